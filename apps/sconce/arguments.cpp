@@ -1,0 +1,124 @@
+#include "arguments.hpp"
+
+#include <cmath>
+#include <filesystem>
+
+#include <CLI/CLI.hpp>
+
+namespace sconce::app {
+namespace {
+
+constexpr int kBadUsage = 2;
+
+CLI::Validator oneOf(const std::vector<std::string>& words) {
+    return CLI::IsMember(words, CLI::ignore_case);
+}
+
+// Unlike CLI::Range, this refuses NaN.
+CLI::Validator between(double least, double most) {
+    const CLI::Validator range = CLI::Range(least, most);
+    const auto check = [range](std::string& text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? text + " is not a number" : range(text);
+    };
+    return {check, ""};
+}
+
+void addInput(CLI::App& verb, InputArguments& input) {
+    verb.add_option("INPUT", input.path, "A model, a scene file or a baked folder")->required();
+}
+
+CLI::Option* addPoint(CLI::App& verb, const std::string& name, std::optional<std::array<float, 3>>& point,
+                      const std::string& help) {
+    const auto store = [&point](const std::array<float, 3>& value) { point = value; };
+    CLI::Option* option = verb.add_option_function<std::array<float, 3>>(name, store, help);
+    return option->delimiter(',')->type_name("X,Y,Z")->check(between(-1e9, 1e9));
+}
+
+void addDrawOptions(CLI::App& verb, DrawArguments& draw) {
+    verb.add_option("--size", draw.size, "In pixels [1280x720]")
+        ->delimiter('x')
+        ->type_name("WxH")
+        ->check(CLI::Range(1, 16384).description(""));
+    CLI::Option* eye = addPoint(verb, "--eye", draw.eye, "Where the camera is");
+    CLI::Option* at = addPoint(verb, "--at", draw.at, "What the camera looks at");
+    eye->needs(at);
+    at->needs(eye);
+    verb.add_option("--fov", draw.fov, "Vertical field of view, in degrees")->check(between(0.01, 179));
+    verb.add_option("--time", draw.time, "Seconds since the level began")->check(between(-1e9, 1e9));
+    verb.add_option("--show", draw.show, "What the pixels show [final]")
+        ->transform(oneOf({"final", "lighting", "albedo", "normal", "depth", "backfaces", "charts", "texels"}));
+    verb.add_option("--api", draw.api, "OpenGL 3.3 or OpenGL ES 3.0 [gl]")->transform(oneOf({"gl", "gles"}));
+    verb.add_option("--detail", draw.detail, "Low is colour times light [high]")->transform(oneOf({"high", "low"}));
+    verb.add_option("--msaa", draw.msaa, "Samples per pixel")->check(CLI::Range(1, 32));
+    verb.add_option("--anisotropy", draw.anisotropy, "Texture filtering at a slant")->check(CLI::Range(1, 16));
+    verb.parse_complete_callback([&draw] {
+        if (draw.eye && draw.eye == draw.at) throw CLI::ValidationError("--eye and --at are the same point");
+    });
+}
+
+void addRenderOptions(CLI::App& verb, RenderArguments& render) {
+    const auto isPicture = [](const std::string& path) -> std::string {
+        const std::string extension = CLI::detail::to_lower(std::filesystem::path(path).extension().string());
+        return extension == ".png" || extension == ".exr" ? "" : path + " must end in .png or .exr";
+    };
+    verb.add_option("-o,--output", render.output, "A .png, or a linear .exr")->required()->check(isPicture);
+    addDrawOptions(verb, render.draw);
+    verb.add_option("--frames", render.frames, "Time this many frames, and print the median as JSON")
+        ->check(CLI::Range(1, 1000000));
+}
+
+void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
+    verb.add_option("-o,--output", bake.output, "The folder to write")->required();
+    verb.add_option("--quality", bake.quality, "Sets the samples and the atlas [standard]")
+        ->transform(oneOf({"draft", "standard", "final"}));
+    verb.add_option("--atlas", bake.atlas, "The side of a page; without a density, one page is filled")
+        ->check(CLI::Range(16, 4096));
+    verb.add_option("--texels-per-metre", bake.texelsPerMetre, "The density; pages are added as it needs")
+        ->check(between(1e-6, 1e6));
+    verb.add_option("--detail-texels-per-metre", bake.detailTexelsPerMetre, "The density of detail objects")
+        ->check(between(1e-6, 1e6));
+    verb.add_option("--samples", bake.samples, "Rays gathered for each texel")->check(CLI::Range(1, 65536));
+    verb.add_option("--bounces", bake.bounces, "0 is direct light alone [until the light settles]")
+        ->check(CLI::Range(0, 1000));
+    verb.add_option("--denoise", bake.denoise, "[builtin]")->transform(oneOf({"off", "builtin"}));
+    verb.add_option("--target", bake.targets, "What to pack the textures for; may be repeated [desktop]")
+        ->allow_extra_args(false)
+        ->transform(oneOf({"desktop", "mobile", "float"}));
+    verb.add_flag("--no-direction", bake.noDirection, "Leave out the direction that normal maps and gloss need");
+    verb.add_option("--threads", bake.threads, "[all cores]")->check(CLI::Range(1, 4096));
+    verb.add_option("--seed", bake.seed, "Changes the noise, and nothing else [0]");
+    verb.add_flag("--no-cache", "Take nothing from an earlier bake");
+}
+
+}  // namespace
+
+Command parseCommandLine(int argc, const char* const* argv) {
+    CLI::App app("Bakes the light of a 3D level, and draws it.", "sconce");
+    app.set_version_flag("--version", "sconce " SCONCE_VERSION);
+    app.require_subcommand(1);
+
+    Command command;
+    const auto addVerb = [&](const std::string& name, const std::string& help, auto& arguments) -> CLI::App& {
+        CLI::App* verb = app.add_subcommand(name, help);
+        addInput(*verb, arguments.input);
+        return *verb->final_callback([&] { command = arguments; });
+    };
+
+    ViewArguments view;
+    addDrawOptions(addVerb("view", "Walk through a level in a window", view), view.draw);
+    InfoArguments info;
+    addVerb("info", "Say what a level holds", info).add_flag("--json", info.json, "Print JSON");
+    RenderArguments render;
+    addRenderOptions(addVerb("render", "Draw one picture, with no display", render), render);
+    BakeArguments bake;
+    addBakeOptions(addVerb("bake", "Bake a level's light into a folder", bake), bake);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return Exit{app.exit(error) == 0 ? 0 : kBadUsage};
+    }
+    return command;
+}
+
+}  // namespace sconce::app

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace sconce::app {
+
+/// What every verb reads.
+struct InputArguments {
+    std::string path;
+};
+
+/// What `view` and `render` share.
+struct DrawArguments {
+    std::array<int, 2> size{1280, 720};
+    std::optional<std::array<float, 3>> eye;
+    std::optional<std::array<float, 3>> at;
+    std::optional<float> fov;
+    float time = 0;
+    std::string show = "final";
+    std::string api = "gl";
+    std::string detail = "high";
+    std::optional<int> msaa;
+    std::optional<int> anisotropy;
+};
+
+struct InfoArguments {
+    InputArguments input;
+    bool json = false;
+};
+
+struct ViewArguments {
+    InputArguments input;
+    DrawArguments draw;
+};
+
+struct RenderArguments {
+    InputArguments input;
+    DrawArguments draw;
+    std::string output;
+    int frames = 0;
+};
+
+struct BakeArguments {
+    InputArguments input;
+    std::string output;
+    std::string quality = "standard";
+    std::optional<int> atlas;
+    std::optional<float> texelsPerMetre;
+    std::optional<float> detailTexelsPerMetre;
+    std::optional<int> samples;
+    std::optional<int> bounces;
+    std::string denoise = "builtin";
+    std::vector<std::string> targets;
+    bool noDirection = false;
+    int threads = 0;
+    unsigned seed = 0;
+};
+
+/// The command line asked for help or was wrong, and its answer has been printed.
+struct Exit {
+    int status = 0;
+};
+
+using Command = std::variant<Exit, InfoArguments, ViewArguments, RenderArguments, BakeArguments>;
+
+Command parseCommandLine(int argc, const char* const* argv);
+
+}  // namespace sconce::app

@@ -1,0 +1,39 @@
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "verbs.hpp"
+
+namespace sconce::app {
+namespace {
+
+int execute(const Exit& exit) {
+    return exit.status;
+}
+
+template <class Arguments>
+int execute(const Arguments& arguments) {
+    try {
+        run(arguments);
+        return 0;
+    } catch (const std::bad_alloc&) {
+        std::fprintf(stderr, "error: %s: out of memory\n", arguments.input.path.c_str());
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+    }
+    return 1;
+}
+
+}  // namespace
+
+void printWarning(const std::string& message) {
+    std::fprintf(stderr, "warning: %s\n", message.c_str());
+}
+
+}  // namespace sconce::app
+
+// NOLINTNEXTLINE(bugprone-exception-escape): only a fault in the grammar itself could throw here.
+int main(int argc, char** argv) {
+    using namespace sconce::app;
+    return std::visit([](const auto& arguments) { return execute(arguments); }, parseCommandLine(argc, argv));
+}

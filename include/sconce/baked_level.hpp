@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sconce/scene.hpp"
+
+namespace sconce {
+
+/// The hardware that a bake's textures are packed for.
+enum class Target {
+    Desktop,  ///< BC blocks.
+    Mobile,   ///< ASTC 6x6 blocks.
+    Float,    ///< Nothing is compressed.
+};
+
+/// The name used on the command line and in a baked folder.
+inline const char* nameOf(Target target) {
+    return target == Target::Desktop ? "desktop" : target == Target::Mobile ? "mobile" : "float";
+}
+
+/// The textures of a level, packed for one target.
+struct TargetTextures {
+    Target target = Target::Desktop;
+    std::vector<Lightmap> lightmaps;
+    /// One for each of `Scene::textures`, empty where no material uses it. `Target::Float` has none.
+    std::vector<PackedTexture> materials;
+};
+
+/// What a bake measured, for its user to read.
+struct BakeReport {
+    struct Stage {
+        std::string name;
+        double seconds = 0;
+        std::uint64_t rays = 0;
+        std::uint64_t bytes = 0;  ///< The size of what it made.
+    };
+    struct Page {
+        int width = 0;
+        int height = 0;
+        bool detail = false;
+        int mips = 1;
+        float coverage = 0;  ///< The share of the page that triangles cover.
+    };
+    struct Compression {
+        Target target = Target::Desktop;
+        float lightError = 0;  ///< Mean, relative to the uncompressed light.
+        std::uint64_t lightBytes = 0;
+        std::uint64_t materialBytes = 0;
+    };
+
+    std::uint64_t triangles = 0;
+    std::uint64_t charts = 0;
+    std::uint64_t texels = 0;
+    std::uint64_t buriedTexels = 0;
+    float texelsPerMetre = 0;
+    float detailTexelsPerMetre = 0;
+    int samples = 0;
+    int bounces = 0;
+    float noise = 0;                ///< Relative standard error of a texel, before denoising.
+    float unstitchedSeamError = 0;  ///< Mean relative step across the seams.
+    float seamError = 0;
+    std::vector<Page> pages;
+    std::vector<Compression> compression;
+    std::vector<Stage> stages;
+    std::vector<std::string> warnings;
+};
+
+/// All that a baked folder holds.
+struct BakedLevel {
+    /// Each baked instance has a mesh of its own, with lightmap UVs, and the index of its page.
+    /// `Scene::lightmaps` is left empty: the pages are in `targets`.
+    Scene scene;
+    std::vector<HdrImage> light;  ///< Irradiance / pi for each page. Alpha is 1 on the texels that charts cover.
+    std::vector<TargetTextures> targets;
+    BakeReport report;
+};
+
+/// The level as it is drawn with the textures of `level.targets[targetIndex]`.
+Scene sceneFor(BakedLevel level, std::size_t targetIndex = 0);
+
+}  // namespace sconce

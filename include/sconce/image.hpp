@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include <glm/vec4.hpp>
+
+namespace sconce {
+
+using Bytes = std::vector<std::uint8_t>;
+
+/// A grid of pixels, top row first.
+template <class Pixel>
+struct Image {
+    int width = 0;
+    int height = 0;
+    std::vector<Pixel> pixels;
+
+    Image() = default;
+    Image(int columns, int rows, const Pixel& fill = Pixel{})
+        : width(columns), height(rows), pixels(static_cast<std::size_t>(columns) * rows, fill) {}
+
+    bool empty() const { return pixels.empty(); }
+    bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < width && y < height; }
+    Pixel& at(int x, int y) { return pixels[static_cast<std::size_t>(y) * width + x]; }
+    const Pixel& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * width + x]; }
+};
+
+using Rgba8 = glm::vec<4, std::uint8_t>;
+using ByteImage = Image<Rgba8>;     ///< sRGB or plain data, as its use decides. Alpha is not premultiplied.
+using HdrImage = Image<glm::vec4>;  ///< Linear.
+
+enum class PixelFormat { R8, Rg8, Rgba8, Rgba16F, Bc1, Bc3, Bc4, Bc5, Astc6x6 };
+
+/// A texture as a GPU takes it.
+struct PackedTexture {
+    PixelFormat format = PixelFormat::Rgba8;
+    bool srgb = false;
+    int width = 0;
+    int height = 0;
+    std::vector<Bytes> mips;  ///< Largest first, with no padding between rows. The chain may stop before 1x1.
+
+    bool empty() const { return mips.empty(); }
+};
+
+}  // namespace sconce

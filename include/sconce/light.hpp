@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+
+#include <glm/vec3.hpp>
+
+#include "sconce/image.hpp"
+
+namespace sconce {
+
+enum class LightType { Directional, Point, Spot };
+
+/// A bake holds the light of all but the dynamic ones, which are added as each frame is drawn.
+enum class LightMode { Baked, Switchable, Dynamic };
+
+/// Angles are in degrees.
+struct Light {
+    std::string name;
+    LightType type = LightType::Point;
+    LightMode mode = LightMode::Baked;
+    glm::vec3 color{1};
+    float intensity = 1;  ///< Irradiance on a surface that faces it; for points and spots, at one metre.
+    glm::vec3 position{0};
+    glm::vec3 direction{0, -1, 0};  ///< The way that the light travels, at unit length.
+    float angle = 0;                ///< A sun's diameter.
+    float radius = 0;               ///< The size of a point or a spot.
+    /// If not 0, the distance at which the light has faded out: it is multiplied by `1 - (distance / range)^4`.
+    float range = 0;
+    /// A spot fades between these two angles from its axis, as the square of a ramp over their cosines.
+    float innerCone = 0;
+    float outerCone = 45;
+};
+
+enum class SkyType { Color, Gradient, Image };
+
+/// The radiance that comes from beyond the level. A gradient also shows each directional light as a disc.
+struct Sky {
+    SkyType type = SkyType::Color;
+    glm::vec3 color{0};
+    glm::vec3 zenith{0.16f, 0.34f, 0.85f};
+    glm::vec3 horizon{0.72f, 0.82f, 0.95f};
+    glm::vec3 ground{0.24f, 0.22f, 0.2f};
+    HdrImage image;       ///< Equirectangular. Its middle lies towards +X, and +Z is a quarter turn to the right.
+    float intensity = 1;  ///< Multiplies any type.
+    float rotation = 0;   ///< Turns the image about Y, in degrees.
+};
+
+}  // namespace sconce

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sconce/error.hpp"
+#include "sconce/scene.hpp"
+
+namespace sconce {
+
+/// The compressed formats that a GPU takes as they are.
+struct TextureSupport {
+    bool s3tc = true;      ///< BC1 and BC3.
+    bool s3tcSrgb = true;  ///< The same, as sRGB.
+    bool rgtc = true;      ///< BC4 and BC5.
+    bool astc = true;
+};
+
+struct LoadOptions {
+    /// Chooses among a baked level's targets. BC blocks that the GPU lacks are decoded.
+    TextureSupport support;
+    WarningSink warn = ignoreWarning;
+};
+
+/// Reads what a shipped game holds: a baked folder, a glTF model, or a scene file over glTF models.
+/// A bare model gets a camera that frames it and, unless it brings lights or emitters, a sun and a sky.
+/// Throws `Error` for bad input.
+Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options = {});
+
+}  // namespace sconce

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include <glm/mat3x2.hpp>
+#include <glm/vec3.hpp>
+
+#include "sconce/image.hpp"
+
+namespace sconce {
+
+/// An image that materials share. It has `image`, or `packed` when it comes from a compressed bake.
+struct Texture {
+    std::string name;
+    ByteImage image;
+    PackedTexture packed;
+    Bytes file;  ///< The PNG or JPEG behind `image`, if any, so that a bake passes it on unchanged.
+};
+
+enum class Wrap { Repeat, Mirror, Clamp };
+
+/// How a material reads one texture.
+struct Map {
+    int texture = -1;  ///< Index into `Scene::textures`, or -1 for none.
+    int uvSet = 0;
+    glm::mat3x2 transform{1};  ///< Applied to (u, v, 1).
+    Wrap wrapU = Wrap::Repeat;
+    Wrap wrapV = Wrap::Repeat;
+    bool nearest = false;  ///< Magnifies without filtering, for pixel art.
+    int channel = 0;       ///< Where a map of one number keeps it: 0 to 3 for R, G, B and A.
+
+    explicit operator bool() const { return texture >= 0; }
+    bool operator==(const Map&) const = default;
+};
+
+/// What a map is for. Each multiplies the material's value of the same name.
+enum class MapSlot {
+    Color,     ///< sRGB. Its alpha multiplies the opacity.
+    Emission,  ///< sRGB.
+    Specular,  ///< sRGB.
+    Normal,    ///< Tangent space. X and Y are read, and Z follows from them.
+    Gloss,
+    Shininess,
+    Roughness,  ///< The classic models have no roughness: their gloss is multiplied by one minus this map.
+    Metallic,
+    Occlusion,
+    Opacity,
+};
+inline constexpr int kMapSlotCount = 10;
+
+inline bool holdsSrgb(MapSlot slot) {
+    return slot == MapSlot::Color || slot == MapSlot::Emission || slot == MapSlot::Specular;
+}
+
+enum class Shading { Unlit, Gouraud, Lambert, Phong, BlinnPhong, Pbr };
+enum class AlphaMode { Opaque, Mask, Blend };
+
+/// Colours are linear.
+struct Material {
+    std::string name;
+    Shading shading = Shading::BlinnPhong;
+    glm::vec3 color{1};
+    glm::vec3 emission{0};  ///< Radiance.
+
+    glm::vec3 specular{0};
+    float shininess = 64;
+    float gloss = 1;
+    float reflectivity = 0;
+
+    float metallic = 0;
+    float roughness = 1;
+
+    AlphaMode alphaMode = AlphaMode::Opaque;
+    float opacity = 1;
+    float alphaCutoff = 0.5f;
+    bool doubleSided = false;
+
+    float normalScale = 1;
+    bool normalYDown = false;  ///< The normal map's green points down the image, as DirectX tools write it.
+    float occlusionStrength = 1;
+    bool hideTiling = false;  ///< Gives each repeat of the maps a random turn.
+
+    std::array<Map, kMapSlotCount> maps;
+
+    Map& map(MapSlot slot) { return maps[static_cast<int>(slot)]; }
+    const Map& map(MapSlot slot) const { return maps[static_cast<int>(slot)]; }
+};
+
+}  // namespace sconce

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include "sconce/bounds.hpp"
+
+namespace sconce {
+
+/// Indexed triangles, counter-clockwise from the front. Positions and normals are always there;
+/// every other attribute is either empty or has one value for each vertex.
+struct Mesh {
+    std::string name;
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    /// As in glTF: `cross(normal, xyz) * w` is the way that a normal map's green points, up the image.
+    std::vector<glm::vec4> tangents;
+    std::array<std::vector<glm::vec2>, 2> uvs;  ///< The origin is the image's top left.
+    std::vector<glm::vec2> lightmapUvs;         ///< Set by a bake.
+    std::vector<glm::vec4> colors;              ///< Linear. They multiply the material's colour and opacity.
+    std::vector<std::uint32_t> indices;
+
+    std::size_t triangleCount() const { return indices.size() / 3; }
+};
+
+/// Calls `visit` with the same attribute of each of the meshes, for every attribute in turn.
+template <class Visitor, class... Meshes>
+void forEachAttribute(const Visitor& visit, Meshes&... meshes) {
+    visit(meshes.positions...);
+    visit(meshes.normals...);
+    visit(meshes.tangents...);
+    visit(meshes.uvs[0]...);
+    visit(meshes.uvs[1]...);
+    visit(meshes.lightmapUvs...);
+    visit(meshes.colors...);
+}
+
+Bounds boundsOf(const Mesh& mesh);
+
+/// The mesh with `transform` applied to its vertices. Fronts stay fronts under a mirroring.
+Mesh transformed(Mesh mesh, const glm::dmat4& transform);
+
+/// Turns the mesh inside out.
+void flipFaces(Mesh& mesh);
+
+/// Adds the triangles of `part` to `mesh`, which is empty or has the same attributes.
+void append(Mesh& mesh, const Mesh& part);
+
+}  // namespace sconce

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sconce/image.hpp"
+
+namespace sconce {
+
+/// The unit in which a format stores pixels: one pixel, or a compressed square of them.
+struct PixelBlock {
+    int side;
+    int bytes;
+};
+
+PixelBlock blockOf(PixelFormat format);
+
+/// The width or height of mip `level`.
+inline int mipExtent(int extent, int level) {
+    return extent >> level > 0 ? extent >> level : 1;
+}
+
+std::size_t byteCount(PixelFormat format, int width, int height);
+
+}  // namespace sconce

@@ -1,0 +1,26 @@
+include(GoogleTest)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_support PUBLIC sconce_scene GTest::gmock)
+sconce_set_options(test_support)
+
+# Makes the program test_NAME from every source below the current folder. Further arguments are what it links.
+function(sconce_add_tests name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    sconce_add_program(test_${name} SOURCES ${sources} LINK test_support GTest::gtest_main ${ARGN})
+    target_compile_options(test_${name} PRIVATE -O0) # The tests' own code builds twice as fast, and does little.
+    # Mesa is held to the oldest versions that Sconce supports.
+    set(environment SCONCE_PROGRAM=$<TARGET_FILE:sconce>
+        MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_GLES_VERSION_OVERRIDE=3.0)
+    set_target_properties(test_${name} PROPERTIES CROSSCOMPILING_EMULATOR "${CMAKE_COMMAND};-E;env;${environment}")
+    gtest_discover_tests(test_${name} TEST_PREFIX ${name}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
