@@ -11,10 +11,6 @@ function(sconce_add_tests name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     sconce_add_program(test_${name} SOURCES ${sources} LINK test_support GTest::gtest_main ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0) # The tests' own code builds twice as fast, and does little.
-    # Mesa is held to the oldest versions that Sconce supports.
-    set(environment SCONCE_PROGRAM=$<TARGET_FILE:sconce>
-        MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330 MESA_GLES_VERSION_OVERRIDE=3.0)
-    set_target_properties(test_${name} PROPERTIES CROSSCOMPILING_EMULATOR "${CMAKE_COMMAND};-E;env;${environment}")
     gtest_discover_tests(test_${name} TEST_PREFIX ${name}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()

@@ -27,9 +27,9 @@ struct Image {
     const Pixel& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * width + x]; }
 };
 
-using Rgba8 = glm::vec<4, std::uint8_t>;
-using ByteImage = Image<Rgba8>;     ///< sRGB or plain data, as its use decides. Alpha is not premultiplied.
-using HdrImage = Image<glm::vec4>;  ///< Linear.
+using BytePixel = glm::vec<4, std::uint8_t>;
+using ByteImage = Image<BytePixel>;  ///< sRGB or plain data, as its use decides. Alpha is not premultiplied.
+using HdrImage = Image<glm::vec4>;   ///< Linear.
 
 enum class PixelFormat { R8, Rg8, Rgba8, Rgba16F, Bc1, Bc3, Bc4, Bc5, Astc6x6 };
 

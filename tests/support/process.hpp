@@ -14,7 +14,7 @@ struct Outcome {
 /// Runs a program from the PATH to its end, with no shell.
 Outcome runProgram(std::vector<std::string> words);
 
-/// The `sconce` command under test: `SCONCE_PROGRAM`, which CTest sets, or else `build/sconce`.
+/// The `sconce` command under test: `SCONCE_PROGRAM`, or else `build/sconce`.
 std::string sconceProgram();
 
 Outcome runSconce(std::vector<std::string> arguments);
