@@ -87,7 +87,7 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
     verb.add_flag("--no-direction", bake.noDirection, "Leave out the direction that normal maps and gloss need");
     verb.add_option("--threads", bake.threads, "[all cores]")->check(CLI::Range(1, 4096));
     verb.add_option("--seed", bake.seed, "Changes the noise, and nothing else [0]");
-    verb.add_flag("--no-cache", "Take nothing from an earlier bake");
+    verb.add_flag("--no-cache")->description("Take nothing from an earlier bake");
 }
 
 }  // namespace
