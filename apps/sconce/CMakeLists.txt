@@ -3,4 +3,3 @@ sconce_add_program(sconce INTERNAL SOURCES ${sources}
     LINK Sconce::runtime Sconce::bake Sconce::platform CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(sconce PRIVATE SCONCE_VERSION="${PROJECT_VERSION}")
 set_target_properties(sconce PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_options(sconce PRIVATE -Wl,--unresolved-symbols=ignore-in-object-files) # Until every verb has landed.
