@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include "sconce/image.hpp"
+
+namespace sconce {
+
+/// For a GPU that lacks the format: BC1 and BC3 become Rgba8, BC4 becomes R8, and BC5 becomes Rg8, in every mip.
+/// Throws `Error` for any other format.
+PackedTexture decodeBlocks(const PackedTexture& texture);
+
+/// The values that the indices of a BC4 block select, given its two endpoints in their stored order.
+inline std::array<std::uint8_t, 8> bc4Palette(std::uint8_t first, std::uint8_t second) {
+    std::array<std::uint8_t, 8> palette{first, second, 0, 0, 0, 0, 0, 255};
+    if (first > second) {
+        for (int i = 1; i < 7; ++i) palette[i + 1] = ((7 - i) * first + i * second + 3) / 7;
+    } else {
+        for (int i = 1; i < 5; ++i) palette[i + 1] = ((5 - i) * first + i * second + 2) / 5;
+    }
+    return palette;
+}
+
+}  // namespace sconce
