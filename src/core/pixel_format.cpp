@@ -31,4 +31,9 @@ std::size_t byteCount(PixelFormat format, int width, int height) {
     return columns * rows * block.bytes;
 }
 
+Bytes bytesOf(const ByteImage& image) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(image.pixels.data());
+    return {first, first + image.pixels.size() * sizeof(BytePixel)};
+}
+
 }  // namespace sconce

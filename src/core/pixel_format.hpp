@@ -19,4 +19,7 @@ inline int mipExtent(int extent, int level) {
 
 std::size_t byteCount(PixelFormat format, int width, int height);
 
+/// The image as one mip of an Rgba8 texture.
+Bytes bytesOf(const ByteImage& image);
+
 }  // namespace sconce

@@ -89,11 +89,6 @@ void restoreCoverage(ByteImage& mip, int channel, int cutoff, double wanted) {
     for (BytePixel& texel : mip.pixels) texel[channel] = std::min(texel[channel] * cutoff / best, 255);
 }
 
-Bytes bytesOf(const ByteImage& image) {
-    const auto* first = reinterpret_cast<const std::uint8_t*>(image.pixels.data());
-    return {first, first + image.pixels.size() * sizeof(BytePixel)};
-}
-
 }  // namespace
 
 std::vector<ByteImage> smallerMips(const ByteImage& image, const TextureUse& use) {
