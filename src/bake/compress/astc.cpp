@@ -1,0 +1,71 @@
+#include "bake/compress/astc.hpp"
+
+#include "bake/compress/blocks.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce {
+namespace {
+
+constexpr astcenc_swizzle kRgba{ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
+
+void checkAstc(astcenc_error status) {
+    if (status != ASTCENC_SUCCESS) throw Error("ASTC", astcenc_get_error_string(status));
+}
+
+}  // namespace
+
+AstcCodec::AstcCodec(const AstcOptions& options) {
+    const astcenc_profile profile = options.srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR;
+    checkAstc(astcenc_config_init(profile, 6, 6, 1, options.effort, 0, &config_));
+    config_.tune_db_limit = std::max(config_.tune_db_limit, options.goodEnoughDecibels);
+}
+
+astcenc_context* AstcCodec::threadContext() {
+    auto& owner = contexts_.local();
+    if (!owner) {
+        astcenc_context* context = nullptr;
+        checkAstc(astcenc_context_alloc(&config_, 1, &context));
+        owner.reset(context);
+    }
+    return owner.get();
+}
+
+AstcCodec::Block AstcCodec::encode(Texels texels) {
+    void* slice = texels.data();
+    astcenc_image image{6, 6, 1, ASTCENC_TYPE_F32, &slice};
+    Block block{};
+    checkAstc(astcenc_compress_image(threadContext(), &image, &kRgba, block.data(), block.size(), 0));
+    return block;
+}
+
+AstcCodec::Texels AstcCodec::decode(const std::uint8_t* block) {
+    Texels texels{};
+    void* slice = texels.data();
+    astcenc_image image{6, 6, 1, ASTCENC_TYPE_F32, &slice};
+    checkAstc(astcenc_decompress_image(threadContext(), block, sizeof(Block), &image, &kRgba, 0));
+    return texels;
+}
+
+Bytes AstcCodec::encode(const ByteImage& image) {
+    return encodeEachBlock<6>(image, PixelFormat::Astc6x6, [&](const auto& bytes, std::uint8_t* out) {
+        Texels texels;
+        std::ranges::transform(bytes, texels.begin(), [](BytePixel texel) { return glm::vec4(texel) / 255.0f; });
+        std::ranges::copy(encode(texels), out);
+    });
+}
+
+HdrImage AstcCodec::decode(const Bytes& blocks, int width, int height) {
+    HdrImage image(width, height);
+    const int columns = (width + 5) / 6;
+    tbb::parallel_for(0, columns * ((height + 5) / 6), [&](int index) {
+        const Texels texels = decode(&blocks.at(sizeof(Block) * index));
+        for (int i = 0; i < 36; ++i) {
+            const int x = index % columns * 6 + i % 6;
+            const int y = index / columns * 6 + i / 6;
+            if (image.contains(x, y)) image.at(x, y) = texels[i];
+        }
+    });
+    return image;
+}
+
+}  // namespace sconce

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include <tbb/parallel_for.h>
+
+#include "core/pixel_format.hpp"
+
+namespace sconce {
+
+/// An image of `texelAt(x, y)`, made on all cores.
+template <class Function>
+auto generateImage(int width, int height, const Function& texelAt) {
+    Image<decltype(texelAt(0, 0))> image(width, height);
+    tbb::parallel_for(0, height, [&](int y) {
+        for (int x = 0; x < width; ++x) image.at(x, y) = texelAt(x, y);
+    });
+    return image;
+}
+
+/// Calls `encode(texels, out)` on all cores for each block of `image`, and returns what the calls wrote.
+/// A block that overhangs the image repeats its edge.
+template <int Side, class Pixel, class Encoder>
+Bytes encodeEachBlock(const Image<Pixel>& image, PixelFormat format, const Encoder& encode) {
+    Bytes blocks(byteCount(format, image.width, image.height));
+    const std::size_t blockBytes = blockOf(format).bytes;
+    const int columns = (image.width + Side - 1) / Side;
+    tbb::parallel_for(0, (image.height + Side - 1) / Side, [&](int row) {
+        for (int column = 0; column < columns; ++column) {
+            std::array<Pixel, std::size_t{Side} * Side> texels;
+            for (int i = 0; i < Side * Side; ++i) {
+                texels[i] = image.at(std::min(column * Side + i % Side, image.width - 1),
+                                     std::min(row * Side + i / Side, image.height - 1));
+            }
+            encode(texels, &blocks[blockBytes * (row * columns + column)]);
+        }
+    });
+    return blocks;
+}
+
+}  // namespace sconce

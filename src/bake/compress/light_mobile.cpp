@@ -1,0 +1,132 @@
+#include <limits>
+
+#include "bake/compress/astc.hpp"
+#include "bake/compress/blocks.hpp"
+#include "bake/compress/light_curve.hpp"
+#include "bake/compress/light_targets.hpp"
+#include "bake/compress/light_weights.hpp"
+#include "core/math.hpp"
+
+namespace sconce {
+namespace {
+
+constexpr float kAstcBlackCodes = 8;      // Room for the ripple that a lit neighbour leaves in a block's black texels.
+constexpr float kLeakPenalty = 1000;      // How much worse it is to light a black texel than to miss a lit one.
+constexpr float kAcceptableError = 2.5f;  // The mean squared error, in codes, at which a block is not tried again.
+constexpr float kOneCodeDecibels = 50;    // An error of under a code. astcenc's presets stop at several.
+constexpr int kRetries = 2;
+
+/// Encodes one block of light. astcenc counts all texels alike, so it is handed several stand-ins for the block,
+/// each easier than the last where that matters least, and the results are judged by the texels' own weights.
+class LightBlock {
+public:
+    LightBlock(const AstcCodec::Texels& light, const LightCurve& curve, AstcCodec& codec)
+        : codec_(codec), lastBlack_(curve.lastBlackCode() / 255) {
+        for (int i = 0; i < 36; ++i) {
+            const glm::vec3 codes(curve.encode(light[i].r), curve.encode(light[i].g), curve.encode(light[i].b));
+            wanted_[i] = glm::vec4(codes / 255.0f, 1);
+            weights_[i] = light[i].a;
+        }
+    }
+
+    AstcCodec::Block encode() {
+        attempt(withUnusedFilled());
+        for (int retry = 0; retry < kRetries && error_ > kAcceptableError; ++retry) {
+            if (!attempt(withGuttersAsDecoded())) break;
+        }
+        for (const float flatness : {0.25f, 0.5f, 1.0f}) {
+            if (leaks_) attempt(withLightFlattened(flatness));
+        }
+        return best_;
+    }
+
+private:
+    bool isBlack(int i) const { return weights_[i] > 0 && maxComponent(wanted_[i]) == 0; }
+
+    /// Keeps the result if it is the best so far.
+    bool attempt(const AstcCodec::Texels& standIn) {
+        const AstcCodec::Block block = codec_.encode(standIn);
+        const AstcCodec::Texels decoded = codec_.decode(block.data());
+        // A GPU that decodes to 8 bits may round up by a code.
+        const glm::vec3 safelyBlack(lastBlack_ - 1 / 255.0f);
+        float sum = 0;
+        float weight = std::numeric_limits<float>::min();
+        bool leaks = false;
+        for (int i = 0; i < 36; ++i) {
+            const glm::vec3 miss =
+                glm::max(glm::vec3(decoded[i]), safelyBlack) - glm::max(glm::vec3(wanted_[i]), safelyBlack);
+            const bool leak = isBlack(i) && weights_[i] >= kRimWeight && miss != glm::vec3(0);
+            sum += weights_[i] * lengthSquared(255.0f * miss) / 3 * (leak ? kLeakPenalty : 1);
+            weight += weights_[i];
+            leaks |= leak;
+        }
+        if (sum / weight >= error_) return false;
+        best_ = block;
+        decoded_ = decoded;
+        error_ = sum / weight;
+        leaks_ = leaks;
+        return true;
+    }
+
+    /// Unused texels continue the nearest used one, which spares the block an edge.
+    AstcCodec::Texels withUnusedFilled() const {
+        AstcCodec::Texels texels = wanted_;
+        for (int i = 0; i < 36; ++i) {
+            if (weights_[i] > 0) continue;
+            float nearest = std::numeric_limits<float>::max();
+            for (int j = 0; j < 36; ++j) {
+                const float distance = lengthSquared(glm::vec2(glm::ivec2(i % 6 - j % 6, i / 6 - j / 6)));
+                if (weights_[j] == 0 || distance >= nearest) continue;
+                nearest = distance;
+                texels[i] = wanted_[j];
+            }
+        }
+        return texels;
+    }
+
+    /// A texel that asks for what it already got no longer pulls on the fit.
+    AstcCodec::Texels withGuttersAsDecoded() const {
+        AstcCodec::Texels texels;
+        for (int i = 0; i < 36; ++i) texels[i] = glm::mix(decoded_[i], wanted_[i], isBlack(i) ? 1 : weights_[i]);
+        return texels;
+    }
+
+    /// Moves the lit texels towards their mean. At 1 the block has two colours, which ASTC can always keep apart.
+    AstcCodec::Texels withLightFlattened(float flatness) const {
+        glm::vec4 sum(0, 0, 0, std::numeric_limits<float>::min());
+        for (int i = 0; i < 36; ++i) sum += isBlack(i) ? glm::vec4(0) : weights_[i] * wanted_[i];
+        AstcCodec::Texels texels = withUnusedFilled();
+        for (glm::vec4& texel : texels) {
+            if (maxComponent(texel) > 0) texel = glm::mix(texel, sum / sum.a, flatness);
+        }
+        return texels;
+    }
+
+    AstcCodec& codec_;
+    float lastBlack_;
+    AstcCodec::Texels wanted_{};
+    std::array<float, 36> weights_{};
+
+    AstcCodec::Block best_{};
+    AstcCodec::Texels decoded_{};
+    float error_ = std::numeric_limits<float>::max();
+    bool leaks_ = false;
+};
+
+}  // namespace
+
+Lightmap packMobileLight(const std::vector<HdrImage>& mips) {
+    HdrImage page = weighLight(mips[0]);
+    const LightCurve curve = fitLightCurve(page, LightEncoding::LogRgb, kAstcBlackCodes);
+    AstcCodec codec({.effort = ASTCENC_PRE_MEDIUM, .goodEnoughDecibels = kOneCodeDecibels});
+    PackedTexture light{PixelFormat::Astc6x6, false, page.width, page.height, {}};
+    for (std::size_t level = 0; level < mips.size(); ++level) {
+        if (level > 0) page = weighLight(mips[level]);
+        light.mips.push_back(encodeEachBlock<6>(page, light.format, [&](const auto& texels, std::uint8_t* out) {
+            std::ranges::copy(LightBlock(texels, curve, codec).encode(), out);
+        }));
+    }
+    return {LightEncoding::LogRgb, curve.scale, curve.range, curve.bias, std::move(light), {}, {}};
+}
+
+}  // namespace sconce

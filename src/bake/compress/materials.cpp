@@ -1,0 +1,107 @@
+#include "bake/compress/materials.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <stb_image_resize.h>
+#include <tbb/parallel_for.h>
+
+#include "bake/compress/astc.hpp"
+#include "bake/compress/color_blocks.hpp"
+#include "scene/mipmaps.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce {
+namespace {
+
+// An image this small is most likely a palette, whose neighbouring texels have nothing in common.
+constexpr std::size_t kLargestPalette = std::size_t{32} * 32;
+
+enum class Content { Color, Normal, Data };
+
+Content contentOf(MapSlot slot, const Map& map) {
+    if (slot == MapSlot::Normal) return Content::Normal;
+    // Alpha is linear even in an sRGB texture, so what is kept there can stay with a colour.
+    return holdsSrgb(slot) || map.channel == 3 ? Content::Color : Content::Data;
+}
+
+/// Makes the channels that nothing reads as cheap as can be, so that a block's bits go to the others.
+ByteImage withoutUnreadChannels(ByteImage image, const TextureUse& use) {
+    const glm::bvec4 read = use.channels;
+    const bool single = read.r + read.g + read.b == 1;  // Grey needs fewer bits than any colour.
+    const int greySource = read.r ? 0 : read.g ? 1 : 2;
+    for (BytePixel& texel : image.pixels) {
+        const std::uint8_t filler = single ? texel[greySource] : 0;
+        texel = glm::mix(BytePixel(filler, filler, filler, 255), texel, read);
+    }
+    return image;
+}
+
+PixelFormat bcFormatFor(const ByteImage& image, const TextureUse& use) {
+    if (std::ranges::any_of(image.pixels, [](BytePixel texel) { return texel.a < 255; })) return PixelFormat::Bc3;
+    if (use.srgb || use.channels.b || use.channels.a) return PixelFormat::Bc1;
+    return use.normal ? PixelFormat::Bc5 : use.channels.g ? PixelFormat::Bc1 : PixelFormat::Bc4;
+}
+
+/// WebGL takes BC textures only in whole blocks.
+ByteImage stretchedToWholeBlocks(ByteImage image, const TextureUse& use) {
+    if (image.width % 4 == 0 && image.height % 4 == 0) return image;
+    ByteImage stretched((image.width + 3) / 4 * 4, (image.height + 3) / 4 * 4);
+    const int flags = use.alphaIsOpacity ? 0 : STBIR_FLAG_ALPHA_PREMULTIPLIED;  // The flag turns weighting off.
+    if (stbir_resize_uint8_generic(&image.pixels[0].r, image.width, image.height, 0, &stretched.pixels[0].r,
+                                   stretched.width, stretched.height, 0, 4, 3, flags, STBIR_EDGE_CLAMP,
+                                   STBIR_FILTER_CATMULLROM, use.srgb ? STBIR_COLORSPACE_SRGB : STBIR_COLORSPACE_LINEAR,
+                                   nullptr) == 0) {
+        throw Error("there is not enough memory to resize a texture");
+    }
+    return stretched;
+}
+
+PackedTexture packTexture(const ByteImage& source, const TextureUse& use, Target target, AstcCodec& astc) {
+    if (use.nearest || source.pixels.size() <= kLargestPalette) return withMips(source, use);
+
+    ByteImage image = withoutUnreadChannels(source, use);
+    const PixelFormat format = target == Target::Mobile ? PixelFormat::Astc6x6 : bcFormatFor(image, use);
+    if (target == Target::Desktop) image = stretchedToWholeBlocks(std::move(image), use);
+    const auto encode = [&](const ByteImage& mip) {
+        return target == Target::Mobile ? astc.encode(mip) : encodeBc(mip, format);
+    };
+    PackedTexture texture{format, use.srgb, image.width, image.height, {encode(image)}};
+    for (const ByteImage& mip : smallerMips(image, use)) texture.mips.push_back(encode(mip));
+    return texture;
+}
+
+}  // namespace
+
+void separateTextureUses(Scene& scene) {
+    std::vector<std::map<Content, int>> copies(scene.textures.size());
+    for (Material& material : scene.materials) {
+        for (int slot = 0; slot < kMapSlotCount; ++slot) {
+            Map& map = material.maps[slot];
+            if (!map) continue;
+            std::map<Content, int>& byContent = copies[map.texture];
+            const int unused = static_cast<int>(scene.textures.size());
+            const Content content = contentOf(static_cast<MapSlot>(slot), map);
+            const int index = byContent.try_emplace(content, byContent.empty() ? map.texture : unused).first->second;
+            if (index == unused) scene.textures.push_back(scene.textures[map.texture]);
+            map.texture = index;
+        }
+    }
+}
+
+std::vector<PackedTexture> packMaterialTextures(const Scene& scene, Target target) {
+    if (target == Target::Float) return {};
+    const std::vector<TextureUse> uses = textureUses(scene);
+    AstcCodec colorAstc({.srgb = true});
+    AstcCodec dataAstc;
+    std::vector<PackedTexture> packed(uses.size());
+    tbb::parallel_for(std::size_t{0}, uses.size(), [&](std::size_t i) {
+        if (!uses[i].used()) return;
+        const Texture& texture = scene.textures[i];
+        if (texture.image.empty()) throw Error(texture.name, "the texture has no pixels to compress");
+        packed[i] = packTexture(texture.image, uses[i], target, uses[i].srgb ? colorAstc : dataAstc);
+    });
+    return packed;
+}
+
+}  // namespace sconce
