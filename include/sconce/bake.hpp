@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "sconce/baked_level.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce {
+
+/// Chooses the samples and the atlas, where the options leave them open.
+enum class Quality { Draft, Standard, Final };
+
+enum class Denoiser { Off, Builtin };
+
+struct BakeProgress {
+    std::string_view stage;
+    float fraction = 0;  ///< Of the whole bake's time, as estimated. It never falls.
+};
+
+struct BakeOptions {
+    Quality quality = Quality::Standard;
+    std::optional<int> atlas;             ///< The side of a page, 16 to 4096. Without a density, one page is filled.
+    std::optional<float> texelsPerMetre;  ///< Pages are added as this density needs.
+    std::optional<float> detailTexelsPerMetre;  ///< Otherwise twice that of the static objects, within one page.
+    std::optional<int> samples;                 ///< Rays gathered for each texel.
+    std::optional<int> bounces;                 ///< 0 is direct light alone. Otherwise, until the light settles.
+    Denoiser denoiser = Denoiser::Builtin;
+    bool directional = true;  ///< Also keeps the light's direction, where a material can show it.
+    std::vector<Target> targets{Target::Desktop};
+    int threads = 0;  ///< 0 is all cores. The result is the same on any number.
+    std::uint32_t seed = 0;
+
+    WarningSink warn = ignoreWarning;
+    /// Called from any of the bake's threads, one call at a time.
+    std::function<void(const BakeProgress&)> onProgress;
+    /// Receives the level with its light so far, ready to draw, before the long final gather.
+    std::function<void(Scene)> onPreview;
+    /// Set this from any thread to make `bake` throw `BakeCancelled`.
+    const std::atomic<bool>* cancel = nullptr;
+};
+
+class BakeCancelled : public Error {
+public:
+    BakeCancelled() : Error("the bake was cancelled") {}
+};
+
+/// Unwraps the scene's static objects and bakes their light. Throws `Error` for bad input.
+BakedLevel bake(Scene scene, const BakeOptions& options = {});
+
+}  // namespace sconce

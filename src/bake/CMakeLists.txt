@@ -1,0 +1,3 @@
+sconce_add_layer(bake PUBLIC sconce_scene
+    PRIVATE embree TBB::tbb Eigen3::Eigen meshoptimizer::meshoptimizer astcenc::astcenc)
+target_include_directories(sconce_bake SYSTEM PRIVATE ${stb_INCLUDE_DIRS})

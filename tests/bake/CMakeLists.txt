@@ -1,0 +1,1 @@
+sconce_add_tests(bake Sconce::bake TBB::tbb)
