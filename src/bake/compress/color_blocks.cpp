@@ -1,5 +1,9 @@
 #include "bake/compress/color_blocks.hpp"
 
+#include <cstring>
+
+#define STB_DXT_STATIC
+#define STB_DXT_IMPLEMENTATION
 #include <stb_dxt.h>
 
 #include "bake/compress/blocks.hpp"

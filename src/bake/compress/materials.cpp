@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#define STB_IMAGE_RESIZE_STATIC
+#define STB_IMAGE_RESIZE_IMPLEMENTATION
 #include <stb_image_resize.h>
 #include <tbb/parallel_for.h>
 
