@@ -14,10 +14,19 @@ void checkAstc(astcenc_error status) {
 
 }  // namespace
 
-AstcCodec::AstcCodec(const AstcOptions& options) {
-    const astcenc_profile profile = options.srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR;
-    checkAstc(astcenc_config_init(profile, 6, 6, 1, options.effort, 0, &config_));
-    config_.tune_db_limit = std::max(config_.tune_db_limit, options.goodEnoughDecibels);
+AstcCodec::AstcCodec(AstcContent content) {
+    const astcenc_profile profile = content == AstcContent::SrgbColor ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR;
+    const float preset = content == AstcContent::Light ? ASTCENC_PRE_MEDIUM : ASTCENC_PRE_FAST;
+    checkAstc(astcenc_config_init(profile, 6, 6, 1, preset, 0, &config_));
+    if (content == AstcContent::Light) {
+        // Search on until the error is under one code. The presets stop at several, which would show as bands.
+        config_.tune_db_limit = 50;
+        return;
+    }
+    // On textures, these limits cost about 0.1 dB, and more than halve the time that a normal map takes.
+    config_.tune_candidate_limit = 2;
+    config_.tune_refinement_limit = 2;
+    config_.tune_partition_count_limit = content == AstcContent::Data ? 1 : 2;
 }
 
 astcenc_context* AstcCodec::threadContext() {

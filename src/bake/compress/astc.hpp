@@ -10,11 +10,8 @@
 
 namespace sconce {
 
-struct AstcOptions {
-    bool srgb = false;
-    float effort = ASTCENC_PRE_FAST;
-    float goodEnoughDecibels = 0;  ///< A block's search ends at this peak signal to noise ratio, if above the preset's.
-};
+/// Decides how a block is decoded, and how long the encoder searches for it.
+enum class AstcContent { SrgbColor, Data, Light };
 
 /// astcenc, for 6x6 blocks in the LDR profile. Any number of threads may use it at once.
 class AstcCodec {
@@ -22,7 +19,7 @@ public:
     using Texels = std::array<glm::vec4, 36>;  ///< From 0 to 1.
     using Block = std::array<std::uint8_t, 16>;
 
-    explicit AstcCodec(const AstcOptions& options = {});
+    explicit AstcCodec(AstcContent content);
 
     Block encode(Texels texels);
     Texels decode(const std::uint8_t* block);

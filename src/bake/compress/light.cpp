@@ -38,7 +38,7 @@ PackedTexture packDirection(const std::vector<HdrImage>& mips, Target target) {
                                : target == Target::Mobile ? PixelFormat::Astc6x6
                                                           : PixelFormat::Rgba8;
     PackedTexture direction{format, false, mips[0].width, mips[0].height, {}};
-    AstcCodec astc;
+    AstcCodec astc(AstcContent::Data);
     for (const HdrImage& mip : mips) {
         const ByteImage image = generateImage(mip.width, mip.height, [&](int x, int y) {
             return BytePixel(glm::clamp(mip.at(x, y), 0.0f, 1.0f) * 255.0f + 0.5f);

@@ -13,7 +13,6 @@ namespace {
 constexpr float kAstcBlackCodes = 8;      // Room for the ripple that a lit neighbour leaves in a block's black texels.
 constexpr float kLeakPenalty = 1000;      // How much worse it is to light a black texel than to miss a lit one.
 constexpr float kAcceptableError = 2.5f;  // The mean squared error, in codes, at which a block is not tried again.
-constexpr float kOneCodeDecibels = 50;    // An error of under a code. astcenc's presets stop at several.
 constexpr int kRetries = 2;
 
 /// Encodes one block of light. astcenc counts all texels alike, so it is handed several stand-ins for the block,
@@ -118,7 +117,7 @@ private:
 Lightmap packMobileLight(const std::vector<HdrImage>& mips) {
     HdrImage page = weighLight(mips[0]);
     const LightCurve curve = fitLightCurve(page, LightEncoding::LogRgb, kAstcBlackCodes);
-    AstcCodec codec({.effort = ASTCENC_PRE_MEDIUM, .goodEnoughDecibels = kOneCodeDecibels});
+    AstcCodec codec(AstcContent::Light);
     PackedTexture light{PixelFormat::Astc6x6, false, page.width, page.height, {}};
     for (std::size_t level = 0; level < mips.size(); ++level) {
         if (level > 0) page = weighLight(mips[level]);

@@ -94,8 +94,8 @@ void separateTextureUses(Scene& scene) {
 std::vector<PackedTexture> packMaterialTextures(const Scene& scene, Target target) {
     if (target == Target::Float) return {};
     const std::vector<TextureUse> uses = textureUses(scene);
-    AstcCodec colorAstc({.srgb = true});
-    AstcCodec dataAstc;
+    AstcCodec colorAstc(AstcContent::SrgbColor);
+    AstcCodec dataAstc(AstcContent::Data);
     std::vector<PackedTexture> packed(uses.size());
     tbb::parallel_for(std::size_t{0}, uses.size(), [&](std::size_t i) {
         if (!uses[i].used()) return;

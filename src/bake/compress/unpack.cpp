@@ -40,7 +40,9 @@ HdrImage unpackTexture(const PackedTexture& texture, int mip) {
     const int width = mipExtent(texture.width, mip);
     const int height = mipExtent(texture.height, mip);
     const Bytes& bytes = texture.mips.at(mip);
-    if (texture.format == PixelFormat::Astc6x6) return AstcCodec().decode(bytes, width, height);
+    if (texture.format == PixelFormat::Astc6x6) {
+        return AstcCodec(texture.srgb ? AstcContent::SrgbColor : AstcContent::Data).decode(bytes, width, height);
+    }
     const PixelBlock block = blockOf(texture.format);
     if (block.side > 1) return unpackTexture(decodeBlocks({texture.format, false, width, height, {bytes}}), 0);
     return generateImage(width, height, [&](int x, int y) {
