@@ -1,0 +1,107 @@
+#include "io/level/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <limits>
+
+#include "sconce/error.hpp"
+
+namespace sconce {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string lastSystemError() {
+    return std::generic_category().message(errno);
+}
+
+template <class Container>
+Container readWhole(const fs::path& path) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (status.type() == fs::file_type::not_found) throw Error(path.string(), "no such file");
+    if (error) throw Error(path.string(), "cannot be read: " + error.message());
+    if (!fs::is_regular_file(status)) throw Error(path.string(), "is not a plain file");
+    std::ifstream stream(path, std::ios::binary | std::ios::ate);
+    if (!stream) throw Error(path.string(), "cannot be read: " + lastSystemError());
+
+    const std::streamoff size = stream.tellg();
+    if (size <= 0) throw Error(path.string(), "the file is empty");
+    if (size > std::numeric_limits<int>::max()) throw Error(path.string(), "the file is over the limit of 2 GiB");
+    Container content(static_cast<std::size_t>(size), 0);
+    if (!stream.seekg(0).read(reinterpret_cast<char*>(content.data()), size)) {
+        throw Error(path.string(), "cannot be read: " + lastSystemError());
+    }
+    return content;
+}
+
+// The entry of `folder` that is spelt like `name`, or else the first in alphabetical order that differs only in case.
+std::optional<fs::path> findEntry(const fs::path& folder, const fs::path& name) {
+    std::error_code error;
+    if (fs::exists(folder / name, error)) return folder / name;
+    std::optional<fs::path> found;
+    const std::string wanted = lowerCase(name.string());
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+        const fs::path candidate = folder / entry.path().filename();
+        if (lowerCase(candidate.filename().string()) == wanted && (!found || candidate < *found)) found = candidate;
+    }
+    return found;
+}
+
+}  // namespace
+
+Bytes readFile(const fs::path& path) {
+    return readWhole<Bytes>(path);
+}
+
+std::string readTextFile(const fs::path& path) {
+    auto text = readWhole<std::string>(path);
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+    if (text.find('\0') != std::string::npos) {
+        throw Error(path.string(), "is not UTF-8 text: it is binary, or was saved as UTF-16");
+    }
+    return text;
+}
+
+void writeFile(const fs::path& path, ByteSpan bytes) {
+    std::ofstream stream(path, std::ios::binary);
+    stream.write(textOf(bytes).data(), static_cast<std::streamsize>(bytes.size()));
+    if (stream) stream.close();  // A full disk may show only now.
+    if (!stream) throw Error(path.string(), "cannot be written: " + lastSystemError());
+}
+
+std::string lowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::string extensionOf(const fs::path& path) {
+    return lowerCase(path.extension().string());
+}
+
+std::optional<fs::path> findFile(const fs::path& folder, std::string name) {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    std::optional<fs::path> found = folder;
+    for (const fs::path& part : fs::path(name)) {
+        if (part != ".") found = findEntry(*found, part);
+        if (!found) return std::nullopt;
+    }
+    std::error_code error;
+    return fs::is_regular_file(*found, error) ? found : std::nullopt;
+}
+
+std::optional<fs::path> findMovedFile(const fs::path& folder, const std::string& name) {
+    for (std::size_t start = 0;;) {
+        if (auto found = findFile(folder, name.substr(start))) return found;
+        const std::size_t slash = name.find_first_of("/\\", start);
+        if (slash == std::string::npos) return findFile(folder, "textures/" + name.substr(start));
+        start = slash + 1;
+    }
+}
+
+}  // namespace sconce

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "sconce/image.hpp"
+
+namespace sconce {
+
+using ByteSpan = std::span<const std::uint8_t>;
+
+/// The whole of a file. Throws `Error` if it is missing, unreadable, empty, not a plain file, or 2 GiB or more.
+Bytes readFile(const std::filesystem::path& path);
+
+/// The whole of a UTF-8 text file, without its byte order mark.
+std::string readTextFile(const std::filesystem::path& path);
+
+void writeFile(const std::filesystem::path& path, ByteSpan bytes);
+
+inline ByteSpan bytesOf(std::string_view text) {
+    return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view textOf(ByteSpan bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// Changes only A to Z.
+std::string lowerCase(std::string_view text);
+
+/// In lower case, with its dot.
+std::string extensionOf(const std::filesystem::path& path);
+
+/// Finds a file that another names, as Windows would: with either kind of slash, and in any letter case.
+std::optional<std::filesystem::path> findFile(const std::filesystem::path& folder, std::string name);
+
+/// The same, and failing that the tail of the path, since exporters write paths from their author's machine.
+std::optional<std::filesystem::path> findMovedFile(const std::filesystem::path& folder, const std::string& name);
+
+}  // namespace sconce

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "io/level/files.hpp"
+#include "io/level/libraries/tinygltf.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce {
+
+/// A parsed .gltf or .glb with its buffers. tinygltf checks few indices and offsets, so all reads go through here.
+class GltfFile {
+public:
+    GltfFile(const std::filesystem::path& path, const WarningSink& warn);
+
+    const tinygltf::Model* operator->() const { return &model_; }
+    const std::filesystem::path& path() const { return path_; }
+
+    /// The file and an element of it, as "a.gltf: meshes[2]".
+    std::string where(std::string_view list, int index) const;
+
+    /// The element at `index` of one of the file's lists, which is called `list`.
+    template <class Item>
+    const Item& at(const std::vector<Item>& items, int index, std::string_view list) const {
+        if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
+            throw Error(where(list, index), "is referred to, but does not exist");
+        }
+        return items[index];
+    }
+
+    ByteSpan bufferView(int index) const;
+
+    /// The bytes of an image that the file embeds. Empty where it names another file.
+    ByteSpan embeddedImage(int index) const;
+
+private:
+    std::filesystem::path path_;
+    tinygltf::Model model_;
+};
+
+/// Undoes a URI's percent escapes.
+std::string decodeUri(std::string_view uri);
+
+}  // namespace sconce

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "io/level/gltf_file.hpp"
+#include "io/level/textures.hpp"
+
+namespace sconce {
+
+struct GltfMaterial {
+    Material material;
+    int secondUvs = 1;  ///< The `TEXCOORD_n` that its maps mean by UV set 1.
+};
+
+/// Reads a file's materials as they are needed, so that an image that nothing shows is never decoded.
+class GltfMaterialReader {
+public:
+    GltfMaterialReader(const GltfFile& file, TextureLoader& textures) : file_(file), textures_(textures) {}
+
+    /// -1 gives glTF's default material.
+    GltfMaterial read(int index);
+
+private:
+    template <class TextureInfo>
+    Map readMap(const TextureInfo& info, int channel, const std::string& where);
+    int textureOf(int imageIndex);
+
+    const GltfFile& file_;
+    TextureLoader& textures_;
+    std::map<int, int> texturesByImage_;
+};
+
+}  // namespace sconce

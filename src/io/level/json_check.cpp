@@ -1,0 +1,78 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "io/level/json_node.hpp"
+#include "io/level/wording.hpp"
+
+namespace sconce {
+namespace {
+
+// Far above any real file, and far below what overflows the stack of a reader that recurses.
+constexpr std::size_t kDeepestNesting = 100;
+
+class JsonChecker : public nlohmann::json::json_sax_t {
+public:
+    JsonChecker(std::string_view text, const std::string& where) : text_(text), where_(where) {}
+
+    bool null() override { return true; }
+    bool boolean(bool /*value*/) override { return true; }
+    bool number_integer(number_integer_t /*value*/) override { return true; }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+    bool string(string_t& /*value*/) override { return true; }
+    bool binary(binary_t& /*value*/) override { return true; }
+    bool start_object(std::size_t /*size*/) override { return enter(); }
+    bool start_array(std::size_t /*size*/) override { return enter(); }
+    bool end_object() override { return leave(); }
+    bool end_array() override { return leave(); }
+
+    bool key(string_t& name) override {
+        if (keys_.back().insert(name).second) return true;
+        throw Error(where_, fmt::format("the key {} is given twice in one object", inQuotes(name)));
+    }
+
+    bool parse_error(std::size_t position, const std::string& token, const nlohmann::json::exception& error) override {
+        const std::string_view before = text_.substr(0, position > 0 ? position - 1 : 0);
+        const std::string place =
+            fmt::format("{}: line {}", where_, 1 + std::count(before.begin(), before.end(), '\n'));
+        if (position > text_.size()) throw Error(place, "the JSON ends early: it is cut off, or a bracket is missing");
+
+        // The library's message starts with its own code and place, and may repeat any length of the input.
+        std::string cause = error.what();
+        const std::size_t dash = cause.find(" - ");
+        cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find("] ") + 2);
+        const std::string_view lastRead =
+            std::string_view(token).substr(token.size() - std::min<std::size_t>(token.size(), 24));
+        cause = cause.substr(0, std::min(cause.find("; last read"), cause.find(" parsing '")));
+        throw Error(place, fmt::format("not valid JSON near {}: {}", inQuotes(lastRead), cause));
+    }
+
+private:
+    bool enter() {
+        keys_.emplace_back();
+        if (keys_.size() <= kDeepestNesting) return true;
+        throw Error(where_, fmt::format("the JSON is nested over the limit of {} deep", kDeepestNesting));
+    }
+
+    bool leave() {
+        keys_.pop_back();
+        return true;
+    }
+
+    std::string_view text_;
+    const std::string& where_;
+    std::vector<std::set<std::string>> keys_;  ///< Those seen so far, in each object that is open.
+};
+
+}  // namespace
+
+void checkJson(std::string_view text, const std::string& where) {
+    JsonChecker checker(text, where);
+    nlohmann::json::sax_parse(text, &checker, nlohmann::json::input_format_t::json, /*strict=*/true,
+                              /*ignore_comments=*/true);
+}
+
+}  // namespace sconce

@@ -1,0 +1,8 @@
+#pragma once
+
+// Sconce finds, reads and decodes a model's files itself.
+#define TINYGLTF_NO_FS
+#define TINYGLTF_NO_EXTERNAL_IMAGE
+#define TINYGLTF_NO_STB_IMAGE
+#define TINYGLTF_NO_STB_IMAGE_WRITE
+#include <tiny_gltf.h>

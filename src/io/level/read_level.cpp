@@ -1,0 +1,100 @@
+#include "io/level/read_level.hpp"
+
+#include <fmt/core.h>
+
+#include "io/level/defaults.hpp"
+#include "io/level/files.hpp"
+#include "io/level/gltf.hpp"
+#include "io/level/parallel.hpp"
+#include "io/level/scene_file.hpp"
+#include "io/level/wording.hpp"
+#include "scene/winding.hpp"
+#include "sconce/mesh_tools.hpp"
+
+namespace sconce {
+namespace {
+
+Model readBareModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
+    if (!formats.models.contains(extensionOf(path))) {
+        std::vector<std::string> kinds{"a baked folder", "a .json scene"};
+        for (const auto& format : formats.models) kinds.push_back(format.first);
+        throw Error(path.string(), "unknown kind of file; give " + listOfChoices(kinds));
+    }
+    Model model = readModel(path, formats, warn);
+    model.scene.camera = chooseCamera(model.camera, boundsOf(model.scene));
+    addDefaultLight(model.scene);
+    return model;
+}
+
+void checkExtent(const Scene& scene, const std::string& where) {
+    if (const std::size_t count = triangleCount(scene); count > kMaxTriangles) {
+        throw Error(where, fmt::format("its {} triangles are over the limit of {}", count, kMaxTriangles));
+    }
+    // Squared distances must fit in a float.
+    constexpr float kFarthest = 1e18f;
+    std::vector<Bounds> meshBounds;
+    for (const Mesh& mesh : scene.meshes) meshBounds.push_back(boundsOf(mesh));
+    for (const Instance& instance : scene.instances) {
+        const Bounds bounds = transformed(meshBounds[instance.mesh], instance.worldFromObject);
+        if (!bounds.empty() && glm::all(glm::lessThan(glm::max(-bounds.min, bounds.max), glm::vec3(kFarthest))))
+            continue;
+        throw Error(where,
+                    fmt::format("{} reaches more than {} metres from the origin", inQuotes(instance.name), kFarthest));
+    }
+}
+
+// Gives every mesh the UV sets that its materials read, so that nothing after this need ask.
+void addMissingUvs(Scene& scene, const std::string& where, const WarningSink& warn) {
+    for (const Instance& instance : scene.instances) {
+        Mesh& mesh = scene.meshes[instance.mesh];
+        const Material& material = scene.materials[instance.material];
+        for (const Map& map : material.maps) {
+            if (!map || !mesh.uvs[map.uvSet].empty()) continue;
+            warn(fmt::format(
+                "{}: the mesh {} lacks the UVs for the maps of the material {}, and shows one texel of each", where,
+                inQuotes(mesh.name), inQuotes(material.name)));
+            mesh.uvs[map.uvSet].assign(mesh.positions.size(), glm::vec2(0));
+        }
+    }
+}
+
+void addMissingTangents(Scene& scene) {
+    std::map<int, int> uvSetsByMesh;
+    for (const Instance& instance : scene.instances) {
+        const Map& map = scene.materials[instance.material].map(MapSlot::Normal);
+        if (map && scene.meshes[instance.mesh].tangents.empty()) uvSetsByMesh.try_emplace(instance.mesh, map.uvSet);
+    }
+    const std::vector<std::pair<int, int>> jobs(uvSetsByMesh.begin(), uvSetsByMesh.end());
+    runJobs(jobs.size(), [&](std::size_t i) { makeTangents(scene.meshes[jobs[i].first], jobs[i].second); });
+}
+
+}  // namespace
+
+Formats runtimeFormats() {
+    return {.models = {{".glb", readGltf}, {".gltf", readGltf}}};
+}
+
+Scene readLevel(const std::filesystem::path& path, const Formats& formats, const LoadOptions& options) {
+    const std::string where = path.string();
+    const WarningSink warn = options.warn ? options.warn : ignoreWarning;
+    std::error_code error;
+    if (std::filesystem::status(path, error).type() == std::filesystem::file_type::not_found) {
+        throw Error(where, "no such file or folder");
+    }
+
+    Model model =
+        extensionOf(path) == ".json" ? readSceneFile(path, formats, warn) : readBareModel(path, formats, warn);
+    Scene& scene = model.scene;
+    dropUnused(scene);
+    checkExtent(scene, where);
+    checkWinding(scene, model.camera, [&](const std::string& message) { warn(where + ": " + message); });
+    addMissingUvs(scene, where, warn);
+    addMissingTangents(scene);
+    return std::move(scene);
+}
+
+Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options) {
+    return readLevel(path, runtimeFormats(), options);
+}
+
+}  // namespace sconce
