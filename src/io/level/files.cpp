@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <limits>
 
 #include "sconce/error.hpp"
 
@@ -28,7 +27,8 @@ Container readWhole(const fs::path& path) {
 
     const std::streamoff size = stream.tellg();
     if (size <= 0) throw Error(path.string(), "the file is empty");
-    if (size > std::numeric_limits<int>::max()) throw Error(path.string(), "the file is over the limit of 2 GiB");
+    if (static_cast<std::uint64_t>(size) > kMaxFileSize)
+        throw Error(path.string(), "the file is over the limit of 2 GiB");
     Container content(static_cast<std::size_t>(size), 0);
     if (!stream.seekg(0).read(reinterpret_cast<char*>(content.data()), size)) {
         throw Error(path.string(), "cannot be read: " + lastSystemError());

@@ -12,6 +12,9 @@ namespace sconce {
 
 using ByteSpan = std::span<const std::uint8_t>;
 
+/// The decoders count bytes in an int.
+inline constexpr std::size_t kMaxFileSize = (std::size_t{1} << 31) - 1;
+
 /// The whole of a file. Throws `Error` if it is missing, unreadable, empty, not a plain file, or 2 GiB or more.
 Bytes readFile(const std::filesystem::path& path);
 

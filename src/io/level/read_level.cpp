@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/level/baked_folder.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
 #include "io/level/gltf.hpp"
@@ -78,8 +79,14 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
     const std::string where = path.string();
     const WarningSink warn = options.warn ? options.warn : ignoreWarning;
     std::error_code error;
-    if (std::filesystem::status(path, error).type() == std::filesystem::file_type::not_found) {
-        throw Error(where, "no such file or folder");
+    const std::filesystem::file_type type = std::filesystem::status(path, error).type();
+    if (type == std::filesystem::file_type::not_found) throw Error(where, "no such file or folder");
+    const bool isFolder = type == std::filesystem::file_type::directory;
+    if (isFolder ||
+        (path.filename() == kManifestName && std::filesystem::exists(path.parent_path() / kStaticModelName))) {
+        Scene scene = readBakedFolder(isFolder ? path : path.parent_path(), options.support, warn);
+        checkExtent(scene, where);
+        return scene;
     }
 
     Model model =

@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "io/import/exr.hpp"
+#include "io/import/glb_writer.hpp"
+#include "io/import/scene_json.hpp"
+#include "io/import/staged_folder.hpp"
+#include "io/level/baked_folder.hpp"
+#include "io/level/image_codec.hpp"
+#include "io/level/ktx2.hpp"
+#include "io/level/parallel.hpp"
+#include "sconce/import.hpp"
+
+namespace sconce {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The files of a bake, each with the job that writes it.
+class FileList {
+public:
+    using Writer = std::function<void(const fs::path&)>;
+
+    /// Returns the name, for the manifest.
+    std::string add(std::string name, Writer writer) {
+        writers_.push_back(std::move(writer));
+        return names_.emplace_back(std::move(name));
+    }
+
+    std::string addTexture(Target target, const std::string& stem, const PackedTexture& texture) {
+        return add(fmt::format("{}/{}.ktx2", nameOf(target), stem),
+                   [&texture](const fs::path& path) { writeFile(path, encodeKtx2(texture)); });
+    }
+
+    void addJson(std::string name, const Json& json) {
+        add(std::move(name), [text = toText(json, 2) + "\n"](const fs::path& path) { writeFile(path, bytesOf(text)); });
+    }
+
+    const std::vector<std::string>& names() const { return names_; }
+
+    void writeInto(const fs::path& folder) const {
+        for (const std::string& name : names_) fs::create_directories((folder / name).parent_path());
+        runJobs(names_.size(), [&](std::size_t i) { writers_[i](folder / names_[i]); });
+    }
+
+private:
+    std::vector<std::string> names_;
+    std::vector<Writer> writers_;
+};
+
+Json addTarget(const TargetTextures& textures, FileList& files) {
+    const Target target = textures.target;
+    Json pages = Json::array(), materials = Json::array();
+    for (const Lightmap& lightmap : textures.lightmaps) {
+        Json page{{"encoding", wordFor(lightmap.encoding, kEncodingWords)},
+                  {"scale", lightmap.scale},
+                  {"range", lightmap.range},
+                  {"bias", lightmap.bias}};
+        const auto addLayer = [&](const char* key, const PackedTexture& texture) {
+            if (!texture.empty())
+                page[key] = files.addTexture(target, fmt::format("{}-{}", key, pages.size()), texture);
+        };
+        addLayer("light", lightmap.light);
+        addLayer("chroma", lightmap.chroma);
+        addLayer("direction", lightmap.direction);
+        pages.push_back(std::move(page));
+    }
+    for (std::size_t i = 0; i < textures.materials.size(); ++i) {
+        const PackedTexture& texture = textures.materials[i];
+        if (!texture.empty())
+            materials.push_back(
+                {{"texture", i}, {"file", files.addTexture(target, fmt::format("texture-{}", i), texture)}});
+    }
+    return {{"name", nameOf(target)}, {"lightmaps", pages}, {"textures", materials}};
+}
+
+// A new section of the level needs its files and its keys added here, and a line in `readBakedFolder`.
+FileList listFiles(const BakedLevel& level) {
+    const Scene& scene = level.scene;
+    const bool plain = std::any_of(level.targets.begin(), level.targets.end(),
+                                   [](const TargetTextures& textures) { return textures.target == Target::Float; });
+    const bool dynamic = std::any_of(scene.instances.begin(), scene.instances.end(),
+                                     [](const Instance& instance) { return instance.kind == ObjectKind::Dynamic; });
+
+    FileList files;
+    const auto addModel = [&](const char* name, BakedModelLayout layout) {
+        files.add(name, [&scene, layout](const fs::path& path) { writeBakedModel(scene, layout, path); });
+    };
+    addModel(kStaticModelName, {.lightmapped = true, .withImages = plain});
+    if (dynamic) addModel(kDynamicModelName, {.withImages = plain});
+    for (std::size_t page = 0; plain && page < level.light.size(); ++page) {
+        files.add(fmt::format("lightmap-{}.exr", page),
+                  [&level, page](const fs::path& path) { saveExr(level.light[page], path); });
+    }
+    std::string skyFile;
+    if (scene.sky.type == SkyType::Image && !scene.sky.image.empty()) {
+        skyFile = files.add("sky.hdr", [&scene](const fs::path& path) { writeFile(path, encodeHdr(scene.sky.image)); });
+    }
+    files.addJson("report.json", reportJson(level.report));
+
+    Json manifest{{"format", kManifestFormat}, {"version", kManifestVersion}};
+    manifest.update(environmentJson(scene, skyFile));
+    manifest["dynamic"] = dynamic;
+    manifest["textures"] = Json::array();
+    for (const Texture& texture : scene.textures) manifest["textures"].push_back(texture.name);
+    manifest["targets"] = Json::array();
+    for (const TargetTextures& textures : level.targets) manifest["targets"].push_back(addTarget(textures, files));
+    manifest["files"] = files.names();
+    files.addJson(kManifestName, manifest);
+    return files;
+}
+
+// The files that an earlier bake wrote. Throws unless the folder is absent, empty or a bake.
+std::set<fs::path> filesOfEarlierBake(const fs::path& folder) {
+    if (!fs::exists(folder) || fs::is_empty(folder)) return {};
+    try {
+        JsonDocument manifest(readTextFile(folder / kManifestName), kManifestName);
+        if (isManifest(manifest.root())) {
+            std::set<fs::path> files{kManifestName};
+            for (const JsonNode& file : manifest.root()["files"].items()) files.insert(pathWithinBake(file));
+            return files;
+        }
+    } catch (const Error&) {
+        // Without a manifest that can be read, there is no telling whose the files are.
+    }
+    throw Error(folder.string(), "holds files but is not a baked level, so it is left as it is; choose another folder");
+}
+
+// Runs `job` with a folder beside the destination, and words the system's errors as Sconce's.
+void withStagedFolder(const fs::path& folder,
+                      const std::function<void(StagedFolder&, const std::set<fs::path>&)>& job) {
+    try {
+        StagedFolder staged(folder);
+        job(staged, filesOfEarlierBake(folder));
+    } catch (const fs::filesystem_error& error) {
+        throw Error(folder.string(), "cannot be written: " + error.code().message());
+    }
+}
+
+}  // namespace
+
+void checkBakeDestination(const fs::path& folder) {
+    withStagedFolder(folder, [](StagedFolder&, const std::set<fs::path>&) {});
+}
+
+void saveBakedLevel(const BakedLevel& level, const fs::path& folder) {
+    const FileList files = listFiles(level);
+    withStagedFolder(folder, [&](StagedFolder& staged, const std::set<fs::path>& earlierFiles) {
+        files.writeInto(staged.path());
+        staged.commit(earlierFiles);
+    });
+}
+
+}  // namespace sconce
