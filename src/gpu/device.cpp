@@ -1,0 +1,172 @@
+#include "gpu/device.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include "sconce/error.hpp"
+
+namespace sconce::gpu {
+namespace {
+
+std::string_view asText(const GLubyte* text) {
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+int integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+Api loadFunctions(GlLoader loader) {
+    const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(loader("glGetString"));
+    const std::string version(getString != nullptr ? asText(getString(GL_VERSION)) : "");
+    if (version.empty()) throw Error("no OpenGL context is current");
+
+    const Api api = version.starts_with("OpenGL ES") ? Api::Gles : Api::Gl;
+    const auto find = [](void* user, const char* name) {
+        return reinterpret_cast<GLADapiproc>((*static_cast<GlLoader*>(user))(name));
+    };
+    const bool recent = api == Api::Gl ? gladLoadGLUserPtr(find, &loader) >= GLAD_MAKE_VERSION(3, 3)
+                                       : gladLoadGLES2UserPtr(find, &loader) >= GLAD_MAKE_VERSION(3, 0);
+    if (!recent) throw Error("Sconce needs OpenGL 3.3 or OpenGL ES 3.0, and this driver offers " + version);
+    return api;
+}
+
+Capabilities queryCapabilities(Api api) {
+    std::vector<std::string_view> extensions(integer(GL_NUM_EXTENSIONS));
+    for (GLuint i = 0; i < extensions.size(); ++i) extensions[i] = asText(glGetStringi(GL_EXTENSIONS, i));
+    // Vendors and WebGL put different prefixes on the same extension.
+    const auto has = [&](std::string_view ending) {
+        return std::any_of(extensions.begin(), extensions.end(), [&](auto name) { return name.ends_with(ending); });
+    };
+    const auto driverIs = [](std::string_view name) {
+        return asText(glGetString(GL_RENDERER)).find(name) != std::string_view::npos;
+    };
+
+    const bool desktop = api == Api::Gl;
+    const bool s3tc = has("_texture_compression_s3tc") || has("_compressed_texture_s3tc");
+    return {
+        .api = api,
+        .software = driverIs("llvmpipe") || driverIs("softpipe") || driverIs("SwiftShader"),
+        .s3tc = s3tc,
+        .s3tcSrgb = s3tc && has(desktop ? "_texture_sRGB" : "_s3tc_srgb"),
+        .rgtc = desktop || has("_texture_compression_rgtc"),
+        .astc = has("_texture_compression_astc_ldr") || has("_compressed_texture_astc"),
+        .halfTargets = desktop || has("_color_buffer_float") || has("_color_buffer_half_float"),
+        .floatTargets = desktop || (has("_color_buffer_float") && has("_float_blend")),
+        .maxSamples = std::max(integer(GL_MAX_SAMPLES), 1),
+        .maxAnisotropy = has("_texture_filter_anisotropic") ? integer(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1,
+    };
+}
+
+void enable(GLenum feature, bool enabled) {
+    (enabled ? glEnable : glDisable)(feature);
+}
+
+GLint wrapMode(Edge edge) {
+    return edge == Edge::Repeat ? GL_REPEAT : edge == Edge::Mirror ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE;
+}
+
+}  // namespace
+
+Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loadFunctions(loader))) {
+    beginFrame();
+}
+
+void Device::beginFrame() {
+    state_.reset();
+    drawCalls_ = 0;
+    for (const GLenum feature :
+         {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DITHER, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_POLYGON_OFFSET_FILL}) {
+        glDisable(feature);
+    }
+    if (capabilities_.api == Api::Gl) {  // OpenGL ES always behaves so.
+        glEnable(GL_FRAMEBUFFER_SRGB);
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    }
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDepthFunc(GL_LEQUAL);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+void Device::setState(const RasterState& state) {
+    if (state_ == state) return;
+    state_ = state;
+    enable(GL_CULL_FACE, state.cull != Cull::None);
+    glCullFace(state.cull == Cull::Front ? GL_FRONT : GL_BACK);
+    glFrontFace(state.clockwiseFronts ? GL_CW : GL_CCW);
+    enable(GL_DEPTH_TEST, state.depthTest);
+    glDepthMask(state.depthWrite);
+    enable(GL_BLEND, state.blend);
+}
+
+void Device::bindTexture(int unit, const Texture& texture, const Sampling& sampling) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    texture.bind();
+    glBindSampler(unit, samplerFor(sampling));
+}
+
+unsigned Device::samplerFor(const Sampling& sampling) {
+    for (const auto& [known, handle] : samplers_) {
+        if (known == sampling) return handle.name();
+    }
+    samplers_.emplace_back(sampling, Handle::generate(glGenSamplers, [](GLuint name) { glDeleteSamplers(1, &name); }));
+    const GLuint sampler = samplers_.back().second.name();
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, wrapMode(sampling.edgeU));
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrapMode(sampling.edgeV));
+    const GLint filter = sampling.nearest ? GL_NEAREST : GL_LINEAR;
+    glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, sampling.mips ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    if (sampling.compare) glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    if (const int anisotropy = std::min(sampling.anisotropy, capabilities_.maxAnisotropy); anisotropy > 1) {
+        glSamplerParameteri(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
+    }
+    return sampler;
+}
+
+void Device::bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& size) {
+    if (capabilities_.api == Api::Gl) glDisable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(0, 0, size.x, size.y);
+}
+
+void Device::clear() {
+    setState({});
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void Device::draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances, Primitive primitive) {
+    vertices.bind();
+    glDrawElementsInstanced(primitive == Primitive::Triangles ? GL_TRIANGLES : GL_TRIANGLE_STRIP,
+                            static_cast<GLsizei>(range.count),
+                            vertices.indexSize() == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                            offsetPointer(range.first * vertices.indexSize()), static_cast<GLsizei>(instances));
+    ++drawCalls_;
+}
+
+void Device::drawFullscreen() {
+    noVertices_.bind();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    ++drawCalls_;
+}
+
+void Device::flush() {
+    glFlush();
+}
+
+void Device::finish() {
+    glFinish();
+    const GLenum error = glGetError();
+    if (error == GL_OUT_OF_MEMORY) throw Error("the GPU is out of memory");
+    if (error != GL_NO_ERROR) throw Error(fmt::format("the driver reports OpenGL error {:#06x}", error));
+}
+
+}  // namespace sconce::gpu

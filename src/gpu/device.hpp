@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "gpu/buffer.hpp"
+#include "gpu/texture.hpp"
+#include "sconce/context.hpp"
+
+namespace sconce::gpu {
+
+struct Capabilities {
+    Api api = Api::Gl;
+    bool software = false;  ///< The driver draws on the CPU.
+    bool s3tc = false;
+    bool s3tcSrgb = false;
+    bool rgtc = false;
+    bool astc = false;
+    bool halfTargets = false;
+    bool floatTargets = false;  ///< With blending.
+    int maxSamples = 1;
+    int maxAnisotropy = 1;
+};
+
+enum class Cull { None, Back, Front };
+
+/// The fixed-function state of a draw. Depth passes where it is nearer or equal.
+struct RasterState {
+    Cull cull = Cull::Back;
+    bool clockwiseFronts = false;
+    bool depthTest = true;
+    bool depthWrite = true;
+    bool blend = false;  ///< Of premultiplied colour.
+
+    bool operator==(const RasterState&) const = default;
+};
+
+enum class Primitive { Triangles, TriangleStrip };
+
+/// A run of a vertex array's indices.
+struct IndexRange {
+    std::size_t first = 0;
+    std::size_t count = 0;
+};
+
+/// The current OpenGL context: what it can do, its state, and its draw calls.
+class Device {
+public:
+    /// Throws `Error` unless the context is at least OpenGL 3.3 or OpenGL ES 3.0.
+    explicit Device(GlLoader loader);
+
+    const Capabilities& capabilities() const { return capabilities_; }
+
+    /// Takes the context over from the host, which may have changed any state, and zeroes `drawCalls`.
+    void beginFrame();
+
+    void setState(const RasterState& state);
+    void bindTexture(int unit, const Texture& texture, const Sampling& sampling);
+
+    /// Sends draws to one of the host's framebuffers, which gets the shader's output with no sRGB encoding.
+    void bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& size);
+
+    /// Clears the bound target to transparent black and the farthest depth.
+    void clear();
+
+    void draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances = 1,
+              Primitive primitive = Primitive::Triangles);
+    /// Draws three vertices with no attributes, for `fullscreen.vert`.
+    void drawFullscreen();
+    std::size_t drawCalls() const { return drawCalls_; }
+
+    /// Lets the driver start on what has been drawn so far.
+    void flush();
+
+    /// Waits for all drawing. Throws `Error` if the driver has run out of memory or refused a call.
+    void finish();
+
+private:
+    unsigned samplerFor(const Sampling& sampling);
+
+    Capabilities capabilities_;
+    std::optional<RasterState> state_;
+    std::vector<std::pair<Sampling, Handle>> samplers_;
+    VertexArray noVertices_;
+    std::size_t drawCalls_ = 0;
+};
+
+}  // namespace sconce::gpu

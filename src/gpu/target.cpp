@@ -1,0 +1,93 @@
+#include "gpu/target.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include "sconce/error.hpp"
+
+namespace sconce::gpu {
+namespace {
+
+Handle bindNewFramebuffer() {
+    Handle handle = Handle::generate(glGenFramebuffers, [](GLuint name) { glDeleteFramebuffers(1, &name); });
+    glBindFramebuffer(GL_FRAMEBUFFER, handle.name());
+    return handle;
+}
+
+Handle attachRenderbuffer(GLenum attachment, GLenum format, const Target::Layout& layout) {
+    Handle handle = Handle::generate(glGenRenderbuffers, [](GLuint name) { glDeleteRenderbuffers(1, &name); });
+    glBindRenderbuffer(GL_RENDERBUFFER, handle.name());
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, layout.samples > 1 ? layout.samples : 0, format, layout.size.x,
+                                     layout.size.y);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, handle.name());
+    return handle;
+}
+
+void requireComplete(const glm::ivec2& size, int samples) {
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return;
+    throw Error(fmt::format("this GPU cannot draw {}x{} pixels at {} samples each", size.x, size.y, samples));
+}
+
+template <class Pixel>
+void readPixels(const Handle& framebuffer, const glm::ivec2& size, GLenum type, Image<Pixel>& image) {
+    if (image.width != size.x || image.height != size.y) image = Image<Pixel>(size.x, size.y);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer.name());
+    glReadPixels(0, 0, size.x, size.y, GL_RGBA, type, image.pixels.data());
+    for (int y = 0; y < size.y / 2; ++y) {
+        std::swap_ranges(&image.at(0, y), &image.at(0, y) + size.x, &image.at(0, size.y - 1 - y));
+    }
+}
+
+}  // namespace
+
+Target::Target(const Layout& layout)
+    : layout_(layout), color_(Texture::forColorTarget(layout.size, layout.format)), drawn_(bindNewFramebuffer()) {
+    depth_ = attachRenderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, layout);
+    if (layout.samples > 1) {
+        colorSamples_ = attachRenderbuffer(GL_COLOR_ATTACHMENT0, internalFormatOf(layout.format), layout);
+        requireComplete(layout.size, layout.samples);
+        resolved_ = bindNewFramebuffer();
+    }
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color_.name(), 0);
+    requireComplete(layout.size, layout.samples);
+}
+
+void Target::bind() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, drawn_.name());
+    glViewport(0, 0, layout_.size.x, layout_.size.y);
+}
+
+void Target::resolve() const {
+    if (layout_.samples == 1) return;
+    const glm::ivec2 size = layout_.size;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, drawn_.name());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.name());
+    glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void Target::read(ByteImage& image) const {
+    readPixels(layout_.samples > 1 ? resolved_ : drawn_, layout_.size, GL_UNSIGNED_BYTE, image);
+}
+
+void Target::read(HdrImage& image) const {
+    readPixels(layout_.samples > 1 ? resolved_ : drawn_, layout_.size, GL_FLOAT, image);
+}
+
+ShadowTarget::ShadowTarget(int side, int layers)
+    : side_(side), layers_(layers), depth_(Texture::forShadows(side, layers)), framebuffer_(bindNewFramebuffer()) {
+    const GLenum none = GL_NONE;
+    glDrawBuffers(1, &none);
+    glReadBuffer(none);
+    bind(0);
+    requireComplete(glm::ivec2(side), 1);
+}
+
+void ShadowTarget::bind(int layer) const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
+    glViewport(0, 0, side_, side_);
+}
+
+}  // namespace sconce::gpu

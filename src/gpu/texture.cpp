@@ -1,0 +1,117 @@
+#include "gpu/texture.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+#include <glm/common.hpp>
+
+#include "core/pixel_format.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce::gpu {
+namespace {
+
+struct GlFormat {
+    GLenum internal;
+    GLenum channels = 0;  // None for compressed blocks.
+    GLenum type = GL_UNSIGNED_BYTE;
+};
+
+GlFormat glFormatOf(const PackedTexture& texture) {
+    const auto either = [&](GLenum linear, GLenum srgb) { return texture.srgb ? srgb : linear; };
+    switch (texture.format) {
+        case PixelFormat::R8:
+            return {GL_R8, GL_RED};
+        case PixelFormat::Rg8:
+            return {GL_RG8, GL_RG};
+        case PixelFormat::Rgba8:
+            return {either(GL_RGBA8, GL_SRGB8_ALPHA8), GL_RGBA};
+        case PixelFormat::Rgba16F:
+            return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
+        case PixelFormat::Bc1:
+            return {either(GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT)};
+        case PixelFormat::Bc3:
+            return {either(GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT)};
+        case PixelFormat::Bc4:
+            return {GL_COMPRESSED_RED_RGTC1};
+        case PixelFormat::Bc5:
+            return {GL_COMPRESSED_RG_RGTC2};
+        case PixelFormat::Astc6x6:
+            break;
+    }
+    return {either(GL_COMPRESSED_RGBA_ASTC_6x6_KHR, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x6_KHR)};
+}
+
+void uploadAsHalves(GLenum face, int level, HdrImage image) {
+    constexpr float kLargestHalf = 65504;  // Infinity would spread through filtering as NaN.
+    for (glm::vec4& pixel : image.pixels) pixel = glm::min(pixel, kLargestHalf);
+    glTexImage2D(face, level, GL_RGBA16F, image.width, image.height, 0, GL_RGBA, GL_FLOAT, image.pixels.data());
+}
+
+}  // namespace
+
+unsigned internalFormatOf(TargetFormat format) {
+    constexpr std::array<GLenum, 4> kFormats{GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA16F, GL_RGBA32F};
+    return kFormats[static_cast<int>(format)];
+}
+
+Texture::Texture(unsigned kind, const glm::ivec2& size, std::size_t mipCount)
+    : handle_(Handle::generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })), kind_(kind) {
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (size.x > limit || size.y > limit) {
+        throw Error(
+            fmt::format("an image of {}x{} is too large for this GPU, which takes {} a side", size.x, size.y, limit));
+    }
+    bind();
+    glTexParameteri(kind, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(mipCount) - 1);
+}
+
+Texture::Texture(const PackedTexture& packed)
+    : Texture(GL_TEXTURE_2D, {packed.width, packed.height}, packed.mips.size()) {
+    const GlFormat format = glFormatOf(packed);
+    for (int level = 0; level < static_cast<int>(packed.mips.size()); ++level) {
+        const Bytes& mip = packed.mips[level];
+        const int width = mipExtent(packed.width, level);
+        const int height = mipExtent(packed.height, level);
+        if (format.channels != 0) {
+            glTexImage2D(kind_, level, static_cast<GLint>(format.internal), width, height, 0, format.channels,
+                         format.type, mip.data());
+        } else {
+            glCompressedTexImage2D(kind_, level, format.internal, width, height, 0, static_cast<GLsizei>(mip.size()),
+                                   mip.data());
+        }
+    }
+}
+
+Texture::Texture(const HdrImage& image) : Texture(GL_TEXTURE_2D, {image.width, image.height}, 1) {
+    uploadAsHalves(kind_, 0, image);
+}
+
+Texture::Texture(std::span<const CubeFaces> mips)
+    : Texture(GL_TEXTURE_CUBE_MAP, glm::ivec2(mips[0][0].width), mips.size()) {
+    for (int level = 0; level < static_cast<int>(mips.size()); ++level) {
+        GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+        for (const HdrImage& image : mips[level]) uploadAsHalves(face++, level, image);
+    }
+}
+
+Texture Texture::forColorTarget(const glm::ivec2& size, TargetFormat format) {
+    Texture texture(GL_TEXTURE_2D, size, 1);
+    const bool bytes = format == TargetFormat::Rgba8 || format == TargetFormat::Srgb8;
+    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internalFormatOf(format)), size.x, size.y, 0, GL_RGBA,
+                 bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, nullptr);
+    return texture;
+}
+
+Texture Texture::forShadows(int side, int layers) {
+    Texture texture(GL_TEXTURE_2D_ARRAY, glm::ivec2(side), 1);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, side, side, layers, 0, GL_DEPTH_COMPONENT,
+                 GL_UNSIGNED_INT, nullptr);
+    return texture;
+}
+
+void Texture::bind() const {
+    glBindTexture(kind_, name());
+}
+
+}  // namespace sconce::gpu

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include <glm/vec2.hpp>
+
+#include "gpu/handle.hpp"
+#include "sconce/image.hpp"
+
+namespace sconce::gpu {
+
+enum class Edge { Repeat, Mirror, Clamp };
+
+/// How a shader reads a texture. The default is trilinear and clamped.
+struct Sampling {
+    Edge edgeU = Edge::Clamp;
+    Edge edgeV = Edge::Clamp;
+    bool nearest = false;  ///< Magnifies without filtering; without `mips`, never filters.
+    bool mips = true;
+    bool compare = false;  ///< For shadow samplers.
+    int anisotropy = 1;
+
+    bool operator==(const Sampling&) const = default;
+};
+
+/// The formats that can be drawn into. See `Capabilities` for the last two.
+enum class TargetFormat { Rgba8, Srgb8, Rgba16F, Rgba32F };
+
+/// The faces of a cube in OpenGL's order: +X, -X, +Y, -Y, +Z, -Z.
+using CubeFaces = std::array<HdrImage, 6>;
+
+/// The top row of an image lies at v = 0. Whatever is too large for the GPU throws `Error`.
+class Texture {
+public:
+    Texture() = default;
+    explicit Texture(const PackedTexture& packed);
+    /// In half floats, with no mips.
+    explicit Texture(const HdrImage& image);
+    /// A cubemap in half floats, from its largest mip down.
+    explicit Texture(std::span<const CubeFaces> mips);
+
+    static Texture forColorTarget(const glm::ivec2& size, TargetFormat format);
+    /// An array of square depth textures.
+    static Texture forShadows(int side, int layers);
+
+    explicit operator bool() const { return name() != 0; }
+    unsigned name() const { return handle_.name(); }
+    void bind() const;
+
+private:
+    Texture(unsigned kind, const glm::ivec2& size, std::size_t mipCount);
+
+    Handle handle_;
+    unsigned kind_ = 0;
+};
+
+/// OpenGL's name for the format.
+unsigned internalFormatOf(TargetFormat format);
+
+}  // namespace sconce::gpu
