@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sconce/context.hpp"
+#include "sconce/input.hpp"
+
+// OpenGL contexts, for a program that has none of its own. Part of Sconce::platform.
+
+namespace sconce {
+
+struct WindowOptions {
+    std::string title = "Sconce";
+    glm::ivec2 size{1280, 720};  ///< In points, which a dense display fills with more pixels.
+    Api api = Api::Gl;
+    /// A click hides the cursor and gives all of the mouse's motion to `Input::look`, until Esc.
+    bool mouseLook = false;
+};
+
+/// A resizable window, whose context is current from the start. Throws `Error` where there is no display.
+class Window {
+public:
+    explicit Window(const WindowOptions& options = {});
+    ~Window();
+
+    static GlLoader loader();
+
+    /// Reads the input for a new frame. False once the window is closed, or Esc is pressed with the mouse free.
+    bool nextFrame();
+    const Input& input() const;
+
+    /// In pixels.
+    glm::ivec2 size() const;
+
+    /// Shows what was drawn, in step with the display.
+    void present();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// A context that needs no display, current from the start. Throws `Error` where there is no driver.
+class HeadlessContext {
+public:
+    explicit HeadlessContext(Api api = Api::Gl);
+    ~HeadlessContext();
+    HeadlessContext(const HeadlessContext&) = delete;
+    HeadlessContext& operator=(const HeadlessContext&) = delete;
+
+    static GlLoader loader();
+
+private:
+    void* display_ = nullptr;
+    void* context_ = nullptr;
+};
+
+}  // namespace sconce

@@ -1,0 +1,154 @@
+#include "sconce/window.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
+#include <SDL.h>
+
+#include "sconce/error.hpp"
+
+namespace sconce {
+namespace {
+
+constexpr float kLongestFrame = 0.25f;  // A stall must not throw the player across the level.
+
+std::optional<Key> keyAt(SDL_Scancode code) {
+    const auto counted = [code](Key first, SDL_Scancode firstCode) {
+        return static_cast<Key>(static_cast<int>(first) + code - firstCode);
+    };
+    // Both lists follow the order of the USB keyboard standard.
+    if (code >= SDL_SCANCODE_A && code <= SDL_SCANCODE_SPACE) return counted(Key::A, SDL_SCANCODE_A);
+    if (code >= SDL_SCANCODE_RIGHT && code <= SDL_SCANCODE_UP) return counted(Key::Right, SDL_SCANCODE_RIGHT);
+    if (code == SDL_SCANCODE_LSHIFT || code == SDL_SCANCODE_RSHIFT) return Key::Shift;
+    if (code == SDL_SCANCODE_LCTRL || code == SDL_SCANCODE_RCTRL) return Key::Control;
+    return std::nullopt;
+}
+
+std::optional<Key> keyOfButton(int button) {
+    if (button == SDL_BUTTON_LEFT) return Key::MouseLeft;
+    if (button == SDL_BUTTON_RIGHT) return Key::MouseRight;
+    return std::nullopt;
+}
+
+struct VideoSystem {
+    VideoSystem() {
+        if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw Error(std::string("no display: ") + SDL_GetError());
+    }
+    ~VideoSystem() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
+    VideoSystem(const VideoSystem&) = delete;
+    VideoSystem& operator=(const VideoSystem&) = delete;
+};
+
+}  // namespace
+
+struct Window::State {
+    VideoSystem video;
+    std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window{nullptr, SDL_DestroyWindow};
+    std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext};
+    bool mouseLook = false;
+    bool closed = false;
+    Input input;
+    std::bitset<kKeyCount> keysDown;
+    std::optional<std::chrono::steady_clock::time_point> frameStart;
+
+    void setKey(std::optional<Key> key, bool down) {
+        if (!key) return;
+        const auto index = static_cast<std::size_t>(*key);
+        if (down && !keysDown[index]) input.wentDown.set(index);
+        keysDown[index] = down;
+    }
+
+    void moveMouse(const SDL_MouseMotionEvent& motion) {
+        glm::ivec2 points;
+        SDL_GetWindowSize(window.get(), &points.x, &points.y);
+        input.cursor = (glm::vec2(motion.x, motion.y) + 0.5f) / glm::vec2(points);
+        if (SDL_GetRelativeMouseMode() || motion.state != 0) input.look += glm::vec2(motion.xrel, motion.yrel);
+    }
+
+    void handle(const SDL_Event& event) {
+        switch (event.type) {
+            case SDL_QUIT:
+                closed = true;
+                break;
+            case SDL_KEYDOWN:
+            case SDL_KEYUP:
+                setKey(keyAt(event.key.keysym.scancode), event.type == SDL_KEYDOWN);
+                break;
+            case SDL_MOUSEBUTTONDOWN:
+            case SDL_MOUSEBUTTONUP:
+                setKey(keyOfButton(event.button.button), event.type == SDL_MOUSEBUTTONDOWN);
+                break;
+            case SDL_MOUSEMOTION:
+                moveMouse(event.motion);
+                break;
+            case SDL_MOUSEWHEEL:
+                input.wheel += static_cast<float>(event.wheel.y);
+                break;
+            default:
+                break;
+        }
+    }
+};
+
+Window::Window(const WindowOptions& options) : state_(std::make_unique<State>()) {
+    // With no display, SDL settles for a driver whose windows nobody can see.
+    if (std::string_view(SDL_GetCurrentVideoDriver()) == "offscreen") throw Error("no display was found");
+
+    const bool desktop = options.api == Api::Gl;
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, desktop ? SDL_GL_CONTEXT_PROFILE_CORE : SDL_GL_CONTEXT_PROFILE_ES);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, desktop ? 3 : 0);
+    for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
+        SDL_GL_SetAttribute(channel, 8);
+    }
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    state_->window.reset(SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                          options.size.x, options.size.y,
+                                          SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+    if (state_->window) state_->context.reset(SDL_GL_CreateContext(state_->window.get()));
+    if (!state_->context) throw Error(std::string("cannot open a window: ") + SDL_GetError());
+    SDL_GL_SetSwapInterval(1);
+    SDL_StopTextInput();  // Or an input method would take held keys for typing.
+    state_->mouseLook = options.mouseLook;
+}
+
+Window::~Window() = default;
+
+GlLoader Window::loader() {
+    return SDL_GL_GetProcAddress;
+}
+
+bool Window::nextFrame() {
+    Input& input = state_->input;
+    const auto now = std::chrono::steady_clock::now();
+    const std::chrono::duration<float> elapsed = now - state_->frameStart.value_or(now);
+    state_->frameStart = now;
+    input = {.seconds = std::min(elapsed.count(), kLongestFrame), .cursor = input.cursor};
+
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) state_->handle(event);
+    input.held = state_->keysDown | input.wentDown;
+
+    if (state_->mouseLook && input.pressed(Key::MouseLeft)) SDL_SetRelativeMouseMode(SDL_TRUE);
+    if (input.pressed(Key::Escape)) {
+        if (!SDL_GetRelativeMouseMode()) state_->closed = true;
+        SDL_SetRelativeMouseMode(SDL_FALSE);
+    }
+    return !state_->closed;
+}
+
+const Input& Window::input() const {
+    return state_->input;
+}
+
+glm::ivec2 Window::size() const {
+    glm::ivec2 pixels;
+    SDL_GL_GetDrawableSize(state_->window.get(), &pixels.x, &pixels.y);
+    return {std::max(pixels.x, 1), std::max(pixels.y, 1)};
+}
+
+void Window::present() {
+    SDL_GL_SwapWindow(state_->window.get());
+}
+
+}  // namespace sconce
