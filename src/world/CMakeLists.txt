@@ -1,0 +1,1 @@
+sconce_add_layer(world PUBLIC sconce_scene)
