@@ -1,0 +1,81 @@
+#include "render/frame.hpp"
+
+#include <algorithm>
+
+namespace sconce::render {
+namespace {
+
+// As in camera.glsl, in the std140 layout.
+struct CameraBlock {
+    glm::mat4 clipFromRelative;
+    glm::vec3 right;
+    float exposure;
+    glm::vec3 up;
+    float displayed;
+    glm::vec3 forward;
+    float farthest;
+    glm::vec3 fogColor;
+    float fogDensity;
+};
+
+}  // namespace
+
+Features featuresFor(Mode mode, const Context& context) {
+    constexpr std::array<const char*, kModeCount> kNames{"SHOW_FINAL", "SHOW_LIGHTING",  "SHOW_ALBEDO", "SHOW_NORMAL",
+                                                         "SHOW_DEPTH", "SHOW_BACKFACES", "SHOW_CHARTS", "SHOW_TEXELS",
+                                                         "SHOW_METER", "DEPTH_ONLY"};
+    Features features;
+    features.add(kNames[static_cast<int>(mode)]);
+    if (mode == Mode::DepthOnly) return features;
+    return features.add("LOW_DETAIL", context.detail == Detail::Low)
+        .add("MULTISAMPLED", context.samples > 1)
+        .add("FOG", context.world.scene().fog.density > 0);
+}
+
+void Passes::update() {
+    for (const auto& pass : passes_) pass->update();
+}
+
+std::optional<Box> Passes::casterBounds() const {
+    std::optional<Box> all;
+    for (const auto& pass : passes_) {
+        if (const std::optional<Box> box = pass->casterBounds()) all = boxAround(all.value_or(*box), *box);
+    }
+    return all;
+}
+
+bool Passes::hasUnbakedSurfaces() const {
+    return std::any_of(passes_.begin(), passes_.end(), [](const auto& pass) { return pass->hasUnbakedSurfaces(); });
+}
+
+void Passes::fitDepth(Viewpoint& perspective) {
+    DepthRange range;
+    for (const auto& pass : passes_) pass->widenDepthRange(perspective, range);
+    perspective.fitDepth(range);
+}
+
+std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display) {
+    const Fog& fog = context_.world.scene().fog;
+    const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),
+                            .right = viewpoint.worldFromView()[0] * viewpoint.halfExtent().x,
+                            .exposure = display.exposure,
+                            .up = viewpoint.worldFromView()[1] * viewpoint.halfExtent().y,
+                            .displayed = display.enabled ? 1.0f : 0.0f,
+                            .forward = viewpoint.forward(),
+                            .farthest = viewpoint.depthRange().farthest,
+                            .fogColor = fog.color,
+                            .fogDensity = fog.density};
+    cameraBlock_.write(&block, sizeof block);
+    cameraBlock_.bindAsBlock(kCameraBinding);
+    context_.device.clear();
+
+    std::size_t triangles = 0;
+    const Frame frame{.mode = mode, .viewpoint = viewpoint, .lighting = lighting, .triangles = triangles};
+    for (const auto& pass : passes_) pass->drawOpaque(frame);
+    if (mode == Mode::Final) {
+        for (const auto& pass : passes_) pass->drawBlended(frame);
+    }
+    return triangles;
+}
+
+}  // namespace sconce::render

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "render/shader_library.hpp"
+#include "render/viewpoint.hpp"
+#include "sconce/renderer.hpp"
+
+namespace sconce::render {
+
+class Lighting;
+
+/// What a drawing of the world writes: each of `Show`, in the same order, and then the renderer's own.
+enum class Mode { Final, Lighting, Albedo, Normal, Depth, Backfaces, Charts, Texels, Meter, DepthOnly };
+inline constexpr int kModeCount = static_cast<int>(Mode::DepthOnly) + 1;
+
+inline bool isLit(Mode mode) {
+    return mode == Mode::Final || mode == Mode::Lighting || mode == Mode::Meter;
+}
+
+/// What lasts as long as the renderer, and is shared by its passes.
+struct Context {
+    gpu::Device& device;
+    ShaderLibrary& shaders;
+    const World& world;
+    Detail detail;
+    int samples;
+    int anisotropy;
+};
+
+/// The features that `views.glsl` and `output.glsl` need for a mode.
+Features featuresFor(Mode mode, const Context& context);
+
+/// One drawing of the world, from one place into the bound target. The camera block is filled for it.
+struct Frame {
+    Mode mode;
+    const Viewpoint& viewpoint;
+    const Lighting& lighting;
+    std::size_t& triangles;  ///< Each pass adds those that it draws.
+};
+
+/// One kind of thing in the picture. Every pass draws its opaque surfaces, and then every pass its blended ones.
+class Pass {
+public:
+    virtual ~Pass() = default;
+
+    /// Catches up with the world, before a frame.
+    virtual void update() {}
+
+    /// The box around all that casts shadows, if anything does.
+    virtual std::optional<Box> casterBounds() const { return std::nullopt; }
+    /// Whether any surface has no lightmap.
+    virtual bool hasUnbakedSurfaces() const { return false; }
+    /// Widens `range` to take in what a perspective viewpoint sees.
+    virtual void widenDepthRange(const Viewpoint& /*viewpoint*/, DepthRange& /*range*/) {}
+
+    /// Shadow maps are drawn through this too, as `Mode::DepthOnly`, in which both sides of a face count.
+    virtual void drawOpaque(const Frame& frame) = 0;
+    /// In `Mode::Final` alone.
+    virtual void drawBlended(const Frame& /*frame*/) {}
+};
+
+/// How linear values become the output.
+struct Display {
+    bool enabled = false;  ///< Otherwise they are written as they are.
+    float exposure = 1;
+};
+
+/// The passes in their order, drawn together.
+class Passes {
+public:
+    explicit Passes(const Context& context) : context_(context) {}
+
+    void add(std::unique_ptr<Pass> pass) { passes_.push_back(std::move(pass)); }
+
+    void update();
+    std::optional<Box> casterBounds() const;
+    bool hasUnbakedSurfaces() const;
+    void fitDepth(Viewpoint& perspective);
+
+    /// Clears the bound target and draws into it. Returns the number of triangles.
+    std::size_t draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display = {});
+
+private:
+    const Context& context_;
+    std::vector<std::unique_ptr<Pass>> passes_;
+    gpu::Buffer cameraBlock_{gpu::BufferUse::Uniforms};
+};
+
+}  // namespace sconce::render

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/mesh_pieces.hpp"
+
+namespace sconce::render {
+
+/// The inputs of `mesh.vert`.
+enum AttributeLocation { kPosition, kNormal, kTangent, kUv0, kUv1, kLightmapUv, kColor, kChartColor, kInstanceRows };
+
+/// A mesh on the GPU. Each attribute has a buffer of its own, so that a pass fetches only what it reads.
+class GpuMesh {
+public:
+    /// Keeps a reference to `mesh`.
+    explicit GpuMesh(const Mesh& mesh);
+
+    /// Uploads what the charts view needs, unless it is there.
+    void addChartColors();
+
+    gpu::VertexArray& vertices() { return vertices_; }
+    const std::vector<MeshPiece>& pieces() const { return pieced_.pieces; }
+
+    /// The point of the mesh that the GPU's positions are relative to.
+    const glm::vec3& origin() const { return origin_; }
+
+    /// A distance from the origin that no triangle of the piece is within, once it is transformed.
+    float clearance(const MeshPiece& piece, const glm::dmat4& transform) const;
+
+private:
+    template <class Value, class Pack>
+    void upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type, const Pack& pack);
+
+    const Mesh* mesh_;
+    PiecedMesh pieced_;
+    glm::vec3 origin_{0};
+    std::vector<gpu::Buffer> buffers_;
+    gpu::VertexArray vertices_;
+    bool hasChartColors_ = false;
+};
+
+}  // namespace sconce::render

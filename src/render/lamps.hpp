@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/program.hpp"
+#include "render/viewpoint.hpp"
+
+namespace sconce::render {
+
+/// The real-time lights other than the sun, from which each draw takes those that reach it.
+class Lamps {
+public:
+    static constexpr std::size_t kMaxPerDraw = 32;  // As in lights.glsl.
+
+    struct Shadow {
+        int layer = -1;
+        float texelWidth = 0;
+    };
+
+    /// Empties the list for a frame that is seen from `eye`.
+    void reset(const glm::dvec3& eye);
+    void add(const Light& light, const Shadow& shadow);
+
+    std::size_t count() const { return lamps_.size(); }
+
+    /// Gives a program the lamps that are strongest in `box`. Any more of them become an even glow.
+    void bind(const gpu::Program& program, const Box& box) const;
+
+private:
+    struct Lamp {
+        const Light* light;
+        std::array<glm::vec4, 4> uniforms;
+    };
+    struct Candidate {
+        float strength;
+        const Lamp* lamp;
+    };
+
+    glm::dvec3 eye_{0};
+    std::vector<Lamp> lamps_;
+    mutable std::vector<Candidate> candidates_;  // Only so that its memory is reused.
+};
+
+}  // namespace sconce::render

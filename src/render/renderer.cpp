@@ -1,0 +1,139 @@
+#include "sconce/renderer.hpp"
+
+#include <algorithm>
+
+#include "render/exposure.hpp"
+#include "render/lighting.hpp"
+#include "render/mesh_pass.hpp"
+#include "render/sky_pass.hpp"
+
+namespace sconce {
+namespace {
+
+enum class Output {
+    Adapting,  // For a display, with an exposure that follows the frames before.
+    Settled,   // For a display, on its own.
+    Linear,
+};
+
+render::Context makeContext(gpu::Device& device, render::ShaderLibrary& shaders, const World& world,
+                            const RenderOptions& options) {
+    const gpu::Capabilities& gpu = device.capabilities();
+    return {.device = device,
+            .shaders = shaders,
+            .world = world,
+            .detail = options.detail,
+            .samples = std::clamp(options.msaa.value_or(gpu.software ? 1 : 4), 1, gpu.maxSamples),
+            .anisotropy = std::clamp(options.anisotropy.value_or(gpu.software ? 1 : 8), 1, gpu.maxAnisotropy)};
+}
+
+// Shaders tone-map as they draw, so a display needs no float target. Blending and MSAA still average linear light.
+gpu::TargetFormat formatFor(Output output, const gpu::Capabilities& gpu) {
+    if (output != Output::Linear) return gpu::TargetFormat::Srgb8;
+    if (!gpu.halfTargets) throw Error("this GPU cannot draw linear pictures: it lacks EXT_color_buffer_float");
+    return gpu.floatTargets ? gpu::TargetFormat::Rgba32F : gpu::TargetFormat::Rgba16F;
+}
+
+}  // namespace
+
+class Renderer::Implementation {
+public:
+    Implementation(GlLoader loader, const World& world, const RenderOptions& options)
+        : device_(loader), context_(makeContext(device_, shaders_, world, options)) {
+        passes_.add(std::make_unique<render::MeshPass>(context_));
+        passes_.add(std::make_unique<render::SkyPass>(context_));
+    }
+
+    gpu::Device& device() { return device_; }
+    FrameStatistics statistics() const { return {.triangles = triangles_, .drawCalls = device_.drawCalls()}; }
+
+    const gpu::Target& drawFrame(const View& view, Output output) {
+        if (view.size.x < 1 || view.size.y < 1) throw Error("a view must be at least one pixel wide and high");
+        const float aspect = static_cast<float>(view.size.x) / static_cast<float>(view.size.y);
+        render::Viewpoint viewpoint = render::Viewpoint::perspective(view.camera, aspect);
+        const auto mode = static_cast<render::Mode>(view.show);
+
+        device_.beginFrame();
+        passes_.update();
+        passes_.fitDepth(viewpoint);
+        render::Display display{.enabled = output != Output::Linear};
+        if (render::isLit(mode)) {
+            lighting_.update(viewpoint, passes_);
+            if (display.enabled) display.exposure = exposureFor(viewpoint, output);
+        }
+
+        const gpu::Target::Layout layout{view.size, formatFor(output, device_.capabilities()), context_.samples};
+        if (!target_ || target_->layout() != layout) target_.emplace(layout);
+        target_->bind();
+        triangles_ = passes_.draw(mode, viewpoint, lighting_, display);
+        target_->resolve();
+        return *target_;
+    }
+
+    // A copy by shader works for any host; a blit would depend on the format of its framebuffer.
+    void present(const gpu::Target& frame, unsigned framebuffer) {
+        if (present_ == nullptr) present_ = &shaders_.program("fullscreen.vert", "present.frag", {});
+        device_.bindHostFramebuffer(framebuffer, frame.layout().size);
+        device_.setState({.depthTest = false, .depthWrite = false});
+        present_->use();
+        present_->set("uFrame", frame.color(), {.nearest = true, .mips = false});
+        device_.drawFullscreen();
+    }
+
+private:
+    float exposureFor(const render::Viewpoint& viewpoint, Output output) {
+        const World& world = context_.world;
+        if (const std::optional<float> fixed = world.scene().exposure) return *fixed;
+        return meter_.exposureFor(viewpoint, passes_, lighting_, world.time(), output == Output::Settled);
+    }
+
+    gpu::Device device_;
+    render::ShaderLibrary shaders_{device_};
+    render::Context context_;
+    render::Passes passes_{context_};
+    render::Lighting lighting_{context_};
+    render::ExposureMeter meter_;
+    std::optional<gpu::Target> target_;
+    const gpu::Program* present_ = nullptr;
+    std::size_t triangles_ = 0;
+};
+
+TextureSupport queryTextureSupport(GlLoader loader) {
+    const gpu::Capabilities gpu = gpu::Device(loader).capabilities();
+    return {.s3tc = gpu.s3tc, .s3tcSrgb = gpu.s3tcSrgb, .rgtc = gpu.rgtc, .astc = gpu.astc};
+}
+
+Renderer::Renderer(GlLoader loader, const World& world, const RenderOptions& options)
+    : implementation_(std::make_unique<Implementation>(loader, world, options)) {}
+
+Renderer::~Renderer() = default;
+Renderer::Renderer(Renderer&&) noexcept = default;
+Renderer& Renderer::operator=(Renderer&&) noexcept = default;
+
+FrameStatistics Renderer::draw(const View& view, unsigned framebuffer) {
+    implementation_->present(implementation_->drawFrame(view, Output::Adapting), framebuffer);
+    return implementation_->statistics();
+}
+
+FrameStatistics Renderer::drawOffscreen(const View& view) {
+    implementation_->drawFrame(view, Output::Adapting);
+    implementation_->device().finish();
+    return implementation_->statistics();
+}
+
+ByteImage Renderer::capture(const View& view) {
+    ByteImage image;
+    implementation_->drawFrame(view, Output::Settled).read(image);
+    implementation_->device().finish();
+    for (BytePixel& pixel : image.pixels) pixel.a = 255;
+    return image;
+}
+
+HdrImage Renderer::captureLinear(const View& view) {
+    HdrImage image;
+    implementation_->drawFrame(view, Output::Linear).read(image);
+    implementation_->device().finish();
+    return image;
+}
+
+}  // namespace sconce

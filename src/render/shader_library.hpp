@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "gpu/program.hpp"
+
+namespace sconce::render {
+
+/// The macros that specialise a shader.
+class Features {
+public:
+    Features& add(std::string_view name, bool wanted = true) { return wanted ? define(name, "") : *this; }
+    Features& define(std::string_view name, std::string_view value);
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+/// The bindings of the uniform blocks in `camera.glsl` and `light_block.glsl`.
+inline constexpr int kCameraBinding = 0;
+inline constexpr int kLightBinding = 1;
+
+/// A shader file after its features, with each `#include "file"` replaced by that file the first time it is met.
+std::string composeShader(std::string_view file, const Features& features);
+
+/// Compiles each variant once.
+class ShaderLibrary {
+public:
+    explicit ShaderLibrary(gpu::Device& device) : device_(device) {}
+
+    /// The reference lasts as long as the library. Keep it, as looking it up allocates.
+    const gpu::Program& program(const std::string& vertexFile, const std::string& fragmentFile,
+                                const Features& features);
+
+private:
+    gpu::Device& device_;
+    std::map<std::string, gpu::Program> programs_;
+};
+
+}  // namespace sconce::render

@@ -1,0 +1,57 @@
+#include "math.glsl"
+#include "shadows.glsl"
+
+// What one light sends to a point, with its shadows.
+struct Beam {
+    vec3 towards;
+    vec3 light;
+};
+
+#ifdef SUN
+Beam sunBeam(vec3 position, vec3 vertexNormal) {
+    return Beam(uTowardsSun, uSunLight * sunVisibility(position, vertexNormal));
+}
+#endif
+
+#ifdef LAMPS
+uniform int uLampCount;
+uniform vec4 uLamps[4 * 32];
+uniform vec3 uLampGlow;  // Stands in for the lamps that did not fit.
+
+Beam lampBeam(int lamp, vec3 position, vec3 vertexNormal) {
+    vec4 place = uLamps[4 * lamp];      // A position and 1, or a direction and 0.
+    vec4 light = uLamps[4 * lamp + 1];  // With 1 / range^2.
+    vec4 cone = uLamps[4 * lamp + 2];
+    vec4 extras = uLamps[4 * lamp + 3];  // Radius^2, the shadow's layer, and its texel's width at a distance of 1.
+
+    vec3 offset = place.xyz - position * place.w;
+    float distanceSquared = dot(offset, offset);
+    vec3 towards = unit(offset);
+    float share = saturate(1.0 - square(distanceSquared * light.w)) / max(distanceSquared, extras.x);
+    share *= square(saturate(cone.w - dot(cone.xyz, towards)));
+#ifdef SPOT_SHADOWS
+    if (extras.y >= 0.0) share *= spotVisibility(position, vertexNormal, extras.y, extras.z * sqrt(distanceSquared));
+#endif
+    return Beam(towards, light.rgb * share);
+}
+#endif
+
+// The light that comes evenly from all around.
+vec3 ambientLight() {
+#ifdef LAMPS
+    return uAmbient + uLampGlow;
+#else
+    return uAmbient;
+#endif
+}
+
+vec3 lampLight(vec3 position, vec3 normal) {
+    vec3 sum = vec3(0.0);
+#ifdef LAMPS
+    for (int i = 0; i < uLampCount; ++i) {
+        Beam beam = lampBeam(i, position, normal);
+        sum += beam.light * max(dot(normal, beam.towards), 0.0);
+    }
+#endif
+    return sum;
+}

@@ -1,0 +1,119 @@
+// Each map that the material has is a macro that reads it: see material_binding.cpp.
+#define VARYING in
+#include "mesh_varyings.glsl"
+#include "tiling.glsl"
+#include "views.glsl"
+
+uniform vec4 uColor;
+uniform float uAlphaCutoff;
+uniform vec3 uEmission;
+uniform vec4 uSpecular;  // With the shininess.
+uniform vec4 uFinish;    // Metallic, roughness, reflectivity and the strength of occlusion.
+uniform float uNormalScale;
+uniform float uGreenUp;
+uniform sampler2D uColorMap, uEmissionMap, uSpecularMap, uNormalMap, uGlossMap, uShininessMap, uRoughnessMap,
+    uMetallicMap, uOcclusionMap, uOpacityMap;
+
+out vec4 fragColor;
+
+vec4 baseColor() {
+    vec4 color = uColor;
+#ifdef VERTEX_COLORS
+    color *= vColor;
+#endif
+#ifdef COLOR_MAP
+    color *= COLOR_MAP;
+#endif
+#ifdef OPACITY_MAP
+    color.a *= OPACITY_MAP;
+#endif
+    return color;
+}
+
+bool seenFromBehind() {
+#ifdef DOUBLE_SIDED
+    return !gl_FrontFacing;
+#else
+    return false;
+#endif
+}
+
+void readMaterial(inout Surface s) {
+    s.emission = uEmission;
+    s.specular = uSpecular.rgb;
+    s.shininess = uSpecular.a;
+    s.metallic = uFinish.x;
+    s.roughness = uFinish.y;
+    s.reflectivity = uFinish.z;
+#ifdef EMISSION_MAP
+    s.emission *= EMISSION_MAP.rgb;
+#endif
+#ifdef SPECULAR_MAP
+    s.specular *= SPECULAR_MAP.rgb;
+#endif
+#ifdef GLOSS_MAP
+    s.specular *= GLOSS_MAP;
+#endif
+#ifdef SHININESS_MAP
+    s.shininess *= SHININESS_MAP;
+#endif
+#ifdef ROUGHNESS_MAP
+    float roughness = ROUGHNESS_MAP;
+    s.roughness *= roughness;
+    s.specular *= 1.0 - roughness;
+#endif
+#ifdef METALLIC_MAP
+    s.metallic *= METALLIC_MAP;
+#endif
+#ifdef OCCLUSION_MAP
+    s.occlusion = mix(1.0, OCCLUSION_MAP, uFinish.w);
+#endif
+#ifdef NORMAL_MAP
+    // As MikkTSpace asks: the interpolated frame is used as it is, and the bitangent is made per pixel.
+    mat3 frame = mat3(vTangent.xyz, cross(vNormal, vTangent.xyz) * (vTangent.w < 0.0 ? -1.0 : 1.0), vNormal);
+    s.normal = unit(frame * (NORMAL_MAP * vec3(uNormalScale, uNormalScale, 1.0)));
+#endif
+}
+
+#ifdef GOURAUD
+vec3 gouraudRadiance(Surface s) {
+    vec4 light = seenFromBehind() ? vBackLight : vFrontLight;
+#ifdef SUN
+    light.rgb += sunBeam(s.position, s.vertexNormal).light * light.a;
+#endif
+    return s.albedo * light.rgb + s.emission;
+}
+#endif
+
+vec4 colorOf(Surface s) {
+#if defined(GOURAUD)
+    return finalColor(gouraudRadiance(s), s);
+#elif defined(SHOW_BACKFACES)
+    return headlit(gl_FrontFacing ? NEUTRAL_GREY : seenFromBehind() ? vec3(0.1, 0.25, 0.8) : vec3(1.0, 0.0, 0.0), s);
+#elif defined(SHOW_CHARTS) && defined(BAKED)
+    return headlit(0.03 + 0.9 * vChartColor * vChartColor, s);
+#else
+    return surfaceColor(s);
+#endif
+}
+
+void main() {
+    vec4 color = baseColor();
+#ifndef DEPTH_ONLY
+    Surface s = plainSurface(vPosition, unit(vNormal));
+    s.lightmapUv = vLightmapUv;
+    s.albedo = color.rgb;
+#ifdef BLENDED
+    s.opacity = saturate(color.a);
+#endif
+    readMaterial(s);
+    if (seenFromBehind()) {
+        s.vertexNormal = -s.vertexNormal;
+        s.normal = -s.normal;
+    }
+    fragColor = colorOf(s);
+#endif
+#ifdef MASKED
+    if (color.a < uAlphaCutoff) discard;  // Last, since reading a texture needs the neighbouring pixels alive.
+#endif
+}

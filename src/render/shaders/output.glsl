@@ -1,0 +1,24 @@
+// Targets for a display are sRGB, and encode what these return.
+#include "camera.glsl"
+#include "math.glsl"
+
+// The shoulder of Khronos' PBR Neutral curve, which keeps hues and leaves all below it untouched. It starts lower,
+// to leave room for sunlight. That curve's toe is left out: it would crush shadows on surfaces with no gloss.
+vec3 toneMap(vec3 color) {
+    const float SHOULDER = 0.6;
+    const float HEADROOM = 1.0 - SHOULDER;
+    const float DESATURATION = 0.15;
+    float peak = max(maxComponent(color), SHOULDER);
+    float newPeak = 1.0 - HEADROOM * HEADROOM / (peak + HEADROOM - SHOULDER);
+    return mix(vec3(newPeak), color * (newPeak / peak), 1.0 / (DESATURATION * (peak - newPeak) + 1.0));
+}
+
+vec3 displayed(vec3 radiance) {
+    return uDisplayed > 0.0 ? toneMap(radiance * uExposure) : radiance;
+}
+
+// For the exposure meter: 48 stops in a byte, dithered so that the mean of many pixels is finer than one code.
+float meterCode(float level) {
+    float dither = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;  // Roberts' R2 sequence.
+    return log2(max(level, 1e-12)) / 48.0 + 0.5 + dither / 255.0;
+}

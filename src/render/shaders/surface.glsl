@@ -1,0 +1,21 @@
+// All that shading needs to know of a point.
+struct Surface {
+    vec3 position;
+    vec3 vertexNormal;
+    vec3 normal;  // With the normal map applied.
+    vec2 lightmapUv;
+    vec3 albedo;
+    float opacity;
+    vec3 emission;
+    float occlusion;
+    vec3 specular;  // Gloss included.
+    float shininess;
+    float reflectivity;
+    float metallic;
+    float roughness;
+};
+
+// White and matte.
+Surface plainSurface(vec3 position, vec3 normal) {
+    return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0);
+}

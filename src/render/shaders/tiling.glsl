@@ -1,0 +1,54 @@
+// Reads a material's maps. With HIDE_TILING each repeat gets a random number of quarter turns, which keeps grids of
+// tiles in line, and neighbours are blended across their join. After Quilez, "Texture Repetition", 2015.
+
+#ifdef HIDE_TILING
+mat2 turnOf(vec2 repeat) {
+    uvec2 cell = uvec2(ivec2(repeat));
+    uint hash = cell.x * 0x9e3779b9u + cell.y * 0x85ebca6bu + 0x2545f491u;
+    hash = (hash ^ (hash >> 16)) * 0x7feb352du;  // Wellons' "lowbias32".
+    hash = (hash ^ (hash >> 15)) * 0x846ca68bu;
+    vec2 axis = ((hash >> 31) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (((hash >> 30) & 1u) == 0u ? 1.0 : -1.0);
+    return mat2(axis, -axis.y, axis.x);
+}
+
+// The gradients are those of the unturned UVs, which do not jump at a join and so draw no line of tiny mips there.
+vec4 readRepeat(sampler2D map, vec2 uv, vec2 repeat, bool holdsSlopes, float greenUp) {
+    mat2 turn = turnOf(repeat);
+    vec4 texel = textureGrad(map, turn * (uv - repeat - 0.5) + 0.5, turn * dFdx(uv), turn * dFdy(uv));
+    if (holdsSlopes) {
+        vec2 toUv = vec2(1.0, -greenUp);  // V runs down the image.
+        texel.xy = ((texel.xy - 0.5) * toUv * turn) * toUv + 0.5;
+    }
+    return texel;
+}
+
+vec4 readTurned(sampler2D map, vec2 uv, bool holdsSlopes, float greenUp) {
+    const float JOIN_WIDTH = 0.1;  // To each side, in repeats.
+    vec2 first = floor(uv - 0.5);
+    vec2 weight = smoothstep(-JOIN_WIDTH, JOIN_WIDTH, uv - first - 1.0);
+    return mix(mix(readRepeat(map, uv, first, holdsSlopes, greenUp),
+                   readRepeat(map, uv, first + vec2(1.0, 0.0), holdsSlopes, greenUp), weight.x),
+               mix(readRepeat(map, uv, first + vec2(0.0, 1.0), holdsSlopes, greenUp),
+                   readRepeat(map, uv, first + vec2(1.0, 1.0), holdsSlopes, greenUp), weight.x),
+               weight.y);
+}
+#endif
+
+vec4 readMap(sampler2D map, vec2 uv) {
+#ifdef HIDE_TILING
+    return readTurned(map, uv, false, 1.0);
+#else
+    return texture(map, uv);
+#endif
+}
+
+// A unit normal in tangent space, with Y up the image. `greenUp` is 1 or -1. Z is rebuilt, as the map may lack it.
+vec3 readNormalMap(sampler2D map, vec2 uv, float greenUp) {
+#ifdef HIDE_TILING
+    vec2 texel = readTurned(map, uv, true, greenUp).xy;
+#else
+    vec2 texel = texture(map, uv).xy;
+#endif
+    vec2 xy = (2.0 * texel - 1.0) * vec2(1.0, greenUp);
+    return vec3(xy, sqrt(max(1.0 - dot(xy, xy), 0.0)));
+}

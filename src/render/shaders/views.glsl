@@ -1,0 +1,68 @@
+// Turns a surface into the output of any mode. A pass fills a Surface, and writes surfaceColor().
+#include "fog.glsl"
+#include "output.glsl"
+#include "shading.glsl"
+
+// Premultiplied, for blending.
+vec4 finalColor(vec3 radiance, Surface s) {
+    return vec4(displayed(throughFog(radiance, s.position)), 1.0) * s.opacity;
+}
+
+// A lamp at the eye, so that a flat colour still shows the shape.
+vec4 headlit(vec3 color, Surface s) {
+    return vec4(color * (0.4 + 0.6 * abs(dot(s.vertexNormal, unit(s.position)))), 1.0);
+}
+
+const vec3 NEUTRAL_GREY = vec3(0.4);
+
+// Metering the light alone would leave a level of dark stone gloomy, and metering the picture alone would turn coal
+// and snow the same grey. The level that should show as white lies halfway between the two readings.
+vec4 meterReading(Surface s) {
+#ifdef UNLIT
+    return vec4(meterCode(1.0), meterCode(maxComponent(s.albedo)), 0.0, 1.0);
+#else
+    const float USUAL_ALBEDO = 0.45;
+    const float DARKEST_ALBEDO = 0.08;
+    const float WHITE_OVER_LIGHT = 1.2;
+    vec3 incoming = incomingLight(s);
+    float light = maxComponent(throughFog(incoming + s.emission, s.position));
+    float brightness = maxComponent(throughFog(s.albedo * incoming + s.emission, s.position));
+    float white = WHITE_OVER_LIGHT * sqrt(light * max(brightness, DARKEST_ALBEDO * light) / USUAL_ALBEDO);
+    return vec4(meterCode(white), meterCode(brightness), 0.0, 1.0);
+#endif
+}
+
+vec4 texelChequer(Surface s) {
+#ifdef BAKED
+    vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+    float odd = mod(floor(texel.x) + floor(texel.y), 2.0);
+    float tooFine = smoothstep(0.5, 1.0, length(fwidth(texel)));  // Where it would only shimmer.
+    return headlit(mix(vec3(0.03, 0.1, 0.3), vec3(0.9), mix(odd, 0.5, tooFine)), s);
+#else
+    return headlit(NEUTRAL_GREY, s);
+#endif
+}
+
+vec4 surfaceColor(Surface s) {
+#if defined(SHOW_FINAL)
+    return finalColor(shade(s), s);
+#elif defined(SHOW_LIGHTING)
+    return vec4(displayed(incomingLight(s)), 1.0);
+#elif defined(SHOW_ALBEDO)
+    return vec4(s.albedo, 1.0);
+#elif defined(SHOW_NORMAL)
+    // A display gets the usual colours of a normal map, by undoing the target's sRGB encoding.
+    vec3 code = 0.5 * s.normal + 0.5;
+    vec3 color = mix(code / 12.92, pow((code + 0.055) / 1.055, vec3(2.4)), step(0.04045, code));
+    return vec4(uDisplayed > 0.0 ? color : s.normal, 1.0);
+#elif defined(SHOW_DEPTH)
+    float depth = depthOf(s.position);
+    return vec4(vec3(uDisplayed > 0.0 ? square(depth / uFarthest) : depth), 1.0);
+#elif defined(SHOW_TEXELS)
+    return texelChequer(s);
+#elif defined(SHOW_METER)
+    return meterReading(s);
+#else
+    return headlit(NEUTRAL_GREY, s);
+#endif
+}

@@ -1,0 +1,132 @@
+#include "render/sky_cubes.hpp"
+
+#include <algorithm>
+
+#include "core/color.hpp"
+#include "core/math.hpp"
+#include "scene/sky.hpp"
+
+namespace sconce::render {
+namespace {
+
+constexpr int kSharpestSide = 128;
+constexpr int kMipCount = 6;  // As in sky_light.glsl.
+// At larger sides, a texel is as wide as the highlight of its mip, and plain averaging blurs enough.
+constexpr int kConvolvedSide = 16;
+
+// The point on the cube for a place on a face, in texels. OpenGL 3.3 core specification, table 3.21.
+glm::vec3 pointOnCube(int face, const glm::vec2& place, int side) {
+    const glm::vec2 p = place * (2.0f / static_cast<float>(side)) - 1.0f;
+    const float sign = face % 2 == 0 ? 1 : -1;
+    if (face < 2) return {sign, -p.y, -sign * p.x};
+    if (face < 4) return {p.x, sign, sign * p.y};
+    return {sign * p.x, -p.y, sign};
+}
+
+template <class Texel>
+gpu::CubeFaces makeCube(int side, const Texel& texelAt) {
+    gpu::CubeFaces cube;
+    for (int face = 0; face < 6; ++face) {
+        cube[face] = HdrImage(side, side);
+        for (int y = 0; y < side; ++y) {
+            for (int x = 0; x < side; ++x) cube[face].at(x, y) = glm::vec4(glm::vec3(texelAt(face, x, y)), 1);
+        }
+    }
+    return cube;
+}
+
+gpu::CubeFaces sampleSky(const Sky& sky) {
+    // Samples lie closer together than an image's pixels, so that a small sun keeps its energy.
+    const int steps = sky.type == SkyType::Image ? std::clamp(sky.image.width / (2 * kSharpestSide), 1, 8) : 1;
+    return makeCube(kSharpestSide, [&](int face, int x, int y) {
+        glm::vec3 sum(0);
+        for (int i = 0; i < steps * steps; ++i) {
+            const glm::vec2 within = (glm::vec2(i % steps, i / steps) + 0.5f) / static_cast<float>(steps);
+            sum += skyRadiance(sky, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, kSharpestSide)));
+        }
+        return sum / static_cast<float>(steps * steps);
+    });
+}
+
+gpu::CubeFaces halved(const gpu::CubeFaces& cube) {
+    return makeCube(cube[0].width / 2, [&](int face, int x, int y) {
+        const HdrImage& from = cube[face];
+        return (from.at(2 * x, 2 * y) + from.at(2 * x + 1, 2 * y) + from.at(2 * x, 2 * y + 1) +
+                from.at(2 * x + 1, 2 * y + 1)) /
+               4.0f;
+    });
+}
+
+struct SkyPatch {
+    glm::vec3 direction;
+    float solidAngle;  // Up to a constant.
+    glm::vec3 radiance;
+};
+
+std::vector<SkyPatch> patchesOf(const gpu::CubeFaces& cube) {
+    std::vector<SkyPatch> patches;
+    const int side = cube[0].width;
+    for (int face = 0; face < 6; ++face) {
+        for (int i = 0; i < side * side; ++i) {
+            const glm::vec3 point = pointOnCube(face, glm::vec2(i % side, i / side) + 0.5f, side);
+            const float distance = glm::length(point);
+            patches.push_back({point / distance, 1 / (distance * distance * distance), cube[face].pixels[i]});
+        }
+    }
+    return patches;
+}
+
+// Weighs the sky by a GGX lobe seen head on: Karis, "Real Shading in Unreal Engine 4", 2013. At a roughness of 1 the
+// lobe is the cosine. Summing every patch, unlike sampling some, leaves no speckles around a sun.
+gpu::CubeFaces convolved(const std::vector<SkyPatch>& patches, int side, float roughness) {
+    const float alphaSquared = square(square(roughness));
+    return makeCube(side, [&](int face, int x, int y) {
+        const glm::vec3 normal = glm::normalize(pointOnCube(face, glm::vec2(x, y) + 0.5f, side));
+        glm::vec4 sum(0);
+        for (const SkyPatch& patch : patches) {
+            const float cosine = glm::dot(normal, patch.direction);
+            if (cosine <= 0) continue;
+            const float halfCosineSquared = (1 + cosine) / 2;
+            const float weight = cosine * patch.solidAngle / square(halfCosineSquared * (alphaSquared - 1) + 1);
+            sum += glm::vec4(patch.radiance, 1) * weight;
+        }
+        return sum / sum.w;
+    });
+}
+
+float meanBrightness(const std::vector<SkyPatch>& patches) {
+    glm::vec2 sum(0);
+    for (const SkyPatch& patch : patches) sum += glm::vec2(brightness(patch.radiance), 1) * patch.solidAngle;
+    return sum.x / sum.y;
+}
+
+void divide(gpu::CubeFaces& cube, float divisor) {
+    for (HdrImage& face : cube) {
+        for (glm::vec4& texel : face.pixels) texel /= divisor;
+    }
+}
+
+}  // namespace
+
+SkyCubes filterSky(const Sky& sky) {
+    SkyCubes cubes;
+    cubes.radiance.push_back(sampleSky(sky));
+    while (cubes.radiance.back()[0].width > kConvolvedSide) cubes.radiance.push_back(halved(cubes.radiance.back()));
+    const std::vector<SkyPatch> patches = patchesOf(cubes.radiance.back());
+    cubes.radiance.pop_back();
+
+    for (int mip = static_cast<int>(cubes.radiance.size()); mip < kMipCount; ++mip) {
+        cubes.radiance.push_back(
+            convolved(patches, kSharpestSide >> mip, square(static_cast<float>(mip) / (kMipCount - 1))));
+    }
+    cubes.irradiance = convolved(patches, kConvolvedSide, 1);
+
+    cubes.scale = meanBrightness(patches);
+    if (cubes.scale > 0) {
+        for (gpu::CubeFaces& mip : cubes.radiance) divide(mip, cubes.scale);
+        divide(cubes.irradiance, cubes.scale);
+    }
+    return cubes;
+}
+
+}  // namespace sconce::render

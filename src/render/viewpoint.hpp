@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <limits>
+
+#include <glm/mat3x3.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "sconce/scene.hpp"
+
+// Shaders never see world positions, only positions relative to the eye. The eye is subtracted in double precision,
+// so a level far from the origin gives the same picture as one on it.
+
+namespace sconce::render {
+
+/// An axis-aligned box that stays precise far from the origin.
+struct Box {
+    glm::dvec3 center{0};
+    glm::vec3 halfSize{0};
+
+    float distanceTo(const glm::dvec3& point) const;
+};
+
+/// The box around `bounds` once it is transformed.
+Box boxAround(const Bounds& bounds, const glm::dmat4& transform = glm::dmat4(1));
+Box boxAround(const Box& a, const Box& b);
+
+/// Distances along the view axis.
+struct DepthRange {
+    float nearest = std::numeric_limits<float>::infinity();
+    float farthest = 0;
+};
+
+/// Where a pass is drawn from: a camera or a light. It looks along its own -Z.
+class Viewpoint {
+public:
+    /// Throws `Error` for a camera that looks nowhere. Looking straight down, -Z is up in the picture.
+    static Viewpoint perspective(const Camera& camera, float aspect);
+    static Viewpoint perspective(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& tangents);
+    static Viewpoint orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide);
+
+    /// Sets the clipping planes to just what is needed, which gives the depth buffer its precision at any scale.
+    void fitDepth(const DepthRange& range);
+
+    const glm::dvec3& eye() const { return eye_; }
+    glm::vec3 forward() const { return -worldFromView_[2]; }
+    const glm::mat3& worldFromView() const { return worldFromView_; }
+    /// Half of the picture's width and height; in perspective, at a depth of 1.
+    const glm::vec2& halfExtent() const { return halfExtent_; }
+    const DepthRange& depthRange() const { return depth_; }
+    glm::mat4 clipFromRelative() const;
+
+    /// Whether the box may lie between the four sides of the view.
+    bool sees(const Box& box) const;
+    /// The depths that a box spans, which are negative behind the eye.
+    DepthRange depthsOf(const Box& box) const;
+    /// The least depth of a visible point that is `distance` away.
+    float leastDepthAt(float distance) const;
+
+private:
+    Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent, bool orthographic);
+
+    glm::dvec3 eye_;
+    glm::mat3 worldFromView_;
+    glm::vec2 halfExtent_;
+    bool orthographic_;
+    DepthRange depth_{0.1f, 1};
+    std::array<glm::vec4, 4> sides_{};  // Planes relative to the eye, positive inside.
+};
+
+}  // namespace sconce::render
