@@ -1,0 +1,41 @@
+#include "drawing.hpp"
+
+#include <map>
+
+#include "sconce/import.hpp"
+#include "verbs.hpp"
+
+namespace sconce::app {
+
+Api apiFrom(const DrawArguments& draw) {
+    return draw.api == "gles" ? Api::Gles : Api::Gl;
+}
+
+RenderOptions optionsFrom(const DrawArguments& draw) {
+    return {
+        .detail = draw.detail == "low" ? Detail::Low : Detail::High, .msaa = draw.msaa, .anisotropy = draw.anisotropy};
+}
+
+World loadWorld(const InputArguments& input, const DrawArguments& draw, GlLoader loader) {
+    World world(importScene(input.path, {.support = queryTextureSupport(loader), .warn = printWarning}));
+    world.advance(draw.time);
+    return world;
+}
+
+View viewFrom(const DrawArguments& draw, const Scene& scene) {
+    const std::map<std::string, Show> shows{
+        {"final", Show::Final}, {"lighting", Show::Lighting},   {"albedo", Show::Albedo}, {"normal", Show::Normal},
+        {"depth", Show::Depth}, {"backfaces", Show::Backfaces}, {"charts", Show::Charts}, {"texels", Show::Texels}};
+    View view{.camera = scene.camera, .size = {draw.size[0], draw.size[1]}, .show = shows.at(draw.show)};
+    if (draw.eye && draw.at) {
+        const auto point = [](const std::array<float, 3>& xyz) { return glm::vec3(xyz[0], xyz[1], xyz[2]); };
+        view.camera = {.position = point(*draw.eye), .lookAt = point(*draw.at), .fov = scene.camera.fov};
+    }
+    if (draw.fov) view.camera.fov = *draw.fov;
+    if ((view.show == Show::Charts || view.show == Show::Texels) && scene.lightmaps.empty()) {
+        printWarning("--show " + draw.show + " shows lightmaps, and this input has none; bake it first");
+    }
+    return view;
+}
+
+}  // namespace sconce::app

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <chrono>
+
+#include <fmt/core.h>
+
+#include "drawing.hpp"
+#include "io/import/exr.hpp"
+#include "io/level/files.hpp"
+#include "sconce/image_file.hpp"
+#include "sconce/window.hpp"
+#include "verbs.hpp"
+
+namespace sconce::app {
+namespace {
+
+void printFrameTime(Renderer& renderer, const View& view, int frames) {
+    constexpr int kWarmUpFrames = 2;  // Drivers finish compiling shaders as they first draw with them.
+    for (int i = 0; i < kWarmUpFrames; ++i) renderer.drawOffscreen(view);
+
+    FrameStatistics statistics;
+    std::vector<double> milliseconds(frames);
+    for (double& duration : milliseconds) {
+        const auto start = std::chrono::steady_clock::now();
+        statistics = renderer.drawOffscreen(view);
+        duration = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    }
+    std::sort(milliseconds.begin(), milliseconds.end());
+    const double median = (milliseconds[(frames - 1) / 2] + milliseconds[frames / 2]) / 2;
+    fmt::print("{{\"frame_ms\": {:.3f}, \"triangles\": {}, \"draw_calls\": {}}}\n", median, statistics.triangles,
+               statistics.drawCalls);
+}
+
+}  // namespace
+
+void run(const RenderArguments& arguments) {
+    const bool linear = extensionOf(arguments.output) == ".exr";
+    RenderOptions options = optionsFrom(arguments.draw);
+    if (linear && !options.msaa) options.msaa = 1;
+
+    const HeadlessContext context(apiFrom(arguments.draw));
+    const World world = loadWorld(arguments.input, arguments.draw, HeadlessContext::loader());
+    Renderer renderer(HeadlessContext::loader(), world, options);
+    const View view = viewFrom(arguments.draw, world.scene());
+
+    if (linear) {
+        saveExr(renderer.captureLinear(view), arguments.output);
+    } else {
+        savePng(renderer.capture(view), arguments.output);
+    }
+    if (arguments.frames > 0) printFrameTime(renderer, view, arguments.frames);
+}
+
+}  // namespace sconce::app

@@ -1,0 +1,42 @@
+#include <cstdio>
+
+#include "drawing.hpp"
+#include "sconce/fly_camera.hpp"
+#include "sconce/window.hpp"
+#include "verbs.hpp"
+
+namespace sconce::app {
+namespace {
+
+std::unique_ptr<Window> openWindow(const ViewArguments& arguments) {
+    try {
+        return std::make_unique<Window>(WindowOptions{.title = "Sconce: " + arguments.input.path,
+                                                      .size = {arguments.draw.size[0], arguments.draw.size[1]},
+                                                      .api = apiFrom(arguments.draw),
+                                                      .mouseLook = true});
+    } catch (const Error& error) {
+        throw Error(arguments.input.path, std::string(error.what()) + "; `sconce render` draws a picture without one");
+    }
+}
+
+}  // namespace
+
+void run(const ViewArguments& arguments) {
+    const std::unique_ptr<Window> window = openWindow(arguments);
+    World world = loadWorld(arguments.input, arguments.draw, Window::loader());
+    Renderer renderer(Window::loader(), world, optionsFrom(arguments.draw));
+    View view = viewFrom(arguments.draw, world.scene());
+    FlyCamera fly(view.camera, flyingSpeedFor(boundsOf(world.scene())));
+    std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, Esc leaves.\n", stderr);
+
+    while (window->nextFrame()) {
+        fly.update(window->input());
+        world.advance(window->input().seconds);
+        view.camera = fly.camera();
+        view.size = window->size();
+        renderer.draw(view);
+        window->present();
+    }
+}
+
+}  // namespace sconce::app
