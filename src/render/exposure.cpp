@@ -8,7 +8,8 @@ namespace sconce::render {
 namespace {
 
 constexpr glm::ivec2 kMeterSize{96, 64};
-constexpr float kMeterStops = 48;           // As in output.glsl: the codes span this, around 1. Code 0 is black.
+constexpr float kCodeOfOne = 128;  // As in output.glsl. Code 0 is black.
+constexpr float kCodesPerStop = 5;
 constexpr double kSecondsPerReading = 0.5;  // Reading the picture back stalls the GPU.
 constexpr double kSecondsToAdapt = 0.6;
 
@@ -25,7 +26,7 @@ std::optional<float> meanBetween(const Histogram& histogram, float lowRank, floa
         sum += static_cast<float>(code) * (std::clamp(above, lowRank, highRank) - std::clamp(below, lowRank, highRank));
         below = above;
     }
-    return (sum / (highRank - lowRank) / 255 - 0.5f) * kMeterStops;
+    return (sum / (highRank - lowRank) - kCodeOfOne) / kCodesPerStop;
 }
 
 // In the picture, red is the level that should show as white, green is the brightness, and alpha marks surfaces.

@@ -21,9 +21,9 @@ vec4 meterReading(Surface s) {
 #ifdef UNLIT
     return vec4(meterCode(1.0), meterCode(maxComponent(s.albedo)), 0.0, 1.0);
 #else
-    const float USUAL_ALBEDO = 0.45;
+    const float USUAL_ALBEDO = 0.55;
     const float DARKEST_ALBEDO = 0.08;
-    const float WHITE_OVER_LIGHT = 1.2;
+    const float WHITE_OVER_LIGHT = 1.1;
     vec3 incoming = incomingLight(s);
     float light = maxComponent(throughFog(incoming + s.emission, s.position));
     float brightness = maxComponent(throughFog(s.albedo * incoming + s.emission, s.position));
