@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Opens a program's real window under Xvfb, uses it as a player would, and watches the screen.
+# Usage: window_test.sh BUILD_FOLDER CASE
+set -euo pipefail
+build=$1
+width=320
+height=240
+
+if [[ ! -v WINDOW_TEST_FOLDER ]]; then
+    WINDOW_TEST_FOLDER=$(mktemp -d)
+    export WINDOW_TEST_FOLDER
+    trap 'rm -rf "$WINDOW_TEST_FOLDER"' EXIT
+    SDL_VIDEODRIVER=x11 xvfb-run -a -s "-noreset -screen 0 ${width}x${height}x24 -fbdir $WINDOW_TEST_FOLDER" "$0" "$@"
+    exit
+fi
+cd "$WINDOW_TEST_FOLDER"
+
+# Xvfb keeps the screen in a file, which ends with the pixels as blue, green, red and a spare byte.
+pixel() {
+    local start=$(($(stat -c %s Xvfb_screen0) - 4 * width * height))
+    od -An -tu1 -N3 -j $((start + 4 * ($2 * width + $1))) Xvfb_screen0 | awk '{print $3, $2, $1}'
+}
+screen() { tail -c $((4 * width * height)) Xvfb_screen0 | cksum; }
+
+shows() { [[ $(pixel "$1" "$2") =~ ^$3$ ]]; }
+lacks() { ! shows "$@"; }
+turns_to() { xdotool mousemove_relative 30 0 && shows 80 60 "$1"; }
+differs_from() { [[ $(screen) != "$1" ]]; }
+is_again() { [[ $(screen) == "$1" ]]; }
+has_ended() { ! kill -0 "$program" 2>/dev/null; }
+
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do
+        if ((SECONDS > deadline)); then
+            echo "never came true: $*; the middle of the screen is $(pixel 160 120)" >&2
+            exit 1
+        fi
+        sleep 0.1
+    done
+}
+
+start() {
+    "$@" &
+    program=$!
+    trap 'has_ended || kill "$program"' EXIT
+    eventually lacks 20 200 "0 0 0"
+    window=$(xdotool search --onlyvisible --pid "$program")
+    xdotool windowfocus --sync "$window"
+}
+
+leave() {
+    xdotool key Escape
+    eventually has_ended
+    wait "$program"
+}
+
+# The eye faces a red wall, with a green one behind it and a blue sky all around.
+view() {
+    printf 'v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n' >wall.obj
+    cat >walls.json <<'JSON'
+{"version": 1, "exposure": 1, "sky": {"color": [0, 0, 0.216]},
+ "camera": {"position": [0, 0, 0.5], "look_at": [0, 0, 0]},
+ "materials": {"red": {"shading": "unlit", "color": [0.216, 0, 0]},
+               "green": {"shading": "unlit", "color": [0, 0.216, 0]}},
+ "objects": [{"model": "wall.obj", "material": "red"},
+             {"model": "wall.obj", "material": "green", "position": [0, 0, -20], "scale": 3}]}
+JSON
+    local red="12[789] 0 0" green="0 12[789] 0" blue="0 0 12[789]"
+    start "$build/sconce" view walls.json --size "${width}x${height}" --api "$1"
+    eventually shows 160 120 "$red"
+
+    xdotool keydown w
+    eventually shows 160 120 "$green"
+    xdotool keyup w keydown s
+    eventually shows 160 120 "$red"
+    xdotool keyup s
+
+    xdotool windowsize "$window" 160 120
+    eventually shows 80 60 "$red"
+    eventually shows 200 60 "0 0 0"
+
+    xdotool mousemove 80 60 click 1
+    eventually turns_to "$blue"
+    xdotool key Escape sleep 1 # The first one only frees the mouse.
+    if has_ended; then exit 1; fi
+    leave
+}
+
+shapes() {
+    start "$build/examples/shapes"
+    eventually differs_from "$(screen)"
+    xdotool key 1 5
+    leave
+}
+
+tiles() {
+    start "$build/examples/tiles"
+    local before
+    before=$(pixel 40 40)
+    xdotool mousemove 40 40
+    eventually lacks 40 40 "$before"
+    sleep 1
+    before=$(screen)
+    xdotool key space
+    eventually differs_from "$before"
+    xdotool key space
+    eventually is_again "$before"
+    leave
+}
+
+case $2 in
+    view_gl) view gl ;;
+    view_gles) view gles ;;
+    shapes) shapes ;;
+    tiles) tiles ;;
+    *) exit 2 ;;
+esac

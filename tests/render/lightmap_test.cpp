@@ -1,0 +1,163 @@
+#include <glm/gtc/packing.hpp>
+
+#include "scenes.hpp"
+
+namespace sconce::test {
+namespace {
+
+RUN_ON_BOTH_APIS(Lightmaps);
+
+PackedTexture oneBlock(PixelFormat format, int side, Bytes bytes) {
+    return {.format = format, .width = side, .height = side, .mips = {std::move(bytes)}};
+}
+
+PackedTexture halfTexels(int width, const std::vector<glm::vec3>& texels) {
+    Bytes bytes;
+    for (const glm::vec3& texel : texels) {
+        const std::uint64_t halves = glm::packHalf4x16({texel, 1});
+        for (int shift = 0; shift < 64; shift += 8) bytes.push_back(halves >> shift);
+    }
+    return {.format = PixelFormat::Rgba16F,
+            .width = width,
+            .height = static_cast<int>(texels.size()) / width,
+            .mips = {bytes}};
+}
+
+Scene bakedFloor(const Lightmap& page, const Material& material = {}) {
+    Scene scene = floorScene(material);
+    scene.meshes[0].lightmapUvs = scene.meshes[0].uvs[0];
+    scene.instances[0].lightmap = 0;
+    scene.lightmaps = {page};
+    return scene;
+}
+
+const glm::vec3 kBaked(0.5f, 2, 20);
+
+Lightmap evenPage() {
+    return {.light = halfTexels(1, {kBaked})};
+}
+
+Lightmap pageLitFrom(const glm::vec3& direction) {
+    Lightmap page = evenPage();
+    const BytePixel texel = normalTexel(direction);
+    page.direction = oneBlock(PixelFormat::Rgba8, 1, {texel.r, texel.g, texel.b, 255});
+    return page;
+}
+
+TEST_P(Lightmaps, EveryEncodingAndFormatDecodes) {
+    const auto lightOf = [](LightEncoding encoding, const PackedTexture& light, const PackedTexture& chroma = {}) {
+        const Lightmap page{
+            .encoding = encoding, .scale = 3, .range = 5, .bias = -0.5f, .light = light, .chroma = chroma};
+        return middleColor(bakedFloor(page), shot(Show::Lighting));
+    };
+    const auto decoded = [](const glm::vec3& t) { return 3.0f * glm::max(glm::exp2(5.0f * t - 0.5f) - 1.0f, 0.0f); };
+    EXPECT_TRUE(within(lightOf(LightEncoding::Linear, evenPage().light), 3.0f * kBaked));
+
+    // An ASTC void-extent block holds one 16-bit colour.
+    const Bytes astc{0xfc, 0xfd, 255, 255, 255, 255, 255, 255, 0, 0, 102, 102, 204, 204, 255, 255};
+    for (const PackedTexture& light :
+         {oneBlock(PixelFormat::Rgba8, 1, {0, 102, 204, 255}), oneBlock(PixelFormat::Astc6x6, 6, astc)}) {
+        EXPECT_TRUE(within(lightOf(LightEncoding::LogRgb, light), decoded({0, 0.4f, 0.8f})));
+    }
+
+    const PackedTexture bc4 = oneBlock(PixelFormat::Bc4, 4, {153, 0, 0, 0, 0, 0, 0, 0});
+    const PackedTexture bc5 = oneBlock(PixelFormat::Bc5, 4, {51, 0, 0, 0, 0, 0, 0, 0, 153, 0, 0, 0, 0, 0, 0, 0});
+    const glm::vec3 grey = decoded(glm::vec3(0.6f));
+    const glm::vec3 tinted = grey * 3.0f * glm::vec3(0.2f, 0.2f, 0.6f);
+    EXPECT_TRUE(within(lightOf(LightEncoding::LogBrightness, bc4), grey));
+    EXPECT_TRUE(within(lightOf(LightEncoding::LogBrightness, bc4, bc5), tinted));
+    EXPECT_TRUE(within(lightOf(LightEncoding::LogBrightness, oneBlock(PixelFormat::R8, 1, {153}),
+                               oneBlock(PixelFormat::Rg8, 1, {51, 153})),
+                       tinted));
+}
+
+TEST_P(Lightmaps, CompressedColorMapsDrawAsSrgb) {
+    const Bytes halfRed{0x00, 0x80, 0, 0, 0, 0, 0, 0};  // 16 of 31 is 132 of 255.
+    Bytes withAlpha{255, 0, 0, 0, 0, 0, 0, 0};
+    withAlpha.insert(withAlpha.end(), halfRed.begin(), halfRed.end());
+    for (PackedTexture packed : {oneBlock(PixelFormat::Bc1, 4, halfRed), oneBlock(PixelFormat::Bc3, 4, withAlpha)}) {
+        packed.srgb = true;
+        Scene scene = bakedFloor(evenPage());
+        scene.textures = {{.packed = packed}};
+        scene.materials[0].map(MapSlot::Color).texture = 0;
+        EXPECT_TRUE(within(middleColor(scene, shot()), {0.2307f * kBaked.r, 0, 0}));
+    }
+}
+
+TEST(Lightmap, TakesAmbientAndDynamicLightsButNoOthers) {
+    Scene scene = bakedFloor(evenPage(), {.color = glm::vec3(0.5f)});
+    scene.sky.color = glm::vec3(7);
+    scene.ambient = glm::vec3(0.25f);
+    scene.lights = {sunFrom({0, 1, 0}),
+                    {.position = {0, 1, 0}},
+                    {.mode = LightMode::Dynamic, .intensity = 4 * kPi, .position = {0, 2, 0}}};
+    EXPECT_TRUE(within(middleColor(scene), (kBaked + 1.25f) * 0.5f));
+}
+
+TEST(Lightmap, TheLightingViewIgnoresTheMaterialAndTheFog) {
+    Scene scene =
+        bakedFloor(pageLitFrom({1, 1, 0}), {.shading = Shading::Unlit, .color = {0, 1, 0}, .emission = {5, 5, 5}});
+    scene.materials[0].map(MapSlot::Normal) = scene.materials[0].map(MapSlot::Occlusion) =
+        addMap(scene, {40, 90, 200, 255});
+    scene.fog.density = 1;
+    EXPECT_TRUE(within(middleColor(scene, {.show = Show::Lighting}), kBaked, 1e-4f));
+}
+
+TEST(Lightmap, IsUprightAndClamped) {
+    const HdrImage picture = draw(bakedFloor({.light = halfTexels(2, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}})}));
+    EXPECT_TRUE(near(picture.at(0, 0), {1, 0, 0, 1}));
+    EXPECT_TRUE(near(picture.at(0, 32), {0, 0, 1, 1}));
+}
+
+TEST(Lightmap, DirectionRelightsANormalMapAsTheLampWould) {
+    const glm::vec3 toLamp(0.6f, 0.8f, 0);
+    for (const glm::vec3& tilt : {glm::vec3(0, 0, 1), glm::vec3(0.6f, 0, 0.8f), glm::vec3(-0.28f, 0, 0.96f)}) {
+        Scene scene = bakedFloor(pageLitFrom(toLamp));
+        scene.materials[0].map(MapSlot::Normal) = addMap(scene, normalTexel(tilt));
+        EXPECT_TRUE(within(middleColor(scene), kBaked * glm::dot({tilt.x, tilt.z, 0}, toLamp) / toLamp.y, 0.015f));
+    }
+}
+
+TEST(Lightmap, DirectionGivesGlossTheLampsHighlight) {
+    Scene scene = bakedFloor(pageLitFrom({0.6f, 0.8f, 0}), {.color = glm::vec3(0), .specular = glm::vec3(1)});
+    scene.camera.position = {-0.6f, 0.8f, 0};
+    EXPECT_TRUE(within(middleColor(scene), kBaked / 0.8f));
+    scene.camera.position.x = 0.6f;
+    EXPECT_LT(middleColor(scene).b, 1e-3f);
+}
+
+TEST(Lightmap, MetalReflectsItAndNotTheSky) {
+    Scene scene = bakedFloor(evenPage(), {.shading = Shading::Pbr, .metallic = 1, .roughness = 0});
+    scene.sky.color = glm::vec3(100);
+    EXPECT_TRUE(within(middleColor(scene), kBaked));
+}
+
+TEST(Lightmap, MultisampledEdgesStayInsideTheirChart) {
+    Scene scene = bakedFloor({.light = halfTexels(4, {glm::vec3(0), glm::vec3(0), glm::vec3(0), glm::vec3(9)})});
+    scene.meshes[0] = makeQuad({-0.04f, 0, 1}, {0.08f, 0, 0}, {0.3f, 0, -2});
+    for (const glm::vec2& uv : scene.meshes[0].uvs[0]) scene.meshes[0].lightmapUvs.emplace_back(0.6f * uv.x, 0.5f);
+    EXPECT_EQ(meanOf(draw(scene, {.options = {.msaa = 4}})), glm::vec3(0));
+}
+
+TEST(Lightmap, ChartsAndTexelsAreShown) {
+    Scene scene = bakedFloor({.light = halfTexels(4, std::vector(16, kBaked))});
+    const HdrImage texels = draw(scene, {.show = Show::Texels});
+    EXPECT_GT(floorAt(texels, 0.25f, -0.25f).r, 10 * floorAt(texels, 0.25f, 0.25f).r);
+    EXPECT_GT(floorAt(texels, -0.25f, 0.25f).r, 10 * floorAt(texels, -0.25f, -0.25f).r);
+
+    // Two quads side by side are one chart while their lightmap UVs meet.
+    Mesh& mesh = scene.meshes[0] = makeQuad({-1, 0, 1}, {1, 0, 0}, {0, 0, -2});
+    append(mesh, makeQuad({0, 0, 1}, {1, 0, 0}, {0, 0, -2}));
+    for (const glm::vec3& position : mesh.positions)
+        mesh.lightmapUvs.push_back(glm::vec2(position.x, position.z) * 0.4f + 0.5f);
+    const auto halvesMatch = [&] {
+        const HdrImage charts = draw(scene, {.show = Show::Charts});
+        return static_cast<bool>(within(floorAt(charts, -0.5f, 0), floorAt(charts, 0.5f, 0)));
+    };
+    EXPECT_TRUE(halvesMatch());
+    for (int i = 4; i < 8; ++i) mesh.lightmapUvs[i].x += 0.05f;
+    EXPECT_FALSE(halvesMatch());
+}
+
+}  // namespace
+}  // namespace sconce::test

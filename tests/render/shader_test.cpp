@@ -1,0 +1,92 @@
+#include <cstring>
+#include <set>
+
+#include "gpu/program.hpp"
+#include "gpu/target.hpp"
+#include "scenes.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+// Mesa accepts more than the standards do, so Khronos' reference compiler checks what the renderer really composes.
+
+namespace sconce::test {
+namespace {
+
+// A loader is a plain function, so what it overhears has nowhere else to go.
+std::set<std::string>& overheardSources() {
+    static std::set<std::string> sources;
+    return sources;
+}
+
+void overhearSource(unsigned shader, int count, const char* const* text, const int* lengths) {
+    overheardSources().insert(text[0] + gpu::shaderPreamble(Api::Gl).size());
+    reinterpret_cast<decltype(&overhearSource)>(HeadlessContext::loader()("glShaderSource"))(shader, count, text,
+                                                                                             lengths);
+}
+
+void* overhearingLoader(const char* name) {
+    return std::strcmp(name, "glShaderSource") == 0 ? reinterpret_cast<void*>(overhearSource)
+                                                    : HeadlessContext::loader()(name);
+}
+
+// Every model with every map, unbaked and baked, out of view so that nothing needs to be rasterised.
+Scene sceneWithEverything() {
+    Scene scene;
+    scene.fog.density = 1;
+    scene.lights = {sunFrom({0, 1, 0}), {.type = LightType::Spot, .mode = LightMode::Dynamic}};
+    const PackedTexture texel{.width = 1, .height = 1, .mips = {Bytes(4)}};
+    scene.lightmaps = {{.light = texel},
+                       {.encoding = LightEncoding::LogRgb, .light = texel, .direction = texel},
+                       {.encoding = LightEncoding::LogBrightness, .light = texel, .chroma = texel, .direction = texel}};
+    Mesh mesh = makeQuad({0, 0, 9}, {1, 0, 0}, {0, 1, 0});
+    mesh.lightmapUvs = mesh.uvs[1] = mesh.uvs[0];
+    mesh.colors.resize(4);
+    const Map map = addMap(scene, BytePixel(255));
+    for (int model = 0; model <= static_cast<int>(Shading::Pbr); ++model) {
+        Material material{.shading = static_cast<Shading>(model),
+                          .emission = glm::vec3(1),
+                          .specular = glm::vec3(1),
+                          .reflectivity = 0.3f,
+                          .metallic = 1,
+                          .alphaMode = static_cast<AlphaMode>(model % 3),
+                          .doubleSided = model % 2 == 1,
+                          .hideTiling = model % 2 == 1};
+        material.maps.fill(map);
+        material.map(MapSlot::Emission).uvSet = 1;
+        addObject(scene, mesh, material);
+        addObject(scene, mesh, material).lightmap = model % 3;
+    }
+    return scene;
+}
+
+TEST(Shaders, AreValidGlsl330AndEs300) {
+    const HeadlessContext context;
+    Scene scene = sceneWithEverything();
+    scene.sky.type = SkyType::Gradient;
+    const World world(scene);
+    Renderer renderer(overhearingLoader, world, {.msaa = 4});
+    const gpu::Target window({.size = {4, 4}});
+    for (int show = 0; show <= static_cast<int>(Show::Texels); ++show) {
+        renderer.draw({.size = {4, 4}, .show = static_cast<Show>(show)}, window.framebuffer());
+    }
+    scene.sky = {.type = SkyType::Image, .image = HdrImage(2, 1)};
+    scene.instances.resize(4);
+    const World plainer(scene);
+    Renderer(overhearingLoader, plainer, {.detail = Detail::Low}).capture({.size = {4, 4}});
+    ASSERT_GT(overheardSources().size(), 100);
+
+    const TempFolder folder;
+    std::vector<std::string> command{"glslangValidator"};
+    for (const std::string& source : overheardSources()) {
+        const char* stage = source.find("gl_Position") != std::string::npos ? ".vert" : ".frag";
+        for (const Api api : {Api::Gl, Api::Gles}) {
+            command.push_back(
+                folder.write(std::to_string(command.size()) + stage, std::string(gpu::shaderPreamble(api)) + source));
+        }
+    }
+    const Outcome outcome = runProgram(command);
+    EXPECT_EQ(outcome.status, 0) << outcome.out.substr(std::min(outcome.out.find("ERROR"), outcome.out.size()), 2000);
+}
+
+}  // namespace
+}  // namespace sconce::test

@@ -1,0 +1,1 @@
+sconce_add_tests(world Sconce::runtime)
