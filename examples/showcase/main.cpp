@@ -95,7 +95,7 @@ void writeObj(std::ostream& out, const Model& model) {
 void writeScene(std::ostream& out, const Room& room) {
     out << R"({
   "version": 1,
-  "camera": {"position": [0.75, 1.5, 3.6], "look_at": [-0.1, 1.95, -5], "fov": 52},
+  "camera": {"position": [0.7, 1.6, 4.2], "look_at": [0, 1.7, -5], "fov": 50},
   "sky": {"image": "sky.png", "intensity": 3},
   "objects": [{"model": "room.obj"}],
   "lights": [

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <future>
 #include <random>
 
 #include <glm/gtc/noise.hpp>
@@ -86,6 +87,14 @@ glm::vec3 parquet(glm::vec2 uv) {
     return wood * (0.84f + 0.3f * grain(0.1f * plank.place + 37 * tone)) * (0.6f + 0.4f * plankFace(plank));
 }
 
+float parquetHeight(glm::vec2 uv) {
+    return 0.0004f * plankFace(plankAt(uv));
+}
+
+float plasterHeight(glm::vec2 uv) {
+    return 0.002f * noise(uv, {9, 9}) + 0.0006f * noise(uv, {50, 50});
+}
+
 glm::vec3 oak(glm::vec2 uv) {
     return glm::mix(hex(0xA87F55), hex(0xD8B588), grain(uv));
 }
@@ -95,7 +104,7 @@ glm::vec3 books(glm::vec2 uv) {
     const int design = static_cast<int>(uv.x * kBookDesigns);
     const float across = std::abs(glm::fract(uv.x * kBookDesigns) - 0.5f);
     const float label = 0.22f + 0.035f * (design % 5);
-    const glm::vec3 cloth = hex(kCloths[design % kCloths.size()]) * (0.8f + 0.07f * (design / 8));
+    const glm::vec3 cloth = hex(kCloths[design % kCloths.size()]) * (0.8f + 0.25f * design / kBookDesigns);
     if (std::abs(std::abs(uv.y - 0.5f) - 0.42f) < 0.008f) return hex(0xD8B463);
     if (design % 3 != 0 && across < 0.26f && std::abs(uv.y - label) < 0.06f) {
         return glm::fract(uv.y * 30) < 0.35f && across < 0.18f ? hex(0xD8B463) : 0.5f * cloth;
@@ -156,19 +165,19 @@ float chance(int first, int second, int third) {
 }
 
 void writeTextures(const std::filesystem::path& folder) {
-    sconce::savePng(paint(1024, 1024, parquet), folder / "parquet.png");
-    sconce::savePng(emboss(1024, [](glm::vec2 uv) { return 0.0004f * plankFace(plankAt(uv)); }),
-                    folder / "parquet-normal.png");
-    sconce::savePng(emboss(256,
-                           [](glm::vec2 uv) {
-                               return 0.003f * noise(uv, {9, 9}) + 0.0008f * noise(uv, {50, 50});
-                           }),
-                    folder / "plaster-normal.png");
-    sconce::savePng(paint(512, 512, oak), folder / "oak.png");
-    sconce::savePng(paint(512, 512, books), folder / "books.png");
-    sconce::savePng(paint(512, 512, rug), folder / "rug.png");
-    sconce::savePng(paint(512, 512, painting), folder / "painting.png");
-    sconce::savePng(paint(2048, 1024, sky), folder / "sky.png");
+    std::vector<std::future<void>> jobs;
+    const auto save = [&](const char* name, auto make) {
+        jobs.push_back(std::async(std::launch::async, [=] { sconce::savePng(make(), folder / name); }));
+    };
+    save("parquet.png", [] { return paint(1024, 1024, parquet); });
+    save("parquet-normal.png", [] { return emboss(1024, parquetHeight); });
+    save("plaster-normal.png", [] { return emboss(256, plasterHeight); });
+    save("oak.png", [] { return paint(512, 512, oak); });
+    save("books.png", [] { return paint(512, 256, books); });
+    save("rug.png", [] { return paint(384, 576, rug); });
+    save("painting.png", [] { return paint(640, 400, painting); });
+    save("sky.png", [] { return paint(2048, 1024, sky); });
+    for (std::future<void>& job : jobs) job.get();
 }
 
 }  // namespace showcase
