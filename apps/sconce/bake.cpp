@@ -1,0 +1,91 @@
+#include "sconce/bake.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "progress_bar.hpp"
+#include "sconce/import.hpp"
+#include "verbs.hpp"
+
+namespace sconce::app {
+namespace {
+
+BakeOptions optionsFrom(const BakeArguments& arguments) {
+    BakeOptions options{.quality = arguments.quality == "draft"   ? Quality::Draft
+                                   : arguments.quality == "final" ? Quality::Final
+                                                                  : Quality::Standard,
+                        .atlas = arguments.atlas,
+                        .texelsPerMetre = arguments.texelsPerMetre,
+                        .detailTexelsPerMetre = arguments.detailTexelsPerMetre,
+                        .samples = arguments.samples,
+                        .bounces = arguments.bounces,
+                        .denoiser = arguments.denoise == "off" ? Denoiser::Off : Denoiser::Builtin,
+                        .directional = !arguments.noDirection,
+                        .threads = arguments.threads,
+                        .seed = arguments.seed};
+    if (!arguments.targets.empty()) options.targets.clear();
+    for (const Target target : {Target::Desktop, Target::Mobile, Target::Float}) {
+        if (std::ranges::count(arguments.targets, nameOf(target)) > 0) options.targets.push_back(target);
+    }
+    return options;
+}
+
+BakedLevel bakeWithProgress(Scene scene, const BakeArguments& arguments) {
+    ProgressBar bar;
+    BakeOptions options = optionsFrom(arguments);
+    options.onProgress = [&](const BakeProgress& progress) { bar.show(progress); };
+    options.warn = [&](const std::string& message) {
+        bar.clear();
+        printWarning(message);
+    };
+    try {
+        return bake(std::move(scene), options);
+    } catch (const Error& error) {
+        throw Error(arguments.input.path, error.what());
+    }
+}
+
+void printSummary(const BakeReport& report, const std::string& folder) {
+    double seconds = 0;
+    std::string stages;
+    for (const BakeReport::Stage& stage : report.stages) {
+        stages += fmt::format("{}{} {:.1f}", stages.empty() ? "" : ", ", stage.name, stage.seconds);
+        seconds += stage.seconds;
+    }
+    float coverage = 0;
+    for (const BakeReport::Page& page : report.pages)
+        coverage += page.coverage / static_cast<float>(report.pages.size());
+
+    fmt::print(stderr, "Baked {} in {:.1f} s\n  seconds  {}\n", folder, seconds, stages);
+    fmt::print(stderr, "  atlas    {} charts on {} page{} of {}x{}, {:.0f}% used, {:.3g} texels per metre\n",
+               report.charts, report.pages.size(), report.pages.size() == 1 ? "" : "s", report.pages[0].width,
+               report.pages[0].height, 100 * coverage,
+               report.texelsPerMetre > 0 ? report.texelsPerMetre : report.detailTexelsPerMetre);
+    fmt::print(stderr, "  light    {} samples, {} bounces, {:.1f}% noise before denoising\n", report.samples,
+               report.bounces, 100 * report.noise);
+    fmt::print(stderr, "  texels   {}, of which {} were buried; seams step by {:.2f}%, down from {:.2f}%\n",
+               report.texels, report.buriedTexels, 100 * report.seamError, 100 * report.unstitchedSeamError);
+    for (const BakeReport::Compression& target : report.compression) {
+        fmt::print(stderr, "  {:<8} {:.2f} MB of light with {:.2f}% error, {:.2f} MB of packed materials\n",
+                   nameOf(target.target), static_cast<double>(target.lightBytes) / 1e6, 100 * target.lightError,
+                   static_cast<double>(target.materialBytes) / 1e6);
+    }
+}
+
+}  // namespace
+
+void run(const BakeArguments& arguments) {
+    std::vector<std::string> warnings;
+    const auto warn = [&](const std::string& message) {
+        printWarning(message);
+        warnings.push_back(message);
+    };
+    checkBakeDestination(arguments.output);
+    BakedLevel level = bakeWithProgress(importScene(arguments.input.path, {.warn = warn}), arguments);
+    level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
+    saveBakedLevel(level, arguments.output);
+    printSummary(level.report, arguments.output);
+}
+
+}  // namespace sconce::app

@@ -1,0 +1,87 @@
+#include "bake/assemble.hpp"
+
+#include <map>
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "bake/equal_values.hpp"
+
+namespace sconce::baking {
+namespace {
+
+// The faces that become one instance.
+struct Part {
+    Index instance;
+    Index page;
+    bool twinned;
+
+    auto operator<=>(const Part&) const = default;
+};
+
+// A mesh with the attributes that `source` has, in which a vertex is repeated once for each place it has on the page.
+Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Index> faces, int pageSide) {
+    struct Corner {
+        Index vertex;
+        glm::vec2 uv;
+    };
+    std::vector<Corner> corners;
+    for (const Index face : faces) {
+        for (int k = 0; k < 3; ++k) corners.push_back({geometry.faces[face].vertices[k], geometry.faces[face].uvs[k]});
+    }
+    Mesh mesh{.name = source.name, .indices = numberEqualValues(corners)};
+    std::vector<Corner> vertices;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        if (mesh.indices[i] == vertices.size()) vertices.push_back(corners[i]);
+    }
+    const auto copy = [&](auto& to, const auto& from, const auto& original) {
+        if (original.empty()) return;
+        for (const Corner& corner : vertices) to.push_back(from[corner.vertex]);
+    };
+    forEachAttribute(copy, mesh, geometry.vertices, source);
+
+    mesh.lightmapUvs.clear();
+    for (const Corner& corner : vertices) mesh.lightmapUvs.push_back(corner.uv / static_cast<float>(pageSide));
+    // A cut leaves vertices between two directions.
+    for (glm::vec3& normal : mesh.normals) normal = normalizeOr(normal, {0, 1, 0});
+    for (glm::vec4& tangent : mesh.tangents)
+        tangent = {normalizeOr(tangent, {1, 0, 0}), std::copysign(1.0f, tangent.w)};
+    return mesh;
+}
+
+}  // namespace
+
+void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& atlas) {
+    std::map<Part, std::vector<Index>> parts;
+    for (Index i = 0; i < geometry.faces.size(); ++i) {
+        const Face& face = geometry.faces[i];
+        parts[{face.instance, atlas.charts[face.chart].page, face.twin != kNone}].push_back(i);
+    }
+
+    std::vector<Mesh> meshes;
+    std::vector<Instance> instances;
+    std::map<int, int> singleSidedCopies;
+    for (const auto& [part, faces] : parts) {
+        Instance& instance = instances.emplace_back(scene.instances[part.instance]);
+        meshes.push_back(buildMesh(geometry, scene.meshes[instance.mesh], faces, atlas.pages[part.page].side));
+        instance.mesh = static_cast<int>(meshes.size() - 1);
+        instance.worldFromObject = glm::translate(glm::mat4(1), geometry.origin);
+        instance.lightmap = static_cast<int>(part.page);
+        if (!part.twinned) continue;
+        const auto [copy, isNew] = singleSidedCopies.try_emplace(instance.material, scene.materials.size());
+        if (isNew) scene.materials.emplace_back(Material(scene.materials[instance.material])).doubleSided = false;
+        instance.material = copy->second;
+    }
+
+    std::map<int, int> keptMeshes;
+    for (const Instance& instance : scene.instances) {
+        if (instance.kind != ObjectKind::Dynamic) continue;
+        const auto [kept, isNew] = keptMeshes.try_emplace(instance.mesh, meshes.size());
+        if (isNew) meshes.push_back(std::move(scene.meshes[instance.mesh]));
+        instances.emplace_back(instance).mesh = kept->second;
+    }
+    scene.meshes = std::move(meshes);
+    scene.instances = std::move(instances);
+    scene.lightmaps.clear();
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <limits>
+
+#include "core/math.hpp"
+#include "sconce/scene.hpp"
+
+namespace sconce::baking {
+
+using Index = std::uint32_t;
+inline constexpr Index kNone = std::numeric_limits<Index>::max();
+
+struct Face {
+    std::array<Index, 3> vertices{};
+    std::array<glm::vec2, 3> uvs{};  ///< In metres on its chart; once the charts are packed, in texels on its page.
+    Index instance = 0;              ///< Index into `Scene::instances`.
+    Index chart = 0;
+    Index twin = kNone;  ///< The face that draws its other side: the same corners, with the last two swapped.
+};
+
+/// A point of a face, by the barycentric weights of the second and third corners.
+struct FacePoint {
+    Index face = kNone;
+    glm::vec2 weights{0};
+};
+
+/// Every static triangle of a scene, in level space: the world's, less `origin`.
+struct Geometry {
+    const Scene* scene = nullptr;
+    glm::vec3 origin{0};       ///< Zero, unless the level is so far out that floats would be coarse there.
+    Mesh vertices;             ///< Its indices are unused.
+    std::vector<Index> welds;  ///< For each vertex, a number shared by all those at the same position.
+    std::vector<Face> faces;
+
+    const Instance& instanceOf(const Face& face) const { return scene->instances[face.instance]; }
+    const Material& materialOf(const Face& face) const { return scene->materials[instanceOf(face).material]; }
+    const glm::vec3& corner(const Face& face, int k) const { return vertices.positions[face.vertices[k]]; }
+    Index weld(const Face& face, int k) const { return welds[face.vertices[k]]; }
+
+    /// The face's normal times its area.
+    glm::vec3 areaVector(const Face& face) const {
+        return 0.5f * glm::cross(corner(face, 1) - corner(face, 0), corner(face, 2) - corner(face, 0));
+    }
+    float area(const Face& face) const { return glm::length(areaVector(face)); }
+    glm::vec3 normal(const Face& face) const {
+        return normalizeOr(areaVector(face), vertices.normals[face.vertices[0]]);
+    }
+    glm::vec3 centroid(const Face& face) const { return (corner(face, 0) + corner(face, 1) + corner(face, 2)) / 3.0f; }
+
+    /// Adds a vertex `t` of the way from `a` to `b`.
+    Index addVertex(Index a, Index b, float t, Index weld);
+};
+
+template <class Value>
+Value interpolate(const Value& a, const Value& b, const Value& c, const glm::vec2& weights) {
+    return a + (b - a) * weights.x + (c - a) * weights.y;
+}
+
+template <class Value>
+Value interpolate(const std::vector<Value>& attribute, const Face& face, const glm::vec2& weights) {
+    return interpolate(attribute[face.vertices[0]], attribute[face.vertices[1]], attribute[face.vertices[2]], weights);
+}
+
+inline glm::vec2 uvAt(const Face& face, const glm::vec2& weights) {
+    return interpolate(face.uvs[0], face.uvs[1], face.uvs[2], weights);
+}
+
+/// One number for an ordered pair, such as an edge's ends.
+inline std::uint64_t pairKey(Index first, Index second) {
+    return std::uint64_t{first} << 32 | second;
+}
+
+/// Gathers the static and detail instances, less faces that have no area or are listed twice.
+Geometry collectGeometry(const Scene& scene);
+
+/// What to call an instance in a warning.
+std::string describe(const Scene& scene, Index instance);
+
+}  // namespace sconce::baking

@@ -1,0 +1,204 @@
+#include "bake/lightmap/gatherer.hpp"
+
+#include <bit>
+
+#include "bake/trace/sampling.hpp"
+#include "scene/sky.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr int kSamplesPerBatch = 32;  // For each texel: few enough that a batch's rays stay in the cache.
+
+}  // namespace
+
+// The texels of a patch share one lattice of samples, each moved within a cell of it. Their rays then run nearly
+// side by side, which traces fast, and together they cover the hemisphere evenly, which denoises well.
+class Gatherer::PatchGather {
+public:
+    PatchGather(const Gatherer& gatherer, const Patch& patch, const Request& request)
+        : gatherer_(gatherer),
+          geometry_(gatherer.tracer_.geometry()),
+          request_(request),
+          texelCount_(patch.count),
+          sites_(sitesOf(geometry_, gatherer.set_, patch)),
+          emitters_(gatherer.emitters_, gatherer.tracer_, sites_, hash(request.seed, 1)),
+          aimedSamples_(std::max(request.samples / 2, 1)) {}
+
+    void run(std::span<Estimate> estimates) {
+        castCosineRays();
+        if (!gatherer_.emitters_.empty()) castAimedRays(emitters_, hash(request_.seed, 2));
+        if (!gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, hash(request_.seed, 3));
+
+        float variance = 0;
+        for (Index t = 0; t < texelCount_; ++t) variance += square(imbalances_[t]) / static_cast<float>(texelCount_);
+        for (Index t = 0; t < texelCount_; ++t) estimates[t] = {sums_[t], variance};
+    }
+
+private:
+    // Where each texel's lattice of `count` points starts.
+    std::array<glm::vec2, kPatchTexels> latticeShifts(int count, std::uint32_t seed) const {
+        std::array<glm::vec2, kPatchTexels> shifts{};
+        for (Index t = 0; t < texelCount_; ++t) {
+            const glm::vec2 inCell =
+                latticePoint(static_cast<int>(t * 7 % kPatchTexels), kPatchTexels, randomPair(seed + 1));
+            shifts[t] = glm::fract(randomPair(seed) + inCell / std::sqrt(static_cast<float>(count)));
+        }
+        return shifts;
+    }
+
+    // The rotation keeps a site from being tied to one part of the lattice when there are few samples.
+    Index siteOf(int sample, Index texel) const {
+        return (sample + request_.seed) % kSitesPerTexel * texelCount_ + texel;
+    }
+
+    void add(int sample, Index texel, const glm::vec3& light, const glm::vec3& direction) {
+        sums_[texel].add(light, direction);
+        // The samples fall into two halves, whose difference measures the noise. This split suits any lattice.
+        imbalances_[texel] +=
+            (std::popcount(static_cast<unsigned>(sample)) % 2 != 0 ? 1.0f : -1.0f) * brightness(light);
+    }
+
+    void castCosineRays() {
+        const int count = request_.samples;
+        std::vector<glm::mat3> frames;
+        frames.reserve(sites_.size());
+        for (const SurfacePoint& site : sites_) frames.push_back(frameAround(site.normal));
+        const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, request_.seed);
+        std::array<glm::vec2, kPatchTexels> turns{};
+        for (Index t = 0; t < texelCount_; ++t) turns[t] = onCircle(shifts[t].y);
+
+        for (int first = 0; first < count; first += kSamplesPerBatch) {
+            rays_.clear();
+            for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
+                const glm::vec2 u = latticePoint(sample, count, {0, 0});
+                const glm::vec2 around = onCircle(u.y);
+                for (Index t = 0; t < texelCount_; ++t) {
+                    const float shifted = u.x + shifts[t].x;
+                    const float radiusSquared = shifted < 1 ? shifted : shifted - 1;
+                    const glm::vec2 onDisc =
+                        (around * turns[t].x + glm::vec2(-around.y, around.x) * turns[t].y) * std::sqrt(radiusSquared);
+                    const Index site = siteOf(sample, t);
+                    glm::vec3 direction = frames[site] * glm::vec3(onDisc, std::sqrt(1 - radiusSquared));
+                    // A ray that the vertex normal sends into the face is mirrored out, so that no light is lost.
+                    direction -=
+                        2 * std::min(glm::dot(direction, sites_[site].faceNormal), 0.0f) * sites_[site].faceNormal;
+                    rays_.push_back({sites_[site].position, direction});
+                }
+            }
+            gatherer_.tracer_.intersect(rays_, hits_);
+            shadeHits(first);
+        }
+    }
+
+    void shadeHits(int firstSample) {
+        // The addresses come first, so that the table's cache misses overlap.
+        addresses_.resize(hits_.size());
+        for (std::size_t i = 0; i < hits_.size(); ++i) {
+            addresses_[i] = kNone;
+            if (!hits_[i] || hits_[i].back) continue;
+            const Target& target = gatherer_.targets_[hits_[i].face];
+            const glm::ivec2 texel = interpolate(target.uvs[0], target.uvs[1], target.uvs[2], hits_[i].weights);
+            addresses_[i] = target.firstAddress + texel.y * target.pageSide + texel.x;
+            if (!request_.reflected.empty()) __builtin_prefetch(&request_.reflected[addresses_[i]]);
+            if (request_.addresses != nullptr) request_.addresses->push_back(addresses_[i]);
+        }
+        const float share = 1 / static_cast<float>(request_.samples);
+        for (std::size_t i = 0, sample = firstSample; i < hits_.size(); ++sample) {
+            for (Index t = 0; t < texelCount_; ++t, ++i) {
+                const SurfacePoint& site = sites_[siteOf(static_cast<int>(sample), t)];
+                add(static_cast<int>(sample), t, radianceOf(site, rays_[i], hits_[i], addresses_[i]) * share,
+                    rays_[i].direction);
+            }
+        }
+    }
+
+    glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address) const {
+        const auto shareAgainst = [&](float aimedDensity) {
+            return misWeight(cosineDensity(site, ray.direction) * static_cast<float>(request_.samples),
+                             aimedDensity * static_cast<float>(aimedSamples_));
+        };
+        if (!hit) {
+            const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction);
+            return gatherer_.sky_.empty() ? sky : sky * shareAgainst(gatherer_.sky_.density(ray.direction));
+        }
+        if (hit.back) return glm::vec3(0);
+        glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address];
+        if (gatherer_.targets_[hit.face].emits)
+            radiance += emissionAt(geometry_, hit) * shareAgainst(emitters_.density(ray, hit));
+        return radiance;
+    }
+
+    // Of the rays of `castCosineRays`, mirrored ones included.
+    static float cosineDensity(const SurfacePoint& site, const glm::vec3& direction) {
+        const float height = glm::dot(direction, site.faceNormal);
+        if (height <= 0) return 0;
+        const float cosine = glm::dot(direction, site.normal);
+        const float mirroredCosine = cosine - 2 * height * glm::dot(site.faceNormal, site.normal);
+        return (std::max(cosine, 0.0f) + std::max(mirroredCosine, 0.0f)) / kPi;
+    }
+
+    template <class Sampler>
+    void castAimedRays(const Sampler& sampler, std::uint32_t seed) {
+        struct Find {
+            int sample;
+            Index texel;
+            glm::vec3 light;
+        };
+        std::vector<Find> finds;
+        std::vector<bool> blocked;
+        const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(aimedSamples_, seed);
+        for (int first = 0; first < aimedSamples_; first += kSamplesPerBatch) {
+            rays_.clear();
+            finds.clear();
+            for (int sample = first; sample < std::min(first + kSamplesPerBatch, aimedSamples_); ++sample) {
+                const glm::vec2 u = latticePoint(sample, aimedSamples_, {0, 0});
+                for (Index t = 0; t < texelCount_; ++t) {
+                    const SurfacePoint& site = sites_[siteOf(sample, t)];
+                    const LightSample aim = sampler.sample(site.position, glm::fract(u + shifts[t]));
+                    const float cosine = aim.density > 0 ? cosineDensity(site, aim.ray.direction) : 0;
+                    if (cosine == 0) continue;
+                    const float density = aim.density * static_cast<float>(aimedSamples_);
+                    rays_.push_back(aim.ray);
+                    finds.push_back(
+                        {sample, t,
+                         aim.radiance *
+                             (cosine / density * misWeight(density, cosine * static_cast<float>(request_.samples)))});
+                }
+            }
+            gatherer_.tracer_.occluded(rays_, blocked);
+            for (std::size_t i = 0; i < finds.size(); ++i) {
+                if (!blocked[i]) add(finds[i].sample, finds[i].texel, finds[i].light, rays_[i].direction);
+            }
+        }
+    }
+
+    const Gatherer& gatherer_;
+    const Geometry& geometry_;
+    const Request& request_;
+    Index texelCount_;
+    std::vector<SurfacePoint> sites_;
+    EmitterSampler emitters_;
+    int aimedSamples_;
+
+    std::array<Incoming, kPatchTexels> sums_{};
+    std::array<float, kPatchTexels> imbalances_{};
+    std::vector<Ray> rays_;
+    std::vector<Hit> hits_;
+    std::vector<Index> addresses_;
+};
+
+Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas, const TexelSet& set)
+    : tracer_(tracer), set_(set), emitters_(tracer.geometry()), sky_(tracer.geometry().scene->sky) {
+    for (const Face& face : tracer.geometry().faces) {
+        const Page& page = atlas.pages[atlas.charts[face.chart].page];
+        targets_.push_back({face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side),
+                            emits(tracer.geometry().materialOf(face))});
+    }
+}
+
+void Gatherer::gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const {
+    PatchGather(*this, patch, request).run(estimates);
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "bake/lightmap/incoming.hpp"
+#include "bake/lightmap/texels.hpp"
+#include "bake/trace/sky_sampler.hpp"
+
+namespace sconce::baking {
+
+/// One texel's measured light.
+struct Estimate {
+    Incoming light;
+    float variance = 0;  ///< Of its brightness, pooled over its patch.
+};
+
+/// Measures the light from the sky, the emitters and other surfaces. A ray never goes on from what it hits:
+/// it reads the light that leaves that texel from a table.
+class Gatherer {
+public:
+    Gatherer(const Tracer& tracer, const Atlas& atlas, const TexelSet& set);
+
+    struct Request {
+        int samples = 0;
+        std::uint32_t seed = 0;
+        std::span<const glm::vec3> reflected;     ///< The radiance that each address reflects. Empty for none.
+        std::vector<Index>* addresses = nullptr;  ///< Receives the address of each front that a ray hits.
+    };
+
+    /// Fills in one estimate for each texel of the patch.
+    void gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const;
+
+private:
+    class PatchGather;
+
+    // All that most hits need to know of a face, in half a cache line.
+    struct alignas(32) Target {
+        std::array<glm::vec2, 3> uvs;
+        Index firstAddress;
+        std::uint16_t pageSide;
+        bool emits;
+    };
+
+    const Tracer& tracer_;
+    const TexelSet& set_;
+    EmitterTree emitters_;
+    SkySampler sky_;
+    std::vector<Target> targets_;
+};
+
+}  // namespace sconce::baking

@@ -1,0 +1,174 @@
+#include "bake/lightmap/lamps.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <glm/trigonometric.hpp>
+
+#include "bake/trace/sampling.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr float kGrazing = 0.25f;  // The cosine below which a face's own flatness starts to show in its shadow.
+constexpr int kMostSamples = 1024;
+
+// A light in level space.
+class Lamp {
+public:
+    Lamp(const Light& light, const glm::vec3& origin)
+        : light_(light),
+          position_(light.position - origin),
+          axis_(normalizeOr(light.direction, {0, -1, 0})),
+          sunRadius_(std::tan(glm::radians(std::min(light.angle, 170.0f)) / 2)),
+          innerCosine_(std::cos(glm::radians(light.innerCone))),
+          outerCosine_(std::cos(glm::radians(light.outerCone))) {}
+
+    bool isSoft() const { return isSun() ? sunRadius_ > 0 : light_.radius > 0; }
+
+    // Irradiance / pi on a surface that faces it.
+    glm::vec3 strengthAt(const glm::vec3& point) const {
+        const glm::vec3 strength = light_.color * (light_.intensity / kPi);
+        if (isSun()) return strength;
+        const float distanceSquared = lengthSquared(point - position_);
+        if (distanceSquared == 0) return glm::vec3(0);
+        float fade = 1 / std::max(distanceSquared, square(light_.radius));
+        if (light_.range > 0) fade *= std::max(1 - square(distanceSquared / square(light_.range)), 0.0f);
+        if (light_.type == LightType::Spot) {
+            const float cosine = glm::dot(point - position_, axis_) / std::sqrt(distanceSquared);
+            fade *=
+                square(std::clamp((cosine - outerCosine_) / std::max(innerCosine_ - outerCosine_, 1e-3f), 0.0f, 1.0f));
+        }
+        return strength * fade;
+    }
+
+    // The ray to a place on the unit disc that the lamp shows to `from`.
+    Ray rayFrom(const glm::vec3& from, const glm::vec2& onDisc) const {
+        if (isSun()) return {from, glm::normalize(frameAround(-axis_) * glm::vec3(onDisc * sunRadius_, 1))};
+        const glm::vec3 toCenter = position_ - from;
+        const glm::vec3 toLamp =
+            toCenter + frameAround(normalizeOr(toCenter, axis_)) * glm::vec3(onDisc * light_.radius, 0);
+        return {from, normalizeOr(toLamp, axis_), glm::length(toLamp) * 0.9999f};  // A lamp may lie on a ceiling.
+    }
+
+private:
+    bool isSun() const { return light_.type == LightType::Directional; }
+
+    const Light& light_;
+    glm::vec3 position_;
+    glm::vec3 axis_;
+    float sunRadius_;
+    float innerCosine_;
+    float outerCosine_;
+};
+
+// Lights the texels of one patch.
+class PatchLighter {
+public:
+    PatchLighter(const Tracer& tracer, const TexelSet& set, const Patch& patch, std::uint32_t seed)
+        : tracer_(tracer), texels_(set.texelsOf(patch)), sites_(sitesOf(tracer.geometry(), set, patch)), seed_(seed) {}
+
+    // The most that the lamp gives any texel, shadows aside.
+    float peak(const Lamp& lamp) const {
+        float most = 0;
+        for (const SurfacePoint& site : std::span(sites_).first(texels_.size())) {
+            const float cosine = glm::dot(site.normal, lamp.rayFrom(site.position, {0, 0}).direction);
+            // The slack lets in sites that lean further its way, and the rim of a lamp that is setting.
+            most = std::max(most, brightness(lamp.strengthAt(site.position)) * std::min(cosine + 0.5f, 1.0f));
+        }
+        return most;
+    }
+
+    // Adds a lamp that gives `share` of the patch's light, shadows aside.
+    void add(const Lamp& lamp, float share, int samples, std::span<Incoming> light) {
+        const int trials = std::clamp(static_cast<int>(4 * kSitesPerTexel * share), 1, kSitesPerTexel);
+        const std::size_t lit = castShadows(lamp, trials);
+        if (lit == 0) return;
+        if (lit == sites_.size() / kSitesPerTexel * trials) return addUnshadowed(lamp, light);
+
+        const int rounds =
+            static_cast<int>(static_cast<float>(std::min(samples, kMostSamples)) * std::sqrt(share)) / kSitesPerTexel;
+        const int count = kSitesPerTexel * (lamp.isSoft() ? std::max(rounds, 2) : 1);
+        if (count > trials) castShadows(lamp, count);
+        for (std::size_t i = 0; i < rays_.size(); ++i) {
+            if (blocked_[i]) continue;
+            const SurfacePoint& site = sites_[siteOfRay_[i]];
+            const float weight = glm::dot(site.normal, rays_[i].direction) / static_cast<float>(count);
+            light[siteOfRay_[i] % texels_.size()].add(lamp.strengthAt(site.position) * weight, rays_[i].direction);
+        }
+    }
+
+private:
+    // Casts `count` rays from each texel, less those below its horizon, and returns how many reach the lamp.
+    std::size_t castShadows(const Lamp& lamp, int count) {
+        rays_.clear();
+        siteOfRay_.clear();
+        seed_ = hash(seed_, count);
+        for (int i = 0; i < count; ++i) {
+            for (Index t = 0; t < texels_.size(); ++t) {
+                const auto site = static_cast<Index>((i + t) % kSitesPerTexel * texels_.size() + t);
+                const glm::vec2 onDisc =
+                    lamp.isSoft() ? sampleDisc(latticePoint(i, count, randomPair(seed_ + t))) : glm::vec2(0);
+                const Ray ray = lamp.rayFrom(sites_[site].position, onDisc);
+                if (glm::dot(ray.direction, sites_[site].normal) <= 0) continue;
+                const bool grazes = glm::dot(ray.direction, sites_[site].faceNormal) < kGrazing;
+                rays_.push_back(grazes ? lamp.rayFrom(roundedPosition(site, ray.direction), onDisc) : ray);
+                siteOfRay_.push_back(site);
+            }
+        }
+        tracer_.occluded(rays_, blocked_);
+        return std::ranges::count(blocked_, false);
+    }
+
+    // Near the terminator a ray starts from the curved surface that the normals imply, so that no facets show.
+    glm::vec3 roundedPosition(Index index, const glm::vec3& direction) const {
+        const SurfacePoint& site = sites_[index];
+        const FacePoint point = texels_[index % texels_.size()].sites[index / texels_.size()].point();
+        const float amount = std::min(1 - glm::dot(direction, site.faceNormal) / kGrazing, 1.0f);
+        const glm::vec3 raised = site.position + bulgeAt(tracer_.geometry(), point) * amount;
+        return raised == site.position || tracer_.occluded(segment(site.position, raised)) ? site.position : raised;
+    }
+
+    void addUnshadowed(const Lamp& lamp, std::span<Incoming> light) const {
+        for (std::size_t i = 0; i < sites_.size(); ++i) {
+            const glm::vec3 direction = lamp.rayFrom(sites_[i].position, {0, 0}).direction;
+            const float weight = std::max(glm::dot(sites_[i].normal, direction), 0.0f) / kSitesPerTexel;
+            light[i % texels_.size()].add(lamp.strengthAt(sites_[i].position) * weight, direction);
+        }
+    }
+
+    const Tracer& tracer_;
+    std::span<const Texel> texels_;
+    std::vector<SurfacePoint> sites_;
+    std::uint32_t seed_;
+    std::vector<Ray> rays_;
+    std::vector<Index> siteOfRay_;
+    std::vector<bool> blocked_;
+};
+
+}  // namespace
+
+std::vector<Incoming> lightByLamps(const Tracer& tracer, const TexelSet& set, int samples, std::uint32_t seed,
+                                   Job& job) {
+    std::vector<Lamp> lamps;
+    for (const Light& light : tracer.geometry().scene->lights) {
+        if (light.mode != LightMode::Dynamic) lamps.emplace_back(light, tracer.geometry().origin);
+    }
+    std::vector<Incoming> light(set.texels.size());
+    if (lamps.empty()) return light;
+
+    job.forEach(set.patches.size(), [&](std::size_t index) {
+        const Patch& patch = set.patches[index];
+        PatchLighter lighter(tracer, set, patch, hash(seed, index));
+        std::vector<float> peaks(lamps.size());
+        std::ranges::transform(lamps, peaks.begin(), [&](const Lamp& lamp) { return lighter.peak(lamp); });
+        const float total = std::accumulate(peaks.begin(), peaks.end(), 0.0f);
+        for (std::size_t i = 0; i < lamps.size(); ++i) {
+            if (peaks[i] > 0)
+                lighter.add(lamps[i], peaks[i] / total, samples, std::span(light).subspan(patch.first, patch.count));
+        }
+    });
+    return light;
+}
+
+}  // namespace sconce::baking

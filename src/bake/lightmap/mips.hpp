@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bake/compress/light.hpp"
+#include "bake/lightmap/incoming.hpp"
+#include "bake/lightmap/seams.hpp"
+#include "bake/lightmap/texels.hpp"
+
+namespace sconce::baking {
+
+/// Each page's light, with as many mips as its gutters allow, stitched in every one.
+std::vector<LightMips> makeLightMips(const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light,
+                                     std::span<const SeamPoint> seams, BakeReport& report);
+
+/// Adds the light's direction, at half the size.
+void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light,
+                      std::span<const SeamPoint> seams, std::vector<LightMips>& pages);
+
+}  // namespace sconce::baking

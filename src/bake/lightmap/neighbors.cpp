@@ -1,0 +1,89 @@
+#include "bake/lightmap/neighbors.hpp"
+
+#include <algorithm>
+
+#include <oneapi/tbb/parallel_sort.h>
+
+#include "core/random.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr float kSearchRadius = 6.5f;  // In texels: the ring of patches around one.
+constexpr float kLift = 0.1f;          // In texels.
+constexpr float kSimilarNormals = 0.7f;
+constexpr std::size_t kMostCandidates = 2048;  // Bounds the work where surfaces are piled on each other.
+
+// A hash grid for each power of two of the search radius, since texel sizes differ between objects.
+class PatchGrid {
+public:
+    explicit PatchGrid(const std::vector<Patch>& patches) {
+        for (Index i = 0; i < patches.size(); ++i) {
+            for (int level = levelOf(patches[i]) - 1; level <= levelOf(patches[i]) + 1; ++level) {
+                entries_.emplace_back(keyOf(glm::floor(inCells(patches[i].center.position, level)), level), i);
+            }
+        }
+        tbb::parallel_sort(entries_);
+    }
+
+    // The patches in the eight cells around this one, which hold all that are within its search radius.
+    std::vector<Index> around(const Patch& patch) const {
+        const int level = levelOf(patch);
+        const glm::dvec3 corner = glm::floor(inCells(patch.center.position, level) - 0.5);
+        std::vector<Index> found;
+        for (int i = 0; i < 8; ++i) {
+            const std::uint32_t key = keyOf(corner + glm::dvec3(i & 1, i >> 1 & 1, i >> 2), level);
+            for (auto entry = std::ranges::lower_bound(entries_, std::pair(key, Index{0}));
+                 entry != entries_.end() && entry->first == key && found.size() < kMostCandidates; ++entry) {
+                found.push_back(entry->second);
+            }
+        }
+        return found;
+    }
+
+private:
+    static int levelOf(const Patch& patch) { return std::ilogb(2 * kSearchRadius * patch.texelSize) + 1; }
+    static glm::dvec3 inCells(const glm::vec3& position, int level) {
+        return glm::dvec3(position) * std::ldexp(1.0, -level);
+    }
+    static std::uint32_t keyOf(const glm::dvec3& cell, int level) {
+        const glm::vec<3, std::int64_t> whole(cell);
+        return hash(level, whole.x, whole.y, whole.z);
+    }
+
+    std::vector<std::pair<std::uint32_t, Index>> entries_;
+};
+
+}  // namespace
+
+std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) {
+    const PatchGrid grid(set.patches);
+    std::vector<Neighbors> all(set.patches.size());
+    parallelFor(all.size(), [&](std::size_t index) {
+        const Patch& patch = set.patches[index];
+        std::vector<std::pair<float, Index>> near;
+        for (const Index other : grid.around(patch)) {
+            const SurfacePoint& there = set.patches[other].center;
+            const glm::vec3 offset = (there.position - patch.center.position) / patch.texelSize;
+            const float facing = glm::dot(there.normal, patch.center.normal);
+            if (other == index || lengthSquared(offset) > square(kSearchRadius) || facing < kSimilarNormals) continue;
+            // On one smooth surface, the way between two points is square to the sum of their normals.
+            const bool stepped = std::abs(glm::dot(offset, there.faceNormal + patch.center.faceNormal)) > 1.5f;
+            if (stepped || set.texels[set.patches[other].first].burial == Burial::Covered) continue;
+            near.emplace_back(lengthSquared(offset) * (4 - 3 * facing), other);
+        }
+        std::ranges::sort(near);
+
+        Neighbors& neighbors = all[index];
+        neighbors.patches[neighbors.count++] = static_cast<Index>(index);
+        for (std::size_t i = 0; i < std::min(near.size(), 2 * Neighbors::kMost) && neighbors.count < Neighbors::kMost;
+             ++i) {
+            if (areJoined(tracer, patch.center, set.patches[near[i].second].center, kLift * patch.texelSize)) {
+                neighbors.patches[neighbors.count++] = near[i].second;
+            }
+        }
+    });
+    return all;
+}
+
+}  // namespace sconce::baking

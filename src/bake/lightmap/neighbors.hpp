@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bake/lightmap/texels.hpp"
+
+namespace sconce::baking {
+
+/// The nearest patches that continue one patch's surface, on any chart or object, with no wall between.
+/// The first is the patch itself.
+struct Neighbors {
+    static constexpr std::size_t kMost = 14;
+
+    std::array<Index, kMost> patches{};
+    Index count = 0;
+
+    const Index* begin() const { return patches.data(); }
+    const Index* end() const { return patches.data() + count; }
+};
+
+std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set);
+
+}  // namespace sconce::baking

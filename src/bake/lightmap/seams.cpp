@@ -1,0 +1,115 @@
+#include "bake/lightmap/seams.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "bake/job.hpp"
+#include "core/random.hpp"
+
+namespace sconce::baking {
+namespace {
+
+// In texels.
+constexpr float kPointSpacing = 0.6f;
+constexpr float kOverstep = 0.06f;  // Also the widest gap that is stitched.
+constexpr float kSearchDepth = 0.15f;
+
+constexpr float kContinuousNormals = 0.985f;  // 10 degrees. Beyond that, the light should differ.
+
+// The barycentric weights of the point in a face's plane that is nearest to `position`.
+glm::vec2 weightsNearest(const Geometry& geometry, const Face& face, const glm::vec3& position) {
+    const glm::vec3 normal = geometry.normal(face) / (2 * geometry.area(face));
+    const glm::vec3 offset = position - geometry.corner(face, 0);
+    return {glm::dot(glm::cross(offset, geometry.corner(face, 2) - geometry.corner(face, 0)), normal),
+            glm::dot(glm::cross(geometry.corner(face, 1) - geometry.corner(face, 0), offset), normal)};
+}
+
+// Whether a wall stands on the seam or over it, so that its two sides may be in different rooms.
+bool isWalled(const Tracer& tracer, const Atlas& atlas, const Chart& chart, const SurfacePoint& point,
+              const glm::vec3& outward) {
+    const glm::vec3 above = point.position + point.normal * (kSearchDepth * chart.texelSize);
+    const glm::vec3 step =
+        normalizeOr(outward - point.normal * glm::dot(outward, point.normal), outward) * chart.texelSize;
+    if (tracer.occluded(segment(above - step * 0.2f, above + step * 0.2f))) return true;
+    const float reach = 2 * atlas.pages[chart.page].grid.reach();
+    const auto meetsBack = [&](float side) {
+        return meetsClosedSide(tracer.geometry(), atlas.charts, tracer.intersect({above, step * side, reach}));
+    };
+    return meetsBack(1) && meetsBack(-1);
+}
+
+std::optional<SeamPoint> lookBeyond(const Tracer& tracer, const Atlas& atlas, const FacePoint& onEdge,
+                                    const glm::vec3& outward) {
+    const Geometry& geometry = tracer.geometry();
+    const Face& face = geometry.faces[onEdge.face];
+    const Chart& chart = atlas.charts[face.chart];
+    const SurfacePoint point = surfaceAt(geometry, onEdge);
+    const float depth = kSearchDepth * chart.texelSize + rayOffset(geometry, face);
+    const Ray down{point.position + outward * (kOverstep * chart.texelSize) + point.normal * depth, -point.normal,
+                   2 * depth};
+    const Hit hit = tracer.findFront(down, [&](const Face& other) { return &other != &face; });
+    if (!hit) return std::nullopt;
+
+    const Face& other = geometry.faces[hit.face];
+    const Chart& otherChart = atlas.charts[other.chart];
+    const glm::vec2 weights = glm::clamp(weightsNearest(geometry, other, point.position), -0.05f, 1.05f);
+    const glm::vec2 hitUv = uvAt(other, hit.weights);
+    const SeamPoint seam{{uvAt(face, onEdge.weights), glm::clamp(uvAt(other, weights), hitUv - 0.2f, hitUv + 0.2f)},
+                         {chart.page, otherChart.page}};
+    const bool continues = other.chart == face.chart && glm::distance(seam.uvs[0], seam.uvs[1]) < 0.5f;
+    if (continues || !otherChart.frontSeen) return std::nullopt;
+    if (glm::dot(surfaceAt(geometry, {hit.face, weights}).normal, point.normal) < kContinuousNormals)
+        return std::nullopt;
+    return isWalled(tracer, atlas, chart, point, outward) ? std::nullopt : std::optional(seam);
+}
+
+std::vector<SeamPoint> seamsOfChart(const Tracer& tracer, const Atlas& atlas, const Chart& chart) {
+    const Geometry& geometry = tracer.geometry();
+    // An edge is inside the chart if another face runs it backwards, at the same UV.
+    using Edge = std::tuple<std::uint64_t, float, float>;
+    const auto edgeKey = [&](const Face& face, int from, int to) {
+        const glm::vec2 middle = glm::round((face.uvs[from] + face.uvs[to]) * 8.0f);
+        return Edge(pairKey(geometry.weld(face, from), geometry.weld(face, to)), middle.x, middle.y);
+    };
+    std::vector<Edge> edges;
+    for (const Index face : chart.faces) {
+        for (int k = 0; k < 3; ++k) edges.push_back(edgeKey(geometry.faces[face], k, (k + 1) % 3));
+    }
+    std::ranges::sort(edges);
+
+    constexpr std::array<glm::vec2, 3> kCornerWeights{{{0, 0}, {1, 0}, {0, 1}}};
+    std::vector<SeamPoint> seams;
+    for (const Index index : chart.faces) {
+        const Face& face = geometry.faces[index];
+        for (int k = 0; k < 3; ++k) {
+            const int next = (k + 1) % 3;
+            if (std::ranges::binary_search(edges, edgeKey(face, next, k))) continue;
+            const glm::vec3 outward = normalizeOr(
+                glm::cross(geometry.corner(face, next) - geometry.corner(face, k), geometry.normal(face)), {});
+            // Rounding at random gives edges shorter than the spacing their due.
+            const int count = static_cast<int>(glm::distance(face.uvs[k], face.uvs[next]) / kPointSpacing +
+                                               unitFloat(hash(index, k)));
+            for (int i = 0; i < count; ++i) {
+                const float along = (static_cast<float>(i) + 0.25f) / static_cast<float>(count);
+                const FacePoint onEdge{index, glm::mix(kCornerWeights[k], kCornerWeights[next], along)};
+                if (const std::optional<SeamPoint> seam = lookBeyond(tracer, atlas, onEdge, outward))
+                    seams.push_back(*seam);
+            }
+        }
+    }
+    return seams;
+}
+
+}  // namespace
+
+std::vector<SeamPoint> findSeams(const Tracer& tracer, const Atlas& atlas) {
+    std::vector<std::vector<SeamPoint>> ofChart(atlas.charts.size());
+    parallelFor(ofChart.size(), [&](std::size_t i) {
+        if (atlas.charts[i].frontSeen) ofChart[i] = seamsOfChart(tracer, atlas, atlas.charts[i]);
+    });
+    std::vector<SeamPoint> seams;
+    for (const std::vector<SeamPoint>& some : ofChart) seams.insert(seams.end(), some.begin(), some.end());
+    return seams;
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,100 @@
+#include "bake/lightmap/texels.hpp"
+
+#include "bake/lightmap/burial.hpp"
+#include "bake/lightmap/tiles.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr float kEdgeInset = 0.02f;  // In texels.
+constexpr float kJoinLift = 0.1f;    // In texels.
+constexpr float kLikeNormals = 0.6f;
+
+// Sorts the texels of one block into patches. The first of each is the one that the others must be joined to.
+void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& block, TexelSet& set) {
+    const Geometry& geometry = tracer.geometry();
+    const auto chartOf = [&](const Texel& texel) { return geometry.faces[texel.sites[0].point().face].chart; };
+    while (!block.empty()) {
+        const Texel seed = block.front();
+        Patch patch{.first = static_cast<Index>(set.texels.size()),
+                    .center = surfaceAt(geometry, seed.sites[0].point()),
+                    .texelSize = atlas.charts[chartOf(seed)].texelSize};
+        const auto belongs = [&](const Texel& texel) {
+            if (texel.address == seed.address) return true;
+            if (chartOf(texel) != chartOf(seed) ||
+                (texel.burial == Burial::Covered) != (seed.burial == Burial::Covered))
+                return false;
+            const SurfacePoint point = surfaceAt(geometry, texel.sites[0].point());
+            return glm::dot(point.normal, patch.center.normal) > kLikeNormals &&
+                   areJoined(tracer, patch.center, point, kJoinLift * patch.texelSize);
+        };
+        patch.count = static_cast<Index>(std::erase_if(block, [&](const Texel& texel) {
+            if (!belongs(texel)) return false;
+            set.texels.push_back(texel);
+            return true;
+        }));
+        set.patches.push_back(patch);
+    }
+}
+
+TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
+    // A block's texels from its middle outwards, so that a patch's first texel is near its centre.
+    constexpr std::array<int, kPatchTexels> kInsideOut{5, 10, 6, 9, 1, 2, 4, 7, 8, 11, 13, 14, 0, 3, 12, 15};
+    Image<Texel> texels = rasterizeSites(tracer.geometry(), atlas, tile);
+    TexelSet set;
+    std::vector<Texel> block;
+    for (int top = 0; top < texels.height; top += kPatchSide) {
+        for (int left = 0; left < texels.width; left += kPatchSide) {
+            for (const int i : kInsideOut) {
+                const Texel& texel = texels.at(left + i % kPatchSide, top + i / kPatchSide);
+                if (texel.sites[0]) block.push_back(texel);
+            }
+            unbury(tracer, atlas, block);
+            addPatches(tracer, atlas, block, set);
+        }
+    }
+    return set;
+}
+
+}  // namespace
+
+Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : face_(point.face) {
+    const Face& face = geometry.faces[point.face];
+    const float inset = std::max(kEdgeInset * texelSize, 2 * rayOffset(geometry, face));
+    const float insetPerLength = inset / (2 * geometry.area(face));
+    glm::vec3 weights(1 - point.weights.x - point.weights.y, point.weights);
+    for (int k = 0; k < 3; ++k) {
+        const float opposite = glm::distance(geometry.corner(face, (k + 1) % 3), geometry.corner(face, (k + 2) % 3));
+        weights[k] = std::max(weights[k], std::clamp(insetPerLength * opposite, 2 / kScale, 0.3f));
+    }
+    weights_ = glm::vec2(weights.y, weights.z) / (weights.x + weights.y + weights.z) * kScale + 0.5f;
+}
+
+TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job) {
+    const std::vector<Tile> tiles = binIntoTiles(tracer.geometry(), atlas);
+    std::vector<TexelSet> parts(tiles.size());
+    job.forEach(tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); });
+
+    std::size_t count = 0;
+    for (const TexelSet& part : parts) count += part.texels.size();
+    TexelSet set;
+    set.texels.reserve(count);
+    for (TexelSet& part : parts) {
+        for (Patch& patch : part.patches) patch.first += static_cast<Index>(set.texels.size());
+        set.patches.insert(set.patches.end(), part.patches.begin(), part.patches.end());
+        set.texels.insert(set.texels.end(), part.texels.begin(), part.texels.end());
+        part = {};
+    }
+    return set;
+}
+
+std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set, const Patch& patch) {
+    std::vector<SurfacePoint> points;
+    points.reserve(std::size_t{kSitesPerTexel} * patch.count);
+    for (int site = 0; site < kSitesPerTexel; ++site) {
+        for (const Texel& texel : set.texelsOf(patch)) points.push_back(surfaceAt(geometry, texel.sites[site].point()));
+    }
+    return points;
+}
+
+}  // namespace sconce::baking

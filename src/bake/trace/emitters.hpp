@@ -1,0 +1,64 @@
+#pragma once
+
+#include "bake/trace/distribution.hpp"
+#include "bake/trace/tracer.hpp"
+
+namespace sconce::baking {
+
+/// A direction in which to look for light.
+struct LightSample {
+    Ray ray;  ///< It ends just short of the light.
+    glm::vec3 radiance{0};
+    float density = 0;  ///< Per steradian. 0 marks a sample with nothing to find.
+};
+
+/// The faces that give off light, in a tree of nearby groups.
+class EmitterTree {
+public:
+    explicit EmitterTree(const Geometry& geometry);
+
+    bool empty() const { return faces_.empty(); }
+
+private:
+    friend class EmitterSampler;
+
+    struct Node {
+        Bounds bounds;
+        Index first = 0;  ///< Its faces are a run of `faces_`.
+        Index count = 0;
+        Index children = kNone;  ///< The first of two.
+    };
+
+    void split(Index node);
+
+    const Geometry& geometry_;
+    std::vector<Index> faces_;
+    std::vector<Index> placeOfFace_;  ///< The way back from a face into `faces_`.
+    std::vector<Node> nodes_;
+    Distribution powers_;
+};
+
+/// Samples the emitters for one small part of a surface. It cuts the tree finely nearby and coarsely far away
+/// (Walter et al., "Lightcuts", 2005), and weighs each group by a few trial rays, so that hidden ones cost little.
+class EmitterSampler {
+public:
+    EmitterSampler(const EmitterTree& tree, const Tracer& tracer, std::span<const SurfacePoint> points,
+                   std::uint32_t seed);
+
+    LightSample sample(const glm::vec3& from, const glm::vec2& u) const;
+
+    /// The density with which `sample` finds what a ray of unit direction has hit.
+    float density(const Ray& ray, const Hit& hit) const;
+
+private:
+    float importance(const EmitterTree::Node& node, const glm::vec3& from) const;
+    void cutTree(const glm::vec3& from);
+    LightSample sampleGroup(const EmitterTree::Node& group, const glm::vec3& from, const glm::vec2& u) const;
+    float densityInGroup(const EmitterTree::Node& group, Index place, const glm::vec3& direction, float distance) const;
+
+    const EmitterTree& tree_;
+    std::vector<const EmitterTree::Node*> groups_;  ///< In the order of their faces.
+    Distribution weights_;
+};
+
+}  // namespace sconce::baking

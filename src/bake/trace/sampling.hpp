@@ -1,0 +1,54 @@
+#pragma once
+
+#include <glm/common.hpp>
+
+#include "core/math.hpp"
+#include "core/random.hpp"
+
+namespace sconce::baking {
+
+inline constexpr double kGoldenTurn = 0.6180339887498949;
+
+inline glm::vec2 randomPair(std::uint32_t key) {
+    return {unitFloat(hash(key, 0)), unitFloat(hash(key, 1))};
+}
+
+/// Point `i` of `count` that cover the unit square evenly: a golden-ratio lattice, moved by `shift`.
+/// Marques et al., "Spherical Fibonacci Point Sets for Illumination Integrals", 2013.
+inline glm::vec2 latticePoint(int i, int count, const glm::vec2& shift) {
+    const glm::vec2 point(static_cast<float>(i) / static_cast<float>(count), glm::fract(i * kGoldenTurn));
+    return glm::fract(point + shift);
+}
+
+inline glm::vec2 onCircle(float turns) {
+    return {std::cos(2 * kPi * turns), std::sin(2 * kPi * turns)};
+}
+
+// Each of these maps the unit square onto a shape.
+
+inline glm::vec2 sampleDisc(const glm::vec2& u) {
+    return std::sqrt(u.x) * onCircle(u.y);
+}
+
+/// Around +Z, with density cos / pi.
+inline glm::vec3 sampleCosine(const glm::vec2& u) {
+    return {sampleDisc(u), std::sqrt(1 - u.x)};
+}
+
+inline glm::vec3 sampleSphere(const glm::vec2& u) {
+    const float z = 1 - 2 * u.x;
+    return {std::sqrt(1 - z * z) * onCircle(u.y), z};
+}
+
+/// Barycentric weights of the second and third corners.
+inline glm::vec2 sampleTriangle(const glm::vec2& u) {
+    return std::sqrt(u.x) * glm::vec2(1 - u.y, u.y);
+}
+
+/// The share of a sample that goes to the technique which takes `own` samples per steradian there.
+/// The power heuristic of Veach and Guibas, "Optimally Combining Sampling Techniques", 1995.
+inline float misWeight(float own, float other) {
+    return other > 0 ? 1 / (1 + square(other / own)) : 1;
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "bake/geometry.hpp"
+
+// What a bake needs to know about a point of a surface.
+
+namespace sconce::baking {
+
+/// A place that rays start from.
+struct SurfacePoint {
+    glm::vec3 position;  ///< Just clear of the face, on its front.
+    glm::vec3 normal;    ///< From the vertex normals.
+    glm::vec3 faceNormal;
+};
+
+SurfacePoint surfaceAt(const Geometry& geometry, const FacePoint& point);
+
+/// How far from a face a ray must start, so that rounding cannot put it behind. It grows with the coordinates.
+float rayOffset(const Geometry& geometry, const Face& face);
+
+/// The way from a point of a flat face up to the curved surface that its vertex normals imply.
+/// Hanika, "Hacking the Shadow Terminator", 2021.
+glm::vec3 bulgeAt(const Geometry& geometry, const FacePoint& point);
+
+glm::vec3 albedoAt(const Geometry& geometry, const FacePoint& point);
+glm::vec3 emissionAt(const Geometry& geometry, const FacePoint& point);
+
+/// The share of light that the surface stops.
+float coverageAt(const Geometry& geometry, const FacePoint& point);
+
+inline bool emits(const Material& material) {
+    return maxComponent(material.emission) > 0;
+}
+
+}  // namespace sconce::baking

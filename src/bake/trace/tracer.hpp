@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "bake/trace/surface.hpp"
+
+namespace sconce::baking {
+
+struct Ray {
+    glm::vec3 origin;
+    glm::vec3 direction;
+    float length = std::numeric_limits<float>::infinity();  ///< In units of `direction`, as a hit's distance is.
+
+    glm::vec3 at(float distance) const { return origin + direction * distance; }
+};
+
+inline Ray segment(const glm::vec3& from, const glm::vec3& to) {
+    return {from, to - from, 1};
+}
+
+struct Hit : FacePoint {
+    float distance = 0;
+    bool back = false;  ///< The ray met a face from behind, and no other face there turns towards it.
+
+    explicit operator bool() const { return face != kNone; }
+};
+
+/// Casts rays at the geometry through Embree, from any thread. Rays pass the clear parts of masks,
+/// and translucent surfaces by chance. The faces must keep their corners for as long as it is used.
+class Tracer {
+public:
+    enum class Use { FewRays, ManyRays };
+
+    Tracer(const Geometry& geometry, Use use);
+    ~Tracer();
+
+    const Geometry& geometry() const { return geometry_; }
+
+    Hit intersect(const Ray& ray) const;
+    bool occluded(const Ray& ray) const;
+
+    /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity.
+    Hit findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const;
+
+    /// Many rays at once, which is fastest where neighbours in the list run side by side.
+    void intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const;
+    void occluded(std::span<const Ray> rays, std::vector<bool>& blocked) const;
+
+    /// The rays cast since the last call. No thread may be tracing.
+    std::uint64_t takeRayCount();
+
+private:
+    struct Embree;
+
+    Hit settleSide(const Ray& ray, const Hit& hit) const;
+
+    const Geometry& geometry_;
+    std::unique_ptr<Embree> embree_;
+};
+
+/// Whether light can run along the surface from one point to the other, about `lift` above it, with no wall between.
+bool areJoined(const Tracer& tracer, const SurfacePoint& a, const SurfacePoint& b, float lift);
+
+}  // namespace sconce::baking

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "bake/trace/tracer.hpp"
+
+namespace sconce::baking {
+
+/// A piece of one instance's surface, laid flat.
+struct Chart {
+    std::vector<Index> faces;
+    glm::vec2 size{0};  ///< In metres. Until it is packed, its faces' UVs run from 0 to this.
+    float area = 0;
+    bool frontSeen = true;
+    bool backSeen = false;
+    float texelSize = 0;  ///< In metres.
+    Index page = 0;
+};
+
+/// The spacing of the charts on a page. Each takes whole cells, so that mips and compressed blocks do not mix charts.
+struct Grid {
+    int cell = 4;
+    int mips = 2;
+
+    /// How far bilinear filtering of the smallest mip reaches past a chart's edge, in texels.
+    float margin() const { return static_cast<float>(1 << mips) / 4; }
+    /// How far from a point the texels extend that its filtered light is made of.
+    float reach() const { return 3 * margin(); }
+};
+
+struct Page {
+    int side = 0;
+    Grid grid;
+    bool detail = false;
+    Index firstAddress = 0;  ///< Texels are numbered row by row, and page after page.
+    Image<Index> owners;     ///< The chart of each cell.
+
+    Index address(const glm::ivec2& texel) const { return firstAddress + texel.y * side + texel.x; }
+    Index ownerOf(const glm::ivec2& texel) const {
+        const glm::ivec2 cell = texel / grid.cell;
+        return owners.contains(cell.x, cell.y) ? owners.at(cell.x, cell.y) : kNone;
+    }
+};
+
+struct Atlas {
+    std::vector<Chart> charts;
+    std::vector<Page> pages;
+    float texelsPerMetre = 0;
+    float detailTexelsPerMetre = 0;
+
+    Index addressCount() const { return pages.back().address({0, pages.back().side}); }
+};
+
+/// Whether a ray met a side that nobody sees, as from inside a solid.
+inline bool meetsClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit) {
+    if (!hit.back) return false;
+    const Face& face = geometry.faces[hit.face];
+    return !charts[face.chart].backSeen && geometry.materialOf(face).alphaMode == AlphaMode::Opaque;
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bake/job.hpp"
+#include "bake/unwrap/atlas.hpp"
+
+namespace sconce::baking {
+
+/// Divides the faces into charts and sets their UVs, in metres. `texelSize` need only be roughly right.
+std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Job& job);
+
+/// Turns and moves the chart's UVs into the smallest box at the origin, longer side along U, and measures the chart.
+void squareUp(Geometry& geometry, Chart& chart);
+
+}  // namespace sconce::baking

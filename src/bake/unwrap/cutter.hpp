@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "bake/unwrap/atlas.hpp"
+
+namespace sconce::baking {
+
+/// Cuts charts in two, through their faces. Every face on a split edge is split with it, so that no crack opens.
+class Cutter {
+public:
+    /// A signed distance in metres at a corner of a face. The cut runs where it is zero.
+    using Field = std::function<float(const Face& face, int corner)>;
+
+    Cutter(Geometry& geometry, std::vector<Chart>& charts) : geometry_(geometry), charts_(charts) {}
+
+    /// Moves the positive side to a new chart and returns it, unless the cut misses.
+    /// A corner within `tolerance` of the cut counts as on it.
+    std::optional<Index> cut(Index chart, const Field& field, float tolerance);
+
+    /// Splits the faces beside those that were cut. Call it after the last cut.
+    void closeCracks();
+
+private:
+    // A point on an edge, `t` of the way from its lower weld to its higher.
+    struct Split {
+        float t;
+        Index weld;
+    };
+
+    void applySplits(Index chart);
+    bool splitOnce(Index face);
+
+    Geometry& geometry_;
+    std::vector<Chart>& charts_;
+    std::unordered_map<std::uint64_t, Split> splits_;   ///< By the edge's welds, lower first.
+    std::unordered_map<std::uint64_t, Index> middles_;  ///< The vertex made between two vertices.
+};
+
+}  // namespace sconce::baking
