@@ -5,3 +5,4 @@ foreach(source IN LISTS sources)
     sconce_add_program(bench_${name} SOURCES ${source}
         LINK test_support Sconce::runtime Sconce::bake Sconce::platform benchmark::benchmark)
 endforeach()
+target_link_libraries(bench_bake PRIVATE embree nlohmann_json::nlohmann_json)

@@ -188,7 +188,6 @@ void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const 
     embree_->rayCounts.local() += rays.size();
     hits.resize(rays.size());
     Query query(geometry_, embree_->faces);
-    query.flags = getenv("COH") ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
     for (std::size_t first = 0; first < rays.size(); first += kPacketSize) {
         Packet packet(rays.subspan(first));
         rtcIntersect16(packet.valid.data(), embree_->scene.get(), &query, &packet.lanes);
