@@ -1,0 +1,1 @@
+sconce_add_tests(io sconce_io_import)
