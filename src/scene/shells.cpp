@@ -61,13 +61,14 @@ std::vector<Shell> findShells(const Mesh& mesh) {
         for (std::uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
             shell.bounds.add(glm::vec3(pointAt(corner)));
             const EdgeUse& use = uses[corner];
-            if (use.count == 1) ++shell.openEdges;
+            if (use.count == 1 || use.count > 2) ++shell.oddEdges;
             if (use.count != 2) continue;
             ++shell.sharedEdges;
-            // Neighbours run along their edge in opposite ways. A face that is listed twice does not, and does no harm.
-            const bool repeated =
-                glm::dot(directionOf(areas[triangle]), directionOf(areas[use.lastCorner / 3])) > 0.99f;
-            if (vertexAt(corner) != vertexAt(use.lastCorner) || repeated) continue;
+            // Neighbours run along their edge in opposite ways. Where they do not, a face that is listed twice or has
+            // no area does no harm.
+            const glm::vec3 own = directionOf(areas[triangle]), other = directionOf(areas[use.lastCorner / 3]);
+            const bool harmless = glm::dot(own, other) > 0.99f || own == glm::vec3(0) || other == glm::vec3(0);
+            if (vertexAt(corner) != vertexAt(use.lastCorner) || harmless) continue;
             ++shell.clashingEdges;
             shell.clashingTriangle = triangle;
         }
@@ -76,7 +77,7 @@ std::vector<Shell> findShells(const Mesh& mesh) {
         Shell& shell = shells[i];
         // The open ends of a tube cancel too, so its edges are counted as well.
         shell.encloses =
-            glm::length(openings[i]) < kLargestOpening * shell.area && 10 * shell.openEdges < shell.sharedEdges;
+            glm::length(openings[i]) < kLargestOpening * shell.area && 10 * shell.oddEdges < shell.sharedEdges;
     }
     return shells;
 }

@@ -13,7 +13,7 @@ struct Shell {
     bool encloses = false;  ///< It is closed, or has only small holes.
     int sharedEdges = 0;    ///< Those that exactly two triangles meet at.
     int clashingEdges = 0;  ///< Shared edges at which a front meets a back.
-    int openEdges = 0;
+    int oddEdges = 0;       ///< Those at a hole, or where three or more triangles meet.
     std::uint32_t clashingTriangle = 0;  ///< One beside a clashing edge, if there is any.
 };
 

@@ -74,9 +74,9 @@ public:
         const Shell& largest = *std::max_element(shells.begin(), shells.end(),
                                                  [](const Shell& a, const Shell& b) { return a.area < b.area; });
         for (const Shell& shell : shells) {
-            // An open surface may have a few clashes by design, as where a fin leaves a wall.
-            if (shell.clashingEdges == 0 || (shell.openEdges > 0 && shell.clashingEdges * 20 < shell.sharedEdges))
-                continue;
+            // Only a clean solid must be perfect. Any other may clash here and there, as where a fin leaves a wall.
+            const bool tolerable = shell.oddEdges > 0 && shell.clashingEdges * 20 < shell.sharedEdges;
+            if (shell.clashingEdges == 0 || tolerable) continue;
             return fmt::format(
                 "the mesh \"{}\" has inconsistent winding: some faces are clockwise and leave holes; find them "
                 "with --show backfaces and recalculate its normals, or make its material double-sided",
