@@ -23,8 +23,32 @@ CLI::Validator between(double least, double most) {
     return {check, ""};
 }
 
+void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
+    const std::string group = "For a bare heightmap";
+    const auto storeSize = [&map](const std::vector<float>& sides) {
+        map.size = {sides[0], sides.size() > 1 ? sides[1] : 0};
+    };
+    verb.add_option_function<std::vector<float>>("--terrain-size", storeSize, "Metres from edge to edge")
+        ->expected(1, 2)
+        ->allow_extra_args(false)
+        ->delimiter(',')
+        ->type_name("X[,Z]")
+        ->check(between(1e-3, 1e7))
+        ->group(group);
+    verb.add_option("--terrain-height", map.height, "The metres that white stands for")
+        ->check(between(0, 1e6))
+        ->group(group);
+    verb.add_option("--exaggerate", map.exaggeration, "Multiplies every height")->check(between(0, 1e3))->group(group);
+    verb.add_flag("--terrain-rgb", map.terrainRgb, "The image packs metres into R, G and B")->group(group);
+    verb.add_flag("--smooth,!--no-smooth", map.smooth, "Hide terraces [for 8-bit maps]")->group(group);
+    CLI::Option* level = verb.add_option("--water", map.waterLevel, "The water's level [the map's sea, if any]");
+    level->check(between(-1e6, 1e6))->group(group);
+    verb.add_flag("--no-water", map.dry, "Leave the water out")->excludes(level)->group(group);
+}
+
 void addInput(CLI::App& verb, InputArguments& input) {
-    verb.add_option("INPUT", input.path, "A model, a scene file or a baked folder")->required();
+    verb.add_option("INPUT", input.path, "A model, a heightmap, a scene file or a baked folder")->required();
+    addHeightmapOptions(verb, input.heightmap);
 }
 
 CLI::Option* addPoint(CLI::App& verb, const std::string& name, std::optional<std::array<float, 3>>& point,

@@ -6,11 +6,14 @@
 #include <variant>
 #include <vector>
 
+#include "sconce/heightmap.hpp"
+
 namespace sconce::app {
 
 /// What every verb reads.
 struct InputArguments {
     std::string path;
+    HeightmapOptions heightmap;
 };
 
 /// What `view` and `render` share.

@@ -17,7 +17,8 @@ RenderOptions optionsFrom(const DrawArguments& draw) {
 }
 
 World loadWorld(const InputArguments& input, const DrawArguments& draw, GlLoader loader) {
-    World world(importScene(input.path, {.support = queryTextureSupport(loader), .warn = printWarning}));
+    World world(importScene(
+        input.path, {.support = queryTextureSupport(loader), .heightmap = input.heightmap, .warn = printWarning}));
     world.advance(draw.time);
     return world;
 }

@@ -15,9 +15,9 @@ Facts pointOf(const glm::vec3& point) {
 }
 
 Facts factsOf(const Scene& scene) {
-    std::size_t vertices = 0;
+    std::size_t vertices = scene.terrain ? scene.terrain->heights.pixels.size() : 0;
     for (const Instance& instance : scene.instances) vertices += scene.meshes[instance.mesh].positions.size();
-    const Bounds bounds = scene.instances.empty() ? Bounds{glm::vec3(0), glm::vec3(0)} : boundsOf(scene);
+    const Bounds bounds = triangleCount(scene) == 0 ? Bounds{glm::vec3(0), glm::vec3(0)} : boundsOf(scene);
     return {{"triangles", triangleCount(scene)},
             {"vertices", vertices},
             {"instances", scene.instances.size()},
@@ -33,7 +33,8 @@ Facts factsOf(const Scene& scene) {
 }  // namespace
 
 void run(const InfoArguments& arguments) {
-    const Facts facts = factsOf(importScene(arguments.input.path, {.warn = printWarning}));
+    const Facts facts =
+        factsOf(importScene(arguments.input.path, {.heightmap = arguments.input.heightmap, .warn = printWarning}));
     if (arguments.json) return fmt::print("{}\n", facts.dump());
     for (const auto& fact : facts.items()) fmt::print("{:<10} {}\n", fact.key(), fact.value().dump());
 }

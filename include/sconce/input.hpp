@@ -25,6 +25,10 @@ struct Input {
     glm::vec2 cursor{0.5f};           ///< From (0, 0) at the window's top left to (1, 1).
     glm::vec2 look{0};                ///< How far a captured or dragged mouse moved, right and down, in points.
     float wheel = 0;                  ///< Notches away from the player.
+    // A gamepad's sticks, from -1 to 1, right and down. Its buttons count as keys.
+    glm::vec2 leftStick{0};
+    glm::vec2 rightStick{0};
+    float triggers = 0;  ///< The right one less the left one.
 
     bool down(Key key) const { return held[static_cast<std::size_t>(key)]; }
     bool pressed(Key key) const { return wentDown[static_cast<std::size_t>(key)]; }

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "sconce/error.hpp"
+#include "sconce/heightmap.hpp"
 #include "sconce/scene.hpp"
 
 namespace sconce {
@@ -18,10 +19,11 @@ struct TextureSupport {
 struct LoadOptions {
     /// Chooses among a baked level's targets. BC blocks that the GPU lacks are decoded.
     TextureSupport support;
+    HeightmapOptions heightmap;  ///< For a bare heightmap.
     WarningSink warn = ignoreWarning;
 };
 
-/// Reads what a shipped game holds: a baked folder, a glTF model, or a scene file over glTF models.
+/// Reads what a shipped game holds: a baked folder, a glTF model, a heightmap, or a scene file over those.
 /// A bare model gets a camera that frames it and, unless it brings lights or emitters, a sun and a sky.
 /// Throws `Error` for bad input.
 Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options = {});

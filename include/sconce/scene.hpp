@@ -8,6 +8,7 @@
 #include "sconce/lightmap.hpp"
 #include "sconce/material.hpp"
 #include "sconce/mesh.hpp"
+#include "sconce/terrain.hpp"
 
 namespace sconce {
 
@@ -50,6 +51,8 @@ struct Scene {
     std::vector<Instance> instances;
     std::vector<Light> lights;
     std::vector<Lightmap> lightmaps;
+    std::optional<Terrain> terrain;
+    std::optional<Water> water;
     Camera camera;
     Sky sky;
     Fog fog;
@@ -60,10 +63,10 @@ struct Scene {
 /// Adds a mesh, a material and an instance of the two. The reference holds until the next instance is added.
 Instance& addObject(Scene& scene, Mesh mesh, Material material = {}, const glm::mat4& worldFromObject = glm::mat4(1));
 
-/// The tightest box around all that is drawn.
+/// The tightest box around all that is drawn but the water, which has no end.
 Bounds boundsOf(const Scene& scene);
 
-/// Triangles as drawn: a mesh counts once for each of its instances.
+/// Triangles as drawn: a mesh counts once for each of its instances, and the terrain at full detail.
 std::size_t triangleCount(const Scene& scene);
 
 }  // namespace sconce

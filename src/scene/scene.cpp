@@ -13,7 +13,7 @@ Instance& addObject(Scene& scene, Mesh mesh, Material material, const glm::mat4&
 }
 
 Bounds boundsOf(const Scene& scene) {
-    Bounds bounds;
+    Bounds bounds = scene.terrain ? boundsOf(*scene.terrain) : Bounds();
     for (const Instance& instance : scene.instances) {
         const Mesh& mesh = scene.meshes[instance.mesh];
         for (const std::uint32_t index : mesh.indices) {
@@ -25,6 +25,8 @@ Bounds boundsOf(const Scene& scene) {
 
 std::size_t triangleCount(const Scene& scene) {
     std::size_t count = 0;
+    if (scene.terrain)
+        count = std::size_t{2} * (scene.terrain->heights.width - 1) * (scene.terrain->heights.height - 1);
     for (const Instance& instance : scene.instances) count += scene.meshes[instance.mesh].triangleCount();
     return count;
 }
