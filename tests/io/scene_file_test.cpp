@@ -101,7 +101,8 @@ TEST_F(SceneFile, AnUnknownKeyIsAWarningWithTheNearestKnownOne) {
 }
 
 TEST_F(SceneFile, ErrorsGiveTheLineOrTheKeyPath) {
-    EXPECT_TRUE(mentions(errorOfKeys("\n\n\"ambient\": [1, 2,, 3]"), {"scene.json: line 3"}));
+    EXPECT_TRUE(mentions(errorOfKeys("\n\n\"ambient\": [1, 2,, 3]"), {"scene.json: line 3, column 18"}));
+    EXPECT_TRUE(mentions(errorOfKeys("\"exposure\": 1,\n"), {"line 2", "comma"}));
     EXPECT_TRUE(mentions(errorOfKeys("\n\"exposure\": 1e999"), {"line 2"}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("ambient": [0, 1e39, 0])"), {"ambient[1]", "finite"}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("lights": [{"intensity": "5"}])"), {"lights[0].intensity", "number", "\"5\""}));

@@ -34,20 +34,25 @@ public:
         throw Error(where_, fmt::format("the key {} is given twice in one object", inQuotes(name)));
     }
 
-    bool parse_error(std::size_t position, const std::string& token, const nlohmann::json::exception& error) override {
+    bool parse_error(std::size_t position, const std::string& /*token*/,
+                     const nlohmann::json::exception& error) override {
         const std::string_view before = text_.substr(0, position > 0 ? position - 1 : 0);
         const std::string place =
-            fmt::format("{}: line {}", where_, 1 + std::count(before.begin(), before.end(), '\n'));
+            fmt::format("{}: line {}, column {}", where_, 1 + std::count(before.begin(), before.end(), '\n'),
+                        before.size() - before.rfind('\n'));
         if (position > text_.size()) throw Error(place, "the JSON ends early: it is cut off, or a bracket is missing");
 
         // The library's message starts with its own code and place, and may repeat any length of the input.
         std::string cause = error.what();
         const std::size_t dash = cause.find(" - ");
         cause.erase(0, dash != std::string::npos ? dash + 3 : cause.find("] ") + 2);
-        const std::string_view lastRead =
-            std::string_view(token).substr(token.size() - std::min<std::size_t>(token.size(), 24));
         cause = cause.substr(0, std::min(cause.find("; last read"), cause.find(" parsing '")));
-        throw Error(place, fmt::format("not valid JSON near {}: {}", inQuotes(lastRead), cause));
+        const std::size_t previous = before.find_last_not_of(" \t\r\n");
+        const bool closes = text_[before.size()] == '}' || text_[before.size()] == ']';
+        if (closes && previous != std::string_view::npos && before[previous] == ',') {
+            cause = "a comma must not come last in a list or an object";
+        }
+        throw Error(place, "not valid JSON: " + cause);
     }
 
 private:
