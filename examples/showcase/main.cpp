@@ -1,4 +1,4 @@
-// Writes a sunlit reading room as a scene file, an OBJ model and textures, ready for `sconce bake`.
+// Writes a sunlit reading room as a scene file, OBJ models and textures, ready for `sconce bake`.
 
 #include <cstdio>
 #include <fstream>
@@ -11,13 +11,13 @@ namespace showcase {
 namespace {
 
 constexpr const char* kMaterials = R"(newmtl plaster
-Kd 0.8 0.77 0.71
+Kd 0.77 0.78 0.77
 norm plaster-normal.png
 newmtl terracotta
-Kd 0.5 0.15 0.08
+Kd 0.44 0.15 0.085
 norm plaster-normal.png
 newmtl paint
-Kd 0.84 0.83 0.8
+Kd 0.82 0.83 0.83
 newmtl teal
 Kd 0.05 0.17 0.18
 newmtl parquet
@@ -67,7 +67,7 @@ newmtl soil
 Kd 0.04 0.03 0.02
 newmtl shade
 Kd 0.3 0.25 0.2
-Ke 3.6 2.2 0.95
+Ke 1.9 1.2 0.55
 )";
 
 std::ostream& operator<<(std::ostream& out, const glm::vec3& vector) {
@@ -97,13 +97,13 @@ void writeScene(std::ostream& out, const Room& room) {
   "version": 1,
   "camera": {"position": [0.7, 1.6, 4.2], "look_at": [0, 1.7, -5], "fov": 50},
   "sky": {"image": "sky.png", "intensity": 3},
-  "objects": [{"model": "room.obj"}],
+  "objects": [{"model": "room.obj"}, {"model": "shell.obj", "lightmap_scale": 0.1}],
   "lights": [
-    {"type": "directional", "direction": [0.76, -0.48, -0.44], "color": [1, 0.87, 0.7], "intensity": 16, "angle": 0.7})";
+    {"type": "directional", "direction": [0.76, -0.48, -0.44], "color": [1, 0.94, 0.84], "intensity": 14, "angle": 0.7})";
     for (const glm::vec3& bulb : room.bulbs) {
         out << ",\n    "
             << R"({"type": "point", "position": [)" << bulb.x << ", " << bulb.y << ", " << bulb.z
-            << R"(], "color": [1, 0.6, 0.28], "intensity": 0.8, "radius": 0.025})";
+            << R"(], "color": [1, 0.68, 0.38], "intensity": 0.4, "radius": 0.025})";
     }
     out << "\n  ]\n}\n";
 }
@@ -121,6 +121,7 @@ void writeShowcase(const std::filesystem::path& folder) {
     writeTextures(folder);
     writeFile(folder / "room.mtl", [](std::ostream& out) { out << kMaterials; });
     writeFile(folder / "room.obj", [&](std::ostream& out) { writeObj(out, room.model); });
+    writeFile(folder / "shell.obj", [&](std::ostream& out) { writeObj(out, room.shell); });
     writeFile(folder / "scene.json", [&](std::ostream& out) { writeScene(out, room); });
 }
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include "furniture.hpp"
 #include "textures.hpp"
 
@@ -34,12 +36,16 @@ Mesh skirting(float length) {
     return roundedBox({0, 0.07f, 0}, {length, 0.18f, 0.05f}, 0.01f);
 }
 
+Mesh wallAroundOpening(const glm::vec2& min, const glm::vec2& max) {
+    Outline corners = opening();
+    for (glm::vec2& point : corners) point = {point.x < 0 ? min.x : max.x, point.y > kSill ? max.y : min.y};
+    return band(opening(), corners, 0);
+}
+
 /// One bay's wall, facing +Z, with its opening.
 Model bayWall(const std::string& lining) {
-    Outline corners = opening();
-    for (glm::vec2& point : corners) point = {std::copysign(kBayWidth / 2, point.x), point.y > kSill ? kWallHeight : 0};
     Model model;
-    model.add("plaster", band(opening(), corners, 0));
+    model.add("plaster", wallAroundOpening({-kBayWidth / 2, 0}, {kBayWidth / 2, kWallHeight}));
     model.add(lining, extrude(reversed(opening()), -kRecess, 0));
     model.add("oak", roundedBox({0, kSill, -0.12f}, {kOpeningWidth + 0.14f, 0.05f, 0.38f}, 0.012f));
     model.add("paint", skirting(kBayWidth));
@@ -162,10 +168,29 @@ void addFloor(Model& model) {
     model.add("rug", mapped(roundedBox({}, {3.9f, 0.024f, 2.6f}, 0.008f), once), at({0, 0, -3.05f}));
 }
 
+Model shell() {
+    constexpr float kX = kHalfWidth + kRecess;
+    constexpr float kZ = kHalfLength + kRecess;
+    constexpr float kBottom = -0.2f;
+    constexpr float kTop = kWallHeight + kVaultRise + 0.2f;
+    const Outline section{{-kX, kBottom}, {kX + 0.1f, kBottom}, {kX + 0.1f, kTop}, {-kX, kTop}};
+    Model model;
+    model.add("plaster", extrude(section, -kZ, kZ));
+    model.add("plaster", fill(section, kZ));
+    model.add("plaster", fill(section, kZ), glm::scale(glm::mat4(1), {1, 1, -1}));
+    for (int i = 0; i < kBays; ++i) {
+        const float left = -kBayWidth / 2 - (i == 0 ? kRecess : 0);
+        const float right = kBayWidth / 2 + (i == kBays - 1 ? kRecess : 0);
+        model.add("plaster", wallAroundOpening({left, kBottom}, {right, kTop}),
+                  at({-kX, 0, (i + 0.5f) * kBayWidth - kHalfLength}, -90));
+    }
+    return model;
+}
+
 }  // namespace
 
 Room buildRoom() {
-    Room room;
+    Room room{.shell = shell()};
     Model& model = room.model;
     addFloor(model);
     addLongWalls(room);

@@ -8,6 +8,7 @@ namespace showcase {
 
 struct Room {
     Model model;
+    Model shell;  ///< The building's outside, which keeps the sky off whatever is sunk into the walls.
     std::vector<glm::vec3> bulbs;
 };
 

@@ -83,7 +83,7 @@ glm::vec3 parquet(glm::vec2 uv) {
     }();
     const Plank plank = plankAt(uv);
     const float tone = tones[plank.origin.x][plank.origin.y];
-    const glm::vec3 wood = glm::mix(hex(0xA67A50), hex(0xCDA678), tone);
+    const glm::vec3 wood = glm::mix(hex(0x9A7A5A), hex(0xC2A682), tone);
     return wood * (0.84f + 0.3f * grain(0.1f * plank.place + 37 * tone)) * (0.6f + 0.4f * plankFace(plank));
 }
 
@@ -146,7 +146,7 @@ glm::vec3 painting(glm::vec2 uv) {
 glm::vec3 sky(glm::vec2 uv) {
     constexpr std::array kRidges{0xB4C2CE, 0x93A8AC, 0x7F9580, 0x7C8763, 0xA9A183};
     const float elevation = 180 * (0.5f - uv.y);
-    glm::vec3 color = glm::mix(hex(0xF4EEE2), hex(0xA4C6F6), glm::smoothstep(0.0f, 26.0f, elevation));
+    glm::vec3 color = glm::mix(hex(0xF4EEE2), hex(0x9CC2FF), glm::smoothstep(0.0f, 26.0f, elevation));
     if (std::abs(elevation) > 12) return elevation > 0 ? color : hex(kRidges.back());
     for (std::size_t i = 0; i < kRidges.size(); ++i) {
         const glm::vec2 along(uv.x, 0.23f * i + 0.1f);
