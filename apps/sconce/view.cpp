@@ -2,6 +2,7 @@
 
 #include "drawing.hpp"
 #include "sconce/fly_camera.hpp"
+#include "sconce/import.hpp"
 #include "sconce/window.hpp"
 #include "verbs.hpp"
 
@@ -15,6 +16,7 @@ std::unique_ptr<Window> openWindow(const ViewArguments& arguments) {
                                                       .api = apiFrom(arguments.draw),
                                                       .mouseLook = true});
     } catch (const Error& error) {
+        importScene(arguments.input.path);  // Bad input is the better thing to report, as `render` would fail too.
         throw Error(arguments.input.path, std::string(error.what()) + "; `sconce render` draws a picture without one");
     }
 }

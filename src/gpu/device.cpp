@@ -158,10 +158,6 @@ void Device::drawFullscreen() {
     ++drawCalls_;
 }
 
-void Device::flush() {
-    glFlush();
-}
-
 void Device::finish() {
     glFinish();
     const GLenum error = glGetError();

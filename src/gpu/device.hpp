@@ -70,9 +70,6 @@ public:
     void drawFullscreen();
     std::size_t drawCalls() const { return drawCalls_; }
 
-    /// Lets the driver start on what has been drawn so far.
-    void flush();
-
     /// Waits for all drawing. Throws `Error` if the driver has run out of memory or refused a call.
     void finish();
 

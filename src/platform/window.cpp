@@ -33,6 +33,11 @@ std::optional<Key> keyOfButton(int button) {
 
 struct VideoSystem {
     VideoSystem() {
+        // Where Wayland cannot be running, merely trying it prints an error.
+        if (std::string_view(SDL_GetPlatform()) == "Linux" && SDL_getenv("XDG_RUNTIME_DIR") == nullptr &&
+            SDL_getenv("WAYLAND_DISPLAY") == nullptr) {
+            SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,KMSDRM,offscreen", SDL_HINT_DEFAULT);
+        }
         if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw Error(std::string("no display: ") + SDL_GetError());
     }
     ~VideoSystem() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }

@@ -50,10 +50,13 @@ TEST_F(RenderCommand, PrintsFrameTimesAsJson) {
 }
 
 TEST_F(RenderCommand, IsWhatViewSuggestsWithNoDisplay) {
-    const Outcome outcome = runProgram({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER=offscreen",
-                                        sconceProgram(), "view", scene_});
+    const auto viewWithNoDisplay = [](const std::string& input) {
+        return runProgram({"env", "SDL_VIDEODRIVER=offscreen", sconceProgram(), "view", input});
+    };
+    const Outcome outcome = viewWithNoDisplay(scene_);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_TRUE(std::regex_match(outcome.err, std::regex("error: .*no display.*sconce render.*\n"))) << outcome.err;
+    EXPECT_EQ(viewWithNoDisplay(folder_ / "missing.glb").err.find("display"), std::string::npos);
 }
 
 }  // namespace
