@@ -4,6 +4,7 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
+#include "render/emitter_lamps.hpp"
 #include "render/material_textures.hpp"
 #include "render/sky_cubes.hpp"
 
@@ -48,6 +49,7 @@ void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
     const bool castersChanged = !shadowRevisions_ || shadowRevisions_->transforms != now.transforms ||
                                 shadowRevisions_->materials != now.materials;
     shadowRevisions_ = now;
+    if (castersChanged && anyUnbaked) emitterLamps_ = lampsForEmitters(context_.world.scene());
     if (sun_ != nullptr) {
         sunShadows_.update(sun_->direction, viewpoint, castersChanged || !onUnbaked_.sun, passes, *this);
     }
@@ -98,6 +100,8 @@ void Lighting::listLamps(const glm::dvec3& eye) {
         addTo(allLamps_, onUnbaked);
         if (light.mode == LightMode::Dynamic) addTo(dynamicLamps_, onBaked);
     }
+    for (const Light& light : emitterLamps_) allLamps_.add(light, {});
+    onUnbaked.lamps |= !emitterLamps_.empty();
     if (onUnbaked != onUnbaked_ || onBaked != onBaked_) ++featureRevision_;
     onUnbaked_ = onUnbaked;
     onBaked_ = onBaked;

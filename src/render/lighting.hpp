@@ -55,6 +55,7 @@ private:
     SpotShadows spotShadows_;
     std::optional<World::Revisions> shadowRevisions_;
 
+    std::vector<Light> emitterLamps_;
     Lamps allLamps_;
     Lamps dynamicLamps_;
     Kinds onUnbaked_;

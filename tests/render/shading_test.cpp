@@ -156,6 +156,14 @@ TEST(Shading, EachObjectTakesTheLampsThatReachIt) {
     EXPECT_TRUE(within(middleColor(scene), glm::vec3(1)));
 }
 
+TEST(Shading, EmittersStandInAsLampsOnlyWhereThereIsNoOtherLight) {
+    Scene scene = floorScene();
+    addObject(scene, makeQuad({-0.25f, 4, -0.25f}, {0.5f, 0, 0}, {0, 0, 0.5f}), {.emission = kAlbedo});
+    EXPECT_TRUE(within(middleColor(scene), kAlbedo * (1.5f * 0.25f / 16 / kPi)));
+    scene.ambient = glm::vec3(0.01f);
+    EXPECT_TRUE(within(middleColor(scene), scene.ambient));
+}
+
 TEST(Shading, ASecondSunAddsItsLight) {
     Scene scene = floorScene();
     scene.lights = {sunFrom({3, 4, 0}, 1), sunFrom(kUp, 2)};
