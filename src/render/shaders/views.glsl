@@ -22,7 +22,7 @@ vec4 meterReading(Surface s) {
     return vec4(meterCode(1.0), meterCode(maxComponent(s.albedo)), 0.0, 1.0);
 #else
     const float USUAL_ALBEDO = 0.55;
-    const float DARKEST_ALBEDO = 0.08;
+    const float DARKEST_ALBEDO = 0.125;
     const float WHITE_OVER_LIGHT = 1.1;
     vec3 incoming = incomingLight(s);
     float light = maxComponent(throughFog(incoming + s.emission, s.position));
