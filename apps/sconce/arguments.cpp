@@ -40,6 +40,9 @@ void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
         ->group(group);
     verb.add_option("--exaggerate", map.exaggeration, "Multiplies every height")->check(between(0, 1e3))->group(group);
     verb.add_flag("--terrain-rgb", map.terrainRgb, "The image packs metres into R, G and B")->group(group);
+    verb.add_option("--raw-width", map.rawWidth, "Samples in a row of a .r16 that is not square")
+        ->check(CLI::PositiveNumber.description(""))
+        ->group(group);
     verb.add_flag("--smooth,!--no-smooth", map.smooth, "Hide terraces [for 8-bit maps]")->group(group);
     CLI::Option* level = verb.add_option("--water", map.waterLevel, "The water's level [the map's sea, if any]");
     level->check(between(-1e6, 1e6))->group(group);

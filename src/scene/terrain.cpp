@@ -1,9 +1,9 @@
 #include "sconce/terrain.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "scene/terrain_grid.hpp"
+#include "scene/waves.hpp"
 
 namespace sconce {
 namespace {
@@ -37,12 +37,6 @@ double nextCrossing(double start, double rate, double distance) {
     constexpr double kPastRounding = 1e-6;
     const double sign = rate > 0 ? 1 : -1;
     return (sign * (std::floor(sign * (start + rate * distance) + kPastRounding) + 1) - start) / rate;
-}
-
-// The angle inside a wave's sine, which is large after a long time and so needs a double.
-double phaseOf(const Wave& wave, const glm::vec2& xz, double time) {
-    const double along = glm::dot(glm::dvec2(wave.direction), glm::dvec2(xz));
-    return 2 * std::numbers::pi / wave.wavelength * (along - wave.speed * time);
 }
 
 }  // namespace

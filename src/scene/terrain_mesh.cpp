@@ -25,7 +25,10 @@ float shareWithin(const Band& band, float value) {
     return std::clamp(0.5f + inside / std::max(band.fade, 1e-6f), 0.0f, 1.0f);
 }
 
-std::vector<std::uint32_t> gridIndices(const glm::uvec2& count) {
+}  // namespace
+
+std::vector<std::uint32_t> gridTriangles(const glm::ivec2& cells) {
+    const glm::uvec2 count = cells + 1;
     std::vector<std::uint32_t> indices;
     for (std::uint32_t z = 0; z + 1 < count.y; ++z) {
         for (std::uint32_t x = 0; x + 1 < count.x; ++x) {
@@ -35,8 +38,6 @@ std::vector<std::uint32_t> gridIndices(const glm::uvec2& count) {
     }
     return indices;
 }
-
-}  // namespace
 
 Mesh terrainMesh(const Scene& scene, int mostSamples) {
     const Terrain& terrain = scene.terrain.value();
@@ -57,7 +58,7 @@ Mesh terrainMesh(const Scene& scene, int mostSamples) {
     const glm::ivec2 last = lastSampleOf(terrain);
     const glm::ivec2 cells = glm::min(last, std::max(mostSamples - 1, 1));
     const int stride = std::max(last.x / cells.x, last.y / cells.y);
-    Mesh mesh{.name = "terrain", .indices = gridIndices(cells + 1)};
+    Mesh mesh{.name = "terrain", .indices = gridTriangles(cells)};
     for (int z = 0; z <= cells.y; ++z) {
         for (int x = 0; x <= cells.x; ++x) {
             const glm::vec2 t = glm::vec2(x, z) / glm::vec2(cells), xz = (t - 0.5f) * terrain.size;

@@ -71,6 +71,42 @@ void validateInstance(const Instance& instance, int index, const Scene& scene) {
     if (mesh.lightmapUvs.size() != mesh.positions.size()) throw Error(where, "its mesh has no lightmap UVs");
 }
 
+void validateTerrain(const Terrain& terrain, const Scene& scene) {
+    const std::string where = "the terrain";
+    const Image<float>& heights = terrain.heights;
+    validateImage(heights, where);
+    if (heights.empty() || std::min(heights.width, heights.height) < 2 ||
+        std::max(heights.width, heights.height) > kMaxTerrainSide) {
+        throw Error(where, fmt::format("its sides must be 2 to {} samples", kMaxTerrainSide));
+    }
+    if (!std::all_of(heights.pixels.begin(), heights.pixels.end(),
+                     [](float height) { return std::isfinite(height); })) {
+        throw Error(where, "a height is not finite");
+    }
+    if (!isFinite(terrain.size) || terrain.size.x <= 0 || terrain.size.y <= 0)
+        throw Error(where, "its size must be positive");
+    if (terrain.layers.empty() || terrain.layers.size() > kMaxTerrainLayers) {
+        throw Error(where, fmt::format("it must have 1 to {} layers", kMaxTerrainLayers));
+    }
+    for (const TerrainLayer& layer : terrain.layers) {
+        validateIndex(layer.material, scene.materials.size(), where, "material");
+        if (!(layer.tileSize > 0)) throw Error(where, "a layer's tile size must be positive");
+    }
+    if (terrain.lightmap >= 0) validateIndex(terrain.lightmap, scene.lightmaps.size(), where, "lightmap");
+}
+
+void validateWater(const Water& water) {
+    const std::string where = "the water";
+    if (water.waves.size() > kMaxWaves) throw Error(where, fmt::format("it may have at most {} waves", kMaxWaves));
+    if (!std::isfinite(water.level) || !(water.clarity > 0))
+        throw Error(where, "its level must be finite, and its clarity positive");
+    for (const Wave& wave : water.waves) {
+        if (!(wave.wavelength > 0) || !isFinite(glm::vec4(wave.direction, wave.amplitude, wave.speed))) {
+            throw Error(where, "a wave's length must be positive, and its other numbers finite");
+        }
+    }
+}
+
 }  // namespace
 
 void validateIndex(int index, std::size_t count, const std::string& where, const char* what) {
@@ -119,6 +155,8 @@ void validate(const Scene& scene) {
     forEach(scene.lights, [](const Light& light, int i) { validate(light, i); });
     forEach(scene.instances, [&](const Instance& instance, int i) { validateInstance(instance, i, scene); });
     validateImage(scene.sky.image, "the sky");
+    if (scene.terrain) validateTerrain(*scene.terrain, scene);
+    if (scene.water) validateWater(*scene.water);
 }
 
 }  // namespace sconce

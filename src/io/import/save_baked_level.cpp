@@ -6,6 +6,7 @@
 #include "io/import/glb_writer.hpp"
 #include "io/import/scene_json.hpp"
 #include "io/import/staged_folder.hpp"
+#include "io/import/terrain_json.hpp"
 #include "io/level/baked_folder.hpp"
 #include "io/level/image_codec.hpp"
 #include "io/level/ktx2.hpp"
@@ -102,6 +103,12 @@ FileList listFiles(const BakedLevel& level) {
     Json manifest{{"format", kManifestFormat}, {"version", kManifestVersion}};
     manifest.update(environmentJson(scene, skyFile));
     manifest["dynamic"] = dynamic;
+    if (scene.water) manifest["water"] = waterJson(*scene.water);
+    if (scene.terrain) {
+        manifest["terrain"] = terrainJson(scene, plain, [&](std::string name, const std::function<Bytes()>& content) {
+            return files.add(std::move(name), [content](const fs::path& path) { writeFile(path, content()); });
+        });
+    }
     manifest["textures"] = Json::array();
     for (const Texture& texture : scene.textures) manifest["textures"].push_back(texture.name);
     manifest["targets"] = Json::array();

@@ -7,6 +7,7 @@
 #include "io/level/files.hpp"
 #include "io/level/ktx2.hpp"
 #include "io/level/parallel.hpp"
+#include "io/level/terrain_keys.hpp"
 #include "sconce/baked_level.hpp"
 #include "sconce/image_file.hpp"
 
@@ -123,6 +124,8 @@ Scene readBakedFolder(const std::filesystem::path& folder, const TextureSupport&
     bool hasDynamic = false;
     root["dynamic"].read(hasDynamic);
     if (hasDynamic) readBakedModel(folder / kDynamicModelName, {.withImages = withImages}, scene, warn);
+    readWater(root["water"], scene);
+    readBakedTerrain(root["terrain"], folder, withImages, scene);
     runJobs(jobs.size(), [&](std::size_t i) { loadPackedTexture(jobs[i], support); });
     checkMapsHaveTextures(scene, target);
     return scene;

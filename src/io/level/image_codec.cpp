@@ -43,23 +43,26 @@ struct ImageStream {
     static int ended(void* self) { return static_cast<ImageStream*>(self)->rest.empty() ? 1 : 0; }
 };
 
-template <class Pixel, class Decoder>
-Image<Pixel> decodeWith(Decoder decoder, ByteSpan file, const std::string& where) {
-    Image<Pixel> image;
-    if (stbi_info_from_memory(file.data(), static_cast<int>(file.size()), &image.width, &image.height, nullptr) == 0) {
-        throw Error(where, "is not a PNG, JPEG, TGA, BMP, GIF, PSD or Radiance image");
-    }
-    checkImageSize(image.width, std::abs(image.height), where);  // A BMP stored top row first has a negative height.
+template <class Decoder>
+ChannelImage runDecoder(Decoder decoder, int channels, ByteSpan file, const std::string& where) {
+    const glm::ivec2 size = sizeOfImage(file, where);
+    checkImageSize(size.x, size.y, where);
 
     ImageStream stream{file};
     const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::ended};
-    int channels = 0;
-    const std::unique_ptr<void, decltype(&stbi_image_free)> decoded(
-        decoder(&callbacks, &stream, &image.width, &image.height, &channels, kRgba), stbi_image_free);
+    ChannelImage image;
+    image.values.reset(decoder(&callbacks, &stream, &image.width, &image.height, &image.channels, channels),
+                       stbi_image_free);
     if (stream.overrun) throw Error(where, "the image is cut off");
-    if (!decoded) throw Error(where, "the image is damaged or cut off");
-    const auto* pixels = static_cast<const Pixel*>(decoded.get());
-    image.pixels.assign(pixels, pixels + static_cast<std::size_t>(image.width) * image.height);
+    if (!image.values) throw Error(where, "the image is damaged or cut off");
+    return image;
+}
+
+template <class Pixel, class Decoder>
+Image<Pixel> decodeWith(Decoder decoder, ByteSpan file, const std::string& where) {
+    const ChannelImage decoded = runDecoder(decoder, kRgba, file, where);
+    Image<Pixel> image(decoded.width, decoded.height);
+    std::copy_n(static_cast<const Pixel*>(decoded.values.get()), decoded.pixelCount(), image.pixels.begin());
     return image;
 }
 
@@ -74,6 +77,26 @@ void checkImageSize(int width, int height, const std::string& where) {
     if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSide) {
         throw Error(where, fmt::format("the image is {}x{}; its sides must be 1 to {}", width, height, kMaxImageSide));
     }
+}
+
+glm::ivec2 sizeOfImage(ByteSpan file, const std::string& where) {
+    glm::ivec2 size(0);
+    if (stbi_info_from_memory(file.data(), static_cast<int>(file.size()), &size.x, &size.y, nullptr) == 0) {
+        throw Error(where, "is not a PNG, JPEG, TGA, BMP, GIF, PSD or Radiance image");
+    }
+    return {size.x, std::abs(size.y)};  // A BMP stored top row first has a negative height.
+}
+
+ChannelImage decodeChannels(ByteSpan file, const std::string& where) {
+    // stb adds an alpha channel for a PNG's colour key without counting it, unless it is told how many to give.
+    int channels = 0;
+    stbi_info_from_memory(file.data(), static_cast<int>(file.size()), nullptr, nullptr, &channels);
+    const bool sixteenBit = stbi_is_16_bit_from_memory(file.data(), static_cast<int>(file.size())) != 0;
+    ChannelImage image = sixteenBit ? runDecoder(stbi_load_16_from_callbacks, channels, file, where)
+                                    : runDecoder(stbi_load_from_callbacks, channels, file, where);
+    image.channels = channels;
+    image.sixteenBit = sixteenBit;
+    return image;
 }
 
 ByteImage decodeImage(ByteSpan file, const std::string& where) {

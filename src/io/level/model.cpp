@@ -72,6 +72,9 @@ void dropUnused(Scene& scene) {
         meshes.push_back(&instance.mesh);
         materials.push_back(&instance.material);
     }
+    if (scene.terrain) {
+        for (TerrainLayer& layer : scene.terrain->layers) materials.push_back(&layer.material);
+    }
     keepReferenced(scene.meshes, meshes);
     keepReferenced(scene.materials, materials);
     const std::vector<int*> textures = textureReferences(scene);

@@ -6,6 +6,8 @@
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
 #include "io/level/gltf.hpp"
+#include "io/level/heightmap.hpp"
+#include "io/level/heightmap_file.hpp"
 #include "io/level/parallel.hpp"
 #include "io/level/scene_file.hpp"
 #include "io/level/wording.hpp"
@@ -17,7 +19,7 @@ namespace {
 
 Model readBareModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
     if (!formats.models.contains(extensionOf(path))) {
-        std::vector<std::string> kinds{"a baked folder", "a .json scene"};
+        std::vector<std::string> kinds{"a baked folder", "a .json scene", "a heightmap (.png, .jpg, .r16, .hgt)"};
         for (const auto& format : formats.models) kinds.push_back(format.first);
         throw Error(path.string(), "unknown kind of file; give " + listOfChoices(kinds));
     }
@@ -28,7 +30,9 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
 }
 
 void checkExtent(const Scene& scene, const std::string& where) {
-    if (const std::size_t count = triangleCount(scene); count > kMaxTriangles) {
+    std::size_t count = 0;  // A terrain has a limit of its own.
+    for (const Instance& instance : scene.instances) count += scene.meshes[instance.mesh].triangleCount();
+    if (count > kMaxTriangles) {
         throw Error(where, fmt::format("its {} triangles are over the limit of {}", count, kMaxTriangles));
     }
     // Squared distances must fit in a float.
@@ -81,6 +85,11 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
     std::error_code error;
     const std::filesystem::file_type type = std::filesystem::status(path, error).type();
     if (type == std::filesystem::file_type::not_found) throw Error(where, "no such file or folder");
+    if (isHeightmapFile(path) && type != std::filesystem::file_type::directory) {
+        return readBareHeightmap(path, options.heightmap, warn);
+    }
+    if (options.heightmap != HeightmapOptions())
+        warn(where + ": is not a bare heightmap, so the options for one are not used");
     const bool isFolder = type == std::filesystem::file_type::directory;
     if (isFolder ||
         (path.filename() == kManifestName && std::filesystem::exists(path.parent_path() / kStaticModelName))) {

@@ -9,6 +9,7 @@
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
 #include "io/level/scene_keys.hpp"
+#include "io/level/terrain_keys.hpp"
 #include "io/level/textures.hpp"
 #include "io/level/wording.hpp"
 #include "scene/winding.hpp"
@@ -44,6 +45,10 @@ public:
         readEnvironment(root, scene_, [this](const JsonNode& image) { return loadSky(image); });
         readMaterials(root["materials"]);
         for (const JsonNode& object : root["objects"].items()) placeObject(object);
+        readWater(root["water"], scene_);
+        readSceneTerrain(
+            root["terrain"], [this](const JsonNode& file) { return pathNamedBy(file); }, materialsByName_, scene_,
+            warn_);
         const std::optional<Camera> camera = placeCamera(root["camera"]);
         return {std::move(scene_), camera};
     }

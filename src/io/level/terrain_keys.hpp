@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "io/level/scene_keys.hpp"
+
+// The terrain and the water of a scene file or a baked folder. An absent node gives none.
+
+namespace sconce {
+
+void readWater(const JsonNode& node, Scene& scene);
+
+/// Reads a scene file's terrain, once its materials and its water are in the scene.
+void readSceneTerrain(const JsonNode& node, const std::function<std::filesystem::path(const JsonNode&)>& pathNamedBy,
+                      const std::map<std::string, int>& materialsByName, Scene& scene, const WarningSink& warn);
+
+/// Reads a manifest's terrain, once the scene's lists of textures and lightmaps have their lengths.
+/// `withImages` also reads its layers' images, for the target that packs none.
+void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, bool withImages, Scene& scene);
+
+}  // namespace sconce
