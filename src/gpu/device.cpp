@@ -58,6 +58,7 @@ Capabilities queryCapabilities(Api api) {
         .astc = has("_texture_compression_astc_ldr") || has("_compressed_texture_astc"),
         .halfTargets = desktop || has("_color_buffer_float") || has("_color_buffer_half_float"),
         .floatTargets = desktop || (has("_color_buffer_float") && has("_float_blend")),
+        .maxTextureSide = integer(GL_MAX_TEXTURE_SIZE),
         .maxSamples = std::max(integer(GL_MAX_SAMPLES), 1),
         .maxAnisotropy = has("_texture_filter_anisotropic") ? integer(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1,
     };
@@ -123,7 +124,8 @@ unsigned Device::samplerFor(const Sampling& sampling) {
     glSamplerParameteri(sampler, GL_TEXTURE_WRAP_T, wrapMode(sampling.edgeV));
     const GLint filter = sampling.nearest ? GL_NEAREST : GL_LINEAR;
     glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, filter);
-    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, sampling.mips ? GL_LINEAR_MIPMAP_LINEAR : filter);
+    const GLint mipFilter = sampling.blendMips ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST;
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, sampling.mips ? mipFilter : filter);
     if (sampling.compare) glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     if (const int anisotropy = std::min(sampling.anisotropy, capabilities_.maxAnisotropy); anisotropy > 1) {
         glSamplerParameteri(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);

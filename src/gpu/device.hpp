@@ -19,6 +19,7 @@ struct Capabilities {
     bool astc = false;
     bool halfTargets = false;
     bool floatTargets = false;  ///< With blending.
+    int maxTextureSide = 2048;
     int maxSamples = 1;
     int maxAnisotropy = 1;
 };

@@ -87,12 +87,31 @@ Texture::Texture(const HdrImage& image) : Texture(GL_TEXTURE_2D, {image.width, i
     uploadAsHalves(kind_, 0, image);
 }
 
+Texture::Texture(const Image<glm::vec2>& image) : Texture(GL_TEXTURE_2D, {image.width, image.height}, 1) {
+    glTexImage2D(kind_, 0, GL_RG16F, image.width, image.height, 0, GL_RG, GL_FLOAT, image.pixels.data());
+}
+
 Texture::Texture(std::span<const CubeFaces> mips)
     : Texture(GL_TEXTURE_CUBE_MAP, glm::ivec2(mips[0][0].width), mips.size()) {
     for (int level = 0; level < static_cast<int>(mips.size()); ++level) {
         GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
         for (const HdrImage& image : mips[level]) uploadAsHalves(face++, level, image);
     }
+}
+
+Texture Texture::forLayers(std::span<const PackedTexture> layers) {
+    const PackedTexture& first = layers.front();
+    const GlFormat format = glFormatOf(first);
+    Texture texture(GL_TEXTURE_2D_ARRAY, {first.width, first.height}, first.mips.size());
+    for (int level = 0; level < static_cast<int>(first.mips.size()); ++level) {
+        Bytes all;
+        for (const PackedTexture& layer : layers)
+            all.insert(all.end(), layer.mips[level].begin(), layer.mips[level].end());
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, static_cast<GLint>(format.internal), mipExtent(first.width, level),
+                     mipExtent(first.height, level), static_cast<GLsizei>(layers.size()), 0, format.channels,
+                     format.type, all.data());
+    }
+    return texture;
 }
 
 Texture Texture::forColorTarget(const glm::ivec2& size, TargetFormat format) {

@@ -18,7 +18,8 @@ struct Sampling {
     Edge edgeV = Edge::Clamp;
     bool nearest = false;  ///< Magnifies without filtering; without `mips`, never filters.
     bool mips = true;
-    bool compare = false;  ///< For shadow samplers.
+    bool blendMips = true;  ///< Otherwise the nearest is taken, which halves a software driver's work.
+    bool compare = false;   ///< For shadow samplers.
     int anisotropy = 1;
 
     bool operator==(const Sampling&) const = default;
@@ -37,9 +38,12 @@ public:
     explicit Texture(const PackedTexture& packed);
     /// In half floats, with no mips.
     explicit Texture(const HdrImage& image);
+    explicit Texture(const Image<glm::vec2>& image);
     /// A cubemap in half floats, from its largest mip down.
     explicit Texture(std::span<const CubeFaces> mips);
 
+    /// An array of uncompressed textures that have one size and format.
+    static Texture forLayers(std::span<const PackedTexture> layers);
     static Texture forColorTarget(const glm::ivec2& size, TargetFormat format);
     /// An array of square depth textures.
     static Texture forShadows(int side, int layers);

@@ -54,6 +54,11 @@ void Passes::fitDepth(Viewpoint& perspective) {
     perspective.fitDepth(range);
 }
 
+void Passes::prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting) {
+    std::size_t triangles = 0;
+    for (const auto& pass : passes_) pass->prepare({mode, viewpoint, lighting, triangles}, *this);
+}
+
 std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display) {
     const Fog& fog = context_.world.scene().fog;
     const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),

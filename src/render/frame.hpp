@@ -11,6 +11,7 @@
 namespace sconce::render {
 
 class Lighting;
+class Passes;
 
 /// What a drawing of the world writes: each of `Show`, in the same order, and then the renderer's own.
 enum class Mode { Final, Lighting, Albedo, Normal, Depth, Backfaces, Charts, Texels, Meter, DepthOnly };
@@ -56,6 +57,9 @@ public:
     /// Widens `range` to take in what a perspective viewpoint sees.
     virtual void widenDepthRange(const Viewpoint& /*viewpoint*/, DepthRange& /*range*/) {}
 
+    /// Makes the textures that a frame needs, once its light is known. It may leave any target bound.
+    virtual void prepare(const Frame& /*frame*/, Passes& /*passes*/) {}
+
     /// Shadow maps are drawn through this too, as `Mode::DepthOnly`, in which both sides of a face count.
     virtual void drawOpaque(const Frame& frame) = 0;
     /// In `Mode::Final` alone.
@@ -79,6 +83,7 @@ public:
     std::optional<Box> casterBounds() const;
     bool hasUnbakedSurfaces() const;
     void fitDepth(Viewpoint& perspective);
+    void prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting);
 
     /// Clears the bound target and draws into it. Returns the number of triangles.
     std::size_t draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display = {});

@@ -63,6 +63,7 @@ void Lighting::prepareSky() {
     const SkyCubes cubes = filterSky(context_.world.scene().sky);
     skyRadiance_ = gpu::Texture(cubes.radiance);
     skyIrradiance_ = gpu::Texture(std::span(&cubes.irradiance, 1));
+    skyHarmonics_ = cubes.harmonics;
     skyScale_ = cubes.scale;
 }
 
@@ -141,6 +142,7 @@ void Lighting::bindTextures(const gpu::Program& program) const {
     constexpr gpu::Sampling kShadowSampling{.mips = false, .compare = true};
     if (const gpu::Texture* maps = sunShadows_.maps()) program.set("uSunShadows", *maps, kShadowSampling);
     if (const gpu::Texture* maps = spotShadows_.maps()) program.set("uSpotShadows", *maps, kShadowSampling);
+    program.set("uSkyHarmonics", skyHarmonics_);
     program.set("uSkyRadiance", skyRadiance_);
     program.set("uSkyIrradiance", skyIrradiance_, {.mips = false});
 }

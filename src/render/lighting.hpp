@@ -18,6 +18,9 @@ public:
     void addFeatures(Features& features, int page) const;
     std::uint64_t featureRevision() const { return featureRevision_; }
 
+    /// The sun that lights a surface in real time, if any.
+    const Light* sunOn(int page) const { return (page >= 0 ? onBaked_ : onUnbaked_).sun ? sun_ : nullptr; }
+
     // These need the program in use.
     void bindTextures(const gpu::Program& program) const;
     void bindLightmap(const gpu::Program& program, int page) const;
@@ -47,6 +50,7 @@ private:
     std::vector<Page> pages_;
     gpu::Texture skyRadiance_;
     gpu::Texture skyIrradiance_;
+    std::array<glm::vec4, 9> skyHarmonics_{};
     float skyScale_ = 0;
 
     const Light* sun_ = nullptr;

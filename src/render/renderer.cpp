@@ -6,6 +6,8 @@
 #include "render/lighting.hpp"
 #include "render/mesh_pass.hpp"
 #include "render/sky_pass.hpp"
+#include "render/terrain/terrain_pass.hpp"
+#include "render/terrain/water_pass.hpp"
 
 namespace sconce {
 namespace {
@@ -41,6 +43,8 @@ public:
     Implementation(GlLoader loader, const World& world, const RenderOptions& options)
         : device_(loader), context_(makeContext(device_, shaders_, world, options)) {
         passes_.add(std::make_unique<render::MeshPass>(context_));
+        if (world.scene().terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
+        if (world.scene().water) passes_.add(std::make_unique<render::WaterPass>(context_));
         passes_.add(std::make_unique<render::SkyPass>(context_));
     }
 
@@ -51,16 +55,17 @@ public:
         if (view.size.x < 1 || view.size.y < 1) throw Error("a view must be at least one pixel wide and high");
         const float aspect = static_cast<float>(view.size.x) / static_cast<float>(view.size.y);
         render::Viewpoint viewpoint = render::Viewpoint::perspective(view.camera, aspect);
+        constexpr int kLeastRows = 720;  // A small picture shows the same shapes as a window would.
+        viewpoint.setRows(std::max(view.size.y, kLeastRows));
         const auto mode = static_cast<render::Mode>(view.show);
 
         device_.beginFrame();
         passes_.update();
         passes_.fitDepth(viewpoint);
         render::Display display{.enabled = output != Output::Linear};
-        if (render::isLit(mode)) {
-            lighting_.update(viewpoint, passes_);
-            if (display.enabled) display.exposure = exposureFor(viewpoint, output);
-        }
+        if (render::isLit(mode)) lighting_.update(viewpoint, passes_);
+        passes_.prepare(mode, viewpoint, lighting_);
+        if (render::isLit(mode) && display.enabled) display.exposure = exposureFor(viewpoint, output);
 
         const gpu::Target::Layout layout{view.size, formatFor(output, device_.capabilities()), context_.samples};
         if (!target_ || target_->layout() != layout) target_.emplace(layout);

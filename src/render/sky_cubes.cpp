@@ -94,6 +94,21 @@ gpu::CubeFaces convolved(const std::vector<SkyPatch>& patches, int side, float r
     });
 }
 
+// Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001.
+std::array<glm::vec4, 9> harmonicsOf(const std::vector<SkyPatch>& patches) {
+    // What the cosine keeps of each term, over the mean of that term's square.
+    constexpr std::array<float, 9> kWeights{1, 2, 2, 2, 15 / 4.0f, 15 / 4.0f, 15 / 4.0f, 15 / 16.0f, 5 / 16.0f};
+    std::array<glm::vec4, 9> sums{};
+    for (const SkyPatch& patch : patches) {
+        const glm::vec3& d = patch.direction;
+        const std::array<float, 9> terms{
+            1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, d.x * d.x - d.z * d.z, 3 * d.y * d.y - 1};
+        for (int i = 0; i < 9; ++i) sums[i] += glm::vec4(patch.radiance * terms[i] * kWeights[i], 1) * patch.solidAngle;
+    }
+    for (glm::vec4& sum : sums) sum /= sum.w;
+    return sums;
+}
+
 float meanBrightness(const std::vector<SkyPatch>& patches) {
     glm::vec2 sum(0);
     for (const SkyPatch& patch : patches) sum += glm::vec2(brightness(patch.radiance), 1) * patch.solidAngle;
@@ -120,6 +135,7 @@ SkyCubes filterSky(const Sky& sky) {
             convolved(patches, kSharpestSide >> mip, square(static_cast<float>(mip) / (kMipCount - 1))));
     }
     cubes.irradiance = convolved(patches, kConvolvedSide, 1);
+    cubes.harmonics = harmonicsOf(patches);
 
     cubes.scale = meanBrightness(patches);
     if (cubes.scale > 0) {

@@ -14,6 +14,8 @@ struct SkyCubes {
     /// Mip m is the reflection in a surface of roughness (m / the last mip)^2.
     std::vector<gpu::CubeFaces> radiance;
     gpu::CubeFaces irradiance;  ///< Divided by pi, by the direction of the normal.
+    /// Nearly the same, as the factors of 1, x, y, z, xy, yz, zx, x^2 - z^2 and 3y^2 - 1.
+    std::array<glm::vec4, 9> harmonics{};
 };
 
 SkyCubes filterSky(const Sky& sky);

@@ -48,6 +48,7 @@ void SkyPass::drawOpaque(const Frame& frame) {
     program.set("uSkyImageTurns", sky.rotation / 360);
     program.set("uSkyImageScale", sky.intensity);
     if (sky.type == SkyType::Gradient) setSunDiscs(program);
+    if (frame.viewpoint.isMirrored()) program.set("uDiscCount", 0);  // A mirror has its own highlights.
     context_.device.setState({.depthWrite = false});
     context_.device.drawFullscreen();
 }

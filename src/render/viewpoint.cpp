@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <glm/ext/matrix_clip_space.hpp>
+#include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 
 #include "core/math.hpp"
@@ -28,8 +29,12 @@ Box boxAround(const Box& a, const Box& b) {
 }
 
 Viewpoint::Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent,
-                     bool orthographic)
-    : eye_(eye), worldFromView_(worldFromView), halfExtent_(halfExtent), orthographic_(orthographic) {
+                     bool orthographic, float mirrorDrop)
+    : eye_(eye),
+      worldFromView_(worldFromView),
+      halfExtent_(halfExtent),
+      orthographic_(orthographic),
+      mirrorDrop_(mirrorDrop) {
     // Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes", 2001.
     const glm::mat4 rows = glm::transpose(clipFromRelative());
     sides_ = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]};
@@ -59,12 +64,20 @@ Viewpoint Viewpoint::orthographic(const glm::dvec3& eye, const glm::mat3& worldF
     return {eye, worldFromView, glm::vec2(halfSide), true};
 }
 
+Viewpoint Viewpoint::mirrored(float drop, float widening) const {
+    const glm::vec3 flip(1, -1, 1);
+    // It is also upside down, so that the fronts of faces stay fronts.
+    const glm::mat3 axes(worldFromView_[0] * flip, -worldFromView_[1] * flip, worldFromView_[2] * flip);
+    return {eye_, axes, halfExtent_ * widening, false, drop};
+}
+
 void Viewpoint::fitDepth(const DepthRange& range) {
     if (orthographic_) {
         depth_ = range;
     } else if (range.farthest > 0) {
         constexpr float kMargin = 1.05f;
         constexpr float kWidestRatio = 5e5f;  // Beyond this, 24 bits cannot order the distance at all.
+        depth_.endless = range.endless;
         depth_.farthest = range.farthest * kMargin;
         depth_.nearest = std::clamp(range.nearest, range.farthest / kWidestRatio, range.farthest) / kMargin;
     }
@@ -73,8 +86,18 @@ void Viewpoint::fitDepth(const DepthRange& range) {
 glm::mat4 Viewpoint::clipFromRelative() const {
     const glm::vec2 half = orthographic_ ? halfExtent_ : halfExtent_ * depth_.nearest;
     const auto project = orthographic_ ? glm::orthoRH_NO<float> : glm::frustumRH_NO<float>;
-    return project(-half.x, half.x, -half.y, half.y, depth_.nearest, depth_.farthest) *
-           glm::mat4(glm::transpose(worldFromView_));
+    glm::mat4 clipFromView = project(-half.x, half.x, -half.y, half.y, depth_.nearest, depth_.farthest);
+    if (depth_.endless) {
+        clipFromView[2].z = -1;
+        clipFromView[3].z = -2 * depth_.nearest;
+    }
+    const glm::mat4 clip = clipFromView * glm::mat4(glm::transpose(worldFromView_));
+    if (!isMirrored()) return clip;
+
+    // The near plane is laid on the mirror. Lengyel, "Oblique View Frustum Depth Projection and Clipping", 2005.
+    glm::mat4 rows = glm::transpose(glm::translate(clip, {0, 2 * mirrorDrop_, 0}));
+    rows[2] = glm::vec4(0, 1, 0, mirrorDrop_) * leastDepthAt(2) - rows[3];
+    return glm::transpose(rows);
 }
 
 bool Viewpoint::sees(const Box& box) const {

@@ -29,6 +29,7 @@ Box boxAround(const Box& a, const Box& b);
 struct DepthRange {
     float nearest = std::numeric_limits<float>::infinity();
     float farthest = 0;
+    bool endless = false;  ///< Something reaches the horizon, so nothing is clipped beyond `farthest`.
 };
 
 /// Where a pass is drawn from: a camera or a light. It looks along its own -Z.
@@ -39,9 +40,19 @@ public:
     static Viewpoint perspective(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& tangents);
     static Viewpoint orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide);
 
+    /// The view in a level mirror that lies `drop` below the eye, with `widening` times the extent. It clips all that
+    /// is below the mirror. Its `eye` stays this one's, so that the lights' positions hold for both.
+    Viewpoint mirrored(float drop, float widening) const;
+
     /// Sets the clipping planes to just what is needed, which gives the depth buffer its precision at any scale.
     void fitDepth(const DepthRange& range);
 
+    /// The height of the picture in pixels, for levels of detail.
+    int rows() const { return rows_; }
+    void setRows(int rows) { rows_ = rows; }
+
+    bool isOrthographic() const { return orthographic_; }
+    bool isMirrored() const { return mirrorDrop_ > 0; }
     const glm::dvec3& eye() const { return eye_; }
     glm::vec3 forward() const { return -worldFromView_[2]; }
     const glm::mat3& worldFromView() const { return worldFromView_; }
@@ -58,12 +69,15 @@ public:
     float leastDepthAt(float distance) const;
 
 private:
-    Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent, bool orthographic);
+    Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent, bool orthographic,
+              float mirrorDrop = 0);
 
     glm::dvec3 eye_;
     glm::mat3 worldFromView_;
     glm::vec2 halfExtent_;
     bool orthographic_;
+    float mirrorDrop_;
+    int rows_ = 1024;
     DepthRange depth_{0.1f, 1};
     std::array<glm::vec4, 4> sides_{};  // Planes relative to the eye, positive inside.
 };

@@ -1,5 +1,6 @@
 #include "math.glsl"
 #include "shadows.glsl"
+#include "surface.glsl"
 
 // What one light sends to a point, with its shadows.
 struct Beam {
@@ -8,8 +9,12 @@ struct Beam {
 };
 
 #ifdef SUN
-Beam sunBeam(vec3 position, vec3 vertexNormal) {
-    return Beam(uTowardsSun, uSunLight * sunVisibility(position, vertexNormal));
+Beam sunBeam(Surface s) {
+#ifdef NO_SUN_MAPS
+    return Beam(uTowardsSun, uSunLight * s.sunShare);
+#else
+    return Beam(uTowardsSun, uSunLight * (s.sunShare * sunVisibility(s.position, s.vertexNormal)));
+#endif
 }
 #endif
 

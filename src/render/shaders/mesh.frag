@@ -79,7 +79,7 @@ void readMaterial(inout Surface s) {
 vec3 gouraudRadiance(Surface s) {
     vec4 light = seenFromBehind() ? vBackLight : vFrontLight;
 #ifdef SUN
-    light.rgb += sunBeam(s.position, s.vertexNormal).light * light.a;
+    light.rgb += sunBeam(s).light * light.a;
 #endif
     return s.albedo * light.rgb + s.emission;
 }

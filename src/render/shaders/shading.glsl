@@ -7,7 +7,7 @@
 vec3 incomingLight(Surface s) {
     vec3 light = ambientLight() + lampLight(s.position, s.vertexNormal);
 #ifdef SUN
-    light += sunBeam(s.position, s.vertexNormal).light * max(dot(s.vertexNormal, uTowardsSun), 0.0);
+    light += sunBeam(s).light * max(dot(s.vertexNormal, uTowardsSun), 0.0);
 #endif
 #ifdef BAKED
     return light + bakedLight(s.lightmapUv);
@@ -69,7 +69,7 @@ vec3 shade(Surface s) {
     Surroundings around = surroundingsOf(s, toEye);
     vec3 radiance = reflectSurroundings(s, toEye, around.light, around.mirrored) + around.highlight;
 #ifdef SUN
-    radiance += sunBeam(s.position, s.vertexNormal).light * reflectBeam(s, toEye, uTowardsSun);
+    radiance += sunBeam(s).light * reflectBeam(s, toEye, uTowardsSun);
 #endif
 #ifdef LAMPS
     for (int i = 0; i < uLampCount; ++i) {

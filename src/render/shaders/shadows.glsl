@@ -30,7 +30,8 @@ float sunVisibility(vec3 position, vec3 normal) {
     vec4 cascade = beyond.z ? uCascades[3] : beyond.y ? uCascades[2] : beyond.x ? uCascades[1] : uCascades[0];
     vec3 point = (uSunFromRelative * vec4(position + normal * (SHADOW_LIFT * cascade.w), 1.0)).xyz;
     point.xy = point.xy * cascade.z + cascade.xy;
-    return filterShadow(uSunShadows, point, dot(vec3(beyond), vec3(1.0)));
+    float visibility = filterShadow(uSunShadows, point, dot(vec3(beyond), vec3(1.0)));
+    return point.xy == clamp(point.xy, 0.0, 1.0) ? visibility : 1.0;  // Terrain and water reach beyond the maps.
 }
 #endif
 

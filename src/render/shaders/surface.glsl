@@ -13,9 +13,11 @@ struct Surface {
     float reflectivity;
     float metallic;
     float roughness;
+    float sunShare;  // What shadows that are not in the maps leave.
 };
 
 // White and matte.
 Surface plainSurface(vec3 position, vec3 normal) {
-    return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0);
+    return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0,
+                   1.0);
 }

@@ -1,0 +1,90 @@
+#include "terrain_layers.glsl"
+#include "views.glsl"
+
+uniform vec3 uEye;
+uniform vec2 uHalfSize;
+uniform sampler2D uRelief;  // See relief_map.hpp.
+uniform vec4 uReliefUvs;    // A scale and an offset.
+uniform vec4 uLightmapUvs;
+uniform float uVariationsPerMetre;
+
+in vec3 vPosition;
+out vec4 fragColor;
+
+vec3 normalOf(vec4 relief) {
+    vec2 xz = signedCodes(relief.xy);
+    return vec3(xz.x, sqrt(max(1.0 - dot(xz, xz), 0.0)), xz.y);
+}
+
+#if defined(BAKED) && defined(LIGHT_DIRECTION) && defined(SHOW_FINAL)
+// The normal that the baked light fell on. What is finer than a lightmap's texel then acts as a normal map.
+vec3 bakedNormal(vec2 uv) {
+    vec2 samples = vec2(textureSize(uRelief, 0));
+    float perTexel = samples.x * uReliefUvs.x / (float(textureSize(uLightmap, 0).x) * uLightmapUvs.x);
+    float perPixel = max(length(dFdx(uv) * samples), length(dFdy(uv) * samples));
+    return normalOf(textureLod(uRelief, uv, log2(max(perTexel, perPixel))));
+}
+#endif
+
+Surface groundSurface(vec3 world) {
+#ifdef WALL
+    vec2 gap = abs(abs(world.xz) - uHalfSize);
+    Surface s = plainSurface(vPosition, gap.x < gap.y ? vec3(sign(world.x), 0.0, 0.0) : vec3(0.0, 0.0, sign(world.z)));
+#else
+    vec2 uv = vPosition.xz * uReliefUvs.xy + uReliefUvs.zw;
+    vec4 relief = texture(uRelief, uv);
+    Surface s = plainSurface(vPosition, normalOf(relief));
+    s.sunShare = relief.b;
+    s.occlusion = relief.a;
+#if defined(BAKED) && defined(LIGHT_DIRECTION) && defined(SHOW_FINAL)
+    s.vertexNormal = bakedNormal(uv);
+#endif
+#endif
+    s.lightmapUv = vPosition.xz * uLightmapUvs.xy + uLightmapUvs.zw;
+    return s;
+}
+
+// Noise that spans hillsides. It is laid on from above, so it fades out on cliffs, where it would be stretched.
+vec4 broadVariation(vec3 world, vec3 normal) {
+#ifdef WALL
+    return texture(uVariation, vec2(world.x + world.z, 6.0 * world.y) * uVariationsPerMetre) - 0.5;
+#else
+    const mat2 OFF_AXIS = mat2(0.8, 0.6, -0.6, 0.8);
+    vec4 variation = texture(uVariation, OFF_AXIS * world.xz * uVariationsPerMetre) - 0.5;
+    return vec4(variation.xy, variation.zw * OFF_AXIS) * saturate(4.0 * normal.y - 0.8);
+#endif
+}
+
+void paint(inout Surface s, vec3 world) {
+    vec3 normal = s.normal;
+    vec4 variation = broadVariation(world, normal);
+    vec3 bump = vec3(variation.z, 0.0, variation.w);
+#ifdef LAYER_MAPS
+    float strength = 1.0 - smoothstep(0.4, 1.0, length(vPosition) / uLayerReach);
+    Projection projection = project(vPosition, world, normal);
+    vec4 close = closeVariation(projection);
+    variation.xy += 0.7 * strength * close.xy;
+    bump += strength * (projection.right * close.z + projection.down * close.w);
+#endif
+    Blend blend = blendLayers(world.y, normal, 6.0 * variation.xy);
+    s.albedo = blend.albedo * (1.0 + 0.4 * variation.x + vec3(0.15, 0.0, -0.1) * variation.y);
+#ifdef NORMAL_MAP
+    s.normal -= bump * min(0.1 + 2.5 * (1.0 - normal.y), 0.7);  // Steep ground is rugged.
+#endif
+#ifdef LAYER_MAPS
+    applyLayerMaps(s, blend, projection, close.xy, strength);
+#endif
+    s.albedo = min(s.albedo, 1.0);
+    s.normal = unit(s.normal);
+}
+
+void main() {
+#if defined(SHOW_DEPTH)
+    fragColor = surfaceColor(plainSurface(vPosition, vec3(0.0, 1.0, 0.0)));
+#elif !defined(DEPTH_ONLY)
+    vec3 world = vPosition + uEye;
+    Surface s = groundSurface(world);
+    paint(s, world);
+    fragColor = surfaceColor(s);
+#endif
+}

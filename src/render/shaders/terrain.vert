@@ -1,0 +1,15 @@
+#include "camera.glsl"
+
+layout(location = 0) in vec3 aPosition;
+uniform int uOrthographic;
+
+out vec3 vPosition;
+
+void main() {
+    vPosition = aPosition;
+    gl_Position = uClipFromRelative * vec4(aPosition, 1.0);
+#ifdef DEPTH_ONLY
+    // A sun's maps are only as deep as the objects, and a mountain between those and the sun must still shade them.
+    if (uOrthographic == 1) gl_Position.z = max(gl_Position.z, -1.0);
+#endif
+}

@@ -1,0 +1,21 @@
+#include "math.glsl"
+
+uniform float uLevel;  // Relative to the eye.
+#if WAVE_COUNT > 0
+uniform vec4 uWaves[WAVE_COUNT];  // Radians per metre along X and Z, the phase at the eye, and the amplitude.
+#endif
+
+// The height above the level, and its derivatives along X and Z. The water is sampled at steps of `dx` and `dy`,
+// and waves that are too short for those fade out.
+vec3 wavesAt(vec2 xz, vec2 dx, vec2 dy) {
+    vec3 sum = vec3(0.0);
+#if WAVE_COUNT > 0
+    for (int i = 0; i < WAVE_COUNT; ++i) {
+        vec4 wave = uWaves[i];
+        float radiansPerStep = max(abs(dot(wave.xy, dx)), abs(dot(wave.xy, dy)));
+        float phase = dot(wave.xy, xz) + wave.z;
+        sum += wave.w * saturate(2.0 - radiansPerStep) * vec3(sin(phase), wave.xy * cos(phase));
+    }
+#endif
+    return sum;
+}

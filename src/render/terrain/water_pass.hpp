@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gpu/target.hpp"
+#include "render/frame.hpp"
+
+namespace sconce::render {
+
+/// Draws the scene's water, over the opaque surfaces and before the sky. Its grid is laid out in the picture and cast
+/// onto the water, so it reaches the horizon with even detail: Johanson, "Real-time Water Rendering", 2004.
+/// Its depth comes from the terrain's heights and not from the depth buffer, which keeps the shore still at any
+/// distance.
+class WaterPass : public Pass {
+public:
+    explicit WaterPass(const Context& context);
+
+    bool hasUnbakedSurfaces() const override { return true; }
+    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
+    void prepare(const Frame& frame, Passes& passes) override;
+    void drawOpaque(const Frame& frame) override;
+
+private:
+    float heightOf(const Viewpoint& viewpoint) const;
+    bool isSeenFrom(const Viewpoint& viewpoint) const;
+    void drawReflection(const Frame& frame, Passes& passes);
+    const gpu::Program& programFor(const Frame& frame);
+    void setWaves(const gpu::Program& program, const glm::dvec3& eye) const;
+
+    const Context& context_;
+    const Water& water_;
+    std::optional<Terrain> seabed_;
+    gpu::Texture depths_;
+    glm::vec3 depthsSunDirection_{0};
+    gpu::Texture variation_;
+    std::optional<gpu::Target> reflection_;
+    glm::mat4 reflectionFromDirection_{1};
+    gpu::Buffer gridPoints_{gpu::BufferUse::Vertices};
+    gpu::VertexArray grid_;
+    std::size_t gridIndices_ = 0;
+    std::array<const gpu::Program*, kModeCount> programs_{};
+    std::uint64_t lightFeatureRevision_ = 0;
+};
+
+}  // namespace sconce::render
