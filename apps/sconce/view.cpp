@@ -30,9 +30,10 @@ void run(const ViewArguments& arguments) {
     View view = viewFrom(arguments.draw, world.scene());
     FlyCamera fly(view.camera, flyingSpeedFor(boundsOf(world.scene())));
     std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, Esc leaves.\n", stderr);
+    if (world.scene().terrain) std::fputs("F changes between flying and walking, and Space jumps.\n", stderr);
 
     while (window->nextFrame()) {
-        fly.update(window->input());
+        fly.update(window->input(), world);
         world.advance(window->input().seconds);
         view.camera = fly.camera();
         view.size = window->size();

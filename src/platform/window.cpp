@@ -6,6 +6,7 @@
 
 #include <SDL.h>
 
+#include "platform/gamepads.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -51,6 +52,7 @@ struct Window::State {
     VideoSystem video;
     std::unique_ptr<SDL_Window, decltype(&SDL_DestroyWindow)> window{nullptr, SDL_DestroyWindow};
     std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext};
+    Gamepads gamepads;
     bool mouseLook = false;
     bool closed = false;
     Input input;
@@ -89,6 +91,13 @@ struct Window::State {
                 break;
             case SDL_MOUSEWHEEL:
                 input.wheel += static_cast<float>(event.wheel.y);
+                break;
+            case SDL_CONTROLLERDEVICEADDED:
+                gamepads.open(event.cdevice.which);
+                break;
+            case SDL_CONTROLLERBUTTONDOWN:
+            case SDL_CONTROLLERBUTTONUP:
+                setKey(keyOfPadButton(event.cbutton.button), event.type == SDL_CONTROLLERBUTTONDOWN);
                 break;
             default:
                 break;
@@ -132,6 +141,7 @@ bool Window::nextFrame() {
     input = {.seconds = std::min(elapsed.count(), kLongestFrame), .cursor = input.cursor};
 
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) state_->handle(event);
+    state_->gamepads.readAxes(input);
     input.held = state_->keysDown | input.wentDown;
 
     if (state_->mouseLook && input.pressed(Key::MouseLeft)) SDL_SetRelativeMouseMode(SDL_TRUE);

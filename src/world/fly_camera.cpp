@@ -12,9 +12,31 @@ constexpr float kRadiansPerSecond = 1.5f;
 constexpr float kSteepestPitch = kPi / 2 - 0.01f;
 constexpr float kHurry = 4;
 constexpr float kSpeedPerNotch = 1.25f;
+constexpr glm::vec3 kUp(0, 1, 0);
+
+// Over a terrain, in metres and seconds.
+constexpr float kAltitudesPerSecond = 0.7f;
+constexpr float kSlowestFlight = 12;
+constexpr float kWalkingSpeed = 3;
+constexpr float kJumpSpeed = 4;
+constexpr float kGravity = 9.81f;
+constexpr float kEyeOverGround = 1.7f;
+constexpr float kEyeOverWater = 0.5f;
 
 float axis(const Input& input, Key positive, Key negative) {
     return static_cast<float>(input.down(positive)) - static_cast<float>(input.down(negative));
+}
+
+glm::vec3 headingOf(float yaw, float pitch) {
+    return {std::sin(yaw) * std::cos(pitch), std::sin(pitch), -std::cos(yaw) * std::cos(pitch)};
+}
+
+// Standing on the ground, or swimming. Beyond the terrain its edge goes on, so that nobody flies in underneath it.
+float lowestEyeAt(const World& world, const glm::dvec3& position) {
+    const Scene& scene = world.scene();
+    const glm::vec2 xz(position.x, position.z);
+    const float standing = heightAt(*scene.terrain, xz) + kEyeOverGround;
+    return scene.water ? std::max(standing, heightAt(*scene.water, xz, world.time()) + kEyeOverWater) : standing;
 }
 
 }  // namespace
@@ -26,24 +48,63 @@ FlyCamera::FlyCamera(const Camera& start, float speed) : camera_(start), positio
 }
 
 void FlyCamera::update(const Input& input) {
-    speed_ *= std::pow(kSpeedPerNotch, input.wheel);
+    if (steer(input, speed_)) place();
+}
+
+void FlyCamera::update(const Input& input, const World& world) {
+    if (!world.scene().terrain) return update(input);
+    if (input.pressed(Key::F)) {
+        walking_ = !walking_;
+        jumpHeight_ = jumpSpeed_ = 0;
+        if (walking_) pitch_ = 0;
+    }
+    if (walking_) return walk(input, world);
+
+    const glm::vec2 xz(position_.x, position_.z);
+    const float beyondEdge = glm::length(glm::max(glm::abs(xz) - world.scene().terrain->size / 2.0f, 0.0f));
+    const float altitude = std::max(static_cast<float>(position_.y) - lowestEyeAt(world, position_), beyondEdge);
+    if (!steer(input, std::max(altitude * kAltitudesPerSecond, std::min(speed_, kSlowestFlight)))) return;
+    position_.y = std::max<double>(position_.y, lowestEyeAt(world, position_));
+    place();
+}
+
+void FlyCamera::walk(const Input& input, const World& world) {
+    steer(input, kWalkingSpeed);
+    const glm::dvec2 half = world.scene().terrain->size / 2.0f;
+    position_.x = std::clamp(position_.x, -half.x, half.x);
+    position_.z = std::clamp(position_.z, -half.y, half.y);
+
+    if (jumpHeight_ == 0) jumpSpeed_ = input.pressed(Key::Space) ? kJumpSpeed : 0;
+    jumpHeight_ = std::max(jumpHeight_ + (jumpSpeed_ - kGravity * input.seconds / 2) * input.seconds, 0.0f);
+    jumpSpeed_ -= kGravity * input.seconds;
+    position_.y = lowestEyeAt(world, position_) + jumpHeight_;
+    place();
+}
+
+// Returns whether the input turns or moves the camera.
+bool FlyCamera::steer(const Input& input, float speed) {
+    throttle_ *= std::pow(kSpeedPerNotch, input.wheel);
     const glm::vec2 arrows(axis(input, Key::Right, Key::Left), axis(input, Key::Down, Key::Up));
-    const glm::vec2 turn = input.look * kRadiansPerPoint + arrows * kRadiansPerSecond * input.seconds;
-    const glm::vec3 push(axis(input, Key::D, Key::A), axis(input, Key::E, Key::Q), axis(input, Key::W, Key::S));
-    if (turn == glm::vec2(0) && push == glm::vec3(0)) return;
+    const glm::vec2 turn =
+        input.look * kRadiansPerPoint + (arrows + input.rightStick) * kRadiansPerSecond * input.seconds;
+    const glm::vec3 push(axis(input, Key::D, Key::A) + input.leftStick.x,
+                         walking_ ? 0 : axis(input, Key::E, Key::Q) + input.triggers,
+                         axis(input, Key::W, Key::S) - input.leftStick.y);
+    if (turn == glm::vec2(0) && push == glm::vec3(0)) return false;
 
     yaw_ += turn.x;
     pitch_ = std::clamp(pitch_ - turn.y, -kSteepestPitch, kSteepestPitch);
-    const glm::vec3 up(0, 1, 0);
-    const glm::vec3 right(std::cos(yaw_), 0, std::sin(yaw_));
-    const glm::vec3 forward = glm::cross(up, right) * std::cos(pitch_) + up * std::sin(pitch_);
-    const float step = speed_ * input.seconds * (input.down(Key::Shift) ? kHurry : 1);
-    position_ += normalizeOr(glm::mat3(right, up, forward) * push, glm::vec3(0)) * step;
+    const glm::mat3 axes(headingOf(yaw_ + kPi / 2, 0), kUp, headingOf(yaw_, walking_ ? 0 : pitch_));
+    const float step = speed * throttle_ * input.seconds * (input.down(Key::Shift) ? kHurry : 1);
+    position_ += normalizeOr(axes * push, glm::vec3(0)) * std::min(glm::length(push), 1.0f) * step;
+    return true;
+}
 
+void FlyCamera::place() {
     camera_.position = position_;
     // A distant target keeps the direction precise, however large the coordinates are.
-    camera_.lookAt = camera_.position + forward * std::max(glm::length(camera_.position), 1.0f);
-    camera_.up = up;
+    camera_.lookAt = camera_.position + headingOf(yaw_, pitch_) * std::max(glm::length(camera_.position), 1.0f);
+    camera_.up = kUp;
 }
 
 float flyingSpeedFor(const Bounds& level) {
