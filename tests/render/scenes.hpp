@@ -85,7 +85,9 @@ protected:
 
 }  // namespace sconce::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class.
 #define RUN_ON_BOTH_APIS(Suite)                                            \
     class Suite : public OnBothApis {};                                    \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(Api::Gl, Api::Gles), \
                              [](const auto& api) { return std::string(api.param == Api::Gl ? "gl" : "gles"); })
+// NOLINTEND(bugprone-macro-parentheses)
