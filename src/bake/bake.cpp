@@ -14,6 +14,7 @@
 #include "bake/survey.hpp"
 #include "bake/targets.hpp"
 #include "bake/unwrap/unwrap.hpp"
+#include "scene/validation.hpp"
 
 namespace sconce {
 namespace baking {
@@ -87,6 +88,7 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
 
 BakedLevel bake(Scene scene, const BakeOptions& options) {
     baking::checkOptions(options);
+    validate(scene);
     const int cores = tbb::this_task_arena::max_concurrency();
     tbb::task_arena arena(options.threads > 0 ? std::min(options.threads, cores) : cores);
     return arena.execute([&] { return baking::runStages(std::move(scene), options); });

@@ -52,12 +52,12 @@ struct Geometry {
 };
 
 template <class Value>
-Value interpolate(const Value& a, const Value& b, const Value& c, const glm::vec2& weights) {
+inline Value interpolate(const Value& a, const Value& b, const Value& c, const glm::vec2& weights) {
     return a + (b - a) * weights.x + (c - a) * weights.y;
 }
 
 template <class Value>
-Value interpolate(const std::vector<Value>& attribute, const Face& face, const glm::vec2& weights) {
+inline Value interpolate(const std::vector<Value>& attribute, const Face& face, const glm::vec2& weights) {
     return interpolate(attribute[face.vertices[0]], attribute[face.vertices[1]], attribute[face.vertices[2]], weights);
 }
 

@@ -1,7 +1,7 @@
 #include "sconce/world.hpp"
 
+#include "scene/validation.hpp"
 #include "sconce/mesh_tools.hpp"
-#include "world/validation.hpp"
 
 namespace sconce {
 

@@ -1,5 +1,6 @@
 #include "bake/lightmap/burial.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include "bake/lightmap/tiles.hpp"
@@ -14,6 +15,9 @@ constexpr float kClearance = 0.08f;    // Between a moved site and the face that
 constexpr float kTexelDiagonal = 1.42f;
 
 constexpr int kMostMoves = 3;  // Out of one solid may be into another.
+
+// How much of a texel may be buried.
+enum class Suspicion { None, Whole, Part };
 
 // The surroundings of one site.
 class Probe {
@@ -40,8 +44,16 @@ public:
     }
     Ray upwards() const { return {point_.position, point_.faceNormal, kCoverHeight * texel_}; }
 
-    // Whether what a sideways ray hit gives cause to look at each site of the texel.
-    bool isSuspect(const Hit& hit) const { return hit && (hit.back || hit.distance < 1.5f * texel_); }
+    // What a sideways ray's hit says of the texel whose sites are `points`.
+    Suspicion judge(const Ray& ray, const Hit& hit, std::span<const SurfacePoint> points) const {
+        const bool closed = meetsClosedSide(geometry_, atlas_.charts, hit);
+        if (!hit || hit.distance > kTexelDiagonal * texel_) return closed ? Suspicion::Whole : Suspicion::None;
+        const glm::vec3 beyond = geometry_.areaVector(geometry_.faces[hit.face]) * (hit.back ? 1.0f : -1.0f);
+        const bool divides = std::ranges::any_of(points, [&](const SurfacePoint& point) {
+            return glm::dot(point.position - ray.at(hit.distance), beyond) > 0;
+        });
+        return divides ? Suspicion::Part : closed ? Suspicion::Whole : Suspicion::None;
+    }
 
     bool isCovered() const {
         const Hit hit = tracer_.intersect(upwards());
@@ -89,18 +101,28 @@ private:
     std::array<glm::vec3, 4> ways_;
 };
 
-void unburyTexel(const Tracer& tracer, const Atlas& atlas, Texel& texel) {
-    Texel cleared = texel;
-    for (Site& site : cleared.sites) {
-        for (int move = 0; site && move < kMostMoves; ++move) {
-            const Probe probe(tracer, atlas, site);
-            std::optional<Site> next = probe.wayOut();
-            if (!next && probe.isCovered()) next = Site();
-            if (!next) break;
-            site = *next;
-            cleared.burial = Burial::Moved;
-        }
+// Returns whether the site was buried. It is left empty if it has no way out.
+bool unburySite(const Tracer& tracer, const Atlas& atlas, Site& site) {
+    int moves = 0;
+    for (; site && moves < kMostMoves; ++moves) {
+        const Probe probe(tracer, atlas, site);
+        std::optional<Site> next = probe.wayOut();
+        if (!next && probe.isCovered()) next = Site();
+        if (!next) break;
+        site = *next;
     }
+    return moves > 0;
+}
+
+void unburyTexel(const Tracer& tracer, const Atlas& atlas, Suspicion suspicion, Texel& texel) {
+    Texel cleared{.address = texel.address, .burial = Burial::Moved};
+    bool buried = false;
+    for (int i = 0; i < (suspicion == Suspicion::Part ? kSitesPerTexel : 1); ++i) {
+        if (i > 0 && texel.sites[i] == texel.sites[0]) break;  // The rest are repeats.
+        cleared.sites[i] = texel.sites[i];
+        buried = unburySite(tracer, atlas, cleared.sites[i]) || buried;
+    }
+    if (!buried) return;
     if (repeatSites(cleared)) {
         texel = cleared;
     } else {
@@ -111,19 +133,22 @@ void unburyTexel(const Tracer& tracer, const Atlas& atlas, Texel& texel) {
 }  // namespace
 
 void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
-    // Most texels are in the open, which a few rays show: four sideways from one site, and one up from each.
-    const Geometry& geometry = tracer.geometry();
+    // Most texels are in the open, which eight rays show: four sideways from one site, and one up from each outer one.
+    constexpr int kFirstOuterSite = kSitesPerTexel - 4;
     std::vector<Probe> probes;
-    for (const Texel& texel : texels) probes.emplace_back(tracer, atlas, texel.sites[0]);
-    std::vector<Ray> sideways;
-    for (int way = 0; way < 4; ++way) {
-        for (const Probe& probe : probes) sideways.push_back(probe.sideways(way));
-    }
-    std::vector<Ray> upwards;
+    std::vector<std::array<SurfacePoint, kSitesPerTexel>> points(texels.size());
     for (std::size_t i = 0; i < texels.size(); ++i) {
-        for (const Site& site : texels[i].sites) {
-            const SurfacePoint point = surfaceAt(geometry, site.point());
-            upwards.push_back({point.position, point.faceNormal, probes[i].upwards().length});
+        probes.emplace_back(tracer, atlas, texels[i].sites[0]);
+        for (int k = 0; k < kSitesPerTexel; ++k)
+            points[i][k] = surfaceAt(tracer.geometry(), texels[i].sites[k].point());
+    }
+    std::vector<Ray> sideways;
+    std::vector<Ray> upwards;
+    for (int k = 0; k < 4; ++k) {
+        for (std::size_t i = 0; i < texels.size(); ++i) {
+            const SurfacePoint& outer = points[i][kFirstOuterSite + k];
+            sideways.push_back(probes[i].sideways(k));
+            upwards.push_back({outer.position, outer.faceNormal, probes[i].upwards().length});
         }
     }
     std::vector<Hit> hits;
@@ -132,10 +157,14 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
     tracer.occluded(upwards, covered);
 
     for (std::size_t i = 0; i < texels.size(); ++i) {
-        bool suspect = false;
-        for (int way = 0; way < 4; ++way) suspect = suspect || probes[i].isSuspect(hits[way * texels.size() + i]);
-        for (int site = 0; site < kSitesPerTexel; ++site) suspect = suspect || covered[i * kSitesPerTexel + site];
-        if (suspect) unburyTexel(tracer, atlas, texels[i]);
+        Suspicion suspicion = Suspicion::None;
+        int coveredCount = 0;
+        for (std::size_t ray = i; ray < hits.size(); ray += texels.size()) {
+            suspicion = std::max(suspicion, probes[i].judge(sideways[ray], hits[ray], points[i]));
+            coveredCount += covered[ray] ? 1 : 0;
+        }
+        if (coveredCount > 0) suspicion = std::max(suspicion, coveredCount == 4 ? Suspicion::Whole : Suspicion::Part);
+        if (suspicion != Suspicion::None) unburyTexel(tracer, atlas, suspicion, texels[i]);
     }
 }
 

@@ -96,7 +96,7 @@ private:
         addresses_.resize(hits_.size());
         for (std::size_t i = 0; i < hits_.size(); ++i) {
             addresses_[i] = kNone;
-            if (!hits_[i] || hits_[i].back) continue;
+            if (!hits_[i] || hits_[i].back || hits_[i].onRim) continue;
             const Target& target = gatherer_.targets_[hits_[i].face];
             const glm::ivec2 texel = interpolate(target.uvs[0], target.uvs[1], target.uvs[2], hits_[i].weights);
             addresses_[i] = target.firstAddress + texel.y * target.pageSide + texel.x;
@@ -122,7 +122,7 @@ private:
             const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction);
             return gatherer_.sky_.empty() ? sky : sky * shareAgainst(gatherer_.sky_.density(ray.direction));
         }
-        if (hit.back) return glm::vec3(0);
+        if (address == kNone) return glm::vec3(0);
         glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address];
         if (gatherer_.targets_[hit.face].emits)
             radiance += emissionAt(geometry_, hit) * shareAgainst(emitters_.density(ray, hit));

@@ -1,6 +1,7 @@
 #include "bake/lightmap/neighbors.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <oneapi/tbb/parallel_sort.h>
 
@@ -17,10 +18,13 @@ constexpr std::size_t kMostCandidates = 2048;  // Bounds the work where surfaces
 // A hash grid for each power of two of the search radius, since texel sizes differ between objects.
 class PatchGrid {
 public:
-    explicit PatchGrid(const std::vector<Patch>& patches) {
+    explicit PatchGrid(const std::vector<Patch>& patches) : usualTexel_(patches[patches.size() / 2].texelSize) {
+        std::set<int> levels;
+        for (const Patch& patch : patches) levels.insert(levelOf(patch));
         for (Index i = 0; i < patches.size(); ++i) {
-            for (int level = levelOf(patches[i]) - 1; level <= levelOf(patches[i]) + 1; ++level) {
-                entries_.emplace_back(keyOf(glm::floor(inCells(patches[i].center.position, level)), level), i);
+            for (int level = levelOf(patches[i]) - 2; level <= levelOf(patches[i]) + 2; ++level) {
+                if (levels.contains(level))
+                    entries_.emplace_back(keyOf(glm::floor(inCells(patches[i].center.position, level)), level), i);
             }
         }
         tbb::parallel_sort(entries_);
@@ -42,15 +46,16 @@ public:
     }
 
 private:
-    static int levelOf(const Patch& patch) { return std::ilogb(2 * kSearchRadius * patch.texelSize) + 1; }
-    static glm::dvec3 inCells(const glm::vec3& position, int level) {
-        return glm::dvec3(position) * std::ldexp(1.0, -level);
+    int levelOf(const Patch& patch) const { return std::ilogb(1.999f * patch.texelSize / usualTexel_); }
+    glm::dvec3 inCells(const glm::vec3& position, int level) const {
+        return glm::dvec3(position) / std::ldexp(2.0 * kSearchRadius * usualTexel_, level);
     }
     static std::uint32_t keyOf(const glm::dvec3& cell, int level) {
         const glm::vec<3, std::int64_t> whole(cell);
         return hash(level, whole.x, whole.y, whole.z);
     }
 
+    float usualTexel_;
     std::vector<std::pair<std::uint32_t, Index>> entries_;
 };
 

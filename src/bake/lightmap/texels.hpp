@@ -13,6 +13,7 @@ public:
     Site(const Geometry& geometry, const FacePoint& point, float texelSize);
 
     explicit operator bool() const { return face_ != kNone; }
+    bool operator==(const Site&) const = default;
     FacePoint point() const { return {face_, glm::vec2(weights_) / kScale}; }
 
 private:

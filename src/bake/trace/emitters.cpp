@@ -33,6 +33,14 @@ EmitterTree::EmitterTree(const Geometry& geometry) : geometry_(geometry), placeO
     for (Index place = 0; place < faces_.size(); ++place) {
         placeOfFace_[faces_[place]] = place;
         powers_.add(powerOf(geometry, faces_[place]));
+        const Face& face = geometry.faces[faces_[place]];
+        const Material& material = geometry.materialOf(face);
+        const bool even = !material.map(MapSlot::Emission) && material.alphaMode == AlphaMode::Opaque;
+        emitters_.push_back(
+            {surfaceAt(geometry, {faces_[place]}).position,
+             {geometry.corner(face, 1) - geometry.corner(face, 0), geometry.corner(face, 2) - geometry.corner(face, 0)},
+             geometry.areaVector(face),
+             even ? std::optional(material.emission) : std::nullopt});
     }
 }
 
@@ -126,19 +134,19 @@ LightSample EmitterSampler::sampleGroup(const EmitterTree::Node& group, const gl
     const Geometry& geometry = tree_.geometry_;
     const auto [place, remainder] = tree_.powers_.pick(u.x, group.first, group.count);
     const FacePoint point{tree_.faces_[place], sampleTriangle({remainder, u.y})};
-    const glm::vec3 toLight = surfaceAt(geometry, point).position - from;
+    const EmitterTree::Emitter& emitter = tree_.emitters_[place];
+    const glm::vec3 toLight = emitter.corner + emitter.edges * point.weights - from;
     const float distance = glm::length(toLight);
     if (distance == 0) return {};
     // The far end of a long ray is less exact than the offset from a small face allows for.
     const Ray ray{from, toLight / distance, distance * 0.9999f};
-    return {ray, emissionAt(geometry, point) * coverageAt(geometry, point),
+    return {ray, emitter.radiance ? *emitter.radiance : emissionAt(geometry, point) * coverageAt(geometry, point),
             densityInGroup(group, static_cast<Index>(place), ray.direction, distance)};
 }
 
 float EmitterSampler::densityInGroup(const EmitterTree::Node& group, Index place, const glm::vec3& direction,
                                      float distance) const {
-    const Geometry& geometry = tree_.geometry_;
-    const float projectedArea = -glm::dot(geometry.areaVector(geometry.faces[tree_.faces_[place]]), direction);
+    const float projectedArea = -glm::dot(tree_.emitters_[place].areaVector, direction);
     const double share = tree_.powers_.weight(place) / tree_.powers_.weight(group.first, group.count);
     return projectedArea > 0 && share > 0 ? static_cast<float>(share) * square(distance) / projectedArea : 0;
 }

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+
+#include <glm/mat2x3.hpp>
+
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/tracer.hpp"
 
@@ -29,11 +33,20 @@ private:
         Index children = kNone;  ///< The first of two.
     };
 
+    // A face as sampling needs it.
+    struct Emitter {
+        glm::vec3 corner;  ///< Just clear of the face.
+        glm::mat2x3 edges;
+        glm::vec3 areaVector;
+        std::optional<glm::vec3> radiance;  ///< Where it is the same all over.
+    };
+
     void split(Index node);
 
     const Geometry& geometry_;
     std::vector<Index> faces_;
     std::vector<Index> placeOfFace_;  ///< The way back from a face into `faces_`.
+    std::vector<Emitter> emitters_;   ///< One for each of `faces_`.
     std::vector<Node> nodes_;
     Distribution powers_;
 };

@@ -2,44 +2,62 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include <embree3/rtcore.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include "core/random.hpp"
-#include "sconce/error.hpp"
+#include "bake/job.hpp"
+#include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
 namespace {
 
-constexpr std::size_t kPacketSize = 16;
+constexpr std::size_t kStreamSize = 32;  // As many rays as Embree takes down the tree together.
 
 // Opaque faces are kept apart from the rest, so that only the rest pay for a filter.
 enum Group : unsigned { Opaque, SeeThrough, GroupCount };
-using FacesByGroup = std::array<std::vector<Index>, GroupCount>;
+
+// Each triangle is grown by a hair, so that no ray slips between two. That traces half as fast again as
+// Embree's own watertight mode, which cannot split long triangles.
+struct Primitive {
+    Index face;
+    float rim;  // What it has grown by, as a barycentric weight.
+};
+using Primitives = std::array<std::vector<Primitive>, GroupCount>;
+
+Primitive grow(const Geometry& geometry, Index index, glm::vec3* corners) {
+    const Face& face = geometry.faces[index];
+    const glm::vec3 center = geometry.centroid(face);
+    float radius = 0;
+    for (int k = 0; k < 3; ++k) radius = std::max(radius, glm::distance(geometry.corner(face, k), center));
+    const float growth = std::min(rayOffset(geometry, face) / radius, 0.1f);
+    for (int k = 0; k < 3; ++k) corners[k] = geometry.corner(face, k) + (geometry.corner(face, k) - center) * growth;
+    return {index, growth};
+}
 
 // What a filter may know of its query. Embree hands back the address of the base.
 struct Query : RTCIntersectContext {
-    Query(const Geometry& level, const FacesByGroup& groups) : geometry(level), faces(groups) {
+    Query(const Geometry& level, const Primitives& groups) : geometry(level), primitives(groups) {
         rtcInitIntersectContext(this);
     }
 
     const Geometry& geometry;
-    const FacesByGroup& faces;
+    const Primitives& primitives;
     const std::function<bool(const Face&)>* wanted = nullptr;
 };
 
-Hit hitFrom(const FacesByGroup& faces, const RTCHit& hit, const glm::vec3& direction, float distance) {
+Hit hitFrom(const Primitives& primitives, const RTCRay& ray, const RTCHit& hit) {
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
-    const bool back = glm::dot(glm::vec3(hit.Ng_x, hit.Ng_y, hit.Ng_z), direction) > 0;
-    return {{faces[hit.geomID][hit.primID], {hit.u, hit.v}}, distance, back};
+    const Primitive& primitive = primitives[hit.geomID][hit.primID];
+    const bool back = hit.Ng_x * ray.dir_x + hit.Ng_y * ray.dir_y + hit.Ng_z * ray.dir_z > 0;
+    const bool onRim = std::min({hit.u, hit.v, 1 - hit.u - hit.v}) < primitive.rim;
+    return {{primitive.face, {hit.u, hit.v}}, ray.tfar, back, onRim};
 }
 
 Hit turnToTwin(const Geometry& geometry, const Hit& hit) {
     if (!hit.back || geometry.faces[hit.face].twin == kNone) return hit;
-    return {{geometry.faces[hit.face].twin, {hit.weights.y, hit.weights.x}}, hit.distance};
+    return {{geometry.faces[hit.face].twin, {hit.weights.y, hit.weights.x}}, hit.distance, false, hit.onRim};
 }
 
 template <bool (*Keeps)(const Query&, const Hit&)>
@@ -49,11 +67,11 @@ void filter(const RTCFilterFunctionNArguments* arguments) {
         if (arguments->valid[i] == 0) continue;
         const RTCRay ray = rtcGetRayFromRayN(arguments->ray, arguments->N, i);
         const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, i);
-        if (!Keeps(query, hitFrom(query.faces, hit, {ray.dir_x, ray.dir_y, ray.dir_z}, ray.tfar)))
-            arguments->valid[i] = 0;
+        if (!Keeps(query, hitFrom(query.primitives, ray, hit))) arguments->valid[i] = 0;
     }
 }
 
+// The chance is a hash of the hit, so that a ray which meets a split triangle twice gets one answer.
 bool isSolid(const Query& query, const Hit& hit) {
     if (query.wanted != nullptr) return true;
     const std::uint32_t chance =
@@ -66,61 +84,35 @@ bool isWantedFront(const Query& query, const Hit& hit) {
     return !turned.back && (*query.wanted)(query.geometry.faces[turned.face]);
 }
 
-RTCRay embreeRay(const Ray& ray) {
-    return {.org_x = ray.origin.x,
-            .org_y = ray.origin.y,
-            .org_z = ray.origin.z,
-            .dir_x = ray.direction.x,
-            .dir_y = ray.direction.y,
-            .dir_z = ray.direction.z,
-            .tfar = ray.length,
-            .mask = ~0U};
+RTCRayHit embreeRay(const Ray& ray) {
+    const auto& [origin, direction, length] = ray;
+    return {{origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0, length, ~0U},
+            {.geomID = RTC_INVALID_GEOMETRY_ID}};
 }
-
-// A packet with up to 16 of the rays, and the mask of the lanes in use.
-struct Packet {
-    explicit Packet(std::span<const Ray> rays) : size(std::min(rays.size(), kPacketSize)) {
-        for (std::size_t i = 0; i < size; ++i) {
-            valid[i] = -1;
-            lanes.ray.org_x[i] = rays[i].origin.x;
-            lanes.ray.org_y[i] = rays[i].origin.y;
-            lanes.ray.org_z[i] = rays[i].origin.z;
-            lanes.ray.dir_x[i] = rays[i].direction.x;
-            lanes.ray.dir_y[i] = rays[i].direction.y;
-            lanes.ray.dir_z[i] = rays[i].direction.z;
-            lanes.ray.tfar[i] = rays[i].length;
-            lanes.ray.mask[i] = ~0U;
-            lanes.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
-        }
-    }
-
-    RTCRayHit16 lanes{};
-    alignas(64) std::array<int, kPacketSize> valid{};
-    std::size_t size;
-};
 
 }  // namespace
 
 struct Tracer::Embree {
+    using Counter = std::uint64_t;
+
     std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
     std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
-    FacesByGroup faces;
-    tbb::enumerable_thread_specific<std::uint64_t, tbb::cache_aligned_allocator<std::uint64_t>,
-                                    tbb::ets_key_per_instance>
+    Primitives primitives;
+    tbb::enumerable_thread_specific<Counter, tbb::cache_aligned_allocator<Counter>, tbb::ets_key_per_instance>
         rayCounts;
 
-    void attach(const Geometry& geometry, Group group) {
-        if (faces[group].empty()) return;
+    void attach(const Geometry& geometry, Group group, std::span<const Index> faces) {
+        if (faces.empty()) return;
         RTCGeometry mesh = rtcNewGeometry(device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
-        const std::vector<glm::vec3>& positions = geometry.vertices.positions;
-        void* vertices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3),
-                                                 positions.size());
-        void* indices = rtcSetNewGeometryBuffer(mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                                                sizeof(Face::vertices), faces[group].size());
+        auto* corners = static_cast<glm::vec3*>(rtcSetNewGeometryBuffer(
+            mesh, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(glm::vec3), 3 * faces.size()));
+        auto* indices = static_cast<glm::uvec3*>(rtcSetNewGeometryBuffer(
+            mesh, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(glm::uvec3), faces.size()));
         check();
-        std::ranges::copy(positions, static_cast<glm::vec3*>(vertices));
-        std::ranges::transform(faces[group], static_cast<std::array<Index, 3>*>(indices),
-                               [&](Index face) { return geometry.faces[face].vertices; });
+        for (Index i = 0; i < faces.size(); ++i) {
+            primitives[group].push_back(grow(geometry, faces[i], corners + 3 * i));
+            indices[i] = 3 * i + glm::uvec3(0, 1, 2);
+        }
         if (group == SeeThrough) {
             rtcSetGeometryIntersectFilterFunction(mesh, filter<isSolid>);
             rtcSetGeometryOccludedFilterFunction(mesh, filter<isSolid>);
@@ -132,9 +124,23 @@ struct Tracer::Embree {
 
     Hit trace(Query& query, const Ray& ray) {
         ++rayCounts.local();
-        RTCRayHit result{.ray = embreeRay(ray), .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
+        RTCRayHit result = embreeRay(ray);
         rtcIntersect1(scene.get(), &query, &result);
-        return hitFrom(faces, result.hit, ray.direction, result.ray.tfar);
+        return hitFrom(primitives, result.ray, result.hit);
+    }
+
+    // Hands the rays to `trace` a stream at a time, with the index of the stream's first.
+    template <class Trace>
+    void forEachStream(const Geometry& geometry, std::span<const Ray> rays, const Trace& trace) {
+        rayCounts.local() += rays.size();
+        Query query(geometry, primitives);
+        query.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+        std::array<RTCRayHit, kStreamSize> stream;
+        for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
+            const std::size_t count = std::min(kStreamSize, rays.size() - first);
+            for (std::size_t i = 0; i < count; ++i) stream[i] = embreeRay(rays[first + i]);
+            trace(query, std::span(stream).first(count), first);
+        }
     }
 
     void check() const {
@@ -145,69 +151,63 @@ struct Tracer::Embree {
 };
 
 Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry), embree_(std::make_unique<Embree>()) {
+    std::array<std::vector<Index>, GroupCount> groups;
     for (Index i = 0; i < geometry.faces.size(); ++i) {
         const Face& face = geometry.faces[i];
         const bool opaque = geometry.materialOf(face).alphaMode == AlphaMode::Opaque;
-        if (i < face.twin)
-            embree_->faces[opaque ? Opaque : SeeThrough].push_back(i);  // One triangle serves both twins.
+        if (i < face.twin) groups[opaque ? Opaque : SeeThrough].push_back(i);  // One triangle serves both twins.
     }
-    embree_->attach(geometry, Opaque);
-    embree_->attach(geometry, SeeThrough);
+    for (const Group group : {Opaque, SeeThrough}) embree_->attach(geometry, group, groups[group]);
 
     RTCScene scene = embree_->scene.get();
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);  // Robust is watertight.
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
     rtcSetSceneBuildQuality(scene, use == Use::ManyRays ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
     // The tree decides which of two coincident faces a ray meets, so it must not depend on the number of threads.
     tbb::task_arena(1).execute([&] { rtcCommitScene(scene); });
     embree_->check();
+    findBackedFaces();
 }
 
 Tracer::~Tracer() = default;
 
 Hit Tracer::intersect(const Ray& ray) const {
-    Query query(geometry_, embree_->faces);
-    return settleSide(ray, embree_->trace(query, ray));
+    Query query(geometry_, embree_->primitives);
+    const Hit hit = embree_->trace(query, ray);
+    return hit.back ? settleSide(hit) : hit;
 }
 
 bool Tracer::occluded(const Ray& ray) const {
     ++embree_->rayCounts.local();
-    Query query(geometry_, embree_->faces);
-    RTCRay result = embreeRay(ray);
+    Query query(geometry_, embree_->primitives);
+    RTCRay result = embreeRay(ray).ray;
     rtcOccluded1(embree_->scene.get(), &query, &result);
     return result.tfar < 0;
 }
 
 Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const {
-    Query query(geometry_, embree_->faces);
+    Query query(geometry_, embree_->primitives);
     query.wanted = &wanted;
     query.filter = filter<isWantedFront>;
     return turnToTwin(geometry_, embree_->trace(query, ray));
 }
 
 void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const {
-    embree_->rayCounts.local() += rays.size();
     hits.resize(rays.size());
-    Query query(geometry_, embree_->faces);
-    for (std::size_t first = 0; first < rays.size(); first += kPacketSize) {
-        Packet packet(rays.subspan(first));
-        rtcIntersect16(packet.valid.data(), embree_->scene.get(), &query, &packet.lanes);
-        for (unsigned i = 0; i < packet.size; ++i) {
-            const Ray& ray = rays[first + i];
-            const RTCHit lane = rtcGetHitFromHitN(reinterpret_cast<RTCHitN*>(&packet.lanes.hit), kPacketSize, i);
-            hits[first + i] = settleSide(ray, hitFrom(embree_->faces, lane, ray.direction, packet.lanes.ray.tfar[i]));
+    embree_->forEachStream(geometry_, rays, [&](Query& query, std::span<RTCRayHit> stream, std::size_t first) {
+        rtcIntersect1M(embree_->scene.get(), &query, stream.data(), stream.size(), sizeof(RTCRayHit));
+        for (std::size_t i = 0; i < stream.size(); ++i) {
+            Hit& hit = hits[first + i] = hitFrom(embree_->primitives, stream[i].ray, stream[i].hit);
+            if (hit.back) hit = settleSide(hit);
         }
-    }
+    });
 }
 
 void Tracer::occluded(std::span<const Ray> rays, std::vector<bool>& blocked) const {
-    embree_->rayCounts.local() += rays.size();
     blocked.resize(rays.size());
-    Query query(geometry_, embree_->faces);
-    for (std::size_t first = 0; first < rays.size(); first += kPacketSize) {
-        Packet packet(rays.subspan(first));
-        rtcOccluded16(packet.valid.data(), embree_->scene.get(), &query, &packet.lanes.ray);
-        for (std::size_t i = 0; i < packet.size; ++i) blocked[first + i] = packet.lanes.ray.tfar[i] < 0;
-    }
+    embree_->forEachStream(geometry_, rays, [&](Query& query, std::span<RTCRayHit> stream, std::size_t first) {
+        rtcOccluded1M(embree_->scene.get(), &query, &stream[0].ray, stream.size(), sizeof(RTCRayHit));
+        for (std::size_t i = 0; i < stream.size(); ++i) blocked[first + i] = stream[i].ray.tfar < 0;
+    });
 }
 
 std::uint64_t Tracer::takeRayCount() {
@@ -216,16 +216,40 @@ std::uint64_t Tracer::takeRayCount() {
     return count;
 }
 
-// Where two faces lie back to back, Embree reports either. The one that turns towards the ray is the one seen.
-Hit Tracer::settleSide(const Ray& ray, const Hit& hit) const {
-    const Hit turned = turnToTwin(geometry_, hit);
-    if (!turned.back) return turned;
+Hit Tracer::faceBehind(const FacePoint& point) const {
+    const Face& face = geometry_.faces[point.face];
+    const glm::vec3 normal = geometry_.normal(face);
+    const glm::vec3 across = normal * rayOffset(geometry_, face);
+    const glm::vec3 position = interpolate(geometry_.vertices.positions, face, point.weights);
+    return findFront(segment(position - across, position + across), [&](const Face& other) {
+        return &other - geometry_.faces.data() != face.twin && glm::dot(geometry_.normal(other), normal) < -0.999f;
+    });
+}
 
-    const Face& face = geometry_.faces[hit.face];
-    const glm::vec3 across = geometry_.normal(face) * rayOffset(geometry_, face);
-    const glm::vec3 position = interpolate(geometry_.vertices.positions, face, hit.weights);
-    Hit front = findFront(segment(position - across, position + across),
-                          [&](const Face& other) { return glm::dot(geometry_.areaVector(other), ray.direction) < 0; });
+// Tries every face at its middle, and large ones all over, so that most hits from behind need no second ray.
+void Tracer::findBackedFaces() {
+    constexpr double kSpreadProbes = 20000;
+    double area = 0;
+    for (const Face& face : geometry_.faces) area += geometry_.area(face);
+    std::vector<std::atomic<bool>> backed(geometry_.faces.size());
+    parallelFor(backed.size(), [&](std::size_t face) {
+        const int count =
+            1 + static_cast<int>(std::min(geometry_.area(geometry_.faces[face]) / area * kSpreadProbes, 256.0));
+        for (int i = 0; i < count; ++i) {
+            const glm::vec2 weights =
+                sampleTriangle(latticePoint(i, count, glm::vec2(0.5f / static_cast<float>(count), 0.5f)));
+            if (const Hit other = faceBehind({static_cast<Index>(face), weights}))
+                backed[face] = backed[other.face] = true;
+        }
+    });
+    backed_.assign(backed.begin(), backed.end());
+}
+
+// Where two faces lie back to back, Embree reports either. The one that turns towards the ray is the one seen.
+Hit Tracer::settleSide(const Hit& hit) const {
+    const Hit turned = turnToTwin(geometry_, hit);
+    if (!turned.back || !backed_[hit.face]) return turned;
+    Hit front = faceBehind(hit);
     front.distance = hit.distance;
     return front ? front : hit;
 }

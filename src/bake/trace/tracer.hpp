@@ -22,7 +22,8 @@ inline Ray segment(const glm::vec3& from, const glm::vec3& to) {
 
 struct Hit : FacePoint {
     float distance = 0;
-    bool back = false;  ///< The ray met a face from behind, and no other face there turns towards it.
+    bool back = false;   ///< The ray met a face from behind, and no other face there turns towards it.
+    bool onRim = false;  ///< It is so near the face's edge that it may belong to the next face, beyond a wall.
 
     explicit operator bool() const { return face != kNone; }
 };
@@ -54,10 +55,13 @@ public:
 private:
     struct Embree;
 
-    Hit settleSide(const Ray& ray, const Hit& hit) const;
+    Hit faceBehind(const FacePoint& point) const;
+    void findBackedFaces();
+    Hit settleSide(const Hit& hit) const;
 
     const Geometry& geometry_;
     std::unique_ptr<Embree> embree_;
+    std::vector<bool> backed_;  ///< Whether another face lies back to back with each.
 };
 
 /// Whether light can run along the surface from one point to the other, about `lift` above it, with no wall between.

@@ -161,7 +161,7 @@ void cutAtWalls(Cutter& cutter, const Geometry& geometry, Index chart, float tex
         const auto height = [&](const Face& face, int corner) {
             return heightAbove(*wall, geometry.corner(face, corner));
         };
-        const std::optional<Index> before = cutter.cut(chart, height, 0.005f * texelSize);
+        const std::optional<Index> before = cutter.cut(chart, height, 5e-4f * texelSize);
         if (!before) continue;
         const auto moved = std::stable_partition(crossings.begin(), crossings.end(), [&](const Crossing& crossing) {
             return heightAbove(*wall, crossing.entry) <= 0;

@@ -2,7 +2,7 @@
 
 #include "sconce/scene.hpp"
 
-// A game's own code may build a scene wrongly. These throw `Error` for whatever drawing would trip over.
+// A game's own code may build a scene wrongly. These throw `Error` for whatever drawing or baking would trip over.
 
 namespace sconce {
 

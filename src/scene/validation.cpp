@@ -1,4 +1,4 @@
-#include "world/validation.hpp"
+#include "scene/validation.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,89 @@
+#include "baked.hpp"
+
+#include "bake/compress/light.hpp"
+#include "core/color.hpp"
+#include "core/math.hpp"
+
+namespace sconce::test {
+
+Mesh makeFloor(const glm::vec2& min, const glm::vec2& max, float y) {
+    return makeQuad({min.x, y, max.y}, {max.x - min.x, 0, 0}, {0, 0, min.y - max.y});
+}
+
+Mesh insideOut(Mesh mesh) {
+    flipFaces(mesh);
+    return mesh;
+}
+
+Material matte(float albedo) {
+    return {.shading = Shading::Lambert, .color = glm::vec3(albedo)};
+}
+
+BakeOptions quickly(int atlas, std::vector<Target> targets) {
+    return {.atlas = atlas, .targets = std::move(targets)};
+}
+
+LightMeter::LightMeter(const BakedLevel& level, std::size_t target, int mip) : scene_(level.scene) {
+    for (const Lightmap& page : level.targets.at(target).lightmaps) {
+        pages_.push_back(unpackLight(page, std::min(mip, static_cast<int>(page.light.mips.size()) - 1)));
+    }
+}
+
+glm::vec3 LightMeter::color(const glm::vec3& point, const glm::vec3& facing) const {
+    for (const Instance& instance : scene_.instances) {
+        const Mesh& mesh = scene_.meshes[instance.mesh];
+        const glm::dvec3 local = glm::dvec3(point) - glm::dvec3(instance.worldFromObject[3]);
+        for (std::size_t i = 0; i < mesh.indices.size() && instance.lightmap >= 0; i += 3) {
+            const auto toCorner = [&](int k) { return glm::dvec3(mesh.positions[mesh.indices[i + k]]) - local; };
+            const glm::dvec3 a = toCorner(0), b = toCorner(1), c = toCorner(2);
+            const glm::dvec3 normal = glm::cross(b - a, c - a);
+            if (glm::dot(glm::normalize(normal), glm::dvec3(facing)) < 0.5) continue;
+            if (std::abs(glm::dot(glm::normalize(normal), a)) > 1e-4) continue;
+            const glm::dvec3 weights =
+                normal * glm::dmat3(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b)) / glm::dot(normal, normal);
+            if (weights.x > -1e-6 && weights.y > -1e-6 && weights.z > -1e-6) return onTriangle(instance, i, weights);
+        }
+    }
+    throw std::runtime_error("no face holds that point");
+}
+
+float LightMeter::at(const glm::vec3& point, const glm::vec3& facing) const {
+    return brightness(color(point, facing));
+}
+
+glm::vec3 LightMeter::onTriangle(const Instance& instance, std::size_t first, const glm::vec3& weights) const {
+    const Mesh& mesh = scene_.meshes[instance.mesh];
+    const HdrImage& page = pages_.at(instance.lightmap);
+    glm::vec2 place(-0.5f);
+    for (int k = 0; k < 3; ++k)
+        place += mesh.lightmapUvs[mesh.indices[first + k]] * weights[k] * static_cast<float>(page.width);
+    const auto texel = [&](int dx, int dy) {
+        const glm::ivec2 at = glm::clamp(glm::ivec2(glm::floor(place)) + glm::ivec2(dx, dy), 0, page.width - 1);
+        return glm::vec3(page.at(at.x, at.y));
+    };
+    const glm::vec2 far = glm::fract(place);
+    return glm::mix(glm::mix(texel(0, 0), texel(1, 0), far.x), glm::mix(texel(0, 1), texel(1, 1), far.x), far.y);
+}
+
+void forEachMip(const BakedLevel& level, const std::function<void(const LightMeter&, int mip)>& check) {
+    for (std::size_t target = 0; target < level.targets.size(); ++target) {
+        for (int mip = 0; mip < level.report.pages[0].mips; ++mip) {
+            SCOPED_TRACE(std::string(nameOf(level.targets[target].target)) + ", mip " + std::to_string(mip));
+            check(LightMeter(level, target, mip), mip);
+        }
+    }
+}
+
+float densityOf(const BakedLevel& level, const Instance& instance) {
+    const Mesh& mesh = level.scene.meshes[instance.mesh];
+    float area = 0;
+    float uvArea = 0;
+    for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+        const std::uint32_t a = mesh.indices[i], b = mesh.indices[i + 1], c = mesh.indices[i + 2];
+        area += glm::length(glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]));
+        uvArea += cross(mesh.lightmapUvs[b] - mesh.lightmapUvs[a], mesh.lightmapUvs[c] - mesh.lightmapUvs[a]);
+    }
+    return std::sqrt(uvArea / area) * static_cast<float>(level.light.at(instance.lightmap).width);
+}
+
+}  // namespace sconce::test

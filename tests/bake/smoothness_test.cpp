@@ -1,0 +1,144 @@
+// Seams, noise and facets.
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "baked.hpp"
+#include "core/color.hpp"
+#include "core/math.hpp"
+
+namespace sconce::test {
+namespace {
+
+// A soft shadow that crosses the line x = 0 at a slant.
+Scene underSoftShadow(const std::vector<Mesh>& floors) {
+    Scene scene;
+    for (const Mesh& floor : floors) addObject(scene, floor, matte(0.5f));
+    addObject(scene, makeFloor({-1, 0}, {1, 1}, 1.5f), matte(0.5f), glm::rotate(glm::mat4(1), 0.5f, kUp))
+        .lightmapScale = 0.25f;
+    scene.sky.color = glm::vec3(0.5f);
+    scene.lights = {{.type = LightType::Directional, .intensity = 4, .angle = 30}};
+    return scene;
+}
+
+void expectNoStepAtJoin(const BakedLevel& level) {
+    // Each side's own codes are about 1% apart once they are compressed.
+    for (std::size_t target = 0; target < level.targets.size(); ++target) {
+        for (int mip = 0; mip < level.report.pages[0].mips; ++mip) {
+            const LightMeter meter(level, target, mip);
+            float sum = 0;
+            float worst = 0;
+            for (int i = -45; i <= 45; ++i) {
+                const float z = static_cast<float>(i) / 50;
+                const float step = std::abs(meter.at({-1e-4f, 0, z}) / meter.at({1e-4f, 0, z}) - 1);
+                sum += step / 91;
+                worst = std::max(worst, step);
+            }
+            EXPECT_LT(level.targets[target].target == Target::Float ? worst : sum, 0.01f)
+                << nameOf(level.targets[target].target) << " mip " << mip;
+        }
+    }
+}
+
+TEST(Seams, TwoObjectsAgreeAtTheirJoinAsIfTheyWereOne) {
+    BakeOptions options = quickly(256, kAllTargets);
+    options.texelsPerMetre = 40;
+    const BakedLevel two =
+        bake(underSoftShadow({makeFloor({-1.5f, -1}, {0, 1}), makeFloor({0, -1}, {1.3f, 1})}), options);
+    expectNoStepAtJoin(two);
+    EXPECT_LT(two.report.seamError, two.report.unstitchedSeamError / 4);
+
+    const BakedLevel one = bake(underSoftShadow({makeFloor({-1.5f, -1}, {1.3f, 1})}), options);
+    const LightMeter joined(two, 2), whole(one, 2);
+    float difference = 0;
+    for (int i = -9; i <= 9; ++i) {
+        const glm::vec3 point(0, 0, static_cast<float>(i) / 10);
+        difference += std::abs(joined.at(point) / whole.at(point) - 1) / 19;
+    }
+    EXPECT_LT(difference, 0.01f);
+}
+
+TEST(Seams, TJunctionsAndUnequalDensitiesAreStitched) {
+    Scene scene = underSoftShadow(
+        {makeFloor({-1.5f, -1}, {0, 1}), makeFloor({0, -1.2f}, {1, 0.13f}), makeFloor({0, 0.13f}, {1.3f, 1.1f})});
+    scene.instances[1].lightmapScale = 0.7f;
+    scene.instances[2].kind = ObjectKind::Detail;
+    expectNoStepAtJoin(bake(scene, quickly(128)));
+}
+
+TEST(Seams, ACreaseKeepsEachSidesOwnLight) {
+    Scene scene;
+    addObject(scene, makeBox({-1, -1, -1}, {1, 1, 1}), matte(0));
+    scene.lights = {{.type = LightType::Directional, .intensity = kPi, .direction = {-0.6f, -0.8f, 0}}};
+    const BakedLevel level = bake(scene, quickly(64));
+    EXPECT_WITHIN(LightMeter(level).at({1, 1, 0}), 0.8f, 0.005f);
+    EXPECT_WITHIN(LightMeter(level).at({1, 1, 0}, {1, 0, 0}), 0.6f, 0.005f);
+}
+
+TEST(Shading, ACoarseSphereShowsNoFacetsAtItsTerminator) {
+    Scene scene;
+    addObject(scene, makeGeosphere(1, 1), matte(0));
+    const glm::vec3 toSun = glm::normalize(glm::vec3(0.3f, 0.8f, 0.5f));
+    scene.lights = {{.type = LightType::Directional, .intensity = kPi, .direction = -toSun}};
+    const BakedLevel level = bake(scene, quickly(192, kAllTargets));
+    const Mesh& mesh = level.scene.meshes[0];
+    for (std::size_t target = 0; target < 3; ++target) {
+        const LightMeter meter(level, target);
+        float worst = 0;
+        for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+            for (int i = 0; i < 25; ++i) {
+                const glm::vec2 u = glm::vec2(i % 5, static_cast<int>(i / 5)) / 4.0f;
+                const glm::vec3 weights(1 - u.x, u.x * (1 - u.y), u.x * u.y);
+                glm::vec3 normal(0);
+                for (int k = 0; k < 3; ++k) normal += mesh.normals[mesh.indices[first + k]] * weights[k];
+                const float expected = std::max(glm::dot(glm::normalize(normal), toSun), 0.0f);
+                if (expected > 0.3f) continue;
+                worst = std::max(
+                    worst, std::abs(brightness(meter.onTriangle(level.scene.instances[0], first, weights)) - expected));
+            }
+        }
+        EXPECT_LT(worst, 0.03f) << nameOf(level.targets[target].target);
+    }
+}
+
+// A room with an open top, where the sky's light is noisy and the sun's shadow is sharp.
+Scene courtyard() {
+    Scene scene;
+    Mesh walls = insideOut(makeBox({-1, 0, -1}, {1, 2, 1}));
+    walls.indices.erase(walls.indices.begin() + 24, walls.indices.begin() + 30);
+    addObject(scene, walls, matte(0.3f));
+    scene.sky.color = glm::vec3(1);
+    scene.lights = {
+        {.type = LightType::Directional, .intensity = 3, .direction = glm::normalize(glm::vec3(0.5f, -1, 0))}};
+    return scene;
+}
+
+TEST(Denoiser, RemovesMostNoiseAndKeepsTheLightAndItsShadows) {
+    const auto bakeWith = [](int samples, Denoiser denoiser) {
+        BakeOptions options = quickly(128);
+        options.samples = samples;
+        options.denoiser = denoiser;
+        return bake(courtyard(), options);
+    };
+    const BakedLevel truth = bakeWith(1024, Denoiser::Off);
+    const BakedLevel raw = bakeWith(16, Denoiser::Off);
+    const BakedLevel clean = bakeWith(16, Denoiser::Builtin);
+
+    const auto compare = [&](const BakedLevel& level) {
+        glm::vec3 sums(0);
+        for (std::size_t i = 0; i < truth.light[0].pixels.size(); ++i) {
+            const glm::vec4 &expected = truth.light[0].pixels[i], &actual = level.light[0].pixels[i];
+            sums += glm::vec3(std::abs(actual.r - expected.r), actual.r, expected.r) * expected.a;
+        }
+        return glm::vec2(sums) / sums.z;
+    };
+    EXPECT_LT(compare(clean).x, compare(raw).x / 4);
+    EXPECT_NEAR(compare(clean).y, 1, 0.01f);
+    EXPECT_GT(raw.report.noise, 4 * truth.report.noise);
+
+    const float texel = 1 / clean.report.texelsPerMetre;
+    const float step = LightMeter(clean).at({1.5f * texel, 0, 0}) - LightMeter(clean).at({-1.5f * texel, 0, 0});
+    EXPECT_WITHIN(step, 3 / kPi / std::sqrt(1.25f), 0.02f);
+}
+
+}  // namespace
+}  // namespace sconce::test
