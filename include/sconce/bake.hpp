@@ -25,7 +25,7 @@ struct BakeOptions {
     std::optional<int> atlas;             ///< The side of a page, 16 to 4096. Without a density, one page is filled.
     std::optional<float> texelsPerMetre;  ///< Pages are added as this density needs.
     std::optional<float> detailTexelsPerMetre;  ///< Otherwise twice that of the static objects, within one page.
-    std::optional<int> samples;                 ///< Rays gathered for each texel.
+    std::optional<int> samples;                 ///< Rays gathered for each texel, on average.
     std::optional<int> bounces;                 ///< 0 is direct light alone. Otherwise, until the light settles.
     Denoiser denoiser = Denoiser::Builtin;
     bool directional = true;  ///< Also keeps the light's direction, where a material can show it.

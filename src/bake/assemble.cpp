@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "bake/equal_values.hpp"
+#include "scene/terrain_mesh.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -50,13 +51,21 @@ Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Ind
 
 }  // namespace
 
+Index addTerrainStandIn(Scene& scene, int mostSamples) {
+    if (!scene.terrain) return kNone;
+    addObject(scene, terrainMesh(scene, mostSamples)).name = "terrain";
+    return static_cast<Index>(scene.instances.size() - 1);
+}
+
 void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& atlas) {
     std::map<Part, std::vector<Index>> parts;
     for (Index i = 0; i < geometry.faces.size(); ++i) {
         const Face& face = geometry.faces[i];
-        parts[{face.instance, atlas.charts[face.chart].page, face.twin != kNone}].push_back(i);
+        if (face.instance != geometry.terrain)
+            parts[{face.instance, atlas.charts[face.chart].page, face.twin != kNone}].push_back(i);
     }
 
+    if (geometry.terrain != kNone) scene.materials.pop_back();  // The stand-in's.
     std::vector<Mesh> meshes;
     std::vector<Instance> instances;
     std::map<int, int> singleSidedCopies;
@@ -81,7 +90,9 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
     }
     scene.meshes = std::move(meshes);
     scene.instances = std::move(instances);
-    scene.lightmaps.clear();
+    if (geometry.terrain == kNone) return;
+    scene.terrain->lightmap = static_cast<int>(atlas.pages.size() - 1);
+    scene.terrain->lightmapRect = atlas.terrainRect;
 }
 
 }  // namespace sconce::baking

@@ -62,10 +62,12 @@ std::vector<LightMips> bakeLightmaps(const Geometry& geometry, const Atlas& atla
 BakedLevel runStages(Scene scene, const BakeOptions& options) {
     Job job(options);
     job.beginStage(Stage::Unwrap);
-    Geometry geometry = collectGeometry(scene);
+    Geometry geometry =
+        collectGeometry(scene, addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1));
     if (geometry.faces.empty()) throw Error("there is nothing to bake: the level has no static triangles");
     const Atlas atlas = unwrap(geometry, options, job);
     reportAtlas(geometry, atlas, job);
+    job.setSamples(samplesFor(options, atlas.addressCount()));
 
     std::vector<LightMips> pages = bakeLightmaps(geometry, atlas, options, job);
 
@@ -89,6 +91,7 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
 BakedLevel bake(Scene scene, const BakeOptions& options) {
     baking::checkOptions(options);
     validate(scene);
+    if (!scene.lightmaps.empty()) throw Error("this level is already baked; bake the scene or model that it came from");
     const int cores = tbb::this_task_arena::max_concurrency();
     tbb::task_arena arena(options.threads > 0 ? std::min(options.threads, cores) : cores);
     return arena.execute([&] { return baking::runStages(std::move(scene), options); });

@@ -64,8 +64,8 @@ Index Geometry::addVertex(Index a, Index b, float t, Index weld) {
     return static_cast<Index>(welds.size() - 1);
 }
 
-Geometry collectGeometry(const Scene& scene) {
-    Geometry geometry{.scene = &scene, .origin = chooseOrigin(scene)};
+Geometry collectGeometry(const Scene& scene, Index terrain) {
+    Geometry geometry{.scene = &scene, .origin = chooseOrigin(scene), .terrain = terrain};
     for (Index i = 0; i < scene.instances.size(); ++i) {
         if (scene.instances[i].kind != ObjectKind::Dynamic) addInstance(geometry, i);
     }

@@ -31,6 +31,7 @@ struct Geometry {
     Mesh vertices;             ///< Its indices are unused.
     std::vector<Index> welds;  ///< For each vertex, a number shared by all those at the same position.
     std::vector<Face> faces;
+    Index terrain = kNone;  ///< The instance that stands in for the terrain. Its faces come last.
 
     const Instance& instanceOf(const Face& face) const { return scene->instances[face.instance]; }
     const Material& materialOf(const Face& face) const { return scene->materials[instanceOf(face).material]; }
@@ -71,7 +72,7 @@ inline std::uint64_t pairKey(Index first, Index second) {
 }
 
 /// Gathers the static and detail instances, less faces that have no area or are listed twice.
-Geometry collectGeometry(const Scene& scene);
+Geometry collectGeometry(const Scene& scene, Index terrain = kNone);
 
 /// What to call an instance in a warning.
 std::string describe(const Scene& scene, Index instance);

@@ -12,24 +12,30 @@ namespace {
 constexpr std::array kStageNames{"unwrap", "texels", "lamps", "bounces", "gather", "denoise", "stitch", "compress"};
 
 // A stage's usual time, in that of one gathered sample for every texel. It only paces the progress.
-float costOf(Stage stage, const BakeOptions& options) {
+float costOf(Stage stage, const BakeOptions& options, int samples) {
     const auto bakes = [&](Target target) { return std::ranges::count(options.targets, target) > 0 ? 1.0f : 0.0f; };
-    if (stage == Stage::Gather) return static_cast<float>(samplesFor(options));
+    if (stage == Stage::Gather) return static_cast<float>(samples);
     if (stage == Stage::Denoise) return options.denoiser == Denoiser::Off ? 0 : 8;
     if (stage == Stage::Compress) return 1 + 10 * bakes(Target::Desktop) + 60 * bakes(Target::Mobile);
-    return 7;
+    return stage == Stage::Texels || stage == Stage::Bounces ? 12 : 5;
 }
 
 }  // namespace
 
 Job::Job(const BakeOptions& options) : options_(options) {
-    for (std::size_t i = 0; i < kStageNames.size(); ++i) totalCost_ += costOf(static_cast<Stage>(i), options);
+    setSamples(samplesFor(options, 1));
+}
+
+void Job::setSamples(int samples) {
+    report_.samples = samples;
+    totalCost_ = 0;
+    for (std::size_t i = 0; i < kStageNames.size(); ++i) totalCost_ += costOf(static_cast<Stage>(i), options_, samples);
 }
 
 void Job::beginStage(Stage stage) {
     endStage();
     report_.stages.push_back({.name = kStageNames[static_cast<int>(stage)]});
-    stageCost_ = costOf(stage, options_);
+    stageCost_ = costOf(stage, options_, report_.samples);
     stageStart_ = std::chrono::steady_clock::now();
     advance(0);
 }

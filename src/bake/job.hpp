@@ -14,6 +14,9 @@ class Job {
 public:
     explicit Job(const BakeOptions& options);
 
+    /// The samples depend on the atlas, and the progress on the samples.
+    void setSamples(int samples);
+
     /// Ends the stage in hand, and starts the next.
     void beginStage(Stage stage);
     void finish();

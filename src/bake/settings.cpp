@@ -1,5 +1,8 @@
 #include "bake/settings.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <fmt/core.h>
 
 namespace sconce::baking {
@@ -15,9 +18,15 @@ void checkRange(const char* name, const std::optional<Number>& value, Number lea
 }  // namespace
 
 QualityPreset presetFor(Quality quality) {
-    if (quality == Quality::Draft) return {.samples = 24, .texelsPerMetre = 10, .largestPage = 1024};
-    if (quality == Quality::Final) return {.samples = 512, .texelsPerMetre = 40, .largestPage = 4096};
-    return {.samples = 128, .texelsPerMetre = 20, .largestPage = 2048};
+    if (quality == Quality::Draft) return {.samples = 12, .texelsPerMetre = 10, .largestPage = 1024};
+    if (quality == Quality::Final) return {.samples = 256, .texelsPerMetre = 40, .largestPage = 4096};
+    return {.samples = 64, .texelsPerMetre = 20, .largestPage = 2048};
+}
+
+int samplesFor(const BakeOptions& options, std::size_t atlasTexels) {
+    const QualityPreset preset = presetFor(options.quality);
+    const double smallness = std::clamp(preset.largestPage / std::sqrt(atlasTexels), 1.0, 4.0);
+    return options.samples.value_or(static_cast<int>(preset.samples * smallness));
 }
 
 void checkOptions(const BakeOptions& options) {

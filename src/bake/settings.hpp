@@ -12,9 +12,8 @@ struct QualityPreset {
 
 QualityPreset presetFor(Quality quality);
 
-inline int samplesFor(const BakeOptions& options) {
-    return options.samples.value_or(presetFor(options.quality).samples);
-}
+/// The preset's samples, and up to four times as many for an atlas smaller than its largest.
+int samplesFor(const BakeOptions& options, std::size_t atlasTexels);
 
 /// Throws `Error` for an option out of its range.
 void checkOptions(const BakeOptions& options);

@@ -25,7 +25,8 @@ void warnOfMeshes(const std::vector<std::string>& names, const char* fault, Job&
 void reportAtlas(const Geometry& geometry, const Atlas& atlas, Job& job) {
     std::vector<double> covered(atlas.pages.size());
     for (const Face& face : geometry.faces) {
-        covered[atlas.charts[face.chart].page] += cross(face.uvs[1] - face.uvs[0], face.uvs[2] - face.uvs[0]) / 2;
+        covered[atlas.charts[face.chart].page] +=
+            std::abs(cross(face.uvs[1] - face.uvs[0], face.uvs[2] - face.uvs[0])) / 2;
     }
     BakeReport& report = job.report();
     for (std::size_t i = 0; i < atlas.pages.size(); ++i) {
@@ -35,7 +36,8 @@ void reportAtlas(const Geometry& geometry, const Atlas& atlas, Job& job) {
     }
     report.triangles = geometry.faces.size();
     report.charts = atlas.charts.size();
-    report.texelsPerMetre = atlas.texelsPerMetre;
+    const bool terrainAlone = geometry.terrain != kNone && atlas.pages.size() == 1;
+    report.texelsPerMetre = terrainAlone ? 1 / atlas.charts[0].texelSize : atlas.texelsPerMetre;
     report.detailTexelsPerMetre = atlas.detailTexelsPerMetre;
     job.stage().bytes = geometry.faces.size() * sizeof(Face);
 }

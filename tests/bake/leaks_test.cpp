@@ -66,6 +66,18 @@ TEST(Leaks, AHutOfSheetsIsBlackThoughItsFloorRunsOutside) {
     }
 }
 
+TEST(Leaks, APlankThatPokesThroughAWallBringsNoLightIn) {
+    Scene scene;
+    addObject(scene, insideOut(makeBox({-1, 0, -1}, {1, 2, 1})), matte(0.5f));
+    addObject(scene, makeBox({0.5f, 1, -0.1f}, {1.4f, 1.05f, 0.1f}), matte(0.5f));
+    addDaylight(scene, {-1, -1, 0});
+    forEachMip(bake(scene, quickly(96, kAllTargets)), [](const LightMeter& meter, int) {
+        EXPECT_EQ(meter.at({0.999f, 1.05f, 0}), 0);
+        EXPECT_EQ(meter.at({0.999f, 1.02f, 0.1f}, {0, 0, 1}), 0);
+        EXPECT_GT(meter.at({1.3f, 1.05f, 0}), 5);
+    });
+}
+
 class ThinWall : public testing::TestWithParam<float> {};
 
 TEST_P(ThinWall, LeavesNoGlowOnItsDarkSideAndNoRimOnItsLitSide) {

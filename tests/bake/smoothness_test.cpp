@@ -21,7 +21,7 @@ Scene underSoftShadow(const std::vector<Mesh>& floors) {
 }
 
 void expectNoStepAtJoin(const BakedLevel& level) {
-    // Each side's own codes are about 1% apart once they are compressed.
+    // Compression rounds each side to its own codes, which lie further apart in the steeper, smaller mips.
     for (std::size_t target = 0; target < level.targets.size(); ++target) {
         for (int mip = 0; mip < level.report.pages[0].mips; ++mip) {
             const LightMeter meter(level, target, mip);
@@ -33,7 +33,8 @@ void expectNoStepAtJoin(const BakedLevel& level) {
                 sum += step / 91;
                 worst = std::max(worst, step);
             }
-            EXPECT_LT(level.targets[target].target == Target::Float ? worst : sum, 0.01f)
+            const bool compressed = level.targets[target].target != Target::Float;
+            EXPECT_LT(compressed ? sum : worst, compressed && mip >= 2 ? 0.02f : 0.01f)
                 << nameOf(level.targets[target].target) << " mip " << mip;
         }
     }

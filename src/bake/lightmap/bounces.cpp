@@ -5,7 +5,7 @@
 namespace sconce::baking {
 namespace {
 
-constexpr int kAlbedoSites = 4;
+constexpr int kAlbedoSites = 2;
 constexpr float kSettled = 0.002f;  // The mean share of a patch's light that all later bounces would add.
 
 float meanRelativeGain(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
@@ -27,12 +27,22 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
       set_(set),
       lampLight_(lampLight),
       albedos_(set.texels.size()),
+      patchAlbedos_(set.patches.size()),
+      reflectedLamps_(set.patches.size()),
       links_(set.patches.size()),
       gathered_(set.patches.size()) {
-    parallelFor(albedos_.size(), [&](std::size_t texel) {
-        for (int site = 0; site < kAlbedoSites; ++site)
-            albedos_[texel] += albedoAt(geometry, set.texels[texel].sites[site].point());
-        albedos_[texel] /= kAlbedoSites;
+    parallelFor(set.patches.size(), [&](std::size_t index) {
+        const Patch& patch = set.patches[index];
+        // A sealed cavity stays black. If it were white, a stray ray's light would echo in it for ever.
+        if (!atlas.charts[geometry.faces[set.texels[patch.first].sites[0].point().face].chart].frontSeen) return;
+        for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
+            glm::vec3& albedo = albedos_[texel];
+            for (int site = 0; site < kAlbedoSites; ++site)
+                albedo += albedoAt(geometry, set.texels[texel].sites[site].point());
+            albedo /= kAlbedoSites;
+            patchAlbedos_[index] += albedo / static_cast<float>(patch.count);
+            reflectedLamps_[index] += albedo * lampLight[texel].color / static_cast<float>(patch.count);
+        }
     });
 }
 
@@ -52,6 +62,7 @@ void BounceSolver::link(const Gatherer& gatherer, int raysPerPatch, std::uint32_
         Links& links = links_[index];
         links.weight = 1 / static_cast<float>(samples * texels);
         for (int t = 0; t < texels; ++t) links.unbounced += estimates[t].light.color / static_cast<float>(texels);
+        links.unbouncedRayVariance = estimates[0].variance * static_cast<float>(samples);
         for (Index& address : addresses) address = patchAt[address];
         std::erase(addresses, kNone);
         links.patches.assign(addresses.begin(), addresses.end());
@@ -59,22 +70,17 @@ void BounceSolver::link(const Gatherer& gatherer, int raysPerPatch, std::uint32_
     });
 }
 
-int BounceSolver::bounce(int most) {
-    std::vector<glm::vec3> albedos(links_.size());
-    std::vector<glm::vec3> reflectedLamps(links_.size());
-    parallelFor(links_.size(), [&](std::size_t index) {
-        const Patch& patch = set_.patches[index];
-        for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
-            albedos[index] += albedos_[texel] / static_cast<float>(patch.count);
-            reflectedLamps[index] += albedos_[texel] * lampLight_[texel].color / static_cast<float>(patch.count);
-        }
-    });
-
+std::vector<glm::vec3> BounceSolver::reflectedByPatch() const {
     std::vector<glm::vec3> reflected(links_.size());
+    for (std::size_t i = 0; i < links_.size(); ++i) reflected[i] = reflectedLamps_[i] + patchAlbedos_[i] * gathered_[i];
+    return reflected;
+}
+
+int BounceSolver::bounce(int most) {
     std::vector<glm::vec3> next(links_.size());
     int count = 0;
     for (float lastGain = 1; count < most && !settled_; ++count) {
-        for (std::size_t i = 0; i < links_.size(); ++i) reflected[i] = reflectedLamps[i] + albedos[i] * gathered_[i];
+        const std::vector<glm::vec3> reflected = reflectedByPatch();
         parallelFor(links_.size(), [&](std::size_t index) {
             glm::vec3 sum(0);
             for (const Index patch : links_[index].patches) sum += reflected[patch];
@@ -89,20 +95,28 @@ int BounceSolver::bounce(int most) {
     return count;
 }
 
-void BounceSolver::smooth(std::span<const Neighbors> neighbors) {
-    std::vector<glm::vec3> smoothed(gathered_.size());
-    parallelFor(smoothed.size(), [&](std::size_t index) {
-        const Patch& patch = set_.patches[index];
-        float total = 0;
-        for (const Index other : neighbors[index]) {
-            const float turn = 1 - glm::dot(patch.center.normal, set_.patches[other].center.normal);
-            const float weight = std::max(1 - 6 * turn, 0.0f) * (other == index ? 2.0f : 1.0f) / links_[other].weight;
-            smoothed[index] += gathered_[other] * weight;
-            total += weight;
+std::vector<Forecast> BounceSolver::forecast(bool bounced) const {
+    const std::vector<glm::vec3> reflected = bounced ? reflectedByPatch() : std::vector<glm::vec3>(links_.size());
+    std::vector<Forecast> forecasts(links_.size());
+    parallelFor(links_.size(), [&](std::size_t index) {
+        const Links& links = links_[index];
+        float mean = 0;
+        float meanSquare = 0;
+        for (const Index patch : links.patches) {
+            mean += brightness(reflected[patch]) * links.weight;
+            meanSquare += square(brightness(reflected[patch])) * links.weight;
         }
-        smoothed[index] /= total;
+        const Patch& patch = set_.patches[index];
+        float lamps = 0;
+        for (const Incoming& light : lampLight_.subspan(patch.first, patch.count)) lamps += brightness(light.color);
+        forecasts[index] = {lamps / static_cast<float>(patch.count) + brightness(links.unbounced) + mean,
+                            std::max(meanSquare - square(mean), 0.0f) + links.unbouncedRayVariance};
     });
-    gathered_ = std::move(smoothed);
+    return forecasts;
+}
+
+void BounceSolver::smooth(std::span<const Neighbors> neighbors) {
+    gathered_ = smoothed(set_, neighbors, gathered_);
 }
 
 std::vector<glm::vec3> BounceSolver::reflectedByAddress() const {

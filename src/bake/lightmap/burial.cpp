@@ -13,6 +13,7 @@ constexpr float kProbeHeight = 0.05f;
 constexpr float kCoverHeight = 0.25f;  // Nothing shows of a surface that has another this close above it.
 constexpr float kClearance = 0.08f;    // Between a moved site and the face that it came out through.
 constexpr float kTexelDiagonal = 1.42f;
+constexpr float kSheetReach = 1.5f * kTexelDiagonal;
 
 constexpr int kMostMoves = 3;  // Out of one solid may be into another.
 
@@ -68,7 +69,9 @@ public:
             const Hit hit = tracer_.intersect(sideways(way));
             if (meetsClosedSide(geometry_, atlas_.charts, hit)) exits[count++] = {hit.distance, way};
         }
-        if (count == 0 || (count == 1 && !isEnclosed(exits[0].second))) return std::nullopt;
+        if (count == 0) return std::nullopt;
+        // Behind a lone sheet, only what filtering would show in front of it is moved.
+        if (count == 1 && exits[0].first > kSheetReach * texel_ && !isEnclosed(exits[0].second)) return std::nullopt;
 
         std::stable_sort(exits.begin(), exits.begin() + count);
         for (const auto& [distance, way] : std::span(exits).first(count)) {
@@ -152,16 +155,16 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
         }
     }
     std::vector<Hit> hits;
-    std::vector<bool> covered;
+    std::vector<float> uncovered;
     tracer.intersect(sideways, hits);
-    tracer.occluded(upwards, covered);
+    tracer.transmit(upwards, uncovered);
 
     for (std::size_t i = 0; i < texels.size(); ++i) {
         Suspicion suspicion = Suspicion::None;
         int coveredCount = 0;
         for (std::size_t ray = i; ray < hits.size(); ray += texels.size()) {
             suspicion = std::max(suspicion, probes[i].judge(sideways[ray], hits[ray], points[i]));
-            coveredCount += covered[ray] ? 1 : 0;
+            coveredCount += uncovered[ray] == 0 ? 1 : 0;
         }
         if (coveredCount > 0) suspicion = std::max(suspicion, coveredCount == 4 ? Suspicion::Whole : Suspicion::Part);
         if (suspicion != Suspicion::None) unburyTexel(tracer, atlas, suspicion, texels[i]);

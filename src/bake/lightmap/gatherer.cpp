@@ -12,8 +12,9 @@ constexpr int kSamplesPerBatch = 32;  // For each texel: few enough that a batch
 
 }  // namespace
 
-// The texels of a patch share one lattice of samples, each moved within a cell of it. Their rays then run nearly
-// side by side, which traces fast, and together they cover the hemisphere evenly, which denoises well.
+// The texels of a patch share one lattice of samples, each moved within a cell of it. Their rays then visit the
+// same part of the tree in turn, which suits the caches, and together they cover the hemisphere evenly, which denoises
+// well.
 class Gatherer::PatchGather {
 public:
     PatchGather(const Gatherer& gatherer, const Patch& patch, const Request& request)
@@ -23,19 +24,26 @@ public:
           texelCount_(patch.count),
           sites_(sitesOf(geometry_, gatherer.set_, patch)),
           emitters_(gatherer.emitters_, gatherer.tracer_, sites_, hash(request.seed, 1)),
-          aimedSamples_(std::max(request.samples / 2, 1)) {}
+          skySamples_(std::max(request.samples / 2, 1)),
+          emitterSamples_(emitterSamples()) {}
 
-    void run(std::span<Estimate> estimates) {
+    glm::vec3 run(std::span<Estimate> estimates) {
         castCosineRays();
-        if (!gatherer_.emitters_.empty()) castAimedRays(emitters_, hash(request_.seed, 2));
-        if (!gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, hash(request_.seed, 3));
+        if (!gatherer_.emitters_.empty()) castAimedRays(emitters_, emitterSamples_, hash(request_.seed, 2));
+        if (!gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, skySamples_, hash(request_.seed, 3));
 
         float variance = 0;
         for (Index t = 0; t < texelCount_; ++t) variance += square(imbalances_[t]) / static_cast<float>(texelCount_);
         for (Index t = 0; t < texelCount_; ++t) estimates[t] = {sums_[t], variance};
+        return heldBack_ / static_cast<float>(texelCount_);
     }
 
 private:
+    int emitterSamples() const {
+        const float share = request_.expected > 0 ? emitters_.lightFound() / request_.expected : 1;
+        return 1 + static_cast<int>(static_cast<float>(request_.samples) * std::clamp(share, 0.02f, 0.5f));
+    }
+
     // Where each texel's lattice of `count` points starts.
     std::array<glm::vec2, kPatchTexels> latticeShifts(int count, std::uint32_t seed) const {
         std::array<glm::vec2, kPatchTexels> shifts{};
@@ -65,21 +73,16 @@ private:
         frames.reserve(sites_.size());
         for (const SurfacePoint& site : sites_) frames.push_back(frameAround(site.normal));
         const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, request_.seed);
-        std::array<glm::vec2, kPatchTexels> turns{};
-        for (Index t = 0; t < texelCount_; ++t) turns[t] = onCircle(shifts[t].y);
+        std::array<DiscPoint, kPatchTexels> discShifts;
+        for (Index t = 0; t < texelCount_; ++t) discShifts[t] = DiscPoint(shifts[t]);
 
         for (int first = 0; first < count; first += kSamplesPerBatch) {
             rays_.clear();
             for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
-                const glm::vec2 u = latticePoint(sample, count, {0, 0});
-                const glm::vec2 around = onCircle(u.y);
+                const DiscPoint point(latticePoint(sample, count, {0, 0}));
                 for (Index t = 0; t < texelCount_; ++t) {
-                    const float shifted = u.x + shifts[t].x;
-                    const float radiusSquared = shifted < 1 ? shifted : shifted - 1;
-                    const glm::vec2 onDisc =
-                        (around * turns[t].x + glm::vec2(-around.y, around.x) * turns[t].y) * std::sqrt(radiusSquared);
                     const Index site = siteOf(sample, t);
-                    glm::vec3 direction = frames[site] * glm::vec3(onDisc, std::sqrt(1 - radiusSquared));
+                    glm::vec3 direction = frames[site] * point.shifted(discShifts[t]).raised();
                     // A ray that the vertex normal sends into the face is mirrored out, so that no light is lost.
                     direction -=
                         2 * std::min(glm::dot(direction, sites_[site].faceNormal), 0.0f) * sites_[site].faceNormal;
@@ -113,20 +116,26 @@ private:
         }
     }
 
-    glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address) const {
-        const auto shareAgainst = [&](float aimedDensity) {
-            return misWeight(cosineDensity(site, ray.direction) * static_cast<float>(request_.samples),
-                             aimedDensity * static_cast<float>(aimedSamples_));
+    glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address) {
+        const auto samples = static_cast<float>(request_.samples);
+        const auto shareAgainst = [&](float aimedDensity, int aimedSamples) {
+            return misWeight(cosineDensity(site, ray.direction) * samples,
+                             aimedDensity * static_cast<float>(aimedSamples));
         };
         if (!hit) {
             const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction);
-            return gatherer_.sky_.empty() ? sky : sky * shareAgainst(gatherer_.sky_.density(ray.direction));
+            return gatherer_.sky_.empty() ? sky
+                                          : sky * shareAgainst(gatherer_.sky_.density(ray.direction), skySamples_);
         }
         if (address == kNone) return glm::vec3(0);
         glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address];
-        if (gatherer_.targets_[hit.face].emits)
-            radiance += emissionAt(geometry_, hit) * shareAgainst(emitters_.density(ray, hit));
-        return radiance;
+        if (brightness(radiance) > request_.rayLimit * samples) {
+            const glm::vec3 kept = radiance * (request_.rayLimit * samples / brightness(radiance));
+            heldBack_ += (radiance - kept) / samples;
+            radiance = kept;
+        }
+        if (!gatherer_.targets_[hit.face].emits) return radiance;
+        return radiance + emissionAt(geometry_, hit) * shareAgainst(emitters_.density(ray, hit), emitterSamples_);
     }
 
     // Of the rays of `castCosineRays`, mirrored ones included.
@@ -139,26 +148,26 @@ private:
     }
 
     template <class Sampler>
-    void castAimedRays(const Sampler& sampler, std::uint32_t seed) {
+    void castAimedRays(const Sampler& sampler, int count, std::uint32_t seed) {
         struct Find {
             int sample;
             Index texel;
             glm::vec3 light;
         };
         std::vector<Find> finds;
-        std::vector<bool> blocked;
-        const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(aimedSamples_, seed);
-        for (int first = 0; first < aimedSamples_; first += kSamplesPerBatch) {
+        std::vector<float> shares;
+        const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, seed);
+        for (int first = 0; first < count; first += kSamplesPerBatch) {
             rays_.clear();
             finds.clear();
-            for (int sample = first; sample < std::min(first + kSamplesPerBatch, aimedSamples_); ++sample) {
-                const glm::vec2 u = latticePoint(sample, aimedSamples_, {0, 0});
+            for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
+                const glm::vec2 u = latticePoint(sample, count, {0, 0});
                 for (Index t = 0; t < texelCount_; ++t) {
                     const SurfacePoint& site = sites_[siteOf(sample, t)];
                     const LightSample aim = sampler.sample(site.position, glm::fract(u + shifts[t]));
                     const float cosine = aim.density > 0 ? cosineDensity(site, aim.ray.direction) : 0;
                     if (cosine == 0) continue;
-                    const float density = aim.density * static_cast<float>(aimedSamples_);
+                    const float density = aim.density * static_cast<float>(count);
                     rays_.push_back(aim.ray);
                     finds.push_back(
                         {sample, t,
@@ -166,9 +175,9 @@ private:
                              (cosine / density * misWeight(density, cosine * static_cast<float>(request_.samples)))});
                 }
             }
-            gatherer_.tracer_.occluded(rays_, blocked);
+            gatherer_.tracer_.transmit(rays_, shares);
             for (std::size_t i = 0; i < finds.size(); ++i) {
-                if (!blocked[i]) add(finds[i].sample, finds[i].texel, finds[i].light, rays_[i].direction);
+                add(finds[i].sample, finds[i].texel, finds[i].light * shares[i], rays_[i].direction);
             }
         }
     }
@@ -179,10 +188,12 @@ private:
     Index texelCount_;
     std::vector<SurfacePoint> sites_;
     EmitterSampler emitters_;
-    int aimedSamples_;
+    int skySamples_;
+    int emitterSamples_;
 
     std::array<Incoming, kPatchTexels> sums_{};
     std::array<float, kPatchTexels> imbalances_{};
+    glm::vec3 heldBack_{0};
     std::vector<Ray> rays_;
     std::vector<Hit> hits_;
     std::vector<Index> addresses_;
@@ -197,8 +208,8 @@ Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas, const TexelSet& set
     }
 }
 
-void Gatherer::gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const {
-    PatchGather(*this, patch, request).run(estimates);
+glm::vec3 Gatherer::gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const {
+    return PatchGather(*this, patch, request).run(estimates);
 }
 
 }  // namespace sconce::baking

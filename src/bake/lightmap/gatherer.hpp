@@ -21,12 +21,14 @@ public:
     struct Request {
         int samples = 0;
         std::uint32_t seed = 0;
+        float expected = 0;  ///< The patch's rough brightness, if known. Emitters that add little to it get few rays.
+        float rayLimit = std::numeric_limits<float>::infinity();  ///< The most brightness that one ray may bounce in.
         std::span<const glm::vec3> reflected;     ///< The radiance that each address reflects. Empty for none.
         std::vector<Index>* addresses = nullptr;  ///< Receives the address of each front that a ray hits.
     };
 
-    /// Fills in one estimate for each texel of the patch.
-    void gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const;
+    /// Fills in one estimate for each texel of the patch. Returns the mean light that `rayLimit` held back.
+    glm::vec3 gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const;
 
 private:
     class PatchGather;

@@ -20,6 +20,7 @@ public:
         : light_(light),
           position_(light.position - origin),
           axis_(normalizeOr(light.direction, {0, -1, 0})),
+          towardsSun_(frameAround(-axis_)),
           sunRadius_(std::tan(glm::radians(std::min(light.angle, 170.0f)) / 2)),
           innerCosine_(std::cos(glm::radians(light.innerCone))),
           outerCosine_(std::cos(glm::radians(light.outerCone))) {}
@@ -44,7 +45,7 @@ public:
 
     // The ray to a place on the unit disc that the lamp shows to `from`.
     Ray rayFrom(const glm::vec3& from, const glm::vec2& onDisc) const {
-        if (isSun()) return {from, glm::normalize(frameAround(-axis_) * glm::vec3(onDisc * sunRadius_, 1))};
+        if (isSun()) return {from, glm::normalize(towardsSun_ * glm::vec3(onDisc * sunRadius_, 1))};
         const glm::vec3 toCenter = position_ - from;
         const glm::vec3 toLamp =
             toCenter + frameAround(normalizeOr(toCenter, axis_)) * glm::vec3(onDisc * light_.radius, 0);
@@ -57,6 +58,7 @@ private:
     const Light& light_;
     glm::vec3 position_;
     glm::vec3 axis_;
+    glm::mat3 towardsSun_;
     float sunRadius_;
     float innerCosine_;
     float outerCosine_;
@@ -66,7 +68,10 @@ private:
 class PatchLighter {
 public:
     PatchLighter(const Tracer& tracer, const TexelSet& set, const Patch& patch, std::uint32_t seed)
-        : tracer_(tracer), texels_(set.texelsOf(patch)), sites_(sitesOf(tracer.geometry(), set, patch)), seed_(seed) {}
+        : tracer_(tracer), texels_(set.texelsOf(patch)), sites_(sitesOf(tracer.geometry(), set, patch)), seed_(seed) {
+        rays_.reserve(sites_.size());
+        siteOfRay_.reserve(sites_.size());
+    }
 
     // The most that the lamp gives any texel, shadows aside.
     float peak(const Lamp& lamp) const {
@@ -82,33 +87,35 @@ public:
     // Adds a lamp that gives `share` of the patch's light, shadows aside.
     void add(const Lamp& lamp, float share, int samples, std::span<Incoming> light) {
         const int trials = std::clamp(static_cast<int>(4 * kSitesPerTexel * share), 1, kSitesPerTexel);
-        const std::size_t lit = castShadows(lamp, trials);
+        const float lit = castShadows(lamp, trials);
         if (lit == 0) return;
-        if (lit == sites_.size() / kSitesPerTexel * trials) return addUnshadowed(lamp, light);
+        if (lit == static_cast<float>(texels_.size() * trials)) return addUnshadowed(lamp, light);
 
         const int rounds =
             static_cast<int>(static_cast<float>(std::min(samples, kMostSamples)) * std::sqrt(share)) / kSitesPerTexel;
         const int count = kSitesPerTexel * (lamp.isSoft() ? std::max(rounds, 2) : 1);
         if (count > trials) castShadows(lamp, count);
         for (std::size_t i = 0; i < rays_.size(); ++i) {
-            if (blocked_[i]) continue;
+            if (shares_[i] == 0) continue;
             const SurfacePoint& site = sites_[siteOfRay_[i]];
-            const float weight = glm::dot(site.normal, rays_[i].direction) / static_cast<float>(count);
+            const float weight = shares_[i] * glm::dot(site.normal, rays_[i].direction) / static_cast<float>(count);
             light[siteOfRay_[i] % texels_.size()].add(lamp.strengthAt(site.position) * weight, rays_[i].direction);
         }
     }
 
 private:
     // Casts `count` rays from each texel, less those below its horizon, and returns how many reach the lamp.
-    std::size_t castShadows(const Lamp& lamp, int count) {
+    float castShadows(const Lamp& lamp, int count) {
         rays_.clear();
         siteOfRay_.clear();
         seed_ = hash(seed_, count);
+        std::array<DiscPoint, kPatchTexels> shifts;
+        for (Index t = 0; t < texels_.size() && lamp.isSoft(); ++t) shifts[t] = DiscPoint(randomPair(seed_ + t));
         for (int i = 0; i < count; ++i) {
+            const DiscPoint point(latticePoint(i, count, {0, 0}));
             for (Index t = 0; t < texels_.size(); ++t) {
                 const auto site = static_cast<Index>((i + t) % kSitesPerTexel * texels_.size() + t);
-                const glm::vec2 onDisc =
-                    lamp.isSoft() ? sampleDisc(latticePoint(i, count, randomPair(seed_ + t))) : glm::vec2(0);
+                const glm::vec2 onDisc = point.shifted(shifts[t]).position();
                 const Ray ray = lamp.rayFrom(sites_[site].position, onDisc);
                 if (glm::dot(ray.direction, sites_[site].normal) <= 0) continue;
                 const bool grazes = glm::dot(ray.direction, sites_[site].faceNormal) < kGrazing;
@@ -116,8 +123,8 @@ private:
                 siteOfRay_.push_back(site);
             }
         }
-        tracer_.occluded(rays_, blocked_);
-        return std::ranges::count(blocked_, false);
+        tracer_.transmit(rays_, shares_);
+        return std::accumulate(shares_.begin(), shares_.end(), 0.0f);
     }
 
     // Near the terminator a ray starts from the curved surface that the normals imply, so that no facets show.
@@ -143,7 +150,7 @@ private:
     std::uint32_t seed_;
     std::vector<Ray> rays_;
     std::vector<Index> siteOfRay_;
-    std::vector<bool> blocked_;
+    std::vector<float> shares_;
 };
 
 }  // namespace

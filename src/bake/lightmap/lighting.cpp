@@ -1,9 +1,8 @@
 #include "bake/lightmap/lighting.hpp"
 
-#include "bake/lightmap/bounces.hpp"
 #include "bake/lightmap/denoise.hpp"
+#include "bake/lightmap/final_gather.hpp"
 #include "bake/lightmap/lamps.hpp"
-#include "bake/settings.hpp"
 #include "core/random.hpp"
 
 namespace sconce::baking {
@@ -49,7 +48,7 @@ float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimat
 
 std::vector<Incoming> computeLighting(Tracer& tracer, const Atlas& atlas, const TexelSet& set,
                                       const BakeOptions& options, const Preview& preview, Job& job) {
-    const int samples = job.report().samples = samplesFor(options);
+    const int samples = job.report().samples;
     job.beginStage(Stage::Lamps);
     std::vector<Incoming> light = lightByLamps(tracer, set, samples, hash(options.seed, 1), job);
     job.stage().rays = tracer.takeRayCount();
@@ -58,27 +57,26 @@ std::vector<Incoming> computeLighting(Tracer& tracer, const Atlas& atlas, const 
     const Gatherer gatherer(tracer, atlas, set);
     const std::vector<Neighbors> neighbors = findNeighbors(tracer, set);
     std::vector<glm::vec3> reflected;
+    std::vector<Forecast> forecasts;
     {
         BounceSolver solver(tracer.geometry(), atlas, set, light);
-        solver.link(gatherer, std::clamp(samples / 2, 32, 256), hash(options.seed, 2), job);
+        solver.link(gatherer, std::clamp(samples * 3 / 4, 32, 256), hash(options.seed, 2), job);
         reflected = solveBounces(solver, neighbors, options, job);
+        forecasts = solver.forecast(!reflected.empty());
         if (preview) preview(withPatchLight(light, set, solver.gathered()));
     }
     job.stage().rays = tracer.takeRayCount();
 
     job.beginStage(Stage::Gather);
-    std::vector<Estimate> estimates(set.texels.size());
-    job.forEach(set.patches.size(), [&](std::size_t index) {
-        const Patch& patch = set.patches[index];
-        gatherer.gather(patch, {.samples = samples, .seed = hash(options.seed, 3, index), .reflected = reflected},
-                        std::span(estimates).subspan(patch.first, patch.count));
-    });
+    const bool denoises = options.denoiser == Denoiser::Builtin;
+    std::vector<Estimate> estimates =
+        gatherAll(gatherer, set, neighbors, {samples, hash(options.seed, 3), denoises, reflected, forecasts}, job);
     reflected = std::vector<glm::vec3>();
     job.report().noise = relativeNoise(light, estimates);
     job.stage().rays = tracer.takeRayCount();
 
     // The lamps' light is added afterwards, so that their shadows stay sharp.
-    if (options.denoiser == Denoiser::Builtin) {
+    if (denoises) {
         job.beginStage(Stage::Denoise);
         denoise(tracer.geometry(), set, neighbors, estimates, job);
     }

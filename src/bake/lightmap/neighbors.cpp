@@ -91,4 +91,21 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) 
     return all;
 }
 
+std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
+                                std::span<const glm::vec3> values) {
+    std::vector<glm::vec3> means(values.size());
+    parallelFor(means.size(), [&](std::size_t index) {
+        float total = 0;
+        for (const Index other : neighbors[index]) {
+            const float turn = 1 - glm::dot(set.patches[index].center.normal, set.patches[other].center.normal);
+            const float weight = std::max(1 - 6 * turn, 0.0f) * static_cast<float>(set.patches[other].count) *
+                                 (other == index ? 2.0f : 1.0f);
+            means[index] += values[other] * weight;
+            total += weight;
+        }
+        means[index] /= total;
+    });
+    return means;
+}
+
 }  // namespace sconce::baking

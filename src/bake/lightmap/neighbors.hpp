@@ -18,4 +18,8 @@ struct Neighbors {
 
 std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set);
 
+/// A value for each patch, averaged with those of its neighbours that face its way.
+std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
+                                std::span<const glm::vec3> values);
+
 }  // namespace sconce::baking

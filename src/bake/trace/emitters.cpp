@@ -8,8 +8,9 @@
 namespace sconce::baking {
 namespace {
 
-constexpr std::size_t kMostGroups = 24;
-constexpr int kTrialsPerGroup = 6;
+constexpr std::size_t kMostGroups = 16;
+constexpr int kTrials = 24;
+constexpr int kFewestTrialsPerGroup = 3;
 constexpr double kUntriedShare = 0.1;  // Of the samples, spread by power and distance in case the trials missed.
 
 float powerOf(const Geometry& geometry, Index face) {
@@ -72,14 +73,14 @@ EmitterSampler::EmitterSampler(const EmitterTree& tree, const Tracer& tracer, st
     const glm::vec3& center = points[points.size() / 2].position;
     cutTree(center);
 
+    const int trials = std::max(kTrials / static_cast<int>(groups_.size()), kFewestTrialsPerGroup);
     Distribution found;
     Distribution guessed;
     for (const EmitterTree::Node* group : groups_) {
         float light = 0;
-        for (int i = 0; i < kTrialsPerGroup && groups_.size() > 1; ++i) {
+        for (int i = 0; i < trials; ++i) {
             const SurfacePoint& point = points[hash(seed, group->first, i) % points.size()];
-            const LightSample trial =
-                sampleGroup(*group, point.position, latticePoint(i, kTrialsPerGroup, randomPair(seed)));
+            const LightSample trial = sampleGroup(*group, point.position, latticePoint(i, trials, randomPair(seed)));
             const float cosine = glm::dot(point.normal, trial.ray.direction);
             if (trial.density > 0 && cosine > 0 && !tracer.occluded(trial.ray)) {
                 light += brightness(trial.radiance) * cosine / trial.density;
@@ -88,6 +89,7 @@ EmitterSampler::EmitterSampler(const EmitterTree& tree, const Tracer& tracer, st
         found.add(light);
         guessed.add(importance(*group, center));
     }
+    lightFound_ = static_cast<float>(found.total()) / (kPi * static_cast<float>(trials));
     for (std::size_t i = 0; i < groups_.size(); ++i)
         weights_.add(found.probability(i) + kUntriedShare * guessed.probability(i));
 }

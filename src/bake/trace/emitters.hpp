@@ -58,6 +58,9 @@ public:
     EmitterSampler(const EmitterTree& tree, const Tracer& tracer, std::span<const SurfacePoint> points,
                    std::uint32_t seed);
 
+    /// The irradiance / pi that the trial rays found, as a brightness.
+    float lightFound() const { return lightFound_; }
+
     LightSample sample(const glm::vec3& from, const glm::vec2& u) const;
 
     /// The density with which `sample` finds what a ray of unit direction has hit.
@@ -72,6 +75,7 @@ private:
     const EmitterTree& tree_;
     std::vector<const EmitterTree::Node*> groups_;  ///< In the order of their faces.
     Distribution weights_;
+    float lightFound_ = 0;
 };
 
 }  // namespace sconce::baking

@@ -24,15 +24,32 @@ inline glm::vec2 onCircle(float turns) {
     return {std::cos(2 * kPi * turns), std::sin(2 * kPi * turns)};
 }
 
-// Each of these maps the unit square onto a shape.
+/// The lattice on the unit disc. A point and a shift each cost a sine and a cosine, but combining them costs neither.
+struct DiscPoint {
+    DiscPoint() = default;
+    explicit DiscPoint(const glm::vec2& u) : radiusSquared(u.x), turn(onCircle(u.y)) {}
 
-inline glm::vec2 sampleDisc(const glm::vec2& u) {
-    return std::sqrt(u.x) * onCircle(u.y);
-}
+    DiscPoint shifted(const DiscPoint& shift) const {
+        DiscPoint sum;
+        sum.radiusSquared = radiusSquared + shift.radiusSquared;
+        sum.radiusSquared -= static_cast<float>(sum.radiusSquared >= 1);
+        sum.turn = turn * shift.turn.x + glm::vec2(-turn.y, turn.x) * shift.turn.y;
+        return sum;
+    }
+
+    glm::vec2 position() const { return std::sqrt(radiusSquared) * turn; }
+    /// Raised onto the hemisphere around +Z, where it has density cos / pi.
+    glm::vec3 raised() const { return {position(), std::sqrt(1 - radiusSquared)}; }
+
+    float radiusSquared = 0;
+    glm::vec2 turn{1, 0};
+};
+
+// Each of these maps the unit square onto a shape.
 
 /// Around +Z, with density cos / pi.
 inline glm::vec3 sampleCosine(const glm::vec2& u) {
-    return {sampleDisc(u), std::sqrt(1 - u.x)};
+    return DiscPoint(u).raised();
 }
 
 inline glm::vec3 sampleSphere(const glm::vec2& u) {

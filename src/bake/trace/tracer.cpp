@@ -36,6 +36,13 @@ Primitive grow(const Geometry& geometry, Index index, glm::vec3* corners) {
     return {index, growth};
 }
 
+// The translucent faces that a shadow ray has passed.
+struct Passage {
+    float share = 1;
+    std::array<Index, 6> faces{};  // The last few, since Embree may report a split triangle more than once.
+    std::size_t count = 0;
+};
+
 // What a filter may know of its query. Embree hands back the address of the base.
 struct Query : RTCIntersectContext {
     Query(const Geometry& level, const Primitives& groups) : geometry(level), primitives(groups) {
@@ -45,6 +52,7 @@ struct Query : RTCIntersectContext {
     const Geometry& geometry;
     const Primitives& primitives;
     const std::function<bool(const Face&)>* wanted = nullptr;
+    Passage* passages = nullptr;  // By the ray's id.
 };
 
 Hit hitFrom(const Primitives& primitives, const RTCRay& ray, const RTCHit& hit) {
@@ -60,26 +68,35 @@ Hit turnToTwin(const Geometry& geometry, const Hit& hit) {
     return {{geometry.faces[hit.face].twin, {hit.weights.y, hit.weights.x}}, hit.distance, false, hit.onRim};
 }
 
-template <bool (*Keeps)(const Query&, const Hit&)>
+template <bool (*Keeps)(const Query&, const Hit&, unsigned ray)>
 void filter(const RTCFilterFunctionNArguments* arguments) {
     const auto& query = static_cast<const Query&>(*arguments->context);
     for (unsigned i = 0; i < arguments->N; ++i) {
         if (arguments->valid[i] == 0) continue;
         const RTCRay ray = rtcGetRayFromRayN(arguments->ray, arguments->N, i);
         const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, i);
-        if (!Keeps(query, hitFrom(query.primitives, ray, hit))) arguments->valid[i] = 0;
+        if (!Keeps(query, hitFrom(query.primitives, ray, hit), ray.id)) arguments->valid[i] = 0;
     }
 }
 
-// The chance is a hash of the hit, so that a ray which meets a split triangle twice gets one answer.
-bool isSolid(const Query& query, const Hit& hit) {
+bool isSolid(const Query& query, const Hit& hit, unsigned ray) {
     if (query.wanted != nullptr) return true;
-    const std::uint32_t chance =
-        hash(hit.face, std::bit_cast<std::uint32_t>(hit.weights.x), std::bit_cast<std::uint32_t>(hit.weights.y));
-    return unitFloat(chance) < coverageAt(query.geometry, hit);
+    const float coverage = coverageAt(query.geometry, hit);
+    if (coverage <= 0 || coverage >= 1) return coverage >= 1;
+    if (query.passages == nullptr) {
+        // The chance is a hash of the hit, so that a ray which meets a split triangle twice gets one answer.
+        const auto bits = std::bit_cast<glm::uvec2>(hit.weights);
+        return unitFloat(hash(hit.face, bits.x, bits.y)) < coverage;
+    }
+    Passage& passage = query.passages[ray];
+    const Index* end = passage.faces.data() + std::min(passage.count, passage.faces.size());
+    if (std::find(passage.faces.cbegin(), end, hit.face) != end) return false;
+    passage.faces[passage.count++ % passage.faces.size()] = hit.face;
+    passage.share *= 1 - coverage;
+    return false;
 }
 
-bool isWantedFront(const Query& query, const Hit& hit) {
+bool isWantedFront(const Query& query, const Hit& hit, unsigned /*ray*/) {
     const Hit turned = turnToTwin(query.geometry, hit);
     return !turned.back && (*query.wanted)(query.geometry.faces[turned.face]);
 }
@@ -123,24 +140,9 @@ struct Tracer::Embree {
     }
 
     Hit trace(Query& query, const Ray& ray) {
-        ++rayCounts.local();
         RTCRayHit result = embreeRay(ray);
         rtcIntersect1(scene.get(), &query, &result);
         return hitFrom(primitives, result.ray, result.hit);
-    }
-
-    // Hands the rays to `trace` a stream at a time, with the index of the stream's first.
-    template <class Trace>
-    void forEachStream(const Geometry& geometry, std::span<const Ray> rays, const Trace& trace) {
-        rayCounts.local() += rays.size();
-        Query query(geometry, primitives);
-        query.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
-        std::array<RTCRayHit, kStreamSize> stream;
-        for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
-            const std::size_t count = std::min(kStreamSize, rays.size() - first);
-            for (std::size_t i = 0; i < count; ++i) stream[i] = embreeRay(rays[first + i]);
-            trace(query, std::span(stream).first(count), first);
-        }
     }
 
     void check() const {
@@ -171,6 +173,7 @@ Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry), embree_
 Tracer::~Tracer() = default;
 
 Hit Tracer::intersect(const Ray& ray) const {
+    ++embree_->rayCounts.local();
     Query query(geometry_, embree_->primitives);
     const Hit hit = embree_->trace(query, ray);
     return hit.back ? settleSide(hit) : hit;
@@ -187,27 +190,40 @@ bool Tracer::occluded(const Ray& ray) const {
 Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const {
     Query query(geometry_, embree_->primitives);
     query.wanted = &wanted;
+    ++embree_->rayCounts.local();
     query.filter = filter<isWantedFront>;
     return turnToTwin(geometry_, embree_->trace(query, ray));
 }
 
+// Single rays beat packets and streams here, which fall apart on curved surfaces and small charts.
 void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const {
+    embree_->rayCounts.local() += rays.size();
     hits.resize(rays.size());
-    embree_->forEachStream(geometry_, rays, [&](Query& query, std::span<RTCRayHit> stream, std::size_t first) {
-        rtcIntersect1M(embree_->scene.get(), &query, stream.data(), stream.size(), sizeof(RTCRayHit));
-        for (std::size_t i = 0; i < stream.size(); ++i) {
-            Hit& hit = hits[first + i] = hitFrom(embree_->primitives, stream[i].ray, stream[i].hit);
-            if (hit.back) hit = settleSide(hit);
-        }
-    });
+    Query query(geometry_, embree_->primitives);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        hits[i] = embree_->trace(query, rays[i]);
+        if (hits[i].back) hits[i] = settleSide(hits[i]);
+    }
 }
 
-void Tracer::occluded(std::span<const Ray> rays, std::vector<bool>& blocked) const {
-    blocked.resize(rays.size());
-    embree_->forEachStream(geometry_, rays, [&](Query& query, std::span<RTCRayHit> stream, std::size_t first) {
-        rtcOccluded1M(embree_->scene.get(), &query, &stream[0].ray, stream.size(), sizeof(RTCRayHit));
-        for (std::size_t i = 0; i < stream.size(); ++i) blocked[first + i] = stream[i].ray.tfar < 0;
-    });
+void Tracer::transmit(std::span<const Ray> rays, std::vector<float>& shares) const {
+    embree_->rayCounts.local() += rays.size();
+    shares.resize(rays.size());
+    std::array<RTCRay, kStreamSize> stream;
+    std::array<Passage, kStreamSize> passages;
+    Query query(geometry_, embree_->primitives);
+    query.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    query.passages = passages.data();
+    for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
+        const auto count = static_cast<unsigned>(std::min(kStreamSize, rays.size() - first));
+        for (unsigned i = 0; i < count; ++i) {
+            stream[i] = embreeRay(rays[first + i]).ray;
+            stream[i].id = i;
+            passages[i] = {};
+        }
+        rtcOccluded1M(embree_->scene.get(), &query, stream.data(), count, sizeof(RTCRay));
+        for (unsigned i = 0; i < count; ++i) shares[first + i] = stream[i].tfar < 0 ? 0 : passages[i].share;
+    }
 }
 
 std::uint64_t Tracer::takeRayCount() {

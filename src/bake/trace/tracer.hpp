@@ -45,9 +45,11 @@ public:
     /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity.
     Hit findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const;
 
-    /// Many rays at once, which is fastest where neighbours in the list run side by side.
     void intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const;
-    void occluded(std::span<const Ray> rays, std::vector<bool>& blocked) const;
+
+    /// The share of its light that gets through along each ray. Here translucent surfaces dim it, with no chance.
+    /// It is fastest where neighbours in the list run side by side.
+    void transmit(std::span<const Ray> rays, std::vector<float>& shares) const;
 
     /// The rays cast since the last call. No thread may be tracing.
     std::uint64_t takeRayCount();

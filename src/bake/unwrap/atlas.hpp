@@ -45,8 +45,9 @@ struct Atlas {
     std::vector<Page> pages;
     float texelsPerMetre = 0;
     float detailTexelsPerMetre = 0;
+    glm::vec4 terrainRect{0};  ///< As `Terrain::lightmapRect`, on the last page.
 
-    Index addressCount() const { return pages.back().address({0, pages.back().side}); }
+    Index addressCount() const { return pages.empty() ? 0 : pages.back().address({0, pages.back().side}); }
 };
 
 /// Whether a ray met a side that nobody sees, as from inside a solid.

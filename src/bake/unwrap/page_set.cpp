@@ -31,8 +31,9 @@ float relativeDensity(const Geometry& geometry, const Chart& chart) {
 std::vector<Index> PageSet::charts() const {
     std::vector<Index> own;
     for (Index i = 0; i < atlas_.charts.size(); ++i) {
-        const Instance& instance = geometry_.instanceOf(geometry_.faces[atlas_.charts[i].faces[0]]);
-        if ((instance.kind == ObjectKind::Detail) == detail_) own.push_back(i);
+        const Face& face = geometry_.faces[atlas_.charts[i].faces[0]];
+        const bool isDetail = geometry_.instanceOf(face).kind == ObjectKind::Detail;
+        if (face.instance != geometry_.terrain && isDetail == detail_) own.push_back(i);
     }
     return own;
 }
@@ -148,7 +149,7 @@ void PageSet::commit(const Packing& packing) {
         Chart& chart = atlas_.charts[own[i]];
         chart.page = firstPage + placement.page;
         while (atlas_.pages.size() <= chart.page) {
-            const Index firstAddress = atlas_.pages.empty() ? 0 : atlas_.addressCount();
+            const Index firstAddress = atlas_.addressCount();
             const int cells = packing.side / grid_.cell;
             atlas_.pages.push_back({packing.side, grid_, detail_, firstAddress, Image<Index>(cells, cells, kNone)});
         }

@@ -112,7 +112,8 @@ std::vector<Index> groupByPosition(const Geometry& geometry, const Region& regio
 }  // namespace
 
 Region joinSmoothFaces(const Geometry& geometry, float finestDetail) {
-    Region region{std::vector<Index>(geometry.faces.size()), std::vector<Index>(3 * geometry.faces.size(), kNone)};
+    const auto count = std::ranges::find(geometry.faces, geometry.terrain, &Face::instance) - geometry.faces.begin();
+    Region region{std::vector<Index>(count), std::vector<Index>(3 * count, kNone)};
     std::iota(region.faces.begin(), region.faces.end(), 0);
 
     const auto weldAt = [&](Index corner) { return geometry.welds[geometry.faces[corner / 3].vertices[corner % 3]]; };

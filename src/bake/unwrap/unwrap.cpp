@@ -8,6 +8,7 @@
 #include "bake/unwrap/charts.hpp"
 #include "bake/unwrap/page_set.hpp"
 #include "bake/unwrap/sides.hpp"
+#include "bake/unwrap/terrain_page.hpp"
 #include "bake/unwrap/visibility.hpp"
 #include "bake/unwrap/walls.hpp"
 
@@ -19,8 +20,10 @@ constexpr float kDetailDensity = 2;     // Relative to the static objects'.
 
 float weightedArea(const Geometry& geometry) {
     double area = 0;
-    for (const Face& face : geometry.faces)
-        area += geometry.area(face) * square(geometry.instanceOf(face).lightmapScale);
+    for (const Face& face : geometry.faces) {
+        if (face.instance != geometry.terrain)
+            area += geometry.area(face) * square(geometry.instanceOf(face).lightmapScale);
+    }
     return static_cast<float>(area);
 }
 
@@ -34,14 +37,26 @@ int pageSide(const BakeOptions& options, float area) {
     return static_cast<int>(std::bit_ceil(static_cast<unsigned>(side)));
 }
 
-// Halves the charts that are too long for a page. A cut squares a chart up again, so its length is always along U.
+// The density that was asked for, as far as one page allows.
+int terrainSide(const BakeOptions& options, const Terrain& terrain) {
+    const float length = std::max(terrain.size.x, terrain.size.y);
+    const int side = pageSide(options, square(length) * kUsualCoverage);
+    if (!options.texelsPerMetre) return side;
+    return static_cast<int>(std::clamp(length * *options.texelsPerMetre + 7, 16.0f, static_cast<float>(side)));
+}
+
+// Halves the charts that are too long for a page, and the large ones that are mostly holes.
+// A cut squares a chart up again, so its length is always along U.
 void cutToFit(Cutter& cutter, Atlas& atlas, const PageSet& set) {
     std::vector<Index> waiting = set.charts();
     while (!waiting.empty()) {
         const Chart& chart = atlas.charts[waiting.back()];
         const float middle = chart.size.x / 2;
         const auto pastMiddle = [&](const Face& face, int corner) { return face.uvs[corner].x - middle; };
-        const bool fits = chart.size.x <= set.longestChart() * chart.texelSize;
+        const float length = chart.size.x / chart.texelSize / set.longestChart();
+        const bool sprawls =
+            length > 0.4f && chart.size.y > chart.size.x / 4 && chart.area < 0.4f * chart.size.x * chart.size.y;
+        const bool fits = length <= 1 && !sprawls;
         if (const std::optional<Index> other =
                 fits ? std::nullopt : cutter.cut(waiting.back(), pastMiddle, middle * 1e-4f)) {
             waiting.push_back(*other);
@@ -78,7 +93,7 @@ void prepareCharts(Geometry& geometry, Atlas& atlas, std::span<PageSet> sets, co
 
     Cutter cutter(geometry, atlas.charts);
     for (Index chart = 0; chart < crossings.size(); ++chart) {
-        cutAtWalls(cutter, geometry, chart, atlas.charts[chart].texelSize, std::move(crossings[chart]));
+        cutAtWalls(cutter, geometry, atlas.charts, chart, std::move(crossings[chart]));
     }
     for (const PageSet& set : sets) cutToFit(cutter, atlas, set);
     cutter.closeCracks();
@@ -101,8 +116,11 @@ Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job) {
                                                    : std::sqrt(area / kUsualCoverage) / static_cast<float>(side);
 
     Atlas atlas{.charts = makeCharts(geometry, texelSize, job)};
+    std::optional<Page> terrainPage;
+    if (geometry.terrain != kNone)
+        terrainPage = chartTerrain(geometry, terrainSide(options, *geometry.scene->terrain), atlas);
     std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
-    prepareCharts(geometry, atlas, sets, options, texelSize, job);
+    if (area > 0) prepareCharts(geometry, atlas, sets, options, texelSize, job);
     turnSeenBacks(geometry, atlas.charts);
 
     auto& [statics, details] = sets;
@@ -114,6 +132,7 @@ Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job) {
         }
     }
     if (!details.charts().empty()) details.packAtDensity(true);
+    if (terrainPage) addTerrainPage(std::move(*terrainPage), atlas);
     return atlas;
 }
 

@@ -24,8 +24,10 @@ public:
 
     // Casts rays along the rows and columns of the chart, across one face and a little beyond.
     void sweep(const Face& face, const glm::vec3& up, std::vector<Crossing>& crossings) const {
-        const float spacing = kSweepSpacing * texel_;
         for (int axis = 0; axis < 2; ++axis) {
+            // Even the narrowest chart gets two lines.
+            const float spacing = std::min(kSweepSpacing * texel_, charts_[chart_].size[axis] / 2);
+            if (!(spacing > 0)) continue;
             const auto [least, most] = std::minmax({face.uvs[0][axis], face.uvs[1][axis], face.uvs[2][axis]});
             for (int line = static_cast<int>(std::ceil(least / spacing - 0.5f));; ++line) {
                 const float level = (static_cast<float>(line) + 0.5f) * spacing;
@@ -35,7 +37,7 @@ public:
                 if (length == 0) continue;
                 const glm::vec3 along = (to - from) / length;
                 follow({from + (up * kSweepHeight - along * kStep) * texel_, along, length + 2 * kStep * texel_}, up,
-                       crossings);
+                       spacing, crossings);
             }
         }
     }
@@ -53,17 +55,17 @@ private:
         return ends;
     }
 
-    void follow(Ray ray, const glm::vec3& up, std::vector<Crossing>& crossings) const {
+    void follow(Ray ray, const glm::vec3& up, float spacing, std::vector<Crossing>& crossings) const {
         for (int i = 0; i < kMostHitsPerSweep && ray.length > 0; ++i) {
             const Hit hit = tracer_.intersect(ray);
             if (!hit) return;
-            if (const std::optional<Crossing> crossing = examine(ray, hit, up)) crossings.push_back(*crossing);
+            if (const std::optional<Crossing> crossing = examine(ray, hit, up, spacing)) crossings.push_back(*crossing);
             const float advance = hit.distance + kStep * texel_;
             ray = {ray.at(advance), ray.direction, ray.length - advance};
         }
     }
 
-    std::optional<Crossing> examine(const Ray& ray, const Hit& hit, const glm::vec3& up) const {
+    std::optional<Crossing> examine(const Ray& ray, const Hit& hit, const glm::vec3& up, float spacing) const {
         const Face& wall = geometry_.faces[hit.face];
         if (wall.chart == chart_ || geometry_.materialOf(wall).alphaMode != AlphaMode::Opaque) return std::nullopt;
         const glm::vec3 normal = geometry_.normal(wall) * (hit.back ? -1.0f : 1.0f);
@@ -72,25 +74,30 @@ private:
         const glm::vec3 inward = glm::normalize(up * glm::dot(normal, up) - normal);
         const glm::vec3 step = inward * (kStep * texel_);
         const glm::vec3 entry = ray.at(hit.distance);
-        if (!isOpenFloor(entry - step, up, -inward)) return std::nullopt;
+        // Where the wall leans, its foot is not straight below the ray.
+        const glm::vec3 toFoot = inward * (kSweepHeight * texel_ * glm::dot(normal, up) / glm::dot(normal, inward));
+        if (!isOverChart(entry + toFoot - step / 8.0f, up) || !isOverChart(entry + toFoot + step / 8.0f, up))
+            return std::nullopt;
+        if (!isOpen(entry - step, up, -inward)) return std::nullopt;
         glm::vec3 exit = entry;
-        if (!isOpenFloor(entry + step, up, inward)) {
-            const Ray through{entry + step / 8.0f, inward, thickness_};
-            const Hit far = tracer_.intersect(through);
+        const Ray through{entry + step / 64.0f, inward, thickness_};
+        const Hit far = tracer_.intersect(through);
+        if (!isOpen(entry + step, up, inward) || (far && far.distance < kStep * texel_)) {
             exit = through.at(far.distance);
-            if (!far || !isOpenFloor(exit + step, up, inward)) return std::nullopt;
+            if (!far || !isOverChart(exit + step / 8.0f, up) || !isOpen(exit + step, up, inward)) return std::nullopt;
         }
-        return Crossing{entry, exit, normal, kSweepSpacing * texel_ * glm::dot(ray.direction, inward)};
+        return Crossing{entry, exit, normal, spacing * glm::dot(ray.direction, inward)};
     }
 
-    // Whether the chart lies under a point, and the point is outside every solid.
-    bool isOpenFloor(const glm::vec3& point, const glm::vec3& up, const glm::vec3& awayFromWall) const {
+    bool isOverChart(const glm::vec3& point, const glm::vec3& up) const {
         const float depth = 2 * kSweepHeight * texel_;
         const auto isOwn = [&](const Face& face) { return face.chart == chart_; };
-        if (!tracer_.findFront({point, -up, depth}, isOwn) &&
-            !tracer_.findFront({point - up * depth, up, depth}, isOwn))
-            return false;
+        return tracer_.findFront({point, -up, depth}, isOwn) ||
+               tracer_.findFront({point - up * depth, up, depth}, isOwn);
+    }
 
+    // Whether a point is outside every solid.
+    bool isOpen(const glm::vec3& point, const glm::vec3& up, const glm::vec3& awayFromWall) const {
         const glm::vec3 aside = glm::cross(up, awayFromWall);
         int closed = 0;
         for (const glm::vec3& lean : {up * 2.0f, up * 0.2f + aside, up * 0.2f - aside}) {
@@ -118,11 +125,12 @@ bool resolves(const Crossing& wall, const Crossing& crossing, float texelSize) {
     return low < slack && high > -slack && std::abs(glm::dot(wall.normal, crossing.normal)) > 0.7f;
 }
 
-// The crossing whose plane runs inside the most wall, if that is more than a post.
-std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, float texelSize) {
+// The crossing whose plane runs inside the most wall, if that is more than a post or spans the chart.
+std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, const Chart& chart) {
+    const float texelSize = chart.texelSize;
     constexpr std::size_t kMostCandidates = 48;
     std::optional<Crossing> best;
-    float longest = kShortestWall * texelSize;
+    float longest = std::min(kShortestWall * texelSize, 0.4f * chart.size.y);
     for (std::size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostCandidates) {
         float length = 0;
         for (const Crossing& crossing : crossings) {
@@ -130,7 +138,8 @@ std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, floa
             if (glm::dot(crossings[i].normal, crossing.normal) > 0 && resolves(crossings[i], crossing, texelSize))
                 length += crossing.length;
         }
-        if (length > longest && length > 2 * glm::distance(crossings[i].entry, crossings[i].exit)) {
+        if (length > longest &&
+            length > std::min(2 * glm::distance(crossings[i].entry, crossings[i].exit), 0.8f * chart.size.y)) {
             longest = length;
             best = crossings[i];
         }
@@ -143,7 +152,7 @@ std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, floa
 std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts, Index chart,
                                     float thickness) {
     const Chart& own = charts[chart];
-    if (own.size.x < kShortestWall * own.texelSize) return {};
+    if (own.size.x < kSweepSpacing * own.texelSize) return {};
     const WallFinder finder(tracer, charts, chart, thickness);
     std::vector<Crossing> crossings;
     for (const Index index : own.faces) {
@@ -154,9 +163,10 @@ std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Char
     return crossings;
 }
 
-void cutAtWalls(Cutter& cutter, const Geometry& geometry, Index chart, float texelSize,
+void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,
                 std::vector<Crossing> crossings) {
-    while (const std::optional<Crossing> wall = longestWall(crossings, texelSize)) {
+    const float texelSize = charts[chart].texelSize;
+    while (const std::optional<Crossing> wall = longestWall(crossings, charts[chart])) {
         std::erase_if(crossings, [&](const Crossing& crossing) { return resolves(*wall, crossing, texelSize); });
         const auto height = [&](const Face& face, int corner) {
             return heightAbove(*wall, geometry.corner(face, corner));
@@ -166,7 +176,7 @@ void cutAtWalls(Cutter& cutter, const Geometry& geometry, Index chart, float tex
         const auto moved = std::stable_partition(crossings.begin(), crossings.end(), [&](const Crossing& crossing) {
             return heightAbove(*wall, crossing.entry) <= 0;
         });
-        cutAtWalls(cutter, geometry, *before, texelSize, {moved, crossings.end()});
+        cutAtWalls(cutter, geometry, charts, *before, {moved, crossings.end()});
         crossings.erase(moved, crossings.end());
     }
 }

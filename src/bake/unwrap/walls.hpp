@@ -19,7 +19,7 @@ std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Char
                                     float thickness);
 
 /// Cuts the chart along the walls that its crossings belong to, longest first.
-void cutAtWalls(Cutter& cutter, const Geometry& geometry, Index chart, float texelSize,
+void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,
                 std::vector<Crossing> crossings);
 
 }  // namespace sconce::baking
