@@ -43,7 +43,12 @@ void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
     verb.add_option("--raw-width", map.rawWidth, "Samples in a row of a .r16 that is not square")
         ->check(CLI::PositiveNumber.description(""))
         ->group(group);
-    verb.add_flag("--smooth,!--no-smooth", map.smooth, "Hide terraces [for 8-bit maps]")->group(group);
+    verb.add_flag_callback(
+            "--smooth", [&map] { map.smooth = true; }, "Hide terraces [for 8-bit maps]")
+        ->group(group);
+    verb.add_flag_callback(
+            "--no-smooth", [&map] { map.smooth = false; }, "Keep every sample as it is")
+        ->group(group);
     CLI::Option* level = verb.add_option("--water", map.waterLevel, "The water's level [the map's sea, if any]");
     level->check(between(-1e6, 1e6))->group(group);
     verb.add_flag("--no-water", map.dry, "Leave the water out")->excludes(level)->group(group);
