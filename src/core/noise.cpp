@@ -1,6 +1,7 @@
 #include "core/noise.hpp"
 
 #include "core/math.hpp"
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 
 namespace sconce {
@@ -16,20 +17,22 @@ void addOctave(Image<float>& image, int cells, float amplitude, bool ridged, std
         }
     }
     const float cellsPerPixel = static_cast<float>(cells) / static_cast<float>(image.width);
-    for (int y = 0; y < image.height; ++y) {
-        for (int x = 0; x < image.width; ++x) {
-            const glm::vec2 place = (glm::vec2(x, y) + 0.5f) * cellsPerPixel;
-            const glm::ivec2 cell(place);
-            const glm::vec2 within = place - glm::vec2(cell);
-            const glm::vec2 weight = within * within * within * (within * (within * 6.0f - 15.0f) + 10.0f);
-            const auto from = [&](int dx, int dy) {
-                return glm::dot(slopes.at(cell.x + dx, cell.y + dy), within - glm::vec2(dx, dy));
-            };
-            const float value = glm::mix(glm::mix(from(0, 0), from(1, 0), weight.x),
-                                         glm::mix(from(0, 1), from(1, 1), weight.x), weight.y);
-            image.at(x, y) += amplitude * (ridged ? -std::abs(value) : value);
+    runBands(image.height, [&](int first, int end) {
+        for (int y = first; y < end; ++y) {
+            for (int x = 0; x < image.width; ++x) {
+                const glm::vec2 place = (glm::vec2(x, y) + 0.5f) * cellsPerPixel;
+                const glm::ivec2 cell(place);
+                const glm::vec2 within = place - glm::vec2(cell);
+                const glm::vec2 weight = within * within * within * (within * (within * 6.0f - 15.0f) + 10.0f);
+                const auto from = [&](int dx, int dy) {
+                    return glm::dot(slopes.at(cell.x + dx, cell.y + dy), within - glm::vec2(dx, dy));
+                };
+                const float value = glm::mix(glm::mix(from(0, 0), from(1, 0), weight.x),
+                                             glm::mix(from(0, 1), from(1, 1), weight.x), weight.y);
+                image.at(x, y) += amplitude * (ridged ? -std::abs(value) : value);
+            }
         }
-    }
+    });
 }
 
 }  // namespace

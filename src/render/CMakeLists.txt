@@ -8,3 +8,5 @@ add_custom_command(OUTPUT ${embedded}
 
 sconce_add_layer(render PUBLIC sconce_world PRIVATE sconce_gpu)
 target_sources(sconce_render PRIVATE ${embedded})
+# Their loops run over every sample of a terrain, and GCC vectorises few of them at -O2.
+set_source_files_properties(terrain/patch_tree.cpp terrain/relief_map.cpp PROPERTIES COMPILE_OPTIONS -O3)

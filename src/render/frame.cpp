@@ -14,8 +14,6 @@ struct CameraBlock {
     float displayed;
     glm::vec3 forward;
     float farthest;
-    glm::vec3 fogColor;
-    float fogDensity;
 };
 
 }  // namespace
@@ -27,9 +25,9 @@ Features featuresFor(Mode mode, const Context& context) {
     Features features;
     features.add(kNames[static_cast<int>(mode)]);
     if (mode == Mode::DepthOnly) return features;
-    return features.add("LOW_DETAIL", context.detail == Detail::Low)
-        .add("MULTISAMPLED", context.samples > 1)
-        .add("FOG", context.world.scene().fog.density > 0);
+    const Fog& fog = context.world.scene().fog;
+    if (fog.density > 0) features.add("FOG").constant("FOG_COLOR_AND_DENSITY", {fog.color, fog.density});
+    return features.add("LOW_DETAIL", context.detail == Detail::Low).add("MULTISAMPLED", context.samples > 1);
 }
 
 void Passes::update() {
@@ -60,16 +58,13 @@ void Passes::prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& ligh
 }
 
 std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display) {
-    const Fog& fog = context_.world.scene().fog;
     const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),
                             .right = viewpoint.worldFromView()[0] * viewpoint.halfExtent().x,
                             .exposure = display.exposure,
                             .up = viewpoint.worldFromView()[1] * viewpoint.halfExtent().y,
                             .displayed = display.enabled ? 1.0f : 0.0f,
                             .forward = viewpoint.forward(),
-                            .farthest = viewpoint.depthRange().farthest,
-                            .fogColor = fog.color,
-                            .fogDensity = fog.density};
+                            .farthest = viewpoint.depthRange().farthest};
     cameraBlock_.write(&block, sizeof block);
     cameraBlock_.bindAsBlock(kCameraBinding);
     context_.device.clear();

@@ -138,11 +138,14 @@ void Lighting::addFeatures(Features& features, int page) const {
         .add("LIGHT_DIRECTION", static_cast<bool>(pages_[page].direction));
 }
 
+void Lighting::addSkyHarmonics(Features& features) const {
+    if (skyRadiance_) features.add("SKY_HARMONICS").constant("HARMONICS", skyHarmonics_);
+}
+
 void Lighting::bindTextures(const gpu::Program& program) const {
     constexpr gpu::Sampling kShadowSampling{.mips = false, .compare = true};
     if (const gpu::Texture* maps = sunShadows_.maps()) program.set("uSunShadows", *maps, kShadowSampling);
     if (const gpu::Texture* maps = spotShadows_.maps()) program.set("uSpotShadows", *maps, kShadowSampling);
-    program.set("uSkyHarmonics", skyHarmonics_);
     program.set("uSkyRadiance", skyRadiance_);
     program.set("uSkyIrradiance", skyIrradiance_, {.mips = false});
 }

@@ -16,6 +16,8 @@ public:
 
     /// Adds the features that `shading.glsl` needs. They hold for as long as `featureRevision` stays the same.
     void addFeatures(Features& features, int page) const;
+    /// Trades some exactness in the light of the sky for a fetch.
+    void addSkyHarmonics(Features& features) const;
     std::uint64_t featureRevision() const { return featureRevision_; }
 
     /// The sun that lights a surface in real time, if any.

@@ -55,8 +55,7 @@ public:
         if (view.size.x < 1 || view.size.y < 1) throw Error("a view must be at least one pixel wide and high");
         const float aspect = static_cast<float>(view.size.x) / static_cast<float>(view.size.y);
         render::Viewpoint viewpoint = render::Viewpoint::perspective(view.camera, aspect);
-        constexpr int kLeastRows = 720;  // A small picture shows the same shapes as a window would.
-        viewpoint.setRows(std::max(view.size.y, kLeastRows));
+        viewpoint.setRows(view.size.y);
         const auto mode = static_cast<render::Mode>(view.show);
 
         device_.beginFrame();

@@ -14,6 +14,11 @@ public:
     Features& add(std::string_view name, bool wanted = true) { return wanted ? define(name, "") : *this; }
     Features& define(std::string_view name, std::string_view value);
 
+    /// Declares a constant, for what lasts as long as the level. llvmpipe checks and loads every number of a uniform
+    /// again for each few pixels, and eight of those cost as much as a texture fetch.
+    Features& constant(std::string_view name, const glm::vec4& value);
+    Features& constant(std::string_view name, std::span<const glm::vec4> values);
+
     const std::string& text() const { return text_; }
 
 private:

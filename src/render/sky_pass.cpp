@@ -3,37 +3,37 @@
 #include <algorithm>
 
 #include "core/math.hpp"
-#include "render/lighting.hpp"
 
 namespace sconce::render {
 
-const gpu::Program& SkyPass::programFor(Mode mode) {
-    const gpu::Program*& program = programs_[static_cast<int>(mode)];
+const gpu::Program& SkyPass::programFor(Mode mode, std::size_t discCount) {
+    const gpu::Program*& program = programs_[{mode, discCount}];
     if (program == nullptr) {
         const Sky& sky = context_.world.scene().sky;
         if (sky.type == SkyType::Image && !sky.image.empty() && !image_) image_ = gpu::Texture(sky.image);
         Features features = featuresFor(mode, context_);
-        features.add("SKY_IMAGE", static_cast<bool>(image_)).add("SKY_CUBES", sky.type == SkyType::Gradient);
-        program = &context_.shaders.program("fullscreen.vert", "sky.frag", features);
+        features.add("SKY_IMAGE", static_cast<bool>(image_)).define("DISC_COUNT", std::to_string(discCount));
+        if (sky.type == SkyType::Gradient) {
+            features.add("SKY_GRADIENT")
+                .constant("ZENITH", {sky.zenith * sky.intensity, 0})
+                .constant("HORIZON", {sky.horizon * sky.intensity, 0})
+                .constant("GROUND", {sky.ground * sky.intensity, 0});
+        }
+        program = &context_.shaders.program("sky.vert", "sky.frag", features);
     }
     return *program;
 }
 
-void SkyPass::setSunDiscs(const gpu::Program& program) const {
-    constexpr int kMaxDiscs = 4;            // As in sky.frag.
+void SkyPass::listSunDiscs() {
+    constexpr std::size_t kMaxDiscs = 4;    // Each takes two of the varyings.
     constexpr float kSmallestAngle = 0.5f;  // Our own sun's, so that a sun of no size still shows.
-    std::array<glm::vec4, 2 * kMaxDiscs> discs{};
-    int count = 0;
     for (const Light& light : context_.world.scene().lights) {
-        if (light.type != LightType::Directional || count == kMaxDiscs) continue;
+        if (light.type != LightType::Directional || discs_.size() == 2 * kMaxDiscs) continue;
         const float chord = 2 * std::sin(glm::radians(std::clamp(light.angle, kSmallestAngle, 180.0f)) / 4);
         const float solidAngle = kPi * square(chord);
-        discs[2 * count] = {-glm::normalize(light.direction), chord};
-        discs[2 * count + 1] = {light.color * light.intensity / solidAngle, 0};
-        ++count;
+        discs_.emplace_back(-glm::normalize(light.direction), chord);
+        discs_.emplace_back(light.color * light.intensity / solidAngle, 0);
     }
-    program.set("uDiscCount", count);
-    program.set("uDiscs", discs);
 }
 
 void SkyPass::drawOpaque(const Frame& frame) {
@@ -41,14 +41,15 @@ void SkyPass::drawOpaque(const Frame& frame) {
     if (frame.mode != Mode::Final && frame.mode != Mode::Meter) return;
     if (sky.type == SkyType::Color && sky.color == glm::vec3(0)) return;  // The target was cleared to that.
 
-    const gpu::Program& program = programFor(frame.mode);
+    discs_.clear();
+    if (sky.type == SkyType::Gradient && !frame.viewpoint.isMirrored())
+        listSunDiscs();  // A mirror has its own highlights.
+    const gpu::Program& program = programFor(frame.mode, discs_.size() / 2);
     program.use();
-    frame.lighting.bindTextures(program);
     program.set("uSkyImage", image_, {.edgeU = gpu::Edge::Repeat, .mips = false});
     program.set("uSkyImageTurns", sky.rotation / 360);
     program.set("uSkyImageScale", sky.intensity);
-    if (sky.type == SkyType::Gradient) setSunDiscs(program);
-    if (frame.viewpoint.isMirrored()) program.set("uDiscCount", 0);  // A mirror has its own highlights.
+    program.set("uDiscs", discs_);
     context_.device.setState({.depthWrite = false});
     context_.device.drawFullscreen();
 }

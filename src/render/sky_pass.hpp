@@ -12,12 +12,13 @@ public:
     void drawOpaque(const Frame& frame) override;
 
 private:
-    const gpu::Program& programFor(Mode mode);
-    void setSunDiscs(const gpu::Program& program) const;
+    const gpu::Program& programFor(Mode mode, std::size_t discCount);
+    void listSunDiscs();
 
     const Context& context_;
     gpu::Texture image_;
-    std::array<const gpu::Program*, kModeCount> programs_{};
+    std::map<std::pair<Mode, std::size_t>, const gpu::Program*> programs_;
+    std::vector<glm::vec4> discs_;  // As in sky.vert.
 };
 
 }  // namespace sconce::render

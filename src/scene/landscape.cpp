@@ -24,9 +24,9 @@ TerrainLayer addHeath(Scene& scene, TerrainLayer grass) {
 Camera overlookingCamera(const Bounds& bounds) {
     const float span = maxComponent(bounds.size());
     const glm::vec3 middle(0, glm::mix(bounds.min.y, bounds.max.y, 0.3f), 0);
-    const glm::vec3 eye(0.16f * span, std::max(bounds.max.y + 0.1f * span, middle.y + 0.27f * span),
-                        bounds.max.z + 0.25f * span);
-    return {.position = eye, .lookAt = middle + glm::vec3(0, 0, 0.05f * bounds.size().z), .fov = 50};
+    const glm::vec3 eye(0.1f * span, std::max(bounds.max.y + 0.1f * span, middle.y + 0.22f * span),
+                        bounds.max.z + 0.12f * span);
+    return {.position = eye, .lookAt = middle, .fov = 50};
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ void addDefaultLayers(Scene& scene) {
     constexpr float kSnowLine = 0.6f, kLeastRelief = 200;
     if (relief > kLeastRelief && land.height(0.9f) < up(kSnowLine)) {
         TerrainLayer& snow = terrain.layers.emplace_back(addGround(scene, Ground::Snow));
-        snow.height = {.from = up(kSnowLine), .fade = 0.12f * relief};
+        snow.height = {.from = std::max(up(kSnowLine), land.height(0.98f)), .fade = 0.12f * relief};
         snow.slope = {.to = steep + 10, .fade = 12};
     }
 }

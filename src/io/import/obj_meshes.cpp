@@ -1,7 +1,7 @@
 #include "io/import/obj_meshes.hpp"
 
+#include "core/parallel.hpp"
 #include "io/import/polygon.hpp"
-#include "io/level/parallel.hpp"
 #include "scene/triangle.hpp"
 #include "scene/weld.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/parallel.hpp"
 #include "io/import/exr.hpp"
 #include "io/import/glb_writer.hpp"
 #include "io/import/scene_json.hpp"
@@ -10,7 +11,6 @@
 #include "io/level/baked_folder.hpp"
 #include "io/level/image_codec.hpp"
 #include "io/level/ktx2.hpp"
-#include "io/level/parallel.hpp"
 #include "sconce/import.hpp"
 
 namespace sconce {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/block_decode.hpp"
+#include "core/parallel.hpp"
 #include "io/level/baked_model.hpp"
 #include "io/level/files.hpp"
 #include "io/level/ktx2.hpp"
-#include "io/level/parallel.hpp"
 #include "io/level/terrain_keys.hpp"
 #include "sconce/baked_level.hpp"
 #include "sconce/image_file.hpp"

@@ -1,8 +1,8 @@
 #include "io/level/baked_model.hpp"
 
+#include "core/parallel.hpp"
 #include "io/level/gltf_mesh.hpp"
 #include "io/level/image_codec.hpp"
-#include "io/level/parallel.hpp"
 #include "io/level/scene_keys.hpp"
 
 namespace sconce {

@@ -2,31 +2,39 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
+#include <glm/common.hpp>
 #include <glm/vec2.hpp>
+
+#include "core/parallel.hpp"
 
 namespace sconce {
 namespace {
 
 constexpr std::array<glm::ivec2, 4> kNeighbors{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
 
-// The mean over a square, through running sums. Beyond an edge, the samples along it repeat.
-void blurBox(const Image<float>& from, Image<float>& to, int radius) {
+// Sets rows of `to` to the mean over a square of `from`, but within `error` of `held`, which may be `to` itself.
+// Beyond an edge, the samples along it repeat.
+void blurRows(const Image<float>& from, const Image<float>& held, Image<float>& to, int radius, float error, int first,
+              int end) {
     const auto row = [&](int y) { return &from.at(0, std::clamp(y, 0, from.height - 1)); };
-    std::vector<double> columns(from.width);
-    const auto column = [&](int x) { return columns[std::clamp(x, 0, from.width - 1)]; };
-    for (int y = -radius - 1; y < radius; ++y) {
+    std::vector<double> padded(from.width + 2 * radius + 1);
+    double* columns = &padded[radius];  // Running sums.
+    for (int y = first - radius - 1; y < first + radius; ++y) {
         for (int x = 0; x < from.width; ++x) columns[x] += row(y)[x];
     }
     const double perSample = 1.0 / ((2 * radius + 1) * (2 * radius + 1));
-    for (int y = 0; y < from.height; ++y) {
-        const float *entering = row(y + radius), *leaving = row(y - radius - 1);
+    for (int y = first; y < end; ++y) {
+        const float *entering = row(y + radius), *leaving = row(y - radius - 1), *original = &held.at(0, y);
         for (int x = 0; x < from.width; ++x) columns[x] += double{entering[x]} - leaving[x];
-        double sum = 0;
-        for (int x = -radius - 1; x < radius; ++x) sum += column(x);
+        std::fill_n(padded.begin(), radius, columns[0]);
+        std::fill_n(columns + from.width, radius, columns[from.width - 1]);
+        double sum = std::accumulate(columns - radius, columns + radius + 1, 0.0);
+        float* out = &to.at(0, y);
         for (int x = 0; x < from.width; ++x) {
-            sum += column(x + radius) - column(x - radius - 1);
-            to.at(x, y) = static_cast<float>(sum * perSample);
+            out[x] = glm::clamp(static_cast<float>(sum * perSample), original[x] - error, original[x] + error);
+            sum += columns[x + radius + 1] - columns[x - radius];
         }
     }
 }
@@ -72,18 +80,9 @@ void smoothTerraces(Image<float>& samples, float error) {
     // A terrace is as many samples wide as the map is fine.
     constexpr int kSamplesPerRadius = 700;
     const int radius = 1 + std::max(samples.width, samples.height) / kSamplesPerRadius;
-    Image<float> once(samples.width, samples.height), twice(samples.width, samples.height);
-    const auto holdNearSamples = [&](Image<float>& blurred) {
-        for (std::size_t i = 0; i < samples.pixels.size(); ++i) {
-            blurred.pixels[i] =
-                std::min(std::max(blurred.pixels[i], samples.pixels[i] - error), samples.pixels[i] + error);
-        }
-    };
-    blurBox(samples, once, radius);
-    holdNearSamples(once);
-    blurBox(once, twice, radius);
-    holdNearSamples(twice);
-    samples = std::move(twice);
+    Image<float> once(samples.width, samples.height);
+    runBands(samples.height, [&](int first, int end) { blurRows(samples, samples, once, radius, error, first, end); });
+    runBands(samples.height, [&](int first, int end) { blurRows(once, samples, samples, radius, error, first, end); });
 }
 
 }  // namespace sconce

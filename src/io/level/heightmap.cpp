@@ -1,6 +1,7 @@
 #include "io/level/heightmap.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "io/level/height_filters.hpp"
 #include "io/level/heightmap_file.hpp"
@@ -28,7 +29,9 @@ std::optional<float> seaIn(const Heightmap& map) {
     const std::vector<float>& samples = map.samples.pixels;
     constexpr std::size_t kFewestSamples = 1000;
     if (samples.size() < kFewestSamples) return std::nullopt;
-    const float level = map.fullScale ? *std::min_element(samples.begin(), samples.end()) : 0;
+    const float level = map.fullScale ? std::reduce(samples.begin(), samples.end(), samples[0],
+                                                    [](float a, float b) { return std::min(a, b); })
+                                      : 0;
     const auto count = std::count_if(samples.begin(), samples.end(), [&](float sample) { return sample <= level; });
     const double share = static_cast<double>(count) / static_cast<double>(samples.size());
     return share > kLeastShare && share < kMostShare ? std::optional(level) : std::nullopt;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <glm/trigonometric.hpp>
 
+#include "core/parallel.hpp"
 #include "io/level/height_filters.hpp"
 #include "io/level/image_codec.hpp"
 #include "sconce/terrain.hpp"
@@ -79,7 +80,10 @@ Heightmap readHeightImage(const fs::path& path, bool terrainRgb, const WarningSi
     const bool colored = image.channels >= 3;
     Heightmap map{.samples = Image<float>(image.width, image.height)};
     const auto fill = [&](const auto& sampleAt) {
-        for (std::size_t i = 0; i < image.pixelCount(); ++i) map.samples.pixels[i] = static_cast<float>(sampleAt(i));
+        runBands(image.height, [&](std::size_t first, std::size_t end) {
+            for (std::size_t i = first * image.width; i < end * image.width; ++i)
+                map.samples.pixels[i] = static_cast<float>(sampleAt(i));
+        });
     };
 
     if (terrainRgb) {

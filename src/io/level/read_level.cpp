@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "core/parallel.hpp"
 #include "io/level/baked_folder.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
 #include "io/level/gltf.hpp"
 #include "io/level/heightmap.hpp"
 #include "io/level/heightmap_file.hpp"
-#include "io/level/parallel.hpp"
 #include "io/level/scene_file.hpp"
 #include "io/level/wording.hpp"
 #include "scene/winding.hpp"

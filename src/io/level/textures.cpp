@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
 #include "io/level/image_codec.hpp"
-#include "io/level/parallel.hpp"
 #include "io/level/wording.hpp"
 
 namespace sconce {

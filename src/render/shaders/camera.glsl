@@ -7,8 +7,6 @@ layout(std140) uniform CameraBlock {
     float uDisplayed;  // 0 where the target takes linear values as they are.
     vec3 uForward;
     float uFarthest;
-    vec3 uFogColor;
-    float uFogDensity;
 };
 
 float depthOf(vec3 position) {

@@ -2,7 +2,7 @@
 
 vec3 throughFog(vec3 radiance, vec3 position) {
 #ifdef FOG
-    return mix(uFogColor, radiance, exp(-uFogDensity * length(position)));
+    return mix(FOG_COLOR_AND_DENSITY.rgb, radiance, exp(-FOG_COLOR_AND_DENSITY.a * length(position)));
 #else
     return radiance;
 #endif

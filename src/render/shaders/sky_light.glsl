@@ -3,16 +3,15 @@
 #ifdef SKY_CUBES
 uniform samplerCube uSkyRadiance;
 uniform samplerCube uSkyIrradiance;
-uniform vec4 uSkyHarmonics[9];
 #endif
 
 vec3 skyLight(vec3 normal) {
-#if defined(SKY_CUBES) && defined(SKY_HARMONICS)
+#if defined(SKY_HARMONICS)
     // Saves a fetch. See sky_cubes.hpp.
     vec3 n = normal;
-    vec4 light = uSkyHarmonics[0] + mat3x4(uSkyHarmonics[1], uSkyHarmonics[2], uSkyHarmonics[3]) * n +
-                 mat3x4(uSkyHarmonics[4], uSkyHarmonics[5], uSkyHarmonics[6]) * (n * n.yzx) +
-                 uSkyHarmonics[7] * (n.x * n.x - n.z * n.z) + uSkyHarmonics[8] * (3.0 * n.y * n.y - 1.0);
+    vec4 light = HARMONICS[0] + mat3x4(HARMONICS[1], HARMONICS[2], HARMONICS[3]) * n +
+                 mat3x4(HARMONICS[4], HARMONICS[5], HARMONICS[6]) * (n * n.yzx) +
+                 HARMONICS[7] * (n.x * n.x - n.z * n.z) + HARMONICS[8] * (3.0 * n.y * n.y - 1.0);
     return max(light.rgb, 0.0);
 #elif defined(SKY_CUBES)
     return uSkyColor * textureLod(uSkyIrradiance, normal, 0.0).rgb;

@@ -1,14 +1,14 @@
 #include "terrain_layers.glsl"
 #include "views.glsl"
 
-uniform vec3 uEye;
-uniform vec2 uHalfSize;
+// RELIEF_UVS and LIGHTMAP_UVS are a scale and an offset from the world's X and Z.
+const vec2 HALF_SIZE = GROUND_SCALES.xy;
+const float VARIATIONS_PER_METRE = GROUND_SCALES.z;
+const float LAYER_REACH = GROUND_SCALES.w;
 uniform sampler2D uRelief;  // See relief_map.hpp.
-uniform vec4 uReliefUvs;    // A scale and an offset.
-uniform vec4 uLightmapUvs;
-uniform float uVariationsPerMetre;
 
 in vec3 vPosition;
+in vec3 vWorld;
 out vec4 fragColor;
 
 vec3 normalOf(vec4 relief) {
@@ -20,7 +20,7 @@ vec3 normalOf(vec4 relief) {
 // The normal that the baked light fell on. What is finer than a lightmap's texel then acts as a normal map.
 vec3 bakedNormal(vec2 uv) {
     vec2 samples = vec2(textureSize(uRelief, 0));
-    float perTexel = samples.x * uReliefUvs.x / (float(textureSize(uLightmap, 0).x) * uLightmapUvs.x);
+    float perTexel = samples.x * RELIEF_UVS.x / (float(textureSize(uLightmap, 0).x) * LIGHTMAP_UVS.x);
     float perPixel = max(length(dFdx(uv) * samples), length(dFdy(uv) * samples));
     return normalOf(textureLod(uRelief, uv, log2(max(perTexel, perPixel))));
 }
@@ -28,10 +28,10 @@ vec3 bakedNormal(vec2 uv) {
 
 Surface groundSurface(vec3 world) {
 #ifdef WALL
-    vec2 gap = abs(abs(world.xz) - uHalfSize);
+    vec2 gap = abs(abs(world.xz) - HALF_SIZE);
     Surface s = plainSurface(vPosition, gap.x < gap.y ? vec3(sign(world.x), 0.0, 0.0) : vec3(0.0, 0.0, sign(world.z)));
 #else
-    vec2 uv = vPosition.xz * uReliefUvs.xy + uReliefUvs.zw;
+    vec2 uv = world.xz * RELIEF_UVS.xy + RELIEF_UVS.zw;
     vec4 relief = texture(uRelief, uv);
     Surface s = plainSurface(vPosition, normalOf(relief));
     s.sunShare = relief.b;
@@ -40,17 +40,17 @@ Surface groundSurface(vec3 world) {
     s.vertexNormal = bakedNormal(uv);
 #endif
 #endif
-    s.lightmapUv = vPosition.xz * uLightmapUvs.xy + uLightmapUvs.zw;
+    s.lightmapUv = world.xz * LIGHTMAP_UVS.xy + LIGHTMAP_UVS.zw;
     return s;
 }
 
 // Noise that spans hillsides. It is laid on from above, so it fades out on cliffs, where it would be stretched.
 vec4 broadVariation(vec3 world, vec3 normal) {
 #ifdef WALL
-    return texture(uVariation, vec2(world.x + world.z, 6.0 * world.y) * uVariationsPerMetre) - 0.5;
+    return texture(uVariation, vec2(world.x + world.z, 6.0 * world.y) * VARIATIONS_PER_METRE) - 0.5;
 #else
     const mat2 OFF_AXIS = mat2(0.8, 0.6, -0.6, 0.8);
-    vec4 variation = texture(uVariation, OFF_AXIS * world.xz * uVariationsPerMetre) - 0.5;
+    vec4 variation = texture(uVariation, OFF_AXIS * world.xz * VARIATIONS_PER_METRE) - 0.5;
     return vec4(variation.xy, variation.zw * OFF_AXIS) * saturate(4.0 * normal.y - 0.8);
 #endif
 }
@@ -60,7 +60,7 @@ void paint(inout Surface s, vec3 world) {
     vec4 variation = broadVariation(world, normal);
     vec3 bump = vec3(variation.z, 0.0, variation.w);
 #ifdef LAYER_MAPS
-    float strength = 1.0 - smoothstep(0.4, 1.0, length(vPosition) / uLayerReach);
+    float strength = 1.0 - smoothstep(0.4, 1.0, length(vPosition) / LAYER_REACH);
     Projection projection = project(vPosition, world, normal);
     vec4 close = closeVariation(projection);
     variation.xy += 0.7 * strength * close.xy;
@@ -79,12 +79,7 @@ void paint(inout Surface s, vec3 world) {
 }
 
 void main() {
-#if defined(SHOW_DEPTH)
-    fragColor = surfaceColor(plainSurface(vPosition, vec3(0.0, 1.0, 0.0)));
-#elif !defined(DEPTH_ONLY)
-    vec3 world = vPosition + uEye;
-    Surface s = groundSurface(world);
-    paint(s, world);
+    Surface s = groundSurface(vWorld);
+    paint(s, vWorld);
     fragColor = surfaceColor(s);
-#endif
 }

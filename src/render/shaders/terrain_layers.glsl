@@ -4,8 +4,7 @@
 #include "math.glsl"
 #include "surface.glsl"
 
-// For each layer: its mean albedo; its band of heights, with its tiles per metre; and its band of slopes.
-uniform vec4 uLayers[3 * LAYER_COUNT];
+// LAYERS holds for each: its mean albedo; its band of heights, with its tiles per metre; and its band of slopes.
 uniform sampler2D uVariation;
 
 vec2 signedCodes(vec2 texel) {
@@ -26,20 +25,19 @@ struct Blend {
 // `noise` is around 0. It turns a share into patches, which average to much the same.
 Blend blendLayers(float height, vec3 normal, vec2 noise) {
     float slope = degrees(acos(min(normal.y, 1.0)));
-    Blend blend = Blend(uLayers[0].rgb, 0.0, uLayers[1].w);
+    Blend blend = Blend(LAYERS[0].rgb, 0.0, LAYERS[1].w);
     for (int i = 1; i < LAYER_COUNT; ++i) {
-        float share = shareWithin(uLayers[3 * i + 1], height) * shareWithin(uLayers[3 * i + 2], slope);
+        float share = shareWithin(LAYERS[3 * i + 1], height) * shareWithin(LAYERS[3 * i + 2], slope);
         share = saturate(share + min(share, 1.0 - share) * (i % 2 == 0 ? noise.x : noise.y));
-        blend.albedo = mix(blend.albedo, uLayers[3 * i].rgb, share);
+        blend.albedo = mix(blend.albedo, LAYERS[3 * i].rgb, share);
         blend.layer = share > 0.5 ? float(i) : blend.layer;
-        blend.tilesPerMetre = share > 0.5 ? uLayers[3 * i + 1].w : blend.tilesPerMetre;
+        blend.tilesPerMetre = share > 0.5 ? LAYERS[3 * i + 1].w : blend.tilesPerMetre;
     }
     return blend;
 }
 
 #ifdef LAYER_MAPS
 uniform sampler2DArray uLayerTones, uLayerNormals;
-uniform float uLayerReach;
 
 // The side of a box around the point that faces most nearly as it does, so that cliffs are not stretched.
 struct Projection {
@@ -61,9 +59,6 @@ Projection project(vec3 position, vec3 world, vec3 normal) {
 
 vec4 closeVariation(Projection p) {
     const float PER_METRE = 1.0 / 37.0;
-#ifdef IMPLICIT
-    return texture(uVariation, p.place * PER_METRE) - 0.5;
-#endif
     return textureGrad(uVariation, p.place * PER_METRE, p.dx * PER_METRE, p.dy * PER_METRE) - 0.5;
 }
 
@@ -79,9 +74,6 @@ void applyLayerMaps(inout Surface s, Blend blend, Projection p, vec2 noise, floa
     const float MEAN_TONE = 64.0 / 255.0;
     float scale = blend.tilesPerMetre;
     vec3 place = vec3(p.place * scale + tileOffset(0.7 * p.place * scale + 2.0 * noise), blend.layer);
-#ifdef IMPLICIT
-#define textureGrad(a,b,c,d) texture(a,b)
-#endif
     vec4 tone = textureGrad(uLayerTones, place, p.dx * scale, p.dy * scale);
     s.albedo *= mix(vec3(1.0), tone.rgb / MEAN_TONE, strength);
 #ifdef NORMAL_MAP

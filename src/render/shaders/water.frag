@@ -1,33 +1,32 @@
 #include "views.glsl"
 #include "waves.glsl"
 
-uniform vec3 uWaterColor;
-uniform float uClarity;
-uniform float uRipples;
-uniform vec4 uRippleUvs[2];  // Each a scale and an offset.
+// SEABED_UVS is a scale and an offset from the world's X and Z.
+const vec2 HALF_SIZE = WATER_SCALES.xy;
+const float CLARITY = WATER_SCALES.z;
+const float RIPPLES = WATER_SCALES.w;
 uniform sampler2D uVariation;
 uniform sampler2D uSeabed;  // See seabed.hpp.
-uniform vec4 uSeabedUvs;
-uniform vec3 uEye;
-uniform vec2 uHalfSize;
 uniform sampler2D uReflection;
-uniform mat4 uReflectionFromDirection;
 
 in vec3 vPosition;
+in vec3 vWorld;
+in vec4 vRippleUvs;
+flat in mat3 vReflectionFromDirection;
 out vec4 fragColor;
 
 const float OPEN_SEA = 1e4;
 
 // In metres, and negative beyond the terrain.
 float gapToEdge(vec2 xz) {
-    vec2 gaps = uHalfSize - abs(xz + uEye.xz);
+    vec2 gaps = HALF_SIZE - abs(xz);
     return min(gaps.x, gaps.y);
 }
 
 // The depth of still water, and its share of the sun.
 vec2 seabedAt(vec2 xz) {
 #ifdef SEABED
-    vec2 texel = textureLod(uSeabed, xz * uSeabedUvs.xy + uSeabedUvs.zw, 0.0).xy;
+    vec2 texel = texture(uSeabed, xz * SEABED_UVS.xy + SEABED_UVS.zw).xy;
     return gapToEdge(xz) > 0.0 ? texel : vec2(OPEN_SEA, 1.0);
 #else
     return vec2(OPEN_SEA, 1.0);
@@ -36,41 +35,44 @@ vec2 seabedAt(vec2 xz) {
 
 // How much of the bed is hidden. The terrain's edge always is, so that it does not show as a step in the sea.
 float murkOf(float depth, vec3 toEye) {
-    float murk = 1.0 - exp(-depth * (1.5 - 0.5 * abs(toEye.y)) / uClarity);
+    float murk = 1.0 - exp(-depth * (1.5 - 0.5 * abs(toEye.y)) / CLARITY);
 #ifdef SEABED
-    vec2 onBed = vPosition.xz - toEye.xz * (min(depth, 4.0 * uClarity) / max(toEye.y, 0.1));
-    murk = mix(1.0, murk, saturate(gapToEdge(onBed) / (0.05 * uHalfSize.x)));
+    vec2 onBed = vWorld.xz - toEye.xz * (min(depth, 4.0 * CLARITY) / max(toEye.y, 0.1));
+    murk = mix(1.0, murk, saturate(gapToEdge(onBed) / (0.05 * HALF_SIZE.x)));
 #endif
     return murk;
 }
 
-vec3 reflectionAlong(vec3 direction) {
-    vec4 clip = uReflectionFromDirection * vec4(direction.x, abs(direction.y), direction.z, 0.0);
-    return textureLod(uReflection, 0.5 + 0.5 * clip.xy / max(clip.w, 1e-3), 0.0).rgb;
+// At a glance, waves hide the slopes that would mirror what is lower than flat water does.
+vec3 reflectionIn(vec3 normal, vec3 toEye) {
+    vec3 direction = reflect(-toEye, mix(vec3(0.0, 1.0, 0.0), normal, saturate(0.2 + 2.0 * toEye.y)));
+    vec3 clip = vReflectionFromDirection * vec3(direction.x, max(direction.y, 0.4 * toEye.y), direction.z);
+    return texture(uReflection, 0.5 + 0.5 * clip.xy / max(clip.z, 1e-3)).rgb;
 }
 
 vec4 waterColor(Surface s, float depth, vec2 slope) {
     vec3 toEye = unit(-vPosition);
     float murk = murkOf(depth, toEye);
     // Red is absorbed first, so light that comes back from a shallow bed is turquoise.
-    vec3 color = uWaterColor * mix(vec3(5.0, 7.0, 4.0), vec3(1.0), murk * murk);
+    vec3 color = WATER_COLOR.rgb * mix(vec3(5.0, 7.0, 4.0), vec3(1.0), murk * murk);
+    s.vertexNormal = vec3(0.0, 1.0, 0.0);  // Light enters the water whatever its slope.
     vec3 light = incomingLight(s);
     vec4 sum = vec4(color * light, 1.0) * murk;  // Premultiplied.
 #ifndef LOW_DETAIL
-    vec4 ripple = texture(uVariation, vPosition.xz * uRippleUvs[0].xy + uRippleUvs[0].zw) - 0.5;
-    vec4 gust = texture(uVariation, vPosition.xz * uRippleUvs[1].xy + uRippleUvs[1].zw) - 0.5;
-    slope += uRipples * (ripple.zw * (0.3 + 0.5 * gust.y) + 0.12 * gust.zw);
+    vec4 ripple = texture(uVariation, vRippleUvs.xy) - 0.5;
+    vec4 gust = texture(uVariation, vRippleUvs.zw) - 0.5;
+    slope += RIPPLES * (ripple.zw * (0.3 + 0.5 * gust.y) + 0.12 * gust.zw);
     s.normal = unit(vec3(-slope.x, 1.0, -slope.y));
     // The ripples within one pixel widen the sun's glints.
     float footprint = length(fwidth(vPosition.xz));
-    s.roughness = 0.12 + 0.2 * min(uRipples, 1.0) * footprint / (footprint + 1.0);
+    s.roughness = 0.12 + 0.2 * min(RIPPLES, 1.0) * footprint / (footprint + 1.0);
 
     float fresnel = toEye.y > 0.0 ? mix(0.02, 1.0, pow5(1.0 - saturate(dot(s.normal, toEye) + 0.3 * s.roughness))) : 0.0;
-    sum = mix(sum, vec4(reflectionAlong(reflect(-toEye, s.normal)), 1.0), fresnel);
+    sum = mix(sum, vec4(reflectionIn(s.normal, toEye), 1.0), fresnel);
 #ifdef SUN
     sum.rgb += sunBeam(s).light * highlight(s, toEye, uTowardsSun);
 #endif
-    float foam = min(uRipples, 1.0) * saturate(0.55 - 1.6 * depth + 1.6 * ripple.x) * saturate(1.0 - depth);
+    float foam = min(RIPPLES, 1.0) * saturate(0.55 - 1.6 * depth + 1.6 * ripple.x) * saturate(1.0 - depth);
     sum = mix(sum, vec4(0.7 * light, 1.0), 0.8 * foam);
 #endif
     const float SHORE_DEPTH = 0.08;
@@ -81,15 +83,15 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
 void main() {
 #ifdef SHOW_FINAL
     vec3 waves = wavesAt(vPosition.xz, dFdx(vPosition.xz), dFdy(vPosition.xz));
-    vec3 position = vPosition;
+    float height = vWorld.y;
 #else
     vec3 waves = wavesAt(vPosition.xz, vec2(0.0), vec2(0.0));
-    vec3 position = vec3(vPosition.x, uLevel + waves.x, vPosition.z);
+    float height = waves.x;  // Exact, however short the waves are for the grid.
 #endif
-    vec2 seabed = seabedAt(position.xz);
-    float depth = seabed.x + position.y - uLevel;
-    Surface s = plainSurface(position, unit(vec3(-waves.y, 1.0, -waves.z)));
-    s.albedo = uWaterColor;
+    vec2 seabed = seabedAt(vWorld.xz);
+    float depth = seabed.x + height;
+    Surface s = plainSurface(vPosition + vec3(0.0, height - vWorld.y, 0.0), unit(vec3(-waves.y, 1.0, -waves.z)));
+    s.albedo = WATER_COLOR.rgb;
     s.sunShare = seabed.y;
 #ifdef SHOW_FINAL
     fragColor = waterColor(s, max(depth, 0.0), waves.yz);

@@ -84,7 +84,7 @@ glm::vec3 divideByMean(ByteImage& image) {
     return mean;
 }
 
-glm::vec4 uniformOf(const Band& band, float extra) {
+glm::vec4 constantOf(const Band& band, float extra) {
     return {band.from, band.to, 1 / std::max(band.fade, 1e-6f), extra};
 }
 
@@ -101,8 +101,8 @@ LayerMaps::LayerMaps(const Context& context) {
         const glm::vec3 albedo = material.color * divideByMean(colors);
         tones.push_back(withMips(colors, {}));
         normals.push_back(withMips(drawLayer(material, true, side, context, textures), {}));
-        uniforms_.insert(uniforms_.end(),
-                         {{albedo, 0}, uniformOf(layer.height, 1 / layer.tileSize), uniformOf(layer.slope, 0)});
+        constants_.insert(constants_.end(),
+                          {{albedo, 0}, constantOf(layer.height, 1 / layer.tileSize), constantOf(layer.slope, 0)});
 
         constexpr float kTilesInReach =
             40;  // Beyond this a tile is a few pixels wide, and shows little but its repeats.
@@ -112,9 +112,11 @@ LayerMaps::LayerMaps(const Context& context) {
     normals_ = gpu::Texture::forLayers(normals);
 }
 
+void LayerMaps::addFeatures(Features& features) const {
+    features.define("LAYER_COUNT", std::to_string(constants_.size() / 3)).constant("LAYERS", constants_);
+}
+
 void LayerMaps::bind(const gpu::Program& program, const gpu::Sampling& sampling) const {
-    program.set("uLayers", uniforms_);
-    program.set("uLayerReach", reach_);
     program.set("uLayerTones", tones_, sampling);
     program.set("uLayerNormals", normals_, sampling);
 }

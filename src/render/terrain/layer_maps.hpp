@@ -14,13 +14,14 @@ public:
     /// The distance beyond which the maps have faded to their means.
     float reach() const { return reach_; }
 
+    void addFeatures(Features& features) const;
     /// Needs the program in use.
     void bind(const gpu::Program& program, const gpu::Sampling& sampling) const;
 
 private:
     gpu::Texture tones_;  // The colour over its mean, and the roughness.
     gpu::Texture normals_;
-    std::vector<glm::vec4> uniforms_;
+    std::vector<glm::vec4> constants_;
     float reach_ = 0;
 };
 

@@ -48,7 +48,7 @@ PatchMesh::PatchMesh(const Terrain& terrain, float floor)
       cellSize_(glm::dvec2(terrain.size) / glm::dvec2(lastSample_)),
       floor_(std::min(floor, tree_.at(tree_.root()).lowest)) {}
 
-void PatchMesh::build(const Viewpoint& viewpoint, int rows, float budget) {
+void PatchMesh::build(const Viewpoint& viewpoint, int rows, const Budget& budget) {
     eye_ = viewpoint.eye();
     orthographic_ = viewpoint.isOrthographic();
     pixelsPerMetre_ = static_cast<float>(rows) / (2 * viewpoint.halfExtent().y);
@@ -116,19 +116,24 @@ float PatchMesh::costOf(const PatchId& id, const Viewpoint& viewpoint, float eno
 }
 
 // Cliffs and noise have errors as large as their cells at any level, and could ask for several triangles a pixel.
-void PatchMesh::fitBudget(const Viewpoint& viewpoint, float budget) {
-    constexpr int kBisections = 12;
-    const auto fits = [&](float pixels) {
-        leastCellInPixels_ = pixels;
-        return costOf(tree_.root(), viewpoint, budget) <= budget;
+void PatchMesh::fitBudget(const Viewpoint& viewpoint, const Budget& budget) {
+    const auto fits = [&](float patches) { return costOf(tree_.root(), viewpoint, patches) <= patches; };
+    // Moves a setting from a cheap value as far towards a dear one as still fits.
+    const auto bisect = [&](float& setting, float cheap, float dear, float patches) {
+        constexpr int kBisections = 12;
+        for (int i = 0; i < kBisections; ++i) {
+            setting = std::sqrt(cheap * dear);
+            (fits(patches) ? cheap : dear) = setting;
+        }
+        setting = cheap;
     };
-    float tooFine = 1, fitting = 32;
-    if (fits(tooFine)) return;
-    for (int i = 0; i < kBisections; ++i) {
-        const float middle = std::sqrt(tooFine * fitting);
-        (fits(middle) ? fitting : tooFine) = middle;
+    constexpr float kMostSharpening = 32, kWidestLeastCell = 32;
+    leastCellInPixels_ = 1;
+    if (fits(budget.spare)) {
+        bisect(pixelsPerMetre_, pixelsPerMetre_, pixelsPerMetre_ * kMostSharpening, budget.spare);
+    } else if (!fits(budget.most)) {
+        bisect(leastCellInPixels_, kWidestLeastCell, 1, budget.most);
     }
-    leastCellInPixels_ = fitting;
 }
 
 PatchMesh::Heights PatchMesh::heightsOfChild(const PatchId& child, const Heights& parent, float morph,

@@ -31,10 +31,16 @@ public:
     /// The terrain must outlive it. Its sides are walled down to `floor`, or to its lowest sample.
     PatchMesh(const Terrain& terrain, float floor);
 
-    /// Chooses the patches for a picture that is `rows` pixels high. Where the limit on error would take more than
-    /// about `budget` of them, those whose cells are smallest in the picture stay unsplit.
-    void build(const Viewpoint& viewpoint, int rows, float budget);
+    /// Numbers of patches, roughly.
+    struct Budget {
+        float spare = 0;  ///< Up to this many are spent on errors that are smaller than the limit.
+        float most = std::numeric_limits<float>::infinity();  ///< Beyond this, the smallest cells in the picture grow.
+    };
 
+    /// Chooses the patches for a picture that is `rows` pixels high.
+    void build(const Viewpoint& viewpoint, int rows, const Budget& budget);
+
+    Box bounds() const { return boxOf(tree_.root(), floor_, tree_.at(tree_.root()).highest); }
     const std::vector<Patch>& patches() const { return patches_; }
 
     // All positions are relative to the eye.
@@ -52,7 +58,7 @@ private:
     Box boxOf(const PatchId& id, float lowest, float highest) const;
     float morphOf(const PatchId& id) const;
     float costOf(const PatchId& id, const Viewpoint& viewpoint, float enough) const;
-    void fitBudget(const Viewpoint& viewpoint, float budget);
+    void fitBudget(const Viewpoint& viewpoint, const Budget& budget);
     Heights heightsOfChild(const PatchId& child, const Heights& parent, float morph, const SideMorphs& sides) const;
 
     void visit(const PatchId& id, const Heights& heights, const Viewpoint& viewpoint);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/parallel.hpp"
+
 namespace sconce::render {
 namespace {
 
@@ -39,46 +41,49 @@ Nodes parentsOf(const Nodes& children) {
     return parents;
 }
 
-// For each column, how far its samples from row `back` to `front` lie from the cells of `step` samples between those
-// rows. This is `heightInCell`, arranged so that the loop over a row can be vectorised.
-std::vector<float> errorsOfCellRow(const Image<float>& heights, int step, int back, int front) {
-    const int width = heights.width;
-    std::vector<float> across(width), base(width), rise(width), twist(width), errors(width);
-    for (int left = 0; left < width - 1; left += step) {
-        const int right = std::min(left + step, width - 1);
-        const float h00 = heights.at(left, back), h10 = heights.at(right, back);
-        const float h01 = heights.at(left, front), h11 = heights.at(right, front);
-        const float perSample = 1 / static_cast<float>(right - left);
+// For each column, how far its samples lie from the row of cells, `step` samples wide, that starts at `back`.
+// This is `heightInCell`, arranged so that the loop over a row can be vectorised.
+void widenErrors(const Image<float>& heights, int step, int back, std::vector<float>& errors) {
+    const int last = heights.width - 1, front = std::min(back + step, heights.height - 1);
+    const float *first = &heights.at(0, back), *second = &heights.at(0, front);
+    // A row of cells' edges is linear between their corners, and their diagonals add a twist.
+    std::vector<float> across(heights.width), base(heights.width), rise(heights.width), twist(heights.width);
+    for (int left = 0; left < last; left += step) {
+        const int right = std::min(left + step, last);
+        const float run = first[right] - first[left], up = second[left] - first[left];
+        const float bend = second[right] - first[right] - up, perSample = 1 / static_cast<float>(right - left);
         for (int x = left; x <= right; ++x) {
             across[x] = static_cast<float>(x - left) * perSample;
-            base[x] = h00 + across[x] * (h10 - h00);
-            rise[x] = h01 - h00;
-            twist[x] = h11 - h10 - rise[x];
+            base[x] = first[left] + across[x] * run;
+            rise[x] = up;
+            twist[x] = bend;
         }
     }
     for (int z = back; z <= front; ++z) {
         const float along = static_cast<float>(z - back) / static_cast<float>(front - back);
         const float* row = &heights.at(0, z);
-        for (int x = 0; x < width; ++x) {
-            const float drawn = base[x] + along * rise[x] + glm::min(across[x], along) * twist[x];
-            errors[x] = glm::max(errors[x], std::abs(row[x] - drawn));
+        for (int x = 0; x <= last; ++x) {
+            const float place = across[x], worst = errors[x];
+            const float error =
+                std::abs(row[x] - (base[x] + along * rise[x] + (place < along ? place : along) * twist[x]));
+            errors[x] = error > worst ? error : worst;
         }
     }
-    return errors;
 }
 
 void measureErrors(const Image<float>& heights, int level, Nodes& nodes) {
     const int step = 1 << level, span = kPatchCells * step;
-    for (int back = 0; back < heights.height - 1; back += step) {
-        const std::vector<float> errors =
-            errorsOfCellRow(heights, step, back, std::min(back + step, heights.height - 1));
-        for (int x = 0; x < nodes.width; ++x) {
-            const auto first = errors.begin() + x * span,
-                       end = errors.begin() + std::min((x + 1) * span + 1, heights.width);
-            float& error = nodes.at(x, back / span).error;
-            error = std::max(error, *std::max_element(first, end));
+    runJobs(nodes.height, [&](std::size_t row) {
+        const auto z = static_cast<int>(row);
+        std::vector<float> errors(heights.width);
+        for (int back = z * span; back < std::min((z + 1) * span, heights.height - 1); back += step) {
+            widenErrors(heights, step, back, errors);
         }
-    }
+        for (int x = 0; x < nodes.width; ++x) {
+            const auto end = errors.begin() + std::min((x + 1) * span + 1, heights.width);
+            nodes.at(x, z).error = std::max(nodes.at(x, z).error, *std::max_element(errors.begin() + x * span, end));
+        }
+    });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "render/terrain/seabed.hpp"
 
+#include "core/parallel.hpp"
 #include "render/terrain/relief_map.hpp"
 #include "scene/terrain_grid.hpp"
 
@@ -37,11 +38,13 @@ Terrain seabedOf(const Terrain& terrain, const Water& water) {
     constexpr int kMostCells = 1536;
     const glm::ivec2 cells = glm::min(lastSampleOf(terrain), kMostCells);
     Terrain seabed{.heights = Image<float>(cells.x + 1, cells.y + 1), .size = terrain.size};
-    for (int z = 0; z <= cells.y; ++z) {
-        for (int x = 0; x <= cells.x; ++x) {
-            seabed.heights.at(x, z) = heightAt(terrain, (glm::vec2(x, z) / glm::vec2(cells) - 0.5f) * terrain.size);
+    runBands(cells.y + 1, [&](int first, int end) {
+        for (int z = first; z < end; ++z) {
+            for (int x = 0; x <= cells.x; ++x) {
+                seabed.heights.at(x, z) = heightAt(terrain, (glm::vec2(x, z) / glm::vec2(cells) - 0.5f) * terrain.size);
+            }
         }
-    }
+    });
     if (water.shelf > 0) {
         const Image<float> distances = distancesToLand(seabed, water.level);
         for (std::size_t i = 0; i < distances.pixels.size(); ++i)

@@ -17,10 +17,23 @@ float lowWaterOf(const Scene& scene) {
     return scene.water ? scene.water->level - swingOf(*scene.water) : std::numeric_limits<float>::infinity();
 }
 
-// From X and Z relative to `eye`, through 0 to 1 over the terrain, to `rect`.
-glm::vec4 rectFromRelative(const Terrain& terrain, const glm::dvec3& eye, const glm::dvec4& rect) {
-    const glm::dvec2 scale(rect), size(terrain.size);
-    return glm::dvec4(scale / size, (glm::dvec2(eye.x, eye.z) / size + 0.5) * scale + glm::dvec2(rect.z, rect.w));
+// No ground below this can be seen.
+float heightHiddenByWater(const Frame& frame, const Scene& scene) {
+    if (!scene.water || frame.mode == Mode::DepthOnly ||
+        frame.viewpoint.eye().y < scene.water->level + swingOf(*scene.water)) {
+        return std::numeric_limits<float>::lowest();
+    }
+    constexpr float kOpaqueDepth = 7;  // In clarities, which leaves a thousandth.
+    return lowWaterOf(scene) - (frame.viewpoint.isMirrored() ? 0 : kOpaqueDepth * scene.water->clarity);
+}
+
+bool needsOnlyShape(Mode mode) {
+    return mode == Mode::Depth || mode == Mode::DepthOnly;
+}
+
+// From the world's X and Z, through 0 to 1 over the terrain, to `rect`.
+glm::vec4 rectFromWorld(const Terrain& terrain, const glm::vec4& rect) {
+    return {glm::vec2(rect) / terrain.size, glm::vec2(rect) / 2.0f + glm::vec2(rect.z, rect.w)};
 }
 
 // The box, and where the sun takes its shadow before that is below all of the ground.
@@ -36,9 +49,9 @@ bool overlap(const Box& a, const Box& b) {
 
 }  // namespace
 
-glm::vec4 sampleUvsFromRelative(const Terrain& terrain, const glm::dvec3& eye) {
-    const glm::dvec2 texel = 1.0 / glm::dvec2(lastSampleOf(terrain) + 1);
-    return rectFromRelative(terrain, eye, {1.0 - texel, texel / 2.0});
+glm::vec4 sampleUvsFromWorld(const Terrain& terrain) {
+    const glm::vec2 texel = 1.0f / glm::vec2(lastSampleOf(terrain) + 1);
+    return rectFromWorld(terrain, {1.0f - texel, texel / 2.0f});
 }
 
 gpu::Sampling tiledSampling(const Context& context) {
@@ -51,23 +64,31 @@ gpu::Sampling tiledSampling(const Context& context) {
 TerrainPass::TerrainPass(const Context& context)
     : context_(context),
       terrain_(*context.world.scene().terrain),
-      bounds_(boxAround(boundsOf(terrain_))),
       mesh_(terrain_, lowWaterOf(context.world.scene())),
+      bounds_(mesh_.bounds()),
       variation_(variationMap()) {
     strips_.setAttribute(stripPositions_, {.components = 3});
     list_.setAttribute(listPositions_, {.components = 3});
 }
 
-void TerrainPass::buildMesh(const Viewpoint& viewpoint, int rows) {
-    // A software driver takes as long over a triangle as over several pixels.
-    const float patchesAt720 = context_.device.capabilities().software ? 220 : 800;
-    const float share = std::clamp(square(static_cast<float>(rows) / 720), 0.15f, 2.0f);
-    mesh_.build(viewpoint, rows, patchesAt720 * share);
+void TerrainPass::buildMesh(const Viewpoint& viewpoint, Mode mode) {
+    constexpr int kRoughRows = 240;
+    constexpr PatchMesh::Budget kRough{0, 20}, kRoughOnGpu{0, 150}, kOnGpu{250, 900}, kSmallPicture{600, 600};
+    const bool software = context_.device.capabilities().software;
+    if (mode == Mode::Meter || viewpoint.isMirrored())
+        return mesh_.build(viewpoint, kRoughRows, software ? kRough : kRoughOnGpu);
+    if (!software) return mesh_.build(viewpoint, viewpoint.rows(), kOnGpu);
+    // A software driver shades eight pixels or more for each triangle, however small. Only a small picture leaves it
+    // the time for many.
+    constexpr float kPatchesAt720 = 120;
+    const float share = square(static_cast<float>(viewpoint.rows()) / 720);
+    mesh_.build(viewpoint, viewpoint.rows(),
+                share < 0.6f ? kSmallPicture : PatchMesh::Budget{0, kPatchesAt720 * share});
 }
 
 void TerrainPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     const float leastClearance = std::min(0.1f, 1e-3f * maxComponent(bounds_.halfSize));
-    buildMesh(viewpoint, viewpoint.rows());
+    buildMesh(viewpoint, Mode::Final);
     for (const PatchMesh::Patch& patch : mesh_.patches()) {
         const float clearance = std::max(patch.box.distanceTo(viewpoint.eye()), leastClearance);
         range.nearest = std::min(range.nearest, viewpoint.leastDepthAt(clearance));
@@ -76,9 +97,12 @@ void TerrainPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range)
 }
 
 void TerrainPass::prepare(const Frame& frame, Passes& passes) {
-    if (frame.mode == Mode::Depth) return;
+    if (needsOnlyShape(frame.mode)) return;
     const std::uint64_t materials = context_.world.revisions().materials;
-    if (!layers_ || materialRevision_ != materials) layers_.emplace(context_);
+    if (!layers_ || materialRevision_ != materials) {
+        layers_.emplace(context_);
+        programs_.clear();
+    }
     materialRevision_ = materials;
 
     const Light* sun = frame.lighting.sunOn(terrain_.lightmap);
@@ -97,14 +121,15 @@ void TerrainPass::updateRelief(const Light* sun) {
 }
 
 void TerrainPass::listPatches(const Frame& frame) {
-    constexpr int kMeterRows = 64;
     const Viewpoint& viewpoint = frame.viewpoint;
-    buildMesh(viewpoint, frame.mode == Mode::Meter ? kMeterRows : viewpoint.rows());
+    buildMesh(viewpoint, frame.mode);
 
     const bool detailed = !viewpoint.isMirrored();
     const bool textured = frame.mode == Mode::Final || frame.mode == Mode::Albedo || frame.mode == Mode::Normal;
+    const float hiddenBelow = heightHiddenByWater(frame, context_.world.scene());
     items_.clear();
     for (const PatchMesh::Patch& patch : mesh_.patches()) {
+        if (patch.box.center.y + patch.box.halfSize.y < hiddenBelow) continue;
         Item& item = items_.emplace_back(Item{kPlain, patch.box.distanceTo(viewpoint.eye()), &patch});
         if (detailed && textured && item.distance < layers_->reach()) item.needs |= kLayerMaps;
         if (detailed && isLit(frame.mode) && objectShadows_ && overlap(*objectShadows_, patch.box))
@@ -168,42 +193,51 @@ const gpu::Program& TerrainPass::programFor(const Frame& frame, int needs) {
     if (lightFeatureRevision_ != frame.lighting.featureRevision()) programs_.clear();
     lightFeatureRevision_ = frame.lighting.featureRevision();
     const gpu::Program*& program = programs_[{frame.mode, needs}];
-    if (program != nullptr) return *program;
+    if (program == nullptr) {
+        program =
+            needsOnlyShape(frame.mode)
+                ? &context_.shaders.program("terrain.vert", "terrain_depth.frag", featuresFor(frame.mode, context_))
+                : &context_.shaders.program("terrain.vert", "terrain.frag", featuresOf(frame, needs));
+    }
+    return *program;
+}
 
+Features TerrainPass::featuresOf(const Frame& frame, int needs) const {
+    constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150;
+    const float variationSize =
+        std::max(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize);
     const bool mapped = (needs & kLayerMaps) != 0, high = context_.detail == Detail::High;
     Features features = featuresFor(frame.mode, context_);
-    features.define("LAYER_COUNT", std::to_string(terrain_.layers.size()))
-        .add("LAYER_MAPS", mapped)
+    features.add("LAYER_MAPS", mapped)
         .add("NORMAL_MAP", high)
         .add("BLINN_PHONG", mapped && high)
         .add("WALL", (needs & kWall) != 0)
         .add("NO_SUN_MAPS", (needs & kObjectShadows) == 0)
-        .add("SKY_HARMONICS")
-        .add("BAKED", terrain_.lightmap >= 0);
-    if (isLit(frame.mode)) frame.lighting.addFeatures(features, terrain_.lightmap);
-    program = &context_.shaders.program("terrain.vert", "terrain.frag", features);
-    return *program;
+        .add("BAKED", terrain_.lightmap >= 0)
+        .constant("RELIEF_UVS", sampleUvsFromWorld(terrain_))
+        .constant("LIGHTMAP_UVS", rectFromWorld(terrain_, terrain_.lightmapRect))
+        .constant("GROUND_SCALES", {terrain_.size / 2.0f, 1 / variationSize, layers_->reach()});
+    layers_->addFeatures(features);
+    if (isLit(frame.mode)) {
+        frame.lighting.addFeatures(features, terrain_.lightmap);
+        frame.lighting.addSkyHarmonics(features);
+    }
+    return features;
 }
 
 void TerrainPass::bindProgram(const Frame& frame, int needs) {
     const gpu::Program& program = programFor(frame, needs);
     program.use();
     program.set("uOrthographic", frame.viewpoint.isOrthographic() ? 1 : 0);
-    if (frame.mode == Mode::DepthOnly || frame.mode == Mode::Depth) return;
+    if (needsOnlyShape(frame.mode)) return;
 
     const glm::dvec3& eye = frame.viewpoint.eye();
     program.set("uEye", glm::vec3(eye));
-    program.set("uHalfSize", terrain_.size / 2.0f);
-    program.set("uReliefUvs", sampleUvsFromRelative(terrain_, eye));
     program.set("uRelief", relief_,
                 {.blendMips = tiledSampling(context_).blendMips, .anisotropy = context_.anisotropy});
-    constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150;
-    program.set("uVariationsPerMetre",
-                1 / std::max(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize));
     program.set("uVariation", variation_, tiledSampling(context_));
     layers_->bind(program, tiledSampling(context_));
 
-    program.set("uLightmapUvs", rectFromRelative(terrain_, eye, terrain_.lightmapRect));
     frame.lighting.bindLightmap(program, terrain_.lightmap);
     if (!isLit(frame.mode)) return;
     frame.lighting.bindTextures(program);

@@ -27,18 +27,19 @@ private:
         const PatchMesh::Patch* patch;
     };
 
-    void buildMesh(const Viewpoint& viewpoint, int rows);
+    void buildMesh(const Viewpoint& viewpoint, Mode mode);
     void updateRelief(const Light* sun);
     void listPatches(const Frame& frame);
     void uploadVertices();
     const gpu::Program& programFor(const Frame& frame, int needs);
+    Features featuresOf(const Frame& frame, int needs) const;
     void bindProgram(const Frame& frame, int needs);
     void drawTriangles(const Frame& frame, const std::vector<glm::vec3>& positions, int needs);
 
     const Context& context_;
     const Terrain& terrain_;
-    Box bounds_;
     PatchMesh mesh_;
+    Box bounds_;
     gpu::Texture variation_;
     gpu::Texture relief_;
     glm::vec3 reliefSunDirection_{0};
@@ -60,8 +61,8 @@ private:
     std::size_t listVertices_ = 0;
 };
 
-/// The scale and offset that take X and Z relative to `eye` to a texture whose texels lie on the terrain's samples.
-glm::vec4 sampleUvsFromRelative(const Terrain& terrain, const glm::dvec3& eye);
+/// The scale and offset that take the world's X and Z to a texture whose texels lie on the terrain's samples.
+glm::vec4 sampleUvsFromWorld(const Terrain& terrain);
 
 /// For maps that tile over the ground.
 gpu::Sampling tiledSampling(const Context& context);

@@ -11,7 +11,7 @@
 namespace sconce::render {
 namespace {
 
-constexpr glm::ivec2 kWaterCells{96, 112};
+constexpr glm::ivec2 kWaterCells{56, 80};
 constexpr float kGridMargin = 1.1f;
 constexpr float kLeastEyeHeight = 0.05f;
 
@@ -76,15 +76,15 @@ void WaterPass::prepare(const Frame& frame, Passes& passes) {
 // Waves blur a reflection, so a small one does. It is wider than the view, since they also tilt it.
 void WaterPass::drawReflection(const Frame& frame, Passes& passes) {
     constexpr float kWidening = 1.2f;
-    const int rows = frame.viewpoint.rows() / (context_.device.capabilities().software ? 4 : 2);
+    constexpr int kLeastRows = 120;
+    const int rows = std::max(frame.viewpoint.rows() / (context_.device.capabilities().software ? 4 : 2), kLeastRows);
     const glm::vec2 extent = frame.viewpoint.halfExtent();
     const int columns = std::clamp(static_cast<int>(static_cast<float>(rows) * extent.x / extent.y), 1, 3 * rows);
     const bool halves = context_.device.capabilities().halfTargets;
     const gpu::Target::Layout layout{{columns, rows}, halves ? gpu::TargetFormat::Rgba16F : gpu::TargetFormat::Srgb8};
     if (!reflection_ || reflection_->layout() != layout) reflection_.emplace(layout);
 
-    Viewpoint mirror = frame.viewpoint.mirrored(std::max(heightOf(frame.viewpoint), kLeastEyeHeight), kWidening);
-    mirror.setRows(rows);
+    const Viewpoint mirror = frame.viewpoint.mirrored(std::max(heightOf(frame.viewpoint), kLeastEyeHeight), kWidening);
     reflectionFromDirection_ = mirror.clipFromRelative();
     reflection_->bind();
     passes.draw(Mode::Final, mirror, frame.lighting);
@@ -95,29 +95,38 @@ const gpu::Program& WaterPass::programFor(const Frame& frame) {
     if (lightFeatureRevision_ != frame.lighting.featureRevision()) programs_ = {};
     lightFeatureRevision_ = frame.lighting.featureRevision();
     const gpu::Program*& program = programs_[static_cast<int>(frame.mode)];
-    if (program == nullptr) {
-        Features features = featuresFor(frame.mode, context_);
-        features.define("WAVE_COUNT", std::to_string(water_.waves.size()))
-            .add("SEABED", seabed_.has_value())
-            .add("NO_SUN_MAPS", context_.world.scene().instances.empty())
-            .add("SKY_HARMONICS")
-            .add("PBR");
-        if (isLit(frame.mode)) frame.lighting.addFeatures(features, -1);
-        program = &context_.shaders.program("water.vert", "water.frag", features);
-    }
+    if (program == nullptr) program = &context_.shaders.program("water.vert", "water.frag", featuresOf(frame));
     return *program;
+}
+
+Features WaterPass::featuresOf(const Frame& frame) const {
+    std::vector<glm::vec4> waves;
+    for (const Wave& wave : water_.waves)
+        waves.emplace_back(wave.direction * (2 * kPi / wave.wavelength), wave.amplitude, 0);
+    Features features = featuresFor(frame.mode, context_);
+    features.add("PBR")
+        .add("NO_SUN_MAPS", context_.world.scene().instances.empty())
+        .define("WAVE_COUNT", std::to_string(waves.size()))
+        .constant("WAVES", waves)
+        .constant("WATER_COLOR", {water_.color, 0})
+        .constant("WATER_SCALES", {seabed_ ? seabed_->size / 2.0f : glm::vec2(0), water_.clarity, water_.ripples});
+    if (seabed_) features.add("SEABED").constant("SEABED_UVS", sampleUvsFromWorld(*seabed_));
+    if (isLit(frame.mode)) {
+        frame.lighting.addFeatures(features, -1);
+        frame.lighting.addSkyHarmonics(features);
+    }
+    return features;
 }
 
 // Phases are taken at the eye and in doubles, so that neither a long time nor a long way makes the waves rough.
 void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) const {
     const double time = context_.world.time();
-    std::array<glm::vec4, kMaxWaves> waves{};
+    std::array<glm::vec4, kMaxWaves> phases{};
     for (std::size_t i = 0; i < water_.waves.size(); ++i) {
-        const Wave& wave = water_.waves[i];
-        const double phase = std::fmod(phaseOf(wave, {eye.x, eye.z}, time), 2 * std::numbers::pi);
-        waves[i] = {wave.direction * (2 * kPi / wave.wavelength), phase, wave.amplitude};
+        phases[i].x =
+            static_cast<float>(std::fmod(phaseOf(water_.waves[i], {eye.x, eye.z}, time), 2 * std::numbers::pi));
     }
-    program.set("uWaves", std::span<const glm::vec4>(waves).first(water_.waves.size()));
+    program.set("uPhasesAtEye", std::span<const glm::vec4>(phases).first(water_.waves.size()));
 
     // The ripples drift, and repeat over each of these lengths.
     constexpr std::array<glm::dvec3, 2> kRipples{{{17, 0.45, 0.2}, {173, -0.5, 1.1}}};
@@ -140,16 +149,9 @@ void WaterPass::drawOpaque(const Frame& frame) {
     program.set("uCastLevel", -std::copysign(std::max({std::abs(height), 2 * swingOf(water_), kLeastEyeHeight}),
                                              height + swingOf(water_)));
     program.set("uGridStep", 2 * kGridMargin / glm::vec2(kWaterCells));
-    program.set("uWaterColor", water_.color);
-    program.set("uClarity", water_.clarity);
-    program.set("uRipples", water_.ripples);
+    program.set("uEye", glm::vec3(eye));
     program.set("uVariation", variation_, tiledSampling(context_));
-    if (seabed_) {
-        program.set("uSeabed", depths_, {.mips = false});
-        program.set("uSeabedUvs", sampleUvsFromRelative(*seabed_, eye));
-        program.set("uHalfSize", seabed_->size / 2.0f);
-        program.set("uEye", glm::vec3(eye));
-    }
+    program.set("uSeabed", depths_, {.mips = false});
     if (reflection_) program.set("uReflection", reflection_->color(), {.mips = false});
     program.set("uReflectionFromDirection", reflectionFromDirection_);
     if (isLit(frame.mode)) {

@@ -23,6 +23,7 @@ private:
     bool isSeenFrom(const Viewpoint& viewpoint) const;
     void drawReflection(const Frame& frame, Passes& passes);
     const gpu::Program& programFor(const Frame& frame);
+    Features featuresOf(const Frame& frame) const;
     void setWaves(const gpu::Program& program, const glm::dvec3& eye) const;
 
     const Context& context_;

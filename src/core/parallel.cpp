@@ -1,4 +1,4 @@
-#include "io/level/parallel.hpp"
+#include "core/parallel.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -35,6 +35,14 @@ void runJobs(std::size_t count, const std::function<void(std::size_t)>& job) {
     for (const std::exception_ptr& failure : failures) {
         if (failure) std::rethrow_exception(failure);
     }
+}
+
+void runBands(int rows, const std::function<void(int first, int end)>& job) {
+    constexpr int kRowsInBand = 256;
+    runJobs((rows + kRowsInBand - 1) / kRowsInBand, [&](std::size_t band) {
+        const int first = static_cast<int>(band) * kRowsInBand;
+        job(first, std::min(first + kRowsInBand, rows));
+    });
 }
 
 }  // namespace sconce
