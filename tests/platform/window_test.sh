@@ -109,10 +109,21 @@ tiles() {
     leave
 }
 
+# The island is still until F puts the eye down on it.
+flyover() {
+    start "$build/examples/flyover"
+    local before
+    before=$(pixel 160 120)
+    xdotool key f
+    eventually lacks 160 120 "$before"
+    leave
+}
+
 case $2 in
     view_gl) view gl ;;
     view_gles) view gles ;;
     shapes) shapes ;;
     tiles) tiles ;;
+    flyover) flyover ;;
     *) exit 2 ;;
 esac

@@ -56,6 +56,9 @@ Scene sceneWithEverything() {
         addObject(scene, mesh, material);
         addObject(scene, mesh, material).lightmap = model % 3;
     }
+    scene.terrain = Terrain{Image<float>(2, 2, 0.5f), {9, 9}, {{}, {}}};
+    scene.terrain->heights.at(0, 0) = 9;
+    scene.water = Water{.waves = {{}}};
     return scene;
 }
 
@@ -70,6 +73,7 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
         renderer.draw({.size = {4, 4}, .show = static_cast<Show>(show)}, window.framebuffer());
     }
     scene.sky = {.type = SkyType::Image, .image = HdrImage(2, 1)};
+    scene.terrain->lightmap = 2;
     scene.instances.resize(4);
     const World plainer(scene);
     Renderer(overhearingLoader, plainer, {.detail = Detail::Low}).capture({.size = {4, 4}});
