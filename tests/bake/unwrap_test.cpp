@@ -78,7 +78,7 @@ TEST(Unwrap, CurvedSurfacesGetAFewEvenCharts) {
         {"tube", makeSurface(24, [](float u, float v) { return around(u) + kUp * (5 * v); }), 3},
         {"torus", makeSurface(40, [](float u, float v) { return around(u) * (2 + around(v).z) + kUp * around(v).x; }),
          24},
-        {"ramp", makeSurface(48, [](float u, float v) { return around(2 * u) * (3 - v) + kUp * (3 * u); }), 6}};
+        {"ramp", makeSurface(48, [](float u, float v) { return around(2 * u) * (3 - v) + kUp * (3 * u); }), 8}};
     for (const Case& test : cases) {
         Scene scene;
         addObject(scene, test.mesh);

@@ -61,7 +61,7 @@ public:
         return hit && geometry_.materialOf(geometry_.faces[hit.face]).alphaMode == AlphaMode::Opaque;
     }
 
-    // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if shut in.
+    // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if its chart has none.
     std::optional<Site> wayOut() const {
         std::array<std::pair<float, int>, 4> exits{};
         int count = 0;
@@ -80,7 +80,7 @@ public:
             const Hit floor = tracer_.findFront(down, [&](const Face& face) { return face.chart == face_.chart; });
             if (floor) return Site(geometry_, floor, texel_);
         }
-        return count >= 3 ? std::optional(Site()) : std::nullopt;
+        return Site();
     }
 
 private:

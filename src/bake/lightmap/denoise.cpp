@@ -4,6 +4,7 @@
 #include "bake/lightmap/denoise.hpp"
 
 #include <Eigen/Core>
+#include <glm/matrix.hpp>
 
 namespace sconce::baking {
 namespace {
@@ -12,13 +13,14 @@ struct Pass {
     float radius;     // In texels.
     float tolerance;  // The difference in brightness, in standard deviations, at which a texel counts for nothing.
 };
-constexpr std::array kPasses{Pass{2.0f, 6}, Pass{3.5f, 4.5f}, Pass{6.0f, 4.5f}};
+constexpr std::array kPasses{Pass{2.0f, 6}, Pass{3.5f, 4}, Pass{6.0f, 3.5f}, Pass{6.0f, 3.5f}};
 
 constexpr float kNormalFalloff = 10;  // A texel turned away by 26 degrees counts for nothing.
 
 struct Guide {
     glm::vec3 position{0};
     glm::vec3 normal{0};
+float rawVariance = 0;
 };
 
 constexpr int kMostTexels = Neighbors::kMost * kPatchTexels;
@@ -42,13 +44,13 @@ public:
                 const glm::vec3& normal = guides[i].normal;
                 const auto& [color, flow] = estimates[i].light;
                 table_.row(count_++) << position.x, position.y, position.z, normal.x, normal.y, normal.z, color.r,
-                    color.g, color.b, flow.x, flow.y, flow.z, brightness(color), estimates[i].variance;
-            }
+                    color.g, color.b, flow.x, flow.y, flow.z, brightness(color), estimates[i].variance, guides[i].rawVariance;
+}
         }
     }
 
     Estimate filter(const Guide& guide, const Estimate& own) const {
-        if (own.variance == 0 && column(Variance).maxCoeff() == 0) return own;
+        
         const glm::vec3 position = (guide.position - origin_) * scale_;
         const auto distanceSquared = (column(Position) - position.x).square() +
                                      (column(Position + 1) - position.y).square() +
@@ -67,11 +69,13 @@ public:
                              (weights * column(first + 2)).sum()) *
                    share;
         };
-        return {{mean(Color), mean(Flow)}, (weights.square() * column(Variance)).sum() * square(share)};
+        // Earlier passes have made neighbours alike, so only the raw texels count as independent.
+const float variance = (weights.square() * column(RawVariance)).sum() * square(share);
+return {{mean(Color), mean(Flow)}, std::min(variance, own.variance)};
     }
 
 private:
-    enum : int { Position = 0, Normal = 3, Color = 6, Flow = 9, Brightness = 12, Variance = 13, ColumnCount = 14 };
+    enum : int { Position = 0, Normal = 3, Color = 6, Flow = 9, Brightness = 12, Variance = 13, RawVariance = 14, ColumnCount = 15 };
 
     Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned16> column(int index) const { return {&table_(0, index), count_}; }
 
@@ -93,12 +97,42 @@ std::vector<Guide> makeGuides(const Geometry& geometry, const TexelSet& set) {
     return guides;
 }
 
+// Half of a lattice is much noisier than the whole, so the gather overstates the variance of smooth light.
+// The scatter of a patch's texels about a plane overstates it only where there is detail. The lesser is the nearer.
+void tightenVariance(const Patch& patch, std::span<const Guide> guides, std::span<Estimate> estimates) {
+    constexpr Index kEnoughToFit = 10;
+    if (patch.count < kEnoughToFit) return;
+    const glm::mat3 frame = frameAround(patch.center.faceNormal);
+    const auto basisAt = [&](Index i) {
+        return glm::dvec3(glm::vec2((guides[i].position - patch.center.position) * frame) / patch.texelSize, 1);
+    };
+    glm::dmat3 moments(1e-6);
+    glm::dvec3 products(0);
+    for (Index i = 0; i < patch.count; ++i) {
+        moments += glm::outerProduct(basisAt(i), basisAt(i));
+        products += basisAt(i) * double{brightness(estimates[i].light.color)};
+    }
+    const glm::dvec3 plane = glm::inverse(moments) * products;
+    double scatter = 0;
+    for (Index i = 0; i < patch.count; ++i)
+        scatter += std::pow(brightness(estimates[i].light.color) - glm::dot(plane, basisAt(i)), 2);
+    for (Estimate& estimate : estimates)
+        estimate.variance = std::min(estimate.variance, static_cast<float>(1.5 * scatter / (patch.count - 3)));
+}
+
 }  // namespace
 
 void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors,
              std::vector<Estimate>& estimates, Job& job) {
-    const std::vector<Guide> guides = makeGuides(geometry, set);
-    std::vector<Estimate> filtered(estimates.size());
+    std::vector<Guide> guides = makeGuides(geometry, set);
+    parallelFor(set.patches.size(), [&](std::size_t index) {
+        const Patch& patch = set.patches[index];
+        tightenVariance(patch, std::span(guides).subspan(patch.first, patch.count),
+                        std::span(estimates).subspan(patch.first, patch.count));
+    });
+    for (std::size_t i = 0; i < guides.size(); ++i) guides[i].rawVariance = estimates[i].variance;
+
+std::vector<Estimate> filtered(estimates.size());
     for (const Pass& pass : kPasses) {
         job.forEach(set.patches.size(), [&](std::size_t index) {
             const Patch& patch = set.patches[index];

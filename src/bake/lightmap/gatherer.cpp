@@ -24,8 +24,8 @@ public:
           texelCount_(patch.count),
           sites_(sitesOf(geometry_, gatherer.set_, patch)),
           emitters_(gatherer.emitters_, gatherer.tracer_, sites_, hash(request.seed, 1)),
-          skySamples_(std::max(request.samples / 2, 1)),
-          emitterSamples_(emitterSamples()) {}
+          skySamples_(aimedSamples(trialSkyLight())),
+          emitterSamples_(aimedSamples(emitters_.lightFound())) {}
 
     glm::vec3 run(std::span<Estimate> estimates) {
         castCosineRays();
@@ -39,9 +39,24 @@ public:
     }
 
 private:
-    int emitterSamples() const {
-        const float share = request_.expected > 0 ? emitters_.lightFound() / request_.expected : 1;
-        return 1 + static_cast<int>(static_cast<float>(request_.samples) * std::clamp(share, 0.02f, 0.5f));
+    // The rays to aim at a source that trials found to give this brightness.
+    int aimedSamples(float found) const {
+        const float share = request_.expected > 0 ? found / request_.expected : 1;
+        return 1 + static_cast<int>(static_cast<float>(request_.samples) * std::clamp(share, 0.03f, 0.5f));
+    }
+
+    float trialSkyLight() const {
+        if (gatherer_.sky_.empty() || request_.expected == 0) return 0;
+        const int count = 2 * static_cast<int>(texelCount_);
+        float light = 0;
+        for (int i = 0; i < count; ++i) {
+            const LightSample aim =
+                gatherer_.sky_.sample(sites_[i].position, latticePoint(i, count, randomPair(~request_.seed)));
+            const float cosine = aim.density > 0 ? cosineDensity(sites_[i], aim.ray.direction) : 0;
+            if (cosine > 0 && !gatherer_.tracer_.occluded(aim.ray))
+                light += brightness(aim.radiance) * cosine / aim.density;
+        }
+        return light / static_cast<float>(count);
     }
 
     // Where each texel's lattice of `count` points starts.

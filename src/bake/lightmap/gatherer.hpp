@@ -21,7 +21,7 @@ public:
     struct Request {
         int samples = 0;
         std::uint32_t seed = 0;
-        float expected = 0;  ///< The patch's rough brightness, if known. Emitters that add little to it get few rays.
+        float expected = 0;  ///< The patch's rough brightness, if known. Sources that add little to it get few rays.
         float rayLimit = std::numeric_limits<float>::infinity();  ///< The most brightness that one ray may bounce in.
         std::span<const glm::vec3> reflected;     ///< The radiance that each address reflects. Empty for none.
         std::vector<Index>* addresses = nullptr;  ///< Receives the address of each front that a ray hits.

@@ -9,6 +9,7 @@ namespace sconce::baking {
 namespace {
 
 constexpr std::size_t kMostGroups = 16;
+constexpr float kEdgeInset = 2e-4f;  // As a barycentric weight. It keeps a sample out of a wall at the face's edge.
 constexpr int kTrials = 24;
 constexpr int kFewestTrialsPerGroup = 3;
 constexpr double kUntriedShare = 0.1;  // Of the samples, spread by power and distance in case the trials missed.
@@ -135,13 +136,13 @@ LightSample EmitterSampler::sampleGroup(const EmitterTree::Node& group, const gl
                                         const glm::vec2& u) const {
     const Geometry& geometry = tree_.geometry_;
     const auto [place, remainder] = tree_.powers_.pick(u.x, group.first, group.count);
-    const FacePoint point{tree_.faces_[place], sampleTriangle({remainder, u.y})};
+    const FacePoint point{tree_.faces_[place], sampleTriangle({remainder, u.y}) * (1 - 3 * kEdgeInset) + kEdgeInset};
     const EmitterTree::Emitter& emitter = tree_.emitters_[place];
     const glm::vec3 toLight = emitter.corner + emitter.edges * point.weights - from;
     const float distance = glm::length(toLight);
     if (distance == 0) return {};
     // The far end of a long ray is less exact than the offset from a small face allows for.
-    const Ray ray{from, toLight / distance, distance * 0.9999f};
+    const Ray ray{from, toLight / distance, distance * (1 - 0x1p-18f)};
     return {ray, emitter.radiance ? *emitter.radiance : emissionAt(geometry, point) * coverageAt(geometry, point),
             densityInGroup(group, static_cast<Index>(place), ray.direction, distance)};
 }

@@ -7,6 +7,7 @@ namespace sconce::baking {
 namespace {
 
 constexpr glm::ivec2 kMostCells(1024, 512);
+constexpr double kWorthAiming = 8;  // The brightest part over the mean.
 
 // The image's brightness on a coarser grid. Each cell takes in a pixel around it too, as far as filtering spreads a
 // sun.
@@ -42,6 +43,7 @@ SkySampler::SkySampler(const Sky& sky) : sky_(sky) {
         for (int column = 0; column < cells.width; ++column) light += cells.at(column, row) * solidAngle(row);
         sphere += cells.width * solidAngle(row);
     }
+    if (*std::ranges::max_element(cells.pixels) < kWorthAiming * light / sphere) return;
     for (int row = 0; row < cells.height; ++row) {
         Distribution& inRow = cellsOfRow_.emplace_back();
         for (int column = 0; column < cells.width; ++column)

@@ -10,7 +10,7 @@ class SkySampler {
 public:
     explicit SkySampler(const Sky& sky);
 
-    /// An even sky has nothing to aim at.
+    /// A fairly even sky has nothing to aim at.
     bool empty() const { return !(rows_.total() > 0); }
 
     LightSample sample(const glm::vec3& from, const glm::vec2& u) const;

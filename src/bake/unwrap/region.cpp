@@ -6,10 +6,13 @@
 
 #include <oneapi/tbb/parallel_sort.h>
 
+#include "bake/unwrap/disjoint_sets.hpp"
+
 namespace sconce::baking {
 namespace {
 
 // Cosines of the largest angles that a chart runs across.
+constexpr float kCoplanar = 0.99999f;  // A quarter of a degree.
 constexpr float kSameNormal = 0.985f;  // 10 degrees between vertex normals.
 constexpr float kSmoothFold = -0.1f;   // 96 degrees between smooth-shaded faces.
 constexpr float kTinyCrease = 0.5f;    // 60 degrees between faces too small to see apart.
@@ -109,6 +112,24 @@ std::vector<Index> groupByPosition(const Geometry& geometry, const Region& regio
     return groups;
 }
 
+// Moves each flat stretch of faces wholly into one group, so that no seam runs along a quad's diagonal.
+std::vector<Index> keepFlatsWhole(const Geometry& geometry, const Region& region, std::vector<Index> groups) {
+    const auto normalOf = [&](Index edge) { return geometry.normal(geometry.faces[region.faces[edge / 3]]); };
+    DisjointSets flats(region.size());
+    for (Index edge = 0; edge < region.opposites.size(); ++edge) {
+        const Index opposite = region.opposites[edge];
+        if (opposite < edge && glm::dot(normalOf(edge), normalOf(opposite)) > kCoplanar) flats.join(edge / 3, opposite / 3);
+    }
+    for (Index i = 0; i < region.size(); ++i) groups[i] = groups[flats.find(i)];
+    return groups;
+}
+
+// Peeling a few faces off at a time would take quadratic time and leave crumbs.
+bool isBalanced(std::span<const Index> groups) {
+    const auto second = static_cast<std::size_t>(std::ranges::count(groups, 1U));
+    return std::min(second, groups.size() - second) * 16 >= groups.size();
+}
+
 }  // namespace
 
 Region joinSmoothFaces(const Geometry& geometry, float finestDetail) {
@@ -167,11 +188,10 @@ std::vector<Region> connectedParts(const Region& region, std::span<const Index> 
 }
 
 std::vector<Region> splitRegion(const Geometry& geometry, const Region& region) {
-    std::vector<Index> groups = groupByNormal(geometry, region);
-    // Peeling a few faces off at a time would take quadratic time and leave crumbs.
-    const auto second = static_cast<Index>(std::ranges::count(groups, 1U));
-    if (std::min(second, region.size() - second) * 16 < region.size()) groups = groupByPosition(geometry, region);
-    return connectedParts(region, groups);
+std::vector<Index> groups = keepFlatsWhole(geometry, region, groupByNormal(geometry, region));
+if (!isBalanced(groups)) groups = keepFlatsWhole(geometry, region, groupByPosition(geometry, region));
+if (!isBalanced(groups)) groups = groupByPosition(geometry, region);
+return connectedParts(region, groups);
 }
 
 }  // namespace sconce::baking

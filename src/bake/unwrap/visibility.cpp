@@ -38,6 +38,12 @@ struct Sighting {
     float distance = 0;
 };
 
+Lookout lookoutAt(const Geometry& geometry, const FacePoint& point, Index side) {
+    const SurfacePoint front = surfaceAt(geometry, point);
+    if (side % 2 == 0) return {front.position, front.faceNormal, side};
+    return {front.position - front.faceNormal * (2 * rayOffset(geometry, geometry.faces[point.face])), -front.faceNormal, side};
+}
+
 Lookouts scatterLookouts(const Geometry& geometry, const std::vector<Chart>& charts, float texelSize) {
     Lookouts lookouts;
     for (Index index = 0; index < charts.size(); ++index) {
@@ -52,12 +58,8 @@ Lookouts scatterLookouts(const Geometry& geometry, const std::vector<Chart>& cha
             for (int i = 0; i < count && (back == 0 || doubleSided); ++i) {
                 const glm::vec2 u = latticePoint(i, count, {0.5f / static_cast<float>(count), 0.3f});
                 const auto [item, remainder] = areas.pick(u.x);
-                const Index face = chart.faces[item];
                 const glm::vec2 awayFromEdges = glm::mix(sampleTriangle({remainder, u.y}), glm::vec2(1.0f / 3), 0.03f);
-                const SurfacePoint point = surfaceAt(geometry, {face, awayFromEdges});
-                const glm::vec3 normal = back == 1 ? -point.faceNormal : point.faceNormal;
-                const glm::vec3 through = (normal - point.faceNormal) * rayOffset(geometry, geometry.faces[face]);
-                lookouts.points.push_back({point.position + through, normal, 2 * index + back});
+                lookouts.points.push_back(lookoutAt(geometry, {chart.faces[item], awayFromEdges}, 2 * index + back));
             }
             lookouts.firstOfSide.push_back(static_cast<Index>(lookouts.points.size()));
         }
@@ -107,6 +109,22 @@ std::vector<Sighting> lookFromViewpoints(const Tracer& tracer, const Lookouts& l
         }
     }
     return sightings;
+}
+
+// A side may be buried all but a rim, as the top of a band around a pillar is. This looks out from its faces' edges.
+bool hasSeenRim(const Tracer& tracer, const Lookouts& lookouts, const Chart& chart, Index side, const std::vector<bool>& lookoutSeen) {
+    constexpr int kRimRays = 48;
+    constexpr float kInset = 0.004f;
+    for (int i = 0; i < kRimRays; ++i) {
+        const glm::vec2 u = randomPair(hash(side, i));
+        const float along = glm::mix(0.05f, 0.95f, u.x);
+        const std::array<glm::vec2, 3> onEdge{{{along, kInset}, {kInset, along}, glm::vec2(along, 1 - along) - kInset / 2}};
+        const Lookout from = lookoutAt(tracer.geometry(), {chart.faces[hash(side, i, 2) % chart.faces.size()], onEdge[i % 3]}, side);
+        const glm::vec3 direction = frameAround(from.normal) * sampleCosine(latticePoint(i, kRimRays, u));
+        const Sighting sighting = look(tracer, lookouts, {from.position, direction}, hash(i));
+        if (sighting.side == kNone || (sighting.lookout != kNone && lookoutSeen[sighting.lookout])) return true;
+    }
+    return false;
 }
 
 // What the rays of one space found, in sum.
@@ -159,17 +177,20 @@ void findSeenSides(const Tracer& tracer, std::vector<Chart>& charts, float texel
         if (sighting.side != kNone) seen[sighting.side] = true;
         if (sighting.lookout != kNone) spaces[sets.find(sighting.lookout)].open = true;
     }
-    for (Index i = 0; i < count; ++i) {
-        if (!spaces[sets.find(i)].isSeen(texelSize)) continue;
+std::vector<bool> lookoutSeen(count);
+for (Index i = 0; i < count; ++i) {
+lookoutSeen[i] = spaces[sets.find(i)].isSeen(texelSize);
+if (!lookoutSeen[i]) continue;
         seen[lookouts.points[i].side] = true;
         for (const Sighting& sighting : sightings[i]) {
             if (sighting.side != kNone) seen[sighting.side] = true;
         }
     }
-    for (Index i = 0; i < charts.size(); ++i) {
-        charts[i].frontSeen = seen[2 * i];
-        charts[i].backSeen = seen[2 * i + 1] && geometry.materialOf(geometry.faces[charts[i].faces[0]]).doubleSided;
-    }
+parallelFor(charts.size(), [&](std::size_t i) {
+const auto isSeen = [&](Index side) { return seen[side] || hasSeenRim(tracer, lookouts, charts[i], side, lookoutSeen); };
+charts[i].frontSeen = isSeen(2 * i);
+charts[i].backSeen = geometry.materialOf(geometry.faces[charts[i].faces[0]]).doubleSided && isSeen(2 * i + 1);
+});
 }
 
 }  // namespace sconce::baking
