@@ -82,7 +82,8 @@ void run(const BakeArguments& arguments) {
         warnings.push_back(message);
     };
     checkBakeDestination(arguments.output);
-    BakedLevel level = bakeWithProgress(importScene(arguments.input.path, {.warn = warn}), arguments);
+    BakedLevel level = bakeWithProgress(
+        importScene(arguments.input.path, {.heightmap = arguments.input.heightmap, .warn = warn}), arguments);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     saveBakedLevel(level, arguments.output);
     printSummary(level.report, arguments.output);
