@@ -63,6 +63,21 @@ TEST(OddGeometry, SliversAreLitAndNothingIsNan) {
     for (const glm::vec4& texel : level.light[0].pixels) ASSERT_TRUE(std::isfinite(texel.r + texel.g + texel.b));
 }
 
+TEST(OddGeometry, LongSliversInAFloorTakeTheLightOfWhereTheyLie) {
+    Mesh fan{.positions = {{-4, 0, 0}}};
+    for (std::uint32_t i = 0; i <= 2000; ++i) {
+        fan.positions.emplace_back(4, 0, 1 - static_cast<float>(i) / 1000);
+        if (i > 0) fan.indices.insert(fan.indices.end(), {0, i, i + 1});
+    }
+    fan.normals.assign(fan.positions.size(), kUp);
+    Scene scene;
+    addObject(scene, fan);
+    scene.lights = {{.intensity = kPi, .position = {0, 2, 0}}};
+    const BakedLevel level = bake(scene, quickly(96));
+    for (const float x : {-2.0f, 0.0f, 3.0f})
+        EXPECT_WITHIN(LightMeter(level).at({x, 0, 0.01f}), 2 / std::pow(4 + x * x, 1.5f), 0.01f);
+}
+
 TEST(OddGeometry, ADoubleSidedWallCarriesTheLightOfEachSeenSide) {
     Scene scene;
     addObject(scene, makeBox({-1, 0, -1}, {1, 2, 1}), {.color = glm::vec3(0), .doubleSided = true});

@@ -61,8 +61,9 @@ public:
         return hit && geometry_.materialOf(geometry_.faces[hit.face]).alphaMode == AlphaMode::Opaque;
     }
 
-    // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if its chart has none.
-    std::optional<Site> wayOut() const {
+    // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if there is none.
+    // A way out onto its own chart comes first, since another chart may lie beyond a wall.
+std::optional<Site> wayOut() const {
         std::array<std::pair<float, int>, 4> exits{};
         int count = 0;
         for (int way = 0; way < 4; ++way) {
@@ -70,21 +71,31 @@ public:
             if (meetsClosedSide(geometry_, atlas_.charts, hit)) exits[count++] = {hit.distance, way};
         }
         if (count == 0) return std::nullopt;
+        const bool enclosed = count > 1 || isEnclosed(exits[0].second);
         // Behind a lone sheet, only what filtering would show in front of it is moved.
-        if (count == 1 && exits[0].first > kSheetReach * texel_ && !isEnclosed(exits[0].second)) return std::nullopt;
+        if (!enclosed && exits[0].first > kSheetReach * texel_) return std::nullopt;
 
         std::stable_sort(exits.begin(), exits.begin() + count);
-        for (const auto& [distance, way] : std::span(exits).first(count)) {
-            const glm::vec3 beyond = sideways(way).at(distance + kClearance * texel_);
-            const Ray down{beyond + point_.faceNormal * texel_, -point_.faceNormal, 2 * texel_};
-            const Hit floor = tracer_.findFront(down, [&](const Face& face) { return face.chart == face_.chart; });
-            if (floor) return Site(geometry_, floor, texel_);
+        for (const bool ownChartOnly : {true, false}) {
+            const auto wanted = [&](const Face& face) {
+                return ownChartOnly ? face.chart == face_.chart : enclosed && face.instance == face_.instance;
+            };
+            for (const auto& [distance, way] : std::span(exits).first(count)) {
+                const glm::vec3 beyond = sideways(way).at(distance + kClearance * texel_);
+                const Ray down{beyond + point_.faceNormal * texel_, -point_.faceNormal, 2 * texel_};
+                const Hit floor = tracer_.findFront(down, wanted);
+                if (floor && (ownChartOnly || isLevelWith(floor))) return Site(geometry_, floor, texel_);
+            }
         }
         return Site();
     }
 
 private:
-    // One back may be a lone sheet with the site in its shadow. A solid shows its back in other directions too.
+    bool isLevelWith(const Hit& floor) const {
+    return std::abs(floor.distance - texel_) < kCoverHeight * texel_ && glm::dot(geometry_.normal(geometry_.faces[floor.face]), point_.faceNormal) > 0.9f;
+}
+
+// One back may be a lone sheet with the site in its shadow. A solid shows its back in other directions too.
     bool isEnclosed(int knownWay) const {
         const glm::vec3 away = -ways_[knownWay];
         const glm::vec3 aside = glm::cross(away, point_.faceNormal);

@@ -5,7 +5,7 @@
 namespace sconce::baking {
 
 /// Keeps the darkness inside and under things from being filtered out onto the surface around them.
-/// A site inside a solid moves to the nearest open spot of its own chart, and one closely covered is dropped.
+/// A site inside a solid moves to the nearest open spot of its surface, and one closely covered is dropped.
 void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels);
 
 }  // namespace sconce::baking

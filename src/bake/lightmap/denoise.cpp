@@ -17,6 +17,9 @@ constexpr std::array kPasses{Pass{2.0f, 6}, Pass{3.5f, 4}, Pass{6.0f, 3.5f}, Pas
 
 constexpr float kNormalFalloff = 10;  // A texel turned away by 26 degrees counts for nothing.
 
+constexpr float kCentered = 0.03f;  // In radii: how far off centre the weights may lie before a slope matters.
+constexpr float kRidge = 0.01f;  // In square radii. It keeps a few texels from deciding a steep slope.
+
 struct Guide {
     glm::vec3 position{0};
     glm::vec3 normal{0};
@@ -33,13 +36,13 @@ public:
                  std::span<const Estimate> estimates, const Pass& pass)
         : pass_(pass),
           origin_(set.patches[neighbors.patches[0]].center.position),
-          scale_(1 / (pass.radius * set.patches[neighbors.patches[0]].texelSize)) {
+          toLocal_(glm::transpose(frameAround(set.patches[neighbors.patches[0]].center.faceNormal)) / (pass.radius * set.patches[neighbors.patches[0]].texelSize)) {
         const Patch& own = set.patches[neighbors.patches[0]];
         Bounds reach;
-        for (const Guide& guide : guides.subspan(own.first, own.count)) reach.add((guide.position - origin_) * scale_);
+        for (const Guide& guide : guides.subspan(own.first, own.count)) reach.add(toLocal_ * (guide.position - origin_));
         for (const Index patch : neighbors) {
             for (Index i = set.patches[patch].first; i < set.patches[patch].first + set.patches[patch].count; ++i) {
-                const glm::vec3 position = (guides[i].position - origin_) * scale_;
+                const glm::vec3 position = toLocal_ * (guides[i].position - origin_);
                 if (lengthSquared(position - glm::clamp(position, reach.min, reach.max)) >= 1) continue;
                 const glm::vec3& normal = guides[i].normal;
                 const auto& [color, flow] = estimates[i].light;
@@ -51,7 +54,7 @@ public:
 
     Estimate filter(const Guide& guide, const Estimate& own) const {
         
-        const glm::vec3 position = (guide.position - origin_) * scale_;
+        const glm::vec3 position = toLocal_ * (guide.position - origin_);
         const auto distanceSquared = (column(Position) - position.x).square() +
                                      (column(Position + 1) - position.y).square() +
                                      (column(Position + 2) - position.z).square();
@@ -60,18 +63,18 @@ public:
         const auto allowed =
             (column(Variance) + own.variance) * square(pass_.tolerance) + std::numeric_limits<float>::min();
         const auto surprise = (column(Brightness) - brightness(own.light.color)).square() / allowed;
-        const Column weights = ((1 - distanceSquared).max(0) * (1 - surprise).max(0)).square() *
+        Column weights = ((1 - distanceSquared).max(0) * (1 - surprise).max(0)).square() *
                                (1 - kNormalFalloff * (1 - facing)).max(0);
 
-        const float share = 1 / weights.sum();
+        weights /= weights.sum();
+followSlope(weights, position);
         const auto mean = [&](int first) {
             return glm::vec3((weights * column(first)).sum(), (weights * column(first + 1)).sum(),
-                             (weights * column(first + 2)).sum()) *
-                   share;
+                             (weights * column(first + 2)).sum());
         };
         // Earlier passes have made neighbours alike, so only the raw texels count as independent.
-const float variance = (weights.square() * column(RawVariance)).sum() * square(share);
-return {{mean(Color), mean(Flow)}, std::min(variance, own.variance)};
+const float variance = (weights.square() * column(RawVariance)).sum();
+return {{glm::max(mean(Color), 0.0f), mean(Flow)}, std::min(variance, own.variance)};
     }
 
 private:
@@ -79,9 +82,23 @@ private:
 
     Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned16> column(int index) const { return {&table_(0, index), count_}; }
 
-    const Pass& pass_;
+    // Tilts the weights so that they fit a plane, not a constant. At a wall the neighbours all lie to one side,
+// and their plain mean would wash out the shading of the corner.
+void followSlope(Column& weights, const glm::vec3& position) const {
+    const glm::vec2 middle((weights * column(Position)).sum(), (weights * column(Position + 1)).sum());
+    const glm::vec2 offset = glm::vec2(position) - middle;
+    if (lengthSquared(offset) < square(kCentered)) return;
+    const Column u = column(Position) - middle.x;
+    const Column v = column(Position + 1) - middle.y;
+    const float shear = (weights * u * v).sum();
+    const glm::mat2 spread((weights * u.square()).sum() + kRidge, shear, shear, (weights * v.square()).sum() + kRidge);
+    const glm::vec2 tilt = glm::inverse(spread) * offset;
+    weights *= 1 + u * tilt.x + v * tilt.y;
+}
+
+const Pass& pass_;
     glm::vec3 origin_;
-    float scale_;
+    glm::mat3 toLocal_;  // Into the patch's plane, in radii.
     Eigen::Array<float, kMostTexels, ColumnCount> table_;
     Eigen::Index count_ = 0;
 };

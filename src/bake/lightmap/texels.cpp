@@ -61,13 +61,33 @@ TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
 Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : face_(point.face) {
     const Face& face = geometry.faces[point.face];
     const float inset = std::max(kEdgeInset * texelSize, 2 * rayOffset(geometry, face));
-    const float insetPerLength = inset / (2 * geometry.area(face));
-    glm::vec3 weights(1 - point.weights.x - point.weights.y, point.weights);
+    // A sliver may be metres long, so every move is by a distance, never by a share of the face.
+    const glm::vec3 position = interpolate(geometry.vertices.positions, face, point.weights);
+    const float toCentroid = std::min(inset / glm::distance(position, geometry.centroid(face)), 1.0f);
+    const glm::vec3 weights =
+        glm::mix(glm::vec3(1 - point.weights.x - point.weights.y, point.weights), glm::vec3(1.0f / 3), toCentroid);
+
+    glm::mat3 edges;  // The unit direction of the edge opposite each corner.
+    glm::vec3 heights;
     for (int k = 0; k < 3; ++k) {
-        const float opposite = glm::distance(geometry.corner(face, (k + 1) % 3), geometry.corner(face, (k + 2) % 3));
-        weights[k] = std::max(weights[k], std::clamp(insetPerLength * opposite, 2 / kScale, 0.3f));
+        const glm::vec3 edge = geometry.corner(face, (k + 2) % 3) - geometry.corner(face, (k + 1) % 3);
+        edges[k] = normalizeOr(edge, {});
+        heights[k] = 2 * geometry.area(face) / glm::length(edge);
     }
-    weights_ = glm::vec2(weights.y, weights.z) / (weights.x + weights.y + weights.z) * kScale + 0.5f;
+    glm::vec3 clearances = weights * heights;
+    for (int k = 0; k < 3; ++k) {
+        if (!(clearances[k] < inset)) continue;
+        const glm::vec3 gains = edges[k] * edges;  // For each metre moved straight away from edge k.
+        float step = inset - clearances[k];
+        for (int j = 0; j < 3; ++j) {
+            if (gains[j] < 0) step = std::min(step, (clearances[j] - clearances[k]) / (1 - gains[j]));
+        }
+        clearances += gains * std::max(step, 0.0f);
+    }
+    const glm::vec3 moved = clearances / heights;
+    const bool sound = std::abs(moved.x + moved.y + moved.z - 1) < 1e-3f;  // Not so on a face with next to no area.
+    const glm::vec3 inside = glm::max(sound ? moved : weights, 2 / kScale);
+    weights_ = glm::vec2(inside.y, inside.z) / (inside.x + inside.y + inside.z) * kScale + 0.5f;
 }
 
 TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job) {

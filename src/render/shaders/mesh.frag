@@ -110,6 +110,7 @@ void main() {
     if (seenFromBehind()) {
         s.vertexNormal = -s.vertexNormal;
         s.normal = -s.normal;
+        s.bakedShare = 0.0;
     }
     fragColor = colorOf(s);
 #endif

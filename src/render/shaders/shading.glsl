@@ -10,7 +10,7 @@ vec3 incomingLight(Surface s) {
     light += sunBeam(s).light * max(dot(s.vertexNormal, uTowardsSun), 0.0);
 #endif
 #ifdef BAKED
-    return light + bakedLight(s.lightmapUv);
+    return light + bakedLight(s.lightmapUv) * s.bakedShare;
 #else
     return light + skyLight(s.vertexNormal);
 #endif
@@ -25,7 +25,7 @@ struct Surroundings {
 
 #ifdef BAKED
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
-    vec3 light = bakedLight(s.lightmapUv);
+    vec3 light = bakedLight(s.lightmapUv) * s.bakedShare;
     // The lightmap is all that is known of the room, so it serves as the reflection too.
     Surroundings around = Surroundings(light, light, vec3(0.0));
 #ifdef LIGHT_DIRECTION

@@ -13,11 +13,12 @@ struct Surface {
     float reflectivity;
     float metallic;
     float roughness;
-    float sunShare;  // What shadows that are not in the maps leave.
+    float sunShare;    // What shadows that are not in the maps leave.
+    float bakedShare;  // 0 on a back that has no chart: the bake found that no light reaches it.
 };
 
 // White and matte.
 Surface plainSurface(vec3 position, vec3 normal) {
     return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0,
-                   1.0);
+                   1.0, 1.0);
 }

@@ -1,0 +1,98 @@
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "io/import/exr.hpp"
+#include "support/compare.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace sconce::test {
+namespace {
+
+using testing::HasSubstr;
+
+class BakeCommand : public testing::Test {
+protected:
+    BakeCommand() {
+        folder.write("floor.obj", "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n");
+        folder.write("scene.json", R"({"version": 1, "sky": {"color": [0.5, 1, 2]}, "ambient": [0.25, 0, 0],
+            "camera": {"position": [0, 1, 0.1], "look_at": [0, 0, 0]}, "objects": [{"model": "floor.obj"}]})");
+    }
+
+    Outcome bake(std::vector<std::string> options, const std::string& input = "scene.json") const {
+        options.insert(options.begin(), {"bake", folder / input, "-o", folder / "level"});
+        return runSconce(options);
+    }
+
+    HdrImage lighting(const std::string& level, std::vector<std::string> options) const {
+        options.insert(options.begin(), {"render", folder / level, "-o", folder / "light.exr", "--show", "lighting"});
+        const Outcome outcome = runSconce(options);
+        EXPECT_EQ(outcome.err, "");
+        return loadExr(folder / "light.exr");
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(BakeCommand, EveryTargetShowsTheSameLightFromAMovedFolder) {
+    for (const std::string target : {"desktop", "mobile", "float"}) {
+        const Outcome outcome = bake({"--atlas", "32", "--target", target});
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_EQ(outcome.out, "");
+        EXPECT_THAT(outcome.err,
+                    testing::AllOf(HasSubstr("1 charts on 1 page of 32x32"), testing::Not(HasSubstr("warning"))));
+        EXPECT_EQ(std::filesystem::exists(folder / "level/lightmap-0.exr"), target == "float");
+        const auto report = nlohmann::json::parse(readText(folder / "level/report.json"));
+        EXPECT_EQ(report["compression"][0]["target"], target);
+
+        std::filesystem::rename(folder / "level", folder / target);
+        for (const std::string api : {"gl", "gles"}) {
+            const glm::vec4 light =
+                lighting(target, {"--size", "3x3", "--api", api}).at(1, 1) / glm::vec4(0.75f, 1, 2, 1);
+            for (int channel = 0; channel < 3; ++channel) EXPECT_NEAR(light[channel], 1, 0.02f) << target << " " << api;
+        }
+    }
+}
+
+TEST_F(BakeCommand, TheUnlitBackOfADoubleSidedFaceIsDrawnDark) {
+    folder.write("crate.obj", "v -1 -1 -1\nv 1 -1 -1\nv 0 -1 1\nv 0 1 0\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n");
+    folder.write("crate.json",
+                 R"({"version": 1, "sky": {"color": [1, 1, 1]}, "materials": {"both": {"double_sided": true}},
+        "objects": [{"model": "crate.obj", "material": "both"}]})");
+    ASSERT_EQ(bake({"--atlas", "32", "--target", "float"}, "crate.json").status, 0);
+    EXPECT_NEAR(lighting("level", {"--size", "3x3", "--eye", "0,-3,0", "--at", "0,0,0"}).at(1, 1).r, 1, 0.01f);
+    EXPECT_EQ(lighting("level", {"--size", "3x3", "--eye", "0,0,0", "--at", "0,-3,0"}).at(1, 1), glm::vec4(0, 0, 0, 1));
+}
+
+TEST_F(BakeCommand, AFailureIsOneLineAndLeavesTheEarlierBake) {
+    ASSERT_EQ(bake({"--atlas", "32"}).status, 0);
+    const std::string before = readText(folder / "level/manifest.json");
+    folder.write("empty.json", R"({"version": 1})");
+    for (const auto& [outcome, cause] : {std::pair(bake({}, "empty.json"), "empty.json: there is nothing to bake"),
+                                         std::pair(bake({"--texels-per-metre", "100000"}), "the limit is"),
+                                         std::pair(bake({}, "level"), "already baked")}) {
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_THAT(outcome.err, HasSubstr(cause));
+        EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1);
+    }
+    EXPECT_EQ(readText(folder / "level/manifest.json"), before);
+}
+
+TEST_F(BakeCommand, BadUsageIsStatusTwo) {
+    for (const char* option : {"--atlas=5000", "--samples=0", "--target=console", "--texels-per-metre=nan", "--fast"}) {
+        EXPECT_EQ(bake({option}).status, 2) << option;
+    }
+}
+
+TEST_F(BakeCommand, TheCornellBoxMatchesCycles) {
+    SKIP_WITHOUT_SHARED_DATA();
+    ASSERT_EQ(bake({"--atlas", "512"}, sharedFolder() / "cases/cornell.json").status, 0);
+    const HdrImage reference = loadExr(sharedFolder() / "cases/cornell.exr");
+    const std::string size = std::to_string(reference.width) + "x" + std::to_string(reference.height);
+    const Difference difference = compare(lighting("level", {"--size", size}), reference);
+    EXPECT_LT(difference.error, 0.02);
+    EXPECT_NEAR(difference.light, 1, 0.01);
+}
+
+}  // namespace
+}  // namespace sconce::test
