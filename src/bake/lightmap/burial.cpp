@@ -61,21 +61,24 @@ public:
         return hit && geometry_.materialOf(geometry_.faces[hit.face]).alphaMode == AlphaMode::Opaque;
     }
 
-    // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if there is none.
-    // A way out onto its own chart comes first, since another chart may lie beyond a wall.
-std::optional<Site> wayOut() const {
+    // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if there is
+    // none. A way out onto its own chart comes first, since another chart may lie beyond a wall.
+    std::optional<Site> wayOut() const {
         std::array<std::pair<float, int>, 4> exits{};
         int count = 0;
+        glm::vec3 outwards(0);
         for (int way = 0; way < 4; ++way) {
             const Hit hit = tracer_.intersect(sideways(way));
-            if (meetsClosedSide(geometry_, atlas_.charts, hit)) exits[count++] = {hit.distance, way};
+            if (!meetsClosedSide(geometry_, atlas_.charts, hit)) continue;
+            exits[count++] = {hit.distance, way};
+            outwards = geometry_.normal(geometry_.faces[hit.face]);
         }
         if (count == 0) return std::nullopt;
-        const bool enclosed = count > 1 || isEnclosed(exits[0].second);
+        std::stable_sort(exits.begin(), exits.begin() + count);
+        const bool enclosed = count > 2 || isEnclosed(outwards);
         // Behind a lone sheet, only what filtering would show in front of it is moved.
         if (!enclosed && exits[0].first > kSheetReach * texel_) return std::nullopt;
 
-        std::stable_sort(exits.begin(), exits.begin() + count);
         for (const bool ownChartOnly : {true, false}) {
             const auto wanted = [&](const Face& face) {
                 return ownChartOnly ? face.chart == face_.chart : enclosed && face.instance == face_.instance;
@@ -92,12 +95,14 @@ std::optional<Site> wayOut() const {
 
 private:
     bool isLevelWith(const Hit& floor) const {
-    return std::abs(floor.distance - texel_) < kCoverHeight * texel_ && glm::dot(geometry_.normal(geometry_.faces[floor.face]), point_.faceNormal) > 0.9f;
-}
+        return std::abs(floor.distance - texel_) < kCoverHeight * texel_ &&
+               glm::dot(geometry_.normal(geometry_.faces[floor.face]), point_.faceNormal) > 0.9f;
+    }
 
-// One back may be a lone sheet with the site in its shadow. A solid shows its back in other directions too.
-    bool isEnclosed(int knownWay) const {
-        const glm::vec3 away = -ways_[knownWay];
+    // One back may be a lone sheet with the site in its shadow. A solid shows its back in other directions too.
+    bool isEnclosed(const glm::vec3& outwards) const {
+        const glm::vec3 away =
+            normalizeOr(point_.faceNormal * glm::dot(outwards, point_.faceNormal) - outwards, ways_[0]);
         const glm::vec3 aside = glm::cross(away, point_.faceNormal);
         const auto meetsBack = [&](const glm::vec3& direction) {
             return meetsClosedSide(geometry_, atlas_.charts, tracer_.intersect({sideways(0).origin, direction}));

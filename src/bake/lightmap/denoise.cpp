@@ -3,6 +3,8 @@
 
 #include "bake/lightmap/denoise.hpp"
 
+#include <algorithm>
+
 #include <Eigen/Core>
 #include <glm/matrix.hpp>
 
@@ -18,12 +20,12 @@ constexpr std::array kPasses{Pass{2.0f, 6}, Pass{3.5f, 4}, Pass{6.0f, 3.5f}, Pas
 constexpr float kNormalFalloff = 10;  // A texel turned away by 26 degrees counts for nothing.
 
 constexpr float kCentered = 0.03f;  // In radii: how far off centre the weights may lie before a slope matters.
-constexpr float kRidge = 0.01f;  // In square radii. It keeps a few texels from deciding a steep slope.
+constexpr float kRidge = 0.01f;     // In square radii. It keeps a few texels from deciding a steep slope.
 
 struct Guide {
     glm::vec3 position{0};
     glm::vec3 normal{0};
-float rawVariance = 0;
+    float rawVariance = 0;
 };
 
 constexpr int kMostTexels = Neighbors::kMost * kPatchTexels;
@@ -36,10 +38,12 @@ public:
                  std::span<const Estimate> estimates, const Pass& pass)
         : pass_(pass),
           origin_(set.patches[neighbors.patches[0]].center.position),
-          toLocal_(glm::transpose(frameAround(set.patches[neighbors.patches[0]].center.faceNormal)) / (pass.radius * set.patches[neighbors.patches[0]].texelSize)) {
+          toLocal_(glm::transpose(frameAround(set.patches[neighbors.patches[0]].center.faceNormal)) /
+                   (pass.radius * set.patches[neighbors.patches[0]].texelSize)) {
         const Patch& own = set.patches[neighbors.patches[0]];
         Bounds reach;
-        for (const Guide& guide : guides.subspan(own.first, own.count)) reach.add(toLocal_ * (guide.position - origin_));
+        for (const Guide& guide : guides.subspan(own.first, own.count))
+            reach.add(toLocal_ * (guide.position - origin_));
         for (const Index patch : neighbors) {
             for (Index i = set.patches[patch].first; i < set.patches[patch].first + set.patches[patch].count; ++i) {
                 const glm::vec3 position = toLocal_ * (guides[i].position - origin_);
@@ -47,13 +51,13 @@ public:
                 const glm::vec3& normal = guides[i].normal;
                 const auto& [color, flow] = estimates[i].light;
                 table_.row(count_++) << position.x, position.y, position.z, normal.x, normal.y, normal.z, color.r,
-                    color.g, color.b, flow.x, flow.y, flow.z, brightness(color), estimates[i].variance, guides[i].rawVariance;
-}
+                    color.g, color.b, flow.x, flow.y, flow.z, brightness(color), estimates[i].variance,
+                    guides[i].rawVariance;
+            }
         }
     }
 
     Estimate filter(const Guide& guide, const Estimate& own) const {
-        
         const glm::vec3 position = toLocal_ * (guide.position - origin_);
         const auto distanceSquared = (column(Position) - position.x).square() +
                                      (column(Position + 1) - position.y).square() +
@@ -64,44 +68,60 @@ public:
             (column(Variance) + own.variance) * square(pass_.tolerance) + std::numeric_limits<float>::min();
         const auto surprise = (column(Brightness) - brightness(own.light.color)).square() / allowed;
         Column weights = ((1 - distanceSquared).max(0) * (1 - surprise).max(0)).square() *
-                               (1 - kNormalFalloff * (1 - facing)).max(0);
+                         (1 - kNormalFalloff * (1 - facing)).max(0);
 
         weights /= weights.sum();
-followSlope(weights, position);
+        followSlope(weights, position);
         const auto mean = [&](int first) {
             return glm::vec3((weights * column(first)).sum(), (weights * column(first + 1)).sum(),
                              (weights * column(first + 2)).sum());
         };
         // Earlier passes have made neighbours alike, so only the raw texels count as independent.
-const float variance = (weights.square() * column(RawVariance)).sum();
-return {{glm::max(mean(Color), 0.0f), mean(Flow)}, std::min(variance, own.variance)};
+        const float variance = (weights.square() * column(RawVariance)).sum();
+        return {{glm::max(mean(Color), 0.0f), mean(Flow)}, std::min(variance, own.variance)};
     }
 
 private:
-    enum : int { Position = 0, Normal = 3, Color = 6, Flow = 9, Brightness = 12, Variance = 13, RawVariance = 14, ColumnCount = 15 };
+    enum : int {
+        Position = 0,
+        Normal = 3,
+        Color = 6,
+        Flow = 9,
+        Brightness = 12,
+        Variance = 13,
+        RawVariance = 14,
+        ColumnCount = 15
+    };
 
     Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned16> column(int index) const { return {&table_(0, index), count_}; }
 
     // Tilts the weights so that they fit a plane, not a constant. At a wall the neighbours all lie to one side,
-// and their plain mean would wash out the shading of the corner.
-void followSlope(Column& weights, const glm::vec3& position) const {
-    const glm::vec2 middle((weights * column(Position)).sum(), (weights * column(Position + 1)).sum());
-    const glm::vec2 offset = glm::vec2(position) - middle;
-    if (lengthSquared(offset) < square(kCentered)) return;
-    const Column u = column(Position) - middle.x;
-    const Column v = column(Position + 1) - middle.y;
-    const float shear = (weights * u * v).sum();
-    const glm::mat2 spread((weights * u.square()).sum() + kRidge, shear, shear, (weights * v.square()).sum() + kRidge);
-    const glm::vec2 tilt = glm::inverse(spread) * offset;
-    weights *= 1 + u * tilt.x + v * tilt.y;
-}
+    // and their plain mean would wash out the shading of the corner.
+    void followSlope(Column& weights, const glm::vec3& position) const {
+        const glm::vec2 middle((weights * column(Position)).sum(), (weights * column(Position + 1)).sum());
+        const glm::vec2 offset = glm::vec2(position) - middle;
+        if (lengthSquared(offset) < square(kCentered)) return;
+        const Column u = column(Position) - middle.x;
+        const Column v = column(Position + 1) - middle.y;
+        const float shear = (weights * u * v).sum();
+        const glm::mat2 spread((weights * u.square()).sum() + kRidge, shear, shear,
+                               (weights * v.square()).sum() + kRidge);
+        const glm::vec2 tilt = glm::inverse(spread) * offset;
+        weights *= 1 + u * tilt.x + v * tilt.y;
+    }
 
-const Pass& pass_;
+    const Pass& pass_;
     glm::vec3 origin_;
     glm::mat3 toLocal_;  // Into the patch's plane, in radii.
     Eigen::Array<float, kMostTexels, ColumnCount> table_;
     Eigen::Index count_ = 0;
 };
+
+// Past this, more filtering would only round off the light's peaks. Black may just have been unlucky.
+bool isClean(const Estimate& estimate) {
+    constexpr float kUnseenNoise = 0.004f;
+    return estimate.variance < square(kUnseenNoise * brightness(estimate.light.color));
+}
 
 std::vector<Guide> makeGuides(const Geometry& geometry, const TexelSet& set) {
     std::vector<Guide> guides(set.texels.size());
@@ -149,13 +169,17 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
     });
     for (std::size_t i = 0; i < guides.size(); ++i) guides[i].rawVariance = estimates[i].variance;
 
-std::vector<Estimate> filtered(estimates.size());
+    std::vector<Estimate> filtered(estimates.size());
     for (const Pass& pass : kPasses) {
         job.forEach(set.patches.size(), [&](std::size_t index) {
             const Patch& patch = set.patches[index];
+            const std::span<const Estimate> own = std::span(estimates).subspan(patch.first, patch.count);
+            std::ranges::copy(own, &filtered[patch.first]);
+            if (std::ranges::all_of(own, isClean)) return;
             const Neighborhood neighborhood(set, neighbors[index], guides, estimates, pass);
-            for (Index i = patch.first; i < patch.first + patch.count; ++i)
-                filtered[i] = neighborhood.filter(guides[i], estimates[i]);
+            for (Index i = patch.first; i < patch.first + patch.count; ++i) {
+                if (!isClean(estimates[i])) filtered[i] = neighborhood.filter(guides[i], estimates[i]);
+            }
         });
         std::swap(estimates, filtered);
     }
