@@ -18,9 +18,9 @@ namespace {
 float ridges(glm::vec2 place) {
     float sum = 0, weight = 1;
     for (int octave = 0; octave < 7; ++octave) {
-        const float crest = 1 - std::abs(glm::simplex(place));
-        sum += weight * crest * crest * std::pow(0.47f, static_cast<float>(octave + 1));
-        weight = glm::clamp(1.4f * weight * crest * crest, 0.15f, 1.0f);
+        const float crest = 1 - std::hypot(glm::simplex(place), 0.08f);
+        sum += weight * crest * crest * std::pow(0.46f, static_cast<float>(octave + 1));
+        weight = glm::clamp(1.6f * weight * crest, 0.35f, 1.0f);
         place = glm::mat2(1.6f, 1.2f, -1.2f, 1.6f) * place + 7.3f;
     }
     return sum;
@@ -29,9 +29,9 @@ float ridges(glm::vec2 place) {
 // `place` runs from -1 to 1. The sea is at 0 metres.
 float islandHeight(const glm::vec2& place) {
     const glm::vec2 bays(glm::simplex(1.7f * place + 3.1f), glm::simplex(1.7f * place - 5.2f));
-    const glm::vec2 warped = place + 0.13f * bays;
+    const glm::vec2 warped = place + 0.1f * bays;
     const float inland = 1 - glm::length(warped) / 0.72f + 0.04f * glm::simplex(7.0f * place);
-    return 45 * inland + 400 * glm::smoothstep(-0.1f, 1.0f, inland) * ridges(1.5f * warped) - 5;
+    return 60 * inland + 330 * glm::smoothstep(-0.15f, 0.95f, inland) * (0.35f + ridges(1.3f * warped)) - 12;
 }
 
 Scene makeIsland() {
@@ -43,7 +43,7 @@ Scene makeIsland() {
         }
     }
     Scene scene = landscapeOf(std::move(terrain), Water{.level = 0, .waves = breezeWaves(0.5f)});
-    scene.camera = {.position = {500, 330, 1550}, .lookAt = {0, 60, 0}, .fov = 50};
+    scene.camera = {.position = {550, 420, 1750}, .lookAt = {0, 60, 0}, .fov = 50};
     return scene;
 }
 

@@ -21,10 +21,21 @@ TerrainLayer addHeath(Scene& scene, TerrainLayer grass) {
     return grass;
 }
 
+// Around what rises above the water, or around everything if nothing does.
+Bounds boundsOfLand(const Terrain& terrain, const std::optional<Water>& water) {
+    constexpr int kSteps = 128;
+    Bounds land;
+    for (int i = 0; water && i < kSteps * kSteps; ++i) {
+        const glm::vec2 xz = (glm::vec2(i % kSteps, i / kSteps) / (kSteps - 1.0f) - 0.5f) * terrain.size;
+        if (const float height = heightAt(terrain, xz); height > water->level) land.add(glm::vec3(xz.x, height, xz.y));
+    }
+    return land.size().x > 0 ? land : boundsOf(terrain);
+}
+
 Camera overlookingCamera(const Bounds& bounds) {
     const float span = maxComponent(bounds.size());
-    const glm::vec3 middle(0, glm::mix(bounds.min.y, bounds.max.y, 0.3f), 0);
-    const glm::vec3 eye(0.1f * span, std::max(bounds.max.y + 0.1f * span, middle.y + 0.22f * span),
+    const glm::vec3 middle(bounds.center().x, glm::mix(bounds.min.y, bounds.max.y, 0.3f), bounds.center().z);
+    const glm::vec3 eye(middle.x + 0.1f * span, std::max(bounds.max.y + 0.1f * span, middle.y + 0.22f * span),
                         bounds.max.z + 0.12f * span);
     return {.position = eye, .lookAt = middle, .fov = 50};
 }
@@ -79,7 +90,7 @@ std::vector<Wave> breezeWaves(float height) {
 }
 
 Scene landscapeOf(Terrain terrain, std::optional<Water> water) {
-    const Bounds bounds = boundsOf(terrain);
+    const Bounds bounds = boundsOfLand(terrain, water);
     Scene scene{.terrain = std::move(terrain), .water = std::move(water), .camera = overlookingCamera(bounds)};
     addDefaultLayers(scene);
 
@@ -87,12 +98,13 @@ Scene landscapeOf(Terrain terrain, std::optional<Water> water) {
     scene.lights.push_back({.name = "sun",
                             .type = LightType::Directional,
                             .color = {1, 0.92f, 0.8f},
-                            .intensity = 7.5f,
+                            .intensity = 6.4f,
                             .direction = glm::normalize(glm::vec3(0.88f, -0.42f, -0.1f)),
                             .angle = 0.53f});
-    const glm::vec3 haze(0.5f, 0.64f, 0.82f);
-    scene.sky = {.type = SkyType::Gradient, .zenith = {0.08f, 0.2f, 0.55f}, .horizon = haze, .ground = 0.75f * haze};
-    scene.exposure = 0.95f;
+    const glm::vec3 haze(0.47f, 0.59f, 0.74f);
+    scene.sky = {.type = SkyType::Gradient, .zenith = {0.1f, 0.22f, 0.54f}, .horizon = haze, .ground = 0.75f * haze};
+    scene.ambient = {0.06f, 0.06f, 0.04f};  // Stands in for what sunlit slopes throw into the shadows.
+    scene.exposure = 1.1f;
     constexpr float kHazeAcrossMap = 0.11f;
     scene.fog = {.color = haze, .density = kHazeAcrossMap / maxComponent(bounds.size())};
     return scene;

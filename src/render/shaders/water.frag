@@ -67,10 +67,13 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
     float footprint = length(fwidth(vPosition.xz));
     s.roughness = 0.12 + 0.2 * min(RIPPLES, 1.0) * footprint / (footprint + 1.0);
 
-    float fresnel = toEye.y > 0.0 ? mix(0.02, 1.0, pow5(1.0 - saturate(dot(s.normal, toEye) + 0.3 * s.roughness))) : 0.0;
+    float facing = saturate(dot(s.normal, toEye) + 0.3 * s.roughness);
+    float fresnel = toEye.y > 0.0 ? mix(0.02, 1.0, pow5(1.0 - facing)) : 0.0;
     sum = mix(sum, vec4(reflectionIn(s.normal, toEye), 1.0), fresnel);
 #ifdef SUN
-    sum.rgb += sunBeam(s).light * highlight(s, toEye, uTowardsSun);
+    // Water reflects half as much as the usual dielectric. The dark troughs of the ripples break the glint up.
+    float sparkle = square(saturate(1.0 + min(RIPPLES, 1.0) * (2.0 * (ripple.y + gust.x) - 0.45)));
+    sum.rgb += sunBeam(s).light * highlight(s, toEye, uTowardsSun) * 0.5 * sparkle;
 #endif
     float foam = min(RIPPLES, 1.0) * saturate(0.55 - 1.6 * depth + 1.6 * ripple.x) * saturate(1.0 - depth);
     sum = mix(sum, vec4(0.7 * light, 1.0), 0.8 * foam);

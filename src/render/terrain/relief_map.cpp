@@ -51,7 +51,7 @@ void writeRelief(const Terrain& terrain, const Image<std::uint8_t>& sunlight, in
         const glm::vec2* normal = normals.data();
         const float* hollow = hollowness.data();
         for (int x = 0, width = heights.width; x < width; ++x, out += 4) {
-            constexpr float kLeastOpenness = 0.4f;
+            constexpr float kLeastOpenness = 0.5f;
             out[0] = static_cast<std::uint8_t>(128.5f + 127 * normal[x].x);
             out[1] = static_cast<std::uint8_t>(128.5f + 127 * normal[x].y);
             out[2] = sun[x];

@@ -81,7 +81,8 @@ void TerrainPass::buildMesh(const Viewpoint& viewpoint, Mode mode) {
     // A software driver shades eight pixels or more for each triangle, however small. Only a small picture leaves it
     // the time for many.
     constexpr float kPatchesAt720 = 120;
-    const float share = square(static_cast<float>(viewpoint.rows()) / 720);
+    const float share = square(static_cast<float>(viewpoint.rows())) * viewpoint.halfExtent().x /
+                        viewpoint.halfExtent().y / (1280 * 720);
     mesh_.build(viewpoint, viewpoint.rows(),
                 share < 0.6f ? kSmallPicture : PatchMesh::Budget{0, kPatchesAt720 * share});
 }
@@ -203,9 +204,9 @@ const gpu::Program& TerrainPass::programFor(const Frame& frame, int needs) {
 }
 
 Features TerrainPass::featuresOf(const Frame& frame, int needs) const {
-    constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150;
+    constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150, kMostVariationSize = 2500;
     const float variationSize =
-        std::max(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize);
+        std::clamp(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize, kMostVariationSize);
     const bool mapped = (needs & kLayerMaps) != 0, high = context_.detail == Detail::High;
     Features features = featuresFor(frame.mode, context_);
     features.add("LAYER_MAPS", mapped)
