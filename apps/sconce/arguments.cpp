@@ -26,10 +26,12 @@ CLI::Validator between(double least, double most) {
 void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
     const std::string group = "For a bare heightmap";
     const auto storeSize = [&map](const std::vector<float>& sides) {
+        if (sides.size() > 2) throw CLI::ValidationError("--terrain-size takes X or X,Z");
         map.size = {sides[0], sides.size() > 1 ? sides[1] : 0};
     };
     verb.add_option_function<std::vector<float>>("--terrain-size", storeSize, "Metres from edge to edge")
-        ->expected(1, 2)
+        ->expected(1)
+        ->take_all()
         ->allow_extra_args(false)
         ->delimiter(',')
         ->type_name("X[,Z]")

@@ -80,6 +80,7 @@ std::vector<Wave> breezeWaves(float height) {
         {{0.4f, 37, 0.5f}, {0.3f, 23, 1.3f}, {0.19f, 13.7f, -0.2f}, {0.11f, 8.3f, 2}}};
     constexpr float kGravity = 9.81f;
     std::vector<Wave> waves;
+    waves.reserve(kSwell.size());
     for (const glm::vec3& swell : kSwell) {
         waves.push_back({.amplitude = height * swell.x,
                          .wavelength = swell.y,

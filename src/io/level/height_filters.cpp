@@ -67,7 +67,7 @@ bool fillVoids(Image<float>& samples, float missing) {
             if (original.at(x, y) != missing) fillAround({x, y});
         }
     }
-    for (std::size_t next = 0; next < filled.size(); ++next) fillAround(filled[next]);
+    for (std::size_t next = 0; next < filled.size();) fillAround(filled[next++]);  // The list grows meanwhile.
 
     constexpr std::size_t kMostSweeps = 40, kMostSteps = 20'000'000;
     for (std::size_t sweep = 0; sweep < kMostSweeps && sweep * filled.size() < kMostSteps; ++sweep) {

@@ -10,7 +10,7 @@ namespace sconce::render {
 namespace {
 
 std::uint8_t codeOf(float value) {
-    return static_cast<std::uint8_t>(std::clamp(value, 0.0f, 255.0f) + 0.5f);
+    return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.0f, 255.0f)));
 }
 
 // The mean slope up to four samples that lie `reach` away: positive in a hollow, and 0 on any plane.

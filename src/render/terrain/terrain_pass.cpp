@@ -55,10 +55,12 @@ glm::vec4 sampleUvsFromWorld(const Terrain& terrain) {
 }
 
 gpu::Sampling tiledSampling(const Context& context) {
+    // llvmpipe's anisotropic filter visits every texel under a pixel, which towards the horizon takes minutes.
+    const bool software = context.device.capabilities().software;
     return {.edgeU = gpu::Edge::Repeat,
             .edgeV = gpu::Edge::Repeat,
-            .blendMips = !context.device.capabilities().software,
-            .anisotropy = context.anisotropy};
+            .blendMips = !software,
+            .anisotropy = software ? 1 : context.anisotropy};
 }
 
 TerrainPass::TerrainPass(const Context& context)
@@ -234,10 +236,10 @@ void TerrainPass::bindProgram(const Frame& frame, int needs) {
 
     const glm::dvec3& eye = frame.viewpoint.eye();
     program.set("uEye", glm::vec3(eye));
-    program.set("uRelief", relief_,
-                {.blendMips = tiledSampling(context_).blendMips, .anisotropy = context_.anisotropy});
-    program.set("uVariation", variation_, tiledSampling(context_));
-    layers_->bind(program, tiledSampling(context_));
+    const gpu::Sampling tiled = tiledSampling(context_);
+    program.set("uRelief", relief_, {.blendMips = tiled.blendMips, .anisotropy = tiled.anisotropy});
+    program.set("uVariation", variation_, tiled);
+    layers_->bind(program, tiled);
 
     frame.lighting.bindLightmap(program, terrain_.lightmap);
     if (!isLit(frame.mode)) return;
