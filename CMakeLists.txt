@@ -12,11 +12,8 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
-foreach(folder apps/sconce examples)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
-endforeach()
+add_subdirectory(apps/sconce)
+add_subdirectory(examples)
 
 if(SCONCE_TESTS)
     enable_testing()

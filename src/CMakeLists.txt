@@ -1,13 +1,12 @@
 foreach(layer core scene io/level io/import bake world gpu render platform)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-        add_subdirectory(${layer})
-    endif()
+    add_subdirectory(${layer})
 endforeach()
 
+# What a user links: a name for a few layers.
 function(sconce_add_product name)
     add_library(sconce_${name}_product INTERFACE)
     foreach(layer IN LISTS ARGN)
-        target_link_libraries(sconce_${name}_product INTERFACE $<TARGET_NAME_IF_EXISTS:sconce_${layer}>)
+        target_link_libraries(sconce_${name}_product INTERFACE sconce_${layer})
     endforeach()
     add_library(Sconce::${name} ALIAS sconce_${name}_product)
 endfunction()
