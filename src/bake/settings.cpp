@@ -19,13 +19,13 @@ void checkRange(const char* name, const std::optional<Number>& value, Number lea
 
 QualityPreset presetFor(Quality quality) {
     if (quality == Quality::Draft) return {.samples = 12, .texelsPerMetre = 10, .largestPage = 1024};
-    if (quality == Quality::Final) return {.samples = 256, .texelsPerMetre = 40, .largestPage = 4096};
-    return {.samples = 64, .texelsPerMetre = 20, .largestPage = 2048};
+    if (quality == Quality::Final) return {.samples = 128, .texelsPerMetre = 40, .largestPage = 4096};
+    return {.samples = 32, .texelsPerMetre = 20, .largestPage = 2048};
 }
 
 int samplesFor(const BakeOptions& options, std::size_t atlasTexels) {
     const QualityPreset preset = presetFor(options.quality);
-    const double smallness = std::clamp(preset.largestPage / std::sqrt(atlasTexels), 1.0, 4.0);
+    const double smallness = std::clamp(std::pow(preset.largestPage / std::sqrt(atlasTexels), 1.5), 0.5, 8.0);
     return options.samples.value_or(static_cast<int>(preset.samples * smallness));
 }
 

@@ -12,7 +12,7 @@ struct QualityPreset {
 
 QualityPreset presetFor(Quality quality);
 
-/// The preset's samples, and up to four times as many for an atlas smaller than its largest.
+/// The preset's samples suit its largest page. A smaller atlas gets up to eight times as many, and a larger one half.
 int samplesFor(const BakeOptions& options, std::size_t atlasTexels);
 
 /// Throws `Error` for an option out of its range.

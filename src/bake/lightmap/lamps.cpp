@@ -93,7 +93,7 @@ public:
 
         const int rounds =
             static_cast<int>(static_cast<float>(std::min(samples, kMostSamples)) * std::sqrt(share)) / kSitesPerTexel;
-        const int count = kSitesPerTexel * (lamp.isSoft() ? std::max(rounds, 2) : 1);
+        const int count = kSitesPerTexel * (lamp.isSoft() ? std::max(rounds, 4) : 1);
         if (count > trials) castShadows(lamp, count);
         for (std::size_t i = 0; i < rays_.size(); ++i) {
             if (shares_[i] == 0) continue;

@@ -60,7 +60,7 @@ std::vector<Incoming> computeLighting(Tracer& tracer, const Atlas& atlas, const 
     std::vector<Forecast> forecasts;
     {
         BounceSolver solver(tracer.geometry(), atlas, set, light);
-        solver.link(gatherer, std::clamp(samples * 3 / 4, 32, 256), hash(options.seed, 2), job);
+        solver.link(gatherer, std::clamp(samples, 32, 192), hash(options.seed, 2), job);
         reflected = solveBounces(solver, neighbors, options, job);
         forecasts = solver.forecast(!reflected.empty());
         if (preview) preview(withPatchLight(light, set, solver.gathered()));
