@@ -118,6 +118,19 @@ TEST(Leaks, FloorTilesThatMeetUnderAWallAreNotStitched) {
     });
 }
 
+TEST(Leaks, TheFloorThatShowsUnderAFloatingWallIsLitFromItsOwnSide) {
+    Scene scene;
+    addObject(scene, makeFloor({-2, -2}, {2, 2}), matte(0));
+    addObject(scene, makeBox({-0.1f, 0.004f, -2}, {0.1f, 2, 2}), matte(0));
+    scene.lights = {{.intensity = 10, .position = {-1, 1, 0}}};
+    for (const float side : {-1.0f, 1.0f}) {
+        scene.lights[0].position.x = side;
+        const BakedLevel level = bake(scene, quickly(96));
+        EXPECT_EQ(LightMeter(level).at({-0.09f * side, 0, 0}), 0);
+        EXPECT_GT(LightMeter(level).at({0.1f * side, 0, 0}), 1);
+    }
+}
+
 TEST(Leaks, ThingsOnAFloorLeaveNoDarkHalo) {
     Scene scene;
     addObject(scene, makeFloor({-2, -2}, {2, 2}), matte(0));

@@ -8,15 +8,16 @@ namespace {
 constexpr int kAlbedoSites = 2;
 constexpr float kSettled = 0.002f;  // The mean share of a patch's light that all later bounces would add.
 
+// Light far below the mean counts for less, or the crevices of white things would keep a bake bouncing.
 float meanRelativeGain(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
+    constexpr double kDarkShare = 0.01;
+    double total = 0;
+    for (const glm::vec3& light : after) total += maxComponent(light);
+    if (total == 0) return 0;
+    const auto count = static_cast<double>(after.size());
     double sum = 0;
-    double count = 0;
-    for (std::size_t i = 0; i < after.size(); ++i) {
-        if (!(maxComponent(after[i]) > 0)) continue;
-        sum += maxComponent(after[i] - before[i]) / maxComponent(after[i]);
-        ++count;
-    }
-    return count > 0 ? static_cast<float>(sum / count) : 0;
+    for (std::size_t i = 0; i < after.size(); ++i) sum += maxComponent(after[i] - before[i]) / (maxComponent(after[i]) + kDarkShare * total / count);
+    return static_cast<float>(sum / count);
 }
 
 }  // namespace
@@ -88,7 +89,7 @@ int BounceSolver::bounce(int most) {
         });
         // The gains fall geometrically, which says what the rest of them come to.
         const float gain = meanRelativeGain(gathered_, next);
-        settled_ = gain * gain <= kSettled * (lastGain - gain);
+        settled_ = gain * gain <= kSettled * (lastGain - gain) || gain < kSettled / 20;
         lastGain = gain;
         std::swap(gathered_, next);
     }

@@ -10,7 +10,6 @@ namespace {
 
 // In texels.
 constexpr float kProbeHeight = 0.05f;
-constexpr float kCoverHeight = 0.25f;  // Nothing shows of a surface that has another this close above it.
 constexpr float kClearance = 0.08f;    // Between a moved site and the face that it came out through.
 constexpr float kTexelDiagonal = 1.42f;
 constexpr float kSheetReach = 1.5f * kTexelDiagonal;

@@ -5,13 +5,13 @@
 
 #include <oneapi/tbb/parallel_sort.h>
 
+#include "bake/lightmap/joined.hpp"
 #include "core/random.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr float kSearchRadius = 6.5f;  // In texels: the ring of patches around one.
-constexpr float kLift = 0.1f;          // In texels.
 constexpr float kSimilarNormals = 0.7f;
 constexpr std::size_t kMostCandidates = 2048;  // Bounds the work where surfaces are piled on each other.
 
@@ -83,7 +83,7 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) 
         neighbors.patches[neighbors.count++] = static_cast<Index>(index);
         for (std::size_t i = 0; i < std::min(near.size(), 2 * Neighbors::kMost) && neighbors.count < Neighbors::kMost;
              ++i) {
-            if (areJoined(tracer, patch.center, set.patches[near[i].second].center, kLift * patch.texelSize)) {
+            if (areJoined(tracer, patch.center, set.patches[near[i].second].center, patch.texelSize)) {
                 neighbors.patches[neighbors.count++] = near[i].second;
             }
         }

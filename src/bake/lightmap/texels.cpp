@@ -1,13 +1,13 @@
 #include "bake/lightmap/texels.hpp"
 
 #include "bake/lightmap/burial.hpp"
+#include "bake/lightmap/joined.hpp"
 #include "bake/lightmap/tiles.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr float kEdgeInset = 0.02f;  // In texels.
-constexpr float kJoinLift = 0.1f;    // In texels.
 constexpr float kLikeNormals = 0.6f;
 
 // Sorts the texels of one block into patches. The first of each is the one that the others must be joined to.
@@ -26,7 +26,7 @@ void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& bl
                 return false;
             const SurfacePoint point = surfaceAt(geometry, texel.sites[0].point());
             return glm::dot(point.normal, patch.center.normal) > kLikeNormals &&
-                   areJoined(tracer, patch.center, point, kJoinLift * patch.texelSize);
+                   areJoined(tracer, patch.center, point,  patch.texelSize);
         };
         patch.count = static_cast<Index>(std::erase_if(block, [&](const Texel& texel) {
             if (!belongs(texel)) return false;

@@ -66,7 +66,4 @@ private:
     std::vector<bool> backed_;  ///< Whether another face lies back to back with each.
 };
 
-/// Whether light can run along the surface from one point to the other, about `lift` above it, with no wall between.
-bool areJoined(const Tracer& tracer, const SurfacePoint& a, const SurfacePoint& b, float lift);
-
 }  // namespace sconce::baking

@@ -114,8 +114,9 @@ private:
     float thickness_;
 };
 
+// A cut runs down the middle of a wall, so that what shows under a gap or a bevel belongs to the nearer side.
 float heightAbove(const Crossing& wall, const glm::vec3& point) {
-    return glm::dot(point - wall.entry, wall.normal);
+return glm::dot(point - (wall.entry + wall.exit) / 2.0f, wall.normal);
 }
 
 // Whether a cut in the plane of `wall` runs inside the wall at `crossing`.
