@@ -78,6 +78,30 @@ TEST(Leaks, APlankThatPokesThroughAWallBringsNoLightIn) {
     });
 }
 
+TEST(Leaks, ASheetAcrossARoomAtASlantKeepsItsBackDark) {
+    Scene scene;
+    const glm::mat4 turn = glm::rotate(glm::mat4(1), 0.47f, kUp);
+    addObject(scene, insideOut(makeBox({-2, 0, -2}, {2, 3, 2})), matte(0.7f));
+    addObject(scene, makeQuad({-3, -0.1f, 0}, {6, 0, 0}, {0, 3.2f, 0}), matte(0.7f), turn);
+    scene.lights = {{.intensity = 10, .position = {0, 1.5f, 1}}};
+    forEachMip(bake(scene, quickly(128, kAllTargets)), [](const LightMeter& meter, int) {
+        const float meets = 2 * std::tan(0.47f);
+        EXPECT_EQ(meter.at({2, 1.5f, -meets - 0.01f}, {-1, 0, 0}), 0);
+        EXPECT_EQ(meter.at({-2, 1.5f, meets - 0.01f}, {1, 0, 0}), 0);
+        EXPECT_EQ(meter.at({0, 0, -1}), 0);
+        EXPECT_GT(meter.at({2, 1.5f, -meets + 0.01f}, {-1, 0, 0}), 0.3f);
+    });
+}
+
+TEST(Leaks, ASkirtingBoardAndItsWallCountAsOne) {
+    Scene scene;
+    addObject(scene, makeFloor({-2, -2}, {2, 2}), matte(0));
+    addObject(scene, makeBox({0, -0.1f, -2.1f}, {0.02f, 2, 2.1f}), matte(0));
+    addObject(scene, makeBox({0.018f, -0.1f, -2.1f}, {0.05f, 0.3f, 2.1f}), matte(0));
+    scene.lights = {{.intensity = 10, .position = {-1, 1, 0}}};
+    EXPECT_EQ(LightMeter(bake(scene, quickly(64))).at({0.051f, 0, 0}), 0);
+}
+
 class ThinWall : public testing::TestWithParam<float> {};
 
 TEST_P(ThinWall, LeavesNoGlowOnItsDarkSideAndNoRimOnItsLitSide) {

@@ -175,6 +175,19 @@ TEST(OddMaterials, APaneLetsThroughWhatItDoesNotCover) {
     for (const float x : {-0.7f, -0.2f, 0.1f, 0.6f}) EXPECT_WITHIN(LightMeter(level).at({x, 0, 0}), 0.75f, 0.02f);
 }
 
+TEST(Range, ASmallDimCornerOfABrightLevelIsNotBanded) {
+    Scene scene;
+    addObject(scene, makeFloor({0, 0}, {10, 8}), matte(0));
+    for (int i = 0; i < 20; ++i) addObject(scene, makeFloor({0.5f * i, 0}, {0.5f * i + 0.2f, 8}, 0.5f), matte(0));
+    addObject(scene, insideOut(makeBox({20, 0, 0}, {22, 1, 2})), matte(0));
+    scene.lights = {{.type = LightType::Directional, .intensity = 12},
+                    {.intensity = 0.02f * kPi, .position = {21, 0.9f, 1}}};
+    forEachTarget(scene, 256, [](const LightMeter& meter) {
+        for (const float x : {0.0f, 0.3f, 0.6f, 0.9f})
+            EXPECT_WITHIN(meter.at({21 + x, 0, 1}), 0.018f / std::pow(0.81f + x * x, 1.5f), 0.05f);
+    });
+}
+
 TEST(Range, LightFromAHundredthToTwentyIsNeitherBandedNorClipped) {
     Scene scene;
     addObject(scene, makeFloor({-1, -1}, {12.6f, 1}), matte(0));

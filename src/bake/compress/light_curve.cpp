@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kCurveSamples = 32768;
 constexpr int kMostStops = 16;  // Between the toe and the brightest light. Any more, and codes are over 4.5% apart.
 
+constexpr float kBandingCost = 3;  // A coarse step shows as a band, which is worse than its share of the error.
+
 /// A lit texel and the one beside it.
 struct TexelPair {
     float light;
@@ -60,7 +62,8 @@ double curveCost(const PageSurvey& survey, float toe, float top, float negligibl
         const float blended = std::sqrt(pair.light + toe) * std::sqrt(pair.neighbor + toe) - toe;
         // Rounding costs a quarter of a step on average. The darkening is a parabola between the two texels, whose
         // mean is 2/3 of its peak, and it happens along two axes.
-        cost += step / 4 * (pair.light + toe) / (pair.light + negligible);
+        const float relativeStep = step * (pair.light + toe) / (pair.light + negligible);
+        cost += relativeStep / 4 + kBandingCost * square(relativeStep);
         cost += 4.0f / 3 * (halfway - blended) / (halfway + negligible);
     }
     return cost;
@@ -76,7 +79,8 @@ LightCurve fitLightCurve(const HdrImage& page, LightEncoding encoding, float bla
         // Only light that is both very rare and far above the usual is clipped, such as a texel that touches a lamp.
         top = std::min(survey.brightest, std::max(16 * survey.quantile(0.999f), 4096 * survey.quantile(0.5f)));
         // Errors count in proportion down to well below the light of the page's dimmer parts.
-        const float negligible = 0.1f * survey.quantile(0.25f);
+        // The floor keeps the near-black of cavities from taking half of the codes.
+        const float negligible = std::max(0.1f * survey.quantile(0.1f), 0.001f * survey.quantile(0.75f));
         double leastCost = std::numeric_limits<double>::max();
         for (int halfStops = 0; halfStops <= 2 * kMostStops; ++halfStops) {
             const float candidate = top * std::exp2(-0.5f * halfStops);

@@ -10,7 +10,7 @@ namespace {
 
 // In texels.
 constexpr float kProbeHeight = 0.05f;
-constexpr float kClearance = 0.08f;    // Between a moved site and the face that it came out through.
+constexpr float kClearance = 0.08f;  // Between a moved site and the face that it came out through.
 constexpr float kTexelDiagonal = 1.42f;
 constexpr float kSheetReach = 1.5f * kTexelDiagonal;
 
@@ -104,7 +104,8 @@ private:
             normalizeOr(point_.faceNormal * glm::dot(outwards, point_.faceNormal) - outwards, ways_[0]);
         const glm::vec3 aside = glm::cross(away, point_.faceNormal);
         const auto meetsBack = [&](const glm::vec3& direction) {
-            return meetsClosedSide(geometry_, atlas_.charts, tracer_.intersect({sideways(0).origin, direction}));
+            return meetsOtherClosedSide(geometry_, atlas_.charts, tracer_.intersect({sideways(0).origin, direction}),
+                                        outwards);
         };
         return meetsBack(away + 0.1f * point_.faceNormal) || meetsBack(away + aside + 3.0f * point_.faceNormal);
     }

@@ -75,6 +75,27 @@ Eigen::VectorXf changesToClose(const System& system, const Eigen::VectorXf& valu
     return solver.solve(steps);
 }
 
+// A step that cannot be closed would make the solve overshoot, so each texel stays near the range of its seams' texels.
+Eigen::VectorXf withinLocalRange(const System& system, const Eigen::VectorXf& before, const Eigen::VectorXf& after) {
+    constexpr float kSlack = 0.05f;
+    Eigen::VectorXf least = before;
+    Eigen::VectorXf most = before;
+    using Entry = decltype(system.matrix)::InnerIterator;
+    for (Eigen::Index row = 0; row < system.matrix.rows() - before.size(); ++row) {
+        float low = std::numeric_limits<float>::max();
+        float high = -low;
+        for (Entry entry(system.matrix, row); entry; ++entry) {
+            low = std::min(low, before[entry.col()]);
+            high = std::max(high, before[entry.col()]);
+        }
+        for (Entry entry(system.matrix, row); entry; ++entry) {
+            least[entry.col()] = std::min(least[entry.col()], low - kSlack);
+            most[entry.col()] = std::max(most[entry.col()], high + std::min(kSlack, high - low));
+        }
+    }
+    return after.cwiseMax(least).cwiseMin(most);
+}
+
 }  // namespace
 
 void stitch(std::span<const SeamPoint> seams, int mip, StitchScale scale, PageImages& pages) {
@@ -92,7 +113,7 @@ void stitch(std::span<const SeamPoint> seams, int mip, StitchScale scale, PageIm
         Eigen::VectorXf values(count);
         for (Eigen::Index i = 0; i < count; ++i) values[i] = (*system.unknowns[i])[static_cast<int>(channel)];
         if (logarithmic) values = (values / dark).array().log1p();
-        values += changesToClose(system, values);
+        values = withinLocalRange(system, values, values + changesToClose(system, values));
         channels[channel] = logarithmic ? (values.array().max(0).expm1() * dark).matrix() : values;
     });
     for (Eigen::Index i = 0; i < count; ++i) {

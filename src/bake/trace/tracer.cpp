@@ -22,7 +22,7 @@ enum Group : unsigned { Opaque, SeeThrough, GroupCount };
 // Embree's own watertight mode, which cannot split long triangles.
 struct Primitive {
     Index face;
-    float rim;  // What it has grown by, as a barycentric weight.
+    float rim;  // At least what it has grown by, as a barycentric weight.
 };
 using Primitives = std::array<std::vector<Primitive>, GroupCount>;
 
@@ -33,7 +33,9 @@ Primitive grow(const Geometry& geometry, Index index, glm::vec3* corners) {
     for (int k = 0; k < 3; ++k) radius = std::max(radius, glm::distance(geometry.corner(face, k), center));
     const float growth = std::min(rayOffset(geometry, face) / radius, 0.1f);
     for (int k = 0; k < 3; ++k) corners[k] = geometry.corner(face, k) + (geometry.corner(face, k) - center) * growth;
-    return {index, growth};
+    // A sliver's rim is widened to a length that rounding cannot cross, at the cost of a little of its light.
+    const float sliverRim = std::min(rayOffset(geometry, face) * radius / geometry.area(face), 1e-3f);
+    return {index, std::max(growth, sliverRim)};
 }
 
 // The translucent faces that a shadow ray has passed.

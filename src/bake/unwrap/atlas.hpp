@@ -57,4 +57,10 @@ inline bool meetsClosedSide(const Geometry& geometry, const std::vector<Chart>& 
     return !charts[face.chart].backSeen && geometry.materialOf(face).alphaMode == AlphaMode::Opaque;
 }
 
+/// The same, unless the side is that of a known sheet with this normal.
+inline bool meetsOtherClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit,
+                                 const glm::vec3& normal) {
+    return meetsClosedSide(geometry, charts, hit) && glm::dot(geometry.normal(geometry.faces[hit.face]), normal) < 0.9f;
+}
+
 }  // namespace sconce::baking

@@ -78,15 +78,26 @@ private:
         const glm::vec3 toFoot = inward * (kSweepHeight * texel_ * glm::dot(normal, up) / glm::dot(normal, inward));
         if (!isOverChart(entry + toFoot - step / 8.0f, up) || !isOverChart(entry + toFoot + step / 8.0f, up))
             return std::nullopt;
-        if (!isOpen(entry - step, up, -inward)) return std::nullopt;
+        if (!isOpen(entry - step, up, -inward, wall)) return std::nullopt;
+        const std::optional<glm::vec3> exit = findExit(entry, inward, up, wall);
+        if (!exit || (*exit != entry && !isOverChart(*exit + step / 8.0f, up))) return std::nullopt;
+        return Crossing{entry, *exit, normal, spacing * glm::dot(ray.direction, inward)};
+    }
+
+    // The last face before open space. A wall may be a sheet, a solid, or layers such as plaster and a skirting board.
+    std::optional<glm::vec3> findExit(const glm::vec3& entry, const glm::vec3& inward, const glm::vec3& up,
+                                      const Face& wall) const {
+        constexpr int kMostLayers = 6;
+        const float step = kStep * texel_;
         glm::vec3 exit = entry;
-        const Ray through{entry + step / 64.0f, inward, thickness_};
-        const Hit far = tracer_.intersect(through);
-        if (!isOpen(entry + step, up, inward) || (far && far.distance < kStep * texel_)) {
-            exit = through.at(far.distance);
-            if (!far || !isOverChart(exit + step / 8.0f, up) || !isOpen(exit + step, up, inward)) return std::nullopt;
+        for (int layer = 0; layer < kMostLayers; ++layer) {
+            const Ray through{exit + inward * (step / 64), inward, thickness_ - glm::distance(entry, exit)};
+            const Hit next = tracer_.intersect(through);
+            if ((!next || next.distance > 2 * step) && isOpen(exit + inward * step, up, inward, wall)) return exit;
+            if (!next) break;
+            exit = through.at(next.distance);
         }
-        return Crossing{entry, exit, normal, spacing * glm::dot(ray.direction, inward)};
+        return std::nullopt;
     }
 
     bool isOverChart(const glm::vec3& point, const glm::vec3& up) const {
@@ -96,12 +107,13 @@ private:
                tracer_.findFront({point - up * depth, up, depth}, isOwn);
     }
 
-    // Whether a point is outside every solid.
-    bool isOpen(const glm::vec3& point, const glm::vec3& up, const glm::vec3& awayFromWall) const {
+    // Whether a point is outside every solid. The back of a wall that leans over it says nothing of that.
+    bool isOpen(const glm::vec3& point, const glm::vec3& up, const glm::vec3& awayFromWall, const Face& wall) const {
         const glm::vec3 aside = glm::cross(up, awayFromWall);
         int closed = 0;
         for (const glm::vec3& lean : {up * 2.0f, up * 0.2f + aside, up * 0.2f - aside}) {
-            if (meetsClosedSide(geometry_, charts_, tracer_.intersect({point, awayFromWall + lean}))) ++closed;
+            const Hit hit = tracer_.intersect({point, awayFromWall + lean});
+            if (meetsOtherClosedSide(geometry_, charts_, hit, geometry_.normal(wall))) ++closed;
         }
         return closed < 2;
     }
@@ -116,7 +128,7 @@ private:
 
 // A cut runs down the middle of a wall, so that what shows under a gap or a bevel belongs to the nearer side.
 float heightAbove(const Crossing& wall, const glm::vec3& point) {
-return glm::dot(point - (wall.entry + wall.exit) / 2.0f, wall.normal);
+    return glm::dot(point - (wall.entry + wall.exit) / 2.0f, wall.normal);
 }
 
 // Whether a cut in the plane of `wall` runs inside the wall at `crossing`.
