@@ -77,7 +77,7 @@ LightCurve fitLightCurve(const HdrImage& page, LightEncoding encoding, float bla
     float toe = 1;
     if (!survey.pairs.empty()) {
         // Only light that is both very rare and far above the usual is clipped, such as a texel that touches a lamp.
-        top = std::min(survey.brightest, std::max(16 * survey.quantile(0.999f), 4096 * survey.quantile(0.5f)));
+        top = std::min(survey.brightest, std::max(8 * survey.quantile(0.999f), 4096 * survey.quantile(0.5f)));
         // Errors count in proportion down to well below the light of the page's dimmer parts.
         // The floor keeps the near-black of cavities from taking half of the codes.
         const float negligible = std::max(0.1f * survey.quantile(0.1f), 0.001f * survey.quantile(0.75f));
