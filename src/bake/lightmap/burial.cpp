@@ -151,6 +151,22 @@ void unburyTexel(const Tracer& tracer, const Atlas& atlas, Suspicion suspicion, 
 
 }  // namespace
 
+bool isInTheOpen(const Tracer& tracer, const Atlas& atlas, std::span<const Texel> block) {
+    if (block.size() < kPatchTexels) return false;
+    const Geometry& geometry = tracer.geometry();
+    const auto chartOf = [&](const Texel& texel) { return geometry.faces[texel.sites[0].point().face].chart; };
+    // The first two and the last four are on every row and column between them.
+    for (const int i : {0, 1, 12, 13, 14, 15}) {
+        if (chartOf(block[i]) != chartOf(block[0])) return false;
+        const Probe probe(tracer, atlas, block[i].sites[0]);
+        if (tracer.occluded(probe.upwards())) return false;
+        for (int way = 0; way < 4; ++way) {
+            if (tracer.occluded(probe.sideways(way))) return false;
+        }
+    }
+    return true;
+}
+
 void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
     // Most texels are in the open, which eight rays show: four sideways from one site, and one up from each outer one.
     constexpr int kFirstOuterSite = kSitesPerTexel - 4;

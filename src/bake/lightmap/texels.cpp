@@ -11,7 +11,7 @@ constexpr float kEdgeInset = 0.02f;  // In texels.
 constexpr float kLikeNormals = 0.6f;
 
 // Sorts the texels of one block into patches. The first of each is the one that the others must be joined to.
-void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& block, TexelSet& set) {
+void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& block, bool inTheOpen, TexelSet& set) {
     const Geometry& geometry = tracer.geometry();
     const auto chartOf = [&](const Texel& texel) { return geometry.faces[texel.sites[0].point().face].chart; };
     while (!block.empty()) {
@@ -26,7 +26,7 @@ void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& bl
                 return false;
             const SurfacePoint point = surfaceAt(geometry, texel.sites[0].point());
             return glm::dot(point.normal, patch.center.normal) > kLikeNormals &&
-                   areJoined(tracer, patch.center, point,  patch.texelSize);
+                   (inTheOpen || areJoined(tracer, patch.center, point, patch.texelSize));
         };
         patch.count = static_cast<Index>(std::erase_if(block, [&](const Texel& texel) {
             if (!belongs(texel)) return false;
@@ -49,8 +49,9 @@ TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
                 const Texel& texel = texels.at(left + i % kPatchSide, top + i / kPatchSide);
                 if (texel.sites[0]) block.push_back(texel);
             }
-            unbury(tracer, atlas, block);
-            addPatches(tracer, atlas, block, set);
+            const bool inTheOpen = isInTheOpen(tracer, atlas, block);
+            if (!inTheOpen) unbury(tracer, atlas, block);
+            addPatches(tracer, atlas, block, inTheOpen, set);
         }
     }
     return set;
