@@ -97,7 +97,8 @@ void measure(const std::string& name, std::vector<std::string> arguments) {
 
     const HdrImage reference = loadExr(cases / (name + ".exr"));
     const auto draw = [&](const std::string& view) {
-        runOrThrow({"render", folder / "level", "-o", folder / "view.exr", "--show", view, "--size", fmt::format("{}x{}", reference.width, reference.height)});
+        runOrThrow({"render", folder / "level", "-o", folder / "view.exr", "--show", view, "--size",
+                    fmt::format("{}x{}", reference.width, reference.height)});
         return loadExr(folder / "view.exr");
     };
     const auto print = [&](const char* label, const HdrImage& picture) {

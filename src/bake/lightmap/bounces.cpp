@@ -16,7 +16,8 @@ float meanRelativeGain(std::span<const glm::vec3> before, std::span<const glm::v
     if (total == 0) return 0;
     const auto count = static_cast<double>(after.size());
     double sum = 0;
-    for (std::size_t i = 0; i < after.size(); ++i) sum += maxComponent(after[i] - before[i]) / (maxComponent(after[i]) + kDarkShare * total / count);
+    for (std::size_t i = 0; i < after.size(); ++i)
+        sum += maxComponent(after[i] - before[i]) / (maxComponent(after[i]) + kDarkShare * total / count);
     return static_cast<float>(sum / count);
 }
 

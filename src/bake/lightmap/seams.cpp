@@ -32,10 +32,10 @@ bool isWalled(const Tracer& tracer, const Atlas& atlas, const Chart& chart, cons
         normalizeOr(outward - point.normal * glm::dot(outward, point.normal), outward) * chart.texelSize;
     if (tracer.occluded(segment(above - step * 0.2f, above + step * 0.2f))) return true;
     for (const float side : {-0.2f, 0.2f}) {
-const glm::vec3 beside = glm::mix(point.position, above, 0.2f) + step * side;
-if (tracer.occluded({beside, point.normal, kCoverHeight * chart.texelSize})) return true;
-}
-const float reach = 2 * atlas.pages[chart.page].grid.reach();
+        const glm::vec3 beside = glm::mix(point.position, above, 0.2f) + step * side;
+        if (tracer.occluded({beside, point.normal, kCoverHeight * chart.texelSize})) return true;
+    }
+    const float reach = 2 * atlas.pages[chart.page].grid.reach();
     const auto meetsBack = [&](float side) {
         return meetsClosedSide(tracer.geometry(), atlas.charts, tracer.intersect({above, step * side, reach}));
     };

@@ -118,7 +118,8 @@ std::vector<Index> keepFlatsWhole(const Geometry& geometry, const Region& region
     DisjointSets flats(region.size());
     for (Index edge = 0; edge < region.opposites.size(); ++edge) {
         const Index opposite = region.opposites[edge];
-        if (opposite < edge && glm::dot(normalOf(edge), normalOf(opposite)) > kCoplanar) flats.join(edge / 3, opposite / 3);
+        if (opposite < edge && glm::dot(normalOf(edge), normalOf(opposite)) > kCoplanar)
+            flats.join(edge / 3, opposite / 3);
     }
     for (Index i = 0; i < region.size(); ++i) groups[i] = groups[flats.find(i)];
     return groups;
@@ -188,10 +189,10 @@ std::vector<Region> connectedParts(const Region& region, std::span<const Index> 
 }
 
 std::vector<Region> splitRegion(const Geometry& geometry, const Region& region) {
-std::vector<Index> groups = keepFlatsWhole(geometry, region, groupByNormal(geometry, region));
-if (!isBalanced(groups)) groups = keepFlatsWhole(geometry, region, groupByPosition(geometry, region));
-if (!isBalanced(groups)) groups = groupByPosition(geometry, region);
-return connectedParts(region, groups);
+    std::vector<Index> groups = keepFlatsWhole(geometry, region, groupByNormal(geometry, region));
+    if (!isBalanced(groups)) groups = keepFlatsWhole(geometry, region, groupByPosition(geometry, region));
+    if (!isBalanced(groups)) groups = groupByPosition(geometry, region);
+    return connectedParts(region, groups);
 }
 
 }  // namespace sconce::baking

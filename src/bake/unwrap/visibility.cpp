@@ -41,7 +41,8 @@ struct Sighting {
 Lookout lookoutAt(const Geometry& geometry, const FacePoint& point, Index side) {
     const SurfacePoint front = surfaceAt(geometry, point);
     if (side % 2 == 0) return {front.position, front.faceNormal, side};
-    return {front.position - front.faceNormal * (2 * rayOffset(geometry, geometry.faces[point.face])), -front.faceNormal, side};
+    return {front.position - front.faceNormal * (2 * rayOffset(geometry, geometry.faces[point.face])),
+            -front.faceNormal, side};
 }
 
 Lookouts scatterLookouts(const Geometry& geometry, const std::vector<Chart>& charts, float texelSize) {
@@ -112,14 +113,17 @@ std::vector<Sighting> lookFromViewpoints(const Tracer& tracer, const Lookouts& l
 }
 
 // A side may be buried all but a rim, as the top of a band around a pillar is. This looks out from its faces' edges.
-bool hasSeenRim(const Tracer& tracer, const Lookouts& lookouts, const Chart& chart, Index side, const std::vector<bool>& lookoutSeen) {
+bool hasSeenRim(const Tracer& tracer, const Lookouts& lookouts, const Chart& chart, Index side,
+                const std::vector<bool>& lookoutSeen) {
     constexpr int kRimRays = 48;
     constexpr float kInset = 0.004f;
     for (int i = 0; i < kRimRays; ++i) {
         const glm::vec2 u = randomPair(hash(side, i));
         const float along = glm::mix(0.05f, 0.95f, u.x);
-        const std::array<glm::vec2, 3> onEdge{{{along, kInset}, {kInset, along}, glm::vec2(along, 1 - along) - kInset / 2}};
-        const Lookout from = lookoutAt(tracer.geometry(), {chart.faces[hash(side, i, 2) % chart.faces.size()], onEdge[i % 3]}, side);
+        const std::array<glm::vec2, 3> onEdge{
+            {{along, kInset}, {kInset, along}, glm::vec2(along, 1 - along) - kInset / 2}};
+        const Lookout from =
+            lookoutAt(tracer.geometry(), {chart.faces[hash(side, i, 2) % chart.faces.size()], onEdge[i % 3]}, side);
         const glm::vec3 direction = frameAround(from.normal) * sampleCosine(latticePoint(i, kRimRays, u));
         const Sighting sighting = look(tracer, lookouts, {from.position, direction}, hash(i));
         if (sighting.side == kNone || (sighting.lookout != kNone && lookoutSeen[sighting.lookout])) return true;
@@ -177,20 +181,22 @@ void findSeenSides(const Tracer& tracer, std::vector<Chart>& charts, float texel
         if (sighting.side != kNone) seen[sighting.side] = true;
         if (sighting.lookout != kNone) spaces[sets.find(sighting.lookout)].open = true;
     }
-std::vector<bool> lookoutSeen(count);
-for (Index i = 0; i < count; ++i) {
-lookoutSeen[i] = spaces[sets.find(i)].isSeen(texelSize);
-if (!lookoutSeen[i]) continue;
+    std::vector<bool> lookoutSeen(count);
+    for (Index i = 0; i < count; ++i) {
+        lookoutSeen[i] = spaces[sets.find(i)].isSeen(texelSize);
+        if (!lookoutSeen[i]) continue;
         seen[lookouts.points[i].side] = true;
         for (const Sighting& sighting : sightings[i]) {
             if (sighting.side != kNone) seen[sighting.side] = true;
         }
     }
-parallelFor(charts.size(), [&](std::size_t i) {
-const auto isSeen = [&](Index side) { return seen[side] || hasSeenRim(tracer, lookouts, charts[i], side, lookoutSeen); };
-charts[i].frontSeen = isSeen(2 * i);
-charts[i].backSeen = geometry.materialOf(geometry.faces[charts[i].faces[0]]).doubleSided && isSeen(2 * i + 1);
-});
+    parallelFor(charts.size(), [&](std::size_t i) {
+        const auto isSeen = [&](Index side) {
+            return seen[side] || hasSeenRim(tracer, lookouts, charts[i], side, lookoutSeen);
+        };
+        charts[i].frontSeen = isSeen(2 * i);
+        charts[i].backSeen = geometry.materialOf(geometry.faces[charts[i].faces[0]]).doubleSided && isSeen(2 * i + 1);
+    });
 }
 
 }  // namespace sconce::baking
