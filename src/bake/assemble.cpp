@@ -16,7 +16,9 @@ struct Part {
     Index page;
     bool twinned;
 
-    auto operator<=>(const Part&) const = default;
+    bool operator<(const Part& other) const {
+        return std::tie(instance, page, twinned) < std::tie(other.instance, other.page, other.twinned);
+    }
 };
 
 // A mesh with the attributes that `source` has, in which a vertex is repeated once for each place it has on the page.

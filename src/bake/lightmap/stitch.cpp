@@ -14,7 +14,7 @@ namespace {
 constexpr float kSeamWeight = 5;
 constexpr float kGutterWeight = 0.4f;
 constexpr int kMostIterations = 60;
-constexpr float kDarkShare = 0.02f;  // Of the seams' mean brightness, below which errors count as absolute.
+constexpr float kSeamDarkShare = 0.02f;  // Of the seams' mean brightness, below which errors count as absolute.
 
 struct Tap {
     Index pixel;
@@ -106,7 +106,7 @@ void stitch(std::span<const SeamPoint> seams, int mip, StitchScale scale, PageIm
     if (sum == 0) return;
 
     // Light is stitched by its logarithm, so that a sunlit edge cannot ring in the shadow beside it.
-    const auto dark = static_cast<float>(kDarkShare * sum / static_cast<double>(count));
+    const auto dark = static_cast<float>(kSeamDarkShare * sum / static_cast<double>(count));
     const bool logarithmic = scale == StitchScale::Logarithmic;
     std::array<Eigen::VectorXf, 3> channels;
     parallelFor(channels.size(), [&](std::size_t channel) {
@@ -136,7 +136,7 @@ float seamError(std::span<const SeamPoint> seams, const PageImages& pages) {
     const auto count = static_cast<double>(seams.size());
     double error = 0;
     for (const glm::vec2& pair : sides)
-        error += std::abs(pair.x - pair.y) / ((pair.x + pair.y) / 2 + kDarkShare * sum / count);
+        error += std::abs(pair.x - pair.y) / ((pair.x + pair.y) / 2 + kSeamDarkShare * sum / count);
     return static_cast<float>(error / count);
 }
 

@@ -30,7 +30,7 @@ private:
     };
 
     void applySplits(Index chart);
-    bool splitOnce(Index face);
+    bool splitOnce(Index index);
 
     Geometry& geometry_;
     std::vector<Chart>& charts_;
