@@ -151,10 +151,17 @@ void tightenVariance(const Patch& patch, std::span<const Guide> guides, std::spa
     }
     const glm::dvec3 plane = glm::inverse(moments) * products;
     double scatter = 0;
-    for (Index i = 0; i < patch.count; ++i)
-        scatter += std::pow(brightness(estimates[i].light.color) - glm::dot(plane, basisAt(i)), 2);
+    double worst = 0;
+    for (Index i = 0; i < patch.count; ++i) {
+        const double miss = std::pow(brightness(estimates[i].light.color) - glm::dot(plane, basisAt(i)), 2);
+        scatter += miss;
+        worst = std::max(worst, miss);
+    }
+    // One texel far off the plane is no detail, but bright rays that cancelled between the halves.
+    const bool hasStray = worst > 0.6 * scatter;
+    const auto variance = static_cast<float>(1.5 * scatter / (patch.count - 3));
     for (Estimate& estimate : estimates)
-        estimate.variance = std::min(estimate.variance, static_cast<float>(1.5 * scatter / (patch.count - 3)));
+        estimate.variance = hasStray ? variance : std::min(estimate.variance, variance);
 }
 
 }  // namespace
