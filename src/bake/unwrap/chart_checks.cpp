@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "bake/unwrap/flatten.hpp"
+#include "scene/weld.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <Eigen/SparseCholesky>
 
-#include "bake/unwrap/disjoint_sets.hpp"
+#include "scene/weld.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -69,7 +69,7 @@ Tearing tearingOf(const Region& region, const std::vector<Complex>& corners) {
 
 // Numbers the corners so that those which meet across joined edges share a vertex.
 std::vector<int> numberVertices(const Region& region) {
-    DisjointSets sets(region.opposites.size());
+    IndexSets sets(region.opposites.size());
     for (Index edge = 0; edge < region.opposites.size(); ++edge) {
         if (region.opposites[edge] != kNone) sets.join(edge, nextCorner(region.opposites[edge]));
     }

@@ -15,10 +15,6 @@ struct Region {
     Index size() const { return static_cast<Index>(faces.size()); }
 };
 
-inline Index nextCorner(Index corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
 /// All faces but the terrain's, joined within an instance where light is continuous across their edge. Creases between
 /// faces smaller than `finestDetail` are joined too, since no texel could show them.
 Region joinSmoothFaces(const Geometry& geometry, float finestDetail);

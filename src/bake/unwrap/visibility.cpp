@@ -8,7 +8,7 @@
 #include "bake/job.hpp"
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
-#include "bake/unwrap/disjoint_sets.hpp"
+#include "scene/weld.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -159,7 +159,7 @@ void findSeenSides(const Tracer& tracer, std::vector<Chart>& charts, float texel
         }
     });
 
-    DisjointSets sets(count);
+    IndexSets sets(count);
     for (Index i = 0; i < count; ++i) {
         for (const Sighting& sighting : sightings[i]) {
             if (sighting.lookout != kNone) sets.join(i, sighting.lookout);
