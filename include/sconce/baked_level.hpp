@@ -35,6 +35,7 @@ struct BakeReport {
         double seconds = 0;
         std::uint64_t rays = 0;
         std::uint64_t bytes = 0;  ///< The size of what it made.
+        bool reused = false;      ///< Its result came from an earlier bake.
     };
     struct Page {
         int width = 0;
@@ -54,6 +55,10 @@ struct BakeReport {
     std::uint64_t charts = 0;
     std::uint64_t texels = 0;
     std::uint64_t buriedTexels = 0;
+    std::uint64_t probes = 0;
+    std::uint64_t cubemaps = 0;
+    std::uint64_t layers = 0;
+    std::uint64_t layerTexels = 0;  ///< Those that all the layers keep of the largest mips.
     float texelsPerMetre = 0;
     float detailTexelsPerMetre = 0;
     int samples = 0;

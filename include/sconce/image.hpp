@@ -31,7 +31,7 @@ using BytePixel = glm::vec<4, std::uint8_t>;
 using ByteImage = Image<BytePixel>;  ///< sRGB or plain data, as its use decides. Alpha is not premultiplied.
 using HdrImage = Image<glm::vec4>;   ///< Linear.
 
-enum class PixelFormat { R8, Rg8, Rgba8, Rgba16F, Bc1, Bc3, Bc4, Bc5, Astc6x6 };
+enum class PixelFormat { R8, Rg8, Rgba8, Rgba16F, Rgb9E5, Bc1, Bc3, Bc4, Bc5, Astc6x6 };
 
 /// A texture as a GPU takes it.
 struct PackedTexture {

@@ -10,8 +10,11 @@ namespace sconce {
 
 enum class LightType { Directional, Point, Spot };
 
-/// A bake holds the light of all but the dynamic ones, which are added as each frame is drawn.
-enum class LightMode { Baked, Switchable, Dynamic };
+enum class LightMode {
+    Baked,
+    Switchable,  ///< Baked apart, so that it can be dimmed and recoloured. Those that share a name share a switch.
+    Dynamic,     ///< Added as each frame is drawn, with no bounce.
+};
 
 /// Angles are in degrees.
 struct Light {
@@ -20,6 +23,7 @@ struct Light {
     LightMode mode = LightMode::Baked;
     glm::vec3 color{1};
     float intensity = 1;  ///< Irradiance on a surface that faces it; for points and spots, at one metre.
+    float level = 1;      ///< A dimmer, from 0 to 1, which multiplies the intensity of a light that is not `Baked`.
     glm::vec3 position{0};
     glm::vec3 direction{0, -1, 0};  ///< The way that the light travels, at unit length.
     float angle = 0;                ///< A sun's diameter.

@@ -21,9 +21,11 @@ struct Mesh {
     std::vector<glm::vec3> normals;
     /// As in glTF: `cross(normal, xyz) * w` is the way that a normal map's green points, up the image.
     std::vector<glm::vec4> tangents;
-    std::array<std::vector<glm::vec2>, 2> uvs;  ///< The origin is the image's top left.
-    std::vector<glm::vec2> lightmapUvs;         ///< Set by a bake.
-    std::vector<glm::vec4> colors;              ///< Linear. They multiply the material's colour and opacity.
+    std::array<std::vector<glm::vec2>, 2> uvs;       ///< The origin is the image's top left.
+    std::vector<glm::vec2> lightmapUvs;              ///< Set by a bake.
+    std::vector<glm::vec4> colors;                   ///< Linear. They multiply the material's colour and opacity.
+    std::vector<glm::vec<4, std::uint16_t>> joints;  ///< Indices into a `Skin`.
+    std::vector<glm::vec4> weights;                  ///< Of those joints. They sum to 1.
     std::vector<std::uint32_t> indices;
 
     std::size_t triangleCount() const { return indices.size() / 3; }
@@ -39,6 +41,8 @@ void forEachAttribute(const Visitor& visit, Meshes&... meshes) {
     visit(meshes.uvs[1]...);
     visit(meshes.lightmapUvs...);
     visit(meshes.colors...);
+    visit(meshes.joints...);
+    visit(meshes.weights...);
 }
 
 Bounds boundsOf(const Mesh& mesh);

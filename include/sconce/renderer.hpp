@@ -20,6 +20,7 @@ enum class Show {
     Backfaces,  ///< The backs of single-sided faces in red.
     Charts,     ///< Each lightmap chart in a colour of its own.
     Texels,     ///< A chequerboard of lightmap texels.
+    Probes,     ///< The lighting, with a ball at each probe.
 };
 
 enum class Detail {

@@ -37,7 +37,7 @@ Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Ind
         if (mesh.indices[i] == vertices.size()) vertices.push_back(corners[i]);
     }
     const auto copy = [&](auto& to, const auto& from, const auto& original) {
-        if (original.empty()) return;
+        if (original.empty() || from.empty()) return;
         for (const Corner& corner : vertices) to.push_back(from[corner.vertex]);
     };
     forEachAttribute(copy, mesh, geometry.vertices, source);

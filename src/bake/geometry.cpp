@@ -29,6 +29,8 @@ void addInstance(Geometry& geometry, Index index) {
         all.resize(end);
     };
     forEachAttribute(extend, geometry.vertices, mesh);
+    geometry.vertices.joints.clear();  // Nothing that is baked bends.
+    geometry.vertices.weights.clear();
 
     for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
         const Face face{.vertices = {first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]},
@@ -59,7 +61,10 @@ void dropRepeatedFaces(Geometry& geometry) {
 }  // namespace
 
 Index Geometry::addVertex(Index a, Index b, float t, Index weld) {
-    forEachAttribute([&](auto& values) { values.push_back(values[a] + (values[b] - values[a]) * t); }, vertices);
+    const auto addBetween = [&]<class Value>(std::vector<Value>& values) {
+        if (!values.empty()) values.push_back(glm::mix(values[a], values[b], t));
+    };
+    forEachAttribute(addBetween, vertices);
     welds.push_back(weld);
     return static_cast<Index>(welds.size() - 1);
 }

@@ -9,6 +9,7 @@ PixelBlock blockOf(PixelFormat format) {
         case PixelFormat::Rg8:
             return {1, 2};
         case PixelFormat::Rgba8:
+        case PixelFormat::Rgb9E5:
             return {1, 4};
         case PixelFormat::Rgba16F:
             return {1, 8};

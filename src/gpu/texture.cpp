@@ -27,6 +27,8 @@ GlFormat glFormatOf(const PackedTexture& texture) {
             return {either(GL_RGBA8, GL_SRGB8_ALPHA8), GL_RGBA};
         case PixelFormat::Rgba16F:
             return {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT};
+        case PixelFormat::Rgb9E5:
+            return {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV};
         case PixelFormat::Bc1:
             return {either(GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT)};
         case PixelFormat::Bc3:

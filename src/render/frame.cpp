@@ -19,9 +19,9 @@ struct CameraBlock {
 }  // namespace
 
 Features featuresFor(Mode mode, const Context& context) {
-    constexpr std::array<const char*, kModeCount> kNames{"SHOW_FINAL", "SHOW_LIGHTING",  "SHOW_ALBEDO", "SHOW_NORMAL",
-                                                         "SHOW_DEPTH", "SHOW_BACKFACES", "SHOW_CHARTS", "SHOW_TEXELS",
-                                                         "SHOW_METER", "DEPTH_ONLY"};
+    constexpr std::array<const char*, kModeCount> kNames{
+        "SHOW_FINAL",  "SHOW_LIGHTING", "SHOW_ALBEDO",   "SHOW_NORMAL", "SHOW_DEPTH", "SHOW_BACKFACES",
+        "SHOW_CHARTS", "SHOW_TEXELS",   "SHOW_LIGHTING", "SHOW_METER",  "DEPTH_ONLY"};
     Features features;
     features.add(kNames[static_cast<int>(mode)]);
     if (mode == Mode::DepthOnly) return features;
@@ -54,7 +54,7 @@ void Passes::fitDepth(Viewpoint& perspective) {
 
 void Passes::prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting) {
     std::size_t triangles = 0;
-    for (const auto& pass : passes_) pass->prepare({mode, viewpoint, lighting, triangles}, *this);
+    for (const auto& pass : passes_) pass->prepare({mode, viewpoint, lighting, triangles, *this});
 }
 
 std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display) {
@@ -70,12 +70,19 @@ std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& 
     context_.device.clear();
 
     std::size_t triangles = 0;
-    const Frame frame{.mode = mode, .viewpoint = viewpoint, .lighting = lighting, .triangles = triangles};
+    const Frame frame{
+        .mode = mode, .viewpoint = viewpoint, .lighting = lighting, .triangles = triangles, .passes = *this};
     for (const auto& pass : passes_) pass->drawOpaque(frame);
     if (mode == Mode::Final) {
         for (const auto& pass : passes_) pass->drawBlended(frame);
     }
     return triangles;
+}
+
+bool Passes::drawBlendedBehind(const Frame& frame, const Box& surface) {
+    bool drew = false;
+    for (const auto& pass : passes_) drew |= pass->drawBlendedBehind(frame, surface);
+    return drew;
 }
 
 }  // namespace sconce::render

@@ -14,11 +14,11 @@ class Lighting;
 class Passes;
 
 /// What a drawing of the world writes: each of `Show`, in the same order, and then the renderer's own.
-enum class Mode { Final, Lighting, Albedo, Normal, Depth, Backfaces, Charts, Texels, Meter, DepthOnly };
+enum class Mode { Final, Lighting, Albedo, Normal, Depth, Backfaces, Charts, Texels, Probes, Meter, DepthOnly };
 inline constexpr int kModeCount = static_cast<int>(Mode::DepthOnly) + 1;
 
 inline bool isLit(Mode mode) {
-    return mode == Mode::Final || mode == Mode::Lighting || mode == Mode::Meter;
+    return mode == Mode::Final || mode == Mode::Lighting || mode == Mode::Probes || mode == Mode::Meter;
 }
 
 /// What lasts as long as the renderer, and is shared by its passes.
@@ -40,6 +40,7 @@ struct Frame {
     const Viewpoint& viewpoint;
     const Lighting& lighting;
     std::size_t& triangles;  ///< Each pass adds those that it draws.
+    Passes& passes;
 };
 
 /// One kind of thing in the picture. Every pass draws its opaque surfaces, and then every pass its blended ones.
@@ -58,12 +59,14 @@ public:
     virtual void widenDepthRange(const Viewpoint& /*viewpoint*/, DepthRange& /*range*/) {}
 
     /// Makes the textures that a frame needs, once its light is known. It may leave any target bound.
-    virtual void prepare(const Frame& /*frame*/, Passes& /*passes*/) {}
+    virtual void prepare(const Frame& /*frame*/) {}
 
     /// Shadow maps are drawn through this too, as `Mode::DepthOnly`, in which both sides of a face count.
     virtual void drawOpaque(const Frame& frame) = 0;
     /// In `Mode::Final` alone.
     virtual void drawBlended(const Frame& /*frame*/) {}
+    /// Draws early whatever it blends behind another pass's blended surface. Returns whether there was any.
+    virtual bool drawBlendedBehind(const Frame& /*frame*/, const Box& /*surface*/) { return false; }
 };
 
 /// How linear values become the output.
@@ -87,6 +90,7 @@ public:
 
     /// Clears the bound target and draws into it. Returns the number of triangles.
     std::size_t draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display = {});
+    bool drawBlendedBehind(const Frame& frame, const Box& surface);
 
 private:
     const Context& context_;

@@ -160,6 +160,7 @@ void MeshPass::drawItems(const Frame& frame, bool blended) {
         const Part& part = *first->part;
         const Style& style = styles_[part.style];
         const MaterialBinding& binding = *style.bindings[static_cast<int>(frame.mode)];
+        if (blended && frame.passes.drawBlendedBehind(frame, part.box)) bound = nullptr;
         if (&binding != bound) {
             if (bound == nullptr || &bound->program() != &binding.program()) {
                 binding.program().use();

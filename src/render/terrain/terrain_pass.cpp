@@ -99,7 +99,7 @@ void TerrainPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range)
     }
 }
 
-void TerrainPass::prepare(const Frame& frame, Passes& passes) {
+void TerrainPass::prepare(const Frame& frame) {
     if (needsOnlyShape(frame.mode)) return;
     const std::uint64_t materials = context_.world.revisions().materials;
     if (!layers_ || materialRevision_ != materials) {
@@ -110,7 +110,7 @@ void TerrainPass::prepare(const Frame& frame, Passes& passes) {
 
     const Light* sun = frame.lighting.sunOn(terrain_.lightmap);
     updateRelief(sun);
-    const std::optional<Box> casters = passes.casterBounds();
+    const std::optional<Box> casters = frame.passes.casterBounds();
     objectShadows_.reset();
     if (sun != nullptr && casters) objectShadows_ = sweptBySun(*casters, glm::normalize(sun->direction), bounds_);
 }

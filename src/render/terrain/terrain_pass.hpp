@@ -15,7 +15,7 @@ public:
 
     bool hasUnbakedSurfaces() const override { return terrain_.lightmap < 0; }
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
-    void prepare(const Frame& frame, Passes& passes) override;
+    void prepare(const Frame& frame) override;
     void drawOpaque(const Frame& frame) override;
 
 private:

@@ -61,7 +61,7 @@ void WaterPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     range.endless = true;
 }
 
-void WaterPass::prepare(const Frame& frame, Passes& passes) {
+void WaterPass::prepare(const Frame& frame) {
     const Light* sun = frame.lighting.sunOn(-1);
     const glm::vec3 direction = sun != nullptr ? sun->direction : glm::vec3(0, -1, 0);
     if (seabed_ && (!depths_ || direction != depthsSunDirection_)) {
@@ -69,12 +69,12 @@ void WaterPass::prepare(const Frame& frame, Passes& passes) {
         depthsSunDirection_ = direction;
     }
     if (frame.mode == Mode::Final && context_.detail == Detail::High && isSeenFrom(frame.viewpoint)) {
-        drawReflection(frame, passes);
+        drawReflection(frame);
     }
 }
 
 // Waves blur a reflection, so a small one does. It is wider than the view, since they also tilt it.
-void WaterPass::drawReflection(const Frame& frame, Passes& passes) {
+void WaterPass::drawReflection(const Frame& frame) {
     constexpr float kWidening = 1.2f;
     constexpr int kLeastRows = 120;
     const int rows = std::max(frame.viewpoint.rows() / (context_.device.capabilities().software ? 4 : 2), kLeastRows);
@@ -87,7 +87,7 @@ void WaterPass::drawReflection(const Frame& frame, Passes& passes) {
     const Viewpoint mirror = frame.viewpoint.mirrored(std::max(heightOf(frame.viewpoint), kLeastEyeHeight), kWidening);
     reflectionFromDirection_ = mirror.clipFromRelative();
     reflection_->bind();
-    passes.draw(Mode::Final, mirror, frame.lighting);
+    frame.passes.draw(Mode::Final, mirror, frame.lighting);
     reflection_->resolve();
 }
 

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <glm/ext/quaternion_float.hpp>
+#include <glm/mat4x4.hpp>
+
+// The things of a level that move as a whole: characters, props and doors.
+
+namespace sconce {
+
+/// Where a node lies in its parent: scaled, then turned, then moved.
+struct NodePose {
+    glm::vec3 translation{0};
+    glm::quat rotation{1, 0, 0, 0};
+    glm::vec3 scale{1};
+};
+
+struct Node {
+    std::string name;
+    int parent = -1;  ///< An earlier node, or -1 for the prefab itself.
+    NodePose rest;
+};
+
+/// The nodes that bend a mesh. `Mesh::joints` are indices into its two lists.
+struct Skin {
+    std::vector<int> nodes;
+    std::vector<glm::mat4> nodeFromMesh;  ///< glTF's inverse bind matrices.
+};
+
+/// One property of one node over time, as in glTF.
+struct Channel {
+    enum class Property { Translation, Rotation, Scale };
+    enum class Interpolation { Step, Linear, CubicSpline };
+
+    int node = 0;
+    Property property = Property::Translation;
+    Interpolation interpolation = Interpolation::Linear;
+    std::vector<float> times;  ///< In seconds, rising.
+    /// One for each time; a spline has three: in-tangent, value and out-tangent. A rotation is (x, y, z, w).
+    std::vector<glm::vec4> values;
+};
+
+struct Clip {
+    std::string name;
+    float duration = 0;  ///< In seconds.
+    std::vector<Channel> channels;
+};
+
+/// A model that can be placed any number of times, in the level or while the game runs.
+struct Prefab {
+    struct Part {
+        int mesh = 0;      ///< Index into `Scene::meshes`.
+        int material = 0;  ///< Index into `Scene::materials`.
+        int node = -1;     ///< The node that carries it, or -1 for the prefab itself.
+        int skin = -1;     ///< If it has one, that alone places it.
+        glm::mat4 nodeFromMesh{1};
+    };
+
+    std::string name;
+    std::vector<Part> parts;
+    std::vector<Node> nodes;
+    std::vector<Skin> skins;
+    std::vector<Clip> clips;
+};
+
+/// The way from shut to open, in world space: a turn about the hinge, a slide, or both.
+struct Door {
+    glm::vec3 slide{0};
+    glm::vec3 hinge{0};  ///< A point on the axis.
+    glm::vec3 axis{0, 1, 0};
+    float angle = 0;    ///< In degrees, anticlockwise as the axis points at the viewer.
+    float seconds = 1;  ///< How long it takes.
+};
+
+/// A prefab in its place. It is lit by the probes; a bake takes no account of it, unless it is a door.
+struct Actor {
+    std::string name;
+    int prefab = 0;                ///< Index into `Scene::prefabs`.
+    glm::mat4 worldFromPrefab{1};  ///< A door's is where it is shut.
+    std::string animation;         ///< The clip that it loops from the start, if any.
+    std::optional<Door> door;
+    bool dropShadow = true;  ///< Doors never have one.
+};
+
+/// A named place, for a game to put things.
+struct SpawnPoint {
+    std::string name;
+    glm::vec3 position{0};
+    glm::vec3 forward{0, 0, 1};  ///< At unit length.
+};
+
+}  // namespace sconce

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sconce/bounds.hpp"
+#include "sconce/image.hpp"
+
+// What a bake makes beside the lightmaps. "Light" is irradiance / pi.
+
+namespace sconce {
+
+enum class ProbeType {
+    Grid,   ///< Probes around every surface.
+    Plane,  ///< One small texture at one height, for the weakest devices.
+    None,   ///< Moving things are lit in real time, as before a bake.
+};
+
+/// How a bake is to light the things that move. Lengths are in metres.
+struct ProbeSettings {
+    ProbeType type = ProbeType::Grid;
+    std::optional<float> spacing;  ///< Between probes, or the plane's texels. Fitted to the level where absent.
+    float height = 1.5f;           ///< Of the plane.
+    float blur = 0;                ///< The radius of the plane's blur.
+};
+
+/// The light at a point, from every direction. Suns are left out: they are added as each frame is drawn.
+struct ProbeLight {
+    /// The light on a normal n is the sum of these times 1, x, y, z, xy, yz, zx, x^2 - z^2 and 3 y^2 - 1.
+    std::array<glm::vec3, 9> harmonics{};
+    /// The lamps' part that is too sharp for those: `beam` on a surface that faces along `toLamp`, which ends at it.
+    glm::vec3 beam{0};
+    glm::vec3 toLamp{0};
+};
+
+/// The corner of a grid whose cells are `ProbeGrid::spacing * 2^level` wide.
+struct Probe {
+    glm::ivec3 corner{0};
+    int level = 0;
+    glm::vec3 offset{0};  ///< How far it was moved, out of a wall.
+    ProbeLight light;
+};
+
+/// Each level has probes only within a few of its cells of a surface, so the coarse ones light the open air.
+struct ProbeGrid {
+    glm::vec3 origin{0};
+    float spacing = 1;
+    std::vector<Probe> probes;
+};
+
+/// The light on a level plane, suns included. Columns run along X and rows along Z, from edge to edge of `bounds`.
+struct LightPlane {
+    Bounds bounds;  ///< Flat, at the plane's height.
+    HdrImage light;
+};
+
+/// A square of one mip of a lightmap page, or of the light plane. A code c stands for `scale * c * |c|`.
+struct LayerTile {
+    static constexpr int kSide = 8;
+    static constexpr int kLightPlane = -1;
+
+    int page = 0;
+    int mip = 0;
+    glm::ivec2 place{0};  ///< In tiles. One at the edge may reach beyond its image.
+    float scale = 0;
+    std::array<glm::vec<3, std::int8_t>, std::size_t{kSide} * kSide> codes{};  ///< Top row first.
+};
+
+/// What a switchable light or some open doors add to the rest, kept only where it shows. Part of it may be negative.
+/// It is multiplied by the light's colour, intensity and level, and by the openness of each door.
+struct LightLayer {
+    int light = -1;          ///< Index into `Scene::lights`, or -1 for all that cannot be switched.
+    std::vector<int> doors;  ///< Indices into `Scene::actors`.
+    std::vector<LayerTile> tiles;
+    std::vector<std::uint32_t> probes;   ///< Indices into `ProbeGrid::probes`.
+    std::vector<ProbeLight> probeLight;  ///< One for each of those.
+};
+
+/// A room as seen from one point, for the surfaces inside its box to mirror.
+struct Cubemap {
+    glm::vec3 position{0};
+    Bounds box;  ///< Where the walls are. A bake finds them if it is empty.
+    /// Set by a bake: radiance towards +X, -X, +Y, -Y, +Z and -Z, laid out as OpenGL's faces are.
+    /// Mip m of n is for a roughness of (m / (n - 1))^2.
+    std::array<PackedTexture, 6> faces;
+};
+
+struct Reflections {
+    std::vector<Cubemap> cubemaps;  ///< Before a bake, those placed by hand.
+    bool automatic = true;          ///< A bake gives each other room one too, if any material can show it.
+    std::optional<int> size;        ///< The side of a face: a power of two, from 16 to 512.
+    float planarResolution = 0.5f;  ///< Of `Instance::planarReflection`, as a share of the view's.
+};
+
+}  // namespace sconce
