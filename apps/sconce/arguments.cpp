@@ -68,6 +68,16 @@ CLI::Option* addPoint(CLI::App& verb, const std::string& name, std::optional<std
     return option->delimiter(',')->type_name("X,Y,Z")->check(between(-1e9, 1e9));
 }
 
+// The last "=" ends the name, which may hold others.
+Setting parseSetting(const std::string& text) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || equals == 0) throw CLI::ValidationError("--set", text + " is not NAME=VALUE");
+    Setting setting{.name = text.substr(0, equals)};
+    const bool isNumber = CLI::detail::lexical_cast(text.substr(equals + 1), setting.value);
+    if (isNumber && setting.value >= 0 && setting.value <= 1) return setting;
+    throw CLI::ValidationError("--set", "the value in " + text + " is not a number from 0 to 1");
+}
+
 void addDrawOptions(CLI::App& verb, DrawArguments& draw) {
     verb.add_option("--size", draw.size, "In pixels [1280x720]")
         ->delimiter('x')
@@ -79,8 +89,16 @@ void addDrawOptions(CLI::App& verb, DrawArguments& draw) {
     at->needs(eye);
     verb.add_option("--fov", draw.fov, "Vertical field of view, in degrees")->check(between(0.01, 179));
     verb.add_option("--time", draw.time, "Seconds since the level began")->check(between(-1e9, 1e9));
+    const auto storeSettings = [&draw](const std::vector<std::string>& texts) {
+        for (const std::string& text : texts) draw.settings.push_back(parseSetting(text));
+    };
+    verb.add_option_function<std::vector<std::string>>(
+            "--set", storeSettings, "A door's openness or a light's level, from 0 to 1; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
     verb.add_option("--show", draw.show, "What the pixels show [final]")
-        ->transform(oneOf({"final", "lighting", "albedo", "normal", "depth", "backfaces", "charts", "texels"}));
+        ->transform(
+            oneOf({"final", "lighting", "albedo", "normal", "depth", "backfaces", "charts", "texels", "probes"}));
     verb.add_option("--api", draw.api, "OpenGL 3.3 or OpenGL ES 3.0 [gl]")->transform(oneOf({"gl", "gles"}));
     verb.add_option("--detail", draw.detail, "Low is colour times light [high]")->transform(oneOf({"high", "low"}));
     verb.add_option("--msaa", draw.msaa, "Samples per pixel")->check(CLI::Range(1, 32));

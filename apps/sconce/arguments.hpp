@@ -16,6 +16,12 @@ struct InputArguments {
     HeightmapOptions heightmap;
 };
 
+/// A door's openness or a switchable light's level.
+struct Setting {
+    std::string name;
+    float value = 0;  ///< From 0 to 1.
+};
+
 /// What `view` and `render` share.
 struct DrawArguments {
     std::array<int, 2> size{1280, 720};
@@ -23,6 +29,7 @@ struct DrawArguments {
     std::optional<std::array<float, 3>> at;
     std::optional<float> fov;
     float time = 0;
+    std::vector<Setting> settings;
     std::string show = "final";
     std::string api = "gl";
     std::string detail = "high";

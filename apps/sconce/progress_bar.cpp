@@ -32,7 +32,7 @@ void ProgressBar::show(const BakeProgress& progress) {
 
     const auto filled = static_cast<std::size_t>(progress.fraction * kBarWidth);
     clear();
-    fmt::print(stderr, "[{:<{}}] {:3.0f}%  {:<8}  {}{}", std::string(filled, '#'), kBarWidth, progress.fraction * 100,
+    fmt::print(stderr, "[{:<{}}] {:3.0f}%  {:<11}  {}{}", std::string(filled, '#'), kBarWidth, progress.fraction * 100,
                progress.stage, timeLeft(progress.fraction, std::chrono::duration<double>(now - start_).count()),
                inTerminal_ ? "" : "\n");
     drawn_ = inTerminal_;

@@ -9,7 +9,8 @@
 namespace sconce::baking {
 namespace {
 
-constexpr std::array kStageNames{"unwrap", "texels", "lamps", "bounces", "gather", "denoise", "stitch", "compress"};
+constexpr std::array kStageNames{"unwrap", "texels", "lamps",  "bounces",     "gather",  "denoise",
+                                 "probes", "layers", "stitch", "reflections", "compress"};
 
 // A stage's usual time, in that of one gathered sample for every texel. It only paces the progress.
 float costOf(Stage stage, const BakeOptions& options, int samples) {
@@ -17,6 +18,7 @@ float costOf(Stage stage, const BakeOptions& options, int samples) {
     if (stage == Stage::Gather) return static_cast<float>(samples);
     if (stage == Stage::Denoise) return options.denoiser == Denoiser::Off ? 0 : 8;
     if (stage == Stage::Compress) return 1 + 10 * bakes(Target::Desktop) + 60 * bakes(Target::Mobile);
+    if (stage == Stage::Layers || stage == Stage::Reflections) return 1;
     return stage == Stage::Texels || stage == Stage::Bounces ? 12 : 5;
 }
 

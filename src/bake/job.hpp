@@ -7,7 +7,7 @@
 
 namespace sconce::baking {
 
-enum class Stage { Unwrap, Texels, Lamps, Bounces, Gather, Denoise, Stitch, Compress };
+enum class Stage { Unwrap, Texels, Lamps, Bounces, Gather, Denoise, Probes, Layers, Stitch, Reflections, Compress };
 
 /// A running bake's dealings with its caller: progress, cancellation, warnings and the report.
 class Job {
