@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "sconce/context.hpp"
+#include "sconce/hud.hpp"
 #include "sconce/load.hpp"
 #include "sconce/world.hpp"
 
@@ -40,6 +41,7 @@ struct View {
     Camera camera;
     glm::ivec2 size{1280, 720};  ///< In pixels.
     Show show = Show::Final;
+    const Hud* hud = nullptr;  ///< Drawn over it after tone mapping, and so left out of linear pictures.
 };
 
 struct FrameStatistics {
