@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "sconce/world.hpp"
+
+namespace sconce::world {
+
+/// What each of the scene's light layers is multiplied by, as its lights and doors change.
+class LayerWeights {
+public:
+    explicit LayerWeights(const World& world);
+
+    /// Catches up with the world, and lists the layers whose weights have changed. They all start at 0.
+    const std::vector<std::size_t>& update();
+
+    const glm::vec3& operator[](std::size_t layer) const { return weights_[layer]; }
+
+private:
+    const World& world_;
+    std::vector<glm::vec3> weights_;
+    std::vector<std::size_t> changed_;
+};
+
+}  // namespace sconce::world
