@@ -57,7 +57,20 @@ void Passes::prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& ligh
     for (const auto& pass : passes_) pass->prepare({mode, viewpoint, lighting, triangles, *this});
 }
 
-std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display) {
+std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display,
+                         gpu::Target* target) {
+    std::size_t triangles = 0;
+    drawAll({mode, viewpoint, lighting, triangles, *this, Casters::All, target}, display);
+    return triangles;
+}
+
+void Passes::drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting) {
+    std::size_t triangles = 0;
+    drawAll({Mode::DepthOnly, viewpoint, lighting, triangles, *this, casters}, {});
+}
+
+void Passes::drawAll(const Frame& frame, const Display& display) {
+    const Viewpoint& viewpoint = frame.viewpoint;
     const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),
                             .right = viewpoint.worldFromView()[0] * viewpoint.halfExtent().x,
                             .exposure = display.exposure,
@@ -69,19 +82,15 @@ std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& 
     cameraBlock_.bindAsBlock(kCameraBinding);
     context_.device.clear();
 
-    std::size_t triangles = 0;
-    const Frame frame{
-        .mode = mode, .viewpoint = viewpoint, .lighting = lighting, .triangles = triangles, .passes = *this};
     for (const auto& pass : passes_) pass->drawOpaque(frame);
-    if (mode == Mode::Final) {
+    if (frame.mode == Mode::Final) {
         for (const auto& pass : passes_) pass->drawBlended(frame);
     }
-    return triangles;
 }
 
-bool Passes::drawBlendedBehind(const Frame& frame, const Box& surface) {
+bool Passes::drawBlendedBehind(const Frame& frame, const Pane& pane) {
     bool drew = false;
-    for (const auto& pass : passes_) drew |= pass->drawBlendedBehind(frame, surface);
+    for (const auto& pass : passes_) drew |= pass->drawBlendedBehind(frame, pane);
     return drew;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "gpu/target.hpp"
 #include "render/shader_library.hpp"
 #include "render/viewpoint.hpp"
 #include "sconce/renderer.hpp"
@@ -34,6 +35,9 @@ struct Context {
 /// The features that `views.glsl` and `output.glsl` need for a mode.
 Features featuresFor(Mode mode, const Context& context);
 
+/// What a shadow map holds. The level, doors included, seldom changes, so it can have maps of its own.
+enum class Casters { All, Level, Moving };
+
 /// One drawing of the world, from one place into the bound target. The camera block is filled for it.
 struct Frame {
     Mode mode;
@@ -41,6 +45,16 @@ struct Frame {
     const Lighting& lighting;
     std::size_t& triangles;  ///< Each pass adds those that it draws.
     Passes& passes;
+    Casters casters = Casters::All;
+    gpu::Target* target = nullptr;  ///< The bound one, where its depth may be copied.
+};
+
+/// A blended surface, as much as is needed to tell what lies behind it.
+struct Pane {
+    Pane(const Box& around, const glm::vec3& facing = glm::vec3(0)) : box(around), normal(facing) {}
+
+    Box box;
+    glm::vec3 normal;  ///< In world space, if it is flat.
 };
 
 /// One kind of thing in the picture. Every pass draws its opaque surfaces, and then every pass its blended ones.
@@ -66,7 +80,7 @@ public:
     /// In `Mode::Final` alone.
     virtual void drawBlended(const Frame& /*frame*/) {}
     /// Draws early whatever it blends behind another pass's blended surface. Returns whether there was any.
-    virtual bool drawBlendedBehind(const Frame& /*frame*/, const Box& /*surface*/) { return false; }
+    virtual bool drawBlendedBehind(const Frame& /*frame*/, const Pane& /*pane*/) { return false; }
 };
 
 /// How linear values become the output.
@@ -89,10 +103,15 @@ public:
     void prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting);
 
     /// Clears the bound target and draws into it. Returns the number of triangles.
-    std::size_t draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display = {});
-    bool drawBlendedBehind(const Frame& frame, const Box& surface);
+    std::size_t draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display = {},
+                     gpu::Target* target = nullptr);
+    /// Clears the bound shadow map and draws into it.
+    void drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting);
+    bool drawBlendedBehind(const Frame& frame, const Pane& pane);
 
 private:
+    void drawAll(const Frame& frame, const Display& display);
+
     const Context& context_;
     std::vector<std::unique_ptr<Pass>> passes_;
     gpu::Buffer cameraBlock_{gpu::BufferUse::Uniforms};

@@ -156,6 +156,7 @@ void TerrainPass::uploadVertices() {
 }
 
 void TerrainPass::drawOpaque(const Frame& frame) {
+    if (frame.casters == Casters::Moving) return;
     listPatches(frame);
     if (items_.empty()) return;
     uploadVertices();
