@@ -1,0 +1,186 @@
+#include <glm/ext/matrix_transform.hpp>
+
+#include "scene/validation.hpp"
+#include "world/checks.hpp"
+#include "world/names.hpp"
+#include "world/prefab.hpp"
+#include "world/state.hpp"
+
+namespace sconce {
+
+// Catches up with the meshes and prefabs that have been added.
+void World::State::surveyModels() {
+    while (meshBounds.size() < scene.meshes.size()) meshBounds.push_back(boundsOf(scene.meshes[meshBounds.size()]));
+    while (rigs.size() < scene.prefabs.size()) rigs.emplace_back(scene.prefabs[rigs.size()], scene.meshes);
+}
+
+// For the first actor that has none.
+void World::State::addBody() {
+    const int actor = static_cast<int>(bodies.size());
+    bodies.push_back({.firstInstance = static_cast<int>(scene.instances.size())});
+    for (const Prefab::Part& part : prefabOf(actor).parts) {
+        scene.instances.push_back(
+            {.mesh = part.mesh, .material = part.material, .kind = ObjectKind::Dynamic, .actor = actor});
+    }
+}
+
+void World::State::start(int actor) {
+    const Actor& description = scene.actors[actor];
+    for (Instance& instance : instancesOf(actor)) instance.name = description.name;
+    if (!description.animation.empty()) {
+        const int clip = world::indexNamed(prefabOf(actor).clips, "clip", description.animation);
+        bodies[actor].animator.play(prefabOf(actor), clip, {.fade = 0}, time);
+    }
+    pose(actor);
+    ++revisions.contents;
+}
+
+void World::State::pose(int actor) {
+    world::Body& body = bodies[actor];
+    body.animator.pose(prefabOf(actor), time, poses, fadingPoses);
+    body.still = body.animator.isStill(time);
+    rigs[scene.actors[actor].prefab].pose(prefabOf(actor), poses, body.posture);
+    place(actor);
+}
+
+// Brings the actor's instances up to date.
+void World::State::place(int actor) {
+    const world::Body& body = bodies[actor];
+    const glm::mat4 root = worldFromPrefab(actor);
+    Instance* instance = instancesOf(actor).data();
+    for (const Prefab::Part& part : prefabOf(actor).parts) {
+        instance->visible = body.visible && !body.broken && !body.slot.removed;
+        instance->worldFromObject = root;
+        if (part.skin < 0 && part.node >= 0)
+            instance->worldFromObject *= world::matrixOf(body.posture.nodes[part.node]);
+        if (part.skin < 0) instance->worldFromObject *= part.nodeFromMesh;
+        ++instance;
+    }
+    ++revisions.transforms;
+}
+
+// With a door as far open as it is.
+glm::mat4 World::State::worldFromPrefab(int actor) const {
+    const Actor& description = scene.actors[actor];
+    const float openness = bodies[actor].openness;
+    if (openness == 0 || !description.door) return description.worldFromPrefab;
+    const Door& door = *description.door;
+    glm::mat4 motion = glm::translate(glm::mat4(1), door.hinge + door.slide * openness);
+    if (door.angle != 0) motion = glm::rotate(motion, glm::radians(door.angle * openness), door.axis);
+    return glm::translate(motion, -door.hinge) * description.worldFromPrefab;
+}
+
+int World::addPrefab(std::string name, Scene model) {
+    world::prepare(model);
+    Prefab prefab = world::absorb(state_->scene, std::move(model));
+    prefab.name = std::move(name);
+    state_->scene.prefabs.push_back(std::move(prefab));
+    state_->surveyModels();
+    state_->particles.setMaterialCount(scene().materials.size());
+    ++state_->revisions.contents;
+    ++state_->revisions.materials;
+    return static_cast<int>(scene().prefabs.size()) - 1;
+}
+
+int World::findPrefab(std::string_view name) const {
+    return world::indexNamed(scene().prefabs, "prefab", name);
+}
+
+const SpawnPoint& World::findSpawnPoint(std::string_view name) const {
+    return scene().spawnPoints[world::indexNamed(scene().spawnPoints, "spawn point", name)];
+}
+
+ActorId World::spawn(Actor actor) {
+    validateIndex(actor.prefab, scene().prefabs.size(), "spawn", "prefab");
+    world::require(world::allFinite(actor.worldFromPrefab), "spawn", "the transform is not finite");
+    if (!actor.animation.empty()) world::indexNamed(scene().prefabs[actor.prefab].clips, "clip", actor.animation);
+
+    // The baked light goes on reading the openness of a door that has gone, so a door's place is never given away.
+    std::vector<Actor>& all = state_->scene.actors;
+    const auto isFree = [&](int i) {
+        return state_->bodies[i].slot.removed && all[i].prefab == actor.prefab && !all[i].door;
+    };
+    int index = 0;
+    while (index < static_cast<int>(all.size()) && !isFree(index)) ++index;
+    if (index == static_cast<int>(all.size())) {
+        all.push_back(std::move(actor));
+        state_->addBody();
+    } else {
+        all[index] = std::move(actor);
+        world::Body& body = state_->bodies[index];
+        body = {.slot = {body.slot.generation + 1}, .firstInstance = body.firstInstance};
+    }
+    state_->start(index);
+    return state_->idOf(index);
+}
+
+ActorId World::spawn(std::string_view prefab, const glm::mat4& worldFromPrefab) {
+    return spawn({.name = std::string(prefab), .prefab = findPrefab(prefab), .worldFromPrefab = worldFromPrefab});
+}
+
+ActorId World::spawn(std::string_view prefab, const SpawnPoint& point) {
+    return spawn(prefab, placement(point.position, point.forward));
+}
+
+void World::remove(ActorId actor) {
+    const int index = indexOf(actor);
+    if (scene().actors[index].door) state_->swing(index, 1);
+    state_->bodies[index].slot.removed = true;
+    state_->place(index);
+}
+
+bool World::exists(ActorId actor) const {
+    return actor && actor.index < static_cast<int>(state_->bodies.size()) &&
+           state_->bodies[actor.index].slot.holds(actor.generation);
+}
+
+int World::indexOf(ActorId actor) const {
+    if (!exists(actor)) throw Error(actor ? "the actor has been removed" : "the handle names no actor");
+    return actor.index;
+}
+
+std::vector<ActorId> World::actors() const {
+    std::vector<ActorId> ids;
+    for (int i = 0; i < static_cast<int>(state_->bodies.size()); ++i) {
+        if (!state_->bodies[i].slot.removed) ids.push_back(state_->idOf(i));
+    }
+    return ids;
+}
+
+ActorId World::findActor(std::string_view name) const {
+    const auto isThere = [&](int i) { return !state_->bodies[i].slot.removed; };
+    return state_->idOf(world::indexNamed(scene().actors, "actor", name, isThere));
+}
+
+const Actor& World::actor(ActorId actor) const {
+    return scene().actors[indexOf(actor)];
+}
+
+void World::setTransform(ActorId actor, const glm::mat4& worldFromPrefab) {
+    Actor& moved = state_->scene.actors[indexOf(actor)];
+    world::require(!moved.door, "setTransform", "a door moves only by opening and shutting");
+    world::require(world::allFinite(worldFromPrefab), "setTransform", "the transform is not finite");
+    moved.worldFromPrefab = worldFromPrefab;
+    state_->place(actor.index);
+}
+
+void World::setVisible(ActorId actor, bool visible) {
+    state_->bodies[indexOf(actor)].visible = visible;
+    state_->place(actor.index);
+}
+
+Bounds World::bounds(ActorId actor) const {
+    Bounds bounds;
+    int index = state_->bodies[indexOf(actor)].firstInstance;
+    for (const Instance& instance : state_->instancesOf(actor.index)) {
+        bounds.add(transformed(localBounds(index++), instance.worldFromObject));
+    }
+    return bounds;
+}
+
+glm::mat4 placement(const glm::vec3& position, const glm::vec3& forward) {
+    const glm::vec3 z = normalizeOr(forward, {0, 0, 1}), x = normalizeOr({z.z, 0, -z.x}, {1, 0, 0});
+    return {glm::vec4(x, 0), glm::vec4(glm::cross(z, x), 0), glm::vec4(z, 0), glm::vec4(position, 1)};
+}
+
+}  // namespace sconce

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "sconce/world.hpp"
+#include "world/animation/rig.hpp"
+#include "world/triangle.hpp"
+
+namespace sconce::world {
+
+inline bool isDoor(const Scene& scene, const Instance& instance) {
+    return instance.actor >= 0 && scene.actors[instance.actor].door;
+}
+
+/// Calls `visit` with the index and the box, in the world, of each visible instance that the `Level` leaves out.
+template <class Visitor>
+void forEachMoving(const World& world, ActorId ignored, const Visitor& visit) {
+    const std::vector<Instance>& instances = world.scene().instances;
+    const bool ignores = world.exists(ignored);
+    for (int i = 0; i < static_cast<int>(instances.size()); ++i) {
+        const Instance& instance = instances[i];
+        if (instance.kind != ObjectKind::Dynamic || !instance.visible) continue;
+        if (ignores && instance.actor == ignored.index) continue;
+        const Bounds bounds = transformed(world.localBounds(i), instance.worldFromObject);
+        if (!bounds.empty()) visit(i, bounds);
+    }
+}
+
+/// Calls `visit` with each triangle of an instance, in the world and as it is posed.
+template <class Visitor>
+void forEachPosedTriangle(const World& world, int index, const Visitor& visit) {
+    const Instance& instance = world.scene().instances[index];
+    const Mesh& mesh = world.scene().meshes[instance.mesh];
+    const std::span<const Rows> joints = world.jointRows(index);
+    std::vector<glm::vec3> points(mesh.positions.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const glm::vec3 local = joints.empty() ? mesh.positions[i] : skinnedPosition(mesh, i, joints);
+        points[i] = instance.worldFromObject * glm::vec4(local, 1);
+    }
+    for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
+        visit(Triangle{points[corner[0]], points[corner[1]], points[corner[2]]});
+    }
+}
+
+}  // namespace sconce::world

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sconce::world {
+
+/// Throws an `Error` which says that no `what` has this name, and lists the names that there are.
+[[noreturn]] void throwMissing(std::string_view what, std::string_view name, const std::vector<std::string>& names);
+
+/// The index of the first thing that has this name, among those whose index `counts`.
+template <class Thing, class Filter>
+int indexNamed(const std::vector<Thing>& things, std::string_view what, std::string_view name, const Filter& counts) {
+    const int size = static_cast<int>(things.size());
+    for (int i = 0; i < size; ++i) {
+        if (things[i].name == name && counts(i)) return i;
+    }
+    std::vector<std::string> names;
+    for (int i = 0; i < size; ++i) {
+        if (counts(i)) names.push_back(things[i].name);
+    }
+    throwMissing(what, name, names);
+}
+
+template <class Thing>
+int indexNamed(const std::vector<Thing>& things, std::string_view what, std::string_view name) {
+    return indexNamed(things, what, name, [](int) { return true; });
+}
+
+}  // namespace sconce::world
