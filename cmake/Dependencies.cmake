@@ -12,7 +12,7 @@ foreach(package IN LISTS packages)
 endforeach()
 
 find_package(PkgConfig REQUIRED)
-foreach(module stb egl)
+foreach(module stb egl libxxhash)
     pkg_check_modules(${module} QUIET IMPORTED_TARGET ${module})
     if(NOT ${module}_FOUND)
         list(APPEND missing ${module})

@@ -108,6 +108,11 @@ void addDrawOptions(CLI::App& verb, DrawArguments& draw) {
     });
 }
 
+void addViewOptions(CLI::App& verb, ViewArguments& view) {
+    addDrawOptions(verb, view.draw);
+    verb.add_flag("--watch", view.watch, "Bake in the window, and again whenever one of the level's files is saved");
+}
+
 void addRenderOptions(CLI::App& verb, RenderArguments& render) {
     const auto isPicture = [](const std::string& path) -> std::string {
         const std::string extension = CLI::detail::to_lower(std::filesystem::path(path).extension().string());
@@ -132,14 +137,15 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
     verb.add_option("--samples", bake.samples, "Rays gathered for each texel")->check(CLI::Range(1, 65536));
     verb.add_option("--bounces", bake.bounces, "0 is direct light alone [until the light settles]")
         ->check(CLI::Range(0, 1000));
-    verb.add_option("--denoise", bake.denoise, "[builtin]")->transform(oneOf({"off", "builtin"}));
+    verb.add_option("--denoise", bake.denoise, "oidn is Open Image Denoise, where installed [builtin]")
+        ->transform(oneOf({"off", "builtin", "oidn"}));
     verb.add_option("--target", bake.targets, "What to pack the textures for; may be repeated [desktop]")
         ->allow_extra_args(false)
         ->transform(oneOf({"desktop", "mobile", "float"}));
     verb.add_flag("--no-direction", bake.noDirection, "Leave out the direction that normal maps and gloss need");
     verb.add_option("--threads", bake.threads, "[all cores]")->check(CLI::Range(1, 4096));
     verb.add_option("--seed", bake.seed, "Changes the noise, and nothing else [0]");
-    verb.add_flag("--no-cache")->description("Take nothing from an earlier bake");
+    verb.add_flag("--no-cache", bake.noCache, "Neither read nor write DIR.cache, where a bake keeps its stages");
 }
 
 }  // namespace
@@ -157,7 +163,7 @@ Command parseCommandLine(int argc, const char* const* argv) {
     };
 
     ViewArguments view;
-    addDrawOptions(addVerb("view", "Walk through a level in a window", view), view.draw);
+    addViewOptions(addVerb("view", "Walk through a level in a window", view), view);
     InfoArguments info;
     addVerb("info", "Say what a level holds", info).add_flag("--json", info.json, "Print JSON");
     RenderArguments render;

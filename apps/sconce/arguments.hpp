@@ -45,6 +45,7 @@ struct InfoArguments {
 struct ViewArguments {
     InputArguments input;
     DrawArguments draw;
+    bool watch = false;
 };
 
 struct RenderArguments {
@@ -66,6 +67,7 @@ struct BakeArguments {
     std::string denoise = "builtin";
     std::vector<std::string> targets;
     bool noDirection = false;
+    bool noCache = false;
     int threads = 0;
     unsigned seed = 0;
 };

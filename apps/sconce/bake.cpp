@@ -1,15 +1,33 @@
 #include "sconce/bake.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "progress_bar.hpp"
 #include "sconce/import.hpp"
+#include "team.hpp"
 #include "verbs.hpp"
 
 namespace sconce::app {
 namespace {
+
+// A conda environment is not on the loader's path, and putting it there would swap the C++ library too.
+std::filesystem::path oidnLibrary() {
+    if (const char* named = std::getenv("SCONCE_OIDN")) return named;
+    const char* environment = std::getenv("CONDA_PREFIX");
+    if (environment == nullptr) return {};
+    const std::filesystem::path library = std::filesystem::path(environment) / "lib/libOpenImageDenoise.so.2";
+    return std::filesystem::exists(library) ? library : "";
+}
+
+// Beside the level, which then holds only what a game ships.
+std::filesystem::path cacheFolder(const std::filesystem::path& output) {
+    std::filesystem::path folder = std::filesystem::absolute(output).lexically_normal();
+    if (!folder.has_filename()) folder = folder.parent_path();
+    return folder += ".cache";
+}
 
 BakeOptions optionsFrom(const BakeArguments& arguments) {
     BakeOptions options{.quality = arguments.quality == "draft"   ? Quality::Draft
@@ -20,7 +38,10 @@ BakeOptions optionsFrom(const BakeArguments& arguments) {
                         .detailTexelsPerMetre = arguments.detailTexelsPerMetre,
                         .samples = arguments.samples,
                         .bounces = arguments.bounces,
-                        .denoiser = arguments.denoise == "off" ? Denoiser::Off : Denoiser::Builtin,
+                        .denoiser = arguments.denoise == "off"    ? Denoiser::Off
+                                    : arguments.denoise == "oidn" ? Denoiser::Oidn
+                                                                  : Denoiser::Builtin,
+                        .oidnLibrary = oidnLibrary(),
                         .directional = !arguments.noDirection,
                         .threads = arguments.threads,
                         .seed = arguments.seed};
@@ -31,26 +52,30 @@ BakeOptions optionsFrom(const BakeArguments& arguments) {
     return options;
 }
 
-BakedLevel bakeWithProgress(Scene scene, const BakeArguments& arguments) {
+BakedLevel bakeInput(Scene scene, const BakeOptions& options, const std::string& path) {
+    try {
+        return bake(std::move(scene), options);
+    } catch (const Error& error) {
+        throw Error(path, error.what());
+    }
+}
+
+BakedLevel bakeWithProgress(Scene scene, BakeOptions options, const std::string& path) {
     ProgressBar bar;
-    BakeOptions options = optionsFrom(arguments);
     options.onProgress = [&](const BakeProgress& progress) { bar.show(progress); };
     options.warn = [&](const std::string& message) {
         bar.clear();
         printWarning(message);
     };
-    try {
-        return bake(std::move(scene), options);
-    } catch (const Error& error) {
-        throw Error(arguments.input.path, error.what());
-    }
+    return bakeInput(std::move(scene), options, path);
 }
 
 void printSummary(const BakeReport& report, const std::string& folder) {
     double seconds = 0;
     std::string stages;
     for (const BakeReport::Stage& stage : report.stages) {
-        stages += fmt::format("{}{} {:.1f}", stages.empty() ? "" : ", ", stage.name, stage.seconds);
+        stages += fmt::format("{}{} {:.1f}{}", stages.empty() ? "" : ", ", stage.name, stage.seconds,
+                              stage.reused ? " (reused)" : "");
         seconds += stage.seconds;
     }
     float coverage = 0;
@@ -73,20 +98,35 @@ void printSummary(const BakeReport& report, const std::string& folder) {
     }
 }
 
-}  // namespace
+// Of a team, only the first member prints and writes.
+void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
+    const InputArguments& input = arguments.input;
+    BakeOptions options = optionsFrom(arguments);
+    options.team = team;
+    if (team != nullptr && team->rank() > 0) {
+        bakeInput(importScene(input.path, {.heightmap = input.heightmap}), options, input.path);
+        return;
+    }
 
-void run(const BakeArguments& arguments) {
     std::vector<std::string> warnings;
     const auto warn = [&](const std::string& message) {
         printWarning(message);
         warnings.push_back(message);
     };
     checkBakeDestination(arguments.output);
-    BakedLevel level = bakeWithProgress(
-        importScene(arguments.input.path, {.heightmap = arguments.input.heightmap, .warn = warn}), arguments);
+    FolderStore store(cacheFolder(arguments.output));
+    if (!arguments.noCache) options.store = &store;
+    BakedLevel level =
+        bakeWithProgress(importScene(input.path, {.heightmap = input.heightmap, .warn = warn}), options, input.path);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     saveBakedLevel(level, arguments.output);
     printSummary(level.report, arguments.output);
+}
+
+}  // namespace
+
+void run(const BakeArguments& arguments) {
+    runInTeam([&](BakeTeam* team) { bakeAsMember(arguments, team); });
 }
 
 }  // namespace sconce::app

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "sconce/bake_store.hpp"
 #include "sconce/baked_level.hpp"
 #include "sconce/error.hpp"
 
@@ -13,7 +14,24 @@ namespace sconce {
 /// Chooses the samples and the atlas, where the options leave them open.
 enum class Quality { Draft, Standard, Final };
 
-enum class Denoiser { Off, Builtin };
+enum class Denoiser {
+    Off,
+    Builtin,
+    Oidn,  ///< Intel's Open Image Denoise 2, which is loaded as the bake starts.
+};
+
+/// Processes that bake one level together. Each calls `bake` with the same scene and options, and gets the same level
+/// as it would alone.
+class BakeTeam {
+public:
+    virtual ~BakeTeam() = default;
+
+    virtual int rank() const = 0;  ///< This member's place, from 0.
+    virtual int size() const = 0;
+
+    /// Waits until every member has called it, and returns what each gave, by rank. Throws if one has failed.
+    virtual std::vector<Bytes> exchange(Bytes own) = 0;
+};
 
 struct BakeProgress {
     std::string_view stage;
@@ -28,10 +46,15 @@ struct BakeOptions {
     std::optional<int> samples;                 ///< Rays gathered for each texel, on average.
     std::optional<int> bounces;                 ///< 0 is direct light alone. Otherwise, until the light settles.
     Denoiser denoiser = Denoiser::Builtin;
-    bool directional = true;  ///< Also keeps the light's direction, where a material can show it.
+    std::filesystem::path oidnLibrary;  ///< Where the system's loader would not find it.
+    bool directional = true;            ///< Also keeps the light's direction, where a material can show it.
     std::vector<Target> targets{Target::Desktop};
     int threads = 0;  ///< 0 is all cores. The result is the same on any number.
     std::uint32_t seed = 0;
+
+    /// Lets a later bake reuse the stages whose inputs are unchanged. The result is the same with or without it.
+    BakeStore* store = nullptr;
+    BakeTeam* team = nullptr;  ///< Only the store of its first member is used.
 
     WarningSink warn = ignoreWarning;
     /// Called from any of the bake's threads, one call at a time.

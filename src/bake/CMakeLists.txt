@@ -1,4 +1,13 @@
 sconce_add_layer(bake PUBLIC sconce_scene
-    PRIVATE embree TBB::tbb Eigen3::Eigen meshoptimizer::meshoptimizer astcenc::astcenc)
+    PRIVATE embree TBB::tbb Eigen3::Eigen meshoptimizer::meshoptimizer astcenc::astcenc ${CMAKE_DL_LIBS})
 target_compile_definitions(sconce_bake PRIVATE GLM_FORCE_INLINE) # Left to itself, GCC calls vector arithmetic.
-target_include_directories(sconce_bake SYSTEM PRIVATE ${stb_INCLUDE_DIRS})
+target_include_directories(sconce_bake SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${libxxhash_INCLUDE_DIRS})
+
+file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../scene/*.?pp ../../include/*.hpp)
+set(baker_tools ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR} ${embree_VERSION} ${Eigen3_VERSION})
+set(version_header ${CMAKE_CURRENT_BINARY_DIR}/baker_version.hpp)
+add_custom_command(OUTPUT ${version_header} DEPENDS ${baker_sources} COMMENT "Hashing the baker's sources" VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${baker_sources}" "-DTOOLS=${baker_tools}" -DOUTPUT=${version_header}
+        -P ${PROJECT_SOURCE_DIR}/cmake/BakerVersion.cmake)
+target_sources(sconce_bake PRIVATE ${version_header})
+set_source_files_properties(store/key.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bake/store/archive.hpp"
+#include "sconce/baked_level.hpp"
+
+// The public structs that go into keys and results.
+
+namespace sconce::baking {
+
+SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices);
+SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
+SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
+              alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength, hideTiling,
+              maps);
+SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direction, angle, radius, range, innerCone,
+              outerCone);
+SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
+SCONCE_FIELDS(PackedTexture, format, srgb, width, height, mips);
+SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction);
+
+}  // namespace sconce::baking
