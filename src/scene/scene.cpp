@@ -1,6 +1,16 @@
 #include "sconce/scene.hpp"
 
+#include "scene/rest_pose.hpp"
+
 namespace sconce {
+namespace {
+
+void addVertices(Bounds& bounds, const Mesh& mesh, const glm::mat4& worldFromMesh) {
+    for (const std::uint32_t index : mesh.indices)
+        bounds.add(glm::vec3(worldFromMesh * glm::vec4(mesh.positions[index], 1)));
+}
+
+}  // namespace
 
 Instance& addObject(Scene& scene, Mesh mesh, Material material, const glm::mat4& worldFromObject) {
     scene.instances.push_back({.name = mesh.name,
@@ -15,9 +25,18 @@ Instance& addObject(Scene& scene, Mesh mesh, Material material, const glm::mat4&
 Bounds boundsOf(const Scene& scene) {
     Bounds bounds = scene.terrain ? boundsOf(*scene.terrain) : Bounds();
     for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        for (const std::uint32_t index : mesh.indices) {
-            bounds.add(glm::vec3(instance.worldFromObject * glm::vec4(mesh.positions[index], 1)));
+        if (instance.actor < 0) addVertices(bounds, scene.meshes[instance.mesh], instance.worldFromObject);
+    }
+    for (const Actor& actor : scene.actors) {
+        const Prefab& prefab = scene.prefabs[actor.prefab];
+        const std::vector<glm::mat4> nodes = restTransforms(prefab);
+        for (const Prefab::Part& part : prefab.parts) {
+            const Mesh& mesh = scene.meshes[part.mesh];
+            if (part.skin >= 0) {
+                addVertices(bounds, skinned(mesh, prefab.skins[part.skin], nodes), actor.worldFromPrefab);
+            } else {
+                addVertices(bounds, mesh, actor.worldFromPrefab * prefabFromMesh(part, nodes));
+            }
         }
     }
     return bounds;
@@ -27,7 +46,13 @@ std::size_t triangleCount(const Scene& scene) {
     std::size_t count = 0;
     if (scene.terrain)
         count = std::size_t{2} * (scene.terrain->heights.width - 1) * (scene.terrain->heights.height - 1);
-    for (const Instance& instance : scene.instances) count += scene.meshes[instance.mesh].triangleCount();
+    for (const Instance& instance : scene.instances) {
+        if (instance.actor < 0) count += scene.meshes[instance.mesh].triangleCount();
+    }
+    for (const Actor& actor : scene.actors) {
+        for (const Prefab::Part& part : scene.prefabs[actor.prefab].parts)
+            count += scene.meshes[part.mesh].triangleCount();
+    }
     return count;
 }
 

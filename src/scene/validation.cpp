@@ -1,59 +1,14 @@
 #include "scene/validation.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/core.h>
 
 #include "core/pixel_format.hpp"
-#include "sconce/error.hpp"
+#include "scene/checks.hpp"
+#include "scene/emitter_limits.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {
-
-std::string placeOf(const char* kind, int index, const std::string& name = {}) {
-    return name.empty() ? fmt::format("{} {}", kind, index) : fmt::format("{} {} \"{}\"", kind, index, name);
-}
-
-template <glm::length_t Size>
-bool isFinite(const glm::vec<Size, float>& vector) {
-    return !glm::any(glm::isnan(vector)) && !glm::any(glm::isinf(vector));
-}
-
-void validateMesh(const Mesh& mesh, const std::string& where) {
-    const std::size_t count = mesh.positions.size();
-    if (mesh.normals.empty() && count > 0) throw Error(where, "it has no normals");
-    forEachAttribute(
-        [&](const auto& values) {
-            if (values.empty() || values.size() == count) return;
-            throw Error(where, fmt::format("an attribute has {} values for {} vertices", values.size(), count));
-        },
-        mesh);
-    if (mesh.indices.size() % 3 != 0) throw Error(where, "its indices do not come in threes");
-    for (const std::uint32_t index : mesh.indices) {
-        if (index >= count) throw Error(where, fmt::format("index {} is beyond its {} vertices", index, count));
-    }
-    if (!std::all_of(mesh.positions.begin(), mesh.positions.end(), isFinite<3>)) {
-        throw Error(where, "a position is not finite");
-    }
-}
-
-template <class Pixel>
-void validateImage(const Image<Pixel>& image, const std::string& where) {
-    const bool matches = image.width > 0 && image.height > 0 &&
-                         image.pixels.size() == static_cast<std::size_t>(image.width) * image.height;
-    if (!image.empty() && !matches) throw Error(where, "its pixels do not match its size");
-}
-
-void validatePacked(const PackedTexture& texture, const std::string& where) {
-    for (int level = 0; level < static_cast<int>(texture.mips.size()); ++level) {
-        const bool exists = texture.width > 0 && texture.height > 0 && std::max(texture.width, texture.height) >> level;
-        if (!exists || texture.mips[level].size() != byteCount(texture.format, mipExtent(texture.width, level),
-                                                               mipExtent(texture.height, level))) {
-            throw Error(where, fmt::format("mip {} does not match its size", level));
-        }
-    }
-}
 
 void validateLightmap(const Lightmap& page, const std::string& where) {
     if (page.light.empty()) throw Error(where, "it holds no light");
@@ -65,6 +20,7 @@ void validateInstance(const Instance& instance, int index, const Scene& scene) {
     validateIndex(instance.mesh, scene.meshes.size(), where, "mesh");
     validateIndex(instance.material, scene.materials.size(), where, "material");
     validate(instance.worldFromObject, index);
+    if (instance.actor != -1) validateIndex(instance.actor, scene.actors.size(), where, "actor");
     if (instance.lightmap < 0) return;
     validateIndex(instance.lightmap, scene.lightmaps.size(), where, "lightmap");
     const Mesh& mesh = scene.meshes[instance.mesh];
@@ -79,10 +35,7 @@ void validateTerrain(const Terrain& terrain, const Scene& scene) {
         std::max(heights.width, heights.height) > kMaxTerrainSide) {
         throw Error(where, fmt::format("its sides must be 2 to {} samples", kMaxTerrainSide));
     }
-    if (!std::all_of(heights.pixels.begin(), heights.pixels.end(),
-                     [](float height) { return std::isfinite(height); })) {
-        throw Error(where, "a height is not finite");
-    }
+    require(allFinite(heights.pixels), where, "a height is not finite");
     if (!isFinite(terrain.size) || terrain.size.x <= 0 || terrain.size.y <= 0)
         throw Error(where, "its size must be positive");
     if (terrain.layers.empty() || terrain.layers.size() > kMaxTerrainLayers) {
@@ -109,9 +62,48 @@ void validateWater(const Water& water) {
 
 }  // namespace
 
+std::string placeOf(const char* kind, int index, const std::string& name) {
+    return name.empty() ? fmt::format("{} {}", kind, index) : fmt::format("{} {} {}", kind, index, inQuotes(name));
+}
+
+void validatePacked(const PackedTexture& texture, const std::string& where) {
+    for (int level = 0; level < static_cast<int>(texture.mips.size()); ++level) {
+        const bool exists = texture.width > 0 && texture.height > 0 && std::max(texture.width, texture.height) >> level;
+        if (!exists || texture.mips[level].size() != byteCount(texture.format, mipExtent(texture.width, level),
+                                                               mipExtent(texture.height, level))) {
+            throw Error(where, fmt::format("mip {} does not match its size", level));
+        }
+    }
+}
+
 void validateIndex(int index, std::size_t count, const std::string& where, const char* what) {
     if (index >= 0 && static_cast<std::size_t>(index) < count) return;
-    throw Error(where, fmt::format("there is no {} {}; the scene has {}", what, index, count));
+    throw Error(where, fmt::format("there is no {} {}; there are {}", what, index, count));
+}
+
+void validate(const Mesh& mesh, int index) {
+    const std::string where = placeOf("mesh", index, mesh.name);
+    const std::size_t count = mesh.positions.size();
+    if (mesh.normals.empty() && count > 0) throw Error(where, "it has no normals");
+    forEachAttribute(
+        [&](const auto& values) {
+            if (values.empty() || values.size() == count) return;
+            throw Error(where, fmt::format("an attribute has {} values for {} vertices", values.size(), count));
+        },
+        mesh);
+    if (mesh.indices.size() % 3 != 0) throw Error(where, "its indices do not come in threes");
+    for (const std::uint32_t vertex : mesh.indices) {
+        if (vertex >= count) throw Error(where, fmt::format("index {} is beyond its {} vertices", vertex, count));
+    }
+    require(allFinite(mesh.positions), where, "a position is not finite");
+    require(mesh.weights.size() == mesh.joints.size() && allFinite(mesh.weights), where,
+            "its joints need finite weights");
+}
+
+void validate(const Texture& texture, int index) {
+    const std::string where = placeOf("texture", index, texture.name);
+    validateImage(texture.image, where);
+    validatePacked(texture.packed, where);
 }
 
 void validate(const Material& material, int index, const Scene& scene) {
@@ -129,31 +121,37 @@ void validate(const Light& light, int index) {
         !isFinite(glm::vec4(light.radius, light.range, light.innerCone, light.outerCone))) {
         throw Error(placeOf("light", index, light.name), "one of its numbers is not finite");
     }
+    if (!isWithin(light.level, 0, 1)) throw Error(placeOf("light", index, light.name), "its level must be from 0 to 1");
     if (light.type != LightType::Point && light.direction == glm::vec3(0)) {
         throw Error(placeOf("light", index, light.name), "it has no direction");
     }
 }
 
 void validate(const glm::mat4& worldFromObject, int instance) {
-    for (int column = 0; column < 4; ++column) {
-        if (!isFinite(worldFromObject[column]))
-            throw Error(placeOf("instance", instance), "its transform is not finite");
-    }
+    if (!isFinite(worldFromObject)) throw Error(placeOf("instance", instance), "its transform is not finite");
 }
 
 void validate(const Scene& scene) {
-    const auto forEach = [](const auto& list, const auto& check) {
-        for (int i = 0; i < static_cast<int>(list.size()); ++i) check(list[i], i);
-    };
-    forEach(scene.meshes, [](const Mesh& mesh, int i) { validateMesh(mesh, placeOf("mesh", i, mesh.name)); });
-    forEach(scene.textures, [](const Texture& texture, int i) {
-        validateImage(texture.image, placeOf("texture", i, texture.name));
-        validatePacked(texture.packed, placeOf("texture", i, texture.name));
+    const auto alone = [](const auto& item, int i) { validate(item, i); };
+    const auto inScene = [&](const auto& item, int i) { validate(item, i, scene); };
+    checkEach(scene.meshes, alone);
+    checkEach(scene.textures, alone);
+    checkEach(scene.lights, alone);
+    checkEach(scene.materials, inScene);
+    checkEach(scene.prefabs, inScene);
+    checkEach(scene.actors, inScene);
+    checkEach(scene.lightmaps, [](const Lightmap& page, int i) { validateLightmap(page, placeOf("lightmap", i)); });
+    checkEach(scene.instances, [&](const Instance& instance, int i) { validateInstance(instance, i, scene); });
+    checkEach(scene.spawnPoints, [](const SpawnPoint& point, int i) {
+        require(isFinite(point.position) && isFinite(point.forward) && point.forward != glm::vec3(0),
+                placeOf("spawn point", i, point.name), "it needs a finite position and a direction");
     });
-    forEach(scene.lightmaps, [](const Lightmap& page, int i) { validateLightmap(page, placeOf("lightmap", i)); });
-    forEach(scene.materials, [&](const Material& material, int i) { validate(material, i, scene); });
-    forEach(scene.lights, [](const Light& light, int i) { validate(light, i); });
-    forEach(scene.instances, [&](const Instance& instance, int i) { validateInstance(instance, i, scene); });
+    double particles = 0;
+    checkEach(scene.emitters, [&](const ParticleEmitter& emitter, int i) {
+        validate(emitter, placeOf("emitter", i, emitter.name), scene.materials.size(), particles);
+        particles += peakCount(emitter);
+    });
+    validateBakedLight(scene);
     validateImage(scene.sky.image, "the sky");
     if (scene.terrain) validateTerrain(*scene.terrain, scene);
     if (scene.water) validateWater(*scene.water);

@@ -43,8 +43,8 @@ TEST(Ktx2, EveryFormatSurvivesARoundTripWithItsMipsAlignedAndSmallestFirst) {
     using enum PixelFormat;
     for (const PackedTexture& texture :
          {noiseTexture(R8), noiseTexture(Rg8), noiseTexture(Rgba8), noiseTexture(Rgba8, true), noiseTexture(Rgba16F),
-          noiseTexture(Bc1), noiseTexture(Bc1, true), noiseTexture(Bc3), noiseTexture(Bc3, true), noiseTexture(Bc4),
-          noiseTexture(Bc5), noiseTexture(Astc6x6), noiseTexture(Astc6x6, true)}) {
+          noiseTexture(Rgb9E5), noiseTexture(Bc1), noiseTexture(Bc1, true), noiseTexture(Bc3), noiseTexture(Bc3, true),
+          noiseTexture(Bc4), noiseTexture(Bc5), noiseTexture(Astc6x6), noiseTexture(Astc6x6, true)}) {
         const Bytes file = encodeKtx2(texture);
         const PackedTexture read = decodeKtx2(file, "a.ktx2");
         EXPECT_EQ(std::tie(read.format, read.srgb, read.width, read.height, read.mips),
@@ -69,6 +69,21 @@ TEST(Ktx2, TheHeaderAndDescriptorAreAsSpecified) {
               (std::vector<std::uint32_t>{60, 0, 0x00380002, 0x00020182, 0x0303, 16, 0,  // BC3, BT.709, sRGB, 4x4.
                                           0x1F3F0000, 0, 0, 0xFFFFFFFF,                  // 64 bits of linear alpha.
                                           0x003F0040, 0, 0, 0xFFFFFFFF}));               // 64 bits of colour.
+}
+
+TEST(Ktx2, ACubemapKeepsItsFacesInOrderWithinEachMip) {
+    CubeFaces faces;
+    for (std::uint8_t face = 0; face < 6; ++face) {
+        faces[face] = {PixelFormat::Rgb9E5, false, 2, 2, {Bytes(16, face), Bytes(4, 10 + face)}};
+    }
+    const Bytes file = encodeKtx2(faces);
+    EXPECT_EQ(ktx2Words(file, 12, 8), (std::vector<std::uint32_t>{123, 4, 2, 2, 0, 0, 6, 2}));
+    EXPECT_EQ(ktx2Words(file, 128 + 28 + 32, 8),  // Green's mantissa and exponent.
+              (std::vector<std::uint32_t>{0x01080009, 0, 0, 8448, 0x2104001B, 0, 15, 31}));
+    EXPECT_EQ(file.at(file.size() - 17), 4);
+    const CubeFaces read = decodeKtx2Cubemap(file, "a.ktx2");
+    for (int face = 0; face < 6; ++face) EXPECT_EQ(read[face].mips, faces[face].mips);
+    EXPECT_THROW(decodeKtx2Cubemap(encodeKtx2(faces[0]), "a.ktx2"), Error);
 }
 
 TEST(Ktx2, AFileCutOffAnywhereIsRefused) {

@@ -5,7 +5,7 @@
 #include "io/import/mtl.hpp"
 #include "io/import/obj_meshes.hpp"
 #include "io/level/files.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/math.hpp"
 #include "io/import/statements.hpp"
 #include "io/level/files.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {

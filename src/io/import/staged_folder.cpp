@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "io/level/files.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {

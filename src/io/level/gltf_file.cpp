@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "io/level/json_node.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {

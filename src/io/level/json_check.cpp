@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/level/json_node.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {

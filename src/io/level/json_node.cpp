@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "io/level/files.hpp"
-#include "io/level/wording.hpp"
 #include "scene/triangle.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {
@@ -29,6 +30,30 @@ std::string describe(NumberRange range) {
 
 std::string placeIn(const std::string& file, const std::string& path) {
     return path.empty() ? file : file + ": " + path;
+}
+
+// Levenshtein's distance, one row at a time.
+std::size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 1; i < row.size(); ++i) {
+            const std::size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
+            diagonal = row[i];
+            row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+// The candidate that the fewest edits turn `word` into, ignoring case. There must be at least one.
+const std::string& nearestWord(std::string_view word, const std::vector<std::string>& candidates) {
+    constexpr std::size_t kLongestCompared = 200;
+    const std::string lower = lowerCase(word.substr(0, kLongestCompared));
+    return *std::min_element(candidates.begin(), candidates.end(), [&](const std::string& a, const std::string& b) {
+        return editDistance(lower, a) < editDistance(lower, b);
+    });
 }
 
 }  // namespace

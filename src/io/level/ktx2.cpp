@@ -49,7 +49,7 @@ struct Ktx2Level {
     std::uint64_t uncompressedByteLength = 0;
 };
 
-/// What KTX2 calls a format. The samples divide a block's bits equally.
+/// What KTX2 calls a format. The samples divide a block's bits equally, but for those of Rgb9E5.
 struct Ktx2Format {
     PixelFormat format;
     std::uint32_t vkFormat;
@@ -60,17 +60,30 @@ struct Ktx2Format {
 };
 
 constexpr std::uint32_t kAlphaSample = 15;
-constexpr std::array<Ktx2Format, 9> kKtx2Formats{{
+constexpr std::array<Ktx2Format, 10> kKtx2Formats{{
     {PixelFormat::R8, 9, 0, 1, 1, {0}},
     {PixelFormat::Rg8, 16, 0, 1, 2, {0, 1}},
     {PixelFormat::Rgba8, 37, 43, 1, 4, {0, 1, 2, kAlphaSample}},
     {PixelFormat::Rgba16F, 97, 0, 1, 4, {0, 1, 2, kAlphaSample}},
+    {PixelFormat::Rgb9E5, 123, 0, 1, 6, {}},
     {PixelFormat::Bc1, 131, 132, 128, 1, {0}},
     {PixelFormat::Bc3, 137, 138, 130, 2, {kAlphaSample, 0}},
     {PixelFormat::Bc4, 139, 0, 131, 1, {0}},
     {PixelFormat::Bc5, 141, 0, 132, 2, {0, 1}},
     {PixelFormat::Astc6x6, 165, 166, 162, 1, {0}},
 }};
+
+// Each channel is a mantissa of its own, and then the exponent that they share.
+void appendSharedExponentSamples(std::vector<std::uint32_t>& words) {
+    constexpr std::uint32_t kMantissaBits = 9, kExponentBits = 5, kExponentSample = 0x20;
+    constexpr std::uint32_t kMantissaUpper = 8448, kExponentBias = 15, kLargestExponent = 31;
+    for (std::uint32_t channel = 0; channel < 3; ++channel) {
+        words.insert(words.end(),
+                     {channel * kMantissaBits | (kMantissaBits - 1) << 16 | channel << 24, 0, 0, kMantissaUpper});
+        words.insert(words.end(), {3 * kMantissaBits | (kExponentBits - 1) << 16 | (channel | kExponentSample) << 24, 0,
+                                   kExponentBias, kLargestExponent});
+    }
+}
 
 /// The data format descriptor: its size, then one basic block.
 std::vector<std::uint32_t> describeFormat(const Ktx2Format& format, bool srgb) {
@@ -90,6 +103,10 @@ std::vector<std::uint32_t> describeFormat(const Ktx2Format& format, bool srgb) {
         blockBytes,
         0};
 
+    if (format.format == PixelFormat::Rgb9E5) {
+        appendSharedExponentSamples(words);
+        return words;
+    }
     const bool isFloat = format.format == PixelFormat::Rgba16F;
     const std::uint32_t bits = 8 * blockBytes / format.sampleCount;
     const std::uint32_t upper = isFloat ? kOneBits : bits == 8 ? 255 : UINT32_MAX;
@@ -121,10 +138,11 @@ void appendWriterKey(Bytes& file) {
     padToMultiple(file, 4);
 }
 
-void checkKtx2Shape(const Ktx2Header& header, const std::string& where) {
+void checkKtx2Shape(const Ktx2Header& header, std::size_t faceCount, const std::string& where) {
     if (header.supercompressionScheme != 0) throw Error(where, "supercompressed KTX2 is not supported");
-    if (header.pixelHeight == 0 || header.pixelDepth != 0 || header.layerCount != 0 || header.faceCount != 1) {
-        throw Error(where, "the KTX2 file is not a single 2D texture");
+    if (header.pixelHeight == 0 || header.pixelDepth != 0 || header.layerCount != 0 || header.faceCount != faceCount) {
+        throw Error(where,
+                    faceCount == 1 ? "the KTX2 file is not a single 2D texture" : "the KTX2 file is not a cubemap");
     }
     const std::uint32_t longerSide = std::max(header.pixelWidth, header.pixelHeight);
     if (header.pixelWidth == 0 || longerSide > kLargestKtx2Side) {
@@ -147,18 +165,20 @@ PackedTexture emptyTextureFor(const Ktx2Header& header, const std::string& where
     throw Error(where, fmt::format("KTX2 format {} is not supported", header.vkFormat));
 }
 
-}  // namespace
-
-Bytes encodeKtx2(const PackedTexture& texture) {
+Bytes encodeFaces(std::span<const PackedTexture> faces) {
+    const PackedTexture& texture = faces.front();
     const Ktx2Format& format = *std::find_if(kKtx2Formats.begin(), kKtx2Formats.end(),
                                              [&](const Ktx2Format& entry) { return entry.format == texture.format; });
     if (texture.empty()) throw Error("a texture without pixels cannot be written as KTX2");
     if (texture.srgb && format.vkFormatSrgb == 0) throw Error("the texture's format has no sRGB form");
 
     Ktx2Header header{.vkFormat = texture.srgb ? format.vkFormatSrgb : format.vkFormat,
-                      .typeSize = texture.format == PixelFormat::Rgba16F ? 2U : 1U,
+                      .typeSize = texture.format == PixelFormat::Rgba16F  ? 2U
+                                  : texture.format == PixelFormat::Rgb9E5 ? 4U
+                                                                          : 1U,
                       .pixelWidth = static_cast<std::uint32_t>(texture.width),
                       .pixelHeight = static_cast<std::uint32_t>(texture.height),
+                      .faceCount = static_cast<std::uint32_t>(faces.size()),
                       .levelCount = static_cast<std::uint32_t>(texture.mips.size())};
     std::vector<Ktx2Level> levels(texture.mips.size());
     Bytes file(sizeof header + levels.size() * sizeof(Ktx2Level));
@@ -173,17 +193,17 @@ Bytes encodeKtx2(const PackedTexture& texture) {
 
     // The index lists the largest mip first, but the smallest is stored first.
     for (std::size_t level = levels.size(); level-- > 0;) {
-        const Bytes& mip = texture.mips[level];
+        const std::size_t length = texture.mips[level].size() * faces.size();
         padToMultiple(file, std::lcm(blockOf(texture.format).bytes, 4));
-        levels[level] = {file.size(), mip.size(), mip.size()};
-        appendValues(file, mip.data(), mip.size());
+        levels[level] = {file.size(), length, length};
+        for (const PackedTexture& face : faces) appendValues(file, face.mips.at(level).data(), face.mips[level].size());
     }
     std::memcpy(file.data(), &header, sizeof header);
     std::memcpy(file.data() + sizeof header, levels.data(), levels.size() * sizeof(Ktx2Level));
     return file;
 }
 
-PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& where) {
+void decodeFaces(std::span<const std::uint8_t> file, const std::string& where, std::span<PackedTexture> faces) {
     const auto part = [&](std::uint64_t offset, std::uint64_t length, std::string_view name) {
         if (offset > file.size() || length > file.size() - offset) {
             throw Error(where, fmt::format("the KTX2 file is cut off in {}", name));
@@ -196,8 +216,9 @@ PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& 
     }
     Ktx2Header header;
     std::memcpy(&header, part(0, sizeof header, "its header").data(), sizeof header);
-    checkKtx2Shape(header, where);
-    PackedTexture texture = emptyTextureFor(header, where);
+    checkKtx2Shape(header, faces.size(), where);
+    const PackedTexture texture = emptyTextureFor(header, where);
+    std::fill(faces.begin(), faces.end(), texture);
     part(header.dfdByteOffset, header.dfdByteLength, "its format descriptor");
     part(header.kvdByteOffset, header.kvdByteLength, "its keys and values");
 
@@ -205,15 +226,39 @@ PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& 
     for (int level = 0; level < std::max(static_cast<int>(header.levelCount), 1); ++level) {
         Ktx2Level entry;
         std::memcpy(&entry, part(sizeof header + level * sizeof entry, sizeof entry, "its index").data(), sizeof entry);
-        const std::size_t expected =
+        const std::size_t faceBytes =
             byteCount(texture.format, mipExtent(texture.width, level), mipExtent(texture.height, level));
-        if (entry.byteLength != expected) {
+        if (const std::uint64_t expected = std::uint64_t{faceBytes} * faces.size(); entry.byteLength != expected) {
             throw Error(where, fmt::format("mip {} has {} bytes instead of {}", level, entry.byteLength, expected));
         }
         const auto mip = part(entry.byteOffset, entry.byteLength, fmt::format("mip {}", level));
-        texture.mips.emplace_back(mip.begin(), mip.end());
+        for (std::size_t face = 0; face < faces.size(); ++face) {
+            const auto bytes = mip.subspan(face * faceBytes, faceBytes);
+            faces[face].mips.emplace_back(bytes.begin(), bytes.end());
+        }
     }
+}
+
+}  // namespace
+
+Bytes encodeKtx2(const PackedTexture& texture) {
+    return encodeFaces({&texture, 1});
+}
+
+Bytes encodeKtx2(const CubeFaces& faces) {
+    return encodeFaces(faces);
+}
+
+PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& where) {
+    PackedTexture texture;
+    decodeFaces(file, where, {&texture, 1});
     return texture;
+}
+
+CubeFaces decodeKtx2Cubemap(std::span<const std::uint8_t> file, const std::string& where) {
+    CubeFaces faces;
+    decodeFaces(file, where, faces);
+    return faces;
 }
 
 }  // namespace sconce

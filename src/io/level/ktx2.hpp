@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
@@ -7,10 +8,14 @@
 
 namespace sconce {
 
+using CubeFaces = std::array<PackedTexture, 6>;
+
 /// The texture as a KTX 2.0 file, without supercompression.
 Bytes encodeKtx2(const PackedTexture& texture);
+Bytes encodeKtx2(const CubeFaces& faces);
 
-/// Reads a 2D texture in one of the formats that `encodeKtx2` writes. Errors begin with `where`.
+/// Each reads a file in one of the formats that `encodeKtx2` writes. Errors begin with `where`.
 PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& where);
+CubeFaces decodeKtx2Cubemap(std::span<const std::uint8_t> file, const std::string& where);
 
 }  // namespace sconce

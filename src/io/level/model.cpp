@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "io/level/files.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {

@@ -10,8 +10,8 @@
 #include "io/level/heightmap.hpp"
 #include "io/level/heightmap_file.hpp"
 #include "io/level/scene_file.hpp"
-#include "io/level/wording.hpp"
 #include "scene/winding.hpp"
+#include "scene/wording.hpp"
 #include "sconce/mesh_tools.hpp"
 
 namespace sconce {

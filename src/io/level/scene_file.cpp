@@ -11,8 +11,8 @@
 #include "io/level/scene_keys.hpp"
 #include "io/level/terrain_keys.hpp"
 #include "io/level/textures.hpp"
-#include "io/level/wording.hpp"
 #include "scene/winding.hpp"
+#include "scene/wording.hpp"
 #include "sconce/image_file.hpp"
 
 namespace sconce {

@@ -8,8 +8,8 @@
 #include "io/level/baked_folder.hpp"
 #include "io/level/heightmap.hpp"
 #include "io/level/image_codec.hpp"
-#include "io/level/wording.hpp"
 #include "scene/ground_materials.hpp"
+#include "scene/wording.hpp"
 #include "sconce/landscape.hpp"
 
 namespace sconce {

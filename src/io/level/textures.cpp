@@ -4,7 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "io/level/image_codec.hpp"
-#include "io/level/wording.hpp"
+#include "scene/wording.hpp"
 
 namespace sconce {
 namespace {
