@@ -59,7 +59,7 @@ void ProbeSum::add(const ProbeLight& probe, const glm::vec3& weight, const glm::
     addLamp(probe.beam * weight * gain, toLamp);
 }
 
-ProbeLight ProbeSum::total(float scale) const {
+ProbeLight ProbeSum::total() const {
     ProbeLight light{.harmonics = harmonics_};
     const float focus = std::min(glm::length(directions_) / brightness(lamps_), 1.0f);
     if (focus > 0 && nearness_ > 0) {
@@ -69,8 +69,6 @@ ProbeLight ProbeSum::total(float scale) const {
         light.toLamp = direction * (brightness(lamps_) / nearness_);
         addClampedCosine(light.harmonics, -light.beam, direction);
     }
-    for (glm::vec3& harmonic : light.harmonics) harmonic *= scale;
-    light.beam *= scale;
     return light;
 }
 

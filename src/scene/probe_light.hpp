@@ -1,8 +1,18 @@
 #pragma once
 
+#include <cmath>
+
 #include "sconce/baked_light.hpp"
 
 namespace sconce {
+
+inline float cellSizeOf(const ProbeGrid& grid, int level) {
+    return std::ldexp(grid.spacing, level);
+}
+
+inline glm::vec3 positionOf(const ProbeGrid& grid, const Probe& probe) {
+    return grid.origin + glm::vec3(probe.corner) * cellSizeOf(grid, probe.level) + probe.offset;
+}
 
 /// The light on a surface with this unit normal.
 glm::vec3 lightOn(const ProbeLight& probe, const glm::vec3& normal);
@@ -21,7 +31,7 @@ public:
     /// Adds a probe's light as it is at `offset` from that probe: its lamp is nearer or further there.
     void add(const ProbeLight& probe, const glm::vec3& weight, const glm::vec3& offset = glm::vec3(0));
 
-    ProbeLight total(float scale = 1) const;
+    ProbeLight total() const;
 
 private:
     std::array<glm::vec3, 9> harmonics_{};

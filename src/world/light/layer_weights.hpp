@@ -6,6 +6,11 @@
 
 namespace sconce::world {
 
+inline glm::vec3 valueOf(const LayerTile& tile, std::size_t texel) {
+    const glm::vec3 code(tile.codes[texel]);
+    return tile.scale * code * glm::abs(code);
+}
+
 /// What each of the scene's light layers is multiplied by, as its lights and doors change.
 class LayerWeights {
 public:

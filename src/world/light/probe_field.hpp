@@ -9,8 +9,11 @@ namespace sconce::world {
 /// The light over one object, on a small grid that a shader can interpolate with no thought for walls.
 /// Iwanicki and Sloan, "Precomputed Lighting in Call of Duty: Infinite Warfare", 2017.
 struct LightVolume {
-    Bounds bounds;                   ///< In the object's space. The first and last points of each row lie on its sides.
-    glm::ivec3 counts{0};            ///< From 2 to 16 on each axis.
+    Bounds bounds;         ///< In the object's space. The first and last points of each row lie on its sides.
+    glm::ivec3 counts{0};  ///< From 2 to 16 on each axis.
+    /// A surface reads it this many metres along its normal, so that each face of a thin thing has its own side's
+    /// light.
+    float normalOffset = 0;
     std::vector<ProbeLight> points;  ///< X varies fastest, then Y. Their directions are in world space.
 };
 

@@ -1,0 +1,94 @@
+#include "world/light/sightlines.hpp"
+
+#include <algorithm>
+
+#include <glm/matrix.hpp>
+
+#include "scene/rest_pose.hpp"
+#include "world/level.hpp"
+
+namespace sconce::world {
+namespace {
+
+Leaf leafFor(const Scene& scene, int index) {
+    const Actor& actor = scene.actors[index];
+    const Prefab& prefab = scene.prefabs[actor.prefab];
+    const std::vector<glm::mat4> nodes = restTransforms(prefab);
+    Leaf leaf{index, actor.worldFromPrefab, glm::inverse(actor.worldFromPrefab)};
+    for (const Prefab::Part& part : prefab.parts)
+        leaf.bounds.add(transformed(boundsOf(scene.meshes[part.mesh]), prefabFromMesh(part, nodes)));
+    const auto lengthOf = [&](int axis) { return leaf.bounds.size()[axis] * glm::length(actor.worldFromPrefab[axis]); };
+    for (int axis = 1; axis < 3; ++axis) {
+        if (lengthOf(axis) < lengthOf(leaf.thinAxis)) leaf.thinAxis = axis;
+    }
+    return leaf;
+}
+
+bool crossesLeaf(const Leaf& leaf, const glm::vec3& from, const glm::vec3& to) {
+    const glm::vec3 a = leaf.prefabFromWorld * glm::vec4(from, 1);
+    const glm::vec3 b = leaf.prefabFromWorld * glm::vec4(to, 1);
+    const float before = a[leaf.thinAxis] - leaf.middle();
+    const float after = b[leaf.thinAxis] - leaf.middle();
+    if ((before < 0) == (after < 0)) return false;
+    glm::vec3 point = glm::mix(a, b, before / (before - after));
+    point[leaf.thinAxis] = leaf.middle();
+    // A little more than the leaf, so that nothing is seen through the gap around it.
+    const glm::vec3 margin = 0.05f * leaf.bounds.size();
+    return glm::clamp(point, leaf.bounds.min - margin, leaf.bounds.max + margin) == point;
+}
+
+}  // namespace
+
+Sightlines::Sightlines(const World& world) : world_(world), level_(&world.level()) {
+    const Scene& scene = world.scene();
+    for (int i = 0; i < static_cast<int>(scene.actors.size()); ++i) {
+        if (!scene.actors[i].door || scene.prefabs[scene.actors[i].prefab].parts.empty()) continue;
+        const Leaf& leaf = leaves_.emplace_back(leafFor(scene, i));
+        leafBoxes_.push_back(transformed(leaf.bounds, leaf.worldFromPrefab));
+    }
+    anySeeThrough_ = std::any_of(scene.instances.begin(), scene.instances.end(), [&](const Instance& instance) {
+        return scene.materials[instance.material].alphaMode != AlphaMode::Opaque;
+    });
+}
+
+bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
+    constexpr int kMostPanes = 8;
+    if (!level_->blocks(from, to)) return false;
+    if (!anySeeThrough_) return true;
+    // Glass and leaves are no walls.
+    const Scene& scene = world_.scene();
+    glm::vec3 start = from;
+    for (int pane = 0; pane < kMostPanes; ++pane) {
+        const std::optional<Level::Hit> hit = level_->firstHit(start, to);
+        if (!hit) return false;
+        if (hit->instance < 0 ||
+            scene.materials[scene.instances[hit->instance].material].alphaMode == AlphaMode::Opaque)
+            break;
+        start = glm::mix(start, to, std::min(hit->share + 1e-3f, 1.0f));
+    }
+    return true;
+}
+
+float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shutDoor) const {
+    const Bounds box{glm::min(from, to), glm::max(from, to)};
+    float share = 1;
+    for (std::size_t i = 0; i < leaves_.size(); ++i) {
+        if (overlap(box, leafBoxes_[i]) && crossesLeaf(leaves_[i], from, to))
+            share *= leaves_[i].actor == shutDoor ? 0 : world_.openness(leaves_[i].actor);
+    }
+    return share > 0 && !isWalled(from, to) ? share : 0;
+}
+
+glm::vec3 Sightlines::reach(const glm::vec3& from, const glm::vec3& to) const {
+    constexpr float kShort = 0.95f;  // A box that stands on the floor ends exactly at it.
+    const std::optional<Level::Hit> hit = level_->firstHit(from, to);
+    return glm::mix(from, to, kShort * (hit ? hit->share : 1));
+}
+
+const Leaf* Sightlines::leafOf(int actor) const {
+    const auto leaf =
+        std::find_if(leaves_.begin(), leaves_.end(), [&](const Leaf& other) { return other.actor == actor; });
+    return leaf != leaves_.end() && world_.scene().actors[actor].door ? &*leaf : nullptr;
+}
+
+}  // namespace sconce::world

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "sconce/world.hpp"
+
+namespace sconce::world {
+
+/// A door where it is shut, as a rectangle through the middle of its thickness.
+struct Leaf {
+    int actor = 0;
+    glm::mat4 worldFromPrefab{1};
+    glm::mat4 prefabFromWorld{1};
+    Bounds bounds;  ///< In the prefab.
+    int thinAxis = 0;
+
+    float middle() const { return bounds.center()[thinAxis]; }
+};
+
+/// Says whether light passes between two points, as the level's walls and doors stand.
+class Sightlines {
+public:
+    explicit Sightlines(const World& world);
+
+    /// Catches up with a level whose static objects have moved.
+    void update() { level_ = &world_.level(); }
+
+    bool isWalled(const glm::vec3& from, const glm::vec3& to) const;
+
+    /// 0 behind a wall, or else the openness of the doors between. `shutDoor` counts as shut.
+    float clearness(const glm::vec3& from, const glm::vec3& to, int shutDoor) const;
+
+    /// The furthest point towards `to` that stays clear of the walls.
+    glm::vec3 reach(const glm::vec3& from, const glm::vec3& to) const;
+
+    /// Null for an actor that was no door when the level began.
+    const Leaf* leafOf(int actor) const;
+
+private:
+    const World& world_;
+    const Level* level_;
+    std::vector<Leaf> leaves_;
+    std::vector<Bounds> leafBoxes_;  ///< In the world.
+    bool anySeeThrough_ = false;
+};
+
+}  // namespace sconce::world
