@@ -6,6 +6,9 @@
 
 #include "bake/compress/light.hpp"
 #include "bake/compress/materials.hpp"
+#include "bake/compress/unpack.hpp"
+#include "bake/job.hpp"
+#include "core/math.hpp"
 #include "core/random.hpp"
 #include "sconce/import.hpp"
 #include "support/files.hpp"
@@ -34,12 +37,36 @@ void light(benchmark::State& state, Target target) {
     for ([[maybe_unused]] auto run : state) state.counters["error"] = packLight(mips, target).error;
 }
 
-void materials(benchmark::State& state, Target target) {
+// The peak signal-to-noise ratio of the largest mips, in the channels that are read.
+double decibelsOf(const Scene& scene, std::span<const TextureUse> uses, std::span<const PackedTexture> packed) {
+    double squares = 0;
+    double count = 0;
+    for (std::size_t i = 0; i < packed.size(); ++i) {
+        const ByteImage& image = scene.textures[i].image;
+        if (packed[i].width != image.width || packed[i].height != image.height) continue;
+        const HdrImage decoded = unpackTexture(packed[i], 0);
+        const glm::vec4 read(uses[i].channels);
+        for (std::size_t k = 0; k < image.pixels.size(); ++k)
+            squares += lengthSquared((decoded.pixels[k] - glm::vec4(image.pixels[k]) / 255.0f) * read);
+        count += static_cast<double>(image.pixels.size()) * lengthSquared(read);
+    }
+    return -10 * std::log10(squares / count);
+}
+
+void materials(benchmark::State& state, Target target, bool hasty) {
     const std::filesystem::path sponza = test::sharedFolder() / "cases/sponza.json";
     if (!std::filesystem::exists(sponza)) return state.SkipWithError("SCONCE_DATA does not name the shared data");
     Scene scene = importScene(sponza);
     separateTextureUses(scene);
-    for ([[maybe_unused]] auto run : state) benchmark::DoNotOptimize(packMaterialTextures(scene, target));
+    const std::vector<TextureUse> uses = textureUses(scene);
+    std::vector<PackedTexture> packed(uses.size());
+    TexturePacker packer(target, hasty);
+    for ([[maybe_unused]] auto run : state) {
+        baking::parallelFor(uses.size(), [&](std::size_t i) {
+            if (uses[i].used()) packed[i] = packer.pack(scene.textures[i], uses[i]);
+        });
+    }
+    state.counters["dB"] = decibelsOf(scene, uses, packed);
 }
 
 void inWallSeconds(benchmark::internal::Benchmark* run) {
@@ -48,8 +75,9 @@ void inWallSeconds(benchmark::internal::Benchmark* run) {
 
 BENCHMARK_CAPTURE(light, desktop, Target::Desktop)->Apply(inWallSeconds);
 BENCHMARK_CAPTURE(light, mobile, Target::Mobile)->Apply(inWallSeconds);
-BENCHMARK_CAPTURE(materials, desktop, Target::Desktop)->Apply(inWallSeconds);
-BENCHMARK_CAPTURE(materials, mobile, Target::Mobile)->Apply(inWallSeconds);
+BENCHMARK_CAPTURE(materials, desktop, Target::Desktop, false)->Apply(inWallSeconds);
+BENCHMARK_CAPTURE(materials, draft, Target::Mobile, true)->Apply(inWallSeconds);
+BENCHMARK_CAPTURE(materials, mobile, Target::Mobile, false)->Apply(inWallSeconds);
 
 }  // namespace
 }  // namespace sconce

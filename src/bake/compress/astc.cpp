@@ -14,9 +14,11 @@ void checkAstc(astcenc_error status) {
 
 }  // namespace
 
-AstcCodec::AstcCodec(AstcContent content) {
+AstcCodec::AstcCodec(AstcContent content, bool hasty) {
     const astcenc_profile profile = content == AstcContent::SrgbColor ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR;
-    const float preset = content == AstcContent::Light ? ASTCENC_PRE_MEDIUM : ASTCENC_PRE_FAST;
+    const float preset = content == AstcContent::Light ? ASTCENC_PRE_MEDIUM
+                         : hasty                       ? ASTCENC_PRE_FASTEST
+                                                       : ASTCENC_PRE_FAST;
     checkAstc(astcenc_config_init(profile, 6, 6, 1, preset, 0, &config_));
     if (content == AstcContent::Light) {
         // Search on until the error is under one code. The presets stop at several, which would show as bands.
@@ -24,9 +26,18 @@ AstcCodec::AstcCodec(AstcContent content) {
         return;
     }
     // On textures, these limits cost about 0.1 dB, and more than halve the time that a normal map takes.
-    config_.tune_candidate_limit = 2;
-    config_.tune_refinement_limit = 2;
-    config_.tune_partition_count_limit = content == AstcContent::Data ? 1 : 2;
+    config_.tune_candidate_limit = hasty ? 1 : 2;
+    config_.tune_refinement_limit = hasty ? 1 : 2;
+    config_.tune_partition_count_limit = hasty || content == AstcContent::Data ? 1 : 2;
+    if (hasty) {
+        config_.tune_block_mode_limit = 25;  // The commonest modes, as a percentile.
+        config_.tune_db_limit = 25;
+        config_.tune_2_plane_early_out_limit_correlation = 0;  // Never tries a second plane of weights.
+    }
+}
+
+void AstcCodec::ContextDeleter::operator()(astcenc_context* context) const {
+    astcenc_context_free(context);
 }
 
 astcenc_context* AstcCodec::threadContext() {

@@ -19,7 +19,8 @@ public:
     using Texels = std::array<glm::vec4, 36>;  ///< From 0 to 1.
     using Block = std::array<std::uint8_t, 16>;
 
-    explicit AstcCodec(AstcContent content);
+    /// A hasty one takes about the first fit that it finds.
+    explicit AstcCodec(AstcContent content, bool hasty = false);
 
     Block encode(Texels texels);
     Texels decode(const std::uint8_t* block);
@@ -29,7 +30,7 @@ public:
 
 private:
     struct ContextDeleter {
-        void operator()(astcenc_context* context) const { astcenc_context_free(context); }
+        void operator()(astcenc_context* context) const;
     };
 
     astcenc_context* threadContext();

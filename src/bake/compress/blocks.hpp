@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include <tbb/parallel_for.h>
 
@@ -29,9 +30,14 @@ Bytes encodeEachBlock(const Image<Pixel>& image, PixelFormat format, const Encod
     tbb::parallel_for(0, (image.height + Side - 1) / Side, [&](int row) {
         for (int column = 0; column < columns; ++column) {
             std::array<Pixel, std::size_t{Side} * Side> texels;
-            for (int i = 0; i < Side * Side; ++i) {
-                texels[i] = image.at(std::min(column * Side + i % Side, image.width - 1),
-                                     std::min(row * Side + i / Side, image.height - 1));
+            for (int y = 0; y < Side; ++y) {
+                const Pixel* first = &image.at(column * Side, std::min(row * Side + y, image.height - 1));
+                const int last = image.width - 1 - column * Side;
+                if (last >= Side - 1) {
+                    std::memcpy(&texels[y * Side], first, sizeof(Pixel) * Side);
+                } else {
+                    for (int x = 0; x < Side; ++x) texels[y * Side + x] = first[std::min(x, last)];
+                }
             }
             encode(texels, &blocks[blockBytes * (row * columns + column)]);
         }

@@ -1,14 +1,13 @@
 #include "bake/compress/materials.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 
 #define STB_IMAGE_RESIZE_STATIC
 #define STB_IMAGE_RESIZE_IMPLEMENTATION
 #include <stb_image_resize.h>
-#include <tbb/parallel_for.h>
 
-#include "bake/compress/astc.hpp"
 #include "bake/compress/color_blocks.hpp"
 #include "scene/mipmaps.hpp"
 #include "sconce/error.hpp"
@@ -32,15 +31,19 @@ ByteImage withoutUnreadChannels(ByteImage image, const TextureUse& use) {
     const glm::bvec4 read = use.channels;
     const bool single = read.r + read.g + read.b == 1;  // Grey needs fewer bits than any colour.
     const int greySource = read.r ? 0 : read.g ? 1 : 2;
-    for (BytePixel& texel : image.pixels) {
-        const std::uint8_t filler = single ? texel[greySource] : 0;
-        texel = glm::mix(BytePixel(filler, filler, filler, 255), texel, read);
-    }
+    // A texel is taken as one word, which is several times sooner than by its bytes.
+    const auto wordOf = [](const BytePixel& texel) { return std::bit_cast<std::uint32_t>(texel); };
+    const std::uint32_t kept = wordOf(BytePixel(read) * std::uint8_t{255});
+    const std::uint32_t greyed = wordOf({single, single, single, 0}) & ~kept;
+    const std::uint32_t opaque = wordOf({0, 0, 0, 255}) & ~kept;
+    for (BytePixel& texel : image.pixels)
+        texel = std::bit_cast<BytePixel>((wordOf(texel) & kept) | texel[greySource] * greyed | opaque);
     return image;
 }
 
 PixelFormat bcFormatFor(const ByteImage& image, const TextureUse& use) {
-    if (std::ranges::any_of(image.pixels, [](BytePixel texel) { return texel.a < 255; })) return PixelFormat::Bc3;
+    if (use.channels.a && std::ranges::any_of(image.pixels, [](BytePixel texel) { return texel.a < 255; }))
+        return PixelFormat::Bc3;
     if (use.srgb || use.channels.b || use.channels.a) return PixelFormat::Bc1;
     return use.normal ? PixelFormat::Bc5 : use.channels.g ? PixelFormat::Bc1 : PixelFormat::Bc4;
 }
@@ -91,19 +94,12 @@ void separateTextureUses(Scene& scene) {
     }
 }
 
-std::vector<PackedTexture> packMaterialTextures(const Scene& scene, Target target) {
-    if (target == Target::Float) return {};
-    const std::vector<TextureUse> uses = textureUses(scene);
-    AstcCodec colorAstc(AstcContent::SrgbColor);
-    AstcCodec dataAstc(AstcContent::Data);
-    std::vector<PackedTexture> packed(uses.size());
-    tbb::parallel_for(std::size_t{0}, uses.size(), [&](std::size_t i) {
-        if (!uses[i].used()) return;
-        const Texture& texture = scene.textures[i];
-        if (texture.image.empty()) throw Error(texture.name, "the texture has no pixels to compress");
-        packed[i] = packTexture(texture.image, uses[i], target, uses[i].srgb ? colorAstc : dataAstc);
-    });
-    return packed;
+TexturePacker::TexturePacker(Target target, bool hasty)
+    : target_(target), colorAstc_(AstcContent::SrgbColor, hasty), dataAstc_(AstcContent::Data, hasty) {}
+
+PackedTexture TexturePacker::pack(const Texture& texture, const TextureUse& use) {
+    if (texture.image.empty()) throw Error(texture.name, "the texture has no pixels to compress");
+    return packTexture(texture.image, use, target_, use.srgb ? colorAstc_ : dataAstc_);
 }
 
 }  // namespace sconce

@@ -1,16 +1,28 @@
 #pragma once
 
-#include <vector>
-
+#include "bake/compress/astc.hpp"
+#include "scene/texture_use.hpp"
 #include "sconce/baked_level.hpp"
 
 namespace sconce {
 
 /// Copies each texture that materials read both as sRGB colour and as plain data, since a packed texture is one or
-/// the other. Call it before `packMaterialTextures`.
+/// the other. Call it before packing them.
 void separateTextureUses(Scene& scene);
 
-/// One texture with all its mips for each of `scene.textures`, as `TargetTextures::materials` holds them.
-std::vector<PackedTexture> packMaterialTextures(const Scene& scene, Target target);
+/// Packs material textures for `Target::Desktop` or `Target::Mobile`. Any number of threads may use it at once.
+class TexturePacker {
+public:
+    /// A hasty one searches less for each ASTC block.
+    TexturePacker(Target target, bool hasty);
+
+    /// The texture with all its mips, as `TargetTextures::materials` holds it.
+    PackedTexture pack(const Texture& texture, const TextureUse& use);
+
+private:
+    Target target_;
+    AstcCodec colorAstc_;
+    AstcCodec dataAstc_;
+};
 
 }  // namespace sconce

@@ -1,6 +1,8 @@
 #include "bake/compress/materials.hpp"
 
+#include "../baked.hpp"
 #include "bake/compress/blocks.hpp"
+#include "bake/compress/color_blocks.hpp"
 #include "bake/compress/unpack.hpp"
 #include "core/random.hpp"
 #include "support/near.hpp"
@@ -14,7 +16,7 @@ ByteImage ramps(int width, int height) {
 
 PackedTexture packedAs(const ByteImage& image, MapSlot slot, Target target, Material material = {}) {
     material.map(slot).texture = 0;
-    return packMaterialTextures({.textures = {{.image = image}}, .materials = {material}}, target)[0];
+    return TexturePacker(target, false).pack({.image = image}, useOf(material, slot));
 }
 
 }  // namespace
@@ -64,9 +66,42 @@ TEST(PackMaterials, PalettesAndPixelArtKeepTheirExactColors) {
 }
 
 TEST(PackMaterials, UnusedTexturesAndTheFloatTargetGetNothing) {
-    const Scene scene{.textures = {{.image = ramps(8, 8)}}};
-    EXPECT_TRUE(packMaterialTextures(scene, Target::Desktop).at(0).empty());
-    EXPECT_TRUE(packMaterialTextures(scene, Target::Float).empty());
+    Scene scene{.textures = {{.image = ramps(8, 8)}}};
+    addObject(scene, test::makeFloor({0, 0}, {1, 1}));
+    const BakedLevel level = bake(scene, test::quickly(16, {Target::Desktop, Target::Float}));
+    EXPECT_TRUE(level.targets[0].materials.at(0).empty());
+    EXPECT_TRUE(level.targets[1].materials.empty());
+}
+
+TEST(PackMaterials, AHastyAstcSearchStillFollowsARamp) {
+    const ByteImage image = ramps(64, 48);
+    const PackedTexture texture =
+        TexturePacker(Target::Mobile, true).pack({.image = image}, {.channels = glm::bvec4(true)});
+    EXPECT_TRUE(test::near(unpackTexture(texture, 0).at(41, 13), glm::vec4(image.at(41, 13)) / 255.0f, 0.04f));
+}
+
+// Any four colours that lie evenly between two of 16 bits, in any order, are a block that BC1 can hold exactly.
+TEST(PackMaterials, Bc1FindsTheEndsOfALineOfColors) {
+    const auto end = [](int block, int which) {
+        const glm::uvec3 code(hash(block, which, 0) % 32, hash(block, which, 1) % 64, hash(block, which, 2) % 32);
+        return glm::vec3(code.r << 3 | code.r >> 2, code.g << 2 | code.g >> 4, code.b << 3 | code.b >> 2);
+    };
+    const ByteImage image = generateImage(1024, 4, [&](int x, int y) {
+        return BytePixel(glm::mix(end(x / 4, 0), end(x / 4, 1), static_cast<float>((x + y) % 4) / 3) + 0.5f, 255);
+    });
+    const HdrImage decoded = unpackTexture({PixelFormat::Bc1, false, 1024, 4, {encodeBc(image, PixelFormat::Bc1)}}, 0);
+    for (std::size_t i = 0; i < image.pixels.size(); ++i)
+        ASSERT_TRUE(test::near(decoded.pixels[i] * 255.0f, glm::vec4(image.pixels[i]), 1.01f)) << i;
+}
+
+TEST(PackMaterials, Bc4TakesTheNearestOfItsLevelsOverEveryRange) {
+    const ByteImage image =
+        generateImage(1024, 4, [](int x, int y) { return BytePixel(hash(x, y) % (x / 4 + 1), 0, 0, 255); });
+    const HdrImage decoded = unpackTexture({PixelFormat::Bc4, false, 1024, 4, {encodeBc(image, PixelFormat::Bc4)}}, 0);
+    for (std::size_t i = 0; i < image.pixels.size(); ++i) {
+        const std::size_t range = i % 1024 / 4;
+        ASSERT_NEAR(decoded.pixels[i].r * 255, image.pixels[i].r, static_cast<float>(range) / 13 + 1) << i;
+    }
 }
 
 TEST(PackMaterials, ATextureReadAsColorAndAsDataBecomesTwo) {
@@ -77,11 +112,11 @@ TEST(PackMaterials, ATextureReadAsColorAndAsDataBecomesTwo) {
     Scene scene{.textures = {{.image = ramps(8, 8)}}, .materials = {material, material}};
     separateTextureUses(scene);
 
-    const std::vector<PackedTexture> packed = packMaterialTextures(scene, Target::Desktop);
-    ASSERT_EQ(packed.size(), 2);
+    const std::vector<TextureUse> uses = textureUses(scene);
+    ASSERT_EQ(uses.size(), 2);
     for (const Material& separated : scene.materials) {
-        EXPECT_TRUE(packed[separated.map(MapSlot::Color).texture].srgb);
-        EXPECT_FALSE(packed[separated.map(MapSlot::Gloss).texture].srgb);
+        EXPECT_TRUE(uses[separated.map(MapSlot::Color).texture].srgb);
+        EXPECT_FALSE(uses[separated.map(MapSlot::Gloss).texture].srgb);
         EXPECT_EQ(separated.map(MapSlot::Opacity).texture, 0);
     }
 }
