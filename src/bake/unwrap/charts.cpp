@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <glm/mat2x2.hpp>
 
@@ -56,8 +57,25 @@ std::vector<Chart> flattenOrSplit(Geometry& geometry, Region region, float toler
     return charts;
 }
 
+// Drops the points inside the polygon of those that lie furthest in eight directions. Akl and Toussaint, 1978.
+void dropInnerPoints(std::vector<glm::vec2>& points) {
+    constexpr std::array<glm::vec2, 8> kWays{{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+    std::vector<glm::vec2> corners;
+    for (const glm::vec2& way : kWays) {
+        const glm::vec2 corner =
+            std::ranges::max(points, {}, [&](const glm::vec2& point) { return glm::dot(point, way); });
+        if (corners.empty() || (corner != corners.back() && corner != corners.front())) corners.push_back(corner);
+    }
+    std::erase_if(points, [&](const glm::vec2& point) {
+        const glm::vec2* from = &corners.back();
+        return std::ranges::all_of(
+            corners, [&](const glm::vec2& to) { return cross(to - point, *std::exchange(from, &to) - point) < 0; });
+    });
+}
+
 // Andrew's monotone chain.
 std::vector<glm::vec2> convexHull(std::vector<glm::vec2> points) {
+    dropInnerPoints(points);
     std::ranges::sort(points, {}, [](const glm::vec2& point) { return std::pair(point.x, point.y); });
     std::vector<glm::vec2> hull;
     for (int half = 0; half < 2; ++half) {
@@ -116,6 +134,7 @@ std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Job& job) {
 
 void squareUp(Geometry& geometry, Chart& chart) {
     std::vector<glm::vec2> points;
+    points.reserve(3 * chart.faces.size());
     chart.area = 0;
     for (const Index face : chart.faces) {
         points.insert(points.end(), geometry.faces[face].uvs.begin(), geometry.faces[face].uvs.end());

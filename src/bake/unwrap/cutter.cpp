@@ -25,6 +25,7 @@ std::optional<Index> Cutter::cut(Index chart, const Field& field, float toleranc
             // New welds count down from the top, clear of those that the vertices came with.
             const Split split{a / (a - b), static_cast<Index>(kNone - 1 - splits_.size())};
             splits_.try_emplace(pairKey(geometry_.weld(face, low), geometry_.weld(face, high)), split);
+            if (!mayEndSplit(geometry_.weld(face, low))) endsSplit_[geometry_.weld(face, low)] = true;
         }
     }
     applySplits(chart);
@@ -62,6 +63,7 @@ bool Cutter::splitOnce(Index index) {
     Face& face = geometry_.faces[index];
     for (int k = 0; k < 3; ++k) {
         const auto [low, high] = orderedEnds(geometry_, face, k);
+        if (!mayEndSplit(geometry_.weld(face, low))) continue;
         const auto found = splits_.find(pairKey(geometry_.weld(face, low), geometry_.weld(face, high)));
         if (found == splits_.end()) continue;
 

@@ -13,7 +13,8 @@ public:
     /// A signed distance in metres at a corner of a face. The cut runs where it is zero.
     using Field = std::function<float(const Face& face, int corner)>;
 
-    Cutter(Geometry& geometry, std::vector<Chart>& charts) : geometry_(geometry), charts_(charts) {}
+    Cutter(Geometry& geometry, std::vector<Chart>& charts)
+        : geometry_(geometry), charts_(charts), endsSplit_(geometry.welds.size()) {}
 
     /// Moves the positive side to a new chart and returns it, unless the cut misses.
     /// A corner within `tolerance` of the cut counts as on it.
@@ -30,10 +31,12 @@ private:
     };
 
     void applySplits(Index chart);
+    bool mayEndSplit(Index weld) const { return weld >= endsSplit_.size() || endsSplit_[weld]; }
     bool splitOnce(Index index);
 
     Geometry& geometry_;
     std::vector<Chart>& charts_;
+    std::vector<bool> endsSplit_;  ///< Whether each weld is the lower end of a split. It spares most edges a search.
     std::unordered_map<std::uint64_t, Split> splits_;   ///< By the edge's welds, lower first.
     std::unordered_map<std::uint64_t, Index> middles_;  ///< The vertex made between two vertices.
 };

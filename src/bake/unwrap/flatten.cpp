@@ -19,14 +19,20 @@ constexpr int kRelaxations = 3;
 constexpr double kFlatEnough = 1e-3;  // A gap in the unfolding, relative to the edge beside it, that needs no solve.
 constexpr double kTooCurved = -0.3;   // The cosine of 107 degrees: a tear that no solve closes with little stretch.
 
+// Vertices are numbered breadth first, which serves a small solve better than the time to find a sparser order.
+constexpr Index kFewFaces = 1000;
+// A solve's time grows faster than its size, so a larger region is projected, and split if that stretches it.
+constexpr Index kMostFacesToSolve = 50000;
+
 Complex unit(const Complex& value) {
     const double length = std::sqrt(std::norm(value));
-    return length > 0 ? value / length : 1.0;
+    return length > 0 ? value * (1 / length) : 1.0;
 }
 
 // Rolls the faces out edge to edge, breadth first. This is exact for planes, cones and cylinders, and tears the rest.
 std::vector<Complex> unfold(const Geometry& geometry, const Region& region) {
     std::vector<Complex> corners;
+    corners.reserve(region.opposites.size());
     for (const Index face : region.faces) {
         for (const glm::vec2& corner : flatShape(geometry, geometry.faces[face]))
             corners.emplace_back(corner.x, corner.y);
@@ -84,6 +90,7 @@ std::vector<int> numberVertices(const Region& region) {
 // Cotangent weights, bounded so that slivers neither fold nor spoil the solve.
 std::vector<double> edgeWeights(const std::vector<Complex>& corners) {
     std::vector<double> weights;
+    weights.reserve(corners.size());
     for (Index edge = 0; edge < corners.size(); ++edge) {
         const Complex apex = corners[nextCorner(nextCorner(edge))];
         const Complex angle = (corners[nextCorner(edge)] - apex) * std::conj(corners[edge] - apex);
@@ -92,18 +99,23 @@ std::vector<double> edgeWeights(const std::vector<Complex>& corners) {
     return weights;
 }
 
+template <class Ordering>
 std::vector<Complex> closeTears(const std::vector<Complex>& rigid, const std::vector<int>& vertices) {
     const std::vector<double> weights = edgeWeights(rigid);
     const int count = *std::ranges::max_element(vertices) + 1;
-    std::vector<Eigen::Triplet<double>> entries{{0, 0, 1.0}};  // Pins the first vertex to the origin.
+    std::vector<Eigen::Triplet<double>> entries;
+    entries.reserve(rigid.size() + count);
+    Eigen::VectorXd diagonal = Eigen::VectorXd::Unit(count, 0);  // Pins the first vertex to the origin.
     for (Index edge = 0; edge < rigid.size(); ++edge) {
         const auto [low, high] = std::minmax(vertices[edge], vertices[nextCorner(edge)]);
-        entries.insert(entries.end(),
-                       {{low, low, weights[edge]}, {high, high, weights[edge]}, {high, low, -weights[edge]}});
+        entries.emplace_back(low, high, -weights[edge]);
+        diagonal[low] += weights[edge];
+        diagonal[high] += weights[edge];
     }
+    for (int i = 0; i < count; ++i) entries.emplace_back(i, i, diagonal[i]);
     Eigen::SparseMatrix<double> laplacian(count, count);
     laplacian.setFromTriplets(entries.begin(), entries.end());
-    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver(laplacian);
+    const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>, Eigen::Upper, Ordering> solver(laplacian);
     if (solver.info() != Eigen::Success) return {};
 
     std::vector<Complex> corners = rigid;
@@ -116,8 +128,9 @@ std::vector<Complex> closeTears(const std::vector<Complex>& rigid, const std::ve
             Complex turn = 0;
             for (Index edge = first; edge < first + 3; ++edge)
                 turn += weights[edge] * along(corners, edge) * std::conj(along(rigid, edge));
+            turn = unit(turn);
             for (Index edge = first; edge < first + 3; ++edge) {
-                const Complex wanted = weights[edge] * unit(turn) * along(rigid, edge);
+                const Complex wanted = weights[edge] * turn * along(rigid, edge);
                 pull.row(vertices[nextCorner(edge)]) += Eigen::RowVector2d(wanted.real(), wanted.imag());
                 pull.row(vertices[edge]) -= Eigen::RowVector2d(wanted.real(), wanted.imag());
             }
@@ -129,6 +142,18 @@ std::vector<Complex> closeTears(const std::vector<Complex>& rigid, const std::ve
     return corners;
 }
 
+std::vector<glm::vec2> projected(const Geometry& geometry, const Region& region) {
+    glm::dvec3 facing(0);
+    for (const Index face : region.faces) facing += geometry.areaVector(geometry.faces[face]);
+    const glm::mat3 frame = frameAround(normalizeOr(facing, {0, 1, 0}));
+    const glm::vec3 origin = geometry.corner(geometry.faces[region.faces[0]], 0);
+    std::vector<glm::vec2> uvs;
+    for (const Index face : region.faces) {
+        for (int k = 0; k < 3; ++k) uvs.emplace_back((geometry.corner(geometry.faces[face], k) - origin) * frame);
+    }
+    return uvs;
+}
+
 }  // namespace
 
 std::vector<glm::vec2> flatten(const Geometry& geometry, const Region& region) {
@@ -136,7 +161,11 @@ std::vector<glm::vec2> flatten(const Geometry& geometry, const Region& region) {
     const Tearing tearing = tearingOf(region, corners);
     if (tearing == Tearing::Severe) return {};
     const std::vector<int> vertices = numberVertices(region);
-    if (tearing == Tearing::Some) corners = closeTears(corners, vertices);
+    if (tearing == Tearing::Some) {
+        if (region.size() > kMostFacesToSolve) return projected(geometry, region);
+        corners = region.size() < kFewFaces ? closeTears<Eigen::NaturalOrdering<int>>(corners, vertices)
+                                            : closeTears<Eigen::AMDOrdering<int>>(corners, vertices);
+    }
 
     // A vertex takes the place of its first corner, so that its faces agree to the last bit.
     std::vector<glm::vec2> places;

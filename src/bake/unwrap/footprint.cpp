@@ -14,6 +14,18 @@ glm::ivec2 cellsAcross(const Chart& chart, const Grid& grid) {
     return glm::ivec2(glm::ceil(texels / static_cast<float>(grid.cell)));
 }
 
+// Most faces of a fine mesh lie in cells that others have taken, which their boxes show far sooner than their rows.
+bool isTakenAround(const Mask& mask, const Triangle& triangle, float margin) {
+    const glm::ivec2 first = glm::max(glm::min(glm::min(triangle[0], triangle[1]), triangle[2]) - margin, 0.0f);
+    const glm::ivec2 last = glm::max(glm::max(triangle[0], triangle[1]), triangle[2]) + margin;
+    for (int y = first.y; y <= std::min(last.y, mask.height - 1); ++y) {
+        for (int x = first.x; x <= std::min(last.x, mask.width - 1); ++x) {
+            if (mask.at(x, y) == 0) return false;
+        }
+    }
+    return true;
+}
+
 Mask rasterize(const Geometry& geometry, const Chart& chart, const Grid& grid) {
     const glm::ivec2 size = cellsAcross(chart, grid);
     if (size.y == 1) return {size.x, size.y, 1};
@@ -21,9 +33,12 @@ Mask rasterize(const Geometry& geometry, const Chart& chart, const Grid& grid) {
     Mask mask(size.x, size.y);
     const auto cell = static_cast<float>(grid.cell);
     const float margin = grid.margin() / cell;
+    const FootprintSpace space(chart, grid);
     for (const Index index : chart.faces) {
-        Triangle triangle = geometry.faces[index].uvs;
-        for (glm::vec2& corner : triangle) corner = placeInFootprint(corner, chart, grid, 0) / cell;
+        const Triangle& shape = geometry.faces[index].uvs;
+        const Triangle triangle{space.place(shape[0], 0) / cell, space.place(shape[1], 0) / cell,
+                                space.place(shape[2], 0) / cell};
+        if (isTakenAround(mask, triangle, margin)) continue;
         forEachRow(triangle, margin, {0, 0}, size,
                    [&](int y, int first, int last) { std::fill_n(&mask.at(first, y), last - first + 1, 1); });
     }
@@ -66,14 +81,7 @@ Footprints footprintsOf(const Geometry& geometry, const Chart& chart, const Grid
     return footprints;
 }
 
-glm::vec2 placeInFootprint(const glm::vec2& uv, const Chart& chart, const Grid& grid, int turns) {
-    glm::vec2 box = cellsAcross(chart, grid) * grid.cell;
-    glm::vec2 place = (uv - chart.size / 2.0f) / chart.texelSize + box / 2.0f;
-    for (int i = 0; i < turns; ++i) {
-        place = {box.y - place.y, place.x};
-        box = {box.y, box.x};
-    }
-    return place;
-}
+FootprintSpace::FootprintSpace(const Chart& chart, const Grid& grid)
+    : middle_(chart.size / 2.0f), box_(cellsAcross(chart, grid) * grid.cell), density_(1 / chart.texelSize) {}
 
 }  // namespace sconce::baking

@@ -22,7 +22,22 @@ using Footprints = std::vector<Footprint>;
 
 Footprints footprintsOf(const Geometry& geometry, const Chart& chart, const Grid& grid);
 
-/// Where a UV of the chart lies in its footprint of so many quarter turns, in texels.
-glm::vec2 placeInFootprint(const glm::vec2& uv, const Chart& chart, const Grid& grid, int turns);
+/// Places a chart's UVs in its footprints.
+class FootprintSpace {
+public:
+    FootprintSpace(const Chart& chart, const Grid& grid);
+
+    /// In texels, in the footprint of so many quarter turns.
+    glm::vec2 place(const glm::vec2& uv, int turns) const {
+        glm::vec2 point = (uv - middle_) * density_ + box_ / 2.0f;
+        for (int i = 0; i < turns; ++i) point = {box_[1 - i % 2] - point.y, point.x};
+        return point;
+    }
+
+private:
+    glm::vec2 middle_;
+    glm::vec2 box_;
+    float density_;
+};
 
 }  // namespace sconce::baking

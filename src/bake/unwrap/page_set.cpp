@@ -19,7 +19,7 @@ struct GridChoice {
     float leastShare;
 };
 constexpr std::array kGridChoices{GridChoice{{24, 4}, 0.85f}, GridChoice{{12, 3}, 0.78f}, GridChoice{{4, 3}, 0.75f},
-                                  GridChoice{{4, 2}, 0.5f},   GridChoice{{2, 2}, 0.45f},  GridChoice{{1, 1}, 0}};
+                                  GridChoice{{4, 2}, 0.72f},  GridChoice{{2, 2}, 0.45f},  GridChoice{{1, 1}, 0}};
 
 float relativeDensity(const Geometry& geometry, const Chart& chart) {
     const float scale = geometry.instanceOf(geometry.faces[chart.faces[0]]).lightmapScale;
@@ -59,13 +59,13 @@ float PageSet::longestChart() const {
 }
 
 bool PageSet::fillOnePage(float mostDensity) {
-    constexpr float kStride = 1.08f;
-    constexpr float kPrecision = 1.006f;
+    constexpr float kStride = 1.035f;
+    constexpr float kPrecision = 1.01f;
     const float leastDensity = density_ / 16;
     std::optional<Packing> best;
     float tooDense = std::numeric_limits<float>::infinity();
     float stride = kStride;
-    for (float density = std::min(density_, mostDensity); density > leastDensity || best; stride *= kStride) {
+    for (float density = std::min(density_, mostDensity); density > leastDensity || best; stride = std::min(square(stride), 1.5f)) {
         if (std::optional<Packing> packing = tryPacking(density, side_, 1)) {
             best = std::move(packing);
         } else {
@@ -134,15 +134,15 @@ std::vector<Footprints> PageSet::footprints() const {
 
 std::optional<PageSet::Packing> PageSet::tryPacking(float density, int side, std::size_t mostPages) {
     setDensity(density);
-    std::optional<std::vector<Placement>> placements = pack(footprints(), side / grid_.cell, mostPages);
+    std::vector<Footprints> shapes = footprints();
+    std::optional<std::vector<Placement>> placements = pack(shapes, side / grid_.cell, mostPages);
     if (!placements) return std::nullopt;
-    return Packing{density, side, std::move(*placements)};
+    return Packing{density, side, std::move(shapes), std::move(*placements)};
 }
 
 void PageSet::commit(const Packing& packing) {
     setDensity(packing.density);
     const std::vector<Index> own = charts();
-    const std::vector<Footprints> shapes = footprints();
     const auto firstPage = static_cast<Index>(atlas_.pages.size());
     for (std::size_t i = 0; i < own.size(); ++i) {
         const Placement& placement = packing.placements[i];
@@ -153,13 +153,14 @@ void PageSet::commit(const Packing& packing) {
             const int cells = packing.side / grid_.cell;
             atlas_.pages.push_back({packing.side, grid_, detail_, firstAddress, Image<Index>(cells, cells, kNone)});
         }
-        for (const Footprint::Run& run : shapes[i][placement.turns].runs) {
+        for (const Footprint::Run& run : packing.footprints[i][placement.turns].runs) {
             std::fill_n(&atlas_.pages[chart.page].owners.at(placement.cell.x + run.first, placement.cell.y + run.row),
                         run.length, own[i]);
         }
+        const FootprintSpace space(chart, grid_);
         for (const Index face : chart.faces) {
             for (glm::vec2& uv : geometry_.faces[face].uvs) {
-                uv = placeInFootprint(uv, chart, grid_, placement.turns) + glm::vec2(placement.cell * grid_.cell);
+                uv = space.place(uv, placement.turns) + glm::vec2(placement.cell * grid_.cell);
             }
         }
     }

@@ -31,6 +31,7 @@ private:
     struct Packing {
         float density;
         int side;
+        std::vector<Footprints> footprints;
         std::vector<Placement> placements;
     };
 

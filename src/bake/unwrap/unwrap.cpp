@@ -3,8 +3,10 @@
 #include <bit>
 
 #include <fmt/core.h>
+#include <oneapi/tbb/parallel_invoke.h>
 
 #include "bake/settings.hpp"
+#include "bake/store/inputs.hpp"
 #include "bake/unwrap/charts.hpp"
 #include "bake/unwrap/page_set.hpp"
 #include "bake/unwrap/sides.hpp"
@@ -13,6 +15,10 @@
 #include "bake/unwrap/walls.hpp"
 
 namespace sconce::baking {
+
+SCONCE_FIELDS(SealedSpace, bounds, lookouts, sides);
+SCONCE_FIELDS(Sight, seen, sealed);
+
 namespace {
 
 constexpr float kUsualCoverage = 0.6f;  // The share of a page that triangles cover.
@@ -66,12 +72,9 @@ void cutToFit(Cutter& cutter, Atlas& atlas, const PageSet& set) {
     }
 }
 
-// Finds what is seen, settles the densities, and cuts the charts to suit them.
-void prepareCharts(Geometry& geometry, Atlas& atlas, std::span<PageSet> sets, const BakeOptions& options,
-                   float texelSize, Job& job) {
-    Tracer tracer(geometry, Tracer::Use::FewRays);
-    findSeenSides(tracer, atlas.charts, texelSize);
-
+// Settles the densities, and cuts the charts to suit them.
+void prepareCharts(Geometry& geometry, const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets,
+                   const BakeOptions& options) {
     std::vector<std::vector<Crossing>> crossings(atlas.charts.size());
     for (PageSet& set : sets) {
         const std::vector<Index> charts = set.charts();
@@ -89,7 +92,6 @@ void prepareCharts(Geometry& geometry, Atlas& atlas, std::span<PageSet> sets, co
                 findCrossings(tracer, atlas.charts, charts[i], thickness * atlas.charts[charts[i]].texelSize);
         });
     }
-    job.stage().rays = tracer.takeRayCount();
 
     Cutter cutter(geometry, atlas.charts);
     for (Index chart = 0; chart < crossings.size(); ++chart) {
@@ -107,23 +109,7 @@ void fillOnePage(PageSet& set, int side, Job& job) {
     set.packAtDensity(false);
 }
 
-}  // namespace
-
-Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job) {
-    const float area = weightedArea(geometry);
-    const int side = pageSide(options, area);
-    const float texelSize = options.texelsPerMetre ? 1 / *options.texelsPerMetre
-                                                   : std::sqrt(area / kUsualCoverage) / static_cast<float>(side);
-
-    Atlas atlas{.charts = makeCharts(geometry, texelSize, job)};
-    std::optional<Page> terrainPage;
-    if (geometry.terrain != kNone)
-        terrainPage = chartTerrain(geometry, terrainSide(options, *geometry.scene->terrain), atlas);
-    std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
-    if (area > 0) prepareCharts(geometry, atlas, sets, options, texelSize, job);
-    turnSeenBacks(geometry, atlas.charts);
-
-    auto& [statics, details] = sets;
+void packCharts(PageSet& statics, PageSet& details, const BakeOptions& options, int side, Job& job) {
     if (!statics.charts().empty()) {
         if (options.texelsPerMetre) {
             statics.packAtDensity(!options.atlas);
@@ -132,8 +118,85 @@ Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job) {
         }
     }
     if (!details.charts().empty()) details.packAtDensity(true);
-    if (terrainPage) addTerrainPage(std::move(*terrainPage), atlas);
-    return atlas;
+}
+
+// Works in two steps, which are remembered apart. The lamps and the camera bear only on the second, and only by the
+// sealed spaces that they stand in, so moving them about a level unwraps nothing.
+class Unwrapper {
+public:
+    Unwrapper(Geometry& geometry, const BakeOptions& options, Job& job)
+        : geometry_(geometry),
+          options_(options),
+          job_(job),
+          area_(weightedArea(geometry)),
+          side_(pageSide(options, area_)),
+          terrainSide_(geometry.terrain != kNone ? terrainSide(options, *geometry.scene->terrain) : 0),
+          texelSize_(options.texelsPerMetre ? 1 / *options.texelsPerMetre
+                                            : std::sqrt(area_ / kUsualCoverage) / static_cast<float>(side_)) {}
+
+    Atlas run() {
+        const glm::vec2 terrainSize = geometry_.terrain != kNone ? geometry_.scene->terrain->size : glm::vec2(0);
+        const Key chartsKey = job_.key("charts", shapeKey(geometry_, job_), texelSize_, terrainSide_, terrainSize);
+        job_.remember(
+            chartsKey, [&] { chartAndSurvey(); }, geometry_.faces, atlas_, terrainPage_, sight_);
+
+        const std::vector<std::uint8_t> seen =
+            seenSides(sight_, geometry_, [&](const Ray& ray) { return tracer().occluded(ray); });
+        const Key key = job_.key("unwrap", chartsKey, seen, side_, options_.atlas, options_.texelsPerMetre,
+                                 options_.detailTexelsPerMetre);
+        job_.remember(
+            key, [&] { layOut(seen); }, geometry_.vertices, geometry_.welds, geometry_.faces, atlas_);
+        if (tracer_) job_.stage().rays = tracer_->takeRayCount();
+        return std::move(atlas_);
+    }
+
+private:
+    const Tracer& tracer() {
+        if (!tracer_) tracer_.emplace(geometry_, Tracer::Use::FewRays);
+        return *tracer_;
+    }
+
+    void chartAndSurvey() {
+        // The tree is built on one thread, and reads nothing that charting writes.
+        tbb::parallel_invoke(
+            [&] {
+                if (area_ > 0) tracer();
+            },
+            [&] { atlas_.charts = makeCharts(geometry_, texelSize_, job_); });
+        if (geometry_.terrain != kNone) terrainPage_ = chartTerrain(geometry_, terrainSide_, atlas_);
+        if (area_ > 0) sight_ = surveySides(tracer(), atlas_.charts, texelSize_);
+    }
+
+    void layOut(std::span<const std::uint8_t> seen) {
+        for (std::size_t i = 0; i < seen.size() / 2; ++i) {
+            atlas_.charts[i].frontSeen = seen[2 * i] != 0;
+            atlas_.charts[i].backSeen = seen[2 * i + 1] != 0;
+        }
+        std::array sets{PageSet(geometry_, atlas_, false, side_), PageSet(geometry_, atlas_, true, side_)};
+        if (area_ > 0) prepareCharts(geometry_, tracer(), atlas_, sets, options_);
+        turnSeenBacks(geometry_, atlas_.charts);
+        packCharts(sets[0], sets[1], options_, side_, job_);
+        if (terrainPage_) addTerrainPage(std::move(*terrainPage_), atlas_);
+    }
+
+    Geometry& geometry_;
+    const BakeOptions& options_;
+    Job& job_;
+    float area_;
+    int side_;
+    int terrainSide_;
+    float texelSize_;  // Roughly.
+
+    std::optional<Tracer> tracer_;  // Of the faces before any are cut.
+    Atlas atlas_;
+    std::optional<Page> terrainPage_;
+    Sight sight_;
+};
+
+}  // namespace
+
+Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job) {
+    return Unwrapper(geometry, options, job).run();
 }
 
 }  // namespace sconce::baking

@@ -4,6 +4,7 @@
 #include "bake/unwrap/visibility.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "bake/job.hpp"
 #include "bake/trace/distribution.hpp"
@@ -14,12 +15,10 @@ namespace sconce::baking {
 namespace {
 
 constexpr int kRaysPerLookout = 6;
-constexpr int kRaysPerViewpoint = 256;
 constexpr float kTexelsPerLookout = 64;
 constexpr float kFewestLookouts = 3;
 constexpr float kMostLookouts = 1024;
 
-// Sides are numbered 2 * chart for a front, and one more for its back.
 struct Lookout {
     glm::vec3 position;
     glm::vec3 normal;
@@ -36,6 +35,7 @@ struct Sighting {
     Index side = kNone;     // None, if it left the level.
     Index lookout = kNone;  // One on that side, and in plain view.
     float distance = 0;
+    glm::vec3 position{0};
 };
 
 Lookout lookoutAt(const Geometry& geometry, const FacePoint& point, Index side) {
@@ -72,14 +72,15 @@ Sighting look(const Tracer& tracer, const Lookouts& lookouts, const Ray& ray, st
     const Hit hit = tracer.intersect(ray);
     if (!hit) return {};
     Sighting sighting{.side = 2 * tracer.geometry().faces[hit.face].chart + (hit.back ? 1 : 0),
-                      .distance = hit.distance};
+                      .distance = hit.distance,
+                      .position = ray.at(hit.distance)};
     const Index first = lookouts.firstOfSide[sighting.side];
     const Index count = lookouts.firstOfSide[sighting.side + 1] - first;
     if (count == 0) return sighting;
 
     // The nearest of a few is likely to be in view too.
     const auto distanceTo = [&](Index lookout) {
-        return lengthSquared(lookouts.points[lookout].position - ray.at(hit.distance));
+        return lengthSquared(lookouts.points[lookout].position - sighting.position);
     };
     Index nearest = first + key % count;
     for (Index i = 1; i < std::min(count, 8U); ++i)
@@ -88,35 +89,13 @@ Sighting look(const Tracer& tracer, const Lookouts& lookouts, const Ray& ray, st
     return sighting;
 }
 
-bool isLit(const Tracer& tracer, const Lookout& lookout, const Material& material) {
-    if (emits(material) && lookout.side % 2 == 0) return true;
-    return std::ranges::any_of(tracer.geometry().scene->lights, [&](const Light& light) {
-        return light.type == LightType::Directional && glm::dot(light.direction, lookout.normal) < 0 &&
-               !tracer.occluded({lookout.position, -light.direction});
-    });
-}
-
-std::vector<Sighting> lookFromViewpoints(const Tracer& tracer, const Lookouts& lookouts) {
-    const Geometry& geometry = tracer.geometry();
-    std::vector<glm::vec3> viewpoints{geometry.scene->camera.position};
-    for (const Light& light : geometry.scene->lights) {
-        if (light.type != LightType::Directional) viewpoints.push_back(light.position);
-    }
-    std::vector<Sighting> sightings;
-    for (const glm::vec3& viewpoint : viewpoints) {
-        for (int i = 0; i < kRaysPerViewpoint; ++i) {
-            const glm::vec3 direction = sampleSphere(latticePoint(i, kRaysPerViewpoint, glm::vec2(0.002f)));
-            sightings.push_back(look(tracer, lookouts, {viewpoint - geometry.origin, direction}, hash(i)));
-        }
-    }
-    return sightings;
-}
-
 // A side may be buried all but a rim, as the top of a band around a pillar is. This looks out from its faces' edges.
-bool hasSeenRim(const Tracer& tracer, const Lookouts& lookouts, const Chart& chart, Index side,
-                const std::vector<bool>& lookoutSeen) {
+// If it finds nothing that is seen, it returns the lookouts that it did find.
+std::optional<std::vector<Index>> lookFromRim(const Tracer& tracer, const Lookouts& lookouts, const Chart& chart,
+                                              Index side, const std::vector<bool>& lookoutSeen) {
     constexpr int kRimRays = 48;
     constexpr float kInset = 0.004f;
+    std::vector<Index> found;
     for (int i = 0; i < kRimRays; ++i) {
         const glm::vec2 u = randomPair(hash(side, i));
         const float along = glm::mix(0.05f, 0.95f, u.x);
@@ -126,9 +105,10 @@ bool hasSeenRim(const Tracer& tracer, const Lookouts& lookouts, const Chart& cha
             lookoutAt(tracer.geometry(), {chart.faces[hash(side, i, 2) % chart.faces.size()], onEdge[i % 3]}, side);
         const glm::vec3 direction = frameAround(from.normal) * sampleCosine(latticePoint(i, kRimRays, u));
         const Sighting sighting = look(tracer, lookouts, {from.position, direction}, hash(i));
-        if (sighting.side == kNone || (sighting.lookout != kNone && lookoutSeen[sighting.lookout])) return true;
+        if (sighting.side == kNone || (sighting.lookout != kNone && lookoutSeen[sighting.lookout])) return std::nullopt;
+        if (sighting.lookout != kNone) found.push_back(sighting.lookout);
     }
-    return false;
+    return found;
 }
 
 // What the rays of one space found, in sum.
@@ -141,62 +121,146 @@ struct Space {
     bool isSeen(float texelSize) const { return open || (fronts > 0.9f * rays && distance > 2 * texelSize * rays); }
 };
 
+class Surveyor {
+public:
+    Surveyor(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize)
+        : tracer_(tracer),
+          charts_(charts),
+          lookouts_(scatterLookouts(tracer.geometry(), charts, texelSize)),
+          sightings_(lookouts_.points.size()),
+          spaces_(sightings_.size()),
+          lookoutSeen_(sightings_.size()),
+          seen_(2 * charts.size()),
+          rimLookouts_(seen_.size()) {
+        lookAround();
+        markSeenSpaces(texelSize);
+        parallelFor(seen_.size(), [&](std::size_t side) {
+            if (!isHidden(side)) return;
+            std::optional<std::vector<Index>> found =
+                lookFromRim(tracer, lookouts_, charts[side / 2], side, lookoutSeen_);
+            seen_[side] = found ? 0 : 1;
+            if (found) rimLookouts_[side] = std::move(*found);
+        });
+    }
+
+    Sight sight() { return {seen_, sealedSpaces()}; }
+
+private:
+    const Material& materialOf(Index side) const {
+        return tracer_.geometry().materialOf(tracer_.geometry().faces[charts_[side / 2].faces[0]]);
+    }
+    bool isDrawn(Index side) const { return side != kNone && (side % 2 == 0 || materialOf(side).doubleSided); }
+    bool isHidden(Index side) const { return isDrawn(side) && seen_[side] == 0; }
+
+    void lookAround() {
+        parallelFor(sightings_.size(), [&](std::size_t i) {
+            const Lookout& lookout = lookouts_.points[i];
+            for (int k = 0; k < kRaysPerLookout; ++k) {
+                const glm::vec3 direction =
+                    frameAround(lookout.normal) * sampleCosine(latticePoint(k, kRaysPerLookout, randomPair(i)));
+                sightings_[i][k] = look(tracer_, lookouts_, {lookout.position, direction}, hash(i, k));
+            }
+        });
+        for (Index i = 0; i < sightings_.size(); ++i) {
+            for (const Sighting& sighting : sightings_[i]) {
+                if (sighting.lookout != kNone) spaces_.join(i, sighting.lookout);
+            }
+        }
+    }
+
+    void markSeenSpaces(float texelSize) {
+        std::vector<Space> sums(sightings_.size());
+        for (Index i = 0; i < sightings_.size(); ++i) {
+            Space& space = sums[spaces_.find(i)];
+            const Index side = lookouts_.points[i].side;
+            space.open = space.open || (side % 2 == 0 && emits(materialOf(side)));
+            for (const Sighting& sighting : sightings_[i]) {
+                space.open = space.open || sighting.side == kNone;
+                space.rays += 1;
+                space.fronts += sighting.side % 2 == 0 ? 1.0f : 0.0f;
+                space.distance += sighting.distance;
+            }
+        }
+        for (Index i = 0; i < sightings_.size(); ++i) {
+            lookoutSeen_[i] = sums[spaces_.find(i)].isSeen(texelSize);
+            if (!lookoutSeen_[i]) continue;
+            seen_[lookouts_.points[i].side] = 1;
+            for (const Sighting& sighting : sightings_[i]) {
+                if (sighting.side != kNone && seen_[sighting.side] == 0 && isDrawn(sighting.side))
+                    seen_[sighting.side] = 1;
+            }
+        }
+    }
+
+    std::vector<SealedSpace> sealedSpaces() {
+        std::map<Index, SealedSpace> byRoot;
+        for (Index i = 0; i < sightings_.size(); ++i) {
+            if (lookoutSeen_[i]) continue;
+            SealedSpace& space = byRoot[spaces_.find(i)];
+            const auto add = [&](const glm::vec3& position, Index side) {
+                space.bounds.add(position);
+                if (isHidden(side)) space.sides.push_back(side);
+            };
+            space.lookouts.push_back(lookouts_.points[i].position);
+            add(lookouts_.points[i].position, lookouts_.points[i].side);
+            for (const Sighting& sighting : sightings_[i]) add(sighting.position, sighting.side);
+        }
+        for (Index side = 0; side < rimLookouts_.size(); ++side) {
+            for (const Index lookout : rimLookouts_[side]) byRoot[spaces_.find(lookout)].sides.push_back(side);
+        }
+
+        std::vector<SealedSpace> sealed;
+        for (auto& [root, space] : byRoot) {
+            std::ranges::sort(space.sides);
+            space.sides.erase(std::unique(space.sides.begin(), space.sides.end()), space.sides.end());
+            if (!space.sides.empty()) sealed.push_back(std::move(space));
+        }
+        return sealed;
+    }
+
+    const Tracer& tracer_;
+    const std::vector<Chart>& charts_;
+    Lookouts lookouts_;
+    std::vector<std::array<Sighting, kRaysPerLookout>> sightings_;
+    IndexSets spaces_;  // Of the lookouts.
+    std::vector<bool> lookoutSeen_;
+    std::vector<std::uint8_t> seen_;
+    std::vector<std::vector<Index>> rimLookouts_;  // For each side that is hidden.
+};
+
+bool holdsViewpoint(const SealedSpace& space, const glm::vec3& viewpoint,
+                    const std::function<bool(const Ray&)>& occluded) {
+    constexpr std::size_t kMostTries = 64;
+    constexpr float kReach = 0.75f;  // Of its size, from its middle: a few rays do not find all of a room.
+    if (glm::any(glm::greaterThan(glm::abs(viewpoint - space.bounds.center()), space.bounds.size() * kReach)))
+        return false;
+    std::vector<glm::vec3> nearest(std::min(space.lookouts.size(), kMostTries));
+    const auto distanceTo = [&](const glm::vec3& lookout) { return lengthSquared(lookout - viewpoint); };
+    std::ranges::partial_sort_copy(space.lookouts, nearest, {}, distanceTo, distanceTo);
+    return std::ranges::any_of(nearest,
+                               [&](const glm::vec3& lookout) { return !occluded(segment(viewpoint, lookout)); });
+}
+
 }  // namespace
 
-void findSeenSides(const Tracer& tracer, std::vector<Chart>& charts, float texelSize) {
-    const Geometry& geometry = tracer.geometry();
-    const Lookouts lookouts = scatterLookouts(geometry, charts, texelSize);
-    const std::size_t count = lookouts.points.size();
-    std::vector<std::array<Sighting, kRaysPerLookout>> sightings(count);
-    std::vector<std::uint8_t> lit(count);
-    parallelFor(count, [&](std::size_t i) {
-        const Lookout& lookout = lookouts.points[i];
-        lit[i] = isLit(tracer, lookout, geometry.materialOf(geometry.faces[charts[lookout.side / 2].faces[0]]));
-        for (int k = 0; k < kRaysPerLookout; ++k) {
-            const glm::vec3 direction =
-                frameAround(lookout.normal) * sampleCosine(latticePoint(k, kRaysPerLookout, randomPair(i)));
-            sightings[i][k] = look(tracer, lookouts, {lookout.position, direction}, hash(i, k));
-        }
-    });
+Sight surveySides(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize) {
+    return Surveyor(tracer, charts, texelSize).sight();
+}
 
-    IndexSets sets(count);
-    for (Index i = 0; i < count; ++i) {
-        for (const Sighting& sighting : sightings[i]) {
-            if (sighting.lookout != kNone) sets.join(i, sighting.lookout);
-        }
+std::vector<std::uint8_t> seenSides(const Sight& sight, const Geometry& geometry,
+                                    const std::function<bool(const Ray&)>& occluded) {
+    std::vector<glm::vec3> viewpoints{geometry.scene->camera.position - geometry.origin};
+    for (const Light& light : geometry.scene->lights) {
+        if (light.type != LightType::Directional) viewpoints.push_back(light.position - geometry.origin);
     }
-    std::vector<Space> spaces(count);
-    for (Index i = 0; i < count; ++i) {
-        Space& space = spaces[sets.find(i)];
-        for (const Sighting& sighting : sightings[i]) {
-            space.open = space.open || lit[i] != 0 || sighting.side == kNone;
-            space.rays += 1;
-            space.fronts += sighting.side % 2 == 0 ? 1.0f : 0.0f;
-            space.distance += sighting.distance;
-        }
+    std::vector<std::uint8_t> seen = sight.seen;
+    for (const SealedSpace& space : sight.sealed) {
+        if (std::ranges::none_of(viewpoints,
+                                 [&](const glm::vec3& point) { return holdsViewpoint(space, point, occluded); }))
+            continue;
+        for (const Index side : space.sides) seen[side] = 1;
     }
-
-    std::vector<bool> seen(2 * charts.size());
-    for (const Sighting& sighting : lookFromViewpoints(tracer, lookouts)) {
-        if (sighting.side != kNone) seen[sighting.side] = true;
-        if (sighting.lookout != kNone) spaces[sets.find(sighting.lookout)].open = true;
-    }
-    std::vector<bool> lookoutSeen(count);
-    for (Index i = 0; i < count; ++i) {
-        lookoutSeen[i] = spaces[sets.find(i)].isSeen(texelSize);
-        if (!lookoutSeen[i]) continue;
-        seen[lookouts.points[i].side] = true;
-        for (const Sighting& sighting : sightings[i]) {
-            if (sighting.side != kNone) seen[sighting.side] = true;
-        }
-    }
-    parallelFor(charts.size(), [&](std::size_t i) {
-        const auto isSeen = [&](Index side) {
-            return seen[side] || hasSeenRim(tracer, lookouts, charts[i], side, lookoutSeen);
-        };
-        charts[i].frontSeen = isSeen(2 * i);
-        charts[i].backSeen = geometry.materialOf(geometry.faces[charts[i].faces[0]]).doubleSided && isSeen(2 * i + 1);
-    });
+    return seen;
 }
 
 }  // namespace sconce::baking

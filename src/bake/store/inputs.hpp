@@ -1,0 +1,21 @@
+#pragma once
+
+#include "bake/job.hpp"
+#include "bake/store/scene_fields.hpp"
+#include "bake/unwrap/atlas.hpp"
+
+// The parts of a scene that stages read, as keys. Each leaves out what it can, so that an edit redoes little.
+
+namespace sconce::baking {
+
+SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page);
+SCONCE_FIELDS(Page, side, grid, detail, firstAddress, owners);
+SCONCE_FIELDS(Atlas, charts, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect);
+
+/// The faces, how their instances ask to be baked, and what lets rays through them: all that the unwrap reads.
+Key shapeKey(const Geometry& geometry, const Job& job);
+
+/// The colours and the emission of the faces.
+Key paintKey(const Geometry& geometry, const Job& job);
+
+}  // namespace sconce::baking
