@@ -1,0 +1,112 @@
+"""The measurements. Each yields lines of the table: what was measured, the result, and the goal."""
+
+import json
+import statistics
+import subprocess
+from pathlib import Path
+from typing import Callable, Iterator
+
+import levels
+from commands import Bake, Bench, numbers, run
+
+Lines = Iterator[tuple[str, str, str]]
+QUICK_LIGHT = "--target float --no-cache --samples 4"
+
+
+def draft_level(bench: Bench) -> Path:
+    folder = bench.scratch / "draft"
+    return folder if folder.exists() else bench.bake(bench.case("sponza"), "draft", "--quality draft").folder
+
+
+def draft(bench: Bench) -> Lines:
+    first = bench.bake(bench.case("sponza"), "draft", "--quality draft")
+    yield "Draft, whole command", f"{first.seconds:.1f} s, error {bench.error(first.folder, 'sponza')}%", "10 s, 15%"
+
+    scene = json.loads(levels.copies(bench.scratch, bench.case("sponza"), 1).read_text())
+    scene["lights"][0]["direction"][0] *= -1
+    moved = bench.bake(levels.write_scene(bench.scratch / "moved.json", **scene), "draft", "--quality draft")
+    yield "The same, with the sun moved", f"{moved.seconds:.1f} s", ""
+    bench.bake(bench.case("sponza"), "draft", "--quality draft")
+    again = bench.bake(bench.case("sponza"), "draft", "--quality draft")
+    yield "The same, with nothing changed", f"{again.seconds:.1f} s", ""
+
+
+def unwrap(bench: Bench) -> Lines:
+    bake = bench.bake(bench.case("sponza"), "unwrap", f"{QUICK_LIGHT} --atlas 1200 --bounces 0 --denoise off")
+    result = f"{bake.stage_seconds['unwrap']:.2f} s, {bake.coverage:.1%} covered"
+    yield "Unwrap at 1200x1200", result, "1.5 s, 58% (xatlas: 6.6 s, 58%)"
+
+
+def gather(bench: Bench) -> Lines:
+    options = "--atlas 1024 --samples 96 --denoise off --target float --no-cache".split()
+    output = run(bench.build / "bench" / "bench_bake", "sponza", *options).output
+    ours = numbers(r"gather +\S+ +\S+ +(\S+)", output)[0]
+    theirs = numbers(r"Embree alone: (\S+)", output)[0]
+    yield "Gather rays a second", f"{ours} M, {ours / theirs:.0%} of Embree alone ({theirs} M)", "70%"
+
+
+def race(bench: Bench) -> Lines:
+    output = bench.tool("bake-race", bench.case("sponza"), "--sconce", bench.sconce)
+    ours, theirs = numbers(r"sconce (\S+) s, noise", output)[0], numbers(r"cycles (\S+) s", output)[0]
+    yield "Bake to equal noise", f"{ours} s, {theirs / ours:.1f} times sooner than Cycles ({theirs} s)", "10 times"
+
+
+def frames(bench: Bench) -> Lines:
+    output = bench.tool("frame-race", bench.case("sponza"), draft_level(bench), bench.case("sponza"),
+                        "--sconce", bench.sconce)
+    theirs = numbers(r"godot (\S+) ms", output)[0]
+    goals = {"Frame, baked": "1.5 times", "The same at low detail": "3 times", "Frame, unbaked": "1.2 times"}
+    for (name, goal), ours in zip(goals.items(), numbers(r"sconce (\S+) ms", output)):
+        yield name, f"{ours} ms, {theirs / ours:.1f} times sooner than Godot ({theirs} ms)", goal
+
+
+def start(bench: Bench) -> Lines:
+    command = [bench.sconce, "render", draft_level(bench), "-o", bench.scratch / "first.png"]
+    seconds = statistics.median(run(*command).seconds for _ in range(3))
+    yield "Baked, from start to first frame saved", f"{seconds:.2f} s", "1 s"
+
+
+def growth(bench: Bench, name: str, level: Callable[[int], Path], size: int, options: str) -> Lines:
+    def measure(count: int) -> Bake:
+        return bench.bake(level(count), "growth", f"{QUICK_LIGHT} {options}")
+
+    small, large = measure(size), measure(10 * size)
+    seconds = f"{large.seconds / small.seconds:.1f} times the time ({small.seconds:.1f} s to {large.seconds:.1f} s)"
+    yield name, f"{seconds}, {large.megabytes / small.megabytes:.1f} times the memory", "12 times, 10 times"
+
+
+def size(bench: Bench) -> Lines:
+    yield from growth(bench, "Ten Sponzas", lambda count: levels.copies(bench.scratch, bench.case("sponza"), count),
+                      1, "--texels-per-metre 4")
+
+
+def lamps(bench: Bench) -> Lines:
+    yield from growth(bench, "From 30 lamps to 300",
+                      lambda count: levels.lamps(bench.scratch, bench.case("sponza"), count), 30, "--atlas 512")
+
+
+def non_manifold(bench: Bench) -> Lines:
+    yield from growth(bench, "From 4,000 crossing faces to 40,000", lambda count: levels.lattice(bench.scratch, count),
+                      4000, "--texels-per-metre 3")
+    yield from growth(bench, "From 200 faces on one edge to 2,000", lambda count: levels.book(bench.scratch, count),
+                      200, "--atlas 256")
+
+
+def denoisers(bench: Bench) -> Lines:
+    for case, options in (("cornell", "--atlas 256 --samples 8"), ("sponza", "--atlas 1024 --samples 12")):
+        for denoiser in ("off", "builtin", "oidn"):
+            try:
+                bake = bench.bake(bench.case(case), case, f"{options} --target float --denoise {denoiser}")
+            except subprocess.CalledProcessError:
+                if denoiser != "oidn":
+                    raise
+                yield f"Denoiser oidn, {case}", "not installed", ""
+                continue
+            seconds = bake.stage_seconds.get("denoise", 0)
+            yield f"Denoiser {denoiser}, {case}", f"error {bench.error(bake.folder, case)}%, {seconds:.1f} s", ""
+
+
+ROWS: dict[str, Callable[[Bench], Lines]] = {
+    row.__name__.replace("_", "-"): row
+    for row in (draft, unwrap, gather, start, frames, race, size, lamps, non_manifold, denoisers)
+}
