@@ -11,6 +11,7 @@ Json lightJson(const Light& light) {
             {"mode", wordFor(light.mode, kLightModeWords)},
             {"color", listOf(light.color)},
             {"intensity", light.intensity},
+            {"level", light.mode == LightMode::Baked ? 1 : light.level},
             {"position", listOf(light.position)},
             {"direction", listOf(light.direction)},
             {"angle", light.angle},
@@ -91,7 +92,8 @@ Json materialJson(const Material& material) {
 Json bakeKeysJson(const Instance& instance) {
     return {{"kind", wordFor(instance.kind, kKindWords)},
             {"lightmap_scale", instance.lightmapScale},
-            {"lightmap_uvs", wordFor(instance.keepLightmapUvs, kLightmapUvsWords)}};
+            {"lightmap_uvs", wordFor(instance.keepLightmapUvs, kLightmapUvsWords)},
+            {"planar_reflection", instance.planarReflection}};
 }
 
 Json reportJson(const BakeReport& report) {
@@ -109,12 +111,20 @@ Json reportJson(const BakeReport& report) {
                 {"material_bytes", packed.materialBytes}};
     };
     const auto stageJson = [](const BakeReport::Stage& stage) -> Json {
-        return {{"name", stage.name}, {"seconds", stage.seconds}, {"rays", stage.rays}, {"bytes", stage.bytes}};
+        return {{"name", stage.name},
+                {"seconds", stage.seconds},
+                {"rays", stage.rays},
+                {"bytes", stage.bytes},
+                {"reused", stage.reused}};
     };
     return {{"triangles", report.triangles},
             {"charts", report.charts},
             {"texels", report.texels},
             {"buried_texels", report.buriedTexels},
+            {"probes", report.probes},
+            {"cubemaps", report.cubemaps},
+            {"layers", report.layers},
+            {"layer_texels", report.layerTexels},
             {"texels_per_metre", report.texelsPerMetre},
             {"detail_texels_per_metre", report.detailTexelsPerMetre},
             {"samples", report.samples},

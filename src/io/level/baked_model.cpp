@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "io/level/gltf_mesh.hpp"
+#include "io/level/gltf_rig.hpp"
 #include "io/level/image_codec.hpp"
 #include "io/level/scene_keys.hpp"
 

@@ -58,9 +58,9 @@ Camera chooseCamera(const std::optional<Camera>& own, const Bounds& bounds) {
 }
 
 void addDefaultLight(Scene& scene) {
-    const bool emits = std::any_of(scene.instances.begin(), scene.instances.end(), [&](const Instance& instance) {
-        return maxComponent(scene.materials[instance.material].emission) > 0;
-    });
+    bool emits = false;
+    forEachSurface(scene,
+                   [&](const auto& surface) { emits |= maxComponent(scene.materials[surface.material].emission) > 0; });
     if (emits || !scene.lights.empty()) return;
     scene.sky.type = SkyType::Gradient;
     scene.lights.push_back(defaultSun());

@@ -6,55 +6,17 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/math.hpp"
-#include "io/level/gltf_accessor.hpp"
+#include "io/level/gltf_marks.hpp"
 #include "io/level/gltf_material.hpp"
 #include "io/level/gltf_mesh.hpp"
+#include "io/level/gltf_rig.hpp"
 #include "io/level/json_node.hpp"
+#include "io/level/unique_names.hpp"
+#include "scene/checks.hpp"
+#include "scene/rest_pose.hpp"
 
 namespace sconce {
 namespace {
-
-/// The nodes below `roots`, parents first. Throws where they do not form trees.
-std::vector<int> walkNodes(const GltfFile& file, const std::vector<int>& roots) {
-    std::vector<int> order;
-    std::vector<bool> seen(file->nodes.size());
-    std::vector<int> pending(roots.rbegin(), roots.rend());
-    while (!pending.empty()) {
-        const int index = pending.back();
-        pending.pop_back();
-        const std::vector<int>& children = file.at(file->nodes, index, "nodes").children;
-        if (seen[index]) throw Error(file.where("nodes", index), "has two parents, or is its own ancestor");
-        seen[index] = true;
-        order.push_back(index);
-        pending.insert(pending.end(), children.rbegin(), children.rend());
-    }
-    return order;
-}
-
-std::vector<int> parentlessNodes(const GltfFile& file) {
-    std::vector<bool> isChild(file->nodes.size());
-    for (const tinygltf::Node& node : file->nodes) {
-        for (const int child : node.children) {
-            file.at(file->nodes, child, "nodes");
-            isChild[child] = true;
-        }
-    }
-    std::vector<int> roots;
-    for (std::size_t i = 0; i < isChild.size(); ++i) {
-        if (!isChild[i]) roots.push_back(static_cast<int>(i));
-    }
-    return roots;
-}
-
-// For every node, since a skin's joints may lie outside the scene that is shown.
-std::vector<glm::mat4> worldTransforms(const GltfFile& file) {
-    std::vector<glm::dmat4> transforms(file->nodes.size(), glm::dmat4(1));
-    for (const int index : walkNodes(file, parentlessNodes(file))) {
-        transforms[index] *= localTransformOf(file, index);
-        for (const int child : file->nodes[index].children) transforms[child] = transforms[index];
-    }
-    return {transforms.begin(), transforms.end()};
-}
 
 Light readPunctualLight(const GltfFile& file, int index, const glm::mat4& worldFromLight) {
     const tinygltf::Light& source = file.at(file->lights, index, "lights");
@@ -98,13 +60,16 @@ public:
           warn_(warn),
           textures_(model_.scene, warn),
           materialReader_(file, textures_),
-          worldFromNode_(worldTransforms(file)) {}
+          marks_(file, model_, warn) {}
 
     Model read() && {
+        readNodes();
+        readClips();
         const int shown = std::max(file_->defaultScene, 0);
         const auto roots =
             file_->scenes.empty() ? parentlessNodes(file_) : file_.at(file_->scenes, shown, "scenes").nodes;
         for (const int index : walkNodes(file_, roots)) addNode(index);
+        marks_.finish();
         textures_.decodeAll();
         return std::move(model_);
     }
@@ -115,61 +80,107 @@ private:
         int secondUvs;
     };
 
+    struct Surface {
+        Prefab::Part part;
+        int restMesh;  ///< For where it is placed as static.
+    };
+
+    // All of them, since a skin's joints may lie outside the scene that is shown.
+    void readNodes() {
+        std::vector<int> parents(file_->nodes.size(), -1);
+        std::vector<glm::dmat4> exact;
+        numbers_ = parents;
+        for (const int index : walkNodes(file_, parentlessNodes(file_))) {
+            const int parent = parents[index];
+            numbers_[index] = static_cast<int>(exact.size());
+            for (const int child : file_->nodes[index].children) parents[child] = numbers_[index];
+            exact.push_back((parent < 0 ? glm::dmat4(1) : exact[parent]) * localTransformOf(file_, index));
+            modelFromNode_.emplace_back(exact.back());
+            if (!isFinite(modelFromNode_.back()))
+                throw Error(file_.where("nodes", index), "its transform is not finite");
+            model_.rig.nodes.push_back({file_->nodes[index].name, parent, localPoseOf(file_, index)});
+        }
+    }
+
+    void readClips() {
+        UniqueNames names;
+        bool morphs = false;
+        for (int index = 0; index < static_cast<int>(file_->animations.size()); ++index) {
+            for (const auto& channel : file_->animations[index].channels) morphs |= channel.target_path == "weights";
+            Clip clip = readClip(file_, index, numbers_);
+            if (clip.channels.empty()) continue;
+            clip.name = names.take(clip.name.empty() ? "clip" : clip.name);
+            model_.rig.clips.push_back(std::move(clip));
+        }
+        if (morphs) warn_(file_.path().string() + ": morph targets are not animated, and keep their default weights");
+    }
+
     void addNode(int index) {
         const tinygltf::Node& node = file_->nodes[index];
-        const glm::mat4& transform = worldFromNode_[index];
-        if (transform * 0.0f != glm::mat4(0)) throw Error(file_.where("nodes", index), "its transform is not finite");
-        if (node.mesh != -1) addInstances(index);
+        if (numbers_[index] < 0) throw Error(file_.where("nodes", index), "is below a node that is its own ancestor");
+        const glm::mat4& transform = modelFromNode_[numbers_[index]];
+        marks_.readNode(index, transform);
+        if (node.mesh != -1) addParts(index);
         if (node.camera != -1 && !model_.camera) model_.camera = readPerspectiveCamera(file_, node.camera, transform);
         JsonDocument extensions(node.extensions_json_string, file_.where("nodes", index));
-        if (const JsonNode light = extensions.root()["KHR_lights_punctual"]) {
-            model_.scene.lights.push_back(readPunctualLight(file_, light["light"].integer(0), transform));
+        if (const JsonNode lamp = extensions.root()["KHR_lights_punctual"]) {
+            const int light = lamp["light"].integer(0);
+            marks_.markLight(index, light,
+                             model_.scene.lights.emplace_back(readPunctualLight(file_, light, transform)));
         }
     }
 
-    void addInstances(int nodeIndex) {
+    void addParts(int nodeIndex) {
         const tinygltf::Node& node = file_->nodes[nodeIndex];
-        const auto [entry, added] = parts_.try_emplace({node.mesh, node.skin, node.weights});
-        if (added) entry->second = readParts(node);
-        for (Instance instance : entry->second) {
-            instance.name = node.name.empty() ? model_.scene.meshes[instance.mesh].name : node.name;
+        std::vector<Mesh>& meshes = model_.scene.meshes;
+        const auto [entry, added] = surfaces_.try_emplace({node.mesh, node.skin, node.weights});
+        if (added) entry->second = readSurfaces(node);
+        for (auto [part, restMesh] : entry->second) {
             // The joints alone place a skinned mesh: glTF has its node's transform ignored.
-            if (node.skin == -1) instance.worldFromObject = worldFromNode_[nodeIndex];
-            model_.scene.instances.push_back(std::move(instance));
+            if (part.skin < 0) part.node = numbers_[nodeIndex];
+            model_.rig.parts.push_back(part);
+            model_.scene.instances.push_back({.name = node.name.empty() ? meshes[restMesh].name : node.name,
+                                              .mesh = restMesh,
+                                              .material = part.material,
+                                              .worldFromObject = prefabFromMesh(part, modelFromNode_)});
+            marks_.markLastPart(nodeIndex);
         }
     }
 
-    std::vector<Instance> readParts(const tinygltf::Node& node) {
+    std::vector<Surface> readSurfaces(const tinygltf::Node& node) {
         const tinygltf::Mesh& source = file_.at(file_->meshes, node.mesh, "meshes");
-        const std::vector<glm::mat4> pose = node.skin == -1 ? std::vector<glm::mat4>() : restPose(node.skin);
-        std::vector<Instance> parts;
+        const int skin = node.skin == -1 ? -1 : useSkin(node.skin);
+        std::vector<Surface> surfaces;
         for (const tinygltf::Primitive& primitive : source.primitives) {
             const UsedMaterial material = use(primitive.material);
             Mesh mesh = readPrimitive(file_, node.mesh, primitive,
                                       {.secondUvs = material.secondUvs,
                                        .morphWeights = node.weights.empty() ? source.weights : node.weights,
-                                       .worldFromBindPose = pose});
+                                       .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
             if (mesh.indices.empty()) continue;
             if (mesh.name.empty()) mesh.name = node.name.empty() ? fmt::format("mesh {}", node.mesh) : node.name;
-            parts.push_back({.mesh = static_cast<int>(model_.scene.meshes.size()), .material = material.index});
-            model_.scene.meshes.push_back(std::move(mesh));
+            surfaces.push_back(addSurface(std::move(mesh), material.index, skin));
         }
-        if (parts.size() < source.primitives.size()) {
+        if (surfaces.size() < source.primitives.size()) {
             warn_(file_.where("meshes", node.mesh) +
                   ": a part that has no triangles, such as lines or points, is left out");
         }
-        return parts;
+        return surfaces;
     }
 
-    std::vector<glm::mat4> restPose(int skinIndex) const {
-        const tinygltf::Skin& skin = file_.at(file_->skins, skinIndex, "skins");
-        std::vector<glm::mat4> pose(skin.joints.size(), glm::mat4(1));
-        if (skin.inverseBindMatrices != -1) pose = readAccessor<glm::mat4>(file_, skin.inverseBindMatrices);
-        if (pose.size() < skin.joints.size()) throw Error(file_.where("skins", skinIndex), "has too few bind matrices");
-        pose.resize(skin.joints.size());
-        for (std::size_t i = 0; i < pose.size(); ++i)
-            pose[i] = file_.at(worldFromNode_, skin.joints[i], "nodes") * pose[i];
-        return pose;
+    Surface addSurface(Mesh mesh, int material, int skin) {
+        std::vector<Mesh>& meshes = model_.scene.meshes;
+        const Prefab::Part part{
+            .mesh = static_cast<int>(meshes.size()), .material = material, .skin = mesh.joints.empty() ? -1 : skin};
+        meshes.push_back(std::move(mesh));
+        if (part.skin >= 0) meshes.push_back(skinned(meshes.back(), model_.rig.skins[skin], modelFromNode_));
+        return {part, static_cast<int>(meshes.size()) - 1};
+    }
+
+    int useSkin(int index) {
+        const auto [entry, added] = skins_.try_emplace(index, static_cast<int>(model_.rig.skins.size()));
+        if (added) model_.rig.skins.push_back(readSkin(file_, index, numbers_));
+        return entry->second;
     }
 
     UsedMaterial use(int materialIndex) {
@@ -187,9 +198,12 @@ private:
     Model model_;
     TextureLoader textures_;
     GltfMaterialReader materialReader_;
-    std::vector<glm::mat4> worldFromNode_;
+    GltfMarks marks_;
+    NodeNumbers numbers_;
+    std::vector<glm::mat4> modelFromNode_;  ///< For each of the rig's nodes.
+    std::map<int, int> skins_;
     std::map<int, UsedMaterial> materials_;
-    std::map<std::tuple<int, int, std::vector<double>>, std::vector<Instance>> parts_;  ///< By mesh, skin and weights.
+    std::map<std::tuple<int, int, std::vector<double>>, std::vector<Surface>> surfaces_;  ///< By mesh, skin, weights.
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 namespace sconce {
 
-/// Reads the default scene of a .gltf or .glb file. Skins and morph targets are left in their rest pose.
+/// Reads the default scene of a .gltf or .glb file. Morph targets are left at their default weights.
 Model readGltf(const std::filesystem::path& path, const WarningSink& warn);
 
 }  // namespace sconce

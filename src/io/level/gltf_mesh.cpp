@@ -3,24 +3,16 @@
 #include <numeric>
 
 #include <fmt/core.h>
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
-#include <glm/gtc/type_ptr.hpp>
 
 #include "core/math.hpp"
 #include "io/level/gltf_accessor.hpp"
+#include "scene/checks.hpp"
 #include "sconce/mesh_tools.hpp"
 
 namespace sconce {
 namespace {
 
 using Attributes = std::map<std::string, int>;
-
-template <class Vector>
-bool allFinite(const std::vector<Vector>& vectors) {
-    return std::all_of(vectors.begin(), vectors.end(),
-                       [](const Vector& vector) { return vector * 0.0f == Vector(0); });  // NaN otherwise.
-}
 
 // Empty if the attribute is absent.
 template <class Value>
@@ -66,28 +58,30 @@ void applyMorphs(const GltfFile& file, const tinygltf::Primitive& primitive, std
     }
 }
 
-void applySkin(const GltfFile& file, const Attributes& attributes, std::span<const glm::mat4> worldFromBindPose,
-               const std::string& where, Mesh& mesh) {
-    std::vector<glm::mat4> blends(mesh.positions.size(), glm::mat4(0));
+// Keeps the four strongest joints of each vertex, from any number of sets.
+void readInfluences(const GltfFile& file, const Attributes& attributes, std::size_t jointCount,
+                    const std::string& where, Mesh& mesh) {
+    const auto limit = static_cast<float>(std::min<std::size_t>(jointCount, 1 << 16));
     for (int set = 0;; ++set) {
         const auto joints = readAttribute<glm::vec4>(file, attributes, fmt::format("JOINTS_{}", set), mesh);
         const auto weights = readAttribute<glm::vec4>(file, attributes, fmt::format("WEIGHTS_{}", set), mesh);
         if (joints.empty() || weights.empty()) break;
-        for (std::size_t i = 0; i < 4 * blends.size(); ++i) {
+        require(allFinite(weights), where, "has a weight that is not a finite number");
+        mesh.joints.resize(joints.size(), {0, 0, 0, 0});
+        mesh.weights.resize(joints.size(), glm::vec4(0));
+        for (std::size_t i = 0; i < 4 * joints.size(); ++i) {
             const float joint = joints[i / 4][i % 4], weight = weights[i / 4][i % 4];
-            if (weight == 0) continue;
-            if (!(joint >= 0 && joint < worldFromBindPose.size()))
-                throw Error(where, "uses a joint that its skin lacks");
-            blends[i / 4] += worldFromBindPose[static_cast<std::size_t>(joint)] * weight;
+            float* kept = &mesh.weights[i / 4].x;
+            const auto weakest = static_cast<int>(std::min_element(kept, kept + 4) - kept);
+            if (weight <= kept[weakest]) continue;
+            require(joint >= 0 && joint < limit, where, "uses a joint that its skin lacks");
+            kept[weakest] = weight;
+            mesh.joints[i / 4][weakest] = static_cast<std::uint16_t>(joint);
         }
     }
-    for (std::size_t i = 0; i < blends.size(); ++i) {
-        const float totalWeight = blends[i][3][3];
-        if (totalWeight == 0) continue;
-        const glm::mat3 linear(blends[i] / totalWeight);
-        mesh.positions[i] = blends[i] * glm::vec4(mesh.positions[i], 1) / totalWeight;
-        if (!mesh.normals.empty()) mesh.normals[i] = mesh.normals[i] * glm::inverse(linear);
-        if (!mesh.tangents.empty()) mesh.tangents[i] = {linear * glm::vec3(mesh.tangents[i]), mesh.tangents[i].w};
+    for (glm::vec4& weights : mesh.weights) {
+        const float sum = weights.x + weights.y + weights.z + weights.w;
+        weights = sum > 0 && std::isfinite(sum) ? weights / sum : glm::vec4(1, 0, 0, 0);
     }
 }
 
@@ -141,30 +135,13 @@ Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitiv
     mesh.indices = triangleList(std::move(mesh.indices), primitive.mode);
 
     applyMorphs(file, primitive, options.morphWeights, mesh);
-    if (!options.worldFromBindPose.empty()) applySkin(file, attributes, options.worldFromBindPose, where, mesh);
+    if (options.jointCount > 0) readInfluences(file, attributes, options.jointCount, where, mesh);
     if (!allFinite(mesh.positions) || !allFinite(mesh.uvs[0]) || !allFinite(mesh.uvs[1]) ||
         !allFinite(mesh.lightmapUvs) || !allFinite(mesh.colors)) {
         throw Error(where, "has a position, UV or colour that is not a finite number");
     }
     repairFrames(mesh);
     return mesh;
-}
-
-glm::dmat4 localTransformOf(const GltfFile& file, int nodeIndex) {
-    const tinygltf::Node& node = file.at(file->nodes, nodeIndex, "nodes");
-    const auto has = [&](const std::vector<double>& numbers, std::size_t size, const char* key) {
-        if (numbers.empty() || numbers.size() == size) return !numbers.empty();
-        throw Error(file.where("nodes", nodeIndex), fmt::format("its {} must have {} numbers", key, size));
-    };
-    if (has(node.matrix, 16, "matrix")) return glm::make_mat4(node.matrix.data());
-    glm::dmat4 transform(1);
-    if (has(node.translation, 3, "translation"))
-        transform = glm::translate(transform, glm::make_vec3(node.translation.data()));
-    if (has(node.rotation, 4, "rotation")) {
-        const std::vector<double>& xyzw = node.rotation;
-        transform *= glm::mat4_cast(glm::normalize(glm::dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2])));
-    }
-    return has(node.scale, 3, "scale") ? glm::scale(transform, glm::make_vec3(node.scale.data())) : transform;
 }
 
 }  // namespace sconce

@@ -74,6 +74,18 @@ bool JsonNode::isObject() const {
     return value_ != nullptr && value_->is_object();
 }
 
+bool JsonNode::isList() const {
+    return value_ != nullptr && value_->is_array();
+}
+
+bool JsonNode::isNumber() const {
+    return value_ != nullptr && value_->is_number();
+}
+
+bool JsonNode::isText() const {
+    return value_ != nullptr && value_->is_string();
+}
+
 JsonNode JsonNode::operator[](const std::string& key) const {
     std::string path = path_.empty() ? key : path_ + "." + key;
     if (value_ == nullptr) return {*document_, nullptr, std::move(path)};
@@ -102,28 +114,31 @@ std::vector<std::string> JsonNode::keys() const {
 }
 
 std::string JsonNode::text() const {
-    expect(value_ != nullptr && value_->is_string(), "text in quotes");
+    expect(isText(), "text in quotes");
     return value_->get<std::string>();
 }
 
 float JsonNode::number(NumberRange range) const {
-    const double value = value_ != nullptr && value_->is_number() ? value_->get<double>() : std::nan("");
+    const double value = isNumber() ? value_->get<double>() : std::nan("");
     if (!(value >= range.least && value <= range.most)) expect(false, describe(range));
     return static_cast<float>(value);
 }
 
 int JsonNode::integer(int least, int most) const {
-    const double value = value_ != nullptr && value_->is_number() ? value_->get<double>() : std::nan("");
+    return static_cast<int>(wholeNumber(least, most));
+}
+
+std::int64_t JsonNode::wholeNumber(std::int64_t least, std::int64_t most) const {
+    const double value = isNumber() ? value_->get<double>() : std::nan("");
     if (!(value >= least && value <= most && value == std::floor(value))) {
-        const bool bounded = most < std::numeric_limits<int>::max();
+        const bool bounded = most != std::numeric_limits<int>::max();
         expect(false, fmt::format("a whole number from {}", least) + (bounded ? fmt::format(" to {}", most) : ""));
     }
-    return static_cast<int>(value);
+    return static_cast<std::int64_t>(value);
 }
 
 int JsonNode::word(Words words) const {
-    const bool isText = value_ != nullptr && value_->is_string();
-    const auto found = isText ? std::find(words.begin(), words.end(), lowerCase(text())) : words.end();
+    const auto found = isText() ? std::find(words.begin(), words.end(), lowerCase(text())) : words.end();
     if (found == words.end()) {
         std::vector<std::string> choices;
         for (const std::string_view choice : words) choices.push_back(inQuotes(choice));
@@ -134,8 +149,8 @@ int JsonNode::word(Words words) const {
 
 void JsonNode::read(bool& target) const {
     if (value_ == nullptr) return;
-    expect(value_->is_boolean(), "true or false");
-    target = value_->get<bool>();
+    target = *value_ == true || *value_ == 1;
+    expect(target || *value_ == false || *value_ == 0, "true or false");
 }
 
 void JsonNode::read(std::string& target) const {
@@ -143,6 +158,10 @@ void JsonNode::read(std::string& target) const {
 }
 
 void JsonNode::read(float& target, NumberRange range) const {
+    if (value_ != nullptr) target = number(range);
+}
+
+void JsonNode::read(std::optional<float>& target, NumberRange range) const {
     if (value_ != nullptr) target = number(range);
 }
 
@@ -154,7 +173,7 @@ void JsonNode::read(std::span<float> target, NumberRange range) const {
 }
 
 void JsonNode::readOneOrAll(std::span<float> target, NumberRange range) const {
-    if (value_ != nullptr && value_->is_number()) {
+    if (isNumber()) {
         std::fill(target.begin(), target.end(), number(range));
     } else {
         read(target, range);

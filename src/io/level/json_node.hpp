@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -37,16 +39,22 @@ public:
 
     explicit operator bool() const { return value_ != nullptr; }
     bool isObject() const;
+    bool isList() const;
+    bool isNumber() const;
+    bool isText() const;
 
     std::string text() const;
     float number(NumberRange range = {}) const;
     int integer(int least, int most = std::numeric_limits<int>::max()) const;
+    std::int64_t wholeNumber(std::int64_t least, std::int64_t most) const;
     /// The position of the text among `words`, in any letter case.
     int word(Words words) const;
 
+    /// Also takes 1 and 0, which is how Blender writes true and false.
     void read(bool& target) const;
     void read(std::string& target) const;
     void read(float& target, NumberRange range = {}) const;
+    void read(std::optional<float>& target, NumberRange range = {}) const;
     void read(std::span<float> target, NumberRange range = {}) const;
     /// As `read`, and one number may stand for all of them.
     void readOneOrAll(std::span<float> target, NumberRange range = {}) const;

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "core/math.hpp"
 #include "io/level/files.hpp"
 #include "scene/wording.hpp"
 
@@ -60,17 +61,28 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
         throw Error(path.string(), "is not a model: its name must end in " + listOfChoices(extensions));
     }
     Model model = format->second(path, warn);
-    if (model.scene.instances.empty() && model.scene.lights.empty() && !model.camera) {
+    if (model.scene.instances.empty() && model.scene.lights.empty() && model.scene.spawnPoints.empty() &&
+        !model.camera) {
         throw Error(path.string(), "has no triangles to draw");
+    }
+    model.rig.name = path.stem().string();
+    if (model.rig.parts.empty()) {
+        for (const Instance& instance : model.scene.instances) {
+            model.rig.parts.push_back(
+                {.mesh = instance.mesh, .material = instance.material, .nodeFromMesh = instance.worldFromObject});
+        }
     }
     return model;
 }
 
 void dropUnused(Scene& scene) {
     std::vector<int*> meshes, materials;
-    for (Instance& instance : scene.instances) {
-        meshes.push_back(&instance.mesh);
-        materials.push_back(&instance.material);
+    forEachSurface(scene, [&](auto& surface) {
+        meshes.push_back(&surface.mesh);
+        materials.push_back(&surface.material);
+    });
+    for (ParticleEmitter& emitter : scene.emitters) {
+        if (emitter.material >= 0) materials.push_back(&emitter.material);
     }
     if (scene.terrain) {
         for (TerrainLayer& layer : scene.terrain->layers) materials.push_back(&layer.material);
@@ -82,16 +94,25 @@ void dropUnused(Scene& scene) {
     keepReferenced(scene.textures, textures);
 }
 
-std::vector<Instance> moveAssets(Scene& scene, Scene&& part) {
-    for (int* texture : textureReferences(part)) *texture += static_cast<int>(scene.textures.size());
-    for (Instance& instance : part.instances) {
-        instance.mesh += static_cast<int>(scene.meshes.size());
-        instance.material += static_cast<int>(scene.materials.size());
-    }
-    moveAll(scene.meshes, part.meshes);
-    moveAll(scene.materials, part.materials);
-    moveAll(scene.textures, part.textures);
-    return std::move(part.instances);
+void moveAssets(Scene& scene, Model& model) {
+    const auto renumber = [&](auto& surface) {
+        surface.mesh += static_cast<int>(scene.meshes.size());
+        surface.material += static_cast<int>(scene.materials.size());
+    };
+    for (Instance& instance : model.scene.instances) renumber(instance);
+    for (Prefab::Part& part : model.rig.parts) renumber(part);
+    for (int* texture : textureReferences(model.scene)) *texture += static_cast<int>(scene.textures.size());
+    moveAll(scene.meshes, model.scene.meshes);
+    moveAll(scene.materials, model.scene.materials);
+    moveAll(scene.textures, model.scene.textures);
+}
+
+glm::vec3 movedPoint(const glm::vec3& point, const glm::mat4& transform) {
+    return transform * glm::vec4(point, 1);
+}
+
+glm::vec3 movedDirection(const glm::vec3& direction, const glm::mat4& transform) {
+    return normalizeOr(glm::mat3(transform) * direction, direction);
 }
 
 }  // namespace sconce

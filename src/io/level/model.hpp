@@ -12,10 +12,22 @@ namespace sconce {
 /// The most triangles, as drawn, in a model or a level.
 inline constexpr std::size_t kMaxTriangles = 100'000'000;
 
+// In doubles, as JSON's numbers are.
+inline constexpr double kLeastLightmapScale = 0.001;
+inline constexpr double kMostLightmapScale = 1000;
+
+/// Parts of a model that its author marked as a door, or as dynamic.
+struct Mover {
+    Actor actor;  ///< In the model's space, and with no prefab yet.
+    std::vector<int> parts;
+};
+
 /// What one file brings. Unlike a scene, it may have no camera.
 struct Model {
-    Scene scene;
+    Scene scene;  ///< Its instances are all of its parts, at rest.
     std::optional<Camera> camera;
+    Prefab rig;  ///< The same parts in the same order, with what moves them.
+    std::vector<Mover> movers;
 };
 
 /// The readers that a load may use, by file extension.
@@ -27,10 +39,23 @@ struct Formats {
 /// Throws `Error` for a file that none of the formats reads, or that holds nothing.
 Model readModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn);
 
-/// Drops the meshes, materials and textures that no instance uses, and merges textures that came from the same bytes.
+/// Drops the meshes, materials and textures that nothing uses, and merges textures that came from the same bytes.
 void dropUnused(Scene& scene);
 
-/// Moves the meshes, materials and textures of `part` into `scene`. Returns its instances, renumbered but not added.
-std::vector<Instance> moveAssets(Scene& scene, Scene&& part);
+/// Moves the model's meshes, materials and textures into `scene`, and renumbers its parts to match.
+void moveAssets(Scene& scene, Model& model);
+
+/// Calls `visit` with each instance, and each part of a prefab. Both have a `mesh` and a `material`.
+template <class AnyScene, class Visitor>
+void forEachSurface(AnyScene& scene, const Visitor& visit) {
+    for (auto& instance : scene.instances) visit(instance);
+    for (auto& prefab : scene.prefabs) {
+        for (auto& part : prefab.parts) visit(part);
+    }
+}
+
+glm::vec3 movedPoint(const glm::vec3& point, const glm::mat4& transform);
+/// At unit length.
+glm::vec3 movedDirection(const glm::vec3& direction, const glm::mat4& transform);
 
 }  // namespace sconce

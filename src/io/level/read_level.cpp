@@ -9,7 +9,9 @@
 #include "io/level/gltf.hpp"
 #include "io/level/heightmap.hpp"
 #include "io/level/heightmap_file.hpp"
+#include "io/level/placer.hpp"
 #include "io/level/scene_file.hpp"
+#include "scene/rest_pose.hpp"
 #include "scene/winding.hpp"
 #include "scene/wording.hpp"
 #include "sconce/mesh_tools.hpp"
@@ -24,9 +26,11 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
         throw Error(path.string(), "unknown kind of file; give " + listOfChoices(kinds));
     }
     Model model = readModel(path, formats, warn);
-    model.scene.camera = chooseCamera(model.camera, boundsOf(model.scene));
-    addDefaultLight(model.scene);
-    return model;
+    const std::optional<Camera> camera = model.camera;
+    Scene scene = placeAlone(std::move(model));
+    scene.camera = chooseCamera(camera, boundsOf(scene));
+    addDefaultLight(scene);
+    return {std::move(scene), camera};
 }
 
 void checkExtent(const Scene& scene, const std::string& where) {
@@ -48,11 +52,19 @@ void checkExtent(const Scene& scene, const std::string& where) {
     }
 }
 
+// Runs checks that look at instances over the actors too.
+void withActorsAsInstances(Scene& scene, const std::function<void()>& check) {
+    const std::vector<Instance> added = instancesOfActors(scene);
+    scene.instances.insert(scene.instances.end(), added.begin(), added.end());
+    check();
+    scene.instances.resize(scene.instances.size() - added.size());
+}
+
 // Gives every mesh the UV sets that its materials read, so that nothing after this need ask.
 void addMissingUvs(Scene& scene, const std::string& where, const WarningSink& warn) {
-    for (const Instance& instance : scene.instances) {
-        Mesh& mesh = scene.meshes[instance.mesh];
-        const Material& material = scene.materials[instance.material];
+    forEachSurface(scene, [&](const auto& surface) {
+        Mesh& mesh = scene.meshes[surface.mesh];
+        const Material& material = scene.materials[surface.material];
         for (const Map& map : material.maps) {
             if (!map || !mesh.uvs[map.uvSet].empty()) continue;
             warn(fmt::format(
@@ -60,15 +72,15 @@ void addMissingUvs(Scene& scene, const std::string& where, const WarningSink& wa
                 inQuotes(mesh.name), inQuotes(material.name)));
             mesh.uvs[map.uvSet].assign(mesh.positions.size(), glm::vec2(0));
         }
-    }
+    });
 }
 
 void addMissingTangents(Scene& scene) {
     std::map<int, int> uvSetsByMesh;
-    for (const Instance& instance : scene.instances) {
-        const Map& map = scene.materials[instance.material].map(MapSlot::Normal);
-        if (map && scene.meshes[instance.mesh].tangents.empty()) uvSetsByMesh.try_emplace(instance.mesh, map.uvSet);
-    }
+    forEachSurface(scene, [&](const auto& surface) {
+        const Map& map = scene.materials[surface.material].map(MapSlot::Normal);
+        if (map && scene.meshes[surface.mesh].tangents.empty()) uvSetsByMesh.try_emplace(surface.mesh, map.uvSet);
+    });
     const std::vector<std::pair<int, int>> jobs(uvSetsByMesh.begin(), uvSetsByMesh.end());
     runJobs(jobs.size(), [&](std::size_t i) { makeTangents(scene.meshes[jobs[i].first], jobs[i].second); });
 }
@@ -94,7 +106,7 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
     if (isFolder ||
         (path.filename() == kManifestName && std::filesystem::exists(path.parent_path() / kStaticModelName))) {
         Scene scene = readBakedFolder(isFolder ? path : path.parent_path(), options.support, warn);
-        checkExtent(scene, where);
+        withActorsAsInstances(scene, [&] { checkExtent(scene, where); });
         return scene;
     }
 
@@ -102,8 +114,10 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
         extensionOf(path) == ".json" ? readSceneFile(path, formats, warn) : readBareModel(path, formats, warn);
     Scene& scene = model.scene;
     dropUnused(scene);
-    checkExtent(scene, where);
-    checkWinding(scene, model.camera, [&](const std::string& message) { warn(where + ": " + message); });
+    withActorsAsInstances(scene, [&] {
+        checkExtent(scene, where);
+        checkWinding(scene, model.camera, [&](const std::string& message) { warn(where + ": " + message); });
+    });
     addMissingUvs(scene, where, warn);
     addMissingTangents(scene);
     return std::move(scene);

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "core/math.hpp"
+#include "io/level/actor_keys.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
+#include "io/level/placer.hpp"
 #include "io/level/scene_keys.hpp"
 #include "io/level/terrain_keys.hpp"
 #include "io/level/textures.hpp"
-#include "scene/winding.hpp"
 #include "scene/wording.hpp"
 #include "sconce/image_file.hpp"
 
@@ -44,7 +43,10 @@ public:
         root["$schema"];  // For editors.
         readEnvironment(root, scene_, [this](const JsonNode& image) { return loadSky(image); });
         readMaterials(root["materials"]);
+        readPrefabs(root["prefabs"]);
         for (const JsonNode& object : root["objects"].items()) placeObject(object);
+        placer_.nameTheNameless();
+        readMovingParts(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
         readWater(root["water"], scene_);
         readSceneTerrain(
             root["terrain"], [this](const JsonNode& file) { return pathNamedBy(file); }, materialsByName_, scene_,
@@ -54,13 +56,6 @@ public:
     }
 
 private:
-    /// A model whose meshes and materials are in the scene, to be placed any number of times.
-    struct Prototype {
-        std::vector<Instance> instances;
-        std::vector<Light> lights;
-        std::optional<Camera> camera;
-    };
-
     std::filesystem::path pathNamedBy(const JsonNode& node) const {
         const std::optional<std::filesystem::path> path = findFile(folder_, node.text());
         if (!path) node.fail("no such file: " + inQuotes((folder_ / node.text()).string()));
@@ -108,56 +103,64 @@ private:
         const auto found = materialsByName_.find(node.text());
         if (found != materialsByName_.end()) return found->second;
         std::vector<std::string> names;
-        for (const auto& material : materialsByName_) names.push_back(inQuotes(material.first));
-        node.fail("there is no material " + inQuotes(node.text()) +
-                  (names.empty() ? "; the file defines none" : "; choose " + listOfChoices(names)));
+        for (const auto& material : materialsByName_) names.push_back(material.first);
+        node.fail(noSuchName("material", node.text(), names));
     }
 
-    const Prototype& prototypeOf(const JsonNode& node) {
+    const Model& modelNamedBy(const JsonNode& node) {
         const std::filesystem::path path = pathNamedBy(node);
-        const auto [entry, added] = prototypes_.try_emplace(std::filesystem::weakly_canonical(path));
-        if (added) {
-            Model model = readModel(path, formats_, warn_);
-            entry->second = {.lights = std::move(model.scene.lights), .camera = model.camera};
-            entry->second.instances = moveAssets(scene_, std::move(model.scene));
-        }
+        const auto [entry, added] = models_.try_emplace(std::filesystem::weakly_canonical(path));
+        if (added) moveAssets(scene_, entry->second = readModel(path, formats_, warn_));
         return entry->second;
     }
 
-    int flippedMesh(int mesh) {
-        const auto [entry, added] = flippedMeshes_.try_emplace(mesh, static_cast<int>(scene_.meshes.size()));
-        if (added) scene_.meshes.push_back(rewound(scene_.meshes[mesh]));
-        return entry->second;
+    Finish readFinish(const JsonNode& node) const {
+        Finish finish{.material = node["material"] ? materialNamedBy(node["material"]) : -1};
+        node["flip"].read(finish.flip);
+        return finish;
+    }
+
+    void readPrefabs(const JsonNode& section) {
+        prefabNames_ = section.keys();
+        for (const std::string& name : prefabNames_) {
+            const JsonNode node = section[name];
+            if (node.isText()) {
+                placer_.addPrefab(name, modelNamedBy(node), {}, glm::mat4(1));
+            } else {
+                placer_.addPrefab(name, modelNamedBy(node["model"]), readFinish(node), readPlacement(node));
+            }
+        }
+    }
+
+    void placePrefab(const JsonNode& node, const Placement& placement) {
+        for (const char* key : {"model", "material", "flip"}) {
+            if (node[key]) node[key].fail("cannot stand beside \"prefab\"; give it in the prefab itself");
+        }
+        if (node["kind"] && placement.object.kind != ObjectKind::Dynamic) {
+            node["kind"].fail("a prefab is always dynamic; give a \"model\" instead");
+        }
+        Actor& actor = scene_.actors.emplace_back(placement.actor);
+        actor.name = placement.object.name;
+        actor.prefab = indexOfName(prefabNames_, node["prefab"].text(), node["prefab"].where(), "prefab");
+        actor.worldFromPrefab = placement.object.worldFromObject;
+        actor.animation = readAnimation(node["animation"], scene_.prefabs[actor.prefab].clips);
     }
 
     void placeObject(const JsonNode& node) {
-        const glm::mat4 placement = readPlacement(node);
-        Instance keys{.material = node["material"] ? materialNamedBy(node["material"]) : -1};
-        bool flip = false;
-        node["name"].read(keys.name);
-        node["flip"].read(flip);
-        readBakeKeys(node, keys);
+        const glm::mat4 transform = readPlacement(node);
+        Placement placement{.object = {.worldFromObject = transform}, .finish = readFinish(node)};
+        node["name"].read(placement.object.name);
+        readBakeKeys(node, placement.object);
+        readActorKeys(node, transform[3], placement.actor);
+        if (node["prefab"]) return placePrefab(node, placement);
         if (!node["model"]) return warn_(node.where() + ": has no \"model\", and is left out");
 
-        const Prototype& prototype = prototypeOf(node["model"]);
-        for (const Instance& part : prototype.instances) {
-            Instance& instance = scene_.instances.emplace_back(keys);
-            if (instance.name.empty()) instance.name = part.name;
-            if (instance.material < 0) instance.material = part.material;
-            instance.mesh = flip ? flippedMesh(part.mesh) : part.mesh;
-            instance.worldFromObject = placement * part.worldFromObject;
-        }
-        const auto movePoint = [&](const glm::vec3& point) { return glm::vec3(placement * glm::vec4(point, 1)); };
-        const auto turn = [&](const glm::vec3& direction) {
-            return normalizeOr(glm::mat3(placement) * direction, direction);
-        };
-        for (Light light : prototype.lights) {
-            light.position = movePoint(light.position);
-            light.direction = turn(light.direction);
-            scene_.lights.push_back(std::move(light));
-        }
-        if (const std::optional<Camera>& own = prototype.camera; own && !modelCamera_) {
-            modelCamera_ = {movePoint(own->position), movePoint(own->lookAt), turn(own->up), own->fov};
+        const Model& model = modelNamedBy(node["model"]);
+        placement.actor.animation = readAnimation(node["animation"], model.rig.clips);
+        placer_.place(model, placement);
+        if (const std::optional<Camera>& own = model.camera; own && !modelCamera_) {
+            modelCamera_ = {movedPoint(own->position, transform), movedPoint(own->lookAt, transform),
+                            movedDirection(own->up, transform), own->fov};
         }
     }
 
@@ -185,8 +188,9 @@ private:
     const WarningSink& warn_;
     Scene scene_;
     std::map<std::string, int> materialsByName_;
-    std::map<std::filesystem::path, Prototype> prototypes_;
-    std::map<int, int> flippedMeshes_;
+    std::vector<std::string> prefabNames_;  ///< Those that the file gives, which come first in the scene.
+    std::map<std::filesystem::path, Model> models_;
+    Placer placer_{scene_};
     std::optional<Camera> modelCamera_;  ///< The first that any model brings.
 };
 

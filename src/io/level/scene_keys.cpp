@@ -9,11 +9,10 @@ namespace {
 
 void readRadiance(const JsonNode& node, Light& light) {
     node["name"].read(light.name);
-    node["mode"].readWord(light.mode, kLightModeWords);
     node["color"].readColor(light.color);
     node["intensity"].read(light.intensity, kNotNegative);
     node["direction"].readDirection(light.direction);
-    node["angle"].read(light.angle, {0, 180});
+    readSwitchAndSize(node, light);
 }
 
 Light readLight(const JsonNode& node) {
@@ -21,8 +20,10 @@ Light readLight(const JsonNode& node) {
     if (node["direction"] && !node["position"]) light.type = LightType::Directional;
     node["type"].readWord(light.type, kLightTypeWords);
     readRadiance(node, light);
+    if (light.level != 1 && light.mode == LightMode::Baked) {
+        node["level"].fail("dims only a light whose mode is switchable or dynamic");
+    }
     node["position"].readPoint(light.position);
-    node["radius"].read(light.radius, kNotNegative);
     node["range"].read(light.range, kNotNegative);
     node["outer_cone"].read(light.outerCone, {0, 90});
     node["inner_cone"].read(light.innerCone, {0, 90});
@@ -77,13 +78,21 @@ void readEnvironment(const JsonNode& root, Scene& scene, const std::function<Hdr
     root["ambient"].readColor(scene.ambient);
     root["fog"]["color"].readColor(scene.fog.color);
     root["fog"]["density"].read(scene.fog.density, kNotNegative);
-    if (const JsonNode exposure = root["exposure"]) scene.exposure = exposure.number(kNotNegative);
+    root["exposure"].read(scene.exposure, kNotNegative);
+}
+
+void readSwitchAndSize(const JsonNode& node, Light& light) {
+    node["mode"].readWord(light.mode, kLightModeWords);
+    node["level"].read(light.level, kZeroToOne);
+    node["angle"].read(light.angle, {0, 180});
+    node["radius"].read(light.radius, kNotNegative);
 }
 
 void readBakeKeys(const JsonNode& node, Instance& instance) {
     node["kind"].readWord(instance.kind, kKindWords);
-    node["lightmap_scale"].read(instance.lightmapScale, {0.001, 1000});
+    node["lightmap_scale"].read(instance.lightmapScale, {kLeastLightmapScale, kMostLightmapScale});
     node["lightmap_uvs"].readWord(instance.keepLightmapUvs, kLightmapUvsWords);
+    node["planar_reflection"].read(instance.planarReflection);
 }
 
 }  // namespace sconce

@@ -37,7 +37,10 @@ void readCamera(const JsonNode& node, Camera& camera);
 /// Reads the sky, lights, ambient, fog and exposure. `loadSky` is given the node that names a sky's image.
 void readEnvironment(const JsonNode& root, Scene& scene, const std::function<HdrImage(const JsonNode&)>& loadSky);
 
-/// Reads how an object takes part in a bake.
+/// Reads the keys of a light that glTF's own lack: `mode`, `level`, `angle` and `radius`.
+void readSwitchAndSize(const JsonNode& node, Light& light);
+
+/// Reads how an object takes part in a bake, and whether it is a planar mirror.
 void readBakeKeys(const JsonNode& node, Instance& instance);
 
 /// `textureOf` is given the node that names a map's image, and returns its index in `Scene::textures`.
