@@ -26,6 +26,18 @@ TEST(Info, CountsTrianglesAsDrawnAndGivesTheirBounds) {
     EXPECT_TRUE(runSconce({"info", scene}).out.starts_with("triangles  4\n"));
 }
 
+TEST(Info, ListsWhatAGameOrSetCanName) {
+    const TempFolder folder;
+    folder.write("quad.obj", kInfoQuad);
+    const auto scene = folder.write("a.json", R"({"version": 1, "prefabs": {"crate": "quad.obj"},
+        "objects": [{"model": "quad.obj", "name": "gate", "door": true}], "spawn_points": [{"name": "start"}],
+        "lights": [{"name": "hall", "mode": "switchable"}, {"name": "hall", "mode": "switchable"}, {"name": "sun"}]})");
+    const auto facts = nlohmann::json::parse(runSconce({"info", scene, "--json"}).out);
+    EXPECT_EQ(facts["triangles"], 2);
+    EXPECT_EQ(facts["doors"].dump() + facts["switches"].dump() + facts["prefabs"].dump() + facts["spawns"].dump(),
+              R"(["gate"]["hall"]["crate","quad"]["start"])");
+}
+
 TEST(Info, AMissingMaterialFileOrTextureIsOnlyAWarning) {
     const TempFolder folder;
     folder.write("here.mtl", "newmtl m\nmap_Kd gone.png\n");

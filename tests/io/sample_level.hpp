@@ -68,4 +68,68 @@ inline BakedLevel sampleLevel(const std::vector<Target>& targets) {
     return level;
 }
 
+inline void addSampleActors(Scene& scene) {
+    const auto box = static_cast<int>(scene.meshes.size());
+    Mesh& mesh = scene.meshes.emplace_back(makeBox(glm::vec3(0), glm::vec3(1)));
+    mesh.uvs[1] = mesh.uvs[0];
+    mesh.joints.assign(mesh.positions.size(), {1, 0, 0, 0});
+    mesh.weights.assign(mesh.positions.size(), {0.75f, 0.25f, 0, 0});
+    const glm::mat4 aside = glm::translate(glm::mat4(1), {1, 0, 0});
+    const Channel turn{
+        1, Channel::Property::Rotation, Channel::Interpolation::Step, {0, 1}, {{0, 0, 0, 1}, {0, 1, 0, 0}}};
+    const Channel rise{
+        0, Channel::Property::Translation, Channel::Interpolation::CubicSpline, {2}, {{}, {0, 1, 0, 0}, {}}};
+    scene.prefabs = {
+        {.name = "door", .parts = {{.mesh = box, .material = 1}}},
+        {.name = "walker",
+         .parts = {{.mesh = box, .skin = 0}, {.mesh = box, .material = 1, .node = 1, .nodeFromMesh = aside}},
+         .nodes = {{"hip", -1, {.translation = {0, 1, 0}}}, {"knee", 0, {{}, {0, 1, 0, 0}, {1, 2, 3}}}},
+         .skins = {{{1, 0}, {aside, glm::mat4(1)}}},
+         .clips = {{"Walk", 3, {turn, rise}}, {"Still"}}}};
+    scene.actors = {
+        {.name = "gate", .worldFromPrefab = aside, .door = Door{{0, 2, 0}, {1, 0, 0}, {0, 0, 1}, -45, 0.5f}},
+        {.prefab = 1, .animation = "Walk", .dropShadow = false}};
+    scene.spawnPoints = {{"start", {1, 2, 3}, {1, 0, 0}}};
+    scene.emitters = {{.seed = UINT32_MAX,
+                       .rate = 3,
+                       .duration = 4,
+                       .life = {1, 2},
+                       .sizes = {0.1f, 0.3f},
+                       .colors = {{4, 2, 1, 1}, {0, 0, 0, 0}},
+                       .material = static_cast<int>(scene.materials.size()),
+                       .lit = true}};
+    scene.materials.push_back({.name = "spark"});
+    scene.materials.back().map(MapSlot::Color).texture = 1;
+}
+
+inline void addSampleLight(Scene& scene) {
+    Probe probe{{-70000, 2, 3}, 2, {0.1f, 0, 0}, {.beam = {7, 8, 9}, .toLamp = {0, 3, 0}}};
+    probe.light.harmonics[8] = {1e6f, -5e5f, 3e5f};
+    scene.probeSettings.spacing = 0.75f;
+    scene.probeGrid = {{1, 2, 3}, 0.75f, {{}, probe}};
+    scene.lightPlane = {{{0, 1.5f, 0}, {3, 1.5f, 2}}, HdrImage(3, 2, {1e5f, 2, 3, 1})};
+
+    LightLayer layer{0, {0}, {{0, 0, {1, 0}, 0.25f}, {0, 0, {0, 1}, 2}, {LayerTile::kLightPlane}}, {1}, {{}}};
+    layer.probeLight[0].harmonics[0] = {1e-9f, 2e-9f, -3e-9f};
+    for (int i = 0; i < 3 * 64; ++i) layer.tiles[i / 64].codes[i % 64] = glm::ivec3(i - 128, 127 - i, 0);
+    scene.lightLayers = {layer, {.doors = {0}}};
+
+    scene.reflections = {.cubemaps = {{{1, 1, 1}, {{0, 0, 0}, {4, 3, 2}}}}, .automatic = false, .size = 16};
+    for (std::uint8_t face = 0; face < 6; ++face) {
+        scene.reflections.cubemaps[0].faces[face] = {
+            PixelFormat::Rgb9E5, false, 2, 2, {Bytes(16, face), Bytes(4, face)}};
+    }
+}
+
+/// The same with some of everything that moves, and of the light for it.
+inline BakedLevel sampleLevelWithActors(const std::vector<Target>& targets) {
+    BakedLevel level = sampleLevel(targets);
+    addSampleActors(level.scene);
+    addSampleLight(level.scene);
+    level.scene.instances[0].planarReflection = true;
+    level.scene.instances[1].visible = false;
+    level.scene.lights[0].level = 0.5f;
+    return level;
+}
+
 }  // namespace sconce::test

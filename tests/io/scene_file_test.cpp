@@ -1,18 +1,8 @@
-#include "import_fixture.hpp"
 #include "io/import/exr.hpp"
+#include "scene_fixture.hpp"
 
 namespace sconce::test {
 namespace {
-
-class SceneFile : public ImportFixture {
-protected:
-    SceneFile() { folder.write("models/tri.obj", kTriangleObj); }
-
-    Scene read(const std::string& keys) { return importText("scene.json", R"({"version": 1, )" + keys + "}"); }
-    std::string errorOfKeys(const std::string& keys) {
-        return errorOf([&] { read(keys); });
-    }
-};
 
 TEST_F(SceneFile, GetsNoLightThatItDoesNotGive) {
     const Scene scene = read(R"("objects": [{"model": "models/tri.obj", "position": [0, 0, 9]}])");

@@ -69,6 +69,27 @@ TEST_F(SharedData, SponzaIsTheSameAsObjAndAsGltf) {
     EXPECT_LT(unlikeTangents, triangleCount(obj) * 3 / 7 / 1000);
 }
 
+TEST_F(SharedData, EachCharacterPlaysItsFirstClipAndRestsAsItsStaticTwin) {
+    const std::vector<std::tuple<std::string, std::string, std::size_t>> characters{
+        {"Fox/glTF/Fox.gltf", "Survey", 24},
+        {"CesiumMan/glTF-Binary/CesiumMan.glb", "clip", 19},
+        {"Zombie/Zombie.glb", "ZombieBite", 48}};
+    for (const auto& [file, clip, joints] : characters) {
+        const Scene alone = importShared("characters/" + file);
+        EXPECT_EQ(warnings, "");
+        EXPECT_TRUE(alone.instances.empty());
+        EXPECT_EQ(alone.actors.at(0).animation, clip);
+        EXPECT_EQ(alone.prefabs.at(0).skins.at(0).nodes.size(), joints);
+
+        const std::string path = std::filesystem::absolute(sharedFolder() / "data/characters" / file);
+        const Scene twin = importText("a.json", R"({"version": 1, "objects": [{"model": ")" + path + "\"}]}");
+        const Bounds bounds = boundsOf(twin);
+        EXPECT_TRUE(twin.actors.empty() && twin.meshes.at(0).joints.empty());
+        EXPECT_TRUE(near(boundsOf(alone).max, bounds.max, 1e-4f * bounds.size().y));
+        EXPECT_NEAR(bounds.min.y, 0, 0.03f * bounds.size().y) << file << " stands on the ground";
+    }
+}
+
 TEST_F(SharedData, HalfAJpegIsAnError) {
     const std::string whole = readText(sharedFolder() / "data/obj/meshlab-fuze/fuze uv.jpg");
     EXPECT_TRUE(

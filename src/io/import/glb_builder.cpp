@@ -2,17 +2,9 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
 namespace sconce {
 namespace {
-
-// glTF uses OpenGL's numbers.
-constexpr int kArrayBuffer = 34962;
-constexpr int kElementArrayBuffer = 34963;
-constexpr int kUnsignedShort = 5123;
-constexpr int kUnsignedInt = 5125;
-constexpr int kFloat = 5126;
 
 std::size_t paddedToWords(std::size_t size) {
     return (size + 3) / 4 * 4;
@@ -52,25 +44,25 @@ int GlbBuilder::addIndices(const std::vector<std::uint32_t>& indices, std::size_
     const int view =
         narrow ? addBufferView(asBytes(std::vector<std::uint16_t>(indices.begin(), indices.end())), kElementArrayBuffer)
                : addBufferView(asBytes(indices), kElementArrayBuffer);
-    return add("accessors", {{"bufferView", view},
-                             {"componentType", narrow ? kUnsignedShort : kUnsignedInt},
-                             {"count", indices.size()},
-                             {"type", "SCALAR"}});
+    return addAccessor(view, indices.size(), 1, narrow ? kUnsignedShort : kUnsignedInt, Json::object());
 }
 
-int GlbBuilder::addFloats(ByteSpan bytes, int width, const Json& extra) {
-    Json accessor{{"bufferView", addBufferView(bytes, kArrayBuffer)},
-                  {"componentType", kFloat},
-                  {"count", bytes.size() / (width * sizeof(float))},
-                  {"type", "VEC" + std::to_string(width)}};
+int GlbBuilder::addAccessor(int view, std::size_t count, int width, int componentType, const Json& extra) {
+    const std::string type = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : "VEC" + std::to_string(width);
+    Json accessor{{"bufferView", view}, {"componentType", componentType}, {"count", count}, {"type", type}};
     accessor.update(extra);
     return add("accessors", std::move(accessor));
 }
 
 void GlbBuilder::save(const std::filesystem::path& path) {
+    std::vector<bool> isChild(count("nodes"));
+    std::vector<int> roots;
+    for (int node = 0; node < count("nodes"); ++node) {
+        if (!isChild[node]) roots.push_back(node);
+        for (const Json& child : json_["nodes"][node].value("children", Json::array()))
+            isChild.at(child.get<int>()) = true;
+    }
     // glTF forbids empty lists and buffers.
-    std::vector<int> roots(json_.contains("nodes") ? json_["nodes"].size() : 0);
-    std::iota(roots.begin(), roots.end(), 0);
     json_["scene"] = add("scenes", roots.empty() ? Json::object() : Json{{"nodes", roots}});
     if (!buffer_.empty()) add("buffers", {{"byteLength", buffer_.size()}});
     std::string text = toText(json_, -1);

@@ -57,7 +57,7 @@ int GlbMaterialWriter::indexOf(int material) {
         const Material& source = scene_.materials[material];
         Json json = standardFields(source);
         if (layout_.withImages) addTextures(source, json);
-        json["extras"]["sconce"] = materialJson(source);
+        json["extras"]["sconce"] = numberedMaterialJson(scene_, material);
         entry->second = glb_.add("materials", std::move(json));
     }
     return entry->second;

@@ -1,102 +1,27 @@
 #include "io/import/glb_writer.hpp"
 
-#include <algorithm>
-
-#include "io/import/glb_materials.hpp"
+#include "io/import/glb_meshes.hpp"
 #include "io/import/scene_json.hpp"
 
 namespace sconce {
-namespace {
 
-// glTF allows a node only a translation, a rotation and a scale: its axes must be square to each other.
-bool suitsNode(const glm::mat4& transform) {
-    for (int axis = 0; axis < 3; ++axis) {
-        const glm::dvec3 a = transform[axis], b = transform[(axis + 1) % 3];
-        if (!(std::abs(glm::dot(a, b)) < 1e-6 * glm::length(a) * glm::length(b))) return false;
-    }
-    return true;
+bool belongsIn(BakedModelLayout layout, const Instance& instance) {
+    return instance.actor < 0 && (instance.kind != ObjectKind::Dynamic) == layout.lightmapped;
 }
 
-class BakedModelWriter {
-public:
-    BakedModelWriter(const Scene& scene, BakedModelLayout layout)
-        : scene_(scene), layout_(layout), materials_(glb_, scene, layout) {}
-
-    void addInstance(const Instance& instance) {
-        const Mesh& mesh = scene_.meshes[instance.mesh];
-        if (mesh.indices.empty()) return;
-        Json node{{"name", instance.name}};
-        glm::mat4 placement = instance.worldFromObject;
-        if (!suitsNode(placement)) {
-            // The translation stays on the node, so that a level far from the origin keeps its precision.
-            node["mesh"] = addMesh(transformed(mesh, glm::dmat4(glm::dmat3(placement))), instance.material);
-            const glm::vec4 translation = placement[3];
-            placement = glm::mat4(1);
-            placement[3] = translation;
-        } else if (layout_.lightmapped) {
-            node["mesh"] = addMesh(mesh, instance.material);
-        } else {
-            const auto [entry, added] = sharedMeshes_.try_emplace({instance.mesh, instance.material});
-            if (added) entry->second = addMesh(mesh, instance.material);
-            node["mesh"] = entry->second;
-        }
-        if (placement != glm::mat4(1)) node["matrix"] = listOf(placement);
+void writeBakedModel(const Scene& scene, BakedModelLayout layout, const std::filesystem::path& path) {
+    GlbBuilder glb;
+    GlbMeshWriter meshes(glb, scene, layout);
+    for (const Instance& instance : scene.instances) {
+        if (!belongsIn(layout, instance) || scene.meshes[instance.mesh].indices.empty()) continue;
+        Json node = meshes.nodeFor(instance.mesh, instance.material, instance.worldFromObject);
+        node["name"] = instance.name;
         Json& extras = node["extras"]["sconce"] = bakeKeysJson(instance);
         if (instance.lightmap >= 0) extras["lightmap"] = instance.lightmap;
-        glb_.add("nodes", std::move(node));
+        if (!instance.visible) extras["visible"] = false;
+        glb.add("nodes", std::move(node));
     }
-
-    void save(const std::filesystem::path& path) { glb_.save(path); }
-
-private:
-    int addMesh(const Mesh& mesh, int material) {
-        const Json primitive{{"attributes", addAttributes(mesh, scene_.materials[material])},
-                             {"indices", glb_.addIndices(mesh.indices, mesh.positions.size())},
-                             {"material", materials_.indexOf(material)}};
-        return glb_.add("meshes", {{"name", mesh.name}, {"primitives", Json::array({primitive})}});
-    }
-
-    Json addAttributes(const Mesh& mesh, const Material& material) {
-        Bounds bounds;
-        for (const glm::vec3& position : mesh.positions) bounds.add(position);
-        Json attributes{
-            {"POSITION", glb_.addAttribute(mesh.positions, {{"min", listOf(bounds.min)}, {"max", listOf(bounds.max)}})},
-            {"NORMAL", glb_.addAttribute(mesh.normals)}};
-        if (!mesh.tangents.empty()) attributes["TANGENT"] = glb_.addAttribute(mesh.tangents);
-        if (!mesh.colors.empty()) {
-            std::vector<glm::vec4> colors = mesh.colors;
-            for (glm::vec4& color : colors) color = glm::clamp(color, 0.0f, 1.0f);
-            attributes["COLOR_0"] = glb_.addAttribute(colors);
-        }
-
-        // glTF numbers UV sets without gaps, so one that the mesh lacks is written as zeros where a later one follows.
-        std::vector<const std::vector<glm::vec2>*> sets{&mesh.uvs[0]};
-        if (layout_.lightmapped) sets.push_back(&mesh.lightmapUvs);
-        const auto readsSecondSet = [](const Map& map) { return map && map.uvSet == 1; };
-        if (std::any_of(material.maps.begin(), material.maps.end(), readsSecondSet)) sets.push_back(&mesh.uvs[1]);
-        for (std::size_t i = 0; i < sets.size(); ++i) {
-            attributes["TEXCOORD_" + std::to_string(i)] =
-                sets[i]->empty() ? glb_.addAttribute(std::vector(mesh.positions.size(), glm::vec2(0)))
-                                 : glb_.addAttribute(*sets[i]);
-        }
-        return attributes;
-    }
-
-    const Scene& scene_;
-    BakedModelLayout layout_;
-    GlbBuilder glb_;
-    GlbMaterialWriter materials_;
-    std::map<std::pair<int, int>, int> sharedMeshes_;  ///< By the scene's mesh and material.
-};
-
-}  // namespace
-
-void writeBakedModel(const Scene& scene, BakedModelLayout layout, const std::filesystem::path& path) {
-    BakedModelWriter writer(scene, layout);
-    for (const Instance& instance : scene.instances) {
-        if ((instance.kind != ObjectKind::Dynamic) == layout.lightmapped) writer.addInstance(instance);
-    }
-    writer.save(path);
+    glb.save(path);
 }
 
 }  // namespace sconce

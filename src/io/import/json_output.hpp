@@ -18,6 +18,13 @@ Json listOf(const Floats& value) {
     return Json::array_t(first, first + sizeof value / sizeof(float));
 }
 
+template <class Item, class Convert>
+Json listOfEach(const std::vector<Item>& items, const Convert& convert) {
+    Json list = Json::array();
+    for (const Item& item : items) list.push_back(convert(item));
+    return list;
+}
+
 template <class Enum>
 Json wordFor(Enum value, Words words) {
     return words[static_cast<std::size_t>(value)];

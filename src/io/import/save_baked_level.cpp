@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 
-#include "core/parallel.hpp"
 #include "io/import/exr.hpp"
 #include "io/import/glb_writer.hpp"
+#include "io/import/moving_json.hpp"
 #include "io/import/scene_json.hpp"
 #include "io/import/staged_folder.hpp"
 #include "io/import/terrain_json.hpp"
 #include "io/level/baked_folder.hpp"
 #include "io/level/image_codec.hpp"
 #include "io/level/ktx2.hpp"
+#include "sconce/image_file.hpp"
 #include "sconce/import.hpp"
 
 namespace sconce {
@@ -18,37 +19,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The files of a bake, each with the job that writes it.
-class FileList {
-public:
-    using Writer = std::function<void(const fs::path&)>;
+std::string addTexture(Target target, const std::string& stem, const PackedTexture& texture, FileList& files) {
+    return files.addBytes(fmt::format("{}/{}.ktx2", nameOf(target), stem), [&texture] { return encodeKtx2(texture); });
+}
 
-    /// Returns the name, for the manifest.
-    std::string add(std::string name, Writer writer) {
-        writers_.push_back(std::move(writer));
-        return names_.emplace_back(std::move(name));
+// The images of the terrain and the emitters, whose materials are in no model.
+Json addLooseImages(const Scene& scene, FileList& files) {
+    std::set<int> textures;
+    const auto addMapsOf = [&](int material) {
+        for (const Map& map : scene.materials.at(material).maps) {
+            if (map) textures.insert(map.texture);
+        }
+    };
+    if (scene.terrain) {
+        for (const TerrainLayer& layer : scene.terrain->layers) addMapsOf(layer.material);
     }
-
-    std::string addTexture(Target target, const std::string& stem, const PackedTexture& texture) {
-        return add(fmt::format("{}/{}.ktx2", nameOf(target), stem),
-                   [&texture](const fs::path& path) { writeFile(path, encodeKtx2(texture)); });
+    for (const ParticleEmitter& emitter : scene.emitters) {
+        if (emitter.material >= 0) addMapsOf(emitter.material);
     }
-
-    void addJson(std::string name, const Json& json) {
-        add(std::move(name), [text = toText(json, 2) + "\n"](const fs::path& path) { writeFile(path, bytesOf(text)); });
+    Json images = Json::array();
+    for (const int index : textures) {
+        const Texture& texture = scene.textures[index];
+        const char* type = gltfMimeType(texture.file);
+        const bool jpeg = type != nullptr && std::string_view(type) == "image/jpeg";
+        const auto content = [&texture, type] { return type != nullptr ? texture.file : encodePng(texture.image); };
+        const std::string name = fmt::format("float/texture-{}.{}", index, jpeg ? "jpg" : "png");
+        images.push_back({{"texture", index}, {"file", files.addBytes(name, content)}});
     }
-
-    const std::vector<std::string>& names() const { return names_; }
-
-    void writeInto(const fs::path& folder) const {
-        for (const std::string& name : names_) fs::create_directories((folder / name).parent_path());
-        runJobs(names_.size(), [&](std::size_t i) { writers_[i](folder / names_[i]); });
-    }
-
-private:
-    std::vector<std::string> names_;
-    std::vector<Writer> writers_;
-};
+    return images;
+}
 
 Json addTarget(const TargetTextures& textures, FileList& files) {
     const Target target = textures.target;
@@ -60,7 +59,7 @@ Json addTarget(const TargetTextures& textures, FileList& files) {
                   {"bias", lightmap.bias}};
         const auto addLayer = [&](const char* key, const PackedTexture& texture) {
             if (!texture.empty())
-                page[key] = files.addTexture(target, fmt::format("{}-{}", key, pages.size()), texture);
+                page[key] = addTexture(target, fmt::format("{}-{}", key, pages.size()), texture, files);
         };
         addLayer("light", lightmap.light);
         addLayer("chroma", lightmap.chroma);
@@ -71,7 +70,7 @@ Json addTarget(const TargetTextures& textures, FileList& files) {
         const PackedTexture& texture = textures.materials[i];
         if (!texture.empty())
             materials.push_back(
-                {{"texture", i}, {"file", files.addTexture(target, fmt::format("texture-{}", i), texture)}});
+                {{"texture", i}, {"file", addTexture(target, fmt::format("texture-{}", i), texture, files)}});
     }
     return {{"name", nameOf(target)}, {"lightmaps", pages}, {"textures", materials}};
 }
@@ -82,7 +81,7 @@ FileList listFiles(const BakedLevel& level) {
     const bool plain = std::any_of(level.targets.begin(), level.targets.end(),
                                    [](const TargetTextures& textures) { return textures.target == Target::Float; });
     const bool dynamic = std::any_of(scene.instances.begin(), scene.instances.end(),
-                                     [](const Instance& instance) { return instance.kind == ObjectKind::Dynamic; });
+                                     [](const Instance& instance) { return belongsIn({}, instance); });
 
     FileList files;
     const auto addModel = [&](const char* name, BakedModelLayout layout) {
@@ -90,25 +89,29 @@ FileList listFiles(const BakedLevel& level) {
     };
     addModel(kStaticModelName, {.lightmapped = true, .withImages = plain});
     if (dynamic) addModel(kDynamicModelName, {.withImages = plain});
+    if (!scene.prefabs.empty()) {
+        files.add(kPrefabsName,
+                  [&scene, plain](const fs::path& path) { writeBakedPrefabs(scene, {.withImages = plain}, path); });
+    }
     for (std::size_t page = 0; plain && page < level.light.size(); ++page) {
         files.add(fmt::format("lightmap-{}.exr", page),
                   [&level, page](const fs::path& path) { saveExr(level.light[page], path); });
     }
     std::string skyFile;
     if (scene.sky.type == SkyType::Image && !scene.sky.image.empty()) {
-        skyFile = files.add("sky.hdr", [&scene](const fs::path& path) { writeFile(path, encodeHdr(scene.sky.image)); });
+        skyFile = files.addBytes("sky.hdr", [&scene] { return encodeHdr(scene.sky.image); });
     }
     files.addJson("report.json", reportJson(level.report));
 
     Json manifest{{"format", kManifestFormat}, {"version", kManifestVersion}};
     manifest.update(environmentJson(scene, skyFile));
     manifest["dynamic"] = dynamic;
+    manifest["prefabs"] = !scene.prefabs.empty();
+    manifest.update(movingPartsJson(scene));
+    manifest.update(bakedLightJson(scene, files));
     if (scene.water) manifest["water"] = waterJson(*scene.water);
-    if (scene.terrain) {
-        manifest["terrain"] = terrainJson(scene, plain, [&](std::string name, const std::function<Bytes()>& content) {
-            return files.add(std::move(name), [content](const fs::path& path) { writeFile(path, content()); });
-        });
-    }
+    if (scene.terrain) manifest["terrain"] = terrainJson(scene, files);
+    if (plain) manifest["images"] = addLooseImages(scene, files);
     manifest["textures"] = Json::array();
     for (const Texture& texture : scene.textures) manifest["textures"].push_back(texture.name);
     manifest["targets"] = Json::array();

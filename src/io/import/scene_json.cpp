@@ -41,13 +41,6 @@ Json mapJson(const Map& map) {
             {"filter", wordFor(map.nearest, kFilterWords)}};
 }
 
-template <class Item, class Convert>
-Json listOfEach(const std::vector<Item>& items, const Convert& convert) {
-    Json list = Json::array();
-    for (const Item& item : items) list.push_back(convert(item));
-    return list;
-}
-
 }  // namespace
 
 Json environmentJson(const Scene& scene, const std::string& skyFile) {
@@ -86,6 +79,12 @@ Json materialJson(const Material& material) {
     for (int slot = 0; slot < kMapSlotCount; ++slot) {
         if (material.maps[slot]) json[kMapKeys[slot]] = mapJson(material.maps[slot]);
     }
+    return json;
+}
+
+Json numberedMaterialJson(const Scene& scene, int index) {
+    Json json{{"number", index}, {"name", scene.materials.at(index).name}};
+    json.update(materialJson(scene.materials[index]));
     return json;
 }
 

@@ -3,7 +3,7 @@
 #include "io/import/json_output.hpp"
 #include "sconce/baked_level.hpp"
 
-// Each of the first three writes what its counterpart in scene_keys.hpp reads.
+// But for the report's, each writes what its counterpart in scene_keys.hpp reads.
 
 namespace sconce {
 
@@ -12,6 +12,9 @@ Json environmentJson(const Scene& scene, const std::string& skyFile);
 
 /// Each map's `image` is its index in `Scene::textures`.
 Json materialJson(const Material& material);
+
+/// The same with its name and its index, by which a reader knows one that several files hold.
+Json numberedMaterialJson(const Scene& scene, int index);
 
 Json bakeKeysJson(const Instance& instance);
 

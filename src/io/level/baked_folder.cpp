@@ -4,10 +4,14 @@
 
 #include "core/block_decode.hpp"
 #include "core/parallel.hpp"
+#include "io/level/actor_keys.hpp"
+#include "io/level/baked_light_files.hpp"
 #include "io/level/baked_model.hpp"
 #include "io/level/files.hpp"
+#include "io/level/image_codec.hpp"
 #include "io/level/ktx2.hpp"
 #include "io/level/terrain_keys.hpp"
+#include "scene/validation.hpp"
 #include "sconce/baked_level.hpp"
 #include "sconce/image_file.hpp"
 
@@ -38,16 +42,33 @@ bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) 
     return s3tc && !(support.s3tc && (support.s3tcSrgb || !texture.srgb));
 }
 
-struct TextureJob {
-    std::filesystem::path path;
-    PackedTexture* destination;
-};
+using Jobs = std::vector<std::function<void()>>;
 
-// Sizes `scene.lightmaps`, and lists the files that fill them and the scene's textures.
-std::vector<TextureJob> planTextures(const JsonNode& target, const std::filesystem::path& folder, Scene& scene) {
-    std::vector<TextureJob> jobs;
+PackedTexture loadPackedTexture(const std::filesystem::path& path, const TextureSupport& support) {
+    PackedTexture texture = decodeKtx2(readFile(path), path.string());
+    if (texture.format == PixelFormat::Astc6x6 && !support.astc) {
+        throw Error(path.string(), "is ASTC, which this GPU lacks; bake the level with --target desktop");
+    }
+    return needsDecoding(texture, support) ? decodeBlocks(texture) : std::move(texture);
+}
+
+void forEachTextureFile(const JsonNode& list, Scene& scene,
+                        const std::function<void(const JsonNode&, Texture&)>& visit) {
+    int previous = -1;  // In rising order, so that no two jobs have one destination.
+    for (const JsonNode& entry : list.items()) {
+        previous = entry["texture"].integer(previous + 1, static_cast<int>(scene.textures.size()) - 1);
+        visit(entry["file"], scene.textures[previous]);
+    }
+}
+
+// Sizes `scene.lightmaps`, and lists the jobs that fill them and the scene's textures.
+Jobs planTextures(const JsonNode& target, const std::filesystem::path& folder, const TextureSupport& support,
+                  Scene& scene) {
+    Jobs jobs;
     const auto plan = [&](const JsonNode& file, PackedTexture& destination) {
-        jobs.push_back({folder / pathWithinBake(file), &destination});
+        jobs.emplace_back([&destination, support, path = folder / pathWithinBake(file)] {
+            destination = loadPackedTexture(path, support);
+        });
     };
     const std::vector<JsonNode> pages = target["lightmaps"].items();
     scene.lightmaps.resize(pages.size());
@@ -62,20 +83,39 @@ std::vector<TextureJob> planTextures(const JsonNode& target, const std::filesyst
         if (page["chroma"]) plan(page["chroma"], lightmap.chroma);
         if (page["direction"]) plan(page["direction"], lightmap.direction);
     }
-    int previous = -1;  // In rising order, so that no two jobs have one destination.
-    for (const JsonNode& entry : target["textures"].items()) {
-        previous = entry["texture"].integer(previous + 1, static_cast<int>(scene.textures.size()) - 1);
-        plan(entry["file"], scene.textures[previous].packed);
-    }
+    forEachTextureFile(target["textures"], scene,
+                       [&](const JsonNode& file, Texture& texture) { plan(file, texture.packed); });
     return jobs;
 }
 
-void loadPackedTexture(const TextureJob& job, const TextureSupport& support) {
-    PackedTexture texture = decodeKtx2(readFile(job.path), job.path.string());
-    if (texture.format == PixelFormat::Astc6x6 && !support.astc) {
-        throw Error(job.path.string(), "is ASTC, which this GPU lacks; bake the level with --target desktop");
+void planLooseImages(const JsonNode& list, const std::filesystem::path& folder, Scene& scene, Jobs& jobs) {
+    forEachTextureFile(list, scene, [&](const JsonNode& file, Texture& texture) {
+        if (!texture.image.empty()) return;  // A model has it too.
+        jobs.emplace_back([&texture, path = folder / pathWithinBake(file)] {
+            texture.file = readFile(path);
+            texture.image = decodeImage(texture.file, path.string());
+        });
+    });
+}
+
+void readActors(const JsonNode& list, Scene& scene) {
+    for (const JsonNode& node : list.items()) {
+        Actor& actor = scene.actors.emplace_back();
+        node["name"].read(actor.name);
+        actor.prefab = node["prefab"].integer(0, static_cast<int>(scene.prefabs.size()) - 1);
+        node["matrix"].read({&actor.worldFromPrefab[0].x, 16});
+        actor.animation = readAnimation(node["animation"], scene.prefabs[actor.prefab].clips);
+        readActorKeys(node, actor.worldFromPrefab[3], actor);
     }
-    *job.destination = needsDecoding(texture, support) ? decodeBlocks(texture) : std::move(texture);
+}
+
+void readModels(const JsonNode& root, const std::filesystem::path& folder, BakedModelReader& models) {
+    bool hasDynamic = false, hasPrefabs = false;
+    root["dynamic"].read(hasDynamic);
+    root["prefabs"].read(hasPrefabs);
+    models.readInstances(folder / kStaticModelName, /*lightmapped=*/true);
+    if (hasDynamic) models.readInstances(folder / kDynamicModelName, /*lightmapped=*/false);
+    if (hasPrefabs) models.readPrefabs(folder / kPrefabsName);
 }
 
 void checkMapsHaveTextures(const Scene& scene, const JsonNode& target) {
@@ -119,15 +159,22 @@ Scene readBakedFolder(const std::filesystem::path& folder, const TextureSupport&
 
     const JsonNode target = chooseTarget(root["targets"], support);
     const bool withImages = target["name"].word(kTargetWords) == static_cast<int>(Target::Float);
-    const std::vector<TextureJob> jobs = planTextures(target, folder, scene);
-    readBakedModel(folder / kStaticModelName, {.lightmapped = true, .withImages = withImages}, scene, warn);
-    bool hasDynamic = false;
-    root["dynamic"].read(hasDynamic);
-    if (hasDynamic) readBakedModel(folder / kDynamicModelName, {.withImages = withImages}, scene, warn);
+    Jobs jobs = planTextures(target, folder, support, scene);
+    BakedModelReader models(scene, withImages, warn);
+    readModels(root, folder, models);
+    readActors(root["actors"], scene);
+    readMovingParts(root, scene, [&](const JsonNode& material) { return models.materialOf(material); });
     readWater(root["water"], scene);
-    readBakedTerrain(root["terrain"], folder, withImages, scene);
-    runJobs(jobs.size(), [&](std::size_t i) { loadPackedTexture(jobs[i], support); });
+    readBakedTerrain(root["terrain"], folder, scene);
+    if (withImages) planLooseImages(root["images"], folder, scene, jobs);
+    planBakedLight(root, folder, scene, jobs);
+    runJobs(jobs.size(), [&](std::size_t i) { jobs[i](); });
     checkMapsHaveTextures(scene, target);
+    try {
+        validate(scene);
+    } catch (const Error& error) {
+        throw Error(folder.string(), error.what());
+    }
     return scene;
 }
 

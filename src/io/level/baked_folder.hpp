@@ -10,6 +10,7 @@ inline constexpr const char* kManifestFormat = "sconce-baked-level";
 inline constexpr int kManifestVersion = 1;
 inline constexpr const char* kStaticModelName = "level.glb";
 inline constexpr const char* kDynamicModelName = "dynamic.glb";
+inline constexpr const char* kPrefabsName = "prefabs.glb";
 inline constexpr auto kTargetWords = wordsOf("desktop", "mobile", "float");
 inline constexpr auto kEncodingWords = wordsOf("linear", "log-rgb", "log-brightness");
 

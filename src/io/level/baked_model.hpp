@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "sconce/error.hpp"
+#include "io/level/json_node.hpp"
 #include "sconce/scene.hpp"
 
 namespace sconce {
@@ -15,8 +15,32 @@ struct BakedModelLayout {
     int secondUvs() const { return lightmapped ? 2 : 1; }
 };
 
-/// Adds a baked folder's .glb to a scene whose lightmaps and textures are already counted. Its materials and
+class GltfFile;
+
+/// Adds a baked folder's .glb files to a scene whose lightmaps and textures are already counted. Their materials and
 /// instances come from Sconce's `extras`, which hold more than glTF's own fields can.
-void readBakedModel(const std::filesystem::path& path, BakedModelLayout layout, Scene& scene, const WarningSink& warn);
+class BakedModelReader {
+public:
+    BakedModelReader(Scene& scene, bool withImages, const WarningSink& warn)
+        : scene_(scene), withImages_(withImages), warn_(warn) {}
+
+    void readInstances(const std::filesystem::path& path, bool lightmapped);
+    void readPrefabs(const std::filesystem::path& path);
+
+    /// The index in the scene of the material with these keys, which is added unless its number has been seen.
+    int materialOf(const JsonNode& keys);
+
+private:
+    /// For each mesh of a file, its mesh and material in the scene.
+    using Surfaces = std::vector<Prefab::Part>;
+
+    Surfaces readSurfaces(const GltfFile& file, BakedModelLayout layout);
+    static Prefab readPrefab(const GltfFile& file, const Surfaces& surfaces, int& nextNode);
+
+    Scene& scene_;
+    bool withImages_;
+    const WarningSink& warn_;
+    std::map<int, int> materialsByNumber_;
+};
 
 }  // namespace sconce

@@ -8,6 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "io/level/gltf_accessor.hpp"
+#include "io/level/gltf_words.hpp"
 #include "scene/checks.hpp"
 #include "scene/rest_pose.hpp"
 #include "scene/wording.hpp"

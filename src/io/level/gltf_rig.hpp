@@ -1,15 +1,9 @@
 #pragma once
 
-#include <array>
-
 #include "io/level/gltf_file.hpp"
 #include "sconce/actor.hpp"
 
 namespace sconce {
-
-// glTF's words for the values of `Channel`'s enumerations.
-inline constexpr std::array<std::string_view, 3> kGltfProperties{"translation", "rotation", "scale"};
-inline constexpr std::array<std::string_view, 3> kGltfInterpolations{"STEP", "LINEAR", "CUBICSPLINE"};
 
 /// For each of a file's nodes, its index in a prefab, or -1 if it is not part of that.
 using NodeNumbers = std::vector<int>;

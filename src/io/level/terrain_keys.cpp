@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "io/level/baked_folder.hpp"
+#include "io/level/files.hpp"
 #include "io/level/heightmap.hpp"
-#include "io/level/image_codec.hpp"
 #include "scene/ground_materials.hpp"
 #include "scene/wording.hpp"
 #include "sconce/landscape.hpp"
@@ -104,7 +104,7 @@ void readSceneTerrain(const JsonNode& node, const std::function<std::filesystem:
     if (scene.terrain->layers.empty()) addDefaultLayers(scene);
 }
 
-void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, bool withImages, Scene& scene) {
+void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, Scene& scene) {
     if (!node) return;
     Terrain& terrain = scene.terrain.emplace(Terrain{.heights = readBakedHeights(node, folder)});
     node["size"].read({&terrain.size.x, 2}, kLengths);
@@ -120,12 +120,6 @@ void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder,
     };
     readLayers(node["layers"], layerOf, terrain);
     if (terrain.layers.empty()) node["layers"].fail("lists none");
-    for (const JsonNode& entry : withImages ? node["images"].items() : std::vector<JsonNode>()) {
-        const std::filesystem::path path = folder / pathWithinBake(entry["file"]);
-        Texture& texture = scene.textures[textureOf(entry["texture"])];
-        texture.file = readFile(path);
-        texture.image = decodeImage(texture.file, path.string());
-    }
 }
 
 }  // namespace sconce

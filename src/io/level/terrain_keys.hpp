@@ -15,7 +15,6 @@ void readSceneTerrain(const JsonNode& node, const std::function<std::filesystem:
                       const std::map<std::string, int>& materialsByName, Scene& scene, const WarningSink& warn);
 
 /// Reads a manifest's terrain, once the scene's lists of textures and lightmaps have their lengths.
-/// `withImages` also reads its layers' images, for the target that packs none.
-void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, bool withImages, Scene& scene);
+void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, Scene& scene);
 
 }  // namespace sconce

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "io/import/json_output.hpp"
+#include "io/level/files.hpp"
+
+namespace sconce {
+
+/// The files of a bake, each with the job that writes it. Those that add one return its name, for the manifest.
+class FileList {
+public:
+    using Writer = std::function<void(const std::filesystem::path&)>;
+
+    std::string add(std::string name, Writer writer);
+    std::string addBytes(std::string name, std::function<Bytes()> content);
+    void addJson(std::string name, const Json& json);
+
+    const std::vector<std::string>& names() const { return names_; }
+
+    void writeInto(const std::filesystem::path& folder) const;
+
+private:
+    std::vector<std::string> names_;
+    std::vector<Writer> writers_;
+};
+
+}  // namespace sconce

@@ -1,0 +1,134 @@
+#include "io/import/moving_json.hpp"
+
+#include "io/import/scene_json.hpp"
+#include "io/level/actor_keys.hpp"
+#include "io/level/ktx2.hpp"
+#include "io/level/light_records.hpp"
+
+namespace sconce {
+namespace {
+
+Json doorJson(const Door& door) {
+    Json json{
+        {"slide", listOf(door.slide)}, {"hinge", listOf(door.hinge)}, {"angle", door.angle}, {"seconds", door.seconds}};
+    if (door.angle != 0) json["axis"] = listOf(door.axis);
+    return json;
+}
+
+Json actorJson(const Actor& actor) {
+    Json json{{"name", actor.name},
+              {"prefab", actor.prefab},
+              {"matrix", listOf(actor.worldFromPrefab)},
+              {"drop_shadow", actor.dropShadow}};
+    if (!actor.animation.empty()) json["animation"] = actor.animation;
+    if (actor.door) json["door"] = doorJson(*actor.door);
+    return json;
+}
+
+Json spawnPointJson(const SpawnPoint& point) {
+    return {{"name", point.name}, {"position", listOf(point.position)}, {"forward", listOf(point.forward)}};
+}
+
+Json emitterJson(const ParticleEmitter& emitter, const Scene& scene) {
+    const auto ends = [](const Interval& interval) { return Json::array({interval.least, interval.most}); };
+    Json json{{"name", emitter.name},
+              {"seed", emitter.seed},
+              {"rate", emitter.rate},
+              {"burst", emitter.burst},
+              {"burst_interval", emitter.burstInterval},
+              {"delay", emitter.delay},
+              {"position", listOf(emitter.position)},
+              {"box", listOf(emitter.box)},
+              {"direction", listOf(emitter.direction)},
+              {"spread", emitter.spread},
+              {"speed", ends(emitter.speed)},
+              {"life", ends(emitter.life)},
+              {"scale", ends(emitter.scale)},
+              {"rotation", ends(emitter.rotation)},
+              {"spin", ends(emitter.spin)},
+              {"gravity", listOf(emitter.gravity)},
+              {"drag", emitter.drag},
+              {"bounce", emitter.bounce},
+              {"size", emitter.sizes},
+              {"color", listOfEach(emitter.colors, listOf<glm::vec4>)},
+              {"blend", wordFor(emitter.blend, kParticleBlendWords)},
+              {"lit", emitter.lit},
+              {"softness", emitter.softness}};
+    if (emitter.duration) json["duration"] = *emitter.duration;
+    if (emitter.floor) json["floor"] = *emitter.floor;
+    if (emitter.material >= 0) json["material"] = numberedMaterialJson(scene, emitter.material);
+    return json;
+}
+
+Json probeSettingsJson(const ProbeSettings& settings) {
+    Json json{{"type", wordFor(settings.type, kProbeTypeWords)}, {"height", settings.height}, {"blur", settings.blur}};
+    if (settings.spacing) json["spacing"] = *settings.spacing;
+    return json;
+}
+
+Json addScaled(std::string name, ScaledFile file, FileList& files) {
+    const auto write = [bytes = std::make_shared<Bytes>(std::move(file.bytes))](const std::filesystem::path& path) {
+        writeFile(path, *bytes);
+    };
+    return {{"file", files.add(std::move(name), write)}, {"scale", file.scale}};
+}
+
+Json addReflections(const Reflections& reflections, FileList& files) {
+    Json cubemaps = Json::array();
+    for (const Cubemap& cubemap : reflections.cubemaps) {
+        Json json{{"position", listOf(cubemap.position)}};
+        if (!cubemap.box.empty()) json["box"] = Json::array({listOf(cubemap.box.min), listOf(cubemap.box.max)});
+        if (!cubemap.faces.front().empty()) {
+            json["faces"] = files.addBytes("cubemaps/" + std::to_string(cubemaps.size()) + ".ktx2",
+                                           [&cubemap] { return encodeKtx2(cubemap.faces); });
+        }
+        cubemaps.push_back(std::move(json));
+    }
+    Json json{{"automatic", reflections.automatic},
+              {"planar_resolution", reflections.planarResolution},
+              {"cubemaps", cubemaps}};
+    if (reflections.size) json["size"] = *reflections.size;
+    return json;
+}
+
+Json addLayer(const LightLayer& layer, const std::string& stem, FileList& files) {
+    Json json{{"doors", layer.doors}};
+    if (layer.light >= 0) json["light"] = layer.light;
+    if (!layer.tiles.empty()) {
+        json["tiles"] = files.addBytes(stem + "-tiles.bin", [&layer] { return encodeTilePlaces(layer.tiles); });
+        json["codes"] = files.addBytes(stem + "-codes.png", [&layer] { return encodeTileCodes(layer.tiles); });
+    }
+    if (!layer.probes.empty()) json["probes"] = addScaled(stem + "-probes.bin", encodeLayerProbes(layer), files);
+    return json;
+}
+
+}  // namespace
+
+Json movingPartsJson(const Scene& scene) {
+    return {{"actors", listOfEach(scene.actors, actorJson)},
+            {"spawn_points", listOfEach(scene.spawnPoints, spawnPointJson)},
+            {"emitters",
+             listOfEach(scene.emitters, [&](const ParticleEmitter& emitter) { return emitterJson(emitter, scene); })}};
+}
+
+Json bakedLightJson(const Scene& scene, FileList& files) {
+    Json json{{"probes", probeSettingsJson(scene.probeSettings)},
+              {"reflections", addReflections(scene.reflections, files)}};
+    if (const std::optional<ProbeGrid>& grid = scene.probeGrid) {
+        json["probe_grid"] = {{"origin", listOf(grid->origin)}, {"spacing", grid->spacing}};
+        if (!grid->probes.empty())
+            json["probe_grid"]["probes"] = addScaled("probes.bin", encodeProbes(grid->probes), files);
+    }
+    if (const std::optional<LightPlane>& plane = scene.lightPlane) {
+        json["light_plane"] = {{"min", listOf(plane->bounds.min)},
+                               {"max", listOf(plane->bounds.max)},
+                               {"light", addScaled("light-plane.ktx2", encodeLightPlane(plane->light), files)}};
+    }
+    Json& layers = json["light_layers"] = Json::array();
+    for (const LightLayer& layer : scene.lightLayers) {
+        layers.push_back(addLayer(layer, "layers/" + std::to_string(layers.size()), files));
+    }
+    return json;
+}
+
+}  // namespace sconce
