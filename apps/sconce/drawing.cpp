@@ -19,14 +19,20 @@ RenderOptions optionsFrom(const DrawArguments& draw) {
 World loadWorld(const InputArguments& input, const DrawArguments& draw, GlLoader loader) {
     World world(importScene(
         input.path, {.support = queryTextureSupport(loader), .heightmap = input.heightmap, .warn = printWarning}));
+    try {
+        for (const Setting& setting : draw.settings) world.set(setting.name, setting.value);
+    } catch (const Error& error) {
+        throw Error(input.path, std::string("--set: ") + error.what());
+    }
     world.advance(draw.time);
     return world;
 }
 
 View viewFrom(const DrawArguments& draw, const Scene& scene) {
     const std::map<std::string, Show> shows{
-        {"final", Show::Final}, {"lighting", Show::Lighting},   {"albedo", Show::Albedo}, {"normal", Show::Normal},
-        {"depth", Show::Depth}, {"backfaces", Show::Backfaces}, {"charts", Show::Charts}, {"texels", Show::Texels}};
+        {"final", Show::Final},   {"lighting", Show::Lighting}, {"albedo", Show::Albedo},
+        {"normal", Show::Normal}, {"depth", Show::Depth},       {"backfaces", Show::Backfaces},
+        {"charts", Show::Charts}, {"texels", Show::Texels},     {"probes", Show::Probes}};
     View view{.camera = scene.camera, .size = {draw.size[0], draw.size[1]}, .show = shows.at(draw.show)};
     if (draw.eye && draw.at) {
         const auto point = [](const std::array<float, 3>& xyz) { return glm::vec3(xyz[0], xyz[1], xyz[2]); };
@@ -35,6 +41,9 @@ View viewFrom(const DrawArguments& draw, const Scene& scene) {
     if (draw.fov) view.camera.fov = *draw.fov;
     if ((view.show == Show::Charts || view.show == Show::Texels) && scene.lightmaps.empty()) {
         printWarning("--show " + draw.show + " shows lightmaps, and this input has none; bake it first");
+    }
+    if (view.show == Show::Probes && !scene.probeGrid && !scene.lightPlane) {
+        printWarning("--show probes shows what a bake has placed, and this input has no probes");
     }
     return view;
 }

@@ -21,6 +21,13 @@ std::unique_ptr<Window> openWindow(const ViewArguments& arguments) {
     }
 }
 
+void toggleDoorInView(World& world, const Camera& camera) {
+    const Ray gaze{.origin = camera.position, .direction = camera.lookAt - camera.position, .hitsActors = false};
+    if (const ActorId door = world.doorAlong(gaze)) {
+        world.isOpening(door) ? world.shutDoor(door) : world.openDoor(door);
+    }
+}
+
 }  // namespace
 
 void run(const ViewArguments& arguments) {
@@ -30,10 +37,11 @@ void run(const ViewArguments& arguments) {
     View view = viewFrom(arguments.draw, world.scene());
     FlyCamera fly(view.camera, flyingSpeedFor(boundsOf(world.scene())));
     std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, Esc leaves.\n", stderr);
-    if (world.scene().terrain) std::fputs("F changes between flying and walking, and Space jumps.\n", stderr);
+    std::fputs("F changes between flying and walking, Space jumps, and Enter works the door in view.\n", stderr);
 
     while (window->nextFrame()) {
         fly.update(window->input(), world);
+        if (window->input().pressed(Key::Enter)) toggleDoorInView(world, fly.camera());
         world.advance(window->input().seconds);
         view.camera = fly.camera();
         view.size = window->size();

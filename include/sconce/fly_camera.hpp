@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sconce/input.hpp"
-#include "sconce/world.hpp"
+#include "sconce/walker.hpp"
 
 namespace sconce {
 
@@ -15,16 +15,17 @@ public:
     /// Flies freely.
     void update(const Input& input);
 
-    /// The same, unless the world has a terrain. Then it stays above the ground and the water, at a speed that suits
-    /// its altitude. F changes between flying and walking, and Space jumps.
+    /// The same, but F lands on whatever lies below and walks, or takes off again, and Space jumps.
+    /// Over a terrain it stays above the ground and the water, and flies at a speed that suits its altitude.
     void update(const Input& input, const World& world);
 
     /// Exactly the starting camera, until it is first moved.
     const Camera& camera() const { return camera_; }
-    bool walking() const { return walking_; }
+    bool walking() const { return walker_.has_value(); }
 
 private:
     bool steer(const Input& input, float speed);
+    std::optional<Walker> land(const World& world);
     void walk(const Input& input, const World& world);
     void place();
 
@@ -34,9 +35,7 @@ private:
     float throttle_ = 1;
     float yaw_ = 0;
     float pitch_ = 0;
-    bool walking_ = false;
-    float jumpHeight_ = 0;
-    float jumpSpeed_ = 0;
+    std::optional<Walker> walker_;
 };
 
 /// A speed that crosses a level of this size in several seconds.

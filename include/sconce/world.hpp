@@ -141,6 +141,10 @@ public:
     // Doors. A broken one stays open, whatever is asked of it.
 
     ActorId findDoor(std::string_view name) const;
+    /// The door that someone looking along the ray would work: the first whose leaf or empty doorway it meets.
+    ActorId doorAlong(const Ray& ray) const;
+    /// The box that it fills when it is shut.
+    Bounds doorway(ActorId door) const;
     /// These two set it moving.
     void openDoor(ActorId door);
     void shutDoor(ActorId door);

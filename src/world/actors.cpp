@@ -1,5 +1,4 @@
-#include <glm/ext/matrix_transform.hpp>
-
+#include "scene/door_motion.hpp"
 #include "scene/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
@@ -32,6 +31,7 @@ void World::State::start(int actor) {
         bodies[actor].animator.play(prefabOf(actor), clip, {.fade = 0}, time);
     }
     pose(actor);
+    if (description.door) bodies[actor].doorway = bounds(actor);
     ++revisions.contents;
 }
 
@@ -64,10 +64,7 @@ glm::mat4 World::State::worldFromPrefab(int actor) const {
     const Actor& description = scene.actors[actor];
     const float openness = bodies[actor].openness;
     if (openness == 0 || !description.door) return description.worldFromPrefab;
-    const Door& door = *description.door;
-    glm::mat4 motion = glm::translate(glm::mat4(1), door.hinge + door.slide * openness);
-    if (door.angle != 0) motion = glm::rotate(motion, glm::radians(door.angle * openness), door.axis);
-    return glm::translate(motion, -door.hinge) * description.worldFromPrefab;
+    return doorMotion(*description.door, openness) * description.worldFromPrefab;
 }
 
 int World::addPrefab(std::string name, Scene model) {
@@ -91,9 +88,7 @@ const SpawnPoint& World::findSpawnPoint(std::string_view name) const {
 }
 
 ActorId World::spawn(Actor actor) {
-    validateIndex(actor.prefab, scene().prefabs.size(), "spawn", "prefab");
-    world::require(world::allFinite(actor.worldFromPrefab), "spawn", "the transform is not finite");
-    if (!actor.animation.empty()) world::indexNamed(scene().prefabs[actor.prefab].clips, "clip", actor.animation);
+    validate(actor, static_cast<int>(scene().actors.size()), scene());
 
     // The baked light goes on reading the openness of a door that has gone, so a door's place is never given away.
     std::vector<Actor>& all = state_->scene.actors;
@@ -170,12 +165,7 @@ void World::setVisible(ActorId actor, bool visible) {
 }
 
 Bounds World::bounds(ActorId actor) const {
-    Bounds bounds;
-    int index = state_->bodies[indexOf(actor)].firstInstance;
-    for (const Instance& instance : state_->instancesOf(actor.index)) {
-        bounds.add(transformed(localBounds(index++), instance.worldFromObject));
-    }
-    return bounds;
+    return state_->bounds(indexOf(actor));
 }
 
 glm::mat4 placement(const glm::vec3& position, const glm::vec3& forward) {

@@ -41,6 +41,10 @@ ActorId World::findDoor(std::string_view name) const {
     return state_->idOf(world::indexNamed(scene().actors, "door", name, isDoor));
 }
 
+Bounds World::doorway(ActorId door) const {
+    return state_->bodies[state_->checkedDoor(indexOf(door))].doorway;
+}
+
 void World::openDoor(ActorId door) {
     if (!isBroken(door)) state_->bodies[door.index].targetOpenness = 1;
 }

@@ -14,14 +14,16 @@ constexpr float kHurry = 4;
 constexpr float kSpeedPerNotch = 1.25f;
 constexpr glm::vec3 kUp(0, 1, 0);
 
-// Over a terrain, in metres and seconds.
+// In metres and seconds.
 constexpr float kAltitudesPerSecond = 0.7f;
 constexpr float kSlowestFlight = 12;
 constexpr float kWalkingSpeed = 3;
 constexpr float kJumpSpeed = 4;
-constexpr float kGravity = 9.81f;
 constexpr float kEyeOverGround = 1.7f;
 constexpr float kEyeOverWater = 0.5f;
+constexpr float kSecondsToSettle = 0.2f;
+constexpr float kRoughness = 0.03f;  // How far a terrain's triangles may stray from its smooth slope, under a foot.
+constexpr WalkerOptions kStroller{.radius = 0.25f, .steepestSlope = 70};
 
 float axis(const Input& input, Key positive, Key negative) {
     return static_cast<float>(input.down(positive)) - static_cast<float>(input.down(negative));
@@ -39,6 +41,22 @@ float lowestEyeAt(const World& world, const glm::dvec3& position) {
     return scene.water ? std::max(standing, heightAt(*scene.water, xz, world.time()) + kEyeOverWater) : standing;
 }
 
+glm::vec3 overTerrain(const Terrain& terrain, const glm::vec3& point) {
+    const glm::vec2 xz = glm::clamp(glm::vec2(point.x, point.z), terrain.size / -2.0f, terrain.size / 2.0f);
+    return {xz.x, point.y, xz.y};
+}
+
+// Within its edges, and afloat where the water is deep.
+glm::vec3 keptOnTerrain(const World& world, glm::vec3 feet) {
+    feet = overTerrain(*world.scene().terrain, feet);
+    feet.y = std::max(feet.y, lowestEyeAt(world, feet) - kEyeOverGround - kRoughness);
+    return feet;
+}
+
+std::optional<RayHit> groundBelow(const World& world, const glm::vec3& point) {
+    return world.castRay({.origin = point, .direction = -kUp, .hitsActors = false});
+}
+
 }  // namespace
 
 FlyCamera::FlyCamera(const Camera& start, float speed) : camera_(start), position_(start.position), speed_(speed) {
@@ -52,13 +70,9 @@ void FlyCamera::update(const Input& input) {
 }
 
 void FlyCamera::update(const Input& input, const World& world) {
+    if (input.pressed(Key::F)) walker_ = walker_ ? std::nullopt : land(world);
+    if (walker_) return walk(input, world);
     if (!world.scene().terrain) return update(input);
-    if (input.pressed(Key::F)) {
-        walking_ = !walking_;
-        jumpHeight_ = jumpSpeed_ = 0;
-        if (walking_) pitch_ = 0;
-    }
-    if (walking_) return walk(input, world);
 
     const glm::vec2 xz(position_.x, position_.z);
     const float beyondEdge = glm::length(glm::max(glm::abs(xz) - world.scene().terrain->size / 2.0f, 0.0f));
@@ -68,17 +82,40 @@ void FlyCamera::update(const Input& input, const World& world) {
     place();
 }
 
-void FlyCamera::walk(const Input& input, const World& world) {
-    steer(input, kWalkingSpeed);
-    const glm::dvec2 half = world.scene().terrain->size / 2.0f;
-    position_.x = std::clamp(position_.x, -half.x, half.x);
-    position_.z = std::clamp(position_.z, -half.y, half.y);
+// On whatever lies below the eye, if anything does.
+std::optional<Walker> FlyCamera::land(const World& world) {
+    glm::vec3 eye = position_;
+    if (world.scene().terrain) {
+        eye = overTerrain(*world.scene().terrain, eye);
+        eye.y = std::max(eye.y, lowestEyeAt(world, eye));
+    }
+    const std::optional<RayHit> ground = groundBelow(world, eye);
+    if (!ground) return std::nullopt;
+    Walker walker(ground->position, kStroller);
+    walker.move(world, glm::vec3(0), kSecondsToSettle);
+    position_ = walker.feet();
+    pitch_ = 0;
+    return walker;
+}
 
-    if (jumpHeight_ == 0) jumpSpeed_ = input.pressed(Key::Space) ? kJumpSpeed : 0;
-    jumpHeight_ = std::max(jumpHeight_ + (jumpSpeed_ - kGravity * input.seconds / 2) * input.seconds, 0.0f);
-    jumpSpeed_ -= kGravity * input.seconds;
-    position_.y = lowestEyeAt(world, position_) + jumpHeight_;
+void FlyCamera::walk(const Input& input, const World& world) {
+    const glm::dvec3 start = position_;
+    steer(input, kWalkingSpeed);
+    const std::optional<Terrain>& terrain = world.scene().terrain;
+    if (input.pressed(Key::Space)) walker_->jump(kJumpSpeed);
+    if (input.seconds > 0) walker_->move(world, glm::vec3(position_ - start) / input.seconds, input.seconds);
+
+    const glm::vec3 feet = terrain ? keptOnTerrain(world, walker_->feet()) : walker_->feet();
+    if (feet != walker_->feet()) walker_->teleport(feet);
+    position_ = feet + kUp * kEyeOverGround;
+    if (terrain) {
+        // On a slope, the lowest point of a capsule is a little clear of the ground.
+        const glm::vec2 xz(feet.x, feet.z);
+        const float clearance = kStroller.radius * (1 / normalAt(*terrain, xz).y - 1) + kRoughness;
+        if (feet.y < heightAt(*terrain, xz) + clearance) position_.y = lowestEyeAt(world, feet);
+    }
     place();
+    if (!walker_->grounded() && !terrain && !groundBelow(world, position_)) walker_.reset();
 }
 
 // Returns whether the input turns or moves the camera.
@@ -88,13 +125,13 @@ bool FlyCamera::steer(const Input& input, float speed) {
     const glm::vec2 turn =
         input.look * kRadiansPerPoint + (arrows + input.rightStick) * kRadiansPerSecond * input.seconds;
     const glm::vec3 push(axis(input, Key::D, Key::A) + input.leftStick.x,
-                         walking_ ? 0 : axis(input, Key::E, Key::Q) + input.triggers,
+                         walker_ ? 0 : axis(input, Key::E, Key::Q) + input.triggers,
                          axis(input, Key::W, Key::S) - input.leftStick.y);
     if (turn == glm::vec2(0) && push == glm::vec3(0)) return false;
 
     yaw_ += turn.x;
     pitch_ = std::clamp(pitch_ - turn.y, -kSteepestPitch, kSteepestPitch);
-    const glm::mat3 axes(headingOf(yaw_ + kPi / 2, 0), kUp, headingOf(yaw_, walking_ ? 0 : pitch_));
+    const glm::mat3 axes(headingOf(yaw_ + kPi / 2, 0), kUp, headingOf(yaw_, walker_ ? 0 : pitch_));
     const float step = speed * throttle_ * input.seconds * (input.down(Key::Shift) ? kHurry : 1);
     position_ += normalizeOr(axes * push, glm::vec3(0)) * std::min(glm::length(push), 1.0f) * step;
     return true;

@@ -4,10 +4,10 @@
 #include <string_view>
 #include <vector>
 
-namespace sconce::world {
+#include "scene/wording.hpp"
+#include "sconce/error.hpp"
 
-/// Throws an `Error` which says that no `what` has this name, and lists the names that there are.
-[[noreturn]] void throwMissing(std::string_view what, std::string_view name, const std::vector<std::string>& names);
+namespace sconce::world {
 
 /// The index of the first thing that has this name, among those whose index `counts`.
 template <class Thing, class Filter>
@@ -20,7 +20,7 @@ int indexNamed(const std::vector<Thing>& things, std::string_view what, std::str
     for (int i = 0; i < size; ++i) {
         if (counts(i)) names.push_back(things[i].name);
     }
-    throwMissing(what, name, names);
+    throw Error(noSuchName(what, name, names));
 }
 
 template <class Thing>

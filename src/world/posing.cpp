@@ -49,9 +49,22 @@ std::span<const glm::mat3x4> World::jointRows(int instance) const {
 }
 
 Bounds World::localBounds(int instance) const {
-    if (jointRows(instance).empty()) return state_->meshBounds[scene().instances[instance].mesh];
-    const world::Body& body = state_->bodies[scene().instances[instance].actor];
-    return body.posture.parts[instance - body.firstInstance];
+    return state_->localBounds(instance);
+}
+
+Bounds World::State::localBounds(int instance) const {
+    const int actor = scene.instances.at(instance).actor, part = actor < 0 ? 0 : instance - bodies[actor].firstInstance;
+    const bool skinned = actor >= 0 && prefabOf(actor).parts[part].skin >= 0;
+    return skinned ? bodies[actor].posture.parts[part] : meshBounds[scene.instances[instance].mesh];
+}
+
+Bounds World::State::bounds(int actor) const {
+    Bounds bounds;
+    const int first = bodies[actor].firstInstance;
+    for (int i = first; i < first + static_cast<int>(prefabOf(actor).parts.size()); ++i) {
+        bounds.add(transformed(localBounds(i), scene.instances[i].worldFromObject));
+    }
+    return bounds;
 }
 
 }  // namespace sconce

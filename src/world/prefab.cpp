@@ -3,23 +3,12 @@
 #include <algorithm>
 #include <iterator>
 
-#include <glm/gtc/quaternion.hpp>
-
-#include "core/math.hpp"
+#include "scene/rest_pose.hpp"
 #include "scene/validation.hpp"
 #include "sconce/mesh_tools.hpp"
 
 namespace sconce::world {
 namespace {
-
-// Exact unless the transform shears.
-NodePose poseOf(const glm::mat4& transform) {
-    glm::mat3 axes(transform);
-    glm::vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
-    if (glm::determinant(axes) < 0) scale.x = -scale.x;
-    for (int i = 0; i < 3; ++i) axes[i] = scale[i] != 0 ? axes[i] / scale[i] : glm::mat3(1)[i];
-    return {transform[3], glm::quat_cast(axes), scale};
-}
 
 // Hangs `other` from a new node of `prefab`. Clips that share a name become one.
 void graft(Prefab& prefab, Prefab other, const Node& stem) {

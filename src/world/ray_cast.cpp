@@ -49,4 +49,17 @@ std::optional<RayHit> World::castRay(const Ray& ray) const {
     return nearest;
 }
 
+ActorId World::doorAlong(const Ray& ray) const {
+    const std::optional<RayHit> hit = castRay(ray);
+    ActorId nearest = hit && hit->actor && actor(hit->actor).door ? hit->actor : ActorId();
+    float reach = hit ? hit->distance : std::min(ray.reach, std::numeric_limits<float>::max());
+    for (const ActorId id : actors()) {
+        if (!actor(id).door || isBroken(id) || id == ray.ignore || doorway(id).empty()) continue;
+        const float distance = distanceToEnter(doorway(id), ray.origin, normalizeOr(ray.direction, glm::vec3(0)));
+        if (distance <= reach) nearest = id;
+        reach = std::min(reach, distance);
+    }
+    return nearest;
+}
+
 }  // namespace sconce

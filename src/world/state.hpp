@@ -29,6 +29,7 @@ struct Body {
     Animator animator;
     Posture posture;
 
+    Bounds doorway;
     float openness = 0;
     float targetOpenness = 0;
     bool broken = false;
@@ -68,6 +69,8 @@ struct World::State {
     glm::mat4 worldFromPrefab(int actor) const;
 
     // In posing.cpp.
+    Bounds localBounds(int instance) const;
+    Bounds bounds(int actor) const;
     void playChanged(int actor, float fade);
 
     // In doors.cpp.

@@ -74,7 +74,7 @@ void World::set(std::string_view name, float value) {
         if (names.back() == name) setLightLevel(name, value);
     }
     if (std::find(names.begin(), names.end(), name) == names.end()) {
-        world::throwMissing("door or switchable light", name, names);
+        throw Error(noSuchName("door or switchable light", name, names));
     }
 }
 
