@@ -72,6 +72,10 @@ GLint wrapMode(Edge edge) {
     return edge == Edge::Repeat ? GL_REPEAT : edge == Edge::Mirror ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE;
 }
 
+GLenum primitiveMode(Primitive primitive) {
+    return primitive == Primitive::Triangles ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
+}
+
 }  // namespace
 
 Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loadFunctions(loader))) {
@@ -147,17 +151,20 @@ void Device::clear() {
 
 void Device::draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances, Primitive primitive) {
     vertices.bind();
-    glDrawElementsInstanced(primitive == Primitive::Triangles ? GL_TRIANGLES : GL_TRIANGLE_STRIP,
-                            static_cast<GLsizei>(range.count),
+    glDrawElementsInstanced(primitiveMode(primitive), static_cast<GLsizei>(range.count),
                             vertices.indexSize() == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                             offsetPointer(range.first * vertices.indexSize()), static_cast<GLsizei>(instances));
     ++drawCalls_;
 }
 
-void Device::drawFullscreen() {
-    noVertices_.bind();
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+void Device::drawUnindexed(const VertexArray& vertices, std::size_t count, std::size_t instances, Primitive primitive) {
+    vertices.bind();
+    glDrawArraysInstanced(primitiveMode(primitive), 0, static_cast<GLsizei>(count), static_cast<GLsizei>(instances));
     ++drawCalls_;
+}
+
+void Device::drawFullscreen() {
+    drawUnindexed(noVertices_, 3);
 }
 
 void Device::finish() {

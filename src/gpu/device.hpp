@@ -67,6 +67,9 @@ public:
 
     void draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances = 1,
               Primitive primitive = Primitive::Triangles);
+    /// Draws the first `count` vertices in their order, with no indices.
+    void drawUnindexed(const VertexArray& vertices, std::size_t count, std::size_t instances = 1,
+                       Primitive primitive = Primitive::Triangles);
     /// Draws three vertices with no attributes, for `fullscreen.vert`.
     void drawFullscreen();
     std::size_t drawCalls() const { return drawCalls_; }

@@ -25,6 +25,20 @@ Handle attachRenderbuffer(GLenum attachment, GLenum format, const Target::Layout
     return handle;
 }
 
+Handle bindNewDepthFramebuffer() {
+    Handle handle = bindNewFramebuffer();
+    const GLenum none = GL_NONE;
+    glDrawBuffers(1, &none);
+    glReadBuffer(none);
+    return handle;
+}
+
+void blit(const Handle& from, const Handle& to, const glm::ivec2& size, GLbitfield buffers) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from.name());
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to.name());
+    glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, buffers, GL_NEAREST);
+}
+
 void requireComplete(const glm::ivec2& size, int samples) {
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return;
     throw Error(fmt::format("this GPU cannot draw {}x{} pixels at {} samples each", size.x, size.y, samples));
@@ -59,12 +73,20 @@ void Target::bind() const {
     glViewport(0, 0, layout_.size.x, layout_.size.y);
 }
 
+const Texture& Target::copyDepth() {
+    if (!depthCopy_) {
+        depthCopy_ = Texture::forDepthTarget(layout_.size);
+        depthCopyFramebuffer_ = bindNewDepthFramebuffer();
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depthCopy_.name(), 0);
+        requireComplete(layout_.size, 1);
+    }
+    blit(drawn_, depthCopyFramebuffer_, layout_.size, GL_DEPTH_BUFFER_BIT);
+    bind();
+    return depthCopy_;
+}
+
 void Target::resolve() const {
-    if (layout_.samples == 1) return;
-    const glm::ivec2 size = layout_.size;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, drawn_.name());
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_.name());
-    glBlitFramebuffer(0, 0, size.x, size.y, 0, 0, size.x, size.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    if (layout_.samples > 1) blit(drawn_, resolved_, layout_.size, GL_COLOR_BUFFER_BIT);
 }
 
 void Target::read(ByteImage& image) const {
@@ -76,10 +98,7 @@ void Target::read(HdrImage& image) const {
 }
 
 ShadowTarget::ShadowTarget(int side, int layers)
-    : side_(side), layers_(layers), depth_(Texture::forShadows(side, layers)), framebuffer_(bindNewFramebuffer()) {
-    const GLenum none = GL_NONE;
-    glDrawBuffers(1, &none);
-    glReadBuffer(none);
+    : side_(side), layers_(layers), depth_(Texture::forShadows(side, layers)), framebuffer_(bindNewDepthFramebuffer()) {
     bind(0);
     requireComplete(glm::ivec2(side), 1);
 }

@@ -24,6 +24,9 @@ public:
     /// Sends draws to all of it.
     void bind() const;
 
+    /// Its depth so far, for a shader to read while the drawing goes on. Of several samples it holds one.
+    const Texture& copyDepth();
+
     /// Ends the drawing, and averages each pixel's samples. What follows needs this first.
     void resolve() const;
 
@@ -40,7 +43,9 @@ private:
     Handle depth_;
     Handle colorSamples_;
     Handle drawn_;
-    Handle resolved_;  // Only where there are several samples.
+    Handle resolved_;    // Only where there are several samples.
+    Texture depthCopy_;  // Only once it has been asked for.
+    Handle depthCopyFramebuffer_;
 };
 
 /// Layers of depth alone.

@@ -124,6 +124,13 @@ Texture Texture::forColorTarget(const glm::ivec2& size, TargetFormat format) {
     return texture;
 }
 
+Texture Texture::forDepthTarget(const glm::ivec2& size) {
+    Texture texture(GL_TEXTURE_2D, size, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, size.x, size.y, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT,
+                 nullptr);
+    return texture;
+}
+
 Texture Texture::forShadows(int side, int layers) {
     Texture texture(GL_TEXTURE_2D_ARRAY, glm::ivec2(side), 1);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, side, side, layers, 0, GL_DEPTH_COMPONENT,

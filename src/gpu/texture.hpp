@@ -45,6 +45,7 @@ public:
     /// An array of uncompressed textures that have one size and format.
     static Texture forLayers(std::span<const PackedTexture> layers);
     static Texture forColorTarget(const glm::ivec2& size, TargetFormat format);
+    static Texture forDepthTarget(const glm::ivec2& size);
     /// An array of square depth textures.
     static Texture forShadows(int side, int layers);
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "render/effects/drop_shadow_pass.hpp"
+#include "render/effects/hud_painter.hpp"
+#include "render/effects/particle_pass.hpp"
 #include "render/exposure.hpp"
 #include "render/lighting.hpp"
 #include "render/mesh_pass.hpp"
@@ -44,8 +47,10 @@ public:
         : device_(loader), context_(makeContext(device_, shaders_, world, options)) {
         passes_.add(std::make_unique<render::MeshPass>(context_));
         if (world.scene().terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
+        if (!world.scene().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
         if (world.scene().water) passes_.add(std::make_unique<render::WaterPass>(context_));
         passes_.add(std::make_unique<render::SkyPass>(context_));
+        passes_.add(std::make_unique<render::ParticlePass>(context_));
     }
 
     gpu::Device& device() { return device_; }
@@ -69,7 +74,8 @@ public:
         const gpu::Target::Layout layout{view.size, formatFor(output, device_.capabilities()), context_.samples};
         if (!target_ || target_->layout() != layout) target_.emplace(layout);
         target_->bind();
-        triangles_ = passes_.draw(mode, viewpoint, lighting_, display);
+        triangles_ = passes_.draw(mode, viewpoint, lighting_, display, &*target_);
+        if (view.hud != nullptr && display.enabled) drawHud(*view.hud, view.size);
         target_->resolve();
         return *target_;
     }
@@ -85,6 +91,11 @@ public:
     }
 
 private:
+    void drawHud(const Hud& hud, const glm::ivec2& size) {
+        if (!hudPainter_) hudPainter_.emplace(context_);
+        hudPainter_->draw(hud, size);
+    }
+
     float exposureFor(const render::Viewpoint& viewpoint, Output output) {
         const World& world = context_.world;
         if (const std::optional<float> fixed = world.scene().exposure) return *fixed;
@@ -97,6 +108,7 @@ private:
     render::Passes passes_{context_};
     render::Lighting lighting_{context_};
     render::ExposureMeter meter_;
+    std::optional<render::HudPainter> hudPainter_;
     std::optional<gpu::Target> target_;
     const gpu::Program* present_ = nullptr;
     std::size_t triangles_ = 0;

@@ -61,6 +61,9 @@ public:
     const DepthRange& depthRange() const { return depth_; }
     glm::mat4 clipFromRelative() const;
 
+    /// In perspective, gives the depth of a point that is relative to the eye, in a mirror too.
+    glm::vec4 depthPlane() const { return {forward(), 2 * mirrorDrop_ * forward().y}; }
+
     /// Whether the box may lie between the four sides of the view.
     bool sees(const Box& box) const;
     /// The depths that a box spans, which are negative behind the eye.

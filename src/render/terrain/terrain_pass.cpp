@@ -1,7 +1,6 @@
 #include "render/terrain/terrain_pass.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/math.hpp"
 #include "render/lighting.hpp"
@@ -181,15 +180,9 @@ void TerrainPass::drawOpaque(const Frame& frame) {
 void TerrainPass::drawTriangles(const Frame& frame, const std::vector<glm::vec3>& positions, int needs) {
     if (positions.empty()) return;
     listPositions_.write(positions);
-    if (listVertices_ < positions.size()) {
-        listVertices_ = 2 * positions.size();
-        std::vector<std::uint32_t> indices(listVertices_);
-        std::iota(indices.begin(), indices.end(), 0);
-        list_.setIndices(indices);
-    }
     bindProgram(frame, needs);
     context_.device.setState({.cull = gpu::Cull::None});
-    context_.device.draw(list_, {0, positions.size()});
+    context_.device.drawUnindexed(list_, positions.size());
     frame.triangles += positions.size() / 3;
 }
 

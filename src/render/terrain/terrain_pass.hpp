@@ -58,7 +58,6 @@ private:
     gpu::VertexArray list_;
     std::size_t stripPatches_ = 0;  // How many the indices are enough for.
     std::size_t indicesPerPatch_ = 0;
-    std::size_t listVertices_ = 0;
 };
 
 /// The scale and offset that take the world's X and Z to a texture whose texels lie on the terrain's samples.

@@ -1,5 +1,6 @@
 #include "world/particles/swarm.hpp"
 
+#include <array>
 #include <limits>
 
 #include <glm/trigonometric.hpp>
@@ -12,9 +13,26 @@ namespace {
 
 constexpr float kDegreesPerTurn = 360;
 constexpr float kSecondsPerTick = 1 / kTicksPerSecond;
+constexpr float kNoFloor = std::numeric_limits<float>::lowest();
+constexpr std::size_t kFlightBlock = 512;  // Particles whose numbers all stay in the nearest cache.
 
 float ticksBetween(std::uint32_t earlier, std::uint32_t later) {
     return static_cast<float>(static_cast<std::int32_t>(later - earlier));
+}
+
+// Folds the values in halves, since compilers will not reorder a running minimum of floats to vectorise it.
+void widenTo(std::span<const float> values, float& least, float& most) {
+    std::array<float, kFlightBlock / 2> lows, highs;
+    const float* low = values.data();
+    const float* high = values.data();
+    for (std::size_t count = values.size(); count > 1; low = lows.data(), high = highs.data()) {
+        const std::size_t other = count / 2;
+        count -= other;
+        for (std::size_t i = 0; i < count; ++i) lows[i] = std::min(low[i], low[i + other]);
+        for (std::size_t i = 0; i < count; ++i) highs[i] = std::max(high[i], high[i + other]);
+    }
+    least = std::min(least, *low);
+    most = std::max(most, *high);
 }
 
 }  // namespace
@@ -26,7 +44,7 @@ Swarm::Swarm(EmitterId id, const ParticleEmitter& emitter, Tick now)
       drag_(emitter.drag),
       origin_(emitter.position),
       lastPosition_(emitter.position),
-      floor_(emitter.floor ? *emitter.floor - origin_.y : std::numeric_limits<float>::lowest()),
+      floor_(emitter.floor ? *emitter.floor - origin_.y : kNoFloor),
       now_(now) {
     advanceTo(now);
 }
@@ -145,33 +163,38 @@ void Swarm::bounce(std::size_t index) {
                    .spin = rests ? 0 : spin_[index] * emitter_.bounce});
 }
 
-// Works in blocks, with each result in a loop of its own, which lets compilers prove that they may vectorise.
 void Swarm::fly() {
-    constexpr std::size_t kBlock = 256;
+    bounds_ = {};
+    for (std::size_t first = first_; first < born_.size(); first += kFlightBlock) {
+        const std::size_t count = std::min(kFlightBlock, born_.size() - first);
+        flyBlock(first, count);
+        widenTo({&x_[first], count}, bounds_.min.x, bounds_.max.x);
+        widenTo({&y_[first], count}, bounds_.min.y, bounds_.max.y);
+        widenTo({&z_[first], count}, bounds_.min.z, bounds_.max.z);
+    }
+}
+
+// Each result has a loop of its own, over few arrays, which lets compilers prove that they may vectorise it.
+void Swarm::flyBlock(std::size_t first, std::size_t count) {
     const auto now = static_cast<Stamp>(now_);
     const Drag drag = drag_;
-    for (std::size_t first = first_; first < born_.size(); first += kBlock) {
-        const std::size_t count = std::min(kBlock, born_.size() - first);
-        float seconds[kBlock], perVelocity[kBlock], perGravity[kBlock];
-        for (std::size_t i = 0; i < count; ++i) {
-            seconds[i] = ticksBetween(launched_[first + i], now) * kSecondsPerTick;
-            const Travel travel = drag.after(seconds[i]);
-            perVelocity[i] = travel.perVelocity;
-            perGravity[i] = travel.perGravity;
-        }
-        const auto along = [&](float* to, const float* from, const float* velocity, float gravity, float least) {
-            for (std::size_t i = 0; i < count; ++i) {
-                to[i] = std::max(from[i] + velocity[i] * perVelocity[i] + gravity * perGravity[i], least);
-            }
-        };
-        constexpr float kNoLimit = std::numeric_limits<float>::lowest();
-        along(&x_[first], &launchX_[first], &velocityX_[first], emitter_.gravity.x, kNoLimit);
-        along(&y_[first], &launchY_[first], &velocityY_[first], emitter_.gravity.y, floor_);
-        along(&z_[first], &launchZ_[first], &velocityZ_[first], emitter_.gravity.z, kNoLimit);
-        for (std::size_t i = 0; i < count; ++i)
-            turns_[first + i] = launchTurns_[first + i] + spin_[first + i] * seconds[i];
-        for (std::size_t i = first; i < first + count; ++i) shareOfLife_[i] = ticksBetween(born_[i], now) / life_[i];
+    std::array<float, kFlightBlock> seconds, perVelocity, perGravity;
+    for (std::size_t i = 0; i < count; ++i) {
+        seconds[i] = ticksBetween(launched_[first + i], now) * kSecondsPerTick;
+        const Travel travel = drag.after(seconds[i]);
+        perVelocity[i] = travel.perVelocity;
+        perGravity[i] = travel.perGravity;
     }
+    const auto along = [&](float* to, const float* from, const float* velocity, float gravity, float least) {
+        for (std::size_t i = 0; i < count; ++i) {
+            to[i] = std::max(from[i] + velocity[i] * perVelocity[i] + gravity * perGravity[i], least);
+        }
+    };
+    along(&x_[first], &launchX_[first], &velocityX_[first], emitter_.gravity.x, kNoFloor);
+    along(&y_[first], &launchY_[first], &velocityY_[first], emitter_.gravity.y, floor_);
+    along(&z_[first], &launchZ_[first], &velocityZ_[first], emitter_.gravity.z, kNoFloor);
+    for (std::size_t i = first; i < first + count; ++i) turns_[i] = launchTurns_[i] + spin_[i] * seconds[i - first];
+    for (std::size_t i = first; i < first + count; ++i) shareOfLife_[i] = ticksBetween(born_[i], now) / life_[i];
 }
 
 Swarm::Now Swarm::now() const {

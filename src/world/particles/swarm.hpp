@@ -4,6 +4,7 @@
 
 #include <glm/mat3x3.hpp>
 
+#include "sconce/bounds.hpp"
 #include "sconce/particles.hpp"
 #include "world/particles/flight.hpp"
 #include "world/particles/schedule.hpp"
@@ -44,6 +45,8 @@ public:
 
     const glm::vec3& origin() const { return origin_; }
     Now now() const;
+    /// Around the middles of the particles, relative to `origin()`.
+    const Bounds& bounds() const { return bounds_; }
     std::size_t count() const;
     std::vector<Particle> list() const;
 
@@ -69,6 +72,7 @@ private:
     void launch(std::size_t index, const Launch& launch);
     void bounce(std::size_t index);
     void fly();
+    void flyBlock(std::size_t first, std::size_t count);
 
     EmitterId id_;
     ParticleEmitter emitter_;
@@ -77,6 +81,7 @@ private:
     glm::vec3 origin_;
     glm::vec3 lastPosition_;  // The emitter's, at the last step.
     float floor_;             // Above the origin.
+    Bounds bounds_;
     Tick now_;
     bool abandoned_ = false;
 

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "sconce/world.hpp"
+
+namespace sconce::render {
+
+/// The outline of a moving thing from above, as a rounded rectangle, and the shadow that it drops. In metres.
+struct Footprint {
+    glm::vec3 base{0};     ///< The middle of its underside.
+    glm::vec2 axis{1, 0};  ///< Its first side, along X and Z.
+    glm::vec2 halfSize{0};
+    float lift = 0;      ///< Floors up to this far above the base take the shadow: a stair, or a slope.
+    float reach = 0;     ///< It has faded out this far below the base.
+    float penumbra = 0;  ///< To each side of the outline, where it touches the floor. It doubles over `reach`.
+    float darkness = 0;
+
+    /// Along its two sides, from its middle.
+    glm::vec2 placeOf(const glm::vec3& offset) const {
+        return {offset.x * axis.x + offset.z * axis.y, offset.z * axis.x - offset.x * axis.y};
+    }
+    glm::vec2 shadowHalfSize() const { return halfSize + 2 * penumbra; }
+    /// Around all that the shadow can fall on.
+    Bounds shadowBounds() const;
+
+    bool operator==(const Footprint&) const = default;
+};
+
+/// One for each visible actor that asks for a drop shadow, and for each other dynamic object.
+std::vector<Footprint> footprintsIn(const World& world);
+
+}  // namespace sconce::render

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "render/frame.hpp"
+
+namespace sconce::render {
+
+/// Draws a HUD over the bound target. Text and rectangles share a draw call; only a change of image ends one.
+class HudPainter {
+public:
+    explicit HudPainter(const Context& context);
+
+    void draw(const Hud& hud, const glm::ivec2& viewSize);
+
+private:
+    // As in hud.vert.
+    struct Corner {
+        glm::vec4 clipAndTexel;
+        glm::vec4 color;
+        float kind;
+    };
+
+    void uploadNewImages(const Hud& hud);
+    void drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewSize);
+
+    const Context& context_;
+    const gpu::Program& program_;
+    gpu::Texture font_;
+    std::map<std::weak_ptr<const ByteImage>, gpu::Texture, std::owner_less<>> images_;
+    std::vector<Corner> corners_;
+    gpu::Buffer buffer_{gpu::BufferUse::Stream};
+    gpu::VertexArray vertices_;
+};
+
+}  // namespace sconce::render

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "sconce/world.hpp"
+
+namespace sconce::world {
+class ProbeField;
+}
+
+namespace sconce::render {
+
+/// The light on a speck in the air, as a mean over all normals: that of the probes, and whatever they leave out.
+/// Without probes it gets the whole sky and every lamp, as an unbaked surface does. The level shades it from suns.
+class LightInAir {
+public:
+    explicit LightInAir(const World& world) : world_(world) {}
+
+    /// `probes` may be null.
+    glm::vec3 at(const glm::vec3& position, const world::ProbeField* probes);
+
+private:
+    const World& world_;
+    std::optional<glm::vec3> meanSky_;
+};
+
+}  // namespace sconce::render

@@ -1,0 +1,23 @@
+#include "fog.glsl"
+#include "output.glsl"
+
+layout(location = 0) in vec4 aPositionAndPull;
+layout(location = 1) in vec4 aPlace;
+layout(location = 2) in vec4 aShape;
+
+out vec4 vPlace;
+flat out vec4 vShape;
+out vec3 vBlack;
+
+void main() {
+    vec3 position = aPositionAndPull.xyz;
+    gl_Position = uClipFromRelative * vec4(position * (1.0 - aPositionAndPull.w), 1.0);
+    gl_Position.z -= gl_Position.w * 1e-6;  // A few steps of the depth buffer, where those are coarser than the pull.
+    vPlace = aPlace;
+    vShape = aShape;
+#ifdef SHOW_FINAL
+    vBlack = displayed(throughFog(vec3(0.0), position));
+#else
+    vBlack = vec3(0.0);
+#endif
+}

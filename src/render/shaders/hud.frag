@@ -1,0 +1,25 @@
+#include "math.glsl"
+
+// As in Hud::Quad::Kind. The rest are sprites.
+const int PLAIN = 0, GLYPH = 1, GLYPH_OUTLINE = 2;
+
+uniform sampler2D uImage;  // The sprite, or the font.
+
+in vec2 vTexel;
+flat in vec4 vColor;
+flat in int vKind;
+out vec4 fragColor;
+
+// Lengths are in the font's texels, of which a line has 54.
+float inkOf(float code, float pixel) {
+    const float FIELD_REACH = 9.0, PEN_RADIUS = 2.2, OUTLINE_WIDTH = 2.8;
+    float radius = PEN_RADIUS + (vKind == GLYPH_OUTLINE ? max(OUTLINE_WIDTH, pixel) : 0.0);
+    return saturate(0.5 + (min(radius, FIELD_REACH - 0.5 * pixel) - code * FIELD_REACH) / pixel);
+}
+
+void main() {
+    vec4 texel = texture(uImage, vTexel / vec2(textureSize(uImage, 0)));
+    float ink = inkOf(texel.r, max(abs(dFdx(vTexel.x)), 1e-6));
+    vec4 color = vColor * (vKind == PLAIN ? vec4(1.0) : vKind <= GLYPH_OUTLINE ? vec4(1.0, 1.0, 1.0, ink) : texel);
+    fragColor = vec4(color.rgb, 1.0) * color.a;
+}

@@ -1,0 +1,64 @@
+// Makes a quad that faces the camera from each instance, with the size and colour for its age.
+#include "fog.glsl"
+#include "math.glsl"
+
+layout(location = 0) in vec4 aPositionAndScale;
+layout(location = 1) in float aStyle;
+layout(location = 2) in vec2 aPhase;  // Its share of its life, and of a turn.
+layout(location = 3) in vec3 aLight;
+
+// For each emitter: its numbers of colours and sizes; whether it is additive and a disc, and its softness; its colours;
+// and its sizes.
+uniform sampler2D uStyles;
+uniform mat3x2 uColorUvs, uOpacityUvs;
+
+out vec4 vUvs;  // Of the two maps. With no colour map, the first is from the middle of a disc, or 0 for a square.
+flat out vec4 vColor;
+flat out vec4 vFogAndCover;  // What fog adds; and whether it hides what is behind it.
+flat out vec2 vDisplay;
+#ifdef SOFT
+flat out vec4 vFading;  // The two numbers that turn the depth buffer into metres; its own depth; and 1 / softness.
+#endif
+
+vec4 styleAt(int index) {
+    return texelFetch(uStyles, ivec2(index & 1023, index >> 10), 0);
+}
+
+vec4 overLife(int firstKey, float keyCount) {
+    float place = aPhase.x * (keyCount - 1.0);
+    int key = firstKey + int(place);
+    return mix(styleAt(key), styleAt(firstKey + int(ceil(place))), fract(place));
+}
+
+void main() {
+    int style = int(aStyle);
+    vec2 keyCounts = styleAt(style).xy;
+    vec3 traits = styleAt(style + 1).xyz;
+    float cover = 1.0 - traits.x;
+    vec4 color = overLife(style + 2, keyCounts.x);
+    float size = aPositionAndScale.w * overLife(style + 2 + int(keyCounts.x), keyCounts.y).x;
+
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) - 0.5;
+    vec2 turn = vec2(cos(2.0 * PI * aPhase.y), sin(2.0 * PI * aPhase.y));
+    vec2 offset = size * (mat2(turn, -turn.y, turn.x) * corner);
+    vec3 middle = aPositionAndScale.xyz;
+    gl_Position = uClipFromRelative * vec4(middle + offset.x * normalize(uRight) + offset.y * normalize(uUp), 1.0);
+    vec3 uv = vec3(0.5 + corner.x, 0.5 - corner.y, 1.0);
+#ifdef COLOR_MAP
+    vUvs = vec4(uColorUvs * uv, uOpacityUvs * uv);
+#else
+    vUvs = vec4(2.0 * corner * traits.y, uOpacityUvs * uv);
+#endif
+
+    // One that reaches the eye fades, or it would fill the picture and then vanish.
+    color.a *= saturate(2.0 * gl_Position.w / max(size, 1e-6));
+    vec3 fog = throughFog(vec3(0.0), middle);
+    vColor = vec4(throughFog(color.rgb * aLight, middle) - fog, color.a);
+    vFogAndCover = vec4(fog, 1.0) * cover;
+    vDisplay = vec2(uExposure, uDisplayed);
+#ifdef SOFT
+    // Clip z is a linear function of depth.
+    float slope = (uClipFromRelative * vec4(uForward, 0.0)).z;
+    vFading = vec4(slope, uClipFromRelative[3].z, gl_Position.w, 1.0 / max(traits.z, 1e-12));
+#endif
+}

@@ -1,0 +1,1 @@
+sconce_add_tests(effects Sconce::runtime Sconce::platform)
