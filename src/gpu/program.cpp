@@ -50,6 +50,7 @@ std::string_view shaderPreamble(Api api) {
            "precision highp float;\n"
            "precision highp int;\n"
            "precision highp sampler2D;\n"
+           "precision highp sampler3D;\n"
            "precision highp samplerCube;\n"
            "precision highp sampler2DArray;\n"
            "precision highp sampler2DArrayShadow;\n";

@@ -44,7 +44,6 @@ GlFormat glFormatOf(const PackedTexture& texture) {
 }
 
 void uploadAsHalves(GLenum face, int level, HdrImage image) {
-    constexpr float kLargestHalf = 65504;  // Infinity would spread through filtering as NaN.
     for (glm::vec4& pixel : image.pixels) pixel = glm::min(pixel, kLargestHalf);
     glTexImage2D(face, level, GL_RGBA16F, image.width, image.height, 0, GL_RGBA, GL_FLOAT, image.pixels.data());
 }
@@ -136,6 +135,41 @@ Texture Texture::forShadows(int side, int layers) {
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, side, side, layers, 0, GL_DEPTH_COMPONENT,
                  GL_UNSIGNED_INT, nullptr);
     return texture;
+}
+
+Texture Texture::forVolume() {
+    return {GL_TEXTURE_3D, glm::ivec2(1), 1};
+}
+
+Texture Texture::forHalves(const glm::ivec2& size, std::size_t mipCount) {
+    Texture texture(GL_TEXTURE_2D, size, mipCount);
+    const Bytes black(byteCount(PixelFormat::Rgba16F, size.x, size.y));
+    for (int level = 0; level < static_cast<int>(mipCount); ++level) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA16F, mipExtent(size.x, level), mipExtent(size.y, level), 0, GL_RGBA,
+                     GL_HALF_FLOAT, black.data());
+    }
+    return texture;
+}
+
+void Texture::writeVolume(const glm::ivec3& size, std::span<const glm::vec4> texels) {
+    bind();
+    glTexImage3D(kind_, 0, GL_RGBA16F, size.x, size.y, size.z, 0, GL_RGBA, GL_FLOAT, texels.data());
+}
+
+void Texture::writeRectangle(int mip, const Image<glm::vec<4, std::uint16_t>>& image, const glm::ivec2& corner,
+                             const glm::ivec2& size) {
+    bind();
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, image.width);
+    glTexSubImage2D(kind_, mip, corner.x, corner.y, size.x, size.y, GL_RGBA, GL_HALF_FLOAT,
+                    &image.at(corner.x, corner.y));
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+}
+
+void Texture::makeMips() const {
+    constexpr GLint kEveryMip = 1000;  // OpenGL's default.
+    bind();
+    glTexParameteri(kind_, GL_TEXTURE_MAX_LEVEL, kEveryMip);
+    glGenerateMipmap(kind_);
 }
 
 void Texture::bind() const {

@@ -4,11 +4,15 @@
 #include <span>
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include "gpu/handle.hpp"
 #include "sconce/image.hpp"
 
 namespace sconce::gpu {
+
+/// Beyond this lies infinity, which would spread through filtering as NaN.
+inline constexpr float kLargestHalf = 65504;
 
 enum class Edge { Repeat, Mirror, Clamp };
 
@@ -48,6 +52,20 @@ public:
     static Texture forDepthTarget(const glm::ivec2& size);
     /// An array of square depth textures.
     static Texture forShadows(int side, int layers);
+
+    /// A 3D texture in half floats, which is empty until `writeVolume`.
+    static Texture forVolume();
+    /// Half floats that start black, for `writeRectangle`.
+    static Texture forHalves(const glm::ivec2& size, std::size_t mipCount);
+
+    // These bind the texture, so they must not come between the bindings of a draw.
+    /// X varies fastest, then Y.
+    void writeVolume(const glm::ivec3& size, std::span<const glm::vec4> texels);
+    /// Copies a rectangle of `image` to the same place in a mip.
+    void writeRectangle(int mip, const Image<glm::vec<4, std::uint16_t>>& image, const glm::ivec2& corner,
+                        const glm::ivec2& size);
+    /// Averages what was drawn into a whole chain of mips.
+    void makeMips() const;
 
     explicit operator bool() const { return name() != 0; }
     unsigned name() const { return handle_.name(); }

@@ -10,6 +10,7 @@ namespace {
 constexpr float kDepthRatio = 4;     // Between the ends of neighbouring slices, where there are enough of them.
 constexpr float kWidestSpan = 1000;  // From the first slice's start to the last one's end.
 constexpr double kSlack = 1.1;       // Room for the camera to move in.
+constexpr double kUsable = 0.98;     // The rest is a border for the filter, as in shadows.glsl.
 constexpr double kLoosest = 2;       // A square this many times too large wastes too many texels to keep.
 
 // Around the slice's bounding sphere, whose size does not change as the camera turns.
@@ -29,7 +30,7 @@ Square squareAroundBox(const Box& box, const glm::dmat3& sunFromWorld) {
 
 bool serves(const Square& square, const Square& needed) {
     const glm::dvec2 offset = glm::abs(square.center - needed.center);
-    return std::max(offset.x, offset.y) + needed.halfSide <= square.halfSide &&
+    return std::max(offset.x, offset.y) + needed.halfSide <= square.halfSide * kUsable &&
            square.halfSide <= needed.halfSide * kLoosest;
 }
 
@@ -67,7 +68,6 @@ Cascades fitCascades(const Viewpoint& viewpoint, const Box& casters, const glm::
 
         const auto kept = previous.squares.begin() + index;
         cascades.squares[index] = index < previous.count && serves(*kept, needed) ? *kept : stabilized(needed, side);
-        cascades.ends[index] = last ? std::numeric_limits<float>::max() : end;
         start = end;
     }
     return cascades;

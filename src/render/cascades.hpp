@@ -14,10 +14,9 @@ struct Square {
     bool operator==(const Square&) const = default;
 };
 
-/// A sun's shadow maps, each for one slice of the view.
+/// A sun's shadow maps, each for one slice of the view, nearest first.
 struct Cascades {
     int count = 0;
-    std::array<float, kMaxCascades> ends{};  ///< The depth at which each slice ends.
     std::array<Square, kMaxCascades> squares{};
 };
 

@@ -50,7 +50,7 @@ std::vector<Light> lampsForEmitters(const Scene& scene) {
     if (hasOtherLight(scene)) return lamps;
     for (const Instance& instance : scene.instances) {
         const Material& material = scene.materials[instance.material];
-        if (!glowsEvenly(material)) continue;
+        if (!instance.visible || !glowsEvenly(material)) continue;
         const Mesh placed = transformed(scene.meshes[instance.mesh], instance.worldFromObject);
         if (const std::optional<Light> lamp = lampFor(placed, material)) lamps.push_back(*lamp);
     }

@@ -37,9 +37,13 @@ void GpuMesh::upload(const std::vector<Value>& values, AttributeLocation locatio
     vertices_.setAttribute(buffers_.back(), {.location = location, .components = Packed::length(), .type = type});
 }
 
-GpuMesh::GpuMesh(const Mesh& mesh)
-    : mesh_(&mesh), pieced_(splitIntoPieces(mesh, kTrianglesPerPiece)), origin_(originFor(boundsOf(mesh))) {
+GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&meshes), index_(index) {
     using gpu::Component;
+    const Mesh& mesh = source();
+    const bool bends = !mesh.joints.empty();  // Then there is no knowing where a piece will be.
+    pieced_ = splitIntoPieces(mesh, bends ? mesh.triangleCount() : kTrianglesPerPiece);
+    if (!bends) origin_ = originFor(boundsOf(mesh));
+
     const auto asItIs = [](const glm::vec2& uv) { return uv; };
     vertices_.setIndices(pieced_.indices);
     upload(mesh.positions, kPosition, Component::Float, [&](const glm::vec3& point) { return point - origin_; });
@@ -51,21 +55,23 @@ GpuMesh::GpuMesh(const Mesh& mesh)
     upload(mesh.uvs[1], kUv1, Component::Float, asItIs);
     upload(mesh.lightmapUvs, kLightmapUv, Component::Float, asItIs);
     upload(mesh.colors, kColor, Component::Half, [](const glm::vec4& color) { return glm::packHalf(color); });
+    upload(mesh.joints, kJoints, Component::Unorm8, [](const glm::u16vec4& joints) { return glm::u8vec4(joints); });
+    upload(mesh.weights, kWeights, Component::Unorm16,
+           [](const glm::vec4& weights) { return glm::packUnorm<std::uint16_t>(weights); });
 }
 
 void GpuMesh::addChartColors() {
-    if (mesh_->lightmapUvs.empty() || std::exchange(hasChartColors_, true)) return;
-    upload(chartColors(*mesh_), kChartColor, gpu::Component::Unorm8, [](const BytePixel& color) { return color; });
+    if (source().lightmapUvs.empty() || std::exchange(hasChartColors_, true)) return;
+    upload(chartColors(source()), kChartColor, gpu::Component::Unorm8, [](const BytePixel& color) { return color; });
 }
 
 float GpuMesh::clearance(const MeshPiece& piece, const glm::dmat4& transform) const {
+    const std::vector<glm::vec3>& positions = source().positions;
     const glm::mat3 linear(transform);
     const glm::vec3 offset = transform * glm::dvec4(origin_, 1);
     float leastSquared = std::numeric_limits<float>::infinity();
     for (std::size_t i = piece.range.first; i < piece.range.first + piece.range.count; i += 3) {
-        const auto corner = [&](int k) {
-            return linear * (mesh_->positions[pieced_.indices[i + k]] - origin_) + offset;
-        };
+        const auto corner = [&](int k) { return linear * (positions[pieced_.indices[i + k]] - origin_) + offset; };
         const glm::vec3 a = corner(0), b = corner(1), c = corner(2);
         // A triangle is no nearer than its box, nor than its plane.
         const glm::vec3 nearestInBox =

@@ -5,13 +5,25 @@
 namespace sconce::render {
 
 /// The inputs of `mesh.vert`.
-enum AttributeLocation { kPosition, kNormal, kTangent, kUv0, kUv1, kLightmapUv, kColor, kChartColor, kInstanceRows };
+enum AttributeLocation {
+    kPosition,
+    kNormal,
+    kTangent,
+    kUv0,
+    kUv1,
+    kLightmapUv,
+    kColor,
+    kChartColor,
+    kJoints,
+    kWeights,
+    kInstanceRows
+};
 
 /// A mesh on the GPU. Each attribute has a buffer of its own, so that a pass fetches only what it reads.
 class GpuMesh {
 public:
-    /// Keeps a reference to `mesh`.
-    explicit GpuMesh(const Mesh& mesh);
+    /// Keeps a reference to the list, which may grow.
+    GpuMesh(const std::vector<Mesh>& meshes, std::size_t index);
 
     /// Uploads what the charts view needs, unless it is there.
     void addChartColors();
@@ -29,7 +41,10 @@ private:
     template <class Value, class Pack>
     void upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type, const Pack& pack);
 
-    const Mesh* mesh_;
+    const Mesh& source() const { return (*meshes_)[index_]; }
+
+    const std::vector<Mesh>* meshes_;
+    std::size_t index_;
     PiecedMesh pieced_;
     glm::vec3 origin_{0};
     std::vector<gpu::Buffer> buffers_;

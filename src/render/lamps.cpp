@@ -14,7 +14,7 @@ bool reaches(const Light& light, const Box& box) {
 
 // Roughly the irradiance on a surface in the box that faces the light, averaged over the box.
 glm::vec3 typicalIrradiance(const Light& light, const Box& box) {
-    const glm::vec3 strength = light.color * light.intensity;
+    const glm::vec3 strength = strengthOf(light);
     if (light.type == LightType::Directional) return strength;
 
     const glm::vec3 offset = box.center - glm::dvec3(light.position);
@@ -36,12 +36,17 @@ glm::vec4 coneOf(const Light& light) {
 
 }  // namespace
 
+glm::vec3 strengthOf(const Light& light) {
+    return light.color * (light.intensity * (light.mode == LightMode::Baked ? 1 : light.level));
+}
+
 void Lamps::reset(const glm::dvec3& eye) {
     eye_ = eye;
     lamps_.clear();
 }
 
 void Lamps::add(const Light& light, const Shadow& shadow) {
+    if (strengthOf(light) == glm::vec3(0)) return;
     const bool distant = light.type == LightType::Directional;
     const glm::vec4 place =
         distant ? glm::vec4(-glm::normalize(light.direction), 0) : glm::vec4(glm::dvec3(light.position) - eye_, 1);
@@ -49,12 +54,15 @@ void Lamps::add(const Light& light, const Shadow& shadow) {
     constexpr float kLeastDistance = 1e-6f;
     const float nearestSquared = distant ? 1 : square(std::max(light.radius, kLeastDistance));
     lamps_.push_back({&light,
-                      {place, glm::vec4(light.color * light.intensity / kPi, inverseRangeSquared), coneOf(light),
+                      {place, glm::vec4(strengthOf(light) / kPi, inverseRangeSquared), coneOf(light),
                        glm::vec4(nearestSquared, shadow.layer, shadow.texelWidth, 0)}});
 }
 
+bool Lamps::anyReaches(const Box& box) const {
+    return std::any_of(lamps_.begin(), lamps_.end(), [&](const Lamp& lamp) { return reaches(*lamp.light, box); });
+}
+
 void Lamps::bind(const gpu::Program& program, const Box& box) const {
-    if (lamps_.empty()) return;
     candidates_.clear();
     for (const Lamp& lamp : lamps_) {
         if (reaches(*lamp.light, box)) candidates_.push_back({brightness(typicalIrradiance(*lamp.light, box)), &lamp});

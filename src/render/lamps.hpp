@@ -7,6 +7,9 @@
 
 namespace sconce::render {
 
+/// A light's colour and intensity, as its dimmer stands.
+glm::vec3 strengthOf(const Light& light);
+
 /// The real-time lights other than the sun, from which each draw takes those that reach it.
 class Lamps {
 public:
@@ -19,9 +22,12 @@ public:
 
     /// Empties the list for a frame that is seen from `eye`.
     void reset(const glm::dvec3& eye);
+    /// A lamp that is dark is left out.
     void add(const Light& light, const Shadow& shadow);
 
     std::size_t count() const { return lamps_.size(); }
+
+    bool anyReaches(const Box& box) const;
 
     /// Gives a program the lamps that are strongest in `box`. Any more of them become an even glow.
     void bind(const gpu::Program& program, const Box& box) const;

@@ -5,8 +5,9 @@
 #include "core/color.hpp"
 #include "core/math.hpp"
 #include "render/emitter_lamps.hpp"
-#include "render/material_textures.hpp"
-#include "render/sky_cubes.hpp"
+#include "scene/probe_light.hpp"
+#include "scene/shine.hpp"
+#include "world/level.hpp"
 
 namespace sconce::render {
 namespace {
@@ -15,65 +16,110 @@ namespace {
 struct LightBlock {
     glm::vec4 ambient{0};
     glm::vec4 skyColor{0};
-    glm::vec4 towardsSun{0};
     glm::vec4 sunLight{0};
+    glm::vec4 shade{0};
+    glm::vec4 planeUvs{0};
     SunShadowBlock sunShadows;
     std::array<glm::mat4, kMaxSpotShadows> spotMapFromRelative{};
 };
 
 bool isBrighter(const Light* a, const Light* b) {
-    const float difference = brightness(a->color) * a->intensity - brightness(b->color) * b->intensity;
+    const float difference = brightness(strengthOf(*a)) - brightness(strengthOf(*b));
     return difference != 0 ? difference > 0 : a < b;
+}
+
+// The probes' light, which has no sun in it, where the shadow of the nearest moving thing falls.
+glm::vec3 lightInNearestShadow(const std::vector<Box>& movers, const Light& sun, const glm::dvec3& eye,
+                               const World& world, const world::ProbeField& probes) {
+    const auto distance = [&](const Box& box) { return glm::distance(box.center, eye); };
+    const Box& nearest = *std::min_element(movers.begin(), movers.end(),
+                                           [&](const Box& a, const Box& b) { return distance(a) < distance(b); });
+    const glm::vec3 from = nearest.center;
+    const auto hit = world.level().firstHit(from, sun.direction, std::numeric_limits<float>::infinity());
+    if (!hit) return lightOn(probes.lightAt(from), -sun.direction);
+    constexpr float kLift = 0.05f;
+    return lightOn(probes.lightAt(from + sun.direction * hit->share + hit->normal * kLift), hit->normal);
+}
+
+glm::vec4 planeUvsFrom(const glm::dvec3& eye, const Bounds& plane) {
+    const glm::dvec2 scale = 1.0 / glm::dvec2(plane.size().x, plane.size().z);
+    return {scale, glm::dvec2(eye.x - plane.min.x, eye.z - plane.min.z) * scale};
 }
 
 }  // namespace
 
+bool Lighting::Audience::gets(const Light& light) const {
+    return light.mode == LightMode::Dynamic || (light.type == LightType::Directional ? getsBakedSuns : getsBakedLamps);
+}
+
 Lighting::Lighting(const Context& context)
-    : context_(context), sunShadows_(context.detail == Detail::High ? 2048 : 1024) {
-    const auto upload = [&](const PackedTexture& texture) {
-        return texture.empty() ? gpu::Texture() : uploadPacked(texture, "a lightmap", context.device.capabilities());
-    };
-    for (const Lightmap& page : context.world.scene().lightmaps) {
-        pages_.push_back({upload(page.light), upload(page.chroma),
-                          context.detail == Detail::High ? upload(page.direction) : gpu::Texture()});
-    }
+    : context_(context),
+      pages_(context),
+      rooms_(context),
+      sky_(context.world.scene().sky),
+      movers_(context.world),
+      sunShadows_(context.detail == Detail::High ? 2048 : 1024) {
+    const Scene& scene = context.world.scene();
+    if (scene.probeGrid || scene.lightPlane) probes_.emplace(context.world);
 }
 
 void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
-    const SkyType skyType = context_.world.scene().sky.type;
-    const bool anyUnbaked = passes.hasUnbakedSurfaces();
-    if (!skyRadiance_ && (skyType == SkyType::Gradient || (skyType == SkyType::Image && anyUnbaked))) prepareSky();
-    chooseLights(anyUnbaked);
-
+    const Scene& scene = context_.world.scene();
     const World::Revisions& now = context_.world.revisions();
-    const bool castersChanged = !shadowRevisions_ || shadowRevisions_->transforms != now.transforms ||
-                                shadowRevisions_->materials != now.materials;
-    shadowRevisions_ = now;
-    if (castersChanged && anyUnbaked) emitterLamps_ = lampsForEmitters(context_.world.scene());
-    if (sun_ != nullptr) {
-        sunShadows_.update(sun_->direction, viewpoint, castersChanged || !onUnbaked_.sun, passes, *this);
+    if (!revisions_ || revisions_->contents != now.contents || revisions_->materials != now.materials) {
+        unbaked_.present = passes.hasUnbakedSurfaces();
+        probeLit_.present =
+            probeLit_.present || (scene.probeGrid && std::any_of(scene.instances.begin(), scene.instances.end(),
+                                                                 [](const Instance& one) { return one.lightmap < 0; }));
+        prepareSky();
     }
-    spotShadows_.update(shadowedSpots_, castersChanged, passes, *this);
+    revisions_ = now;
+    pages_.update();
+    if (probes_) probes_->update();
+    rooms_.update(probeField());
 
-    listLamps(viewpoint.eye());
+    const Movers::Changes changes = movers_.update();
+    if ((changes.level || changes.movers) && unbaked_.present) emitterLamps_ = lampsForEmitters(scene);
+    chooseLights();
+    if (sun_ != nullptr) {
+        sunShadows_.update(sun_->direction, viewpoint, movers_, changes, passes, *this);
+    } else {
+        sunShadows_.clear();
+    }
+    spotShadows_.update(shadowedSpots_, movers_, changes, passes, *this);
+
+    for (Audience* audience : {&unbaked_, &probeLit_, &baked_}) listLamps(*audience, viewpoint.eye());
     writeBlock(viewpoint.eye());
 }
 
+// Filtering an image takes a while, and a baked level may never need it.
 void Lighting::prepareSky() {
-    const SkyCubes cubes = filterSky(context_.world.scene().sky);
-    skyRadiance_ = gpu::Texture(cubes.radiance);
-    skyIrradiance_ = gpu::Texture(std::span(&cubes.irradiance, 1));
-    skyHarmonics_ = cubes.harmonics;
-    skyScale_ = cubes.scale;
+    const Scene& scene = context_.world.scene();
+    const bool mirrored = rooms_.showSky() && std::any_of(scene.materials.begin(), scene.materials.end(), mayMirror);
+    if (scene.sky.type == SkyType::Image && !unbaked_.present && !mirrored) return;
+    if (sky_.prepare()) ++featureRevision_;
 }
 
-void Lighting::chooseLights(bool anyUnbaked) {
+const Lighting::Audience& Lighting::audienceOf(int source) const {
+    if (source == kRealTime) return unbaked_;
+    return source == kProbes && context_.world.scene().probeGrid ? probeLit_ : baked_;
+}
+
+bool Lighting::shadesLightmaps(const Light& sun) const {
+    return sun.mode != LightMode::Dynamic && movers_.everAny() && !context_.world.scene().lightmaps.empty();
+}
+
+void Lighting::chooseLights() {
     sun_ = nullptr;
     shadowedSpots_.clear();
     for (const Light& light : context_.world.scene().lights) {
-        if (!anyUnbaked && light.mode != LightMode::Dynamic) continue;
-        if (light.type == LightType::Spot) shadowedSpots_.push_back(&light);
-        if (light.type == LightType::Directional && (sun_ == nullptr || isBrighter(&light, sun_))) sun_ = &light;
+        const bool shines = unbaked_.present || (probeLit_.present ? probeLit_ : baked_).gets(light);
+        if (light.type == LightType::Spot && shines && strengthOf(light) != glm::vec3(0))
+            shadowedSpots_.push_back(&light);
+        if (light.type == LightType::Directional && (shines || shadesLightmaps(light)) &&
+            (sun_ == nullptr || isBrighter(&light, sun_))) {
+            sun_ = &light;
+        }
     }
     if (shadowedSpots_.size() > kMaxSpotShadows) {
         std::sort(shadowedSpots_.begin(), shadowedSpots_.end(), isBrighter);
@@ -81,42 +127,42 @@ void Lighting::chooseLights(bool anyUnbaked) {
     }
 }
 
-void Lighting::listLamps(const glm::dvec3& eye) {
-    allLamps_.reset(eye);
-    dynamicLamps_.reset(eye);
-    Kinds onUnbaked;
-    Kinds onBaked;
+// Lamps and their shadows stay among the kinds once they have been there, so that a flash costs no new programs.
+void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
+    Kinds kinds = audience.kinds;
+    kinds.sun = sun_ != nullptr && audience.gets(*sun_);
+    kinds.movingShadows = sun_ != nullptr && (kinds.sun ? movers_.everAny() : shadesLightmaps(*sun_));
+    audience.lamps.reset(eye);
     for (const Light& light : context_.world.scene().lights) {
+        if (&light == sun_ || !audience.gets(light)) continue;
         Lamps::Shadow shadow;
         if (const auto spot = std::find(shadowedSpots_.begin(), shadowedSpots_.end(), &light);
             spot != shadowedSpots_.end()) {
             shadow.layer = static_cast<int>(spot - shadowedSpots_.begin());
             shadow.texelWidth = spotShadows_.texelWidth(shadow.layer);
         }
-        const auto addTo = [&](Lamps& lamps, Kinds& kinds) {
-            (&light == sun_ ? kinds.sun : kinds.lamps) = true;
-            kinds.spotShadows |= shadow.layer >= 0;
-            if (&light != sun_) lamps.add(light, shadow);
-        };
-        addTo(allLamps_, onUnbaked);
-        if (light.mode == LightMode::Dynamic) addTo(dynamicLamps_, onBaked);
+        audience.lamps.add(light, shadow);
+        kinds.lamps = true;
+        kinds.spotShadows |= shadow.layer >= 0;
     }
-    for (const Light& light : emitterLamps_) allLamps_.add(light, {});
-    onUnbaked.lamps |= !emitterLamps_.empty();
-    if (onUnbaked != onUnbaked_ || onBaked != onBaked_) ++featureRevision_;
-    onUnbaked_ = onUnbaked;
-    onBaked_ = onBaked;
+    if (audience.getsBakedLamps) {
+        for (const Light& light : emitterLamps_) audience.lamps.add(light, {});
+        kinds.lamps |= !emitterLamps_.empty();
+    }
+    if (std::exchange(audience.kinds, kinds) != kinds) ++featureRevision_;
 }
 
 void Lighting::writeBlock(const glm::dvec3& eye) {
     const Scene& scene = context_.world.scene();
-    const glm::vec3 skyColor =
-        scene.sky.type == SkyType::Color ? scene.sky.color * scene.sky.intensity : glm::vec3(skyScale_);
-    LightBlock block{.ambient = {scene.ambient, 0}, .skyColor = {skyColor, 0}, .sunShadows = sunShadows_.block()};
-    if (sun_ != nullptr) {
-        block.towardsSun = {-glm::normalize(sun_->direction), 0};
-        block.sunLight = {sun_->color * sun_->intensity / kPi, 0};
+    LightBlock block{.ambient = {scene.ambient, 0}, .skyColor = {sky_.color(), 0}, .sunShadows = sunShadows_.block()};
+    if (sun_ != nullptr) block.sunLight = {strengthOf(*sun_) / kPi, std::tan(glm::radians(sun_->angle) / 2)};
+    if (sun_ != nullptr && shadesLightmaps(*sun_) && !movers_.boxes().empty()) {
+        constexpr float kUsualOpenSky = 0.5f;
+        block.shade = {scene.probeGrid ? lightInNearestShadow(movers_.boxes(), *sun_, eye, context_.world, *probes_)
+                                       : sky_.color() * kUsualOpenSky,
+                       0};
     }
+    if (scene.lightPlane) block.planeUvs = planeUvsFrom(eye, scene.lightPlane->bounds);
     for (int layer = 0; layer < static_cast<int>(shadowedSpots_.size()); ++layer) {
         block.spotMapFromRelative[layer] = spotShadows_.mapFromRelative(layer, eye);
     }
@@ -124,40 +170,45 @@ void Lighting::writeBlock(const glm::dvec3& eye) {
     block_.bindAsBlock(kLightBinding);
 }
 
-void Lighting::addFeatures(Features& features, int page) const {
-    const Kinds& kinds = page >= 0 ? onBaked_ : onUnbaked_;
-    features.add("SUN", kinds.sun).add("LAMPS", kinds.lamps).add("SPOT_SHADOWS", kinds.spotShadows);
-    if (page < 0) {
-        features.add("SKY_CUBES", static_cast<bool>(skyRadiance_));
-        return;
-    }
-    const LightEncoding encoding = context_.world.scene().lightmaps[page].encoding;
-    features.add("LIGHT_LOG_RGB", encoding == LightEncoding::LogRgb)
-        .add("LIGHT_LOG_BRIGHTNESS", encoding == LightEncoding::LogBrightness)
-        .add("LIGHT_CHROMA", static_cast<bool>(pages_[page].chroma))
-        .add("LIGHT_DIRECTION", static_cast<bool>(pages_[page].direction));
+int Lighting::possibleNeeds(int source) const {
+    const Kinds& kinds = audienceOf(source).kinds;
+    const bool shaded = kinds.movingShadows && (kinds.sun || source >= 0);
+    return (kinds.lamps ? kNeedsLamps : 0) | (shaded ? kNeedsMovingShadows : 0);
 }
 
-void Lighting::addSkyHarmonics(Features& features) const {
-    if (skyRadiance_) features.add("SKY_HARMONICS").constant("HARMONICS", skyHarmonics_);
+int Lighting::needsOf(int source, const Box& box) const {
+    int needs = possibleNeeds(source);
+    if ((needs & kNeedsLamps) != 0 && !lampsFor(source).anyReaches(box)) needs -= kNeedsLamps;
+    if ((needs & kNeedsMovingShadows) != 0 && !sunShadows_.movingShadowsReach(box)) needs -= kNeedsMovingShadows;
+    return needs;
+}
+
+void Lighting::addFeatures(Features& features, int source, int needs) const {
+    const Kinds& kinds = audienceOf(source).kinds;
+    const bool lamps = (needs & kNeedsLamps) != 0, movingShadows = (needs & kNeedsMovingShadows) != 0;
+    features.add("SUN", kinds.sun)
+        .add("LAMPS", lamps)
+        .add("SPOT_SHADOWS", lamps && kinds.spotShadows)
+        .add("MOVING_SHADOWS", movingShadows);
+    if (kinds.sun || movingShadows) sunShadows_.addFeatures(features);
+    sky_.addFeatures(features);
+    if (source >= 0) {
+        pages_.addFeatures(features, source);
+    } else if (source == kProbes && context_.world.scene().probeGrid) {
+        features.add("PROBES");
+    } else if (source == kProbes) {
+        pages_.addFeatures(features.add("LIGHT_PLANE"), LayerTile::kLightPlane);
+    }
 }
 
 void Lighting::bindTextures(const gpu::Program& program) const {
-    constexpr gpu::Sampling kShadowSampling{.mips = false, .compare = true};
-    if (const gpu::Texture* maps = sunShadows_.maps()) program.set("uSunShadows", *maps, kShadowSampling);
-    if (const gpu::Texture* maps = spotShadows_.maps()) program.set("uSpotShadows", *maps, kShadowSampling);
-    program.set("uSkyRadiance", skyRadiance_);
-    program.set("uSkyIrradiance", skyIrradiance_, {.mips = false});
+    sunShadows_.bind(program);
+    spotShadows_.bind(program);
+    sky_.bind(program);
 }
 
-void Lighting::bindLightmap(const gpu::Program& program, int page) const {
-    if (page < 0) return;
-    const Lightmap& lightmap = context_.world.scene().lightmaps[page];
-    program.set("uLightDecoding", glm::vec3(lightmap.scale, lightmap.range, lightmap.bias));
-    // Never anisotropic: a long footprint would reach across the gutters between charts.
-    program.set("uLightmap", pages_[page].light);
-    program.set("uLightChroma", pages_[page].chroma);
-    program.set("uLightDirection", pages_[page].direction);
+void Lighting::bindLightmap(const gpu::Program& program, int source) const {
+    if (source != kRealTime) pages_.bind(program, source == kProbes ? LayerTile::kLightPlane : source);
 }
 
 }  // namespace sconce::render

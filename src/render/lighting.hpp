@@ -1,12 +1,17 @@
 #pragma once
 
 #include "render/lamps.hpp"
-#include "render/shadows.hpp"
+#include "render/light_source.hpp"
+#include "render/lightmap_pages.hpp"
+#include "render/rooms.hpp"
+#include "render/sky_light.hpp"
+#include "render/sun_shadows.hpp"
+#include "world/light/probe_field.hpp"
 
 namespace sconce::render {
 
-/// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and the lightmaps.
-/// A surface names its lightmap page. With one it gets only the dynamic lights; with -1 it gets them all, and the sky.
+/// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and what was baked.
+/// A surface names its source, as in `light_source.hpp`, and gets in real time the lights which that does not hold.
 class Lighting {
 public:
     explicit Lighting(const Context& context);
@@ -14,58 +19,73 @@ public:
     /// Draws the shadow maps that are out of date, and fills the light block. It leaves some other target bound.
     void update(const Viewpoint& viewpoint, Passes& passes);
 
+    /// The `LightNeeds` of the surfaces in a box, leaving reflections aside.
+    int needsOf(int source, const Box& box) const;
+    /// Those that any surface has had, or may have soon. They only grow.
+    int possibleNeeds(int source) const;
+
     /// Adds the features that `shading.glsl` needs. They hold for as long as `featureRevision` stays the same.
-    void addFeatures(Features& features, int page) const;
+    void addFeatures(Features& features, int source, int needs) const;
+    void addFeatures(Features& features, int source) const { addFeatures(features, source, possibleNeeds(source)); }
     /// Trades some exactness in the light of the sky for a fetch.
-    void addSkyHarmonics(Features& features) const;
+    void addSkyHarmonics(Features& features) const { sky_.addHarmonics(features); }
     std::uint64_t featureRevision() const { return featureRevision_; }
 
     /// The sun that lights a surface in real time, if any.
-    const Light* sunOn(int page) const { return (page >= 0 ? onBaked_ : onUnbaked_).sun ? sun_ : nullptr; }
+    const Light* sunOn(int source) const { return audienceOf(source).kinds.sun ? sun_ : nullptr; }
+    /// Null unless the scene has a probe grid or a light plane.
+    const world::ProbeField* probeField() const { return probes_ ? &*probes_ : nullptr; }
+    const Rooms& rooms() const { return rooms_; }
 
     // These need the program in use.
     void bindTextures(const gpu::Program& program) const;
-    void bindLightmap(const gpu::Program& program, int page) const;
-    const Lamps& lampsFor(int page) const { return page >= 0 ? dynamicLamps_ : allLamps_; }
+    void bindLightmap(const gpu::Program& program, int source) const;
+    const Lamps& lampsFor(int source) const { return audienceOf(source).lamps; }
 
 private:
-    struct Page {
-        gpu::Texture light;
-        gpu::Texture chroma;
-        gpu::Texture direction;
-    };
-    /// The kinds of light that reach a surface.
     struct Kinds {
         bool sun = false;
         bool lamps = false;
         bool spotShadows = false;
+        bool movingShadows = false;
 
         bool operator==(const Kinds&) const = default;
     };
+    /// The surfaces that get the same lights in real time.
+    struct Audience {
+        bool getsBakedLamps = false;
+        bool getsBakedSuns = false;
+        bool present = false;
+        Kinds kinds;
+        Lamps lamps;
 
+        bool gets(const Light& light) const;
+    };
+
+    const Audience& audienceOf(int source) const;
+    bool shadesLightmaps(const Light& sun) const;
     void prepareSky();
-    void chooseLights(bool anyUnbaked);
-    void listLamps(const glm::dvec3& eye);
+    void chooseLights();
+    void listLamps(Audience& audience, const glm::dvec3& eye);
     void writeBlock(const glm::dvec3& eye);
 
     const Context& context_;
-    std::vector<Page> pages_;
-    gpu::Texture skyRadiance_;
-    gpu::Texture skyIrradiance_;
-    std::array<glm::vec4, 9> skyHarmonics_{};
-    float skyScale_ = 0;
+    LightmapPages pages_;
+    std::optional<world::ProbeField> probes_;
+    Rooms rooms_;
+    SkyLight sky_;
+    std::optional<World::Revisions> revisions_;
 
+    Movers movers_;
     const Light* sun_ = nullptr;
     std::vector<const Light*> shadowedSpots_;
     SunShadows sunShadows_;
     SpotShadows spotShadows_;
-    std::optional<World::Revisions> shadowRevisions_;
 
     std::vector<Light> emitterLamps_;
-    Lamps allLamps_;
-    Lamps dynamicLamps_;
-    Kinds onUnbaked_;
-    Kinds onBaked_;
+    Audience unbaked_{.getsBakedLamps = true, .getsBakedSuns = true};
+    Audience probeLit_{.getsBakedSuns = true};
+    Audience baked_{.present = true};
     std::uint64_t featureRevision_ = 0;
     gpu::Buffer block_{gpu::BufferUse::Uniforms};
 };

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "render/lighting.hpp"
+#include "scene/shine.hpp"
 
 namespace sconce::render {
 namespace {
@@ -48,9 +49,11 @@ void maskInsteadOfBlending(Material& material, Mode mode) {
 }
 
 // The material without all that makes no difference in a mode.
-Material reduced(const Material& original, const VertexTraits& traits, int page, Mode mode, const Context& context) {
+Material reduced(const Style& style, Mode mode, const Context& context) {
+    const Scene& scene = context.world.scene();
+    const Material& original = scene.materials[style.material];
     Material material = original;
-    material.shading = shadingIn(mode, context.detail, original, page >= 0);
+    material.shading = shadingIn(mode, context.detail, original, style.source != kRealTime);
     const bool shaded = mode == Mode::Final || mode == Mode::Meter;
     const bool detailed = mode == Mode::Final && context.detail == Detail::High && original.shading != Shading::Unlit;
     const bool pbr = material.shading == Shading::Pbr;
@@ -58,7 +61,6 @@ Material reduced(const Material& original, const VertexTraits& traits, int page,
     const bool perPixel = original.shading != Shading::Gouraud;
     if (!detailed || pbr || !perPixel) material.reflectivity = 0;
 
-    const Scene& scene = context.world.scene();
     const auto keepIf = [&](MapSlot slot, bool shows) {
         Map& map = material.map(slot);
         if (!map) return;
@@ -69,13 +71,15 @@ Material reduced(const Material& original, const VertexTraits& traits, int page,
     keepIf(MapSlot::Opacity, cut);
     keepIf(MapSlot::Emission, shaded && material.emission != glm::vec3(0));
     keepIf(MapSlot::Normal,
-           traits.tangents && ((detailed && perPixel) || (mode == Mode::Normal && context.detail == Detail::High)));
+           style.tangents && ((detailed && perPixel) || (mode == Mode::Normal && context.detail == Detail::High)));
     for (const MapSlot slot : {MapSlot::Specular, MapSlot::Gloss, MapSlot::Shininess}) {
         keepIf(slot, hasHighlight(material));
     }
     keepIf(MapSlot::Roughness, pbr || hasHighlight(material));
     keepIf(MapSlot::Metallic, pbr && material.metallic != 0);
-    keepIf(MapSlot::Occlusion, detailed && page < 0);  // A lightmap holds the occlusion already.
+    keepIf(MapSlot::Occlusion, detailed && style.source < 0);  // A lightmap holds the occlusion already.
+    // With every other map, and every kind of light, it would be one more than the 16 samplers that are certain.
+    keepIf(MapSlot::Roughness, style.source < 0 || !material.map(MapSlot::Gloss) || !material.map(MapSlot::Shininess));
     return material;
 }
 
@@ -91,31 +95,49 @@ gpu::Edge edgeOf(Wrap wrap) {
 
 }  // namespace
 
-MaterialBinding::MaterialBinding(const Material& material, const VertexTraits& traits, int page, const Frame& frame,
-                                 const Context& context, MaterialTextures& textures)
-    : material_(reduced(material, traits, page, frame.mode, context)) {
-    Features features = featuresFor(frame.mode, context);
-    addMaps(features, traits, context, textures);
+MaterialBinding::MaterialBinding(const Style& style, const Frame& frame, const Context& context,
+                                 MaterialTextures& textures)
+    : context_(context),
+      material_(reduced(style, frame.mode, context)),
+      source_(style.source),
+      lit_(render::isLit(frame.mode) && material_.shading != Shading::Unlit),
+      readsVolume_(lit_ && source_ == kProbes && context.world.scene().probeGrid),
+      mirrorsRooms_(lit_ && source_ != kRealTime && mirrors(material_, context.world.scene().textures)),
+      features_(featuresFor(frame.mode, context)) {
+    addMaps(style, textures);
     maskInsteadOfBlending(material_, frame.mode);
 
     const bool cut = material_.alphaMode != AlphaMode::Opaque;
     const bool depthOnly = frame.mode == Mode::DepthOnly;
     constexpr std::array<const char*, 6> kModels{"UNLIT", "GOURAUD", "LAMBERT", "PHONG", "BLINN_PHONG", "PBR"};
-    features.add(kModels[static_cast<int>(material_.shading)])
+    features_.add(kModels[static_cast<int>(material_.shading)])
         .add("REFLECTIVE", material_.reflectivity > 0)
         .add("MASKED", material_.alphaMode == AlphaMode::Mask)
         .add("BLENDED", material_.alphaMode == AlphaMode::Blend)
-        .add("VERTEX_COLORS", traits.colors && (cut || !depthOnly))
+        .add("VERTEX_COLORS", style.colors && (cut || !depthOnly))
         .add("DOUBLE_SIDED", material_.doubleSided && !depthOnly)
-        .add("BAKED", page >= 0 && !depthOnly);
-    if (isLit(frame.mode) && material_.shading != Shading::Unlit) frame.lighting.addFeatures(features, page);
-    program_ = &context.shaders.program("mesh.vert", "mesh.frag", features);
+        .add("BAKED", source_ >= 0 && !depthOnly);
+    if (style.joints > 0) features_.define("JOINTS", std::to_string(style.joints));
+    // Drivers make a program in full when it is linked, which is better done now than when it comes into view.
+    program(lit_ ? frame.lighting.possibleNeeds(source_) : 0, frame.lighting);
+}
+
+const gpu::Program& MaterialBinding::program(int needs, const Lighting& lighting) {
+    if (programs_[needs] != nullptr) return *programs_[needs];
+    Features features = features_;
+    if (lit_) lighting.addFeatures(features, source_, needs);
+    if ((needs & kNeedsMirror) != 0) {
+        features.add("PLANAR_MIRROR");
+    } else if (mirrorsRooms_) {
+        lighting.rooms().addFeatures(features, (needs & kNeedsManyRooms) != 0);
+    }
+    programs_[needs] = &context_.shaders.program("mesh.vert", "mesh.frag", features);
+    return *programs_[needs];
 }
 
 // Each map becomes a macro that reads it. Maps that share a texel spell the same read, which the compiler does once.
-void MaterialBinding::addMaps(Features& features, const VertexTraits& traits, const Context& context,
-                              MaterialTextures& textures) {
-    const auto uvsOf = [&](const Map& map) { return map.uvSet == 1 && traits.secondUvs ? "zw" : "xy"; };
+void MaterialBinding::addMaps(const Style& style, MaterialTextures& textures) {
+    const auto uvsOf = [&](const Map& map) { return map.uvSet == 1 && style.secondUvs ? "zw" : "xy"; };
     const Map* first = nullptr;
     for (int index = 0; index < kMapSlotCount; ++index) {
         const auto slot = static_cast<MapSlot>(index);
@@ -124,7 +146,7 @@ void MaterialBinding::addMaps(Features& features, const VertexTraits& traits, co
         if (first == nullptr) {
             first = &map;
             uvTransforms_.back() = map.transform;
-            features.define("COMMON_UVS", uvsOf(map)).add("HIDE_TILING", material_.hideTiling);
+            features_.define("COMMON_UVS", uvsOf(map)).add("HIDE_TILING", material_.hideTiling);
         }
         uvTransforms_[index] = map.transform;
         const bool common = map.uvSet == first->uvSet && map.transform == first->transform;
@@ -135,18 +157,17 @@ void MaterialBinding::addMaps(Features& features, const VertexTraits& traits, co
                               {.edgeU = edgeOf(map.wrapU),
                                .edgeV = edgeOf(map.wrapV),
                                .nearest = map.nearest,
-                               .anisotropy = context.anisotropy}};
+                               .anisotropy = context_.anisotropy}};
         auto bound = std::find_if(maps_.begin(), maps_.end(), [&](const BoundMap& other) {
             return other.texture == wanted.texture && other.sampling == wanted.sampling;
         });
         if (bound == maps_.end()) bound = maps_.insert(bound, wanted);
 
-        features.define(kSlotNames[index].macro, readOf(slot, map, bound->sampler, uv));
+        features_.define(kSlotNames[index].macro, readOf(slot, map, bound->sampler, uv));
     }
 }
 
-void MaterialBinding::bind() const {
-    const gpu::Program& program = *program_;
+void MaterialBinding::bind(const gpu::Program& program) const {
     const Material& material = material_;
     program.set("uColor", glm::vec4(material.color, material.opacity));
     program.set("uAlphaCutoff", material.alphaCutoff);

@@ -1,29 +1,41 @@
 #pragma once
 
+#include <compare>
+
 #include "render/frame.hpp"
+#include "render/light_source.hpp"
 #include "render/material_textures.hpp"
 
 namespace sconce::render {
 
-/// The optional attributes that a mesh has.
-struct VertexTraits {
+/// What instances must share to be drawn with the same programs and textures.
+struct Style {
+    int material = 0;
+    int source = kRealTime;  ///< Of its light.
+    int joints = 0;          ///< How many the shader has room for.
+    // The optional attributes that the mesh has.
     bool tangents = false;
     bool secondUvs = false;
     bool colors = false;
 
-    bool operator==(const VertexTraits&) const = default;
+    auto operator<=>(const Style&) const = default;
 };
 
 /// A material as `mesh.vert` and `mesh.frag` take it in one mode, with only the maps and terms that show there.
 class MaterialBinding {
 public:
-    MaterialBinding(const Material& material, const VertexTraits& traits, int page, const Frame& frame,
-                    const Context& context, MaterialTextures& textures);
+    MaterialBinding(const Style& style, const Frame& frame, const Context& context, MaterialTextures& textures);
 
-    const gpu::Program& program() const { return *program_; }
+    bool isLit() const { return lit_; }
+    /// Whether it takes a volume from `ProbeVolumes`, and cubemaps from `Rooms`.
+    bool readsVolume() const { return readsVolume_; }
+    bool mirrorsRooms() const { return mirrorsRooms_; }
+
+    /// For a set of `LightNeeds`. Making it, the first time, changes the program in use.
+    const gpu::Program& program(int needs, const Lighting& lighting);
 
     /// Sets the uniforms and textures of the program in use.
-    void bind() const;
+    void bind(const gpu::Program& program) const;
 
 private:
     struct BoundMap {
@@ -32,10 +44,16 @@ private:
         gpu::Sampling sampling;
     };
 
-    void addMaps(Features& features, const VertexTraits& traits, const Context& context, MaterialTextures& textures);
+    void addMaps(const Style& style, MaterialTextures& textures);
 
+    const Context& context_;
     Material material_;
-    const gpu::Program* program_ = nullptr;
+    int source_;
+    bool lit_;
+    bool readsVolume_;
+    bool mirrorsRooms_;
+    Features features_;
+    std::array<const gpu::Program*, kLightNeedsCount> programs_{};
     std::vector<BoundMap> maps_;
     /// For each slot, and last for the maps that are placed alike.
     std::array<glm::mat3x2, kMapSlotCount + 1> uvTransforms_{};

@@ -1,12 +1,13 @@
 #include "render/mesh_pass.hpp"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "core/math.hpp"
 #include "render/lighting.hpp"
+#include "scene/shine.hpp"
 
 namespace sconce::render {
 namespace {
@@ -24,171 +25,214 @@ float opaqueOrder(const Box& box, const Viewpoint& viewpoint) {
     return std::floor(std::log2(distance) * kBandsPerDoubling);
 }
 
+Pane paneOf(const Part& part, const Instance& instance) {
+    const glm::mat3 normalMatrix = glm::transpose(glm::inverse(glm::mat3(instance.worldFromObject)));
+    return {part.box, normalizeOr(normalMatrix * part.piece->facing, glm::vec3(0))};
+}
+
+double topOf(const Box& box) {
+    return box.center.y + box.halfSize.y;
+}
+
 }  // namespace
 
 MeshPass::MeshPass(const Context& context)
     : context_(context),
       textures_(context.world.scene(), context.device.capabilities()),
-      revisions_(context.world.revisions()) {
-    for (const Mesh& mesh : context.world.scene().meshes) meshes_.emplace_back(mesh);
-    listParts();
-    placeParts();
-}
-
-void MeshPass::listParts() {
-    const Scene& scene = context_.world.scene();
-    std::map<std::tuple<int, int, bool, bool, bool>, int> styleIndices;
-    for (const Instance& instance : scene.instances) {
-        const Mesh& mesh = scene.meshes[instance.mesh];
-        const VertexTraits traits{
-            .tangents = !mesh.tangents.empty(), .secondUvs = !mesh.uvs[1].empty(), .colors = !mesh.colors.empty()};
-        const auto [style, isNew] = styleIndices.try_emplace(
-            {instance.material, instance.lightmap, traits.tangents, traits.secondUvs, traits.colors}, styles_.size());
-        if (isNew) styles_.push_back({.material = instance.material, .page = instance.lightmap, .traits = traits});
-        for (const MeshPiece& piece : meshes_[instance.mesh].pieces()) {
-            parts_.push_back({.instance = &instance, .piece = &piece, .style = style->second});
-        }
-    }
-}
-
-void MeshPass::placeParts() {
-    bounds_.reset();
-    for (Part& part : parts_) {
-        const glm::dmat4 worldFromObject(part.instance->worldFromObject);
-        part.box = boxAround(part.piece->bounds, worldFromObject);
-        part.mirrored = glm::determinant(glm::dmat3(worldFromObject)) < 0;
-        bounds_ = boxAround(bounds_.value_or(part.box), part.box);
-    }
-}
+      parts_(context.world),
+      joints_(context.world),
+      volumes_(context),
+      mirror_(context) {}
 
 void MeshPass::update() {
-    const World::Revisions& now = context_.world.revisions();
-    if (now.transforms != revisions_.transforms) placeParts();
-    if (now.materials != revisions_.materials) {
-        for (Style& style : styles_) style.bindings = {};
-    }
-    revisions_ = now;
+    parts_.update();
+    mirror_.forget();
+    const std::uint64_t materials = context_.world.revisions().materials;
+    if (std::exchange(materialRevision_, materials) != materials) bindings_.clear();
 }
 
-// Styles out of view are prepared too, so that nothing is compiled or uploaded as the camera turns.
-void MeshPass::prepareStyles(const Frame& frame) {
-    const bool stale = lightFeatureRevision_ != frame.lighting.featureRevision();
-    lightFeatureRevision_ = frame.lighting.featureRevision();
-    for (Style& style : styles_) {
-        if (stale) style.bindings = {};
-        std::unique_ptr<MaterialBinding>& binding = style.bindings[static_cast<int>(frame.mode)];
-        if (binding) continue;
-        binding = std::make_unique<MaterialBinding>(context_.world.scene().materials[style.material], style.traits,
-                                                    style.page, frame, context_, textures_);
+// Styles out of view are prepared too, so that little is compiled or uploaded as the camera turns.
+void MeshPass::prepareBindings(const Frame& frame) {
+    const std::uint64_t lightFeatures = frame.lighting.featureRevision();
+    if (std::exchange(lightFeatureRevision_, lightFeatures) != lightFeatures) bindings_.clear();
+    bindings_.resize(parts_.styles().size());
+    for (std::size_t style = 0; style < bindings_.size(); ++style) {
+        std::unique_ptr<MaterialBinding>& binding = bindings_[style][static_cast<int>(frame.mode)];
+        if (!binding) binding = std::make_unique<MaterialBinding>(parts_.styles()[style], frame, context_, textures_);
     }
     if (frame.mode == Mode::Charts) {
-        for (GpuMesh& mesh : meshes_) mesh.addChartColors();
+        for (GpuMesh& mesh : parts_.meshes()) mesh.addChartColors();
     }
 }
 
 const Material& MeshPass::materialOf(const Part& part) const {
-    return context_.world.scene().materials[part.instance->material];
+    return context_.world.scene().materials[parts_.styles()[part.style].material];
+}
+
+bool MeshPass::isMirrorFloor(const Part& part) const {
+    return instanceOf(part).planarReflection && mayMirror(materialOf(part));
 }
 
 bool MeshPass::hasUnbakedSurfaces() const {
-    return std::any_of(styles_.begin(), styles_.end(), [](const Style& style) { return style.page < 0; });
+    const std::vector<Style>& styles = parts_.styles();
+    return std::any_of(styles.begin(), styles.end(), [](const Style& style) { return style.source == kRealTime; });
 }
 
 void MeshPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     items_.clear();
-    for (const Part& part : parts_) {
-        if (!viewpoint.sees(part.box)) continue;
+    parts_.forEach(Casters::All, [&](const Part& part) {
+        if (!viewpoint.sees(part.box)) return;
         const DepthRange depths = viewpoint.depthsOf(part.box);
         range.farthest = std::max(range.farthest, depths.farthest);
         items_.push_back(
             {std::max(depths.nearest, viewpoint.leastDepthAt(part.box.distanceTo(viewpoint.eye()))), &part});
-    }
+    });
     // The eye is often inside a box, so the triangles of the nearest parts have the last word.
     std::sort(items_.begin(), items_.end(), [](const Item& a, const Item& b) { return a.order < b.order; });
     for (const Item& item : items_) {
         if (item.order >= range.nearest) break;
-        const Instance& instance = *item.part->instance;
+        const Part& part = *item.part;
+        constexpr float kClosestToSkin = 0.05f;  // Of its radius. Only the GPU knows where its triangles are.
         const float clearance =
-            meshes_[instance.mesh].clearance(*item.part->piece, relativeFromObject(instance, viewpoint.eye()));
+            parts_.styles()[part.style].joints > 0
+                ? kClosestToSkin * glm::length(part.box.halfSize)
+                : part.mesh->clearance(*part.piece, relativeFromObject(instanceOf(part), viewpoint.eye()));
         // Coming within a factor of two is enough, and ends the search soon.
         range.nearest = std::min(range.nearest, std::max(item.order, viewpoint.leastDepthAt(clearance) / 2));
     }
 }
 
+// There is one planar reflection, and it goes to the nearest floor in view that asks for it.
+void MeshPass::prepare(const Frame& frame) {
+    if (frame.mode != Mode::Final || context_.detail == Detail::Low) return;
+    const glm::dvec3& eye = frame.viewpoint.eye();
+    const Part* nearest = nullptr;
+    parts_.forEach(Casters::All, [&](const Part& part) {
+        if (!isMirrorFloor(part) || topOf(part.box) >= eye.y || !frame.viewpoint.sees(part.box)) return;
+        if (nearest == nullptr || part.box.distanceTo(eye) < nearest->box.distanceTo(eye)) nearest = &part;
+    });
+    if (nearest != nullptr) mirror_.draw(frame, topOf(nearest->box));
+}
+
 void MeshPass::drawOpaque(const Frame& frame) {
-    prepareStyles(frame);
+    prepareBindings(frame);
     items_.clear();
-    for (const Part& part : parts_) {
+    parts_.forEach(frame.casters, [&](const Part& part) {
         const bool blended = frame.mode == Mode::Final && materialOf(part).alphaMode == AlphaMode::Blend;
-        if (blended || !frame.viewpoint.sees(part.box)) continue;
-        items_.push_back({frame.mode == Mode::DepthOnly ? 0 : opaqueOrder(part.box, frame.viewpoint), &part});
-    }
+        if (blended || !frame.viewpoint.sees(part.box)) return;
+        addItem(frame, part, frame.mode == Mode::DepthOnly ? 0 : opaqueOrder(part.box, frame.viewpoint));
+    });
     sortAndUploadItems(frame.viewpoint);
     drawItems(frame, false);
 }
 
 void MeshPass::drawBlended(const Frame& frame) {
     items_.clear();
-    for (const Part& part : parts_) {
-        if (materialOf(part).alphaMode != AlphaMode::Blend || !frame.viewpoint.sees(part.box)) continue;
-        items_.push_back({-static_cast<float>(glm::distance(part.box.center, frame.viewpoint.eye())), &part});
-    }
+    parts_.forEach(Casters::All, [&](const Part& part) {
+        if (materialOf(part).alphaMode != AlphaMode::Blend || !frame.viewpoint.sees(part.box)) return;
+        addItem(frame, part, -static_cast<float>(glm::distance(part.box.center, frame.viewpoint.eye())));
+    });
     sortAndUploadItems(frame.viewpoint);
     drawItems(frame, true);
 }
 
+void MeshPass::addItem(const Frame& frame, const Part& part, float order) {
+    const MaterialBinding& binding = bindingOf(part, frame.mode);
+    const int source = parts_.styles()[part.style].source;
+    int needs = 0;
+    if (binding.isLit()) {
+        needs = frame.lighting.needsOf(source, part.box);
+        if (frame.mode == Mode::Final && isMirrorFloor(part) && mirror_.isFor(topOf(part.box))) {
+            needs |= kNeedsMirror;
+        } else if (binding.mirrorsRooms() && frame.lighting.rooms().manyReach(part.box, part.moves)) {
+            needs |= kNeedsManyRooms;
+        }
+        if (binding.readsVolume()) volumes_.refresh(part.instance, *frame.lighting.probeField());
+    }
+    items_.push_back({order, &part, needs});
+}
+
 void MeshPass::sortAndUploadItems(const Viewpoint& viewpoint) {
-    const auto key = [](const Item& item) {
+    const auto key = [&](const Item& item) {
         const Part& part = *item.part;
-        return std::tuple(item.order, part.style, part.instance->mesh, part.piece, part.mirrored, &part);
+        return std::tuple(item.order, part.style, item.needs, instanceOf(part).mesh, part.piece, part.mirrored,
+                          part.instance);
     };
     std::sort(items_.begin(), items_.end(), [&](const Item& a, const Item& b) { return key(a) < key(b); });
 
     instanceRows_.clear();
     for (const Item& item : items_) {
-        const Instance& instance = *item.part->instance;
-        const glm::dmat4 transform =
-            glm::translate(relativeFromObject(instance, viewpoint.eye()), glm::dvec3(meshes_[instance.mesh].origin()));
+        const glm::dmat4 transform = glm::translate(relativeFromObject(instanceOf(*item.part), viewpoint.eye()),
+                                                    glm::dvec3(item.part->mesh->origin()));
         instanceRows_.emplace_back(glm::transpose(transform));
     }
     if (!items_.empty()) instanceBuffer_.write(instanceRows_);
 }
 
-void MeshPass::drawItems(const Frame& frame, bool blended) {
-    const MaterialBinding* bound = nullptr;
-    for (auto first = items_.begin(); first != items_.end();) {
-        const Part& part = *first->part;
-        const Style& style = styles_[part.style];
-        const MaterialBinding& binding = *style.bindings[static_cast<int>(frame.mode)];
-        if (blended && frame.passes.drawBlendedBehind(frame, part.box)) bound = nullptr;
-        if (&binding != bound) {
-            if (bound == nullptr || &bound->program() != &binding.program()) {
-                binding.program().use();
-                frame.lighting.bindTextures(binding.program());
-            }
-            binding.bind();
-            frame.lighting.bindLightmap(binding.program(), style.page);
-            bound = &binding;
-        }
+// The items that can share a draw call.
+std::span<const MeshPass::Item> MeshPass::runFrom(std::size_t first, const Frame& frame, bool blended) const {
+    const Item& item = items_[first];
+    const Part& part = *item.part;
+    const Style& style = parts_.styles()[part.style];
+    const MaterialBinding& binding = *bindings_[part.style][static_cast<int>(frame.mode)];
+    const bool choosesLamps =
+        (item.needs & kNeedsLamps) != 0 && frame.lighting.lampsFor(style.source).count() > Lamps::kMaxPerDraw;
+    const bool alone = blended || style.joints > 0 || choosesLamps || binding.readsVolume() || binding.mirrorsRooms();
+    std::size_t end = first + 1;
+    for (; !alone && end < items_.size() && items_[end].needs == item.needs; ++end) {
+        const Part& next = *items_[end].part;
+        if (next.piece != part.piece || next.style != part.style || next.mirrored != part.mirrored) break;
+    }
+    return {&item, end - first};
+}
 
-        const Lamps& lamps = frame.lighting.lampsFor(style.page);
-        const bool alone = blended || (isLit(frame.mode) && lamps.count() > Lamps::kMaxPerDraw);
-        Box box = part.box;
-        auto end = first + 1;
-        for (; !alone && end != items_.end(); ++end) {
-            const Part& next = *end->part;
-            if (next.piece != part.piece || next.style != part.style || next.mirrored != part.mirrored) break;
-            box = boxAround(box, next.box);
+void MeshPass::drawItems(const Frame& frame, bool blended) {
+    const gpu::Program* programInUse = nullptr;
+    const MaterialBinding* bound = nullptr;
+    for (std::size_t first = 0; first < items_.size();) {
+        const std::span<const Item> run = runFrom(first, frame, blended);
+        const Part& part = *run.front().part;
+        const Style& style = parts_.styles()[part.style];
+        if (blended && frame.passes.drawBlendedBehind(frame, paneOf(part, instanceOf(part)))) programInUse = nullptr;
+        MaterialBinding& binding = bindingOf(part, frame.mode);
+        const gpu::Program& program = binding.program(run.front().needs, frame.lighting);
+        if (std::exchange(programInUse, &program) != &program) {
+            program.use();
+            frame.lighting.bindTextures(program);
+            bound = nullptr;
         }
-        if (isLit(frame.mode)) lamps.bind(binding.program(), box);
-        drawRun(frame, {&*first, static_cast<std::size_t>(end - first)}, blended);
-        first = end;
+        if (std::exchange(bound, &binding) != &binding) {
+            binding.bind(program);
+            frame.lighting.bindLightmap(program, style.source);
+        }
+        if (style.joints > 0) joints_.bind(part.instance);
+        bindSurroundings(frame, program, run);
+        drawRun(frame, run, blended);
+        first += run.size();
+    }
+}
+
+// The light that depends on where the parts are.
+void MeshPass::bindSurroundings(const Frame& frame, const gpu::Program& program, std::span<const Item> run) {
+    const Part& part = *run.front().part;
+    const int needs = run.front().needs;
+    const MaterialBinding& binding = bindingOf(part, frame.mode);
+    if ((needs & kNeedsLamps) != 0) {
+        Box box = part.box;
+        for (const Item& item : run) box = boxAround(box, item.part->box);
+        frame.lighting.lampsFor(parts_.styles()[part.style].source).bind(program, box);
+    }
+    if (binding.readsVolume()) volumes_.bind(program, part.instance, frame.viewpoint.eye());
+    if ((needs & kNeedsMirror) != 0) {
+        mirror_.bind(program);
+    } else if (binding.mirrorsRooms()) {
+        frame.lighting.rooms().bind(program, frame.viewpoint, part.box, part.moves);
     }
 }
 
 void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, bool blended) {
     const Part& part = *run.front().part;
-    gpu::VertexArray& vertices = meshes_[part.instance->mesh].vertices();
+    gpu::VertexArray& vertices = part.mesh->vertices();
     const std::size_t firstByte = (run.data() - items_.data()) * sizeof(glm::mat3x4);
     for (int row = 0; row < 3; ++row) {
         vertices.setAttribute(instanceBuffer_, {.location = kInstanceRows + row,

@@ -2,8 +2,10 @@
 
 #include <span>
 
-#include "render/gpu_mesh.hpp"
-#include "render/material_binding.hpp"
+#include "render/joint_buffers.hpp"
+#include "render/mesh_parts.hpp"
+#include "render/planar_mirror.hpp"
+#include "render/probe_volumes.hpp"
 
 namespace sconce::render {
 
@@ -13,49 +15,41 @@ public:
     explicit MeshPass(const Context& context);
 
     void update() override;
-    std::optional<Box> casterBounds() const override { return bounds_; }
+    std::optional<Box> casterBounds() const override { return parts_.bounds(); }
     bool hasUnbakedSurfaces() const override;
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
+    void prepare(const Frame& frame) override;
     void drawOpaque(const Frame& frame) override;
     void drawBlended(const Frame& frame) override;
 
 private:
-    /// What instances must share to be drawn with the same program and textures.
-    struct Style {
-        int material = 0;
-        int page = -1;
-        VertexTraits traits;
-        std::array<std::unique_ptr<MaterialBinding>, kModeCount> bindings;
-    };
-    /// One piece of one instance.
-    struct Part {
-        Box box;
-        const Instance* instance = nullptr;
-        const MeshPiece* piece = nullptr;
-        int style = 0;
-        bool mirrored = false;
-    };
     struct Item {
-        float order;
-        const Part* part;
+        float order = 0;
+        const Part* part = nullptr;
+        int needs = 0;
     };
 
-    void listParts();
-    void placeParts();
-    void prepareStyles(const Frame& frame);
+    const Instance& instanceOf(const Part& part) const { return context_.world.scene().instances[part.instance]; }
     const Material& materialOf(const Part& part) const;
+    bool isMirrorFloor(const Part& part) const;
+    MaterialBinding& bindingOf(const Part& part, Mode mode) { return *bindings_[part.style][static_cast<int>(mode)]; }
+    void prepareBindings(const Frame& frame);
 
+    void addItem(const Frame& frame, const Part& part, float order);
     void sortAndUploadItems(const Viewpoint& viewpoint);
+    std::span<const Item> runFrom(std::size_t first, const Frame& frame, bool blended) const;
     void drawItems(const Frame& frame, bool blended);
+    void bindSurroundings(const Frame& frame, const gpu::Program& program, std::span<const Item> run);
     void drawRun(const Frame& frame, std::span<const Item> run, bool blended);
 
     const Context& context_;
     MaterialTextures textures_;
-    std::vector<GpuMesh> meshes_;
-    std::vector<Style> styles_;
-    std::vector<Part> parts_;
-    std::optional<Box> bounds_;
-    World::Revisions revisions_;
+    MeshParts parts_;
+    JointBuffers joints_;
+    ProbeVolumes volumes_;
+    PlanarMirror mirror_;
+    std::vector<std::array<std::unique_ptr<MaterialBinding>, kModeCount>> bindings_;  ///< For each style.
+    std::uint64_t materialRevision_ = 0;
     std::uint64_t lightFeatureRevision_ = 0;
 
     // Refilled for each drawing.

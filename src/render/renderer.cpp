@@ -8,6 +8,7 @@
 #include "render/exposure.hpp"
 #include "render/lighting.hpp"
 #include "render/mesh_pass.hpp"
+#include "render/probe_pass.hpp"
 #include "render/sky_pass.hpp"
 #include "render/terrain/terrain_pass.hpp"
 #include "render/terrain/water_pass.hpp"
@@ -49,6 +50,7 @@ public:
         if (world.scene().terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
         if (!world.scene().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
         if (world.scene().water) passes_.add(std::make_unique<render::WaterPass>(context_));
+        passes_.add(std::make_unique<render::ProbePass>(context_));
         passes_.add(std::make_unique<render::SkyPass>(context_));
         passes_.add(std::make_unique<render::ParticlePass>(context_));
     }

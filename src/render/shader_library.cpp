@@ -65,6 +65,7 @@ const gpu::Program& ShaderLibrary::program(const std::string& vertexFile, const 
     gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features));
     program.bindBlock("CameraBlock", kCameraBinding);
     program.bindBlock("LightBlock", kLightBinding);
+    program.bindBlock("JointBlock", kJointBinding);
     return programs_.emplace(key, std::move(program)).first->second;
 }
 

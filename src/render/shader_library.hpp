@@ -25,9 +25,10 @@ private:
     std::string text_;
 };
 
-/// The bindings of the uniform blocks in `camera.glsl` and `light_block.glsl`.
+/// The bindings of the uniform blocks in `camera.glsl`, `light_block.glsl` and `mesh.vert`.
 inline constexpr int kCameraBinding = 0;
 inline constexpr int kLightBinding = 1;
+inline constexpr int kJointBinding = 2;
 
 /// A shader file after its features, with each `#include "file"` replaced by that file the first time it is met.
 std::string composeShader(std::string_view file, const Features& features);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/color.hpp"
+#include "core/cube.hpp"
 #include "core/math.hpp"
 #include "scene/sky.hpp"
 
@@ -14,27 +15,6 @@ constexpr int kMipCount = 6;  // As in sky_light.glsl.
 // At larger sides, a texel is as wide as the highlight of its mip, and plain averaging blurs enough.
 constexpr int kConvolvedSide = 16;
 
-// The point on the cube for a place on a face, in texels. OpenGL 3.3 core specification, table 3.21.
-glm::vec3 pointOnCube(int face, const glm::vec2& place, int side) {
-    const glm::vec2 p = place * (2.0f / static_cast<float>(side)) - 1.0f;
-    const float sign = face % 2 == 0 ? 1 : -1;
-    if (face < 2) return {sign, -p.y, -sign * p.x};
-    if (face < 4) return {p.x, sign, sign * p.y};
-    return {sign * p.x, -p.y, sign};
-}
-
-template <class Texel>
-gpu::CubeFaces makeCube(int side, const Texel& texelAt) {
-    gpu::CubeFaces cube;
-    for (int face = 0; face < 6; ++face) {
-        cube[face] = HdrImage(side, side);
-        for (int y = 0; y < side; ++y) {
-            for (int x = 0; x < side; ++x) cube[face].at(x, y) = glm::vec4(glm::vec3(texelAt(face, x, y)), 1);
-        }
-    }
-    return cube;
-}
-
 gpu::CubeFaces sampleSky(const Sky& sky) {
     // Samples lie closer together than an image's pixels, so that a small sun keeps its energy.
     const int steps = sky.type == SkyType::Image ? std::clamp(sky.image.width / (2 * kSharpestSide), 1, 8) : 1;
@@ -45,15 +25,6 @@ gpu::CubeFaces sampleSky(const Sky& sky) {
             sum += skyRadiance(sky, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, kSharpestSide)));
         }
         return sum / static_cast<float>(steps * steps);
-    });
-}
-
-gpu::CubeFaces halved(const gpu::CubeFaces& cube) {
-    return makeCube(cube[0].width / 2, [&](int face, int x, int y) {
-        const HdrImage& from = cube[face];
-        return (from.at(2 * x, 2 * y) + from.at(2 * x + 1, 2 * y) + from.at(2 * x, 2 * y + 1) +
-                from.at(2 * x + 1, 2 * y + 1)) /
-               4.0f;
     });
 }
 

@@ -1,6 +1,4 @@
-#include <glm/gtc/packing.hpp>
-
-#include "scenes.hpp"
+#include "baked_scenes.hpp"
 
 namespace sconce::test {
 namespace {
@@ -9,26 +7,6 @@ RUN_ON_BOTH_APIS(Lightmaps);
 
 PackedTexture oneBlock(PixelFormat format, int side, Bytes bytes) {
     return {.format = format, .width = side, .height = side, .mips = {std::move(bytes)}};
-}
-
-PackedTexture halfTexels(int width, const std::vector<glm::vec3>& texels) {
-    Bytes bytes;
-    for (const glm::vec3& texel : texels) {
-        const std::uint64_t halves = glm::packHalf4x16({texel, 1});
-        for (int shift = 0; shift < 64; shift += 8) bytes.push_back(halves >> shift);
-    }
-    return {.format = PixelFormat::Rgba16F,
-            .width = width,
-            .height = static_cast<int>(texels.size()) / width,
-            .mips = {bytes}};
-}
-
-Scene bakedFloor(const Lightmap& page, const Material& material = {}) {
-    Scene scene = floorScene(material);
-    scene.meshes[0].lightmapUvs = scene.meshes[0].uvs[0];
-    scene.instances[0].lightmap = 0;
-    scene.lightmaps = {page};
-    return scene;
 }
 
 const glm::vec3 kBaked(0.5f, 2, 20);
@@ -126,10 +104,39 @@ TEST(Lightmap, DirectionGivesGlossTheLampsHighlight) {
     EXPECT_LT(middleColor(scene).b, 1e-3f);
 }
 
-TEST(Lightmap, MetalReflectsItAndNotTheSky) {
+TEST(Lightmap, MetalReflectsItAndNotTheSkyWhereNoRoomsWereLookedFor) {
     Scene scene = bakedFloor(evenPage(), {.shading = Shading::Pbr, .metallic = 1, .roughness = 0});
+    scene.reflections.automatic = false;
     scene.sky.color = glm::vec3(100);
     EXPECT_TRUE(within(middleColor(scene), kBaked));
+}
+
+// A tile over the page's top right quarter.
+LightLayer quarterLayer(int light, const glm::ivec3& code) {
+    LayerTile tile{.place = {1, 0}, .scale = 0.01f};
+    tile.codes.fill(code);
+    return {.light = light, .tiles = {tile}};
+}
+
+TEST_P(Lightmaps, LayersAddByTheirLightsAndNeverLeaveLessThanBlack) {
+    Scene scene = bakedFloor({.light = halfTexels(16, std::vector(256, glm::vec3(1)))});
+    scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .intensity = 2, .position = {0, 1, 0}}};
+    scene.lightLayers = {quarterLayer(0, {10, 0, -10})};
+    Stage stage(scene, shot());
+    EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, -0.5f), {3, 1, 0}));
+    EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, 0.5f), {1, 1, 1}));
+    stage.world.set("lamp", 0.25f);
+    EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, -0.5f), {1.5f, 1, 0.5f}));
+}
+
+TEST(Lightmap, TheTerrainsPageTakesLayersToo) {
+    Scene scene = bakedFloor({.light = halfTexels(16, std::vector(256, glm::vec3(1)))});
+    scene.instances.clear();
+    scene.terrain = Terrain{Image<float>(2, 2, 0.0f), {2, 2}, {{}}};
+    scene.terrain->lightmap = 0;
+    scene.lights = {{.mode = LightMode::Switchable}};
+    scene.lightLayers = {quarterLayer(0, {10, 0, 0})};
+    EXPECT_TRUE(within(floorAt(draw(scene, {.show = Show::Lighting}), 0.5f, -0.5f), {2, 1, 1}));
 }
 
 TEST(Lightmap, MultisampledEdgesStayInsideTheirChart) {

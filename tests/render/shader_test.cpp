@@ -1,9 +1,9 @@
 #include <cstring>
 #include <set>
 
+#include "baked_scenes.hpp"
 #include "gpu/program.hpp"
 #include "gpu/target.hpp"
-#include "scenes.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 
@@ -62,6 +62,36 @@ Scene sceneWithEverything() {
     return scene;
 }
 
+// In view, since some variants are made only for the draws that need them. One pixel is enough.
+void drawMovingLight(Scene scene, Detail detail) {
+    const World world(std::move(scene));
+    Renderer renderer(overhearingLoader, world, {.detail = detail});
+    for (const Show show : {Show::Final, Show::Probes})
+        renderer.captureLinear({.camera = world.scene().camera, .size = {1, 1}, .show = show});
+}
+
+void drawEveryMovingLight() {
+    const Material glossy{.shading = Shading::Pbr, .roughness = 0.2f};
+    Scene scene =
+        bakedFloor({.light = halfTexels(1, {glm::vec3(1)}), .direction = halfTexels(1, {glm::vec3(1)})}, glossy);
+    scene.instances.push_back(scene.instances[0]);
+    scene.instances[1].planarReflection = true;
+    scene.lights = {sunFrom({0, 1, 0}), {.mode = LightMode::Switchable}};
+    scene.lightLayers = {{.light = 1, .tiles = {{}}}};
+    scene.reflections.cubemaps.assign(2, evenRoom({{-1, 0, -1}, {1, 1, 1}}, glm::vec3(1)));
+    scene.actors = {{.prefab = addHingedStrip(scene, 2, glossy)}};
+    scene.probeGrid = evenGrid(glm::vec3(1));
+    drawMovingLight(scene, Detail::High);
+    drawMovingLight(scene, Detail::Low);
+
+    scene.probeGrid.reset();
+    scene.lightPlane = {{{-1, 0, -1}, {1, 0, 1}}, HdrImage(1, 1)};
+    scene.lightLayers[0].tiles[0].page = LayerTile::kLightPlane;
+    scene.reflections.cubemaps.pop_back();
+    scene.instances.pop_back();
+    drawMovingLight(scene, Detail::High);
+}
+
 TEST(Shaders, AreValidGlsl330AndEs300) {
     const HeadlessContext context;
     Scene scene = sceneWithEverything();
@@ -77,6 +107,7 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     scene.instances.resize(4);
     const World plainer(scene);
     Renderer(overhearingLoader, plainer, {.detail = Detail::Low}).capture({.size = {4, 4}});
+    drawEveryMovingLight();
     ASSERT_GT(overheardSources().size(), 100);
 
     const TempFolder folder;

@@ -1,11 +1,24 @@
 // Here and in all shaders, "light" is irradiance / pi: what a white surface that faces it gives off.
+
+// See shadows.hpp.
+struct SunMaps {
+    vec4 scale;
+    vec4 x;
+    vec4 y;
+    vec4 depth;
+};
+
 layout(std140) uniform LightBlock {
     vec3 uAmbient;
     vec3 uSkyColor;  // With SKY_CUBES, it multiplies them.
-    vec3 uTowardsSun;
     vec3 uSunLight;
-    mat4 uSunFromRelative;
-    vec4 uCascadeEnds;
-    vec4 uCascades[4];  // The offset and scale that give UVs, and a texel's width.
+    float uSunSpread;  // The tangent of its radius.
+    vec3 uShade;       // A guess at the baked light that is not the sun's, where moving things shade a lightmap.
+    vec4 uPlaneUvs;    // A scale and an offset from X and Z.
+    vec3 uSunRight;
+    vec3 uSunUp;
+    vec3 uTowardsSun;
+    SunMaps uLevelMaps;
+    SunMaps uMovingMaps;
     mat4 uSpotMapFromRelative[16];
 };

@@ -1,11 +1,16 @@
 // The encodings are those of sconce/lightmap.hpp.
+#include "math.glsl"
+#include "shadows.glsl"
+#include "surface.glsl"
+
 #ifdef BAKED
 uniform sampler2D uLightmap;
 uniform sampler2D uLightChroma;
 uniform sampler2D uLightDirection;
+uniform sampler2D uLightLayers;
 uniform vec3 uLightDecoding;  // Scale, range and bias.
 
-vec3 bakedLight(vec2 uv) {
+vec3 decodedLight(vec2 uv) {
     vec3 texel = texture(uLightmap, uv).rgb;
 #if defined(LIGHT_LOG_RGB)
     return uLightDecoding.x * max(exp2(uLightDecoding.y * texel + uLightDecoding.z) - 1.0, 0.0);
@@ -20,4 +25,47 @@ vec3 bakedLight(vec2 uv) {
     return uLightDecoding.x * texel;
 #endif
 }
+
+vec3 bakedLight(Surface s) {
+    vec3 light = decodedLight(s.lightmapUv);
+#ifdef LIGHT_LAYERS
+    light = max(light + texture(uLightLayers, s.lightmapUv).rgb, 0.0);
+#endif
+    return light * s.bakedShare;
+}
+
+#if defined(MOVING_SHADOWS) && !defined(SUN)
+// How much of the sun the level lets through around a point, as far out as the lightmap blurs its shadows.
+float sunAround(Surface s, float texelWidth) {
+    const float USUAL_WAY = 4.0;  // From a shadow to its caster, in metres.
+    float reach = 1.5 * texelWidth + USUAL_WAY * uSunSpread;
+    vec3 n = s.vertexNormal;
+    vec3 a = reach * unit(cross(n, abs(n.x) < 0.6 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)));
+    vec3 b = cross(n, a);
+    float sum = 0.0;
+    for (int i = 0; i < 4; ++i) {
+        vec3 position = s.position + (i < 2 ? a : -a) + (i == 0 || i == 2 ? b : -b);
+        sum += texture(uLevelShadows, placeInMaps(uLevelMaps, SUN_MAP_TEXELS.x, position, n));
+    }
+    return 0.25 * sum;
+}
+
+// Takes away the sun that moving things hide, but only what the lightmap has of it. In the open that is all of it,
+// and in the level's shadows none. At their soft edges, it is whatever the light has above the shade's.
+vec3 withMovingShadows(Surface s, vec3 light) {
+    vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+    float texelArea = length(cross(dFdx(s.position), dFdy(s.position))) /
+                      max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), 1e-12);
+    float hidden = 1.0 - movingVisibility(s.position, s.vertexNormal);
+    if (hidden == 0.0) return light;
+    float around = sunAround(s, min(sqrt(texelArea), 4.0));
+    vec3 sun = uSunLight * (max(dot(s.vertexNormal, uTowardsSun), 0.0) * saturate(4.0 * around));
+    vec3 shade = uShade * mix(1.0, 0.6, smoothstep(0.75, 1.0, around));
+    return light - hidden * clamp(light - shade, vec3(0.0), sun);
+}
+#else
+vec3 withMovingShadows(Surface s, vec3 light) {
+    return light;
+}
+#endif
 #endif

@@ -2,12 +2,6 @@
 #include "shadows.glsl"
 #include "surface.glsl"
 
-// What one light sends to a point, with its shadows.
-struct Beam {
-    vec3 towards;
-    vec3 light;
-};
-
 #ifdef SUN
 Beam sunBeam(Surface s) {
 #ifdef NO_SUN_MAPS
@@ -43,11 +37,15 @@ Beam lampBeam(int lamp, vec3 position, vec3 vertexNormal) {
 
 // The light that comes evenly from all around.
 vec3 ambientLight() {
-#ifdef LAMPS
-    return uAmbient + uLampGlow;
+#ifdef LIGHT_PLANE
+    vec3 light = vec3(0.0);  // Its formula has the scene's.
 #else
-    return uAmbient;
+    vec3 light = uAmbient;
 #endif
+#ifdef LAMPS
+    light += uLampGlow;
+#endif
+    return light;
 }
 
 vec3 lampLight(vec3 position, vec3 normal) {

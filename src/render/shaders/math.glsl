@@ -16,6 +16,10 @@ float maxComponent(vec3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
+float brightness(vec3 color) {
+    return dot(color, vec3(1.0 / 3.0));
+}
+
 // Gives zero for zero, where normalize() gives NaN.
 vec3 unit(vec3 v) {
     return v * inversesqrt(max(dot(v, v), 1e-36));

@@ -11,7 +11,31 @@ layout(location = 4) in vec2 aUv1;
 layout(location = 5) in vec2 aLightmapUv;
 layout(location = 6) in vec4 aColor;
 layout(location = 7) in vec3 aChartColor;
-layout(location = 8) in mat3x4 aInstanceRows;  // From the mesh to positions relative to the eye.
+layout(location = 8) in vec4 aJoints;  // Over 255.
+layout(location = 9) in vec4 aWeights;
+layout(location = 10) in mat3x4 aInstanceRows;  // From the mesh to positions relative to the eye.
+
+#ifdef JOINTS
+layout(std140) uniform JointBlock {
+    vec4 uJointRows[3 * JOINTS];
+};
+
+mat3x4 rowsOfJoint(float code) {
+    int first = 3 * int(code * 255.0 + 0.5);
+    return mat3x4(uJointRows[first], uJointRows[first + 1], uJointRows[first + 2]);
+}
+
+mat3x4 placingRows() {
+    vec4 weights = aWeights / dot(aWeights, vec4(1.0));
+    return mat4(rowsOfJoint(aJoints.x) * weights.x + rowsOfJoint(aJoints.y) * weights.y +
+                rowsOfJoint(aJoints.z) * weights.z + rowsOfJoint(aJoints.w) * weights.w) *
+           aInstanceRows;
+}
+#else
+mat3x4 placingRows() {
+    return aInstanceRows;
+}
+#endif
 
 #ifdef GOURAUD
 #include "lights.glsl"
@@ -23,12 +47,13 @@ vec4 vertexLight(vec3 position, vec3 normal) {
 #endif
 
 void main() {
-    vec3 position = vec4(aPosition, 1.0) * aInstanceRows;
+    mat3x4 placing = placingRows();
+    vec3 position = vec4(aPosition, 1.0) * placing;
     gl_Position = uClipFromRelative * vec4(position, 1.0);
     vPosition = position;
 
     // The cofactors are the inverse transpose up to a scale, whose sign tells a mirroring.
-    mat3 rows = mat3(aInstanceRows);
+    mat3 rows = mat3(placing);
     mat3 cofactorRows = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactorRows[0]) < 0.0 ? -1.0 : 1.0;
     vec3 normal = unit(aNormal * cofactorRows) * handedness;

@@ -1,7 +1,8 @@
 #include "brdf.glsl"
 #include "lightmap.glsl"
 #include "lights.glsl"
-#include "sky_light.glsl"
+#include "probes.glsl"
+#include "reflections.glsl"
 
 // All the light on the vertex normal, whatever the material.
 vec3 incomingLight(Surface s) {
@@ -9,8 +10,12 @@ vec3 incomingLight(Surface s) {
 #ifdef SUN
     light += sunBeam(s).light * max(dot(s.vertexNormal, uTowardsSun), 0.0);
 #endif
-#ifdef BAKED
-    return light + bakedLight(s.lightmapUv) * s.bakedShare;
+#if defined(BAKED)
+    return light + withMovingShadows(s, bakedLight(s));
+#elif defined(PROBES)
+    return light + probeLightOn(s);
+#elif defined(LIGHT_PLANE)
+    return light + planeLightOn(s.position, s.vertexNormal);
 #else
     return light + skyLight(s.vertexNormal);
 #endif
@@ -23,15 +28,18 @@ struct Surroundings {
     vec3 highlight;  // The radiance that a baked lamp adds.
 };
 
-#ifdef BAKED
+#if defined(BAKED)
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
-    vec3 light = bakedLight(s.lightmapUv) * s.bakedShare;
-    // The lightmap is all that is known of the room, so it serves as the reflection too.
+    vec3 unshaded = bakedLight(s);
+    vec3 light = withMovingShadows(s, unshaded);
     Surroundings around = Surroundings(light, light, vec3(0.0));
 #ifdef LIGHT_DIRECTION
     vec4 texel = texture(uLightDirection, s.lightmapUv);
     vec3 toLight = unit(2.0 * texel.rgb - 1.0);
     float focus = texel.a;
+#ifdef MOVING_SHADOWS
+    focus *= brightness(light) / max(brightness(unshaded), 1e-9);
+#endif
     float bakedCosine = dot(s.vertexNormal, toLight);
     float perCosine = 1.0 / max(bakedCosine, 0.2);  // Grazing light would magnify every error.
 #ifdef NORMAL_MAP
@@ -39,24 +47,46 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
     around.light *= clamp(1.0 + (dot(s.normal, toLight) - bakedCosine) * perCosine, 0.5 * (1.0 - focus), 3.0);
 #endif
     // The wider the source, the duller its highlight. Eight bits of direction cannot place a sharp one.
-    s.roughness = max(mix(1.0, s.roughness, focus), 0.2);
-    around.highlight = light * (focus * perCosine) * highlight(s, toEye, toLight);
+    Surface dulled = s;
+    dulled.roughness = max(mix(1.0, s.roughness, focus), 0.2);
+    around.highlight = light * (focus * perCosine) * highlight(dulled, toEye, toLight);
+#if defined(PBR) && (defined(MIRRORS_SKY) || defined(PLANAR_MIRROR))
+    // A picture has all but the lamps already, and on a mirror this would be a smear.
+    around.highlight *= mix(1.0, focus * smoothstep(0.03, 0.2, s.roughness), pictureShare(s));
+#endif
     around.mirrored *= 1.0 - 0.7 * focus;  // Even beside a single lamp, a mirror has a lit room to show.
 #endif
     around.light += ambientLight();
-    around.mirrored += ambientLight();
+    around.mirrored = bakedReflection(s, toEye, light, around.mirrored + ambientLight());
     return around;
+}
+#elif defined(PROBES) && !defined(LOW_DETAIL)
+Surroundings surroundingsOf(Surface s, vec3 toEye) {
+    ProbeLight probe = probeLightAt(s);
+    Beam beam = beamOf(probe);
+    vec3 blurred = glowOn(probe, unit(mirrorDirection(s, toEye)));
+    vec3 mirrored = bakedReflection(s, toEye, blurred + beam.light, blurred + ambientLight());
+    return Surroundings((glowOn(probe, s.normal) + ambientLight()) * s.occlusion, mirrored * s.occlusion,
+                        beam.light * reflectBeam(s, toEye, beam.towards));
+}
+#elif defined(PROBES) || defined(LIGHT_PLANE)
+Surroundings surroundingsOf(Surface s, vec3 toEye) {
+#ifdef PROBES
+    vec3 light = probeLightOn(s) + ambientLight();
+    vec3 mirrored = light;
+#else
+    vec3 light = planeLightOn(s.position, s.normal) + ambientLight();
+    vec3 mirrored = bakedReflection(s, toEye, planeLightAt(s.position), light);
+#endif
+    return Surroundings(light * s.occlusion, mirrored * s.occlusion, vec3(0.0));
 }
 #else
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
-#ifdef PBR
-    // A rough lobe leans towards the normal. Lagarde and de Rousiers, "Moving Frostbite to PBR", 2014.
-    vec3 mirrored = skyRadiance(mix(reflect(-toEye, s.normal), s.normal, square(square(s.roughness))), s.roughness);
-#else
-    vec3 mirrored = skyRadiance(reflect(-toEye, s.normal), 0.0);
+    vec3 mirrored = skyRadiance(mirrorDirection(s, toEye), reflectionRoughness(s)) + ambientLight();
+#ifdef PLANAR_MIRROR
+    mirrored = mix(mirrored, planarRadiance(s, toEye), pictureShare(s));
 #endif
-    return Surroundings((skyLight(s.normal) + ambientLight()) * s.occlusion, (mirrored + ambientLight()) * s.occlusion,
-                        vec3(0.0));
+    return Surroundings((skyLight(s.normal) + ambientLight()) * s.occlusion, mirrored * s.occlusion, vec3(0.0));
 }
 #endif
 

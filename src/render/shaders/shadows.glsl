@@ -9,29 +9,51 @@ const float SHADOW_LIFT = 1.5;
 const float SHADOW_LIFT = 2.2;
 #endif
 
-float filterShadow(sampler2DArrayShadow maps, vec3 point, float layer) {
-    vec4 center = vec4(point.xy, layer, min(point.z, 1.0));
+float filterShadow(sampler2DArrayShadow maps, vec4 center, float texel) {
 #ifdef LOW_DETAIL
     return texture(maps, center);
 #else
     // Four bilinear comparisons make a tent over three texels each way.
-    vec4 a = vec4(0.5, 0.5, 0.0, 0.0) / float(textureSize(maps, 0).x);
+    vec4 a = vec4(0.5, 0.5, 0.0, 0.0) * texel;
     vec4 b = vec4(a.x, -a.y, 0.0, 0.0);
     return 0.25 * (texture(maps, center + a) + texture(maps, center - a) + texture(maps, center + b) +
                    texture(maps, center - b));
 #endif
 }
 
-#ifdef SUN
-uniform sampler2DArrayShadow uSunShadows;
+#if defined(SUN) || defined(MOVING_SHADOWS)
+uniform sampler2DArrayShadow uLevelShadows;
+uniform sampler2DArrayShadow uMovingShadows;
+
+vec3 inSunFrame(vec3 v) {
+    return v * mat3(uSunRight, uSunUp, uTowardsSun);
+}
+
+// The UV, layer and depth of a point in the finest cascade that holds it. Off them all, it lies before every caster.
+vec4 placeInMaps(SunMaps maps, float texel, vec3 position, vec3 normal) {
+    vec3 point = inSunFrame(position);
+    vec4 x = point.x * maps.scale + maps.x;
+    vec4 y = point.y * maps.scale + maps.y;
+    vec4 off = step(0.49, max(abs(x), abs(y)));
+    vec4 chosen = (1.0 - off) * vec4(1.0, off.x, off.x * off.y, off.x * off.y * off.z);
+    float scale = dot(chosen, maps.scale);
+    vec3 lift = inSunFrame(normal) * (SHADOW_LIFT * texel);
+    float depth = (point.z + lift.z / max(scale, 1e-20)) * maps.depth.x + maps.depth.y;
+    return vec4(vec2(dot(chosen, x), dot(chosen, y)) + lift.xy + 0.5, dot(chosen, vec4(0.0, 1.0, 2.0, 3.0)),
+                scale > 0.0 ? clamp(depth, 0.0, 1.0) : 0.0);
+}
+
+float movingVisibility(vec3 position, vec3 normal) {
+#ifdef MOVING_SHADOWS
+    return filterShadow(uMovingShadows, placeInMaps(uMovingMaps, SUN_MAP_TEXELS.y, position, normal), SUN_MAP_TEXELS.y);
+#else
+    return 1.0;
+#endif
+}
 
 float sunVisibility(vec3 position, vec3 normal) {
-    bvec3 beyond = greaterThan(vec3(depthOf(position)), uCascadeEnds.xyz);
-    vec4 cascade = beyond.z ? uCascades[3] : beyond.y ? uCascades[2] : beyond.x ? uCascades[1] : uCascades[0];
-    vec3 point = (uSunFromRelative * vec4(position + normal * (SHADOW_LIFT * cascade.w), 1.0)).xyz;
-    point.xy = point.xy * cascade.z + cascade.xy;
-    float visibility = filterShadow(uSunShadows, point, dot(vec3(beyond), vec3(1.0)));
-    return point.xy == clamp(point.xy, 0.0, 1.0) ? visibility : 1.0;  // Terrain and water reach beyond the maps.
+    vec4 place = placeInMaps(uLevelMaps, SUN_MAP_TEXELS.x, position, normal);
+    return filterShadow(uLevelShadows, place, SUN_MAP_TEXELS.x) * movingVisibility(position, normal);
 }
 #endif
 
@@ -41,6 +63,7 @@ uniform sampler2DArrayShadow uSpotShadows;
 float spotVisibility(vec3 position, vec3 normal, float layer, float texelWidth) {
     vec4 point = uSpotMapFromRelative[int(layer)] * vec4(position + normal * (SHADOW_LIFT * texelWidth), 1.0);
     bool onMap = point.w > 0.0 && point.xy == clamp(point.xy, 0.0, point.w);
-    return onMap ? filterShadow(uSpotShadows, point.xyz / point.w, layer) : 1.0;
+    vec4 place = vec4(point.xy / point.w, layer, min(point.z / point.w, 1.0));
+    return onMap ? filterShadow(uSpotShadows, place, 1.0 / float(textureSize(uSpotShadows, 0).x)) : 1.0;
 }
 #endif

@@ -17,6 +17,12 @@ struct Surface {
     float bakedShare;  // 0 on a back that has no chart: the bake found that no light reaches it.
 };
 
+// What one light sends to a point, with its shadows.
+struct Beam {
+    vec3 towards;
+    vec3 light;
+};
+
 // White and matte.
 Surface plainSurface(vec3 position, vec3 normal) {
     return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0,

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/frame.hpp"
+#include "world/light/layer_sum.hpp"
+
+namespace sconce::render {
+
+/// The lightmaps and the light plane on the GPU, each with the sum of its layers if it has any.
+/// They are named as `LayerTile::page` names them.
+class LightmapPages {
+public:
+    explicit LightmapPages(const Context& context);
+
+    /// Uploads what the lights and doors have changed.
+    void update();
+
+    void addFeatures(Features& features, int page) const;
+    /// Needs the program in use.
+    void bind(const gpu::Program& program, int page) const;
+
+private:
+    struct Page {
+        gpu::Texture light;
+        gpu::Texture chroma;
+        gpu::Texture direction;
+        gpu::Texture layers;
+    };
+
+    const Context& context_;
+    world::LayerSum layerSum_;
+    std::vector<Page> pages_;  ///< The light plane is the first.
+};
+
+}  // namespace sconce::render

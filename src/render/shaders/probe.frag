@@ -1,0 +1,19 @@
+#include "output.glsl"
+#include "probes.glsl"
+
+in vec3 vPosition;
+#ifndef LIGHT_PLANE
+in vec3 vNormal;
+flat in mat3x4 vFirstBands;
+flat in mat3x4 vRest;
+#endif
+out vec4 fragColor;
+
+void main() {
+#ifdef LIGHT_PLANE
+    vec3 light = planeLightAt(vPosition);
+#else
+    vec3 light = lightOn(ProbeLight(vFirstBands, vRest), unit(vNormal)) + uAmbient;
+#endif
+    fragColor = vec4(displayed(light), 1.0);
+}

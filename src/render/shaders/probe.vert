@@ -1,0 +1,30 @@
+#include "camera.glsl"
+
+layout(location = 0) in vec3 aCorner;
+uniform vec3 uOrigin;
+out vec3 vPosition;
+
+#ifndef LIGHT_PLANE
+layout(location = 1) in vec4 aCenterAndRadius;
+layout(location = 2) in mat3x4 aFirstBands;
+layout(location = 5) in mat3x4 aRest;
+out vec3 vNormal;
+flat out mat3x4 vFirstBands;
+flat out mat3x4 vRest;
+#endif
+
+void main() {
+#ifdef LIGHT_PLANE
+    vPosition = uOrigin + aCorner;
+#else
+    vPosition = uOrigin + aCenterAndRadius.xyz + aCorner * aCenterAndRadius.w;
+    vNormal = aCorner;
+    vFirstBands = aFirstBands;
+    vRest = aRest;
+#endif
+    gl_Position = uClipFromRelative * vec4(vPosition, 1.0);
+#ifndef LIGHT_PLANE
+    // The depth range was fitted to the level alone, so a ball outside it is pressed against its ends.
+    if (gl_Position.w > 0.0) gl_Position.z = clamp(gl_Position.z, -0.9999 * gl_Position.w, gl_Position.w);
+#endif
+}

@@ -1,0 +1,71 @@
+#include "render/sun_shadows.hpp"
+
+#include <algorithm>
+
+#include "core/math.hpp"
+
+namespace sconce::render {
+namespace {
+
+bool encloses(const Box& outer, const Box& inner) {
+    const glm::vec3 reach = glm::abs(glm::vec3(inner.center - outer.center)) + inner.halfSize;
+    return glm::all(glm::lessThanEqual(reach, outer.halfSize));
+}
+
+}  // namespace
+
+void SunShadows::update(const glm::vec3& direction, const Viewpoint& viewpoint, const Movers& movers,
+                        const Movers::Changes& changes, Passes& passes, const Lighting& lighting) {
+    worldFromSun_ = frameAround(-glm::normalize(direction));
+
+    // The level's maps cover what moves too, as the terrain may shade it. They leave it room to move in.
+    const Box casters = passes.casterBounds().value_or(Box{.halfSize = glm::vec3(1)});
+    const float radius = glm::length(casters.halfSize);
+    const bool refit =
+        changes.level || !covered_ || !encloses(*covered_, casters) || glm::length(covered_->halfSize) > 2 * radius;
+    constexpr float kRoomToMove = 0.05f;
+    if (refit) covered_ = Box{casters.center, casters.halfSize + (movers.everAny() ? kRoomToMove * radius : 0)};
+    level_.update(worldFromSun_, viewpoint, *covered_, refit, passes, lighting);
+
+    moversInSunFrame_.clear();
+    if (movers.boxes().empty()) return moving_.clear();
+    Box all = movers.boxes().front();
+    for (const Box& box : movers.boxes()) {
+        all = boxAround(all, box);
+        moversInSunFrame_.push_back(inSunFrame(box));
+    }
+    moving_.update(worldFromSun_, viewpoint, all, changes.movers, passes, lighting);
+}
+
+void SunShadows::clear() {
+    level_.clear();
+    moving_.clear();
+    moversInSunFrame_.clear();
+}
+
+Box SunShadows::inSunFrame(const Box& box) const {
+    const glm::mat3 reach(glm::abs(worldFromSun_[0]), glm::abs(worldFromSun_[1]), glm::abs(worldFromSun_[2]));
+    return {box.center * glm::dmat3(worldFromSun_), box.halfSize * reach};
+}
+
+bool SunShadows::movingShadowsReach(const Box& box) const {
+    if (moversInSunFrame_.empty()) return false;
+    const Box receiver = inSunFrame(box);
+    return std::any_of(moversInSunFrame_.begin(), moversInSunFrame_.end(), [&](const Box& mover) {
+        const glm::vec3 offset = receiver.center - mover.center;
+        const glm::vec3 reach = receiver.halfSize + mover.halfSize;
+        return std::abs(offset.x) <= reach.x && std::abs(offset.y) <= reach.y && offset.z <= reach.z;
+    });
+}
+
+void SunShadows::addFeatures(Features& features) const {
+    features.constant("SUN_MAP_TEXELS",
+                      {1.0f / static_cast<float>(level_.side()), 1.0f / static_cast<float>(moving_.side()), 0, 0});
+}
+
+void SunShadows::bind(const gpu::Program& program) const {
+    level_.bind(program, "uLevelShadows");
+    moving_.bind(program, "uMovingShadows");
+}
+
+}  // namespace sconce::render

@@ -1,0 +1,152 @@
+#include "baked_scenes.hpp"
+#include "scene/shine.hpp"
+
+namespace sconce::test {
+namespace {
+
+RUN_ON_BOTH_APIS(Mirrors);
+
+const Material kMirror{.shading = Shading::Pbr, .metallic = 1, .roughness = 0};
+const Bounds kRoom{{-1, 0, -1}, {1, 2, 1}};
+
+Scene litFloor(const Material& material, float light = 1) {
+    return bakedFloor({.light = halfTexels(1, {glm::vec3(light)})}, material);
+}
+
+// Each point of its walls has its own place, plus 2, as its colour.
+Cubemap labeledRoom() {
+    return roomOf(kRoom, {0.2f, 1.2f, -0.3f}, 32, [](const glm::vec3& point, int) { return point + 2.0f; });
+}
+
+glm::vec3 whereRayLeavesRoom(const glm::vec3& from, const glm::vec3& way) {
+    return from - way * maxComponent(-glm::max((kRoom.min - from) / way, (kRoom.max - from) / way));
+}
+
+TEST_P(Mirrors, AFloorShowsEachWallWhereARayFindsIt) {
+    Scene scene = litFloor(kMirror);
+    scene.reflections.cubemaps = {labeledRoom()};
+    Stage stage(scene, shot());
+    const glm::vec3 spot(-0.3f, 0, 0.4f);
+    for (const glm::vec3& way : {glm::vec3(0.9f, 0.5f, 0.1f),
+                                 {-0.5f, 0.4f, -0.1f},
+                                 {0.1f, 0.3f, 0.4f},
+                                 {0.2f, 0.6f, -0.7f},
+                                 {0.1f, 0.9f, -0.1f}}) {
+        stage.view.camera = {.position = spot - way * glm::vec3(1, -1, 1), .lookAt = spot};
+        EXPECT_TRUE(near(glm::vec3(middleOf(stage.draw())), whereRayLeavesRoom(spot, way) + 2.0f, 0.03f));
+    }
+}
+
+TEST(Mirror, ThatMovesShowsTheFloorToo) {
+    Scene scene;
+    addMover(scene, makeQuad({-0.2f, 1, -0.2f}, {0.4f, 0, 0}, {0, 0, 0.4f}), kMirror);
+    scene.probeGrid = evenGrid(glm::vec3(0.01f));
+    scene.reflections.cubemaps = {labeledRoom()};
+    scene.camera = {.position = {-0.2f, 0.5f, 0.3f}, .lookAt = {0, 1, 0}};
+    EXPECT_TRUE(near(middleColor(scene), glm::vec3(0.4f, 0, -0.6f) + 2.0f, 0.03f));
+}
+
+TEST_P(Mirrors, OneFloorBlendsItsRoomsAndShowsTheSkyBeyondThem) {
+    Scene scene = litFloor(kMirror);
+    scene.meshes[0].positions = floorMesh(20).positions;
+    scene.sky.color = {0, 0, 1};
+    scene.reflections.cubemaps = {evenRoom({{-4, 0, -2}, {-0.1f, 3, 2}}, {1, 0, 0}),
+                                  evenRoom({{0.1f, 0, -2}, {4, 3, 2}}, {0, 1, 0}),
+                                  evenRoom({{2, 0, -1}, {3.5f, 2, 1}}, {1, 1, 0})};
+    Stage stage(scene, shot());
+    const auto at = [&](float x) {
+        stage.view.camera = {.position = {x, 1, 0}, .lookAt = {x, 0, 0}};
+        return glm::vec3(middleOf(stage.draw()));
+    };
+    EXPECT_TRUE(near(at(-0.3f), {1, 0, 0}, 0.01f));
+    EXPECT_TRUE(near(at(0), {0.5f, 0.5f, 0}, 0.01f));
+    EXPECT_TRUE(near(at(1), {0, 1, 0}, 0.01f));
+    EXPECT_TRUE(near(at(2.75f), {1, 1, 0}, 0.01f)) << "a room within a room";
+    EXPECT_TRUE(near(at(5), {0, 0, 1}, 0.01f));
+}
+
+TEST(Mirror, OnTheOutsideOfAWallShowsTheSky) {
+    Scene scene = litFloor(kMirror);
+    scene.sky.color = {0, 0, 1};
+    scene.reflections.cubemaps = {evenRoom({{-1, -2, -1}, {1, 0, 1}}, {1, 0, 0})};
+    EXPECT_TRUE(near(middleColor(scene), {0, 0, 1}, 0.01f));
+}
+
+TEST(Cubemap, RoughnessChoosesTheMipAndShadowsDimAllButMirrors) {
+    const auto seen = [](float roughness, float light) {
+        Scene scene = litFloor({.shading = Shading::Pbr, .metallic = 1, .roughness = roughness}, light);
+        scene.reflections.cubemaps = {
+            roomOf(kRoom, kRoom.center(), 16, [](const glm::vec3&, int mip) { return glm::vec3(1, mip, 0); })};
+        return middleColor(scene);
+    };
+    EXPECT_TRUE(near(seen(0.25f, 1), {1, 1, 0}, 0.02f));
+    EXPECT_TRUE(near(seen(0, 0.01f), {1, 0, 0}, 0.02f));
+    EXPECT_LT(seen(0.5f, 0.01f).r, 0.05f);
+}
+
+TEST(Cubemap, ClassicMaterialsMixItInByTheirFormula) {
+    Scene scene = litFloor({.color = {1, 0, 0}, .reflectivity = 0.3f});
+    scene.reflections.cubemaps = {evenRoom(kRoom, {0, 10, 0})};
+    scene.camera.position = {0.96f, 0.28f, 0};
+    const float share = 0.3f * std::pow(1 - 0.28f, 5.0f);
+    EXPECT_TRUE(within(middleColor(scene), {1 - share, 10 * share, 0}));
+    EXPECT_TRUE(within(middleColor(scene, {.options = {.detail = Detail::Low}}), {1, 0, 0}));
+}
+
+TEST(Cubemap, DimsWithItsLamp) {
+    Scene scene = litFloor(kMirror);
+    scene.reflections.cubemaps = {evenRoom(kRoom, glm::vec3(4))};
+    scene.probeGrid = evenGrid(glm::vec3(1));
+    scene.lights = {{.name = "lamp", .mode = LightMode::Switchable}};
+    scene.lightLayers = {evenLayer(*scene.probeGrid, 0, glm::vec3(3))};
+    Stage stage(scene);
+    EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(4)));
+    stage.world.set("lamp", 0);
+    EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(1), 0.03f));
+}
+
+TEST(Shine, RoughNonMetalsTakeNoCubemap) {
+    Scene scene;
+    Material material{.shading = Shading::Pbr, .roughness = 0.7f};
+    EXPECT_FALSE(mirrors(material, scene.textures));
+    material.metallic = 1;
+    EXPECT_TRUE(mirrors(material, scene.textures));
+    material.map(MapSlot::Metallic) = addMap(scene, BytePixel(0));
+    EXPECT_FALSE(mirrors(material, scene.textures));
+    material.map(MapSlot::Roughness) =
+        addMap(scene, paint(8, 8, [](int x, int) { return BytePixel(x == 0 ? 9 : 255); }));
+    EXPECT_TRUE(mirrors(material, scene.textures));
+}
+
+// Above the eye hangs a moving red square, whose edge at x = 0.3 shows on the floor at x = 0.1.
+Scene planarFloor(const Material& material) {
+    Scene scene = litFloor(material);
+    scene.instances[0].planarReflection = true;
+    scene.reflections.planarResolution = 1;
+    addMover(scene, makeQuad({0.3f, 2, -9}, {9, 0, 0}, {0, 0, 9}), {.shading = Shading::Unlit, .color = {1, 0, 0}});
+    addMover(scene, makeBox({-1, -2, -1}, {1, -1, 1}), {.shading = Shading::Unlit});  // Below the floor.
+    return scene;
+}
+
+TEST_P(Mirrors, APlanarFloorShowsWhatMovesExactly) {
+    Stage stage(planarFloor(kMirror), shot());
+    const HdrImage picture = stage.draw();
+    EXPECT_TRUE(near(floorAt(picture, 0.17f, -0.5f), {1, 0, 0}, 0.01f));
+    EXPECT_TRUE(near(floorAt(picture, 0.05f, -0.5f), {0, 0, 0}, 0.01f));
+    EXPECT_TRUE(near(floorAt(picture, 0.5f, 0.1f), {0, 0, 0}, 0.01f));
+    stage.world.setTransform(1, placedAt({-1.5f, 0, 0}));
+    EXPECT_TRUE(near(floorAt(stage.draw(), -0.3f, -0.5f), {1, 0, 0}, 0.01f));
+}
+
+TEST(PlanarMirror, IsBlurredByRoughnessAndBentByTheNormalMap) {
+    const HdrImage rough = draw(planarFloor({.shading = Shading::Pbr, .metallic = 1, .roughness = 0.6f}));
+    EXPECT_GT(floorAt(rough, 0, -0.5f).r, 0.1f);
+    EXPECT_LT(floorAt(rough, 0.17f, -0.5f).r, 0.9f);
+
+    Scene scene = planarFloor(kMirror);
+    scene.materials[0].map(MapSlot::Normal) = addMap(scene, normalTexel({0.3f, 0, 1}));
+    EXPECT_GT(floorAt(draw(scene), -0.05f, -0.5f).r, 0.9f);
+}
+
+}  // namespace
+}  // namespace sconce::test
