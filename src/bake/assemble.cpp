@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "bake/equal_values.hpp"
+#include "scene/rest_pose.hpp"
 #include "scene/terrain_mesh.hpp"
 
 namespace sconce::baking {
@@ -53,6 +54,27 @@ Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Ind
 
 }  // namespace
 
+void addDoorLeaves(Scene& scene) {
+    for (int index = 0; index < std::ssize(scene.actors); ++index) {
+        const Actor& actor = scene.actors[index];
+        if (!actor.door) continue;
+        const Prefab& prefab = scene.prefabs[actor.prefab];
+        const std::vector<glm::mat4> nodes = restTransforms(prefab);
+        for (const Prefab::Part& part : prefab.parts) {
+            int mesh = part.mesh;
+            if (part.skin >= 0) {
+                mesh = static_cast<int>(scene.meshes.size());
+                scene.meshes.push_back(skinned(scene.meshes[part.mesh], prefab.skins[part.skin], nodes));
+            }
+            scene.instances.push_back({.name = actor.name,
+                                       .mesh = mesh,
+                                       .material = part.material,
+                                       .worldFromObject = actor.worldFromPrefab * prefabFromMesh(part, nodes),
+                                       .actor = index});
+        }
+    }
+}
+
 Index addTerrainStandIn(Scene& scene, int mostSamples) {
     if (!scene.terrain) return kNone;
     addObject(scene, terrainMesh(scene, mostSamples)).name = "terrain";
@@ -63,7 +85,7 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
     std::map<Part, std::vector<Index>> parts;
     for (Index i = 0; i < geometry.faces.size(); ++i) {
         const Face& face = geometry.faces[i];
-        if (face.instance != geometry.terrain)
+        if (face.instance != geometry.terrain && geometry.doorOf(face) < 0)
             parts[{face.instance, atlas.charts[face.chart].page, face.twin != kNone}].push_back(i);
     }
 
@@ -84,11 +106,16 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
     }
 
     std::map<int, int> keptMeshes;
+    const auto keep = [&](int& mesh) {
+        const auto [kept, isNew] = keptMeshes.try_emplace(mesh, meshes.size());
+        if (isNew) meshes.push_back(std::move(scene.meshes[mesh]));
+        mesh = kept->second;
+    };
     for (const Instance& instance : scene.instances) {
-        if (instance.kind != ObjectKind::Dynamic) continue;
-        const auto [kept, isNew] = keptMeshes.try_emplace(instance.mesh, meshes.size());
-        if (isNew) meshes.push_back(std::move(scene.meshes[instance.mesh]));
-        instances.emplace_back(instance).mesh = kept->second;
+        if (instance.kind == ObjectKind::Dynamic) keep(instances.emplace_back(instance).mesh);
+    }
+    for (Prefab& prefab : scene.prefabs) {
+        for (Prefab::Part& part : prefab.parts) keep(part.mesh);
     }
     scene.meshes = std::move(meshes);
     scene.instances = std::move(instances);

@@ -4,6 +4,9 @@
 
 namespace sconce::baking {
 
+/// Adds each door as static instances where it is shut, so that it stops and reflects light. Their `actor` is the door.
+void addDoorLeaves(Scene& scene);
+
 /// Adds a mesh for the baker to trace in place of the terrain, and returns its instance, or `kNone` without one.
 Index addTerrainStandIn(Scene& scene, int mostSamples);
 

@@ -76,6 +76,7 @@ Geometry collectGeometry(const Scene& scene, Index terrain) {
     }
     for (glm::vec3& position : geometry.vertices.positions) position += 0.0f;  // -0 becomes 0, so that bits compare.
     geometry.welds = numberEqualValues(geometry.vertices.positions);
+    geometry.bounds = boundsOf(geometry.vertices);
     dropRepeatedFaces(geometry);
     return geometry;
 }

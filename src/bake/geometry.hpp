@@ -27,7 +27,8 @@ struct FacePoint {
 /// Every static triangle of a scene, in level space: the world's, less `origin`.
 struct Geometry {
     const Scene* scene = nullptr;
-    glm::vec3 origin{0};       ///< Zero, unless the level is so far out that floats would be coarse there.
+    glm::vec3 origin{0};  ///< Zero, unless the level is so far out that floats would be coarse there.
+    Bounds bounds;
     Mesh vertices;             ///< Its indices are unused.
     std::vector<Index> welds;  ///< For each vertex, a number shared by all those at the same position.
     std::vector<Face> faces;
@@ -35,6 +36,8 @@ struct Geometry {
 
     const Instance& instanceOf(const Face& face) const { return scene->instances[face.instance]; }
     const Material& materialOf(const Face& face) const { return scene->materials[instanceOf(face).material]; }
+    /// The actor of a door's leaf, which a bake holds where it is shut, or else -1.
+    int doorOf(const Face& face) const { return instanceOf(face).actor; }
     const glm::vec3& corner(const Face& face, int k) const { return vertices.positions[face.vertices[k]]; }
     Index weld(const Face& face, int k) const { return welds[face.vertices[k]]; }
 

@@ -58,7 +58,7 @@ void reportTexels(const Geometry& geometry, const Atlas& atlas, const TexelSet& 
     }
     std::map<std::string, Tally> ofName;
     for (Index i = 0; i < ofInstance.size(); ++i) {
-        if (ofInstance[i].texels == 0) continue;
+        if (ofInstance[i].texels == 0 || geometry.scene->instances[i].actor >= 0) continue;
         Tally& tally = ofName[describe(*geometry.scene, i)];
         tally = {tally.texels + ofInstance[i].texels, tally.buried + ofInstance[i].buried,
                  tally.seen || ofInstance[i].seen};
@@ -93,6 +93,14 @@ void reportLamps(const Tracer& tracer, const Atlas& atlas, Job& job) {
                 "light {} sees only the backs of faces, so it lights nothing; move it out, or flip the mesh around it",
                 light.name.empty() ? std::to_string(i) : '"' + light.name + '"'));
         }
+    }
+}
+
+void reportLayers(std::span<const LightLayer> layers, Job& job) {
+    job.report().layers = layers.size();
+    for (const LightLayer& layer : layers) {
+        for (const LayerTile& tile : layer.tiles) job.report().layerTexels += tile.mip == 0 ? tile.codes.size() : 0;
+        job.stage().bytes += layer.tiles.size() * sizeof(LayerTile) + layer.probeLight.size() * sizeof(ProbeLight);
     }
 }
 

@@ -15,4 +15,6 @@ void reportTexels(const Geometry& geometry, const Atlas& atlas, const TexelSet& 
 /// Warns of lamps that are shut inside something.
 void reportLamps(const Tracer& tracer, const Atlas& atlas, Job& job);
 
+void reportLayers(std::span<const LightLayer> layers, Job& job);
+
 }  // namespace sconce::baking

@@ -12,16 +12,24 @@ constexpr float kSettled = 0.002f;  // The mean share of a patch's light that al
 float meanRelativeGain(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
     constexpr double kDarkShare = 0.01;
     double total = 0;
-    for (const glm::vec3& light : after) total += maxComponent(light);
+    for (const glm::vec3& light : after) total += maxComponent(glm::abs(light));
     if (total == 0) return 0;
     const auto count = static_cast<double>(after.size());
     double sum = 0;
     for (std::size_t i = 0; i < after.size(); ++i)
-        sum += maxComponent(after[i] - before[i]) / (maxComponent(after[i]) + kDarkShare * total / count);
+        sum += maxComponent(glm::abs(after[i] - before[i])) /
+               (maxComponent(glm::abs(after[i])) + kDarkShare * total / count);
     return static_cast<float>(sum / count);
 }
 
 }  // namespace
+
+void Settling::add(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
+    // The gains fall geometrically, which says what the rest of them come to.
+    const float gain = meanRelativeGain(before, after);
+    settled_ = gain * gain <= kSettled * (lastGain_ - gain) || gain < kSettled / 20;
+    lastGain_ = gain;
+}
 
 BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
                            std::span<const Incoming> lampLight)
@@ -36,7 +44,7 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
     parallelFor(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
         // A sealed cavity stays black. If it were white, a stray ray's light would echo in it for ever.
-        if (!atlas.charts[geometry.faces[set.texels[patch.first].sites[0].point().face].chart].frontSeen) return;
+        if (!atlas.charts[patch.chart].frontSeen) return;
         for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
             glm::vec3& albedo = albedos_[texel];
             for (int site = 0; site < kAlbedoSites; ++site)
@@ -49,9 +57,9 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
 }
 
 void BounceSolver::link(const Gatherer& gatherer, int raysPerPatch, std::uint32_t seed, Job& job) {
-    std::vector<Index> patchAt(atlas_.addressCount(), kNone);
+    patchAt_.assign(atlas_.addressCount(), kNone);
     for (Index patch = 0; patch < set_.patches.size(); ++patch) {
-        for (const Texel& texel : set_.texelsOf(set_.patches[patch])) patchAt[texel.address] = patch;
+        for (const Texel& texel : set_.texelsOf(set_.patches[patch])) patchAt_[texel.address] = patch;
     }
     job.forEach(links_.size(), [&](std::size_t index) {
         const Patch& patch = set_.patches[index];
@@ -59,13 +67,14 @@ void BounceSolver::link(const Gatherer& gatherer, int raysPerPatch, std::uint32_
         const int samples = std::min((raysPerPatch + texels - 1) / texels, raysPerPatch / 4);
         std::vector<Index> addresses;
         std::array<Estimate, kPatchTexels> estimates;
-        gatherer.gather(patch, {.samples = samples, .seed = hash(seed, index), .addresses = &addresses}, estimates);
+        gatherer.gather(set_, patch, {.samples = samples, .seed = hash(seed, index), .addresses = &addresses},
+                        estimates);
 
         Links& links = links_[index];
         links.weight = 1 / static_cast<float>(samples * texels);
         for (int t = 0; t < texels; ++t) links.unbounced += estimates[t].light.color / static_cast<float>(texels);
         links.unbouncedRayVariance = estimates[0].variance * static_cast<float>(samples);
-        for (Index& address : addresses) address = patchAt[address];
+        for (Index& address : addresses) address = patchAt_[address];
         std::erase(addresses, kNone);
         links.patches.assign(addresses.begin(), addresses.end());
         gathered_[index] = links.unbounced;
@@ -78,41 +87,44 @@ std::vector<glm::vec3> BounceSolver::reflectedByPatch() const {
     return reflected;
 }
 
+glm::vec3 BounceSolver::gatherAt(Index patch, std::span<const glm::vec3> reflected) const {
+    glm::vec3 sum(0);
+    for (const Index seen : links_[patch].patches) sum += reflected[seen];
+    return sum * links_[patch].weight;
+}
+
 int BounceSolver::bounce(int most) {
     std::vector<glm::vec3> next(links_.size());
     int count = 0;
-    for (float lastGain = 1; count < most && !settled_; ++count) {
+    for (; count < most && !settled(); ++count) {
         const std::vector<glm::vec3> reflected = reflectedByPatch();
-        parallelFor(links_.size(), [&](std::size_t index) {
-            glm::vec3 sum(0);
-            for (const Index patch : links_[index].patches) sum += reflected[patch];
-            next[index] = links_[index].unbounced + sum * links_[index].weight;
-        });
-        // The gains fall geometrically, which says what the rest of them come to.
-        const float gain = meanRelativeGain(gathered_, next);
-        settled_ = gain * gain <= kSettled * (lastGain - gain) || gain < kSettled / 20;
-        lastGain = gain;
+        parallelFor(links_.size(), [&](std::size_t i) { next[i] = links_[i].unbounced + gatherAt(i, reflected); });
+        settling_.add(gathered_, next);
         std::swap(gathered_, next);
     }
     return count;
 }
 
-std::vector<Forecast> BounceSolver::forecast(bool bounced) const {
-    const std::vector<glm::vec3> reflected = bounced ? reflectedByPatch() : std::vector<glm::vec3>(links_.size());
+Forecast BounceSolver::forecastAt(Index patch, std::span<const glm::vec3> reflected) const {
+    float mean = 0;
+    float meanSquare = 0;
+    for (const Index seen : links_[patch].patches) {
+        mean += brightness(reflected[seen]) * links_[patch].weight;
+        meanSquare += square(brightness(reflected[seen])) * links_[patch].weight;
+    }
+    return {mean, std::max(meanSquare - square(mean), 0.0f)};
+}
+
+std::vector<Forecast> BounceSolver::forecast(std::span<const glm::vec3> reflected) const {
     std::vector<Forecast> forecasts(links_.size());
     parallelFor(links_.size(), [&](std::size_t index) {
         const Links& links = links_[index];
-        float mean = 0;
-        float meanSquare = 0;
-        for (const Index patch : links.patches) {
-            mean += brightness(reflected[patch]) * links.weight;
-            meanSquare += square(brightness(reflected[patch])) * links.weight;
-        }
+        const Forecast bounces = forecastAt(index, reflected);
         const Patch& patch = set_.patches[index];
         float lamps = 0;
         for (const Incoming& light : lampLight_.subspan(patch.first, patch.count)) lamps += brightness(light.color);
-        forecasts[index] = {lamps / static_cast<float>(patch.count) + brightness(links.unbounced) + mean,
-                            std::max(meanSquare - square(mean), 0.0f) + links.unbouncedRayVariance};
+        forecasts[index] = {lamps / static_cast<float>(patch.count) + brightness(links.unbounced) + bounces.brightness,
+                            bounces.rayVariance + links.unbouncedRayVariance};
     });
     return forecasts;
 }

@@ -5,10 +5,24 @@
 
 namespace sconce::baking {
 
+inline constexpr int kMostBounces = 400;  ///< Enough for a closed room that reflects 98%.
+
 /// What the sparse gather says of a patch, for planning the final one.
 struct Forecast {
     float brightness = 0;
     float rayVariance = 0;  ///< Of the brightness that one ray brings.
+};
+
+/// Says when further bounces would add next to nothing.
+class Settling {
+public:
+    /// Takes the light of each patch before and after a bounce.
+    void add(std::span<const glm::vec3> before, std::span<const glm::vec3> after);
+    bool settled() const { return settled_; }
+
+private:
+    float lastGain_ = 1;
+    bool settled_ = false;
 };
 
 /// Solves the bouncing of light between patches. One sparse gather finds which patches see which;
@@ -22,7 +36,7 @@ public:
 
     /// Bounces the light `most` times, or until it settles. Returns how often it did.
     int bounce(int most);
-    bool settled() const { return settled_; }
+    bool settled() const { return settling_.settled(); }
 
     /// Averages each patch's light with its neighbours', since the sparse gather is noisy.
     void smooth(std::span<const Neighbors> neighbors);
@@ -30,11 +44,24 @@ public:
     /// What each patch gathers by now, the lamps' direct light aside.
     const std::vector<glm::vec3>& gathered() const { return gathered_; }
 
-    /// `bounced` says whether the final gather will see the light that surfaces reflect.
-    std::vector<Forecast> forecast(bool bounced) const;
+    /// For a final gather that sees each patch reflect this radiance.
+    std::vector<Forecast> forecast(std::span<const glm::vec3> reflected) const;
 
     /// The radiance that each address reflects, for the final gather to read.
     std::vector<glm::vec3> reflectedByAddress() const;
+
+    /// The mean radiance that each patch reflects.
+    std::vector<glm::vec3> reflectedByPatch() const;
+
+    // Other light can bounce by the same links.
+    Index patchAt(Index address) const { return address == kNone ? kNone : patchAt_[address]; }
+    std::span<const Index> patchesSeenBy(Index patch) const { return links_[patch].patches; }
+    const glm::vec3& texelAlbedo(Index texel) const { return albedos_[texel]; }
+    const glm::vec3& patchAlbedo(Index patch) const { return patchAlbedos_[patch]; }
+    /// The light that a patch gathers when each reflects this radiance.
+    glm::vec3 gatherAt(Index patch, std::span<const glm::vec3> reflected) const;
+    /// The brightness of the same, and the variance of one ray's.
+    Forecast forecastAt(Index patch, std::span<const glm::vec3> reflected) const;
 
 private:
     struct Links {
@@ -44,17 +71,16 @@ private:
         float unbouncedRayVariance = 0;
     };
 
-    std::vector<glm::vec3> reflectedByPatch() const;
-
     const Atlas& atlas_;
     const TexelSet& set_;
     std::span<const Incoming> lampLight_;
     std::vector<glm::vec3> albedos_;  ///< Of each texel.
     std::vector<glm::vec3> patchAlbedos_;
     std::vector<glm::vec3> reflectedLamps_;  ///< By each patch.
+    std::vector<Index> patchAt_;
     std::vector<Links> links_;
     std::vector<glm::vec3> gathered_;
-    bool settled_ = false;
+    Settling settling_;
 };
 
 }  // namespace sconce::baking

@@ -154,10 +154,9 @@ void unburyTexel(const Tracer& tracer, const Atlas& atlas, Suspicion suspicion, 
 bool isInTheOpen(const Tracer& tracer, const Atlas& atlas, std::span<const Texel> block) {
     if (block.size() < kPatchTexels) return false;
     const Geometry& geometry = tracer.geometry();
-    const auto chartOf = [&](const Texel& texel) { return geometry.faces[texel.sites[0].point().face].chart; };
     // The first two and the last four are on every row and column between them.
     for (const int i : {0, 1, 12, 13, 14, 15}) {
-        if (chartOf(block[i]) != chartOf(block[0])) return false;
+        if (block[i].chartIn(geometry) != block[0].chartIn(geometry)) return false;
         const Probe probe(tracer, atlas, block[i].sites[0]);
         if (tracer.occluded(probe.upwards())) return false;
         for (int way = 0; way < 4; ++way) {

@@ -78,7 +78,7 @@ public:
         };
         // Earlier passes have made neighbours alike, so only the raw texels count as independent.
         const float variance = (weights.square() * column(RawVariance)).sum();
-        return {{glm::max(mean(Color), 0.0f), mean(Flow)}, std::min(variance, own.variance)};
+        return {{mean(Color), mean(Flow)}, std::min(variance, own.variance)};
     }
 
 private:

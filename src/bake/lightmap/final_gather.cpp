@@ -61,11 +61,14 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
 
     std::vector<glm::vec3> heldBack(set.patches.size());
     job.forEach(set.patches.size(), [&](std::size_t i) {
-        Gatherer::Request request{
-            .samples = counts[i], .seed = hash(plan.seed, i), .expected = outlook[i].x, .reflected = plan.reflected};
+        Gatherer::Request request{.samples = counts[i],
+                                  .seed = hash(plan.seed, i),
+                                  .expected = outlook[i].x,
+                                  .reflected = plan.reflected,
+                                  .layerTracer = plan.layerTracer};
         if (plan.spreadsSpikes)
             request.rayLimit = outlook[i].x * std::max(kSpike, kSpikeInRays / static_cast<float>(counts[i]));
-        heldBack[i] = gatherer.gather(set.patches[i], request, estimatesOf(i));
+        heldBack[i] = gatherer.gather(set, set.patches[i], request, estimatesOf(i));
     });
     if (!plan.spreadsSpikes) return estimates;
 

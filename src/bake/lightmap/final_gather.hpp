@@ -11,6 +11,7 @@ struct FinalGather {
     bool spreadsSpikes = false;
     std::span<const glm::vec3> reflected;
     std::span<const Forecast> forecasts;
+    const Tracer* layerTracer = nullptr;  ///< As in `Gatherer::Request`.
 };
 
 /// Gathers the light of every texel.

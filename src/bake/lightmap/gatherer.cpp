@@ -17,20 +17,24 @@ constexpr int kSamplesPerBatch = 32;  // For each texel: few enough that a batch
 // well.
 class Gatherer::PatchGather {
 public:
-    PatchGather(const Gatherer& gatherer, const Patch& patch, const Request& request)
+    PatchGather(const Gatherer& gatherer, const TexelSet& set, const Patch& patch, const Request& request)
         : gatherer_(gatherer),
+          tracer_(request.layerTracer != nullptr ? *request.layerTracer : gatherer.tracer_),
+          seesSources_(request.layerTracer == nullptr),
           geometry_(gatherer.tracer_.geometry()),
           request_(request),
           texelCount_(patch.count),
-          sites_(sitesOf(geometry_, gatherer.set_, patch)),
-          emitters_(gatherer.emitters_, gatherer.tracer_, sites_, hash(request.seed, 1)),
+          sites_(sitesOf(geometry_, set, patch)),
+          emitters_(gatherer.emitters_, tracer_, seesSources_ ? std::span(sites_) : std::span<SurfacePoint>(),
+                    hash(request.seed, 1)),
           skySamples_(aimedSamples(trialSkyLight())),
           emitterSamples_(aimedSamples(emitters_.lightFound())) {}
 
     glm::vec3 run(std::span<Estimate> estimates) {
         castCosineRays();
-        if (!gatherer_.emitters_.empty()) castAimedRays(emitters_, emitterSamples_, hash(request_.seed, 2));
-        if (!gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, skySamples_, hash(request_.seed, 3));
+        if (seesSources_ && !gatherer_.emitters_.empty())
+            castAimedRays(emitters_, emitterSamples_, hash(request_.seed, 2));
+        if (seesSources_ && !gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, skySamples_, hash(request_.seed, 3));
 
         float variance = 0;
         for (Index t = 0; t < texelCount_; ++t) variance += square(imbalances_[t]) / static_cast<float>(texelCount_);
@@ -46,15 +50,14 @@ private:
     }
 
     float trialSkyLight() const {
-        if (gatherer_.sky_.empty() || request_.expected == 0) return 0;
+        if (!seesSources_ || gatherer_.sky_.empty() || request_.expected == 0) return 0;
         const int count = 2 * static_cast<int>(texelCount_);
         float light = 0;
         for (int i = 0; i < count; ++i) {
             const LightSample aim =
                 gatherer_.sky_.sample(sites_[i].position, latticePoint(i, count, randomPair(~request_.seed)));
             const float cosine = aim.density > 0 ? cosineDensity(sites_[i], aim.ray.direction) : 0;
-            if (cosine > 0 && !gatherer_.tracer_.occluded(aim.ray))
-                light += brightness(aim.radiance) * cosine / aim.density;
+            if (cosine > 0 && !tracer_.occluded(aim.ray)) light += brightness(aim.radiance) * cosine / aim.density;
         }
         return light / static_cast<float>(count);
     }
@@ -104,7 +107,7 @@ private:
                     rays_.push_back({sites_[site].position, direction});
                 }
             }
-            gatherer_.tracer_.intersect(rays_, hits_);
+            tracer_.intersect(rays_, hits_);
             shadeHits(first);
         }
     }
@@ -113,11 +116,8 @@ private:
         // The addresses come first, so that the table's cache misses overlap.
         addresses_.resize(hits_.size());
         for (std::size_t i = 0; i < hits_.size(); ++i) {
-            addresses_[i] = kNone;
-            if (!hits_[i] || hits_[i].back || hits_[i].onRim) continue;
-            const Target& target = gatherer_.targets_[hits_[i].face];
-            const glm::ivec2 texel = interpolate(target.uvs[0], target.uvs[1], target.uvs[2], hits_[i].weights);
-            addresses_[i] = target.firstAddress + texel.y * target.pageSide + texel.x;
+            addresses_[i] = gatherer_.addressOf(hits_[i]);
+            if (addresses_[i] == kNone) continue;
             if (!request_.reflected.empty()) __builtin_prefetch(&request_.reflected[addresses_[i]]);
             if (request_.addresses != nullptr) request_.addresses->push_back(addresses_[i]);
         }
@@ -137,7 +137,7 @@ private:
             return misWeight(cosineDensity(site, ray.direction) * samples,
                              aimedDensity * static_cast<float>(aimedSamples));
         };
-        if (!hit) {
+        if (!hit && seesSources_) {
             const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction);
             return gatherer_.sky_.empty() ? sky
                                           : sky * shareAgainst(gatherer_.sky_.density(ray.direction), skySamples_);
@@ -149,7 +149,7 @@ private:
             heldBack_ += (radiance - kept) / samples;
             radiance = kept;
         }
-        if (!gatherer_.targets_[hit.face].emits) return radiance;
+        if (!gatherer_.targets_[hit.face].emits || !seesSources_) return radiance;
         return radiance + emissionAt(geometry_, hit) * shareAgainst(emitters_.density(ray, hit), emitterSamples_);
     }
 
@@ -190,7 +190,7 @@ private:
                              (cosine / density * misWeight(density, cosine * static_cast<float>(request_.samples)))});
                 }
             }
-            gatherer_.tracer_.transmit(rays_, shares);
+            tracer_.transmit(rays_, shares);
             for (std::size_t i = 0; i < finds.size(); ++i) {
                 add(finds[i].sample, finds[i].texel, finds[i].light * shares[i], rays_[i].direction);
             }
@@ -198,6 +198,8 @@ private:
     }
 
     const Gatherer& gatherer_;
+    const Tracer& tracer_;
+    bool seesSources_;
     const Geometry& geometry_;
     const Request& request_;
     Index texelCount_;
@@ -214,8 +216,8 @@ private:
     std::vector<Index> addresses_;
 };
 
-Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas, const TexelSet& set)
-    : tracer_(tracer), set_(set), emitters_(tracer.geometry()), sky_(tracer.geometry().scene->sky) {
+Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas)
+    : tracer_(tracer), emitters_(tracer.geometry()), sky_(tracer.geometry().scene->sky) {
     for (const Face& face : tracer.geometry().faces) {
         const Page& page = atlas.pages[atlas.charts[face.chart].page];
         targets_.push_back({face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side),
@@ -223,8 +225,9 @@ Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas, const TexelSet& set
     }
 }
 
-glm::vec3 Gatherer::gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const {
-    return PatchGather(*this, patch, request).run(estimates);
+glm::vec3 Gatherer::gather(const TexelSet& set, const Patch& patch, const Request& request,
+                           std::span<Estimate> estimates) const {
+    return PatchGather(*this, set, patch, request).run(estimates);
 }
 
 }  // namespace sconce::baking

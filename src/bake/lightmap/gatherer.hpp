@@ -16,7 +16,7 @@ struct Estimate {
 /// it reads the light that leaves that texel from a table.
 class Gatherer {
 public:
-    Gatherer(const Tracer& tracer, const Atlas& atlas, const TexelSet& set);
+    Gatherer(const Tracer& tracer, const Atlas& atlas);
 
     struct Request {
         int samples = 0;
@@ -25,10 +25,23 @@ public:
         float rayLimit = std::numeric_limits<float>::infinity();  ///< The most brightness that one ray may bounce in.
         std::span<const glm::vec3> reflected;     ///< The radiance that each address reflects. Empty for none.
         std::vector<Index>* addresses = nullptr;  ///< Receives the address of each front that a ray hits.
+        const Tracer* layerTracer = nullptr;  ///< If set, rays are cast with this, and bring only what is reflected.
     };
 
     /// Fills in one estimate for each texel of the patch. Returns the mean light that `rayLimit` held back.
-    glm::vec3 gather(const Patch& patch, const Request& request, std::span<Estimate> estimates) const;
+    glm::vec3 gather(const TexelSet& set, const Patch& patch, const Request& request,
+                     std::span<Estimate> estimates) const;
+
+    /// The texel whose light leaves from a hit, if any.
+    Index addressOf(const Hit& hit) const {
+        if (!hit || hit.back || hit.onRim) return kNone;
+        const Target& target = targets_[hit.face];
+        const glm::ivec2 texel = interpolate(target.uvs[0], target.uvs[1], target.uvs[2], hit.weights);
+        return target.firstAddress + texel.y * target.pageSide + texel.x;
+    }
+
+    const EmitterTree& emitters() const { return emitters_; }
+    const SkySampler& sky() const { return sky_; }
 
 private:
     class PatchGather;
@@ -42,7 +55,6 @@ private:
     };
 
     const Tracer& tracer_;
-    const TexelSet& set_;
     EmitterTree emitters_;
     SkySampler sky_;
     std::vector<Target> targets_;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include <glm/trigonometric.hpp>
-
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
@@ -12,57 +10,6 @@ namespace {
 
 constexpr float kGrazing = 0.25f;  // The cosine below which a face's own flatness starts to show in its shadow.
 constexpr int kMostSamples = 1024;
-
-// A light in level space.
-class Lamp {
-public:
-    Lamp(const Light& light, const glm::vec3& origin)
-        : light_(light),
-          position_(light.position - origin),
-          axis_(normalizeOr(light.direction, {0, -1, 0})),
-          towardsSun_(frameAround(-axis_)),
-          sunRadius_(std::tan(glm::radians(std::min(light.angle, 170.0f)) / 2)),
-          innerCosine_(std::cos(glm::radians(light.innerCone))),
-          outerCosine_(std::cos(glm::radians(light.outerCone))) {}
-
-    bool isSoft() const { return isSun() ? sunRadius_ > 0 : light_.radius > 0; }
-
-    // Irradiance / pi on a surface that faces it.
-    glm::vec3 strengthAt(const glm::vec3& point) const {
-        const glm::vec3 strength = light_.color * (light_.intensity / kPi);
-        if (isSun()) return strength;
-        const float distanceSquared = lengthSquared(point - position_);
-        if (distanceSquared == 0) return glm::vec3(0);
-        float fade = 1 / std::max(distanceSquared, square(light_.radius));
-        if (light_.range > 0) fade *= std::max(1 - square(distanceSquared / square(light_.range)), 0.0f);
-        if (light_.type == LightType::Spot) {
-            const float cosine = glm::dot(point - position_, axis_) / std::sqrt(distanceSquared);
-            fade *=
-                square(std::clamp((cosine - outerCosine_) / std::max(innerCosine_ - outerCosine_, 1e-3f), 0.0f, 1.0f));
-        }
-        return strength * fade;
-    }
-
-    // The ray to a place on the unit disc that the lamp shows to `from`.
-    Ray rayFrom(const glm::vec3& from, const glm::vec2& onDisc) const {
-        if (isSun()) return {from, glm::normalize(towardsSun_ * glm::vec3(onDisc * sunRadius_, 1))};
-        const glm::vec3 toCenter = position_ - from;
-        const glm::vec3 toLamp =
-            toCenter + frameAround(normalizeOr(toCenter, axis_)) * glm::vec3(onDisc * light_.radius, 0);
-        return {from, normalizeOr(toLamp, axis_), glm::length(toLamp) * 0.9999f};  // A lamp may lie on a ceiling.
-    }
-
-private:
-    bool isSun() const { return light_.type == LightType::Directional; }
-
-    const Light& light_;
-    glm::vec3 position_;
-    glm::vec3 axis_;
-    glm::mat3 towardsSun_;
-    float sunRadius_;
-    float innerCosine_;
-    float outerCosine_;
-};
 
 // Lights the texels of one patch.
 class PatchLighter {
@@ -155,20 +102,19 @@ private:
 
 }  // namespace
 
-std::vector<Incoming> lightByLamps(const Tracer& tracer, const TexelSet& set, int samples, std::uint32_t seed,
-                                   Job& job) {
-    std::vector<Lamp> lamps;
-    for (const Light& light : tracer.geometry().scene->lights) {
-        if (light.mode != LightMode::Dynamic) lamps.emplace_back(light, tracer.geometry().origin);
-    }
+std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> lamps, const TexelSet& set, int samples,
+                                   std::uint32_t seed, Job& job, const LampFilter& mayReach) {
     std::vector<Incoming> light(set.texels.size());
     if (lamps.empty()) return light;
 
     job.forEach(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
+        const auto reaches = [&](const Lamp& lamp) { return !mayReach || mayReach(lamp, patch); };
+        if (std::ranges::none_of(lamps, reaches)) return;
         PatchLighter lighter(tracer, set, patch, hash(seed, index));
         std::vector<float> peaks(lamps.size());
-        std::ranges::transform(lamps, peaks.begin(), [&](const Lamp& lamp) { return lighter.peak(lamp); });
+        std::ranges::transform(lamps, peaks.begin(),
+                               [&](const Lamp& lamp) { return reaches(lamp) ? lighter.peak(lamp) : 0; });
         const float total = std::accumulate(peaks.begin(), peaks.end(), 0.0f);
         for (std::size_t i = 0; i < lamps.size(); ++i) {
             if (peaks[i] > 0)

@@ -8,8 +8,6 @@
 namespace sconce::baking {
 namespace {
 
-constexpr int kMostBounces = 400;  // Enough for a closed room that reflects 98%.
-
 // The radiance that each address reflects after all bounces but the last, which is the final gather's.
 std::vector<glm::vec3> solveBounces(BounceSolver& solver, std::span<const Neighbors> neighbors,
                                     const BakeOptions& options, Job& job) {
@@ -46,31 +44,30 @@ float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimat
 
 }  // namespace
 
-std::vector<Incoming> computeLighting(Tracer& tracer, const Atlas& atlas, const TexelSet& set,
-                                      const BakeOptions& options, const Preview& preview, Job& job) {
+std::vector<Incoming> computeLighting(Transport& transport, const Preview& preview, Job& job) {
+    Tracer& tracer = transport.tracer;
+    const TexelSet& set = transport.set;
+    const BakeOptions& options = transport.options;
     const int samples = job.report().samples;
     job.beginStage(Stage::Lamps);
-    std::vector<Incoming> light = lightByLamps(tracer, set, samples, hash(options.seed, 1), job);
+    std::vector<Incoming> light =
+        lightByLamps(tracer, fixedLamps(tracer.geometry()), set, samples, hash(options.seed, 1), job);
     job.stage().rays = tracer.takeRayCount();
 
     job.beginStage(Stage::Bounces);
-    const Gatherer gatherer(tracer, atlas, set);
-    const std::vector<Neighbors> neighbors = findNeighbors(tracer, set);
-    std::vector<glm::vec3> reflected;
-    std::vector<Forecast> forecasts;
-    {
-        BounceSolver solver(tracer.geometry(), atlas, set, light);
-        solver.link(gatherer, std::clamp(samples, 32, 192), hash(options.seed, 2), job);
-        reflected = solveBounces(solver, neighbors, options, job);
-        forecasts = solver.forecast(!reflected.empty());
-        if (preview) preview(withPatchLight(light, set, solver.gathered()));
-    }
+    transport.neighbors = findNeighbors(tracer, set);
+    BounceSolver& solver = transport.solver.emplace(tracer.geometry(), transport.atlas, set, light);
+    solver.link(transport.gatherer, std::clamp(samples, 32, 192), hash(options.seed, 2), job);
+    std::vector<glm::vec3> reflected = solveBounces(solver, transport.neighbors, options, job);
+    transport.reflected = reflected.empty() ? std::vector<glm::vec3>(set.patches.size()) : solver.reflectedByPatch();
+    const std::vector<Forecast> forecasts = solver.forecast(transport.reflected);
+    if (preview) preview(withPatchLight(light, set, solver.gathered()));
     job.stage().rays = tracer.takeRayCount();
 
     job.beginStage(Stage::Gather);
     const bool denoises = options.denoiser == Denoiser::Builtin;
-    std::vector<Estimate> estimates =
-        gatherAll(gatherer, set, neighbors, {samples, hash(options.seed, 3), denoises, reflected, forecasts}, job);
+    std::vector<Estimate> estimates = gatherAll(transport.gatherer, set, transport.neighbors,
+                                                {samples, hash(options.seed, 3), denoises, reflected, forecasts}, job);
     reflected = std::vector<glm::vec3>();
     job.report().noise = relativeNoise(light, estimates);
     job.stage().rays = tracer.takeRayCount();
@@ -78,9 +75,10 @@ std::vector<Incoming> computeLighting(Tracer& tracer, const Atlas& atlas, const 
     // The lamps' light is added afterwards, so that their shadows stay sharp.
     if (denoises) {
         job.beginStage(Stage::Denoise);
-        denoise(tracer.geometry(), set, neighbors, estimates, job);
+        denoise(tracer.geometry(), set, transport.neighbors, estimates, job);
     }
-    for (std::size_t i = 0; i < light.size(); ++i) light[i] += estimates[i].light;
+    for (std::size_t i = 0; i < light.size(); ++i)
+        light[i] += {glm::max(estimates[i].light.color, 0.0f), estimates[i].light.flow};
     return light;
 }
 

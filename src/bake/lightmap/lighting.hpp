@@ -1,14 +1,13 @@
 #pragma once
 
-#include "bake/lightmap/incoming.hpp"
-#include "bake/lightmap/texels.hpp"
+#include "bake/lightmap/transport.hpp"
 
 namespace sconce::baking {
 
 using Preview = std::function<void(const std::vector<Incoming>& lightSoFar)>;
 
-/// The light of each texel: the lamps', then the bounces, a final gather and the denoiser.
-std::vector<Incoming> computeLighting(Tracer& tracer, const Atlas& atlas, const TexelSet& set,
-                                      const BakeOptions& options, const Preview& preview, Job& job);
+/// The light of each texel with every door shut and every switchable light off: the lamps', then the bounces,
+/// a final gather and the denoiser. It completes `transport`.
+std::vector<Incoming> computeLighting(Transport& transport, const Preview& preview, Job& job);
 
 }  // namespace sconce::baking

@@ -4,12 +4,17 @@
 #include <utility>
 
 #include "bake/lightmap/pages.hpp"
-#include "bake/lightmap/stitch.hpp"
 
 namespace sconce::baking {
 namespace {
 
-// The mips of all pages, from `first` on. Each comes from the unstitched one before, so that changes do not add up.
+// The mean direction is 2/3 long under an even glow, and 1 long under a single lamp.
+glm::vec4 encodeDirection(const glm::vec3& mean) {
+    return {normalizeOr(mean, glm::vec3(0, 1, 0)) / 2.0f + 0.5f, std::clamp(3 * glm::length(mean) - 2, 0.0f, 1.0f)};
+}
+
+}  // namespace
+
 std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int first, std::span<const SeamPoint> seams,
                                      StitchScale scale) {
     std::vector<PageImages> levels;
@@ -23,13 +28,6 @@ std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int 
     parallelFor(levels.size(), [&](std::size_t i) { stitch(seams, first + static_cast<int>(i), scale, levels[i]); });
     return levels;
 }
-
-// The mean direction is 2/3 long under an even glow, and 1 long under a single lamp.
-glm::vec4 encodeDirection(const glm::vec3& mean) {
-    return {normalizeOr(mean, glm::vec3(0, 1, 0)) / 2.0f + 0.5f, std::clamp(3 * glm::length(mean) - 2, 0.0f, 1.0f)};
-}
-
-}  // namespace
 
 std::vector<LightMips> makeLightMips(const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light,
                                      std::span<const SeamPoint> seams, BakeReport& report) {

@@ -2,10 +2,14 @@
 
 #include "bake/compress/light.hpp"
 #include "bake/lightmap/incoming.hpp"
-#include "bake/lightmap/seams.hpp"
+#include "bake/lightmap/stitch.hpp"
 #include "bake/lightmap/texels.hpp"
 
 namespace sconce::baking {
+
+/// The mips of all pages, from `first` on. Each comes from the unstitched one before, so that changes do not add up.
+std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int first, std::span<const SeamPoint> seams,
+                                     StitchScale scale);
 
 /// Each page's light, with as many mips as its gutters allow, stitched in every one.
 std::vector<LightMips> makeLightMips(const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light,

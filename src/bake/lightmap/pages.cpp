@@ -10,17 +10,15 @@ enum class State : std::uint8_t { Empty, Covered, Queued, Known };
 // Spreads known texels outwards a ring at a time, each new one the mean of those beside it on its chart.
 class Dilation {
 public:
-    Dilation(const Page& page, HdrImage& image, Image<State>& states) : page_(page), image_(image), states_(states) {}
+    Dilation(const Page& page, const std::vector<bool>& painted, HdrImage& image, Image<State>& states)
+        : page_(page), painted_(painted), image_(image), states_(states) {}
 
     void spread(int rings) {
         std::vector<glm::ivec2> ring;
-        for (int y = 0; y < page_.side; ++y) {
-            for (int x = 0; x < page_.side; ++x) {
-                if (states_.at(x, y) == State::Known) continue;
-                bool touches = false;
-                forEachBeside(
-                    {x, y}, [&](const glm::ivec2& other, float) { touches = touches || state(other) == State::Known; });
-                if (touches) ring.emplace_back(x, y);
+        for (int y = 0; y < page_.owners.height; ++y) {
+            for (int x = 0; x < page_.owners.width; ++x) {
+                const Index owner = page_.owners.at(x, y);
+                if (owner != kNone && painted_[owner]) addBesideKnown(glm::ivec2(x, y) * page_.grid.cell, ring);
             }
         }
         for (int i = 0; i < rings && !ring.empty(); ++i) {
@@ -41,6 +39,19 @@ private:
             // The odd ones share an edge with it. Corners count for less, so that a shadow keeps its line.
             if (image_.contains(other.x, other.y) && page_.ownerOf(other) == owner)
                 visit(other, i % 2 == 1 ? 1.0f : 0.1f);
+        }
+    }
+
+    void addBesideKnown(const glm::ivec2& cell, std::vector<glm::ivec2>& ring) {
+        const glm::ivec2 end = glm::min(cell + page_.grid.cell, page_.side);
+        for (int y = cell.y; y < end.y; ++y) {
+            for (int x = cell.x; x < end.x; ++x) {
+                if (states_.at(x, y) == State::Known) continue;
+                bool touches = false;
+                forEachBeside(
+                    {x, y}, [&](const glm::ivec2& other, float) { touches = touches || state(other) == State::Known; });
+                if (touches) ring.emplace_back(x, y);
+            }
         }
     }
 
@@ -66,6 +77,7 @@ private:
     }
 
     const Page& page_;
+    const std::vector<bool>& painted_;
     HdrImage& image_;
     Image<State>& states_;
 };
@@ -82,17 +94,17 @@ std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
     }
     parallelFor(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
-        const std::size_t page =
-            std::ranges::upper_bound(atlas.pages, set.texels[patch.first].address, {}, &Page::firstAddress) -
-            atlas.pages.begin() - 1;
+        const Index page = atlas.charts[patch.chart].page;
         for (Index i = patch.first; i < patch.first + patch.count; ++i) {
             const Index pixel = set.texels[i].address - atlas.pages[page].firstAddress;
             images[page].pixels[pixel] = glm::vec4(valueOf(i), 1);
             states[page].pixels[pixel] = set.texels[i].burial == Burial::Covered ? State::Covered : State::Known;
         }
     });
+    std::vector<bool> painted(atlas.charts.size());
+    for (const Patch& patch : set.patches) painted[patch.chart] = true;
     parallelFor(images.size(), [&](std::size_t page) {
-        Dilation dilation(atlas.pages[page], images[page], states[page]);
+        Dilation dilation(atlas.pages[page], painted, images[page], states[page]);
         dilation.spread(static_cast<int>(std::ceil(atlas.pages[page].grid.reach())));
         // What is covered further in than filtering reaches keeps its own light.
         std::ranges::replace(states[page].pixels, State::Covered, State::Known);

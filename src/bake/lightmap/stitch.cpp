@@ -112,9 +112,13 @@ void stitch(std::span<const SeamPoint> seams, int mip, StitchScale scale, PageIm
     parallelFor(channels.size(), [&](std::size_t channel) {
         Eigen::VectorXf values(count);
         for (Eigen::Index i = 0; i < count; ++i) values[i] = (*system.unknowns[i])[static_cast<int>(channel)];
-        if (logarithmic) values = (values / dark).array().log1p();
+        // A door's layer may be negative.
+        const bool anyNegative = values.minCoeff() < 0;
+        if (logarithmic) values = values.array().sign() * (values.array().abs() / dark).log1p();
         values = withinLocalRange(system, values, values + changesToClose(system, values));
-        channels[channel] = logarithmic ? (values.array().max(0).expm1() * dark).matrix() : values;
+        if (logarithmic && !anyNegative) values = values.cwiseMax(0);
+        if (logarithmic) values = values.array().sign() * values.array().abs().expm1() * dark;
+        channels[channel] = values;
     });
     for (Eigen::Index i = 0; i < count; ++i) {
         *system.unknowns[i] = {channels[0][i], channels[1][i], channels[2][i], system.unknowns[i]->a};

@@ -13,15 +13,15 @@ constexpr float kLikeNormals = 0.6f;
 // Sorts the texels of one block into patches. The first of each is the one that the others must be joined to.
 void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& block, bool inTheOpen, TexelSet& set) {
     const Geometry& geometry = tracer.geometry();
-    const auto chartOf = [&](const Texel& texel) { return geometry.faces[texel.sites[0].point().face].chart; };
     while (!block.empty()) {
         const Texel seed = block.front();
         Patch patch{.first = static_cast<Index>(set.texels.size()),
+                    .chart = seed.chartIn(geometry),
                     .center = surfaceAt(geometry, seed.sites[0].point()),
-                    .texelSize = atlas.charts[chartOf(seed)].texelSize};
+                    .texelSize = atlas.charts[seed.chartIn(geometry)].texelSize};
         const auto belongs = [&](const Texel& texel) {
             if (texel.address == seed.address) return true;
-            if (chartOf(texel) != chartOf(seed) ||
+            if (texel.chartIn(geometry) != patch.chart ||
                 (texel.burial == Burial::Covered) != (seed.burial == Burial::Covered))
                 return false;
             const SurfacePoint point = surfaceAt(geometry, texel.sites[0].point());

@@ -36,6 +36,8 @@ struct Texel {
     Index address = 0;
     std::array<Site, kSitesPerTexel> sites;
     Burial burial = Burial::None;
+
+    Index chartIn(const Geometry& geometry) const { return geometry.faces[sites[0].point().face].chart; }
 };
 
 inline constexpr int kPatchSide = 4;
@@ -45,6 +47,7 @@ inline constexpr int kPatchTexels = kPatchSide * kPatchSide;
 struct Patch {
     Index first = 0;
     Index count = 0;
+    Index chart = 0;
     SurfacePoint center;
     float texelSize = 0;
 };

@@ -70,7 +70,7 @@ void EmitterTree::split(Index node) {
 EmitterSampler::EmitterSampler(const EmitterTree& tree, const Tracer& tracer, std::span<const SurfacePoint> points,
                                std::uint32_t seed)
     : tree_(tree) {
-    if (tree.empty()) return;
+    if (tree.empty() || points.empty()) return;
     const glm::vec3& center = points[points.size() / 2].position;
     cutTree(center);
 

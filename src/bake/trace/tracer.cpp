@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
+#include <numeric>
 
 #include <embree3/rtcore.h>
 #include <oneapi/tbb/enumerable_thread_specific.h>
@@ -15,7 +17,7 @@ namespace {
 
 constexpr std::size_t kStreamSize = 32;  // As many rays as Embree takes down the tree together.
 
-// Opaque faces are kept apart from the rest, so that only the rest pay for a filter.
+// Opaque faces that never open are kept apart from the rest, so that only the rest pay for a filter.
 enum Group : unsigned { Opaque, SeeThrough, GroupCount };
 
 // Each triangle is grown by a hair, so that no ray slips between two. That traces half as fast again as
@@ -43,16 +45,23 @@ struct Passage {
     float share = 1;
     std::array<Index, 6> faces{};  // The last few, since Embree may report a split triangle more than once.
     std::size_t count = 0;
+    std::array<float, kMostDoorsPassed> stopped{};  // What each open door would have taken, were it shut.
+
+    float shareThrough(std::size_t doors) const {
+        return std::accumulate(stopped.begin(), stopped.begin() + doors, share, std::multiplies<>());
+    }
 };
 
 // What a filter may know of its query. Embree hands back the address of the base.
 struct Query : RTCIntersectContext {
-    Query(const Geometry& level, const Primitives& groups) : geometry(level), primitives(groups) {
+    Query(const Geometry& level, const Primitives& groups, std::span<const int> doors)
+        : geometry(level), primitives(groups), openDoors(doors) {
         rtcInitIntersectContext(this);
     }
 
     const Geometry& geometry;
     const Primitives& primitives;
+    std::span<const int> openDoors;
     const std::function<bool(const Face&)>* wanted = nullptr;
     Passage* passages = nullptr;  // By the ray's id.
 };
@@ -84,6 +93,15 @@ void filter(const RTCFilterFunctionNArguments* arguments) {
 bool isSolid(const Query& query, const Hit& hit, unsigned ray) {
     if (query.wanted != nullptr) return true;
     const float coverage = coverageAt(query.geometry, hit);
+    const auto door = std::ranges::find(query.openDoors, query.geometry.doorOf(query.geometry.faces[hit.face]));
+    if (door != query.openDoors.end()) {
+        const std::size_t index = door - query.openDoors.begin();
+        if (query.passages != nullptr && index < kMostDoorsPassed) {
+            float& stopped = query.passages[ray].stopped[index];
+            stopped += (1 - stopped) * coverage;
+        }
+        return false;
+    }
     if (coverage <= 0 || coverage >= 1) return coverage >= 1;
     if (query.passages == nullptr) {
         // The chance is a hash of the hit, so that a ray which meets a split triangle twice gets one answer.
@@ -117,6 +135,7 @@ struct Tracer::Embree {
     std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
     std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
     Primitives primitives;
+    std::vector<bool> backed;  // Whether another face lies back to back with each.
     tbb::enumerable_thread_specific<Counter, tbb::cache_aligned_allocator<Counter>, tbb::ets_key_per_instance>
         rayCounts;
 
@@ -154,11 +173,11 @@ struct Tracer::Embree {
     }
 };
 
-Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry), embree_(std::make_unique<Embree>()) {
+Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry), embree_(std::make_shared<Embree>()) {
     std::array<std::vector<Index>, GroupCount> groups;
     for (Index i = 0; i < geometry.faces.size(); ++i) {
         const Face& face = geometry.faces[i];
-        const bool opaque = geometry.materialOf(face).alphaMode == AlphaMode::Opaque;
+        const bool opaque = geometry.materialOf(face).alphaMode == AlphaMode::Opaque && geometry.doorOf(face) < 0;
         if (i < face.twin) groups[opaque ? Opaque : SeeThrough].push_back(i);  // One triangle serves both twins.
     }
     for (const Group group : {Opaque, SeeThrough}) embree_->attach(geometry, group, groups[group]);
@@ -172,25 +191,45 @@ Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry), embree_
     findBackedFaces();
 }
 
-Tracer::~Tracer() = default;
+Tracer Tracer::withAllDoorsOpen() const {
+    std::vector<int> doors(geometry_.scene->actors.size());
+    std::iota(doors.begin(), doors.end(), 0);
+    return withOpen(std::move(doors));
+}
+
+Tracer Tracer::withOpen(std::vector<int> doors) const {
+    Tracer view = *this;
+    view.openDoors_ = std::move(doors);
+    view.throughDoorsOnly_ = false;
+    return view;
+}
+
+Tracer Tracer::through(std::vector<int> doors) const {
+    assert(doors.size() <= kMostDoorsPassed);
+    Tracer view = withOpen(std::move(doors));
+    view.throughDoorsOnly_ = !view.openDoors_.empty();
+    return view;
+}
 
 Hit Tracer::intersect(const Ray& ray) const {
     ++embree_->rayCounts.local();
-    Query query(geometry_, embree_->primitives);
+    Query query(geometry_, embree_->primitives, openDoors_);
     const Hit hit = embree_->trace(query, ray);
     return hit.back ? settleSide(hit) : hit;
 }
 
 bool Tracer::occluded(const Ray& ray) const {
     ++embree_->rayCounts.local();
-    Query query(geometry_, embree_->primitives);
+    Query query(geometry_, embree_->primitives, openDoors_);
+    Passage passage;
+    if (throughDoorsOnly_) query.passages = &passage;
     RTCRay result = embreeRay(ray).ray;
     rtcOccluded1(embree_->scene.get(), &query, &result);
-    return result.tfar < 0;
+    return result.tfar < 0 || (throughDoorsOnly_ && passage.shareThrough(openDoors_.size()) == 0);
 }
 
 Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const {
-    Query query(geometry_, embree_->primitives);
+    Query query(geometry_, embree_->primitives, openDoors_);
     query.wanted = &wanted;
     ++embree_->rayCounts.local();
     query.filter = filter<isWantedFront>;
@@ -201,7 +240,7 @@ Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wa
 void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const {
     embree_->rayCounts.local() += rays.size();
     hits.resize(rays.size());
-    Query query(geometry_, embree_->primitives);
+    Query query(geometry_, embree_->primitives, openDoors_);
     for (std::size_t i = 0; i < rays.size(); ++i) {
         hits[i] = embree_->trace(query, rays[i]);
         if (hits[i].back) hits[i] = settleSide(hits[i]);
@@ -213,7 +252,7 @@ void Tracer::transmit(std::span<const Ray> rays, std::vector<float>& shares) con
     shares.resize(rays.size());
     std::array<RTCRay, kStreamSize> stream;
     std::array<Passage, kStreamSize> passages;
-    Query query(geometry_, embree_->primitives);
+    Query query(geometry_, embree_->primitives, openDoors_);
     query.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     query.passages = passages.data();
     for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
@@ -224,7 +263,9 @@ void Tracer::transmit(std::span<const Ray> rays, std::vector<float>& shares) con
             passages[i] = {};
         }
         rtcOccluded1M(embree_->scene.get(), &query, stream.data(), count, sizeof(RTCRay));
-        for (unsigned i = 0; i < count; ++i) shares[first + i] = stream[i].tfar < 0 ? 0 : passages[i].share;
+        for (unsigned i = 0; i < count; ++i)
+            shares[first + i] =
+                stream[i].tfar < 0 ? 0 : passages[i].shareThrough(throughDoorsOnly_ ? openDoors_.size() : 0);
     }
 }
 
@@ -260,13 +301,13 @@ void Tracer::findBackedFaces() {
                 backed[face] = backed[other.face] = true;
         }
     });
-    backed_.assign(backed.begin(), backed.end());
+    embree_->backed.assign(backed.begin(), backed.end());
 }
 
 // Where two faces lie back to back, Embree reports either. The one that turns towards the ray is the one seen.
 Hit Tracer::settleSide(const Hit& hit) const {
     const Hit turned = turnToTwin(geometry_, hit);
-    if (!turned.back || !backed_[hit.face]) return turned;
+    if (!turned.back || !embree_->backed[hit.face]) return turned;
     Hit front = faceBehind(hit);
     front.distance = hit.distance;
     return front ? front : hit;

@@ -28,14 +28,22 @@ struct Hit : FacePoint {
     explicit operator bool() const { return face != kNone; }
 };
 
+/// The most doors that light is followed through in turn.
+inline constexpr std::size_t kMostDoorsPassed = 2;
+
 /// Casts rays at the geometry through Embree, from any thread. Rays pass the clear parts of masks,
-/// and translucent surfaces by chance. The faces must keep their corners for as long as it is used.
+/// and translucent surfaces by chance. Doors are shut. The faces must keep their corners for as long as it is used.
 class Tracer {
 public:
     enum class Use { FewRays, ManyRays };
 
     Tracer(const Geometry& geometry, Use use);
-    ~Tracer();
+
+    // These share the tree, and cost nothing to make. A door is known by its actor.
+    Tracer withAllDoorsOpen() const;
+    Tracer withOpen(std::vector<int> doors) const;
+    /// Its shadow rays carry only the light that needs each of these doors to be open.
+    Tracer through(std::vector<int> doors) const;
 
     const Geometry& geometry() const { return geometry_; }
 
@@ -62,8 +70,9 @@ private:
     Hit settleSide(const Hit& hit) const;
 
     const Geometry& geometry_;
-    std::unique_ptr<Embree> embree_;
-    std::vector<bool> backed_;  ///< Whether another face lies back to back with each.
+    std::shared_ptr<Embree> embree_;
+    std::vector<int> openDoors_;
+    bool throughDoorsOnly_ = false;
 };
 
 }  // namespace sconce::baking

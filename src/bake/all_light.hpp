@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bake/compress/light.hpp"
+#include "bake/job.hpp"
+#include "bake/unwrap/atlas.hpp"
+
+namespace sconce::baking {
+
+/// All that a bake finds out about an unwrapped level's light, before it is compressed.
+struct AllLight {
+    std::vector<LightMips> pages;  ///< With every door shut and every switchable light off.
+    std::vector<HdrImage> usual;   ///< Each page with the switchable lights on. Empty if that is no different.
+    std::optional<ProbeGrid> probeGrid;
+    std::optional<LightPlane> lightPlane;
+    std::vector<LightLayer> layers;
+    std::vector<Cubemap> cubemaps;
+};
+
+/// Runs the stages from the texels to the reflections.
+AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, Job& job);
+
+}  // namespace sconce::baking

@@ -1,0 +1,168 @@
+#include "bake/layers/layer_texels.hpp"
+
+#include <algorithm>
+
+#include "bake/lightmap/denoise.hpp"
+#include "bake/lightmap/final_gather.hpp"
+#include "bake/lightmap/lamps.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr int kFewestLayerSamples = 3;
+
+class RegionLighter {
+public:
+    RegionLighter(const Transport& transport, Layer& layer, const PatchRegion& region,
+                  std::span<const float> otherLight, Job& job)
+        : transport_(transport),
+          layer_(layer),
+          region_(region),
+          otherLight_(otherLight),
+          job_(job),
+          shadows_(transport.tracer.through(layer.doors())),
+          samples_(job.report().samples),
+          seed_(hash(transport.options.seed, layer.source != nullptr ? layer.source->light : -1,
+                     layer.doorway != nullptr ? layer.doorway->door() : -1)) {}
+
+    std::vector<Incoming> run(const LayerSolver& solver) {
+        std::vector<Incoming> light = lightByPassingLamps();
+        std::vector<Estimate> estimates(light.size());
+        if (layer_.doorway != nullptr) {
+            job_.forEach(region_.patches.size(), [&](std::size_t i) { lookThroughDoor(i, estimates); });
+        }
+
+        std::vector<glm::vec3> direct(light.size());
+        for (std::size_t i = 0; i < light.size(); ++i) direct[i] = light[i].color + estimates[i].light.color;
+        replaceDirect(direct);
+        solver.bounce(layer_);
+
+        const std::vector<Estimate> bounced = gatherBounces(direct);
+        for (std::size_t i = 0; i < light.size(); ++i) {
+            estimates[i].light += bounced[i].light;
+            estimates[i].variance += bounced[i].variance;
+        }
+        if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, estimates, job_);
+        for (std::size_t i = 0; i < light.size(); ++i) light[i] += estimates[i].light;
+        return light;
+    }
+
+private:
+    bool denoises() const { return transport_.options.denoiser != Denoiser::Off; }
+
+    // How much of a patch's light is this layer's.
+    float shareOf(Index patch) const {
+        return layer_.brightnessAt(patch) / (layer_.brightnessAt(patch) + otherLight_[patch] + layer_.faintest);
+    }
+
+    std::vector<Incoming> lightByPassingLamps() const {
+        const auto mayReach = [&](const Lamp& lamp, const Patch& patch) {
+            const float slack = kPatchSide * patch.texelSize + lamp.radius();
+            return layer_.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), slack);
+        };
+        return lightByLamps(shadows_, layer_.lamps, region_.set, samples_, hash(seed_, 1), job_, mayReach);
+    }
+
+    void lookThroughDoor(std::size_t index, std::span<Estimate> estimates) const {
+        const Doorway& doorway = *layer_.doorway;
+        const auto seesDoor = [&](Index patch) { return !doorway.glimpsesOf(patch).empty(); };
+        if (std::ranges::none_of(transport_.neighbors[region_.patches[index]], seesDoor)) return;
+
+        const Patch& patch = region_.set.patches[index];
+        const std::vector<SurfacePoint> sites = sitesOf(transport_.geometry(), region_.set, patch);
+        const float share = shareOf(region_.patches[index]);
+        // Two halves, whose difference measures the noise.
+        const int count = std::max(static_cast<int>(static_cast<float>(samples_) * share / 4), kFewestLayerSamples);
+        std::optional<SourceFinder> sources;
+        if (layer_.hasSources()) {
+            sources.emplace(transport_.gatherer.emitters(), transport_.gatherer.sky(), shadows_, sites, count,
+                            hash(seed_, 2, index));
+        }
+        float variance = 0;
+        std::vector<Glimpse> glimpses;
+        for (Index t = 0; t < patch.count; ++t) {
+            std::array<Incoming, 2> halves;
+            for (Index half = 0; half < 2; ++half) {
+                const SurfacePoint& site = sites[half * patch.count + t];
+                const glm::vec2 shift = latticePoint(static_cast<int>(t * 7 % kPatchTexels + half * kPatchTexels),
+                                                     2 * kPatchTexels, randomPair(hash(seed_, 3, index)));
+                glimpses.clear();
+                doorway.look(site, count, shift, sources ? &*sources : nullptr, glimpses);
+                for (const Glimpse& glimpse : glimpses)
+                    halves[half].add(layer_.admitted(glimpse) * glimpse.weight, glimpse.direction);
+                if (!sources) continue;
+                sources->aim(site.position, doorway.coneFrom(site), shift, [&](const glm::vec3& light, const Ray& ray) {
+                    halves[half].add(light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
+                });
+            }
+            variance += square(brightness(halves[0].color - halves[1].color) / 2) / static_cast<float>(patch.count);
+            estimates[patch.first + t].light = (halves[0] += halves[1]) * 0.5f;
+        }
+        for (Estimate& estimate : estimates.subspan(patch.first, patch.count)) estimate.variance = variance;
+    }
+
+    void replaceDirect(std::span<const glm::vec3> direct) {
+        for (std::size_t i = 0; i < region_.patches.size(); ++i) {
+            const Patch& patch = region_.set.patches[i];
+            glm::vec3 sum(0);
+            for (const glm::vec3& light : direct.subspan(patch.first, patch.count)) sum += light;
+            layer_.direct[region_.patches[i]] = sum / static_cast<float>(patch.count);
+        }
+    }
+
+    std::vector<glm::vec3> reflectedByAddress(std::span<const glm::vec3> direct) const {
+        const TexelSet& whole = transport_.set;
+        std::vector<glm::vec3> reflected(transport_.atlas.addressCount());
+        for (Index patch = 0; patch < whole.patches.size(); ++patch) {
+            if (layer_.reflected[patch] == glm::vec3(0)) continue;
+            for (const Texel& texel : whole.texelsOf(whole.patches[patch]))
+                reflected[texel.address] = layer_.reflected[patch];
+        }
+        for (std::size_t i = 0; i < region_.patches.size(); ++i) {
+            const Index patch = region_.patches[i];
+            for (Index t = 0; t < whole.patches[patch].count; ++t) {
+                const Index texel = whole.patches[patch].first + t;
+                reflected[whole.texels[texel].address] =
+                    transport_.solver->texelAlbedo(texel) *
+                    (direct[region_.set.patches[i].first + t] + layer_.bounced[patch]);
+            }
+        }
+        return reflected;
+    }
+
+    std::vector<Estimate> gatherBounces(std::span<const glm::vec3> direct) const {
+        if (transport_.options.bounces == 0) return std::vector<Estimate>(direct.size());
+        std::vector<Forecast> forecasts;
+        float meanShare = 0;
+        for (const Index patch : region_.patches) {
+            forecasts.push_back({layer_.brightnessAt(patch) + otherLight_[patch],
+                                 transport_.solver->forecastAt(patch, layer_.reflected).rayVariance});
+            meanShare += shareOf(patch) / static_cast<float>(region_.patches.size());
+        }
+        const Tracer open = transport_.tracer.withOpen(layer_.doorway != nullptr ? std::vector{layer_.doorway->door()}
+                                                                                 : std::vector<int>());
+        const std::vector<glm::vec3> reflected = reflectedByAddress(direct);
+        const int samples =
+            std::max(static_cast<int>(std::lround(static_cast<float>(samples_) * meanShare)), kFewestLayerSamples);
+        return gatherAll(transport_.gatherer, region_.set, region_.neighbors,
+                         {samples, hash(seed_, 4), denoises(), reflected, forecasts, &open}, job_);
+    }
+
+    const Transport& transport_;
+    Layer& layer_;
+    const PatchRegion& region_;
+    std::span<const float> otherLight_;
+    Job& job_;
+    Tracer shadows_;
+    int samples_;
+    std::uint32_t seed_;
+};
+
+}  // namespace
+
+std::vector<Incoming> lightLayerTexels(const Transport& transport, const LayerSolver& solver, Layer& layer,
+                                       const PatchRegion& region, std::span<const float> otherLight, Job& job) {
+    return RegionLighter(transport, layer, region, otherLight, job).run(solver);
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "bake/lightmap/seams.hpp"
+#include "bake/probes/probes.hpp"
+
+namespace sconce::baking {
+
+struct BakedLayers {
+    std::vector<LightLayer> layers;
+    /// The light of each texel with every switchable light on and every door shut. Empty if there are no layers.
+    std::vector<Incoming> usual;
+    /// The same with the doors ajar, which says where light comes from in the rooms that only they light.
+    std::vector<Incoming> ajar;
+};
+
+/// Bakes what each switchable light adds to `base`, and what each door or pair of doors adds to each of those.
+BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
+                       const ProbeBaker& probes, Job& job);
+
+}  // namespace sconce::baking

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "bake/lightmap/bounces.hpp"
+
+namespace sconce::baking {
+
+/// How light travels in a level whose doors are shut. The lightmaps find it out, and the probes and layers use it too.
+struct Transport {
+    Tracer& tracer;
+    const Atlas& atlas;
+    const TexelSet& set;
+    const BakeOptions& options;
+    Gatherer gatherer{tracer, atlas};
+
+    std::vector<Neighbors> neighbors;
+    std::optional<BounceSolver> solver;
+    std::vector<glm::vec3> reflected;  ///< By each patch, of the light that cannot be switched.
+
+    const Geometry& geometry() const { return tracer.geometry(); }
+    /// The patch whose light leaves from a hit, if any.
+    Index patchOf(const Hit& hit) const { return solver->patchAt(gatherer.addressOf(hit)); }
+};
+
+/// A patch's entry in a table, or black for no patch.
+inline glm::vec3 valueAt(std::span<const glm::vec3> table, Index patch) {
+    return patch == kNone ? glm::vec3(0) : table[patch];
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "bake/lightmap/transport.hpp"
+
+namespace sconce::baking {
+
+/// Probes in front of every surface that is seen, in level space, with no light yet.
+ProbeGrid placeProbes(const Transport& transport);
+
+/// Whether a point is inside something solid, or outside a level that is made only of inner walls.
+bool isBuried(const Transport& transport, const glm::vec3& point);
+
+}  // namespace sconce::baking

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "bake/layers/layer.hpp"
+#include "scene/probe_light.hpp"
+
+namespace sconce::baking {
+
+/// The light at a point in the air, as a probe and as the light plane keep it.
+struct PointLight {
+    ProbeLight allRound;
+    glm::vec3 fromAbove{0};  ///< Suns included.
+};
+
+/// Measures the light at points in the air. It keeps what each one's rays met, so that a layer needs few new rays.
+class PointGather {
+public:
+    /// Each point's rays cover `cone`.
+    PointGather(const Transport& transport, std::vector<glm::vec3> points, const Cone& cone, int rays, Job& job);
+
+    /// With every door shut and every switchable light off.
+    std::span<const PointLight> fixedLight() const { return fixedLight_; }
+
+    std::vector<PointLight> lightOf(const Layer& layer) const;
+
+private:
+    class Sum;
+
+    std::span<const glm::vec3> directionsOf(std::size_t point) const;
+    void addReflected(std::size_t point, std::span<const glm::vec3> reflected, Sum& sum) const;
+    void addLamps(std::size_t point, const Layer& layer, const Tracer& shadows, Sum& sum) const;
+    void addDoorway(std::size_t point, const Layer& layer, const Tracer& shadows, Sum& sum) const;
+    SourceFinder sourcesAt(std::size_t point, const Tracer& shadows, int rays) const;
+    PointLight gatherFixed(std::size_t point, const Layer& fixed);
+
+    const Transport& transport_;
+    std::vector<glm::vec3> points_;
+    Cone cone_;
+    std::size_t rays_;
+    std::vector<glm::vec3> directions_;  ///< Several lattices, so that neighbours do not share their errors.
+    std::vector<Index> patchesMet_;      ///< By each ray of each point.
+    std::vector<PointLight> fixedLight_;
+};
+
+}  // namespace sconce::baking

@@ -1,0 +1,61 @@
+#include "bake/probes/probes.hpp"
+
+#include <algorithm>
+
+#include "bake/layers/layer_tiles.hpp"
+#include "bake/probes/placement.hpp"
+
+namespace sconce::baking {
+namespace {
+
+// A probe has no denoiser, so it needs many times a texel's rays; but probes should stay a small part of a bake.
+int raysForEach(std::size_t points, const Transport& transport, Job& job) {
+    constexpr double kShareOfRays = 0.1;
+    const double rays = kShareOfRays * static_cast<double>(transport.set.texels.size()) * job.report().samples;
+    const double fewest = transport.options.quality == Quality::Draft ? 96 : 192;
+    return static_cast<int>(std::clamp(rays / static_cast<double>(points + 1), fewest, 2048.0));
+}
+
+}  // namespace
+
+ProbeBaker::ProbeBaker(const Transport& transport, Job& job) {
+    const Geometry& geometry = transport.geometry();
+    const auto gatherAt = [&](std::vector<glm::vec3> points, const Cone& cone) {
+        job.report().probes = points.size();
+        const int rays = raysForEach(points.size(), transport, job);
+        return gather_.emplace(transport, std::move(points), cone, rays, job).fixedLight();
+    };
+    if (geometry.scene->probeSettings.type == ProbeType::Plane) {
+        const PlaneLayout& layout = layout_.emplace(transport);
+        plane_ = {{layout.bounds().min + geometry.origin, layout.bounds().max + geometry.origin},
+                  layout.paint(gatherAt(layout.openPoints(), Cone::hemisphere({0, 1, 0})))};
+        job.stage().bytes = plane_->light.pixels.size() * sizeof(glm::vec4);
+    } else if (geometry.scene->probeSettings.type == ProbeType::Grid) {
+        ProbeGrid& grid = grid_.emplace(placeProbes(transport));
+        std::vector<glm::vec3> points;
+        for (const Probe& probe : grid.probes) points.push_back(positionOf(grid, probe));
+        const std::span<const PointLight> light = gatherAt(std::move(points), Cone::sphere());
+        for (std::size_t i = 0; i < light.size(); ++i) grid.probes[i].light = light[i].allRound;
+        grid.origin += geometry.origin;
+        job.stage().bytes = grid.probes.size() * sizeof(Probe);
+    }
+}
+
+void ProbeBaker::addLayer(const Layer& layer, LightLayer& kept) const {
+    if (!gather_) return;
+    const std::vector<PointLight> light = gather_->lightOf(layer);
+    if (layout_) {
+        return cutIntoTiles(layout_->paint(light), LayerTile::kLightPlane, 0, layer.faintest, layer.storedScale(),
+                            kept.tiles);
+    }
+    for (std::uint32_t i = 0; i < light.size(); ++i) {
+        const float fixed = brightness(meanLight(gather_->fixedLight()[i].allRound));
+        if (brightness(glm::abs(meanLight(light[i].allRound))) < layer.leastShown(fixed)) continue;
+        ProbeLight& stored = kept.probeLight.emplace_back(light[i].allRound);
+        for (glm::vec3& harmonic : stored.harmonics) harmonic *= layer.storedScale();
+        stored.beam *= layer.storedScale();
+        kept.probes.push_back(i);
+    }
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,161 @@
+#include "bake/reflections/rooms.hpp"
+
+#include <algorithm>
+
+#include "bake/trace/sampling.hpp"
+#include "core/cube.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr std::size_t kMostCubemaps = 32;
+constexpr int kMostRoomTrials = 256;
+constexpr float kEyeHeight = 1.6f;
+constexpr float kSkyDistance = 20;  // In lengths of the level.
+// A room must add this share of the area of the first, the largest. Smaller nooks borrow their neighbour's.
+constexpr float kLeastRoomShare = 0.04f;
+
+struct WallHit {
+    float coordinate;
+    float area;
+};
+
+float medianByArea(std::vector<WallHit>& hits) {
+    std::ranges::sort(hits, {}, &WallHit::coordinate);
+    float half = 0;
+    for (const WallHit& hit : hits) half += hit.area / 2;
+    for (const WallHit& hit : hits) {
+        if ((half -= hit.area) <= 0) return hit.coordinate;
+    }
+    return hits.back().coordinate;
+}
+
+// A wall counts for the room that it faces.
+bool holds(const Bounds& box, const Patch& patch) {
+    const glm::vec3 point = patch.center.position + patch.center.faceNormal * patch.texelSize;
+    return glm::clamp(point, box.min, box.max) == point;
+}
+
+// The middle of a room, though no higher than a head, since floors and those who walk on them do most of the mirroring.
+// Along an axis on which it is open, the point stays where it is.
+glm::vec3 middleOfRoom(const Bounds& box, const Bounds& level, glm::vec3 point) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (box.size()[axis] <= 2 * maxComponent(level.size())) point[axis] = box.center()[axis];
+    }
+    if (box.min.y >= level.min.y - kEyeHeight) point.y = std::min(box.center().y, box.min.y + kEyeHeight);
+    return point;
+}
+
+Cubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& patch) {
+    const Ray outwards{patch.center.position, patch.center.faceNormal, 2 * kEyeHeight};
+    const Hit opposite = tracer.intersect(outwards);
+    Cubemap room{.position = outwards.at((opposite ? opposite.distance : outwards.length) / 2)};
+    room.box = roomAround(tracer, room.position);
+    for (int round = 0; round < 2; ++round) {
+        const glm::vec3 middle = middleOfRoom(room.box, level, room.position);
+        const Bounds box = roomAround(tracer, middle);
+        if (!holds(box, patch)) break;
+        room = {middle, box};
+    }
+    return room;
+}
+
+bool movingThingsReflect(const Scene& scene) {
+    const auto reflects = [&](const auto& part) { return showsReflections(scene.materials[part.material]); };
+    return std::ranges::any_of(scene.prefabs,
+                               [&](const Prefab& prefab) { return std::ranges::any_of(prefab.parts, reflects); }) ||
+           std::ranges::any_of(scene.instances, [&](const Instance& instance) {
+               return instance.kind == ObjectKind::Dynamic && reflects(instance);
+           });
+}
+
+// The patches that want a cubemap, those of large charts first: floors and walls find a room better than furniture
+// does.
+std::vector<const Patch*> reflectingPatches(const Transport& transport) {
+    const Geometry& geometry = transport.geometry();
+    const bool everywhere = movingThingsReflect(*geometry.scene);
+    std::vector<const Patch*> patches;
+    for (const Patch& patch : transport.set.patches) {
+        const Chart& chart = transport.atlas.charts[patch.chart];
+        const Face& face = geometry.faces[chart.faces[0]];
+        if (!chart.frontSeen || face.instance == geometry.terrain ||
+            transport.set.texels[patch.first].burial == Burial::Covered)
+            continue;
+        if (everywhere || showsReflections(geometry.materialOf(face))) patches.push_back(&patch);
+    }
+    std::ranges::stable_sort(patches, {}, [&](const Patch* patch) {
+        return std::pair(-transport.atlas.charts[patch->chart].area, hash(patch->first));
+    });
+    return patches;
+}
+
+}  // namespace
+
+bool showsReflections(const Material& material) {
+    if (material.shading != Shading::Pbr) return material.shading != Shading::Unlit && material.reflectivity > 0;
+    return material.roughness < 0.6f || material.metallic > 0.5f || material.map(MapSlot::Roughness);
+}
+
+Hit firstFront(const Tracer& tracer, const Ray& ray) {
+    const Hit hit = tracer.intersect(ray);
+    return hit.back ? tracer.findFront(ray, [](const Face&) { return true; }) : hit;
+}
+
+Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
+    constexpr int kRays = 2048;
+    constexpr float kLeastCosine = 0.2f;
+    const Geometry& geometry = tracer.geometry();
+    // By side, in the order of a cube's faces.
+    std::array<std::vector<WallHit>, 6> walls;
+    std::array<int, 6> skyRays{};
+    for (int i = 0; i < kRays; ++i) {
+        const Ray ray{point, sampleSphere(latticePoint(i, kRays, {0.5f / kRays, 0}))};
+        const Hit hit = firstFront(tracer, ray);
+        if (!hit) {
+            ++skyRays[cubeFaceOf(ray.direction)];
+            continue;
+        }
+        const glm::vec3 normal = geometry.normal(geometry.faces[hit.face]);
+        const int side = cubeFaceOf(-normal);
+        if (ray.direction[side / 2] * normal[side / 2] >= 0) continue;
+        const float cosine = std::max(-glm::dot(normal, ray.direction), kLeastCosine);
+        walls[side].push_back({ray.at(hit.distance)[side / 2], square(hit.distance) / cosine});
+    }
+
+    Bounds box;
+    for (int side = 0; side < 6; ++side) {
+        const bool isOpen = walls[side].empty() || skyRays[side] > std::ssize(walls[side]);
+        const float outwards = side % 2 == 0 ? 1 : -1;
+        (side % 2 == 0 ? box.max : box.min)[side / 2] =
+            isOpen ? point[side / 2] + outwards * kSkyDistance * maxComponent(geometry.bounds.size())
+                   : medianByArea(walls[side]);
+    }
+    return box;
+}
+
+void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps) {
+    std::vector<const Patch*> wanting = reflectingPatches(transport);
+    const auto takeWithin = [&](const Bounds& box) {
+        float area = 0;
+        std::erase_if(wanting, [&](const Patch* patch) {
+            if (!holds(box, *patch)) return false;
+            area += static_cast<float>(patch->count) * square(patch->texelSize);
+            return true;
+        });
+        return area;
+    };
+    for (const Cubemap& cubemap : cubemaps) takeWithin(cubemap.box);
+
+    float largest = 0;
+    const std::size_t most = cubemaps.size() + kMostCubemaps;
+    for (int trial = 0; trial < kMostRoomTrials && !wanting.empty() && cubemaps.size() < most; ++trial) {
+        const Patch* seed = wanting.front();
+        const Cubemap room = roomInFrontOf(transport.tracer, transport.geometry().bounds, *seed);
+        const float area = takeWithin(room.box);
+        largest = std::max(largest, area);
+        if (area > kLeastRoomShare * largest) cubemaps.push_back(room);
+        std::erase(wanting, seed);
+    }
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "bake/lightmap/transport.hpp"
+
+namespace sconce::baking {
+
+/// The nearest front that a ray meets. It passes the backs of faces, so a point inside a pillar sees the room.
+Hit firstFront(const Tracer& tracer, const Ray& ray);
+
+/// The box of the walls around a point. A side that is open to the sky lies far away.
+Bounds roomAround(const Tracer& tracer, const glm::vec3& point);
+
+/// Adds an empty cubemap for each room that has a use for one and is not in the box of any yet. All are in level space.
+void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps);
+
+/// Whether a material mirrors enough of its surroundings to need a cubemap.
+bool showsReflections(const Material& material);
+
+}  // namespace sconce::baking

@@ -1,0 +1,40 @@
+#include "bake/trace/lamp.hpp"
+
+#include "core/color.hpp"
+
+namespace sconce::baking {
+
+std::vector<Lamp> fixedLamps(const Geometry& geometry) {
+    std::vector<Lamp> lamps;
+    for (const Light& light : geometry.scene->lights) {
+        if (light.mode == LightMode::Baked) lamps.emplace_back(light, geometry.origin);
+    }
+    return lamps;
+}
+
+std::vector<Switch> findSwitches(const Geometry& geometry) {
+    const std::vector<Light>& lights = geometry.scene->lights;
+    std::vector<Switch> switches;
+    for (int i = 0; i < std::ssize(lights); ++i) {
+        Light light = lights[i];
+        if (light.mode != LightMode::Switchable) continue;
+        auto shared = std::ranges::find_if(switches, [&](const Switch& other) {
+            const Light& first = lights[other.light];
+            return first.name == light.name && first.color == light.color && first.level == light.level &&
+                   first.intensity > 0;
+        });
+        float share = 1;
+        if (shared == switches.end() || light.name.empty()) {
+            const float strength = brightness(light.color) * light.intensity;
+            shared = switches.insert(switches.end(), {.light = i, .strength = strength > 0 ? strength : 1});
+        } else {
+            share = light.intensity / lights[shared->light].intensity;
+        }
+        light.color = glm::vec3(1);
+        light.intensity = shared->strength * share;
+        shared->lamps.emplace_back(light, geometry.origin);
+    }
+    return switches;
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+
+#include <glm/trigonometric.hpp>
+
+#include "bake/trace/tracer.hpp"
+
+namespace sconce::baking {
+
+/// A light in level space.
+class Lamp {
+public:
+    Lamp(const Light& light, const glm::vec3& origin)
+        : light_(light),
+          position_(light.position - origin),
+          axis_(normalizeOr(light.direction, {0, -1, 0})),
+          towardsSun_(frameAround(-axis_)),
+          sunRadius_(std::tan(glm::radians(std::min(light.angle, 170.0f)) / 2)),
+          innerCosine_(std::cos(glm::radians(light.innerCone))),
+          outerCosine_(std::cos(glm::radians(light.outerCone))) {}
+
+    bool isSun() const { return light_.type == LightType::Directional; }
+    float radius() const { return isSun() ? 0 : light_.radius; }
+    bool isSoft() const { return isSun() ? sunRadius_ > 0 : light_.radius > 0; }
+
+    /// Irradiance / pi on a surface that faces it.
+    glm::vec3 strengthAt(const glm::vec3& point) const {
+        const glm::vec3 strength = light_.color * (light_.intensity / kPi);
+        if (isSun()) return strength;
+        const float distanceSquared = lengthSquared(point - position_);
+        if (distanceSquared == 0) return glm::vec3(0);
+        float fade = 1 / std::max(distanceSquared, square(light_.radius));
+        if (light_.range > 0) fade *= std::max(1 - square(distanceSquared / square(light_.range)), 0.0f);
+        if (light_.type == LightType::Spot) {
+            const float cosine = glm::dot(point - position_, axis_) / std::sqrt(distanceSquared);
+            fade *=
+                square(std::clamp((cosine - outerCosine_) / std::max(innerCosine_ - outerCosine_, 1e-3f), 0.0f, 1.0f));
+        }
+        return strength * fade;
+    }
+
+    /// The ray to a place on the unit disc that the lamp shows to `from`.
+    Ray rayFrom(const glm::vec3& from, const glm::vec2& onDisc) const {
+        if (isSun()) return {from, glm::normalize(towardsSun_ * glm::vec3(onDisc * sunRadius_, 1))};
+        const glm::vec3 toCenter = position_ - from;
+        const glm::vec3 toLamp =
+            toCenter + frameAround(normalizeOr(toCenter, axis_)) * glm::vec3(onDisc * light_.radius, 0);
+        return {from, normalizeOr(toLamp, axis_), glm::length(toLamp) * 0.9999f};  // A lamp may lie on a ceiling.
+    }
+
+private:
+    Light light_;
+    glm::vec3 position_;
+    glm::vec3 axis_;
+    glm::mat3 towardsSun_;
+    float sunRadius_;
+    float innerCosine_;
+    float outerCosine_;
+};
+
+/// The suns, points and spots that cannot be switched.
+std::vector<Lamp> fixedLamps(const Geometry& geometry);
+
+/// Switchable lights that are baked into one layer.
+struct Switch {
+    int light = 0;  ///< The first of them, whose colour, intensity and level multiply the layer.
+    float strength =
+        1;  ///< The brightness of that one. Its lamp is as bright, but white, so that it can take any colour.
+    std::vector<Lamp> lamps;
+};
+
+std::vector<Switch> findSwitches(const Geometry& geometry);
+
+}  // namespace sconce::baking

@@ -1,0 +1,1 @@
+sconce_add_tests(lighting Sconce::runtime Sconce::bake Sconce::platform)
