@@ -11,6 +11,10 @@
 #include "bake/survey.hpp"
 
 namespace sconce::baking {
+
+SCONCE_FIELDS(LightMips, light, direction);
+SCONCE_FIELDS(AllLight, pages, usual, probeGrid, lightPlane, layers, cubemaps);
+
 namespace {
 
 bool showsDirection(const Material& material) {
@@ -37,14 +41,18 @@ std::vector<HdrImage> usualPages(const Transport& transport, std::span<const Inc
     return pages;
 }
 
-}  // namespace
-
-AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, Job& job) {
+AllLight runLightStages(const Geometry& geometry, const Atlas& atlas, const LightKeys& keys, Job& job) {
     const BakeOptions& options = job.options();
-    job.beginStage(Stage::Texels);
     Tracer tracer(geometry, Tracer::Use::ManyRays);
-    const TexelSet set = placeTexels(tracer, atlas, job);
-    const std::vector<SeamPoint> seams = findSeams(tracer, atlas);
+    TexelSet set;
+    std::vector<Neighbors> neighbors;
+    std::vector<SeamPoint> seams;
+    const auto findTexels = [&] {
+        set = placeTexels(tracer, atlas, job);
+        neighbors = findNeighbors(tracer, set);
+        seams = findSeams(tracer, atlas);
+    };
+    job.remember(keys.texels, findTexels, set, neighbors, seams);
     reportTexels(geometry, atlas, set, job);
     reportLamps(tracer, atlas, job);
     job.stage().rays = tracer.takeRayCount();
@@ -52,8 +60,8 @@ AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, Job& job) {
     Preview preview;
     if (options.onPreview)
         preview = [&](const auto& light) { options.onPreview(previewOf(geometry, atlas, set, light)); };
-    Transport transport{tracer, atlas, set, options};
-    const std::vector<Incoming> light = computeLighting(transport, preview, job);
+    Transport transport{tracer, atlas, set, neighbors, options};
+    const std::vector<Incoming> light = computeLighting(transport, keys, preview, job);
 
     job.beginStage(Stage::Probes);
     const ProbeBaker probes(transport, job);
@@ -80,6 +88,26 @@ AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, Job& job) {
         shown.push_back(all.usual.empty() ? all.pages[i].light.data() : &all.usual[i]);
     all.cubemaps = captureReflections(transport, shown, job);
     job.stage().rays = tracer.takeRayCount();
+    return all;
+}
+
+}  // namespace
+
+AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, const LightKeys& keys, Job& job) {
+    job.beginStage(Stage::Texels);
+    AllLight all;
+    BakeReport& report = job.report();
+    const bool reused = job.remember(
+        keys.all, [&] { all = runLightStages(geometry, atlas, keys, job); }, all, report.texels, report.buriedTexels,
+        report.probes, report.cubemaps, report.layers, report.layerTexels, report.bounces, report.noise,
+        report.unstitchedSeamError, report.seamError);
+    if (!reused) return all;
+
+    for (const Key& key : {keys.texels, keys.lamps, keys.links, keys.gathered}) job.memory().retain(key);
+    for (const Stage stage : {Stage::Lamps, Stage::Bounces, Stage::Gather, Stage::Denoise, Stage::Probes, Stage::Layers,
+                              Stage::Stitch, Stage::Reflections}) {
+        if (stage != Stage::Denoise || job.options().denoiser != Denoiser::Off) job.reuseStage(stage);
+    }
     return all;
 }
 

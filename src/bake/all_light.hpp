@@ -1,8 +1,7 @@
 #pragma once
 
 #include "bake/compress/light.hpp"
-#include "bake/job.hpp"
-#include "bake/unwrap/atlas.hpp"
+#include "bake/store/light_keys.hpp"
 
 namespace sconce::baking {
 
@@ -17,6 +16,6 @@ struct AllLight {
 };
 
 /// Runs the stages from the texels to the reflections.
-AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, Job& job);
+AllLight bakeAllLight(const Geometry& geometry, const Atlas& atlas, const LightKeys& keys, Job& job);
 
 }  // namespace sconce::baking

@@ -9,6 +9,7 @@
 #include "bake/all_light.hpp"
 #include "bake/assemble.hpp"
 #include "bake/compress/materials.hpp"
+#include "bake/lightmap/oidn.hpp"
 #include "bake/settings.hpp"
 #include "bake/survey.hpp"
 #include "bake/targets.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 BakedLevel runStages(Scene scene, const BakeOptions& options) {
     Job job(options);
+    if (options.denoiser == Denoiser::Oidn) checkOidn(options);
     job.beginStage(Stage::Unwrap);
     addDoorLeaves(scene);
     Geometry geometry =
@@ -30,7 +32,8 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     reportAtlas(geometry, atlas, job);
     job.setSamples(samplesFor(options, atlas.addressCount()));
 
-    AllLight light = bakeAllLight(geometry, atlas, job);
+    const LightKeys keys(geometry, atlas, job);
+    AllLight light = bakeAllLight(geometry, atlas, keys, job);
 
     job.beginStage(Stage::Compress);
     replaceWithUnwrapped(scene, geometry, atlas);
@@ -40,10 +43,7 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     scene.lightLayers = std::move(light.layers);
     scene.reflections.cubemaps = std::move(light.cubemaps);
     BakedLevel level{.scene = std::move(scene), .light = std::move(light.usual)};
-    for (const Target target : {Target::Desktop, Target::Mobile, Target::Float}) {
-        if (std::ranges::count(options.targets, target) > 0)
-            level.targets.push_back(packTarget(level.scene, light.pages, target, job));
-    }
+    level.targets = packTargets(level.scene, light.pages, keys.all, job);
     if (level.light.empty()) {
         for (LightMips& page : light.pages) level.light.push_back(std::move(page.light[0]));
     }

@@ -45,6 +45,11 @@ void Job::beginStage(Stage stage) {
     advance(0);
 }
 
+void Job::reuseStage(Stage stage) {
+    beginStage(stage);
+    report_.stages.back().reused = true;
+}
+
 void Job::finish() {
     memory_.forgetTheRest();
     addUpRays();
@@ -91,7 +96,7 @@ void Job::share(std::size_t count, const Body& body, const Outputs& outputs) {
     }
 }
 
-void Job::rememberListed(const Key& key, const std::function<void()>& make, const Listing& results) {
+bool Job::rememberListed(const Key& key, const std::function<void()>& make, const Listing& results) {
     std::vector<std::string> warnings;
     const auto withWarnings = [&](Archive& archive) {
         results(archive);
@@ -107,6 +112,7 @@ void Job::rememberListed(const Key& key, const std::function<void()>& make, cons
         memory_.keep(key, withWarnings);
     }
     stage().reused = reused;
+    return reused;
 }
 
 void Job::checkCancelled() const {

@@ -36,6 +36,8 @@ public:
 
     /// Ends the stage in hand, and starts the next.
     void beginStage(Stage stage);
+    /// Lists a stage whose result came with an earlier one's.
+    void reuseStage(Stage stage);
     void finish();
 
     /// Runs `body` for every index on all threads, as the stage's progress.
@@ -52,10 +54,10 @@ public:
     }
 
     /// Sets the results, and repeats the warnings, of an earlier bake with this key; or else calls `make` to set them.
-    /// The stage counts as reused if the last such call was.
+    /// Returns whether they were reused. The stage counts as reused if the last such call was.
     template <class... Results>
-    void remember(const Key& key, const std::function<void()>& make, Results&... results) {
-        rememberListed(key, make, [&](Archive& archive) { archive(results...); });
+    bool remember(const Key& key, const std::function<void()>& make, Results&... results) {
+        return rememberListed(key, make, [&](Archive& archive) { archive(results...); });
     }
 
     void checkCancelled() const;
@@ -66,7 +68,7 @@ public:
     Memory& memory() { return memory_; }
 
 private:
-    void rememberListed(const Key& key, const std::function<void()>& make, const Listing& results);
+    bool rememberListed(const Key& key, const std::function<void()>& make, const Listing& results);
     void addUpRays();
     void endStage();
     void advance(float shareOfStage);

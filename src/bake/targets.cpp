@@ -1,5 +1,7 @@
 #include "bake/targets.hpp"
 
+#include <algorithm>
+
 #include "bake/compress/materials.hpp"
 #include "bake/store/scene_fields.hpp"
 
@@ -26,6 +28,7 @@ std::vector<PackedTexture> packMaterials(const Scene& scene, Target target, Job&
         if (uses[i].used() && !job.memory().recall(keys[i], [&](Archive& archive) { archive(packed[i]); }))
             missing.push_back(i);
     }
+    if (!missing.empty()) job.stage().reused = false;
     TexturePacker packer(target, hasty);
     job.share(
         missing.size(),
@@ -35,25 +38,44 @@ std::vector<PackedTexture> packMaterials(const Scene& scene, Target target, Job&
     return packed;
 }
 
-}  // namespace
-
-TargetTextures packTarget(const Scene& scene, std::span<const LightMips> pages, Target target, Job& job) {
-    TargetTextures textures{.target = target};
-    BakeReport::Compression cost{.target = target};
+std::vector<Lightmap> packPages(std::span<const LightMips> pages, Target target, float& error, Job& job) {
+    std::vector<Lightmap> lightmaps;
     for (const LightMips& page : pages) {
         job.checkCancelled();
         PackedLight packed = packLight(page, target);
-        cost.lightError += packed.error / static_cast<float>(pages.size());
-        cost.lightBytes +=
-            bytesOf(packed.lightmap.light) + bytesOf(packed.lightmap.chroma) + bytesOf(packed.lightmap.direction);
-        textures.lightmaps.push_back(std::move(packed.lightmap));
+        error += packed.error / static_cast<float>(pages.size());
+        lightmaps.push_back(std::move(packed.lightmap));
     }
-    job.checkCancelled();
-    if (target != Target::Float) textures.materials = packMaterials(scene, target, job);
-    for (const PackedTexture& texture : textures.materials) cost.materialBytes += bytesOf(texture);
-    job.stage().bytes += cost.lightBytes + cost.materialBytes;
-    job.report().compression.push_back(cost);
-    return textures;
+    return lightmaps;
+}
+
+}  // namespace
+
+std::vector<TargetTextures> packTargets(const Scene& scene, std::span<const LightMips> pages, const Key& lightKey,
+                                        Job& job) {
+    std::vector<TargetTextures> targets;
+    for (const Target target : {Target::Desktop, Target::Mobile, Target::Float}) {
+        if (std::ranges::count(job.options().targets, target) == 0) continue;
+        std::vector<Lightmap>& lightmaps = targets.emplace_back(TargetTextures{.target = target}).lightmaps;
+        BakeReport::Compression& cost = job.report().compression.emplace_back(BakeReport::Compression{target});
+        job.remember(
+            job.key("packed", lightKey, target), [&] { lightmaps = packPages(pages, target, cost.lightError, job); },
+            lightmaps, cost.lightError);
+        for (const Lightmap& page : lightmaps)
+            cost.lightBytes += bytesOf(page.light) + bytesOf(page.chroma) + bytesOf(page.direction);
+        job.stage().bytes += cost.lightBytes;
+    }
+
+    job.beginStage(Stage::Materials);
+    job.stage().reused = true;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        if (targets[i].target != Target::Float) targets[i].materials = packMaterials(scene, targets[i].target, job);
+        std::uint64_t& bytes = job.report().compression[i].materialBytes;
+        for (const PackedTexture& texture : targets[i].materials) bytes += bytesOf(texture);
+        job.stage().bytes += bytes;
+    }
+    if (job.stage().bytes == 0) job.stage().reused = false;
+    return targets;
 }
 
 }  // namespace sconce::baking

@@ -7,7 +7,8 @@
 
 namespace sconce::baking {
 
-/// Packs the light and the scene's textures for one target, and reports what that cost.
-TargetTextures packTarget(const Scene& scene, std::span<const LightMips> pages, Target target, Job& job);
+/// Packs the light and then the materials for each target that the options name, and reports what that cost.
+std::vector<TargetTextures> packTargets(const Scene& scene, std::span<const LightMips> pages, const Key& lightKey,
+                                        Job& job);
 
 }  // namespace sconce::baking

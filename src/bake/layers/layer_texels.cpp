@@ -29,7 +29,9 @@ public:
         std::vector<Incoming> light = lightByPassingLamps();
         std::vector<Estimate> estimates(light.size());
         if (layer_.doorway != nullptr) {
-            job_.forEach(region_.patches.size(), [&](std::size_t i) { lookThroughDoor(i, estimates); });
+            job_.share(
+                region_.patches.size(), [&](std::size_t i) { lookThroughDoor(i, estimates); },
+                [&](std::size_t i, Archive& archive) { archive(region_.set.partOf(estimates, i)); });
         }
 
         std::vector<glm::vec3> direct(light.size());

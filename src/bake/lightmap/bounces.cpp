@@ -1,7 +1,5 @@
 #include "bake/lightmap/bounces.hpp"
 
-#include "core/random.hpp"
-
 namespace sconce::baking {
 namespace {
 
@@ -32,17 +30,19 @@ void Settling::add(std::span<const glm::vec3> before, std::span<const glm::vec3>
 }
 
 BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
-                           std::span<const Incoming> lampLight)
+                           std::span<const Incoming> lampLight, std::vector<Links> links)
     : atlas_(atlas),
       set_(set),
       lampLight_(lampLight),
       albedos_(set.texels.size()),
       patchAlbedos_(set.patches.size()),
       reflectedLamps_(set.patches.size()),
-      links_(set.patches.size()),
+      patchAt_(patchesByAddress(atlas, set)),
+      links_(std::move(links)),
       gathered_(set.patches.size()) {
     parallelFor(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
+        gathered_[index] = links_[index].unbounced;
         // A sealed cavity stays black. If it were white, a stray ray's light would echo in it for ever.
         if (!atlas.charts[patch.chart].frontSeen) return;
         for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
@@ -53,31 +53,6 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
             patchAlbedos_[index] += albedo / static_cast<float>(patch.count);
             reflectedLamps_[index] += albedo * lampLight[texel].color / static_cast<float>(patch.count);
         }
-    });
-}
-
-void BounceSolver::link(const Gatherer& gatherer, int raysPerPatch, std::uint32_t seed, Job& job) {
-    patchAt_.assign(atlas_.addressCount(), kNone);
-    for (Index patch = 0; patch < set_.patches.size(); ++patch) {
-        for (const Texel& texel : set_.texelsOf(set_.patches[patch])) patchAt_[texel.address] = patch;
-    }
-    job.forEach(links_.size(), [&](std::size_t index) {
-        const Patch& patch = set_.patches[index];
-        const int texels = static_cast<int>(patch.count);
-        const int samples = std::min((raysPerPatch + texels - 1) / texels, raysPerPatch / 4);
-        std::vector<Index> addresses;
-        std::array<Estimate, kPatchTexels> estimates;
-        gatherer.gather(set_, patch, {.samples = samples, .seed = hash(seed, index), .addresses = &addresses},
-                        estimates);
-
-        Links& links = links_[index];
-        links.weight = 1 / static_cast<float>(samples * texels);
-        for (int t = 0; t < texels; ++t) links.unbounced += estimates[t].light.color / static_cast<float>(texels);
-        links.unbouncedRayVariance = estimates[0].variance * static_cast<float>(samples);
-        for (Index& address : addresses) address = patchAt_[address];
-        std::erase(addresses, kNone);
-        links.patches.assign(addresses.begin(), addresses.end());
-        gathered_[index] = links.unbounced;
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/lightmap/gatherer.hpp"
+#include "bake/lightmap/links.hpp"
 #include "bake/lightmap/neighbors.hpp"
 
 namespace sconce::baking {
@@ -25,14 +25,11 @@ private:
     bool settled_ = false;
 };
 
-/// Solves the bouncing of light between patches. One sparse gather finds which patches see which;
-/// after that a bounce costs a sum, and no rays.
+/// Solves the bouncing of light between patches, along their links: a bounce costs a sum, and no rays.
 class BounceSolver {
 public:
-    BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
-                 std::span<const Incoming> lampLight);
-
-    void link(const Gatherer& gatherer, int raysPerPatch, std::uint32_t seed, Job& job);
+    BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set, std::span<const Incoming> lampLight,
+                 std::vector<Links> links);
 
     /// Bounces the light `most` times, or until it settles. Returns how often it did.
     int bounce(int most);
@@ -64,13 +61,6 @@ public:
     Forecast forecastAt(Index patch, std::span<const glm::vec3> reflected) const;
 
 private:
-    struct Links {
-        std::vector<Index> patches;
-        float weight = 0;
-        glm::vec3 unbounced{0};  ///< From the sky and the emitters.
-        float unbouncedRayVariance = 0;
-    };
-
     const Atlas& atlas_;
     const TexelSet& set_;
     std::span<const Incoming> lampLight_;

@@ -170,24 +170,24 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
              std::vector<Estimate>& estimates, Job& job) {
     std::vector<Guide> guides = makeGuides(geometry, set);
     parallelFor(set.patches.size(), [&](std::size_t index) {
-        const Patch& patch = set.patches[index];
-        tightenVariance(patch, std::span(guides).subspan(patch.first, patch.count),
-                        std::span(estimates).subspan(patch.first, patch.count));
+        tightenVariance(set.patches[index], set.partOf(guides, index), set.partOf(estimates, index));
     });
     for (std::size_t i = 0; i < guides.size(); ++i) guides[i].rawVariance = estimates[i].variance;
 
     std::vector<Estimate> filtered(estimates.size());
     for (const Pass& pass : kPasses) {
-        job.forEach(set.patches.size(), [&](std::size_t index) {
+        const auto filterPatch = [&](std::size_t index) {
             const Patch& patch = set.patches[index];
-            const std::span<const Estimate> own = std::span(estimates).subspan(patch.first, patch.count);
+            const std::span<const Estimate> own = set.partOf(estimates, index);
             std::ranges::copy(own, &filtered[patch.first]);
             if (std::ranges::all_of(own, isClean)) return;
             const Neighborhood neighborhood(set, neighbors[index], guides, estimates, pass);
             for (Index i = patch.first; i < patch.first + patch.count; ++i) {
                 if (!isClean(estimates[i])) filtered[i] = neighborhood.filter(guides[i], estimates[i]);
             }
-        });
+        };
+        job.share(set.patches.size(), filterPatch,
+                  [&](std::size_t i, Archive& archive) { archive(set.partOf(filtered, i)); });
         std::swap(estimates, filtered);
     }
 }

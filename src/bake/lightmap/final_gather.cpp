@@ -55,12 +55,8 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
     const std::vector<glm::vec2> outlook = outlookOf(set, neighbors, plan.forecasts);
     const std::vector<int> counts = shareSamples(set, outlook, plan.samples);
     std::vector<Estimate> estimates(set.texels.size());
-    const auto estimatesOf = [&](std::size_t patch) {
-        return std::span(estimates).subspan(set.patches[patch].first, set.patches[patch].count);
-    };
-
     std::vector<glm::vec3> heldBack(set.patches.size());
-    job.forEach(set.patches.size(), [&](std::size_t i) {
+    const auto gatherPatch = [&](std::size_t i) {
         Gatherer::Request request{.samples = counts[i],
                                   .seed = hash(plan.seed, i),
                                   .expected = outlook[i].x,
@@ -68,13 +64,15 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
                                   .layerTracer = plan.layerTracer};
         if (plan.spreadsSpikes)
             request.rayLimit = outlook[i].x * std::max(kSpike, kSpikeInRays / static_cast<float>(counts[i]));
-        heldBack[i] = gatherer.gather(set, set.patches[i], request, estimatesOf(i));
-    });
+        heldBack[i] = gatherer.gather(set, set.patches[i], request, set.partOf(estimates, i));
+    };
+    job.share(set.patches.size(), gatherPatch,
+              [&](std::size_t i, Archive& archive) { archive(set.partOf(estimates, i), heldBack[i]); });
     if (!plan.spreadsSpikes) return estimates;
 
     for (int i = 0; i < kSpreadings; ++i) heldBack = smoothed(set, neighbors, heldBack);
     for (std::size_t i = 0; i < heldBack.size(); ++i) {
-        for (Estimate& estimate : estimatesOf(i))
+        for (Estimate& estimate : set.partOf(estimates, i))
             estimate.light.add(heldBack[i], set.patches[i].center.normal * (2.0f / 3));
     }
     return estimates;

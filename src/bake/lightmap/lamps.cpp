@@ -107,7 +107,7 @@ std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> l
     std::vector<Incoming> light(set.texels.size());
     if (lamps.empty()) return light;
 
-    job.forEach(set.patches.size(), [&](std::size_t index) {
+    const auto lightPatch = [&](std::size_t index) {
         const Patch& patch = set.patches[index];
         const auto reaches = [&](const Lamp& lamp) { return !mayReach || mayReach(lamp, patch); };
         if (std::ranges::none_of(lamps, reaches)) return;
@@ -117,10 +117,10 @@ std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> l
                                [&](const Lamp& lamp) { return reaches(lamp) ? lighter.peak(lamp) : 0; });
         const float total = std::accumulate(peaks.begin(), peaks.end(), 0.0f);
         for (std::size_t i = 0; i < lamps.size(); ++i) {
-            if (peaks[i] > 0)
-                lighter.add(lamps[i], peaks[i] / total, samples, std::span(light).subspan(patch.first, patch.count));
+            if (peaks[i] > 0) lighter.add(lamps[i], peaks[i] / total, samples, set.partOf(light, index));
         }
-    });
+    };
+    job.share(set.patches.size(), lightPatch, [&](std::size_t i, Archive& archive) { archive(set.partOf(light, i)); });
     return light;
 }
 

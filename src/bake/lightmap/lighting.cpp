@@ -3,29 +3,28 @@
 #include "bake/lightmap/denoise.hpp"
 #include "bake/lightmap/final_gather.hpp"
 #include "bake/lightmap/lamps.hpp"
+#include "bake/lightmap/oidn.hpp"
 #include "core/random.hpp"
 
 namespace sconce::baking {
 namespace {
 
-// The radiance that each address reflects after all bounces but the last, which is the final gather's.
-std::vector<glm::vec3> solveBounces(BounceSolver& solver, std::span<const Neighbors> neighbors,
-                                    const BakeOptions& options, Job& job) {
-    const int most = options.bounces.value_or(kMostBounces);
-    if (most == 0) return {};
+// The radiance that each patch reflects after all bounces but the last, which is the final gather's.
+std::vector<glm::vec3> solveBounces(BounceSolver& solver, const Transport& transport, Job& job) {
+    const int most = transport.options.bounces.value_or(kMostBounces);
+    if (most == 0) return std::vector<glm::vec3>(transport.set.patches.size());
     job.report().bounces = solver.bounce(most - 1) + 1;
-    if (!solver.settled() && !options.bounces)
+    if (!solver.settled() && !transport.options.bounces)
         job.warn("the light was still growing after " + std::to_string(most) +
                  " bounces: a closed room reflects nearly all of it; darken its materials");
-    solver.smooth(neighbors);
-    return solver.reflectedByAddress();
+    solver.smooth(transport.neighbors);
+    return solver.reflectedByPatch();
 }
 
 std::vector<Incoming> withPatchLight(std::vector<Incoming> light, const TexelSet& set,
                                      std::span<const glm::vec3> gathered) {
     for (std::size_t i = 0; i < set.patches.size(); ++i) {
-        const Patch& patch = set.patches[i];
-        for (Incoming& texel : std::span(light).subspan(patch.first, patch.count)) texel.color += gathered[i];
+        for (Incoming& texel : set.partOf(light, i)) texel.color += gathered[i];
     }
     return light;
 }
@@ -42,43 +41,58 @@ float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimat
     return static_cast<float>(std::sqrt(sum / count));
 }
 
+// The lamps' light is added after denoising, so that their shadows stay sharp.
+void addGatheredLight(Transport& transport, std::vector<Incoming>& light, Job& job) {
+    const BakeOptions& options = transport.options;
+    const BounceSolver& solver = *transport.solver;
+    std::vector<Estimate> estimates =
+        gatherAll(transport.gatherer, transport.set, transport.neighbors,
+                  {job.report().samples, hash(options.seed, 3), options.denoiser != Denoiser::Off,
+                   options.bounces == 0 ? std::vector<glm::vec3>() : solver.reflectedByAddress(),
+                   solver.forecast(transport.reflected)},
+                  job);
+    job.report().noise = relativeNoise(light, estimates);
+    job.stage().rays = transport.tracer.takeRayCount();
+
+    if (options.denoiser != Denoiser::Off) job.beginStage(Stage::Denoise);
+    if (options.denoiser == Denoiser::Builtin)
+        denoise(transport.geometry(), transport.set, transport.neighbors, estimates, job);
+    if (options.denoiser == Denoiser::Oidn)
+        denoiseWithOidn(transport.atlas, transport.set, transport.neighbors, estimates, job);
+    for (std::size_t i = 0; i < light.size(); ++i)
+        light[i] += {glm::max(estimates[i].light.color, 0.0f), estimates[i].light.flow};
+}
+
 }  // namespace
 
-std::vector<Incoming> computeLighting(Transport& transport, const Preview& preview, Job& job) {
+std::vector<Incoming> computeLighting(Transport& transport, const LightKeys& keys, const Preview& preview, Job& job) {
     Tracer& tracer = transport.tracer;
     const TexelSet& set = transport.set;
     const BakeOptions& options = transport.options;
     const int samples = job.report().samples;
     job.beginStage(Stage::Lamps);
-    std::vector<Incoming> light =
-        lightByLamps(tracer, fixedLamps(tracer.geometry()), set, samples, hash(options.seed, 1), job);
+    std::vector<Incoming> light;
+    job.remember(
+        keys.lamps,
+        [&] { light = lightByLamps(tracer, fixedLamps(tracer.geometry()), set, samples, hash(options.seed, 1), job); },
+        light);
     job.stage().rays = tracer.takeRayCount();
 
     job.beginStage(Stage::Bounces);
-    transport.neighbors = findNeighbors(tracer, set);
-    BounceSolver& solver = transport.solver.emplace(tracer.geometry(), transport.atlas, set, light);
-    solver.link(transport.gatherer, std::clamp(samples, 32, 192), hash(options.seed, 2), job);
-    std::vector<glm::vec3> reflected = solveBounces(solver, transport.neighbors, options, job);
-    transport.reflected = reflected.empty() ? std::vector<glm::vec3>(set.patches.size()) : solver.reflectedByPatch();
-    const std::vector<Forecast> forecasts = solver.forecast(transport.reflected);
+    std::vector<Links> links;
+    job.remember(
+        keys.links,
+        [&] { links = findLinks(transport.gatherer, transport.atlas, set, samples, hash(options.seed, 2), job); },
+        links);
+    BounceSolver& solver = transport.solver.emplace(tracer.geometry(), transport.atlas, set, light, std::move(links));
+    transport.reflected = solveBounces(solver, transport, job);
     if (preview) preview(withPatchLight(light, set, solver.gathered()));
     job.stage().rays = tracer.takeRayCount();
 
     job.beginStage(Stage::Gather);
-    const bool denoises = options.denoiser == Denoiser::Builtin;
-    std::vector<Estimate> estimates = gatherAll(transport.gatherer, set, transport.neighbors,
-                                                {samples, hash(options.seed, 3), denoises, reflected, forecasts}, job);
-    reflected = std::vector<glm::vec3>();
-    job.report().noise = relativeNoise(light, estimates);
-    job.stage().rays = tracer.takeRayCount();
-
-    // The lamps' light is added afterwards, so that their shadows stay sharp.
-    if (denoises) {
-        job.beginStage(Stage::Denoise);
-        denoise(tracer.geometry(), set, transport.neighbors, estimates, job);
-    }
-    for (std::size_t i = 0; i < light.size(); ++i)
-        light[i] += {glm::max(estimates[i].light.color, 0.0f), estimates[i].light.flow};
+    const bool reused = job.remember(
+        keys.gathered, [&] { addGatheredLight(transport, light, job); }, light, job.report().noise);
+    if (reused && options.denoiser != Denoiser::Off) job.reuseStage(Stage::Denoise);
     return light;
 }
 

@@ -94,7 +94,9 @@ Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : 
 TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job) {
     const std::vector<Tile> tiles = binIntoTiles(tracer.geometry(), atlas);
     std::vector<TexelSet> parts(tiles.size());
-    job.forEach(tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); });
+    job.share(
+        tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); },
+        [&](std::size_t i, Archive& archive) { archive(parts[i]); });
 
     std::size_t count = 0;
     for (const TexelSet& part : parts) count += part.texels.size();

@@ -57,7 +57,15 @@ struct TexelSet {
     std::vector<Patch> patches;
 
     std::span<const Texel> texelsOf(const Patch& patch) const { return {&texels[patch.first], patch.count}; }
+
+    /// One patch's part of a list that has a value for each texel.
+    template <class Values>
+    auto partOf(Values& values, std::size_t patch) const {
+        return std::span(values).subspan(patches[patch].first, patches[patch].count);
+    }
 };
+
+SCONCE_FIELDS(TexelSet, texels, patches);
 
 /// Finds every texel that a face touches, however thinly.
 TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job);

@@ -9,10 +9,10 @@ struct Transport {
     Tracer& tracer;
     const Atlas& atlas;
     const TexelSet& set;
+    std::span<const Neighbors> neighbors;
     const BakeOptions& options;
     Gatherer gatherer{tracer, atlas};
 
-    std::vector<Neighbors> neighbors;
     std::optional<BounceSolver> solver;
     std::vector<glm::vec3> reflected;  ///< By each patch, of the light that cannot be switched.
 

@@ -4,6 +4,7 @@
 
 #include "bake/reflections/prefilter.hpp"
 #include "bake/reflections/rooms.hpp"
+#include "bake/store/scene_fields.hpp"
 #include "bake/trace/source_finder.hpp"
 #include "core/bilinear.hpp"
 
@@ -82,10 +83,11 @@ std::vector<Cubemap> captureReflections(const Transport& transport, std::span<co
     if (geometry.scene->reflections.automatic) addRoomCubemaps(transport, cubemaps);
 
     const int side = faceSide(*geometry.scene, transport.options.quality);
-    job.forEach(cubemaps.size(), [&](std::size_t i) {
-        cubemaps[i].faces = prefilter(capture(transport, pages, cubemaps[i], side));
-        shift(cubemaps[i], geometry.origin);
-    });
+    job.share(
+        cubemaps.size(),
+        [&](std::size_t i) { cubemaps[i].faces = prefilter(capture(transport, pages, cubemaps[i], side)); },
+        [&](std::size_t i, Archive& archive) { archive(cubemaps[i].faces); });
+    for (Cubemap& cubemap : cubemaps) shift(cubemap, geometry.origin);
     job.report().cubemaps = cubemaps.size();
     return cubemaps;
 }

@@ -4,6 +4,7 @@
 
 #include "bake/trace/sampling.hpp"
 #include "core/cube.hpp"
+#include "scene/shine.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -60,20 +61,11 @@ Cubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& pa
     return room;
 }
 
-bool movingThingsReflect(const Scene& scene) {
-    const auto reflects = [&](const auto& part) { return showsReflections(scene.materials[part.material]); };
-    return std::ranges::any_of(scene.prefabs,
-                               [&](const Prefab& prefab) { return std::ranges::any_of(prefab.parts, reflects); }) ||
-           std::ranges::any_of(scene.instances, [&](const Instance& instance) {
-               return instance.kind == ObjectKind::Dynamic && reflects(instance);
-           });
-}
-
 // The patches that want a cubemap, those of large charts first: floors and walls find a room better than furniture
 // does.
 std::vector<const Patch*> reflectingPatches(const Transport& transport) {
     const Geometry& geometry = transport.geometry();
-    const bool everywhere = movingThingsReflect(*geometry.scene);
+    const std::vector<std::uint8_t> wants = wantsCubemaps(*geometry.scene);
     std::vector<const Patch*> patches;
     for (const Patch& patch : transport.set.patches) {
         const Chart& chart = transport.atlas.charts[patch.chart];
@@ -81,7 +73,7 @@ std::vector<const Patch*> reflectingPatches(const Transport& transport) {
         if (!chart.frontSeen || face.instance == geometry.terrain ||
             transport.set.texels[patch.first].burial == Burial::Covered)
             continue;
-        if (everywhere || showsReflections(geometry.materialOf(face))) patches.push_back(&patch);
+        if (wants[geometry.instanceOf(face).material] != 0) patches.push_back(&patch);
     }
     std::ranges::stable_sort(patches, {}, [&](const Patch* patch) {
         return std::pair(-transport.atlas.charts[patch->chart].area, hash(patch->first));
@@ -91,9 +83,20 @@ std::vector<const Patch*> reflectingPatches(const Transport& transport) {
 
 }  // namespace
 
-bool showsReflections(const Material& material) {
-    if (material.shading != Shading::Pbr) return material.shading != Shading::Unlit && material.reflectivity > 0;
-    return material.roughness < 0.6f || material.metallic > 0.5f || material.map(MapSlot::Roughness);
+std::vector<std::uint8_t> wantsCubemaps(const Scene& scene) {
+    std::vector<std::uint8_t> wants(scene.materials.size());
+    std::ranges::transform(scene.materials, wants.begin(),
+                           [&](const Material& material) { return mirrors(material, scene.textures); });
+    const auto reflects = [&](const auto& part) { return wants[part.material] != 0; };
+    const auto movesAndReflects = [&](const Instance& instance) {
+        return instance.kind == ObjectKind::Dynamic && reflects(instance);
+    };
+    if (std::ranges::any_of(scene.instances, movesAndReflects) ||
+        std::ranges::any_of(scene.prefabs,
+                            [&](const Prefab& prefab) { return std::ranges::any_of(prefab.parts, reflects); })) {
+        std::ranges::fill(wants, 1);
+    }
+    return wants;
 }
 
 Hit firstFront(const Tracer& tracer, const Ray& ray) {

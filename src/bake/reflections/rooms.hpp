@@ -13,7 +13,7 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point);
 /// Adds an empty cubemap for each room that has a use for one and is not in the box of any yet. All are in level space.
 void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps);
 
-/// Whether a material mirrors enough of its surroundings to need a cubemap.
-bool showsReflections(const Material& material);
+/// For each material, whether a room that holds it needs a cubemap. All do if something that moves mirrors them.
+std::vector<std::uint8_t> wantsCubemaps(const Scene& scene);
 
 }  // namespace sconce::baking

@@ -16,6 +16,8 @@ public:
     /// Reads the results of a key, if they are there and sound.
     bool recall(const Key& key, const Listing& results);
     void keep(const Key& key, const Listing& results);
+    /// Keeps an earlier result that this bake did not need, for a later one that may.
+    void retain(const Key& key) { used_.insert(key.name()); }
 
     /// Drops the entries that this bake has not used.
     void forgetTheRest();

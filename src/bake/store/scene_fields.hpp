@@ -17,5 +17,11 @@ SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direct
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
 SCONCE_FIELDS(PackedTexture, format, srgb, width, height, mips);
 SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction);
+SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
+SCONCE_FIELDS(ProbeGrid, origin, spacing, probes);
+SCONCE_FIELDS(LightPlane, bounds, light);
+SCONCE_FIELDS(LightLayer, light, doors, tiles, probes, probeLight);
+SCONCE_FIELDS(Cubemap, position, box, faces);
+SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 
 }  // namespace sconce::baking

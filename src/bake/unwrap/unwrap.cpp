@@ -17,7 +17,7 @@
 namespace sconce::baking {
 
 SCONCE_FIELDS(SealedSpace, bounds, lookouts, sides);
-SCONCE_FIELDS(Sight, seen, sealed);
+SCONCE_FIELDS(Visibility, seen, sealed);
 
 namespace {
 
@@ -141,7 +141,7 @@ public:
             chartsKey, [&] { chartAndSurvey(); }, geometry_.faces, atlas_, terrainPage_, sight_);
 
         const std::vector<std::uint8_t> seen =
-            seenSides(sight_, geometry_, [&](const Ray& ray) { return tracer().occluded(ray); });
+            seenSides(sight_, geometry_, [&](const Ray& ray) { return tracer().withAllDoorsOpen().occluded(ray); });
         const Key key = job_.key("unwrap", chartsKey, seen, side_, options_.atlas, options_.texelsPerMetre,
                                  options_.detailTexelsPerMetre);
         job_.remember(
@@ -164,7 +164,7 @@ private:
             },
             [&] { atlas_.charts = makeCharts(geometry_, texelSize_, job_); });
         if (geometry_.terrain != kNone) terrainPage_ = chartTerrain(geometry_, terrainSide_, atlas_);
-        if (area_ > 0) sight_ = surveySides(tracer(), atlas_.charts, texelSize_);
+        if (area_ > 0) sight_ = surveySides(tracer().withAllDoorsOpen(), atlas_.charts, texelSize_);
     }
 
     void layOut(std::span<const std::uint8_t> seen) {
@@ -190,7 +190,7 @@ private:
     std::optional<Tracer> tracer_;  // Of the faces before any are cut.
     Atlas atlas_;
     std::optional<Page> terrainPage_;
-    Sight sight_;
+    Visibility sight_;
 };
 
 }  // namespace

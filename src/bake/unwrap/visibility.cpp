@@ -143,7 +143,7 @@ public:
         });
     }
 
-    Sight sight() { return {seen_, sealedSpaces()}; }
+    Visibility sight() { return {seen_, sealedSpaces()}; }
 
 private:
     const Material& materialOf(Index side) const {
@@ -243,11 +243,11 @@ bool holdsViewpoint(const SealedSpace& space, const glm::vec3& viewpoint,
 
 }  // namespace
 
-Sight surveySides(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize) {
+Visibility surveySides(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize) {
     return Surveyor(tracer, charts, texelSize).sight();
 }
 
-std::vector<std::uint8_t> seenSides(const Sight& sight, const Geometry& geometry,
+std::vector<std::uint8_t> seenSides(const Visibility& sight, const Geometry& geometry,
                                     const std::function<bool(const Ray&)>& occluded) {
     std::vector<glm::vec3> viewpoints{geometry.scene->camera.position - geometry.origin};
     for (const Light& light : geometry.scene->lights) {

@@ -14,16 +14,16 @@ struct SealedSpace {
 };
 
 /// What the geometry alone says, so that it holds wherever the lamps and the camera go.
-struct Sight {
+struct Visibility {
     std::vector<std::uint8_t> seen;  ///< For each side.
     std::vector<SealedSpace> sealed;
 };
 
 /// A side is seen if the space before it opens to the sky, has an emitter, or is a room: one walled in by fronts.
-Sight surveySides(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize);
+Visibility surveySides(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize);
 
 /// `sight.seen`, and the sides in each sealed space that holds the camera or a lamp. Few levels need a ray for that.
-std::vector<std::uint8_t> seenSides(const Sight& sight, const Geometry& geometry,
+std::vector<std::uint8_t> seenSides(const Visibility& sight, const Geometry& geometry,
                                     const std::function<bool(const Ray&)>& occluded);
 
 }  // namespace sconce::baking

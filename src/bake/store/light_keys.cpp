@@ -1,0 +1,27 @@
+#include "bake/store/light_keys.hpp"
+
+#include <algorithm>
+
+#include "bake/reflections/rooms.hpp"
+
+namespace sconce::baking {
+
+LightKeys::LightKeys(const Geometry& geometry, const Atlas& atlas, Job& job) {
+    if (!job.memory().hasStore()) return;
+    const Scene& scene = *geometry.scene;
+    const BakeOptions& options = job.options();
+    const int samples = job.report().samples;
+    std::vector<Light> fixed = scene.lights;
+    std::erase_if(fixed, [](const Light& light) { return light.mode != LightMode::Baked; });
+    std::vector<int> materials(scene.instances.size());
+    std::ranges::transform(scene.instances, materials.begin(), &Instance::material);
+
+    texels = job.key("texels", shapeKey(geometry, job), atlas);
+    lamps = job.key("lamps", texels, fixed, samples, options.seed);
+    links = job.key("links", texels, paintKey(geometry, job), scene.sky, samples, options.seed);
+    gathered = job.key("gathered", lamps, links, options.bounces, options.denoiser, options.oidnLibrary.string());
+    all = job.key("light", gathered, scene.lights, scene.ambient, scene.materials, materials, wantsCubemaps(scene),
+                  scene.probeSettings, scene.reflections, options.quality, options.directional);
+}
+
+}  // namespace sconce::baking
