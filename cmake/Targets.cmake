@@ -1,16 +1,39 @@
 # The compiler settings that all of the project's own code shares.
 function(sconce_set_options target)
     # No maths function is asked for errno, so that a square root is one instruction.
-    target_compile_options(${target} PRIVATE
-        $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno>)
+    set(options -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${options}>")
+    if(CMAKE_UNITY_BUILD)
+        sconce_join_folders(${target})
+    endif()
+endfunction()
+
+# Most of a compiler's time goes to headers, so each folder's sources are one unit, and their file-local names differ.
+# CMake leaves out a source that has options of its own. A library's source stands alone too, as it leaks macros.
+function(sconce_join_folders target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        if(NOT group STREQUAL libraries)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
+    endforeach()
+    # GCC takes every joined source for a header, where a member of a file-local type would be a fault.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endfunction()
 
 # Makes the static library sconce_NAME from every source below the current folder. Further arguments are what it links.
 function(sconce_add_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(sconce_${name} STATIC ${sources})
-    target_include_directories(sconce_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(sconce_${name}
+        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_features(sconce_${name} PUBLIC cxx_std_20)
     target_link_libraries(sconce_${name} ${ARGN})
+    set_target_properties(sconce_${name} PROPERTIES EXPORT_NAME layer_${name})
     sconce_set_options(sconce_${name})
 endfunction()
 

@@ -1,4 +1,9 @@
 include(GoogleTest)
+if(CMAKE_CROSSCOMPILING)
+    set(SCONCE_GOOGLETEST /usr/src/googletest CACHE PATH "GoogleTest's source")
+    set(INSTALL_GTEST OFF)
+    add_subdirectory(${SCONCE_GOOGLETEST} googletest EXCLUDE_FROM_ALL SYSTEM)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
@@ -16,6 +21,9 @@ function(sconce_add_tests name)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+if(SCONCE_RUNTIME_ONLY) # These need no baker and no OpenGL.
+    list(FILTER suites INCLUDE REGEX "/(core|scene|world)/CMakeLists.txt$")
+endif()
 foreach(suite IN LISTS suites)
     cmake_path(GET suite PARENT_PATH folder)
     add_subdirectory(${folder})

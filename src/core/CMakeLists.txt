@@ -1,4 +1,5 @@
-find_package(Threads REQUIRED)
-# The compiled fmt builds several times sooner; a cross build has only its headers.
-sconce_add_layer(core PUBLIC glm::glm $<IF:$<BOOL:${CMAKE_CROSSCOMPILING}>,fmt::fmt-header-only,fmt::fmt>
-    PRIVATE Threads::Threads)
+sconce_add_layer(core PUBLIC glm::glm fmt::fmt)
+if(NOT EMSCRIPTEN) # Threads there need headers that a static site cannot send.
+    find_package(Threads REQUIRED)
+    target_link_libraries(sconce_core PRIVATE Threads::Threads)
+endif()
