@@ -29,11 +29,19 @@ enum class Detail {
     Low,  ///< Colour times light, with no normal maps, highlights or reflections.
 };
 
-/// Numbers beyond what the GPU offers are lowered to that.
+/// These last as long as a renderer. Numbers beyond what the GPU offers are lowered to that.
 struct RenderOptions {
     Detail detail = Detail::High;
     std::optional<int> msaa;        ///< Samples per pixel. If absent, 4 on a GPU and 1 on a software driver.
     std::optional<int> anisotropy;  ///< If absent, 8 on a GPU and 1 on a software driver.
+};
+
+/// A camera as OpenGL's matrices, such as a headset gives for each eye.
+struct CameraMatrices {
+    /// Looks along its own -Z. It may turn, move and scale evenly, but not mirror.
+    glm::mat4 viewFromWorld{1};
+    /// Any perspective, as from `glm::frustum`. Its near and far planes clip nothing: they serve `Destination::depth`.
+    glm::mat4 clipFromView{1};
 };
 
 /// One picture of the world.
@@ -41,7 +49,16 @@ struct View {
     Camera camera;
     glm::ivec2 size{1280, 720};  ///< In pixels.
     Show show = Show::Final;
-    const Hud* hud = nullptr;  ///< Drawn over it after tone mapping, and so left out of linear pictures.
+    const Hud* hud = nullptr;                ///< Drawn over it after tone mapping, and so left out of linear pictures.
+    std::optional<CameraMatrices> matrices;  ///< In place of `camera`.
+};
+
+/// The rectangle of an OpenGL framebuffer that a view fills. The rest is left as it is.
+struct Destination {
+    unsigned framebuffer = 0;  ///< 0 is the window's. It may be sRGB or not, and needs no depth buffer.
+    glm::ivec2 corner{0};      ///< The bottom left, as for `glViewport`.
+    /// Also fills the depth buffer as `View::matrices` would, so that the host can draw its own things into the scene.
+    bool depth = false;
 };
 
 struct FrameStatistics {
@@ -49,11 +66,13 @@ struct FrameStatistics {
     std::size_t drawCalls = 0;  ///< Of every pass, shadows included.
 };
 
-/// What the current context's GPU takes, for `LoadOptions`.
+/// What the current context's GPU takes, for `LoadOptions`. It changes no OpenGL state.
 TextureSupport queryTextureSupport(GlLoader loader);
 
-/// Draws a world with the host's OpenGL context. The world must outlive it, and the context must be current
-/// in every call, the destructor included. It sets the OpenGL state that it needs, and does not restore the host's.
+/// Draws a world with the host's OpenGL context. The world must outlive it, and the context must be current in every
+/// call, the destructor included. Each call throws `Error` for a view or a level that the GPU cannot draw.
+/// It sets the OpenGL state that it needs and does not restore the host's, but leaves none of its own vertex arrays,
+/// samplers or programs bound.
 class Renderer {
 public:
     Renderer(GlLoader loader, const World& world, const RenderOptions& options = {});
@@ -62,9 +81,9 @@ public:
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
 
-    /// Draws sRGB colour into an OpenGL framebuffer, which needs no depth; 0 is the window's.
-    /// Automatic exposure adapts as the world's time passes.
-    FrameStatistics draw(const View& view, unsigned framebuffer = 0);
+    /// Draws sRGB colour, and leaves the destination bound with its viewport set. Automatic exposure adapts as the
+    /// world's time passes, so views that are drawn at one time, as for two eyes, share it.
+    FrameStatistics draw(const View& view, const Destination& destination = {});
 
     /// Draws the same frame where nobody sees it, and waits for the GPU to finish. For timing.
     FrameStatistics drawOffscreen(const View& view);
@@ -75,8 +94,17 @@ public:
     /// Linear values, before exposure and tone mapping. Alpha is 0 where no surface was drawn.
     HdrImage captureLinear(const View& view);
 
+    /// Forgets all that was on the GPU, without calling OpenGL. Call it when a phone or a browser has taken the context
+    /// away. The next drawing uploads the world again, into the context that is current by then.
+    void forgetContext();
+
 private:
     class Implementation;
+    Implementation& rebuilt();
+
+    GlLoader loader_;
+    const World* world_;
+    RenderOptions options_;
     std::unique_ptr<Implementation> implementation_;
 };
 

@@ -36,7 +36,22 @@ Api loadFunctions(GlLoader loader) {
     return api;
 }
 
-Capabilities queryCapabilities(Api api) {
+void enable(GLenum feature, bool enabled) {
+    (enabled ? glEnable : glDisable)(feature);
+}
+
+GLint wrapMode(Edge edge) {
+    return edge == Edge::Repeat ? GL_REPEAT : edge == Edge::Mirror ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE;
+}
+
+GLenum primitiveMode(Primitive primitive) {
+    return primitive == Primitive::Triangles ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
+}
+
+}  // namespace
+
+Capabilities queryCapabilities(GlLoader loader) {
+    const Api api = loadFunctions(loader);
     std::vector<std::string_view> extensions(integer(GL_NUM_EXTENSIONS));
     for (GLuint i = 0; i < extensions.size(); ++i) extensions[i] = asText(glGetStringi(GL_EXTENSIONS, i));
     // Vendors and WebGL put different prefixes on the same extension.
@@ -64,41 +79,49 @@ Capabilities queryCapabilities(Api api) {
     };
 }
 
-void enable(GLenum feature, bool enabled) {
-    (enabled ? glEnable : glDisable)(feature);
-}
-
-GLint wrapMode(Edge edge) {
-    return edge == Edge::Repeat ? GL_REPEAT : edge == Edge::Mirror ? GL_MIRRORED_REPEAT : GL_CLAMP_TO_EDGE;
-}
-
-GLenum primitiveMode(Primitive primitive) {
-    return primitive == Primitive::Triangles ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
-}
-
-}  // namespace
-
-Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loadFunctions(loader))) {
+Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loader)) {
     beginFrame();
 }
 
 void Device::beginFrame() {
     state_.reset();
     drawCalls_ = 0;
-    for (const GLenum feature :
-         {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DITHER, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_POLYGON_OFFSET_FILL}) {
+    for (const GLenum feature : {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DITHER, GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                 GL_SAMPLE_COVERAGE, GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD}) {
         glDisable(feature);
     }
-    if (capabilities_.api == Api::Gl) {  // OpenGL ES always behaves so.
-        glEnable(GL_FRAMEBUFFER_SRGB);
-        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    if (capabilities_.api == Api::Gl) {  // OpenGL ES has no other way.
+        for (const GLenum feature : {GL_FRAMEBUFFER_SRGB, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_MULTISAMPLE})
+            glEnable(feature);
+        for (const GLenum feature : {GL_PRIMITIVE_RESTART, GL_DEPTH_CLAMP, GL_COLOR_LOGIC_OP}) glDisable(feature);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+        glDepthRange(0, 1);
+        glClearDepth(1);
+    } else {
+        glDepthRangef(0, 1);
+        glClearDepthf(1);
     }
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glDepthFunc(GL_LEQUAL);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    for (const GLenum buffer : {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_PACK_BUFFER}) glBindBuffer(buffer, 0);
+    for (const GLenum alignment : {GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT}) glPixelStorei(alignment, 1);
+    for (const GLenum layout : {GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+                                GL_UNPACK_SKIP_IMAGES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS}) {
+        glPixelStorei(layout, 0);
+    }
+}
+
+void Device::endFrame() {
+    glBindVertexArray(0);
+    glUseProgram(0);
+    for (int unit = 0; unit < unitsUsed_; ++unit) glBindSampler(unit, 0);
+    glActiveTexture(GL_TEXTURE0);
+    setState({.cull = Cull::None, .depthTest = false});
+    glDisable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LESS);
+    constexpr GLint kUsualAlignment = 4;
+    for (const GLenum alignment : {GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT}) glPixelStorei(alignment, kUsualAlignment);
 }
 
 void Device::setState(const RasterState& state) {
@@ -107,12 +130,14 @@ void Device::setState(const RasterState& state) {
     enable(GL_CULL_FACE, state.cull != Cull::None);
     glCullFace(state.cull == Cull::Front ? GL_FRONT : GL_BACK);
     glFrontFace(state.clockwiseFronts ? GL_CW : GL_CCW);
-    enable(GL_DEPTH_TEST, state.depthTest);
+    enable(GL_DEPTH_TEST, state.depthTest || state.depthWrite);  // OpenGL writes no depth without it.
+    glDepthFunc(state.depthTest ? GL_LEQUAL : GL_ALWAYS);
     glDepthMask(state.depthWrite);
     enable(GL_BLEND, state.blend);
 }
 
 void Device::bindTexture(int unit, const Texture& texture, const Sampling& sampling) {
+    unitsUsed_ = std::max(unitsUsed_, unit + 1);
     glActiveTexture(GL_TEXTURE0 + unit);
     texture.bind();
     glBindSampler(unit, samplerFor(sampling));
@@ -137,10 +162,17 @@ unsigned Device::samplerFor(const Sampling& sampling) {
     return sampler;
 }
 
-void Device::bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& size) {
-    if (capabilities_.api == Api::Gl) glDisable(GL_FRAMEBUFFER_SRGB);
+bool Device::bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glViewport(0, 0, size.x, size.y);
+    glViewport(corner.x, corner.y, size.x, size.y);
+    if (capabilities_.api == Api::Gl) {
+        glDisable(GL_FRAMEBUFFER_SRGB);
+        return false;
+    }
+    GLint encoding = GL_LINEAR;
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, framebuffer == 0 ? GL_BACK : GL_COLOR_ATTACHMENT0,
+                                          GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
+    return encoding == GL_SRGB;
 }
 
 void Device::clear() {

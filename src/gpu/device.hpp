@@ -24,9 +24,12 @@ struct Capabilities {
     int maxAnisotropy = 1;
 };
 
+/// Loads OpenGL's functions. Throws `Error` unless the context is at least OpenGL 3.3 or OpenGL ES 3.0.
+Capabilities queryCapabilities(GlLoader loader);
+
 enum class Cull { None, Back, Front };
 
-/// The fixed-function state of a draw. Depth passes where it is nearer or equal.
+/// The fixed-function state of a draw. Depth passes where it is nearer or equal, or without `depthTest` everywhere.
 struct RasterState {
     Cull cull = Cull::Back;
     bool clockwiseFronts = false;
@@ -48,19 +51,20 @@ struct IndexRange {
 /// The current OpenGL context: what it can do, its state, and its draw calls.
 class Device {
 public:
-    /// Throws `Error` unless the context is at least OpenGL 3.3 or OpenGL ES 3.0.
     explicit Device(GlLoader loader);
 
     const Capabilities& capabilities() const { return capabilities_; }
 
     /// Takes the context over from the host, which may have changed any state, and zeroes `drawCalls`.
     void beginFrame();
+    /// Unbinds what would change the host's own drawing, or be changed by it.
+    void endFrame();
 
     void setState(const RasterState& state);
     void bindTexture(int unit, const Texture& texture, const Sampling& sampling);
 
-    /// Sends draws to one of the host's framebuffers, which gets the shader's output with no sRGB encoding.
-    void bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& size);
+    /// Sends draws to a rectangle of one of the host's framebuffers. Returns whether that encodes colour as sRGB itself.
+    bool bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size);
 
     /// Clears the bound target to transparent black and the farthest depth.
     void clear();
@@ -84,6 +88,7 @@ private:
     std::optional<RasterState> state_;
     std::vector<std::pair<Sampling, Handle>> samplers_;
     VertexArray noVertices_;
+    int unitsUsed_ = 0;
     std::size_t drawCalls_ = 0;
 };
 

@@ -4,6 +4,21 @@
 
 namespace sconce::gpu {
 
+/// While one exists, this thread's handles drop their names without deleting them. Those of a lost context mean
+/// nothing, or mean other objects in the next.
+class Forgetting {
+public:
+    Forgetting() { active_ = true; }
+    ~Forgetting() { active_ = false; }
+    Forgetting(const Forgetting&) = delete;
+    Forgetting& operator=(const Forgetting&) = delete;
+
+    static bool active() { return active_; }
+
+private:
+    static inline thread_local bool active_ = false;
+};
+
 /// The one owner of an OpenGL object's name.
 class Handle {
 public:
@@ -20,7 +35,7 @@ public:
     }
 
     ~Handle() {
-        if (name_ != 0) release_(name_);
+        if (name_ != 0 && !Forgetting::active()) release_(name_);
     }
 
     /// Calls one of the `glGen` functions for a single object.

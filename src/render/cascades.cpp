@@ -15,7 +15,7 @@ constexpr double kLoosest = 2;       // A square this many times too large waste
 
 // Around the slice's bounding sphere, whose size does not change as the camera turns.
 Square squareAroundSlice(const Viewpoint& viewpoint, float start, float end, const glm::dmat3& sunFromWorld) {
-    const float spread = lengthSquared(viewpoint.halfExtent());
+    const float spread = lengthSquared(viewpoint.reach());
     const float middle = std::min((start + end) / 2 * (1 + spread), end);
     return {.center = sunFromWorld * (viewpoint.eye() + glm::dvec3(viewpoint.forward() * middle)),
             .halfSide = std::sqrt(square(end - middle) + square(end) * spread)};

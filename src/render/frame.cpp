@@ -14,6 +14,7 @@ struct CameraBlock {
     float displayed;
     glm::vec3 forward;
     float farthest;
+    glm::vec4 middle;
 };
 
 }  // namespace
@@ -77,7 +78,8 @@ void Passes::drawAll(const Frame& frame, const Display& display) {
                             .up = viewpoint.worldFromView()[1] * viewpoint.halfExtent().y,
                             .displayed = display.enabled ? 1.0f : 0.0f,
                             .forward = viewpoint.forward(),
-                            .farthest = viewpoint.depthRange().farthest};
+                            .farthest = viewpoint.depthRange().farthest,
+                            .middle = {viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1), 0}};
     cameraBlock_.write(&block, sizeof block);
     cameraBlock_.bindAsBlock(kCameraBinding);
     context_.device.clear();

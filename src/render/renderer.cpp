@@ -8,6 +8,7 @@
 #include "render/exposure.hpp"
 #include "render/lighting.hpp"
 #include "render/mesh_pass.hpp"
+#include "render/presenter.hpp"
 #include "render/probe_pass.hpp"
 #include "render/sky_pass.hpp"
 #include "render/terrain/terrain_pass.hpp"
@@ -40,6 +41,16 @@ gpu::TargetFormat formatFor(Output output, const gpu::Capabilities& gpu) {
     return gpu.floatTargets ? gpu::TargetFormat::Rgba32F : gpu::TargetFormat::Rgba16F;
 }
 
+render::Viewpoint viewpointOf(const View& view) {
+    if (view.size.x < 1 || view.size.y < 1) throw Error("a view must be at least one pixel wide and high");
+    const float aspect = static_cast<float>(view.size.x) / static_cast<float>(view.size.y);
+    render::Viewpoint viewpoint =
+        view.matrices ? render::Viewpoint::fromMatrices(view.matrices->viewFromWorld, view.matrices->clipFromView)
+                      : render::Viewpoint::perspective(view.camera, aspect);
+    viewpoint.setRows(view.size.y);
+    return viewpoint;
+}
+
 }  // namespace
 
 class Renderer::Implementation {
@@ -53,16 +64,26 @@ public:
         passes_.add(std::make_unique<render::ProbePass>(context_));
         passes_.add(std::make_unique<render::SkyPass>(context_));
         passes_.add(std::make_unique<render::ParticlePass>(context_));
+        device_.endFrame();
     }
 
-    gpu::Device& device() { return device_; }
-    FrameStatistics statistics() const { return {.triangles = triangles_, .drawCalls = device_.drawCalls()}; }
+    FrameStatistics draw(const View& view, const Destination& destination) {
+        render::Viewpoint viewpoint = viewpointOf(view);
+        presenter_.present(drawFrame(view, viewpoint, Output::Adapting), view, viewpoint, destination);
+        return endFrame();
+    }
 
-    const gpu::Target& drawFrame(const View& view, Output output) {
-        if (view.size.x < 1 || view.size.y < 1) throw Error("a view must be at least one pixel wide and high");
-        const float aspect = static_cast<float>(view.size.x) / static_cast<float>(view.size.y);
-        render::Viewpoint viewpoint = render::Viewpoint::perspective(view.camera, aspect);
-        viewpoint.setRows(view.size.y);
+    // Waits for the GPU, once `read` has had the picture.
+    template <class Read>
+    FrameStatistics drawOffscreen(const View& view, Output output, const Read& read) {
+        render::Viewpoint viewpoint = viewpointOf(view);
+        read(drawFrame(view, viewpoint, output));
+        device_.finish();
+        return endFrame();
+    }
+
+private:
+    gpu::Target& drawFrame(const View& view, render::Viewpoint& viewpoint, Output output) {
         const auto mode = static_cast<render::Mode>(view.show);
 
         device_.beginFrame();
@@ -82,17 +103,11 @@ public:
         return *target_;
     }
 
-    // A copy by shader works for any host; a blit would depend on the format of its framebuffer.
-    void present(const gpu::Target& frame, unsigned framebuffer) {
-        if (present_ == nullptr) present_ = &shaders_.program("fullscreen.vert", "present.frag", {});
-        device_.bindHostFramebuffer(framebuffer, frame.layout().size);
-        device_.setState({.depthTest = false, .depthWrite = false});
-        present_->use();
-        present_->set("uFrame", frame.color(), {.nearest = true, .mips = false});
-        device_.drawFullscreen();
+    FrameStatistics endFrame() {
+        device_.endFrame();
+        return {.triangles = triangles_, .drawCalls = device_.drawCalls()};
     }
 
-private:
     void drawHud(const Hud& hud, const glm::ivec2& size) {
         if (!hudPainter_) hudPainter_.emplace(context_);
         hudPainter_->draw(hud, size);
@@ -112,45 +127,52 @@ private:
     render::ExposureMeter meter_;
     std::optional<render::HudPainter> hudPainter_;
     std::optional<gpu::Target> target_;
-    const gpu::Program* present_ = nullptr;
+    render::Presenter presenter_{context_};
     std::size_t triangles_ = 0;
 };
 
 TextureSupport queryTextureSupport(GlLoader loader) {
-    const gpu::Capabilities gpu = gpu::Device(loader).capabilities();
+    const gpu::Capabilities gpu = gpu::queryCapabilities(loader);
     return {.s3tc = gpu.s3tc, .s3tcSrgb = gpu.s3tcSrgb, .rgtc = gpu.rgtc, .astc = gpu.astc};
 }
 
 Renderer::Renderer(GlLoader loader, const World& world, const RenderOptions& options)
-    : implementation_(std::make_unique<Implementation>(loader, world, options)) {}
+    : loader_(loader), world_(&world), options_(options) {
+    rebuilt();
+}
 
 Renderer::~Renderer() = default;
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
-FrameStatistics Renderer::draw(const View& view, unsigned framebuffer) {
-    implementation_->present(implementation_->drawFrame(view, Output::Adapting), framebuffer);
-    return implementation_->statistics();
+Renderer::Implementation& Renderer::rebuilt() {
+    if (!implementation_) implementation_ = std::make_unique<Implementation>(loader_, *world_, options_);
+    return *implementation_;
+}
+
+void Renderer::forgetContext() {
+    const gpu::Forgetting forgetting;
+    implementation_.reset();
+}
+
+FrameStatistics Renderer::draw(const View& view, const Destination& destination) {
+    return rebuilt().draw(view, destination);
 }
 
 FrameStatistics Renderer::drawOffscreen(const View& view) {
-    implementation_->drawFrame(view, Output::Adapting);
-    implementation_->device().finish();
-    return implementation_->statistics();
+    return rebuilt().drawOffscreen(view, Output::Adapting, [](const gpu::Target&) {});
 }
 
 ByteImage Renderer::capture(const View& view) {
     ByteImage image;
-    implementation_->drawFrame(view, Output::Settled).read(image);
-    implementation_->device().finish();
+    rebuilt().drawOffscreen(view, Output::Settled, [&](const gpu::Target& frame) { frame.read(image); });
     for (BytePixel& pixel : image.pixels) pixel.a = 255;
     return image;
 }
 
 HdrImage Renderer::captureLinear(const View& view) {
     HdrImage image;
-    implementation_->drawFrame(view, Output::Linear).read(image);
-    implementation_->device().finish();
+    rebuilt().drawOffscreen(view, Output::Linear, [&](const gpu::Target& frame) { frame.read(image); });
     return image;
 }
 

@@ -29,10 +29,11 @@ Box boxAround(const Box& a, const Box& b) {
 }
 
 Viewpoint::Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent,
-                     bool orthographic, float mirrorDrop)
+                     bool orthographic, const glm::vec2& shift, float mirrorDrop)
     : eye_(eye),
       worldFromView_(worldFromView),
       halfExtent_(halfExtent),
+      shift_(shift),
       orthographic_(orthographic),
       mirrorDrop_(mirrorDrop) {
     // Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes", 2001.
@@ -60,6 +61,27 @@ Viewpoint Viewpoint::perspective(const glm::dvec3& eye, const glm::mat3& worldFr
     return {eye, worldFromView, tangents, false};
 }
 
+Viewpoint Viewpoint::fromMatrices(const glm::dmat4& viewFromWorld, const glm::dmat4& clipFromView) {
+    constexpr double kTolerance = 1e-3;
+    const glm::dmat4 worldFromView = glm::inverse(viewFromWorld);
+    const glm::dmat3 axes = glm::dmat3(worldFromView) / glm::length(glm::dvec3(worldFromView[0]));
+    const glm::dmat3 skew = glm::transpose(axes) * axes - glm::dmat3(1);
+    if (!(glm::length(skew[0]) + glm::length(skew[1]) + glm::length(skew[2]) < kTolerance &&
+          glm::determinant(axes) > 0 && std::isfinite(glm::length(worldFromView[3])))) {
+        throw Error("the view matrix", "it may only turn, move and scale evenly");
+    }
+
+    const glm::dmat4 rows = glm::transpose(clipFromView / -clipFromView[2].w);
+    const glm::dvec2 scale(rows[0].x, rows[1].y), offset(rows[0].z, rows[1].z);
+    const double rest = glm::length(glm::dvec4(rows[0].y, rows[0].w, rows[1].x, rows[1].w)) +
+                        glm::length(rows[3] - glm::dvec4(0, 0, -1, 0));
+    if (!(clipFromView[2].w < 0 && rest < kTolerance && scale.x > 0 && scale.y > 0 &&
+          std::isfinite(glm::length(scale) + glm::length(offset)))) {
+        throw Error("the projection matrix", "it must be an upright perspective along -Z, as glm::frustum makes");
+    }
+    return {worldFromView[3], axes, 1.0 / scale, false, offset / scale};
+}
+
 Viewpoint Viewpoint::orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide) {
     return {eye, worldFromView, glm::vec2(halfSide), true};
 }
@@ -68,7 +90,7 @@ Viewpoint Viewpoint::mirrored(float drop, float widening) const {
     const glm::vec3 flip(1, -1, 1);
     // It is also upside down, so that the fronts of faces stay fronts.
     const glm::mat3 axes(worldFromView_[0] * flip, -worldFromView_[1] * flip, worldFromView_[2] * flip);
-    return {eye_, axes, halfExtent_ * widening, false, drop};
+    return {eye_, axes, halfExtent_ * widening, false, {shift_.x, -shift_.y}, drop};
 }
 
 void Viewpoint::fitDepth(const DepthRange& range) {
@@ -83,15 +105,20 @@ void Viewpoint::fitDepth(const DepthRange& range) {
     }
 }
 
-glm::mat4 Viewpoint::clipFromRelative() const {
-    const glm::vec2 half = orthographic_ ? halfExtent_ : halfExtent_ * depth_.nearest;
+glm::mat4 Viewpoint::clipFromView() const {
+    const float scale = orthographic_ ? 1 : depth_.nearest;
+    const glm::vec2 least = (shift_ - halfExtent_) * scale, most = (shift_ + halfExtent_) * scale;
     const auto project = orthographic_ ? glm::orthoRH_NO<float> : glm::frustumRH_NO<float>;
-    glm::mat4 clipFromView = project(-half.x, half.x, -half.y, half.y, depth_.nearest, depth_.farthest);
+    glm::mat4 projection = project(least.x, most.x, least.y, most.y, depth_.nearest, depth_.farthest);
     if (depth_.endless) {
-        clipFromView[2].z = -1;
-        clipFromView[3].z = -2 * depth_.nearest;
+        projection[2].z = -1;
+        projection[3].z = -2 * depth_.nearest;
     }
-    const glm::mat4 clip = clipFromView * glm::mat4(glm::transpose(worldFromView_));
+    return projection;
+}
+
+glm::mat4 Viewpoint::clipFromRelative() const {
+    const glm::mat4 clip = clipFromView() * glm::mat4(glm::transpose(worldFromView_));
     if (!isMirrored()) return clip;
 
     // The near plane is laid on the mirror. Lengyel, "Oblique View Frustum Depth Projection and Clipping", 2005.
@@ -114,7 +141,7 @@ DepthRange Viewpoint::depthsOf(const Box& box) const {
 }
 
 float Viewpoint::leastDepthAt(float distance) const {
-    return distance / std::sqrt(1 + lengthSquared(halfExtent_));
+    return distance / std::sqrt(1 + lengthSquared(reach()));
 }
 
 }  // namespace sconce::render

@@ -38,6 +38,8 @@ public:
     /// Throws `Error` for a camera that looks nowhere. Looking straight down, -Z is up in the picture.
     static Viewpoint perspective(const Camera& camera, float aspect);
     static Viewpoint perspective(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& tangents);
+    /// Takes the four sides of the view from a projection. Throws `Error` for what `CameraMatrices` does not allow.
+    static Viewpoint fromMatrices(const glm::dmat4& viewFromWorld, const glm::dmat4& clipFromView);
     static Viewpoint orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide);
 
     /// The view in a level mirror that lies `drop` below the eye, with `widening` times the extent. It clips all that
@@ -58,7 +60,12 @@ public:
     const glm::mat3& worldFromView() const { return worldFromView_; }
     /// Half of the picture's width and height; in perspective, at a depth of 1.
     const glm::vec2& halfExtent() const { return halfExtent_; }
+    /// How far the picture's middle lies from the view axis, likewise.
+    const glm::vec2& shift() const { return shift_; }
+    /// How far its farthest corner does.
+    glm::vec2 reach() const { return halfExtent_ + glm::abs(shift_); }
     const DepthRange& depthRange() const { return depth_; }
+    glm::mat4 clipFromView() const;
     glm::mat4 clipFromRelative() const;
 
     /// In perspective, gives the depth of a point that is relative to the eye, in a mirror too.
@@ -73,11 +80,12 @@ public:
 
 private:
     Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent, bool orthographic,
-              float mirrorDrop = 0);
+              const glm::vec2& shift = {}, float mirrorDrop = 0);
 
     glm::dvec3 eye_;
     glm::mat3 worldFromView_;
     glm::vec2 halfExtent_;
+    glm::vec2 shift_;
     bool orthographic_;
     float mirrorDrop_;
     int rows_ = 1024;

@@ -61,7 +61,7 @@ TEST_P(Huds, AWindowShowsWhatACaptureDoes) {
     Stage stage(floorScene(), {.api = GetParam(), .options = {.msaa = 4}});
     stage.view.hud = &hud;
     const gpu::Target window({.size = stage.view.size, .format = gpu::TargetFormat::Rgba8});
-    stage.renderer.draw(stage.view, window.framebuffer());
+    stage.renderer.draw(stage.view, {window.framebuffer()});
     ByteImage shown;
     window.read(shown);
     const ByteImage captured = stage.renderer.capture(stage.view);

@@ -82,7 +82,7 @@ TEST(Exposure, AdaptsGraduallyAndSettles) {
     int previous = 0;
     for (int frame = 0; frame < 100; ++frame) {
         stage.world.advance(0.05);
-        stage.renderer.draw(stage.view, window.framebuffer());
+        stage.renderer.draw(stage.view, {window.framebuffer()});
         window.read(shown);
         const int code = middleOf(shown).r;
         EXPECT_TRUE(frame == 0 ? code < settled / 2 : code >= previous && code < previous + 8) << frame << ": " << code;

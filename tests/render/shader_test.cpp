@@ -100,7 +100,7 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     Renderer renderer(overhearingLoader, world, {.msaa = 4});
     const gpu::Target window({.size = {4, 4}});
     for (int show = 0; show <= static_cast<int>(Show::Texels); ++show) {
-        renderer.draw({.size = {4, 4}, .show = static_cast<Show>(show)}, window.framebuffer());
+        renderer.draw({.size = {4, 4}, .show = static_cast<Show>(show)}, {window.framebuffer()});
     }
     scene.sky = {.type = SkyType::Image, .image = HdrImage(2, 1)};
     scene.terrain->lightmap = 2;

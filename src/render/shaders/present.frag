@@ -1,9 +1,20 @@
-// Copies the frame to the host. Reading it undoes its sRGB encoding, so that is done again.
+// Copies the frame to the host.
 uniform sampler2D uFrame;
+uniform sampler2D uDepth;
+uniform vec2 uHostFromOwnDepth;  // A scale and an offset.
 
+in vec2 vClip;
 out vec4 fragColor;
 
 void main() {
-    vec3 color = texelFetch(uFrame, ivec2(gl_FragCoord.xy), 0).rgb;
-    fragColor = vec4(mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color)), 1.0);
+    vec2 uv = 0.5 + 0.5 * vClip;
+    vec3 color = textureLod(uFrame, uv, 0.0).rgb;
+#ifdef ENCODE_SRGB
+    color = mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+#endif
+    fragColor = vec4(color, 1.0);
+#ifdef WRITE_DEPTH
+    float depth = textureLod(uDepth, uv, 0.0).r;
+    gl_FragDepth = depth < 1.0 ? clamp(depth * uHostFromOwnDepth.x + uHostFromOwnDepth.y, 0.0, 1.0) : 1.0;
+#endif
 }

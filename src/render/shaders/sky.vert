@@ -10,7 +10,7 @@ out vec3 vRay;
 void main() {
     vec2 clip = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
     gl_Position = vec4(clip, 1.0, 1.0);
-    vRay = uForward + clip.x * uRight + clip.y * uUp;
+    vRay = rayThrough(clip);
 #if DISC_COUNT > 0
     for (int i = 0; i < 2 * DISC_COUNT; ++i) vDiscs[i] = uDiscs[i];
 #endif

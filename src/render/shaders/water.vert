@@ -17,7 +17,7 @@ flat out mat3 vReflectionFromDirection;  // To X, Y and W.
 // Where the ray through a point of the picture meets the water. One that misses is bent down to the horizon.
 vec2 castOnWater(vec2 clip) {
     const float LEAST_DIP = 1e-4;
-    vec3 ray = uForward + clip.x * uRight + clip.y * uUp;
+    vec3 ray = rayThrough(clip);
     return ray.xz * (abs(uCastLevel) / max(ray.y * sign(uCastLevel), LEAST_DIP * length(ray)));
 }
 

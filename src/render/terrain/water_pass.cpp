@@ -48,7 +48,7 @@ float WaterPass::heightOf(const Viewpoint& viewpoint) const {
 bool WaterPass::isSeenFrom(const Viewpoint& viewpoint) const {
     if (viewpoint.isMirrored()) return false;
     const glm::mat3& axes = viewpoint.worldFromView();
-    const float spread = glm::dot(glm::abs(glm::vec2(axes[0].y, axes[1].y)), viewpoint.halfExtent());
+    const float spread = glm::dot(glm::abs(glm::vec2(axes[0].y, axes[1].y)), viewpoint.reach());
     const float height = heightOf(viewpoint);
     return std::abs(height) <= swingOf(water_) || std::copysign(1.0f, height) * viewpoint.forward().y < spread;
 }
