@@ -4,8 +4,9 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "furniture.hpp"
-#include "textures.hpp"
+#include "workshop/furniture.hpp"
+#include "workshop/paint.hpp"
+#include "workshop/palette.hpp"
 
 namespace showcase {
 namespace {

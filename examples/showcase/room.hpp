@@ -2,9 +2,11 @@
 
 #include <vector>
 
-#include "shapes.hpp"
+#include "workshop/shapes.hpp"
 
 namespace showcase {
+
+using namespace workshop;
 
 struct Room {
     Model model;

@@ -1,12 +1,13 @@
-#include "furniture.hpp"
+#include "workshop/furniture.hpp"
 
 #include <cmath>
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "textures.hpp"
+#include "workshop/paint.hpp"
+#include "workshop/palette.hpp"
 
-namespace showcase {
+namespace workshop {
 namespace {
 
 /// Four tapered legs, which spread from the corners of a rectangle at `top` towards the floor.
@@ -186,4 +187,4 @@ Model bookRow(float length, int seed) {
     return model;
 }
 
-}  // namespace showcase
+}  // namespace workshop

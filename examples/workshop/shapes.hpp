@@ -8,7 +8,7 @@
 
 #include "sconce/mesh.hpp"
 
-namespace showcase {
+namespace workshop {
 
 using sconce::Mesh;
 
@@ -62,4 +62,4 @@ Mesh mapped(Mesh mesh, const Function& uvAt) {
     return mesh;
 }
 
-}  // namespace showcase
+}  // namespace workshop

@@ -1,4 +1,4 @@
-#include "shapes.hpp"
+#include "workshop/shapes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
-namespace showcase {
+namespace workshop {
 namespace {
 
 constexpr float kSmoothTurnCosine = 0.6f;
@@ -163,4 +163,4 @@ Mesh rod(const glm::vec3& from, const glm::vec3& to, float fromRadius, float toR
                                at(from) * glm::mat4_cast(turn));
 }
 
-}  // namespace showcase
+}  // namespace workshop

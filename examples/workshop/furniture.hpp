@@ -1,10 +1,10 @@
 #pragma once
 
-#include "shapes.hpp"
+#include "workshop/shapes.hpp"
 
 // Each piece stands on the origin and faces +Z. What hangs on a wall has its back at Z = 0.
 
-namespace showcase {
+namespace workshop {
 
 inline constexpr glm::vec3 kSconceBulb{0, 0.17f, 0.17f};
 
@@ -20,4 +20,4 @@ Model framedPainting();
 /// Books side by side from X = 0, with their spines near Z = 0.
 Model bookRow(float length, int seed);
 
-}  // namespace showcase
+}  // namespace workshop

@@ -1,54 +1,72 @@
-#include "textures.hpp"
+#include "workshop/palette.hpp"
 
 #include <array>
 #include <cmath>
-#include <future>
-#include <random>
 
-#include <glm/gtc/noise.hpp>
+#include "workshop/paint.hpp"
 
-#include "sconce/image_file.hpp"
-
-namespace showcase {
+namespace workshop {
 namespace {
 
-// The colours in this file are sRGB, as a painter would pick them.
-glm::vec3 hex(int code) {
-    return glm::vec3(code >> 16, code >> 8 & 255, code & 255) / 255.0f;
-}
-
-template <class Function>
-sconce::ByteImage paint(int width, int height, const Function& colorAt) {
-    sconce::ByteImage image(width, height);
-    for (int y = 0; y < height; ++y) {
-        for (int x = 0; x < width; ++x) {
-            const glm::vec3 color = colorAt((glm::vec2(x, y) + 0.5f) / glm::vec2(width, height));
-            image.at(x, y) = glm::vec4(glm::clamp(color, 0.0f, 1.0f), 1) * 255.0f + 0.5f;
-        }
-    }
-    return image;
-}
-
-/// A normal map of `heightAt(uv)`, which is in the same units as `uv`.
-template <class Function>
-sconce::ByteImage emboss(int size, const Function& heightAt) {
-    const float step = 0.5f / size;
-    return paint(size, size, [&](glm::vec2 uv) {
-        const auto slope = [&](glm::vec2 way) { return (heightAt(uv + way) - heightAt(uv - way)) / (2 * step); };
-        return 0.5f + 0.5f * glm::normalize(glm::vec3(-slope({step, 0}), -slope({0, -step}), 1));
-    });
-}
-
-/// Noise from about -1 to 1 that repeats with the texture.
-float noise(glm::vec2 uv, glm::vec2 frequency) {
-    return glm::perlin(uv * frequency, frequency);
-}
-
-/// From 0 to 1 in streaks along U.
-float grain(glm::vec2 uv) {
-    const float rings = glm::fract(22 * uv.y + 2.5f * noise(uv, {2, 7}));
-    return 0.35f + 0.3f * rings + 0.3f * noise(uv, {6, 170});
-}
+constexpr const char* kMaterials = R"(newmtl plaster
+Kd 0.77 0.78 0.77
+norm plaster-normal.png
+newmtl terracotta
+Kd 0.44 0.15 0.085
+norm plaster-normal.png
+newmtl paint
+Kd 0.82 0.83 0.83
+newmtl teal
+Kd 0.05 0.17 0.18
+newmtl parquet
+Kd 1 1 1
+Ks 0.25 0.25 0.25
+Ns 60
+map_Kd parquet.png
+norm parquet-normal.png
+newmtl oak
+Kd 1 1 1
+map_Kd oak.png
+newmtl walnut
+Kd 0.36 0.27 0.22
+Ks 0.15 0.15 0.15
+Ns 40
+map_Kd oak.png
+newmtl rug
+Kd 1 1 1
+map_Kd rug.png
+newmtl painting
+Kd 1 1 1
+map_Kd painting.png
+newmtl books
+Kd 1 1 1
+map_Kd books.png
+newmtl paper
+Kd 0.7 0.64 0.5
+newmtl velvet
+Kd 0.04 0.15 0.17
+newmtl ochre
+Kd 0.6 0.33 0.06
+newmtl linen
+Kd 0.7 0.65 0.55
+newmtl porcelain
+Kd 0.8 0.8 0.76
+Ks 0.6 0.6 0.6
+Ns 90
+newmtl clay
+Kd 0.48 0.19 0.1
+newmtl brass
+Kd 0.42 0.26 0.07
+Ks 1 0.75 0.35
+Ns 40
+newmtl leaf
+Kd 0.08 0.22 0.05
+newmtl soil
+Kd 0.04 0.03 0.02
+newmtl shade
+Kd 0.3 0.25 0.2
+Ke 1.9 1.2 0.55
+)";
 
 struct Plank {
     glm::ivec2 origin;
@@ -142,42 +160,17 @@ glm::vec3 painting(glm::vec2 uv) {
     return color * (1 + 0.04f * noise(uv, {30, 90}));
 }
 
-/// The view from the windows, all the way round: wooded hills in haze, above dry fields.
-glm::vec3 sky(glm::vec2 uv) {
-    constexpr std::array kRidges{0xB4C2CE, 0x93A8AC, 0x7F9580, 0x7C8763, 0xA9A183};
-    const float elevation = 180 * (0.5f - uv.y);
-    glm::vec3 color = glm::mix(hex(0xF4EEE2), hex(0x9CC2FF), glm::smoothstep(0.0f, 26.0f, elevation));
-    if (std::abs(elevation) > 12) return elevation > 0 ? color : hex(kRidges.back());
-    for (std::size_t i = 0; i < kRidges.size(); ++i) {
-        const glm::vec2 along(uv.x, 0.23f * i + 0.1f);
-        const float crest = 5.5f - 3.0f * i + 3.5f * noise(along, {15, 1}) + 0.3f * i * noise(along, {170, 1});
-        color = glm::mix(color, hex(kRidges[i]), glm::smoothstep(0.0f, 0.3f, crest - elevation));
-    }
-    return color;
-}
-
 }  // namespace
 
-float chance(int first, int second, int third) {
-    std::array<std::uint32_t, 1> bits{};
-    std::seed_seq({first, second, third}).generate(bits.begin(), bits.end());
-    return static_cast<float>(bits[0] >> 8) / (1 << 24);
+Palette homePalette() {
+    return {kMaterials,
+            {{"parquet.png", [] { return paint(1024, 1024, parquet); }},
+             {"parquet-normal.png", [] { return emboss(1024, parquetHeight); }},
+             {"plaster-normal.png", [] { return emboss(256, plasterHeight); }},
+             {"oak.png", [] { return paint(512, 512, oak); }},
+             {"books.png", [] { return paint(512, 256, books); }},
+             {"rug.png", [] { return paint(384, 576, rug); }},
+             {"painting.png", [] { return paint(640, 400, painting); }}}};
 }
 
-void writeTextures(const std::filesystem::path& folder) {
-    std::vector<std::future<void>> jobs;
-    const auto save = [&](const char* name, auto make) {
-        jobs.push_back(std::async(std::launch::async, [=] { sconce::savePng(make(), folder / name); }));
-    };
-    save("parquet.png", [] { return paint(1024, 1024, parquet); });
-    save("parquet-normal.png", [] { return emboss(1024, parquetHeight); });
-    save("plaster-normal.png", [] { return emboss(256, plasterHeight); });
-    save("oak.png", [] { return paint(512, 512, oak); });
-    save("books.png", [] { return paint(512, 256, books); });
-    save("rug.png", [] { return paint(384, 576, rug); });
-    save("painting.png", [] { return paint(640, 400, painting); });
-    save("sky.png", [] { return paint(2048, 1024, sky); });
-    for (std::future<void>& job : jobs) job.get();
-}
-
-}  // namespace showcase
+}  // namespace workshop
