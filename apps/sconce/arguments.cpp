@@ -97,8 +97,7 @@ void addDrawOptions(CLI::App& verb, DrawArguments& draw) {
         ->allow_extra_args(false)
         ->type_name("NAME=VALUE");
     verb.add_option("--show", draw.show, "What the pixels show [final]")
-        ->transform(
-            oneOf({"final", "lighting", "albedo", "normal", "depth", "backfaces", "charts", "texels", "probes"}));
+        ->transform(oneOf({kShowNames.begin(), kShowNames.end()}));
     verb.add_option("--api", draw.api, "OpenGL 3.3 or OpenGL ES 3.0 [gl]")->transform(oneOf({"gl", "gles"}));
     verb.add_option("--detail", draw.detail, "Low is colour times light [high]")->transform(oneOf({"high", "low"}));
     verb.add_option("--msaa", draw.msaa, "Samples per pixel")->check(CLI::Range(1, 32));

@@ -22,6 +22,9 @@ struct Setting {
     float value = 0;  ///< From 0 to 1.
 };
 
+/// In the order of `Show`.
+inline constexpr std::array kShowNames{"final", "lighting", "albedo", "normal", "depth", "backfaces", "charts", "texels", "probes"};
+
 /// What `view` and `render` share.
 struct DrawArguments {
     std::array<int, 2> size{1280, 720};

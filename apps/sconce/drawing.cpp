@@ -1,8 +1,7 @@
 #include "drawing.hpp"
 
-#include <map>
+#include <algorithm>
 
-#include "sconce/import.hpp"
 #include "verbs.hpp"
 
 namespace sconce::app {
@@ -16,24 +15,18 @@ RenderOptions optionsFrom(const DrawArguments& draw) {
         .detail = draw.detail == "low" ? Detail::Low : Detail::High, .msaa = draw.msaa, .anisotropy = draw.anisotropy};
 }
 
-World loadWorld(const InputArguments& input, const DrawArguments& draw, GlLoader loader) {
-    World world(importScene(
-        input.path, {.support = queryTextureSupport(loader), .heightmap = input.heightmap, .warn = printWarning}));
+void applySettings(World& world, const InputArguments& input, const DrawArguments& draw) {
     try {
         for (const Setting& setting : draw.settings) world.set(setting.name, setting.value);
     } catch (const Error& error) {
         throw Error(input.path, std::string("--set: ") + error.what());
     }
     world.advance(draw.time);
-    return world;
 }
 
 View viewFrom(const DrawArguments& draw, const Scene& scene) {
-    const std::map<std::string, Show> shows{
-        {"final", Show::Final},   {"lighting", Show::Lighting}, {"albedo", Show::Albedo},
-        {"normal", Show::Normal}, {"depth", Show::Depth},       {"backfaces", Show::Backfaces},
-        {"charts", Show::Charts}, {"texels", Show::Texels},     {"probes", Show::Probes}};
-    View view{.camera = scene.camera, .size = {draw.size[0], draw.size[1]}, .show = shows.at(draw.show)};
+    const auto show = static_cast<Show>(std::ranges::find(kShowNames, draw.show) - kShowNames.begin());
+    View view{.camera = scene.camera, .size = {draw.size[0], draw.size[1]}, .show = show};
     if (draw.eye && draw.at) {
         const auto point = [](const std::array<float, 3>& xyz) { return glm::vec3(xyz[0], xyz[1], xyz[2]); };
         view.camera = {.position = point(*draw.eye), .lookAt = point(*draw.at), .fov = scene.camera.fov};

@@ -10,8 +10,8 @@ namespace sconce::app {
 Api apiFrom(const DrawArguments& draw);
 RenderOptions optionsFrom(const DrawArguments& draw);
 
-/// Loads the input with textures that the current context takes.
-World loadWorld(const InputArguments& input, const DrawArguments& draw, GlLoader loader);
+/// Works the doors and lights, and lets the time pass.
+void applySettings(World& world, const InputArguments& input, const DrawArguments& draw);
 
 /// The scene's own camera, but for what the arguments say.
 View viewFrom(const DrawArguments& draw, const Scene& scene);

@@ -7,6 +7,7 @@
 #include "io/import/exr.hpp"
 #include "io/level/files.hpp"
 #include "sconce/image_file.hpp"
+#include "sconce/import.hpp"
 #include "sconce/window.hpp"
 #include "verbs.hpp"
 
@@ -38,7 +39,10 @@ void run(const RenderArguments& arguments) {
     if (linear && !options.msaa) options.msaa = 1;
 
     const HeadlessContext context(apiFrom(arguments.draw));
-    const World world = loadWorld(arguments.input, arguments.draw, HeadlessContext::loader());
+    World world(importScene(arguments.input.path, {.support = queryTextureSupport(HeadlessContext::loader()),
+                                                   .heightmap = arguments.input.heightmap,
+                                                   .warn = printWarning}));
+    applySettings(world, arguments.input, arguments.draw);
     Renderer renderer(HeadlessContext::loader(), world, options);
     const View view = viewFrom(arguments.draw, world.scene());
 

@@ -1,52 +1,67 @@
 #include <cstdio>
 
 #include "drawing.hpp"
-#include "sconce/fly_camera.hpp"
 #include "sconce/import.hpp"
-#include "sconce/window.hpp"
 #include "verbs.hpp"
+#include "viewer/gui.hpp"
+#include "viewer/panel.hpp"
 
 namespace sconce::app {
 namespace {
+
+constexpr std::chrono::milliseconds kLongestRest(700);
 
 std::unique_ptr<Window> openWindow(const ViewArguments& arguments) {
     try {
         return std::make_unique<Window>(WindowOptions{.title = "Sconce: " + arguments.input.path,
                                                       .size = {arguments.draw.size[0], arguments.draw.size[1]},
-                                                      .api = apiFrom(arguments.draw),
-                                                      .mouseLook = true});
+                                                      .api = apiFrom(arguments.draw)});
     } catch (const Error& error) {
         importScene(arguments.input.path);  // Bad input is the better thing to report, as `render` would fail too.
         throw Error(arguments.input.path, std::string(error.what()) + "; `sconce render` draws a picture without one");
     }
 }
 
-void toggleDoorInView(World& world, const Camera& camera) {
-    const Ray gaze{.origin = camera.position, .direction = camera.lookAt - camera.position, .hitsActors = false};
-    if (const ActorId door = world.doorAlong(gaze)) {
-        world.isOpening(door) ? world.shutDoor(door) : world.openDoor(door);
+// What the panel leaves of the input. A click beside it takes the mouse, for the cameras that look with it.
+Input inputForLevel(Window& window, Travel travel) {
+    Input input = window.input();
+    if (ImGui::GetIO().WantCaptureMouse) {
+        input.look = {};
+        input.wheel = 0;
+    } else if (travel == Travel::Orbit) {
+        window.captureMouse(false);
+    } else if (input.pressed(Key::MouseLeft)) {
+        window.captureMouse(true);
     }
+    return input;
 }
 
 }  // namespace
 
 void run(const ViewArguments& arguments) {
     const std::unique_ptr<Window> window = openWindow(arguments);
-    World world = loadWorld(arguments.input, arguments.draw, Window::loader());
-    Renderer renderer(Window::loader(), world, optionsFrom(arguments.draw));
-    View view = viewFrom(arguments.draw, world.scene());
-    FlyCamera fly(view.camera, flyingSpeedFor(boundsOf(world.scene())));
+    Viewer viewer(arguments, Window::loader());
+    Gui gui(Window::loader());
+    Panel panel(arguments.watch);
     std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, Esc leaves.\n", stderr);
-    std::fputs("F changes between flying and walking, Space jumps, and Enter works the door in view.\n", stderr);
+    std::fputs("Tab shows the panel, F walks, O orbits, Enter works a door, B bakes and P saves a picture.\n", stderr);
 
+    std::string titled = viewer.status().path;
     while (window->nextFrame()) {
-        fly.update(window->input(), world);
-        if (window->input().pressed(Key::Enter)) toggleDoorInView(world, fly.camera());
-        world.advance(window->input().seconds);
-        view.camera = fly.camera();
-        view.size = window->size();
-        renderer.draw(view);
+        const auto start = std::chrono::steady_clock::now();
+        gui.beginFrame(*window);
+        const Input input = inputForLevel(*window, viewer.travel());
+        viewer.update(input);
+        panel.show(viewer, input);
+        viewer.draw(window->size());
+        gui.endFrame();
         window->present();
+        if (titled != viewer.status().path) window->setTitle("Sconce: " + (titled = viewer.status().path));
+
+        // A driver that draws on the CPU would take half of it from a bake, so an idle window rests between frames.
+        const auto end = std::chrono::steady_clock::now();
+        const bool idle = input.held.none() && input.look == glm::vec2(0);
+        if (idle && gui.drawsOnCpu()) viewer.waitForBake(end + std::min<std::chrono::nanoseconds>(4 * (end - start), kLongestRest));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <cstddef>
+#include <string>
 
 #include <glm/vec2.hpp>
 
@@ -29,6 +30,7 @@ struct Input {
     glm::vec2 leftStick{0};
     glm::vec2 rightStick{0};
     float triggers = 0;  ///< The right one less the left one.
+    std::string droppedFile;  ///< The path of a file or folder that was dragged onto the window, if any.
 
     bool down(Key key) const { return held[static_cast<std::size_t>(key)]; }
     bool pressed(Key key) const { return wentDown[static_cast<std::size_t>(key)]; }

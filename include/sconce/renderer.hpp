@@ -51,6 +51,7 @@ struct View {
     Show show = Show::Final;
     const Hud* hud = nullptr;                ///< Drawn over it after tone mapping, and so left out of linear pictures.
     std::optional<CameraMatrices> matrices;  ///< In place of `camera`.
+    std::optional<float> exposure;           ///< In place of the scene's.
 };
 
 /// The rectangle of an OpenGL framebuffer that a view fills. The rest is left as it is.

@@ -14,8 +14,7 @@ struct WindowOptions {
     std::string title = "Sconce";
     glm::ivec2 size{1280, 720};  ///< In points, which a dense display fills with more pixels.
     Api api = Api::Gl;
-    /// A click hides the cursor and gives all of the mouse's motion to `Input::look`, until Esc.
-    bool mouseLook = false;
+    bool mouseLook = false;  ///< A click captures the mouse, and does nothing else.
 };
 
 /// A resizable window, whose context is current from the start. Throws `Error` where there is no display.
@@ -32,6 +31,12 @@ public:
 
     /// In pixels.
     glm::ivec2 size() const;
+    float pixelsPerPoint() const;
+    void setTitle(const std::string& title);
+
+    /// A captured mouse has no cursor, and gives all of its motion to `Input::look`. Esc frees it.
+    void captureMouse(bool captured);
+    bool mouseCaptured() const;
 
     /// Shows what was drawn, in step with the display.
     void present();

@@ -92,6 +92,12 @@ struct Window::State {
             case SDL_MOUSEWHEEL:
                 input.wheel += static_cast<float>(event.wheel.y);
                 break;
+            case SDL_DROPFILE:
+                input.droppedFile = event.drop.file;
+                [[fallthrough]];
+            case SDL_DROPTEXT:
+                SDL_free(event.drop.file);
+                break;
             case SDL_CONTROLLERDEVICEADDED:
                 gamepads.open(event.cdevice.which);
                 break;
@@ -142,12 +148,16 @@ bool Window::nextFrame() {
 
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) state_->handle(event);
     state_->gamepads.readAxes(input);
+    if (state_->mouseLook && input.pressed(Key::MouseLeft) && !mouseCaptured()) {
+        captureMouse(true);
+        state_->setKey(Key::MouseLeft, false);
+        input.wentDown.reset(static_cast<std::size_t>(Key::MouseLeft));
+    }
     input.held = state_->keysDown | input.wentDown;
 
-    if (state_->mouseLook && input.pressed(Key::MouseLeft)) SDL_SetRelativeMouseMode(SDL_TRUE);
     if (input.pressed(Key::Escape)) {
-        if (!SDL_GetRelativeMouseMode()) state_->closed = true;
-        SDL_SetRelativeMouseMode(SDL_FALSE);
+        if (!mouseCaptured()) state_->closed = true;
+        captureMouse(false);
     }
     return !state_->closed;
 }
@@ -160,6 +170,24 @@ glm::ivec2 Window::size() const {
     glm::ivec2 pixels;
     SDL_GL_GetDrawableSize(state_->window.get(), &pixels.x, &pixels.y);
     return {std::max(pixels.x, 1), std::max(pixels.y, 1)};
+}
+
+float Window::pixelsPerPoint() const {
+    int points = 0;
+    SDL_GetWindowSize(state_->window.get(), &points, nullptr);
+    return static_cast<float>(size().x) / static_cast<float>(std::max(points, 1));
+}
+
+void Window::setTitle(const std::string& title) {
+    SDL_SetWindowTitle(state_->window.get(), title.c_str());
+}
+
+void Window::captureMouse(bool captured) {
+    SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+}
+
+bool Window::mouseCaptured() const {
+    return SDL_GetRelativeMouseMode() == SDL_TRUE;
 }
 
 void Window::present() {

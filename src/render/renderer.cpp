@@ -92,7 +92,9 @@ private:
         render::Display display{.enabled = output != Output::Linear};
         if (render::isLit(mode)) lighting_.update(viewpoint, passes_);
         passes_.prepare(mode, viewpoint, lighting_);
-        if (render::isLit(mode) && display.enabled) display.exposure = exposureFor(viewpoint, output);
+        if (render::isLit(mode) && display.enabled) {
+            display.exposure = view.exposure ? *view.exposure : exposureFor(viewpoint, output);
+        }
 
         const gpu::Target::Layout layout{view.size, formatFor(output, device_.capabilities()), context_.samples};
         if (!target_ || target_->layout() != layout) target_.emplace(layout);

@@ -84,15 +84,28 @@ std::string extensionOf(const fs::path& path) {
     return lowerCase(path.extension().string());
 }
 
+namespace {
+thread_local FileLog* currentFileLog = nullptr;
+}
+
+FileLog::FileLog() {
+    currentFileLog = this;
+}
+
+FileLog::~FileLog() {
+    currentFileLog = nullptr;
+}
+
 std::optional<fs::path> findFile(const fs::path& folder, std::string name) {
     std::replace(name.begin(), name.end(), '\\', '/');
     std::optional<fs::path> found = folder;
     for (const fs::path& part : fs::path(name)) {
         if (part != ".") found = findEntry(*found, part);
-        if (!found) return std::nullopt;
+        if (!found) break;
     }
+    if (currentFileLog != nullptr) currentFileLog->files.insert(found.value_or(folder / name));
     std::error_code error;
-    return fs::is_regular_file(*found, error) ? found : std::nullopt;
+    return found && fs::is_regular_file(*found, error) ? found : std::nullopt;
 }
 
 std::optional<fs::path> findMovedFile(const fs::path& folder, const std::string& name) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,5 +43,16 @@ std::optional<std::filesystem::path> findFile(const std::filesystem::path& folde
 
 /// The same, and failing that the tail of the path, since exporters write paths from their author's machine.
 std::optional<std::filesystem::path> findMovedFile(const std::filesystem::path& folder, const std::string& name);
+
+/// While one exists, it lists the files that `findFile` looks for on its thread, whether they are there or not.
+class FileLog {
+public:
+    FileLog();
+    ~FileLog();
+    FileLog(const FileLog&) = delete;
+    FileLog& operator=(const FileLog&) = delete;
+
+    std::set<std::filesystem::path> files;
+};
 
 }  // namespace sconce

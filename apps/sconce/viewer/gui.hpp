@@ -1,0 +1,37 @@
+#pragma once
+
+#include <imgui.h>
+
+#include "gpu/program.hpp"
+#include "sconce/window.hpp"
+
+namespace sconce::app {
+
+/// Dear ImGui's back end: feeds it a `Window`'s input, and draws its lists. It measures in pixels, and an `ImTextureID`
+/// is a `gpu::Texture*` whose colours are sRGB codes.
+class Gui {
+public:
+    explicit Gui(GlLoader loader);
+
+    void beginFrame(const Window& window);
+    /// Draws over what the window's framebuffer holds.
+    void endFrame();
+
+    bool drawsOnCpu() const { return device_.capabilities().software; }
+
+    /// From the codes as they are, with no mips.
+    static gpu::Texture textureOf(const ByteImage& image);
+
+private:
+    void setScale(int scale);
+
+    std::unique_ptr<ImGuiContext, decltype(&ImGui::DestroyContext)> context_;
+    gpu::Device device_;
+    gpu::Program program_;
+    gpu::Buffer vertices_{gpu::BufferUse::Stream};
+    gpu::VertexArray array_;
+    gpu::Texture font_;
+    int scale_ = 0;
+};
+
+}  // namespace sconce::app

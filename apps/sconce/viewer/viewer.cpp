@@ -1,0 +1,133 @@
+#include "viewer.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "../drawing.hpp"
+#include "sconce/image_file.hpp"
+
+namespace sconce::app {
+
+Viewer::Viewer(const ViewArguments& arguments, GlLoader loader)
+    : watching_(arguments.watch),
+      loader_(loader),
+      options_(optionsFrom(arguments.draw)),
+      backstage_(queryTextureSupport(loader)) {
+    order(arguments.input, watching_);
+    backstage_.waitForScene(std::chrono::steady_clock::time_point::max());
+    Backstage::News news = backstage_.takeNews();
+    if (!news.scene) throw Error(news.error);
+    heed(std::move(news));
+    applySettings(*world_, arguments.input, arguments.draw);
+    for (const Setting& setting : arguments.draw.settings) settings_[setting.name] = setting.value;
+    view = viewFrom(arguments.draw, world_->scene());
+    navigator_.emplace(view.camera, *world_);
+}
+
+void Viewer::update(const Input& input) {
+    if (!input.droppedFile.empty()) open(input.droppedFile);
+    if (watching_ && files_ && files_->changed()) order(ordered_, true);
+    heed(backstage_.takeNews());
+    navigator_->update(input, *world_);
+    view.camera = navigator_->camera();
+    if (input.pressed(Key::Enter)) toggleDoorInView();
+    if (input.pressed(Key::P)) saveScreenshot();
+    if (input.pressed(Key::B) && status_.bakeable) bake();
+    world_->advance(input.seconds);
+}
+
+void Viewer::draw(const glm::ivec2& size) {
+    view.size = size;
+    status_.frame = renderer_->draw(view);
+}
+
+void Viewer::open(const std::string& path) {
+    order({.path = path}, watching_);
+}
+
+void Viewer::bake() {
+    order(shown_, true);
+}
+
+void Viewer::order(const InputArguments& input, bool bakes) {
+    ordered_ = input;
+    orderedAt_ = std::chrono::steady_clock::now();
+    files_.reset();
+    status_.error.clear();
+    backstage_.start({input, input.path != shown_.path, bakes ? std::optional(quality) : std::nullopt});
+}
+
+void Viewer::heed(Backstage::News news) {
+    status_.stage = news.stage;
+    status_.fraction = news.fraction;
+    if (news.files) files_ = std::move(news.files);
+    if (!news.error.empty()) fail(news.error);
+    if (!news.scene) return;
+    try {
+        adopt(std::move(*news.scene));
+    } catch (const Error& error) {
+        if (!world_) throw;
+        return fail(ordered_.path + ": " + error.what());
+    }
+    status_.light = news.light;
+    status_.bakeable = news.light != Backstage::kFromFolder;
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - orderedAt_;
+    if (status_.scenes > 1) fmt::print(stderr, "{}: {}, after {:.1f} s\n", shown_.path, news.light, elapsed.count());
+}
+
+// The same level keeps its camera, its time and its settings.
+void Viewer::adopt(Scene scene) {
+    auto world = std::make_unique<World>(std::move(scene));
+    renderer_ = Renderer(loader_, *world, options_);
+    world_.swap(world);
+    if (ordered_.path == shown_.path) {
+        world_->advance(world->time());
+    } else {
+        status_.path = ordered_.path;
+        shown_ = ordered_;
+        settings_.clear();
+        navigator_.emplace(world_->scene().camera, *world_);
+    }
+    ++status_.scenes;
+    for (const auto& [name, value] : settings_) {
+        try {
+            world_->set(name, value);
+        } catch (const Error&) {
+            // The level no longer has it.
+        }
+    }
+}
+
+void Viewer::set(const std::string& name, float value) {
+    world_->set(name, value);
+    settings_[name] = value;
+}
+
+void Viewer::toggleDoorInView() {
+    const Camera& camera = view.camera;
+    const Ray gaze{.origin = camera.position, .direction = camera.lookAt - camera.position, .hitsActors = false};
+    if (const ActorId door = world_->doorAlong(gaze)) {
+        world_->isOpening(door) ? world_->shutDoor(door) : world_->openDoor(door);
+        settings_[world_->actor(door).name] = world_->isOpening(door) ? 1 : 0;
+    }
+}
+
+void Viewer::saveScreenshot() try {
+    std::string file;
+    for (int number = 1; file.empty() || std::filesystem::exists(file); ++number) {
+        file = fmt::format("sconce-{}.png", number);
+    }
+    savePng(renderer_->capture(view), file);
+    status_.notice = "Saved " + file;
+    fmt::print(stderr, "{}\n", status_.notice);
+} catch (const std::exception& error) {
+    fail(error.what());
+}
+
+void Viewer::fail(const std::string& message) {
+    status_.error = message;
+    fmt::print(stderr, "error: {}\n", message);
+}
+
+}  // namespace sconce::app

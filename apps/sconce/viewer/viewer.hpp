@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+
+#include "backstage.hpp"
+#include "navigator.hpp"
+#include "sconce/renderer.hpp"
+
+namespace sconce::app {
+
+/// The level in the window, and all that can be done to it. The keys and the panel both work through this.
+class Viewer {
+public:
+    struct Status {
+        std::string path;
+        std::string light = "unbaked";  ///< How the level is lit, in a word or two.
+        bool bakeable = false;
+        std::string stage;  ///< Of a load or a bake; empty when there is none.
+        float fraction = 0;
+        std::string error;
+        std::string notice;
+        FrameStatistics frame;
+        int scenes = 0;  ///< Rises whenever the world is replaced.
+    };
+
+    /// Throws `Error` if the input cannot be loaded. After that, a failure only sets `Status::error`.
+    Viewer(const ViewArguments& arguments, GlLoader loader);
+
+    void update(const Input& input);
+    void draw(const glm::ivec2& size);
+
+    /// Shows another level instead, as soon as it has loaded.
+    void open(const std::string& path);
+    void bake();
+    void cancelBake() { backstage_.cancel(); }
+    /// Returns at the deadline, or as soon as no bake is keeping a scene back.
+    void waitForBake(std::chrono::steady_clock::time_point deadline) { backstage_.waitForScene(deadline); }
+    /// As `World::set`, and the value outlasts a reload.
+    void set(const std::string& name, float value);
+    void setTravel(Travel travel) { navigator_->setTravel(travel, *world_); }
+    /// To the first free sconce-N.png of the current folder.
+    void saveScreenshot();
+
+    const Status& status() const { return status_; }
+    const World& world() const { return *world_; }
+    Travel travel() const { return navigator_->travel(); }
+
+    View view;
+    Quality quality = Quality::Draft;
+
+private:
+    void order(const InputArguments& input, bool bakes);
+    void heed(Backstage::News news);
+    void adopt(Scene scene);
+    void toggleDoorInView();
+    void fail(const std::string& message);
+
+    bool watching_;
+    GlLoader loader_;
+    RenderOptions options_;
+    InputArguments shown_, ordered_;
+    Status status_;
+    std::map<std::string, float> settings_;
+    std::unique_ptr<World> world_;
+    std::optional<Renderer> renderer_;
+    std::optional<Navigator> navigator_;
+    std::optional<FileWatch> files_;
+    std::chrono::steady_clock::time_point orderedAt_;
+    Backstage backstage_;
+};
+
+}  // namespace sconce::app
