@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "held_signals.hpp"
 #include "progress_bar.hpp"
 #include "sconce/import.hpp"
 #include "team.hpp"
@@ -113,13 +114,17 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
         printWarning(message);
         warnings.push_back(message);
     };
-    checkBakeDestination(arguments.output);
+    {
+        const HeldSignals held;
+        checkBakeDestination(arguments.output);
+    }
     FolderStore store(cacheFolder(arguments.output));
     if (!arguments.noCache) options.store = &store;
     BakedLevel level =
         bakeWithProgress(importScene(input.path, {.heightmap = input.heightmap, .warn = warn}), options, input.path);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
-    saveBakedLevel(level, arguments.output);
+    const HeldSignals held;
+    saveBakedLevel(level, arguments.output, HeldSignals::anyCame);
     printSummary(level.report, arguments.output);
 }
 

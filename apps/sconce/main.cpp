@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -35,5 +36,6 @@ void printWarning(const std::string& message) {
 // NOLINTNEXTLINE(bugprone-exception-escape): only a fault in the grammar itself could throw here.
 int main(int argc, char** argv) {
     using namespace sconce::app;
+    std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error, as a full disk is.
     return std::visit([](const auto& arguments) { return execute(arguments); }, parseCommandLine(argc, argv));
 }

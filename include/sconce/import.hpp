@@ -14,6 +14,8 @@ Scene importScene(const std::filesystem::path& path, const LoadOptions& options 
 void checkBakeDestination(const std::filesystem::path& folder);
 
 /// Writes a baked folder. If that fails or is interrupted, an earlier bake there stays whole.
-void saveBakedLevel(const BakedLevel& level, const std::filesystem::path& folder);
+/// `cancelled` is asked as it goes, from any thread. Once that is true it removes what it wrote, and throws `Error`.
+void saveBakedLevel(const BakedLevel& level, const std::filesystem::path& folder,
+                    const std::function<bool()>& cancelled = {});
 
 }  // namespace sconce

@@ -15,11 +15,15 @@ constexpr std::size_t kMostNamesListed = 100;
 
 }  // namespace
 
-std::string inQuotes(std::string_view text) {
-    std::string shown(text.substr(0, kLongestQuote));
+std::string printable(std::string_view text) {
+    std::string shown(text);
     std::replace_if(
         shown.begin(), shown.end(), [](unsigned char letter) { return letter < ' '; }, '?');
-    return '"' + shown + (text.size() > kLongestQuote ? "...\"" : "\"");
+    return shown;
+}
+
+std::string inQuotes(std::string_view text) {
+    return '"' + printable(text.substr(0, kLongestQuote)) + (text.size() > kLongestQuote ? "...\"" : "\"");
 }
 
 std::string listOfChoices(const std::vector<std::string>& choices) {

@@ -6,7 +6,10 @@
 
 namespace sconce {
 
-/// Text from a file, made fit for a one-line message: in quotes, cut short, and without control characters.
+/// Without control characters, which could break a message's line or steer a terminal.
+std::string printable(std::string_view text);
+
+/// Text from a file, made fit for a one-line message: in quotes, cut short, and printable.
 std::string inQuotes(std::string_view text);
 
 /// "a", "a or b", "a, b or c".

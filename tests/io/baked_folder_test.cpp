@@ -1,11 +1,12 @@
+#include <atomic>
 #include <csignal>
-#include <map>
 
 #include <sys/resource.h>
 
 #include "import_fixture.hpp"
 #include "io/import/exr.hpp"
 #include "sample_level.hpp"
+#include "support/contents.hpp"
 
 namespace sconce::test {
 namespace {
@@ -20,13 +21,7 @@ protected:
         return loadLevel(out, {support}).lightmaps.at(0).light.format;
     }
 
-    std::map<fs::path, std::string> everything() const {
-        std::map<fs::path, std::string> files;
-        for (const auto& entry : fs::recursive_directory_iterator(folder.path())) {
-            files[entry.path()] = entry.is_regular_file() ? readText(entry.path()) : "";
-        }
-        return files;
-    }
+    Contents everything() const { return contentsOf(folder.path()); }
 
     std::string errorAfterEdit(const std::string& file, const std::string& from, const std::string& to) const {
         const std::string whole = readText(out / file);
@@ -170,6 +165,21 @@ TEST_F(BakedFolder, AFailedOrKilledSaveLeavesTheEarlierBakeWhole) {
     EXPECT_EQ(lightFormat({}), PixelFormat::Bc4);
     save({Target::Desktop});
     EXPECT_EQ(everything(), before) << "what the killed save left is cleared";
+}
+
+TEST_F(BakedFolder, ASaveThatIsCancelledAtAnyFileLeavesAllAsItWas) {
+    save({Target::Desktop});
+    const auto before = everything();
+    std::atomic<int> asked = 0;
+    const BakedLevel level = sampleLevel({Target::Float});
+    saveBakedLevel(level, TempFolder() / "out", [&] { return ++asked < 0; });
+    ASSERT_GT(asked, 8);
+    for (int last = asked; last > 0; --last) {
+        asked = 0;
+        EXPECT_TRUE(
+            mentions(errorOf([&] { saveBakedLevel(level, out, [&] { return ++asked >= last; }); }), {"cancelled"}));
+        EXPECT_EQ(everything(), before);
+    }
 }
 
 TEST_F(BakedFolder, ALevelWithNothingInItOpens) {

@@ -20,13 +20,13 @@ void checkExr(bool succeeded, const char* message, const std::filesystem::path& 
     const std::string detail = message != nullptr ? message : "";
     if (message != nullptr) FreeEXRErrorMessage(message);
     if (succeeded) return;
-    throw Error(path.string(), detail.empty() ? cause : cause + " (" + detail.substr(0, detail.find('\n')) + ")");
+    throw Error(utf8Of(path), detail.empty() ? cause : cause + " (" + detail.substr(0, detail.find('\n')) + ")");
 }
 
 void checkExrHeader(const Bytes& file, const std::filesystem::path& path) {
     EXRVersion version;
     if (ParseEXRVersionFromMemory(&version, file.data(), file.size()) != TINYEXR_SUCCESS) {
-        throw Error(path.string(), "is not an OpenEXR image");
+        throw Error(utf8Of(path), "is not an OpenEXR image");
     }
     EXRHeader header;
     InitEXRHeader(&header);
@@ -36,7 +36,7 @@ void checkExrHeader(const Bytes& file, const std::filesystem::path& path) {
     FreeEXRHeader(&header);
     checkExr(result == TINYEXR_SUCCESS, message, path, "the image's header cannot be read");
     const auto extent = [](int first, int last) { return static_cast<int>(1U + last - first); };
-    checkImageSize(extent(window.min_x, window.max_x), extent(window.min_y, window.max_y), path.string());
+    checkImageSize(extent(window.min_x, window.max_x), extent(window.min_y, window.max_y), utf8Of(path));
 }
 
 }  // namespace

@@ -19,9 +19,12 @@ void FileList::addJson(std::string name, const Json& json) {
         [text = toText(json, 2) + "\n"](const std::filesystem::path& path) { writeFile(path, bytesOf(text)); });
 }
 
-void FileList::writeInto(const std::filesystem::path& folder) const {
+void FileList::writeInto(const std::filesystem::path& folder, const std::function<void()>& beforeEach) const {
     for (const std::string& name : names_) std::filesystem::create_directories((folder / name).parent_path());
-    runJobs(names_.size(), [&](std::size_t i) { writers_[i](folder / names_[i]); });
+    runJobs(names_.size(), [&](std::size_t i) {
+        beforeEach();
+        writers_[i](folder / names_[i]);
+    });
 }
 
 }  // namespace sconce

@@ -18,7 +18,8 @@ public:
 
     const std::vector<std::string>& names() const { return names_; }
 
-    void writeInto(const std::filesystem::path& folder) const;
+    /// Calls `beforeEach`, which may throw, ahead of each file.
+    void writeInto(const std::filesystem::path& folder, const std::function<void()>& beforeEach) const;
 
 private:
     std::vector<std::string> names_;

@@ -71,7 +71,7 @@ void GlbBuilder::save(const std::filesystem::path& path) {
     constexpr std::size_t kFileHeader = 12, kChunkHeader = 8;
     const std::size_t size =
         kFileHeader + kChunkHeader + text.size() + (buffer_.empty() ? 0 : kChunkHeader + buffer_.size());
-    if (size > kMaxFileSize) throw Error(path.string(), "would be over the limit of 2 GiB");
+    checkFileSize(size, utf8Of(path));
     std::string head = "glTF";
     appendWord(head, 2);
     appendWord(head, size);

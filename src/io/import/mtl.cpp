@@ -132,7 +132,7 @@ Scene readMtlFiles(const std::vector<std::filesystem::path>& paths, const std::s
         }
     }
     for (const MtlEntry& entry : entries) scene.materials.push_back(materialOf(entry));
-    textures.decodeAll();
+    if (!paths.empty()) textures.decodeAll(utf8Of(paths.front()));
 
     std::map<int, int> normalMapsByBump;
     for (std::size_t i = 0; i < entries.size(); ++i) {

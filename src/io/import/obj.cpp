@@ -41,14 +41,14 @@ Libraries findLibraries(const ObjFile& file, const std::filesystem::path& path, 
             if (const auto found = findMovedFile(path.parent_path(), name)) {
                 libraries.paths.push_back(*found);
             } else {
-                warn(path.string() + ": the material file " + inQuotes(name) + " is missing");
+                warn(utf8Of(path) + ": the material file " + inQuotes(name) + " is missing");
                 libraries.complete = false;
             }
         }
     }
     // A pair of files that was renamed still names its old self.
     if (libraries.paths.empty()) {
-        if (const auto twin = findFile(path.parent_path(), path.stem().string() + ".mtl"))
+        if (const auto twin = findFile(path.parent_path(), utf8Of(path.stem()) + ".mtl"))
             libraries.paths.push_back(*twin);
     }
     return libraries;
@@ -59,9 +59,9 @@ Libraries findLibraries(const ObjFile& file, const std::filesystem::path& path, 
 Model readObj(const std::filesystem::path& path, const WarningSink& warn) {
     ObjFile file = parseObj(path, warn);
     if (file.parts.empty()) {
-        throw Error(path.string(), file.positions.empty()
-                                       ? "is not an OBJ model: it has no vertices or faces"
-                                       : "has vertices but no faces: it is cut off, or holds only points or curves");
+        throw Error(utf8Of(path), file.positions.empty()
+                                      ? "is not an OBJ model: it has no vertices or faces"
+                                      : "has vertices but no faces: it is cut off, or holds only points or curves");
     }
     std::set<std::string> wanted;
     for (const ObjFile::Part& part : file.parts) wanted.insert(lowerCase(part.material));
@@ -79,7 +79,7 @@ Model readObj(const std::filesystem::path& path, const WarningSink& warn) {
         const auto [entry, added] = byLowerName.try_emplace(lowerCase(name), static_cast<int>(scene.materials.size()));
         if (!added) return entry->second;
         if (libraries.complete && !name.empty() && name != "(null)" && name != "None") {
-            warn(path.string() + ": no material file defines " + inQuotes(name) + ", so it is plain grey");
+            warn(utf8Of(path) + ": no material file defines " + inQuotes(name) + ", so it is plain grey");
         }
         scene.materials.push_back(
             {.name = name.empty() ? "default" : name, .color = file.colors.empty() ? kDefaultObjColor : glm::vec3(1)});

@@ -11,6 +11,7 @@
 #include "core/math.hpp"
 #include "io/import/statements.hpp"
 #include "io/level/files.hpp"
+#include "io/level/limits.hpp"
 #include "scene/wording.hpp"
 
 namespace sconce {
@@ -38,7 +39,7 @@ void convertByteColors(std::vector<glm::vec4>& colors, const std::vector<bool>& 
 class ObjParser {
 public:
     ObjParser(const std::filesystem::path& path, const WarningSink& warn)
-        : in_(path), warn_(warn), name_(path.stem().string()) {}
+        : in_(path), warn_(warn), triangles_(kTriangleLimit, utf8Of(path)), name_(utf8Of(path.stem())) {}
 
     ObjFile parse() && {
         while (in_.next()) readStatement();
@@ -151,6 +152,8 @@ private:
             in_.fail("the face is incomplete");
         }
         if (count < 3) return skip("a face with fewer than three corners");
+        if (count > kCornerLimit.most) checkLimit(kCornerLimit, count, in_.where());
+        triangles_.add(count - 2);
 
         if (part_ < 0) {
             const auto [entry, added] = parts_.try_emplace({name_, material_}, static_cast<int>(file_.parts.size()));
@@ -162,6 +165,7 @@ private:
 
     StatementReader in_;
     const WarningSink& warn_;
+    Tally triangles_;
     ObjFile file_;
     std::vector<bool> colored_;
     HighestIndex positions_{"vertex"};

@@ -41,15 +41,19 @@ public:
         bool stuck = false;  // A polygon that crosses itself or has no area runs out of ears, and is then cut anyhow.
         for (std::size_t left = points_.size(), tries = 0; left >= 3;) {
             const Link link = links_[corner];
-            if (left == 3 || stuck || isEar(corner)) {
+            // Cutting an ear changes only its neighbours, so the others are tried again only as a last resort.
+            const bool worthTrying = !link.failed || tries >= left;
+            if (left == 3 || stuck || (worthTrying && isEar(corner))) {
                 triangles.insert(triangles.end(), {link.previous, corner, link.next});
                 links_[link.previous].next = link.next;
                 links_[link.next].previous = link.previous;
+                links_[link.previous].failed = links_[link.next].failed = false;
                 std::erase_if(dents_, [&](std::uint32_t dent) { return dent == corner || turnAt(dent) > 0; });
                 --left;
                 tries = 0;
             } else {
-                stuck = ++tries > left;
+                links_[corner].failed = true;
+                stuck = ++tries > 2 * left;
             }
             corner = link.next;
         }
@@ -59,6 +63,7 @@ private:
     struct Link {
         std::uint32_t previous;
         std::uint32_t next;
+        bool failed = false;  ///< It was no ear when it was last tried.
     };
 
     double turnAt(std::uint32_t corner) const {

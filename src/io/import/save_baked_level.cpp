@@ -101,7 +101,7 @@ FileList listFiles(const BakedLevel& level) {
     if (scene.sky.type == SkyType::Image && !scene.sky.image.empty()) {
         skyFile = files.addBytes("sky.hdr", [&scene] { return encodeHdr(scene.sky.image); });
     }
-    files.addJson("report.json", reportJson(level.report));
+    files.addJson(kReportName, reportJson(level.report));
 
     Json manifest{{"format", kManifestFormat}, {"version", kManifestVersion}};
     manifest.update(environmentJson(scene, skyFile));
@@ -128,13 +128,14 @@ std::set<fs::path> filesOfEarlierBake(const fs::path& folder) {
         JsonDocument manifest(readTextFile(folder / kManifestName), kManifestName);
         if (isManifest(manifest.root())) {
             std::set<fs::path> files{kManifestName};
-            for (const JsonNode& file : manifest.root()["files"].items()) files.insert(pathWithinBake(file));
+            for (const JsonNode& file : manifest.root()["files"].items())
+                files.insert(pathFromUtf8(nameWithinBake(file)));
             return files;
         }
     } catch (const Error&) {
         // Without a manifest that can be read, there is no telling whose the files are.
     }
-    throw Error(folder.string(), "holds files but is not a baked level, so it is left as it is; choose another folder");
+    throw Error(utf8Of(folder), "holds files but is not a baked level, so it is left as it is; choose another folder");
 }
 
 // Runs `job` with a folder beside the destination, and words the system's errors as Sconce's.
@@ -144,7 +145,7 @@ void withStagedFolder(const fs::path& folder,
         StagedFolder staged(folder);
         job(staged, filesOfEarlierBake(folder));
     } catch (const fs::filesystem_error& error) {
-        throw Error(folder.string(), "cannot be written: " + error.code().message());
+        throw Error(utf8Of(folder), "cannot be written: " + error.code().message());
     }
 }
 
@@ -154,10 +155,14 @@ void checkBakeDestination(const fs::path& folder) {
     withStagedFolder(folder, [](StagedFolder&, const std::set<fs::path>&) {});
 }
 
-void saveBakedLevel(const BakedLevel& level, const fs::path& folder) {
+void saveBakedLevel(const BakedLevel& level, const fs::path& folder, const std::function<bool()>& cancelled) {
     const FileList files = listFiles(level);
+    const auto stopIfCancelled = [&] {
+        if (cancelled && cancelled()) throw Error(utf8Of(folder), "is left as it was: the bake was cancelled");
+    };
     withStagedFolder(folder, [&](StagedFolder& staged, const std::set<fs::path>& earlierFiles) {
-        files.writeInto(staged.path());
+        files.writeInto(staged.path(), stopIfCancelled);
+        stopIfCancelled();
         staged.commit(earlierFiles);
     });
 }

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/level/files.hpp"
 #include "scene/wording.hpp"
 #include "sconce/error.hpp"
 
@@ -40,13 +41,13 @@ StagedFolder::StagedFolder(const fs::path& destination) : shownName_(destination
     if (destination.empty()) throw Error("the output folder has no name");
     destination_ = resolveFolder(destination);
     if (fs::exists(destination_) && !fs::is_directory(destination_))
-        throw Error(destination.string(), "is a file, not a folder");
+        throw Error(utf8Of(destination), "is a file, not a folder");
     if (isWithin(fs::current_path(), destination_) || isMountPoint(destination_)) {
-        throw Error(destination.string(),
+        throw Error(utf8Of(destination),
                     "a bake replaces its whole folder, which cannot be a mount point or hold the working folder; name "
                     "one inside it");
     }
-    const std::string hidden = "." + destination_.filename().string();
+    const std::string hidden = "." + utf8Of(destination_.filename());
     staging_ = destination_.parent_path() / (hidden + ".sconce-new");
     setAside_ = destination_.parent_path() / (hidden + ".sconce-old");
     try {
@@ -75,7 +76,7 @@ void StagedFolder::prepare() {
     fs::remove_all(staging_);
     fs::create_directory(staging_);
     if (fs::exists(destination_) && access(destination_.c_str(), W_OK) != 0)
-        throw Error(shownName_.string(), "cannot be written: it is read-only");
+        throw Error(utf8Of(shownName_), "cannot be written: it is read-only");
 }
 
 void StagedFolder::cleanUp() noexcept {
@@ -100,8 +101,8 @@ void StagedFolder::carryOver(const std::set<fs::path>& replaced) const {
         const auto next = replaced.lower_bound(name);
         if (next != replaced.end() && (isFolder ? isWithin(*next, name) : *next == name)) continue;
         if (fs::exists(fs::symlink_status(copy)) && !(isFolder && fs::is_directory(copy))) {
-            throw Error(shownName_.string(),
-                        "the bake would overwrite " + inQuotes(name.string()) + ", which no bake wrote; move it away");
+            throw Error(utf8Of(shownName_),
+                        "the bake would overwrite " + inQuotes(utf8Of(name)) + ", which no bake wrote; move it away");
         }
         fs::create_directories(copy.parent_path());
         if (isFolder) {

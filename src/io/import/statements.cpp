@@ -33,7 +33,7 @@ std::optional<float> parseNumber(std::string_view word) {
 }  // namespace
 
 StatementReader::StatementReader(const std::filesystem::path& path)
-    : path_(path.string()), text_(readTextFile(path)), unread_(text_) {}
+    : path_(utf8Of(path)), text_(readTextFile(path)), unread_(text_) {}
 
 std::string_view StatementReader::takeLine() {
     const auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/block_decode.hpp"
-#include "core/parallel.hpp"
 #include "io/level/actor_keys.hpp"
 #include "io/level/baked_light_files.hpp"
 #include "io/level/baked_model.hpp"
@@ -11,9 +10,7 @@
 #include "io/level/image_codec.hpp"
 #include "io/level/ktx2.hpp"
 #include "io/level/terrain_keys.hpp"
-#include "scene/validation.hpp"
 #include "sconce/baked_level.hpp"
-#include "sconce/image_file.hpp"
 
 namespace sconce {
 namespace {
@@ -42,12 +39,10 @@ bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) 
     return s3tc && !(support.s3tc && (support.s3tcSrgb || !texture.srgb));
 }
 
-using Jobs = std::vector<std::function<void()>>;
-
-PackedTexture loadPackedTexture(const std::filesystem::path& path, const TextureSupport& support) {
-    PackedTexture texture = decodeKtx2(readFile(path), path.string());
+PackedTexture decodePackedTexture(const NamedFile& file, const TextureSupport& support) {
+    PackedTexture texture = decodeKtx2(file.bytes, file.where);
     if (texture.format == PixelFormat::Astc6x6 && !support.astc) {
-        throw Error(path.string(), "is ASTC, which this GPU lacks; bake the level with --target desktop");
+        throw Error(file.where, "is ASTC, which this GPU lacks; bake the level with --target desktop");
     }
     return needsDecoding(texture, support) ? decodeBlocks(texture) : std::move(texture);
 }
@@ -61,14 +56,11 @@ void forEachTextureFile(const JsonNode& list, Scene& scene,
     }
 }
 
-// Sizes `scene.lightmaps`, and lists the jobs that fill them and the scene's textures.
-Jobs planTextures(const JsonNode& target, const std::filesystem::path& folder, const TextureSupport& support,
-                  Scene& scene) {
-    Jobs jobs;
-    const auto plan = [&](const JsonNode& file, PackedTexture& destination) {
-        jobs.emplace_back([&destination, support, path = folder / pathWithinBake(file)] {
-            destination = loadPackedTexture(path, support);
-        });
+// Sizes `scene.lightmaps`, and plans to fill them and the scene's textures.
+void planTextures(const JsonNode& target, BakedFileReader& files, const TextureSupport& support, Scene& scene) {
+    const auto plan = [&](const JsonNode& name, PackedTexture& destination) {
+        files.plan(
+            name, [&destination, support](const NamedFile& file) { destination = decodePackedTexture(file, support); });
     };
     const std::vector<JsonNode> pages = target["lightmaps"].items();
     scene.lightmaps.resize(pages.size());
@@ -85,15 +77,14 @@ Jobs planTextures(const JsonNode& target, const std::filesystem::path& folder, c
     }
     forEachTextureFile(target["textures"], scene,
                        [&](const JsonNode& file, Texture& texture) { plan(file, texture.packed); });
-    return jobs;
 }
 
-void planLooseImages(const JsonNode& list, const std::filesystem::path& folder, Scene& scene, Jobs& jobs) {
-    forEachTextureFile(list, scene, [&](const JsonNode& file, Texture& texture) {
-        if (!texture.image.empty()) return;  // A model has it too.
-        jobs.emplace_back([&texture, path = folder / pathWithinBake(file)] {
-            texture.file = readFile(path);
-            texture.image = decodeImage(texture.file, path.string());
+void planLooseImages(const JsonNode& list, BakedFileReader& files, Scene& scene) {
+    forEachTextureFile(list, scene, [&](const JsonNode& name, Texture& texture) {
+        files.plan(name, [&texture](NamedFile file) {
+            if (!texture.image.empty()) return;  // A model has it too.
+            texture.image = decodeImage(file.bytes, file.where);
+            texture.file = std::move(file.bytes);
         });
     });
 }
@@ -109,13 +100,13 @@ void readActors(const JsonNode& list, Scene& scene) {
     }
 }
 
-void readModels(const JsonNode& root, const std::filesystem::path& folder, BakedModelReader& models) {
+void readModels(const JsonNode& root, BakedFileReader& files, BakedModelReader& models) {
     bool hasDynamic = false, hasPrefabs = false;
     root["dynamic"].read(hasDynamic);
     root["prefabs"].read(hasPrefabs);
-    models.readInstances(folder / kStaticModelName, /*lightmapped=*/true);
-    if (hasDynamic) models.readInstances(folder / kDynamicModelName, /*lightmapped=*/false);
-    if (hasPrefabs) models.readPrefabs(folder / kPrefabsName);
+    models.readInstances(files.read(kStaticModelName), /*lightmapped=*/true);
+    if (hasDynamic) models.readInstances(files.read(kDynamicModelName), /*lightmapped=*/false);
+    if (hasPrefabs) models.readPrefabs(files.read(kPrefabsName));
 }
 
 void checkMapsHaveTextures(const Scene& scene, const JsonNode& target) {
@@ -128,53 +119,59 @@ void checkMapsHaveTextures(const Scene& scene, const JsonNode& target) {
     }
 }
 
+std::unique_ptr<JsonDocument> readManifest(BakedFileReader& files) {
+    const NamedFile file = files.read(kManifestName);
+    auto document = std::make_unique<JsonDocument>(checkedText(textOf(file.bytes), file.where), file.where);
+    if (!isManifest(document->root())) document->root().fail("is not the manifest of a baked level");
+    checkVersion(document->root(), kManifestVersion);
+    return document;
+}
+
 }  // namespace
 
 bool isManifest(const JsonNode& root) {
     return root.isObject() && root["format"] && root["format"].text() == kManifestFormat;
 }
 
-std::filesystem::path pathWithinBake(const JsonNode& node) {
-    std::filesystem::path path = node.text();
-    if (path.empty() || path.has_root_path() || std::find(path.begin(), path.end(), "..") != path.end()) {
-        node.fail("must name a file within the baked folder");
+std::vector<std::string> filesToLoad(const FileSource& files, const TextureSupport& support) {
+    BakedFileReader reader(files, {});
+    const std::unique_ptr<JsonDocument> manifest = readManifest(reader);
+    const std::string_view target =
+        kTargetWords[chooseTarget(manifest->root()["targets"], support)["name"].word(kTargetWords)];
+    std::vector<std::string> names{kManifestName};
+    for (const JsonNode& entry : manifest->root()["files"].items()) {
+        std::string name = nameWithinBake(entry);
+        const std::string folder = name.substr(0, name.find('/'));
+        const bool ofOtherTarget = folder != target && std::count(kTargetWords.begin(), kTargetWords.end(), folder) > 0;
+        if (!ofOtherTarget && name != kReportName && !name.ends_with(".exr")) names.push_back(std::move(name));
     }
-    return path;
+    return names;
 }
 
-Scene readBakedFolder(const std::filesystem::path& folder, const TextureSupport& support, const WarningSink& warn) {
-    const std::filesystem::path manifest = folder / kManifestName;
-    if (std::error_code error; !std::filesystem::exists(manifest, error) && !error) {
-        throw Error(folder.string(), std::string("is a folder but not a baked level: it has no ") + kManifestName);
-    }
-    JsonDocument document(readTextFile(manifest), manifest.string());
-    const JsonNode root = document.root();
-    if (!isManifest(root)) root.fail("is not the manifest of a baked level");
-    checkVersion(root, kManifestVersion);
-
+Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, const WarningSink& warn) {
+    const std::unique_ptr<JsonDocument> manifest = readManifest(files);
+    const JsonNode root = manifest->root();
     Scene scene;
     readCamera(root["camera"], scene.camera);
-    readEnvironment(root, scene, [&](const JsonNode& image) { return loadHdrImage(folder / pathWithinBake(image)); });
+    readEnvironment(root, scene, [&](const JsonNode& image) {
+        const NamedFile file = files.read(image);
+        return decodeHdrImage(file.bytes, file.where);
+    });
     for (const JsonNode& name : root["textures"].items()) scene.textures.push_back({.name = name.text()});
 
     const JsonNode target = chooseTarget(root["targets"], support);
     const bool withImages = target["name"].word(kTargetWords) == static_cast<int>(Target::Float);
-    Jobs jobs = planTextures(target, folder, support, scene);
+    planTextures(target, files, support, scene);
     BakedModelReader models(scene, withImages, warn);
-    readModels(root, folder, models);
+    readModels(root, files, models);
     readActors(root["actors"], scene);
     readMovingParts(root, scene, [&](const JsonNode& material) { return models.materialOf(material); });
     readWater(root["water"], scene);
-    readBakedTerrain(root["terrain"], folder, scene);
-    if (withImages) planLooseImages(root["images"], folder, scene, jobs);
-    planBakedLight(root, folder, scene, jobs);
-    runJobs(jobs.size(), [&](std::size_t i) { jobs[i](); });
+    readBakedTerrain(root["terrain"], files, scene);
+    if (withImages) planLooseImages(root["images"], files, scene);
+    planBakedLight(root, files, scene);
+    files.decodeAll();
     checkMapsHaveTextures(scene, target);
-    try {
-        validate(scene);
-    } catch (const Error& error) {
-        throw Error(folder.string(), error.what());
-    }
     return scene;
 }
 

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <filesystem>
-
-#include "io/level/json_node.hpp"
-#include "sconce/scene.hpp"
+#include "io/level/baked_file_reader.hpp"
 
 namespace sconce {
 
-/// Adds to `jobs` those that read a manifest's probes, light plane, layers and cubemaps' faces. The scene's cubemaps
-/// must be listed already, and its lists must not change until the jobs have run. What they read is not yet validated.
-void planBakedLight(const JsonNode& root, const std::filesystem::path& folder, Scene& scene,
-                    std::vector<std::function<void()>>& jobs);
+/// Plans the decoding of a manifest's probes, light plane, layers and cubemaps' faces. The scene's cubemaps must be
+/// listed already, and its lists must not change until that is done. What is decoded is not yet validated.
+void planBakedLight(const JsonNode& root, BakedFileReader& files, Scene& scene);
 
 }  // namespace sconce

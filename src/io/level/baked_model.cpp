@@ -4,6 +4,7 @@
 #include "io/level/gltf_mesh.hpp"
 #include "io/level/gltf_rig.hpp"
 #include "io/level/image_codec.hpp"
+#include "io/level/limits.hpp"
 #include "io/level/scene_keys.hpp"
 
 namespace sconce {
@@ -28,6 +29,8 @@ void readBakedImages(const GltfFile& file, std::vector<Texture>& textures) {
         if (texture) imagesByTexture[texture.integer(0, lastIndexOf(textures))] = image;
     }
     const std::vector<std::pair<int, int>> jobs(imagesByTexture.begin(), imagesByTexture.end());
+    Tally pixels(kPixelLimit, file.name());
+    for (const auto& job : jobs) pixels.add(pixelsToDecode(file.embeddedImage(job.second)));
     runJobs(jobs.size(), [&](std::size_t i) {
         Texture& texture = textures[jobs[i].first];
         if (!texture.image.empty()) return;
@@ -105,8 +108,8 @@ BakedModelReader::Surfaces BakedModelReader::readSurfaces(const GltfFile& file, 
     return surfaces;
 }
 
-void BakedModelReader::readInstances(const std::filesystem::path& path, bool lightmapped) {
-    const GltfFile file(path, warn_);
+void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
+    const GltfFile file(glb, std::nullopt, warn_);
     const Surfaces surfaces = readSurfaces(file, {.lightmapped = lightmapped});
     for (int i = 0; i <= lastIndexOf(file->nodes); ++i) {
         const tinygltf::Node& node = file->nodes[i];
@@ -124,8 +127,8 @@ void BakedModelReader::readInstances(const std::filesystem::path& path, bool lig
     }
 }
 
-void BakedModelReader::readPrefabs(const std::filesystem::path& path) {
-    const GltfFile file(path, warn_);
+void BakedModelReader::readPrefabs(const NamedFile& glb) {
+    const GltfFile file(glb, std::nullopt, warn_);
     const Surfaces surfaces = readSurfaces(file, {});
     for (int node = 0; node <= lastIndexOf(file->nodes);) scene_.prefabs.push_back(readPrefab(file, surfaces, node));
 }

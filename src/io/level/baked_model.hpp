@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-
+#include "io/level/files.hpp"
 #include "io/level/json_node.hpp"
 #include "sconce/scene.hpp"
 
@@ -24,8 +23,8 @@ public:
     BakedModelReader(Scene& scene, bool withImages, const WarningSink& warn)
         : scene_(scene), withImages_(withImages), warn_(warn) {}
 
-    void readInstances(const std::filesystem::path& path, bool lightmapped);
-    void readPrefabs(const std::filesystem::path& path);
+    void readInstances(const NamedFile& glb, bool lightmapped);
+    void readPrefabs(const NamedFile& glb);
 
     /// The index in the scene of the material with these keys, which is added unless its number has been seen.
     int materialOf(const JsonNode& keys);

@@ -4,12 +4,19 @@
 #include <cerrno>
 #include <fstream>
 
+#include "io/level/limits.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
 namespace {
 
 namespace fs = std::filesystem;
+
+// No system has a longer path, and searching the tails of one would take long.
+bool canBeFileName(const std::string& name) {
+    constexpr std::size_t kLongestPath = 4096;
+    return name.size() <= kLongestPath && name.find('\0') == std::string::npos;
+}
 
 std::string lastSystemError() {
     return std::generic_category().message(errno);
@@ -19,19 +26,18 @@ template <class Container>
 Container readWhole(const fs::path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
-    if (status.type() == fs::file_type::not_found) throw Error(path.string(), "no such file");
-    if (error) throw Error(path.string(), "cannot be read: " + error.message());
-    if (!fs::is_regular_file(status)) throw Error(path.string(), "is not a plain file");
+    if (status.type() == fs::file_type::not_found) throw Error(utf8Of(path), "no such file");
+    if (error) throw Error(utf8Of(path), "cannot be read: " + error.message());
+    if (!fs::is_regular_file(status)) throw Error(utf8Of(path), "is not a plain file");
     std::ifstream stream(path, std::ios::binary | std::ios::ate);
-    if (!stream) throw Error(path.string(), "cannot be read: " + lastSystemError());
+    if (!stream) throw Error(utf8Of(path), "cannot be read: " + lastSystemError());
 
     const std::streamoff size = stream.tellg();
-    if (size <= 0) throw Error(path.string(), "the file is empty");
-    if (static_cast<std::uint64_t>(size) > kMaxFileSize)
-        throw Error(path.string(), "the file is over the limit of 2 GiB");
+    if (size <= 0) throw Error(utf8Of(path), "the file is empty");
+    checkFileSize(size, utf8Of(path));
     Container content(static_cast<std::size_t>(size), 0);
     if (!stream.seekg(0).read(reinterpret_cast<char*>(content.data()), size)) {
-        throw Error(path.string(), "cannot be read: " + lastSystemError());
+        throw Error(utf8Of(path), "cannot be read: " + lastSystemError());
     }
     return content;
 }
@@ -41,35 +47,58 @@ std::optional<fs::path> findEntry(const fs::path& folder, const fs::path& name) 
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
     std::optional<fs::path> found;
-    const std::string wanted = lowerCase(name.string());
+    const std::string wanted = lowerCase(utf8Of(name));
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
         const fs::path candidate = folder / entry.path().filename();
-        if (lowerCase(candidate.filename().string()) == wanted && (!found || candidate < *found)) found = candidate;
+        if (lowerCase(utf8Of(candidate.filename())) == wanted && (!found || candidate < *found)) found = candidate;
     }
     return found;
 }
 
 }  // namespace
 
+std::string utf8Of(const fs::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+fs::path pathFromUtf8(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+void checkFileSize(std::uintmax_t size, const std::string& where) {
+    if (size > kMaxFileSize) throw Error(where, "the file is over the limit of 2 GiB");
+}
+
 Bytes readFile(const fs::path& path) {
     return readWhole<Bytes>(path);
 }
 
+NamedFile readNamedFile(const fs::path& path) {
+    return {readFile(path), utf8Of(path)};
+}
+
 std::string readTextFile(const fs::path& path) {
     auto text = readWhole<std::string>(path);
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-    if (text.find('\0') != std::string::npos) {
-        throw Error(path.string(), "is not UTF-8 text: it is binary, or was saved as UTF-16");
-    }
+    text.erase(0, text.size() - checkedText(text, utf8Of(path)).size());
     return text;
+}
+
+std::string_view checkedText(std::string_view content, const std::string& where) {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
+    if (content.empty()) throw Error(where, "the file is empty");
+    if (content.find('\0') != std::string::npos) {
+        throw Error(where, "is not UTF-8 text: it is binary, or was saved as UTF-16");
+    }
+    return content;
 }
 
 void writeFile(const fs::path& path, ByteSpan bytes) {
     std::ofstream stream(path, std::ios::binary);
     stream.write(textOf(bytes).data(), static_cast<std::streamsize>(bytes.size()));
     if (stream) stream.close();  // A full disk may show only now.
-    if (!stream) throw Error(path.string(), "cannot be written: " + lastSystemError());
+    if (!stream) throw Error(utf8Of(path), "cannot be written: " + lastSystemError());
 }
 
 std::string lowerCase(std::string_view text) {
@@ -81,7 +110,7 @@ std::string lowerCase(std::string_view text) {
 }
 
 std::string extensionOf(const fs::path& path) {
-    return lowerCase(path.extension().string());
+    return lowerCase(utf8Of(path.extension()));
 }
 
 namespace {
@@ -97,9 +126,10 @@ FileLog::~FileLog() {
 }
 
 std::optional<fs::path> findFile(const fs::path& folder, std::string name) {
+    if (!canBeFileName(name)) return std::nullopt;
     std::replace(name.begin(), name.end(), '\\', '/');
     std::optional<fs::path> found = folder;
-    for (const fs::path& part : fs::path(name)) {
+    for (const fs::path& part : pathFromUtf8(name)) {
         if (part != ".") found = findEntry(*found, part);
         if (!found) break;
     }
@@ -109,6 +139,7 @@ std::optional<fs::path> findFile(const fs::path& folder, std::string name) {
 }
 
 std::optional<fs::path> findMovedFile(const fs::path& folder, const std::string& name) {
+    if (!canBeFileName(name)) return std::nullopt;
     for (std::size_t start = 0;;) {
         if (auto found = findFile(folder, name.substr(start))) return found;
         const std::size_t slash = name.find_first_of("/\\", start);

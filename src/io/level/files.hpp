@@ -13,14 +13,25 @@ namespace sconce {
 
 using ByteSpan = std::span<const std::uint8_t>;
 
-/// The decoders count bytes in an int.
-inline constexpr std::size_t kMaxFileSize = (std::size_t{1} << 31) - 1;
+/// A file's content, with its name for messages.
+struct NamedFile {
+    Bytes bytes;
+    std::string where;
+};
+
+// Names in files and messages are UTF-8 everywhere. On Windows, a path's own conversions use the local code page.
+std::string utf8Of(const std::filesystem::path& path);
+std::filesystem::path pathFromUtf8(std::string_view text);
+
+void checkFileSize(std::uintmax_t size, const std::string& where);
 
 /// The whole of a file. Throws `Error` if it is missing, unreadable, empty, not a plain file, or 2 GiB or more.
 Bytes readFile(const std::filesystem::path& path);
+NamedFile readNamedFile(const std::filesystem::path& path);
 
 /// The whole of a UTF-8 text file, without its byte order mark.
 std::string readTextFile(const std::filesystem::path& path);
+std::string_view checkedText(std::string_view content, const std::string& where);
 
 void writeFile(const std::filesystem::path& path, ByteSpan bytes);
 

@@ -70,7 +70,7 @@ public:
             file_->scenes.empty() ? parentlessNodes(file_) : file_.at(file_->scenes, shown, "scenes").nodes;
         for (const int index : walkNodes(file_, roots)) addNode(index);
         marks_.finish();
-        textures_.decodeAll();
+        textures_.decodeAll(file_.name());
         return std::move(model_);
     }
 
@@ -112,7 +112,7 @@ private:
             clip.name = names.take(clip.name.empty() ? "clip" : clip.name);
             model_.rig.clips.push_back(std::move(clip));
         }
-        if (morphs) warn_(file_.path().string() + ": morph targets are not animated, and keep their default weights");
+        if (morphs) warn_(file_.name() + ": morph targets are not animated, and keep their default weights");
     }
 
     void addNode(int index) {
@@ -209,7 +209,7 @@ private:
 }  // namespace
 
 Model readGltf(const std::filesystem::path& path, const WarningSink& warn) {
-    const GltfFile file(path, warn);
+    const GltfFile file(readNamedFile(path), path.parent_path(), warn);
     return GltfSceneReader(file, warn).read();
 }
 

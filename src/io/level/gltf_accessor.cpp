@@ -6,11 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "io/level/limits.hpp"
+
 namespace sconce {
 namespace {
-
-// An accessor with no buffer view costs its file nothing, so it needs a limit of its own.
-constexpr std::size_t kMostImplicitElements = std::size_t{1} << 24;
 
 /// Where a run of elements lies in the file.
 struct ElementRun {
@@ -83,10 +82,9 @@ std::vector<Number> readElements(const GltfFile& file, int index, int width) {
         run.bytes = file.bufferView(accessor.bufferView);
         run.stride = file->bufferViews[accessor.bufferView].byteStride;
         numbers = readRun<Number>(run, width, where);
-    } else if (run.count <= kMostImplicitElements) {
-        numbers.resize(run.count * width);
     } else {
-        throw Error(where, fmt::format("has no data, and is over the limit of {} elements", kMostImplicitElements));
+        checkLimit(kImplicitElementLimit, run.count, where);
+        numbers.resize(run.count * width);
     }
     if (!accessor.sparse.isSparse) return numbers;
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "io/level/gltf_amounts.hpp"
 #include "io/level/json_node.hpp"
 #include "scene/wording.hpp"
 
@@ -42,17 +43,18 @@ std::string_view jsonChunkOf(ByteSpan file, const std::string& where) {
 }
 
 // tinygltf asks for a buffer's file by its decoded URI, in which it has also turned each plus into a space.
-bool readBufferFile(Bytes* bytes, std::string* /*error*/, const std::string& name, void* modelPath) {
-    const auto& model = *static_cast<const std::filesystem::path*>(modelPath);
+bool readBufferFile(Bytes* bytes, std::string* /*error*/, const std::string& name, void* owner) {
+    const auto& model = *static_cast<const GltfFile*>(owner);
+    if (!model.folder()) throw Error(model.name(), "must hold its buffer itself, but names " + inQuotes(name));
     std::string withPluses = name;
     std::replace(withPluses.begin(), withPluses.end(), ' ', '+');
-    auto path = findMovedFile(model.parent_path(), name);
-    if (!path) path = findMovedFile(model.parent_path(), withPluses);
-    if (!path) throw Error(model.string(), "its buffer " + inQuotes(name) + " is missing");
+    auto path = findMovedFile(*model.folder(), name);
+    if (!path) path = findMovedFile(*model.folder(), withPluses);
+    if (!path) throw Error(model.name(), "its buffer " + inQuotes(name) + " is missing");
     try {
         *bytes = readFile(*path);
     } catch (const Error& error) {
-        throw Error(model.string(), error.what());
+        throw Error(model.name(), error.what());
     }
     return true;
 }
@@ -66,7 +68,7 @@ bool keepImageBytes(tinygltf::Image* image, int /*index*/, std::string* /*error*
 
 std::string firstLineOf(const std::string& messages) {
     constexpr std::size_t kLongest = 300;  // A message may repeat a whole data URI.
-    const std::string line = messages.substr(0, std::min(messages.find('\n'), kLongest));
+    const std::string line = printable(messages.substr(0, std::min(messages.find('\n'), kLongest)));
     return line.starts_with("File size mismatch") ? "a buffer is cut off, or belongs to another export (" + line + ")"
                                                   : line;
 }
@@ -84,11 +86,12 @@ void checkRequirements(const tinygltf::Model& model, const std::string& where) {
 
 }  // namespace
 
-GltfFile::GltfFile(const std::filesystem::path& path, const WarningSink& warn) : path_(path) {
-    const std::string name = path.string();
-    const Bytes file = readFile(path);
+GltfFile::GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn)
+    : name_(source.where), folder_(std::move(folder)) {
+    const std::string& name = name_;
+    const Bytes& file = source.bytes;
     const bool binary = textOf(file).starts_with("glTF");
-    if (!binary && extensionOf(path) == ".glb" && file[0] != '{') throw Error(name, "is not a binary glTF file");
+    if (!binary && lowerCase(name).ends_with(".glb") && file[0] != '{') throw Error(name, "is not a binary glTF file");
     checkJson(binary ? jsonChunkOf(file, name) : textOf(file), name);
 
     tinygltf::TinyGLTF parser;
@@ -97,7 +100,7 @@ GltfFile::GltfFile(const std::filesystem::path& path, const WarningSink& warn) :
     parser.SetFsCallbacks({.FileExists = [](const std::string&, void*) { return true; },
                            .ExpandFilePath = [](const std::string& uri, void*) { return uri; },
                            .ReadWholeFile = readBufferFile,
-                           .user_data = &path_});
+                           .user_data = this});
     std::string errors, warnings;
     const auto size = static_cast<unsigned>(file.size());
     bool parsed = false;
@@ -109,11 +112,12 @@ GltfFile::GltfFile(const std::filesystem::path& path, const WarningSink& warn) :
     }
     checkRequirements(model_, name);  // First, as a missing extension is often why the parse failed.
     if (!parsed) throw Error(name, "is not valid glTF: " + firstLineOf(errors));
+    checkAmounts(*this);
     if (!errors.empty()) warn(name + ": " + firstLineOf(errors));
 }
 
 std::string GltfFile::where(std::string_view list, int index) const {
-    return fmt::format("{}: {}[{}]", path_.string(), list, index);
+    return fmt::format("{}: {}[{}]", name_, list, index);
 }
 
 ByteSpan GltfFile::bufferView(int index) const {

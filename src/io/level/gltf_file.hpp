@@ -9,10 +9,12 @@ namespace sconce {
 /// A parsed .gltf or .glb with its buffers. tinygltf checks few indices and offsets, so all reads go through here.
 class GltfFile {
 public:
-    GltfFile(const std::filesystem::path& path, const WarningSink& warn);
+    /// `folder` holds the files that it names. Without one, it must hold all of its buffers itself.
+    GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn);
 
     const tinygltf::Model* operator->() const { return &model_; }
-    const std::filesystem::path& path() const { return path_; }
+    const std::string& name() const { return name_; }
+    const std::optional<std::filesystem::path>& folder() const { return folder_; }
 
     /// The file and an element of it, as "a.gltf: meshes[2]".
     std::string where(std::string_view list, int index) const;
@@ -32,7 +34,8 @@ public:
     ByteSpan embeddedImage(int index) const;
 
 private:
-    std::filesystem::path path_;
+    std::string name_;
+    std::optional<std::filesystem::path> folder_;
     tinygltf::Model model_;
 };
 

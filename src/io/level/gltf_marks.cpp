@@ -77,7 +77,7 @@ void GltfMarks::finish() {
     for (const Mover& mover : model_.movers) {
         if (mover.actor.animation.empty()) continue;
         indexOfName(namesOf(subsetOf(model_.rig, mover.parts).clips), mover.actor.animation,
-                    file_.path().string() + ": " + inQuotes(mover.actor.name), "clip");
+                    file_.name() + ": " + inQuotes(mover.actor.name), "clip");
     }
 }
 

@@ -49,7 +49,7 @@ int GltfMaterialReader::textureOf(int imageIndex) {
     if (!added) return entry->second;
     const std::string where = file_.where("images", imageIndex);
     if (!image.uri.empty())
-        return entry->second = textures_.addFile(file_.path().parent_path(), decodeUri(image.uri), where);
+        return entry->second = textures_.addFile(file_.folder().value(), decodeUri(image.uri), where);
     const ByteSpan bytes = file_.embeddedImage(imageIndex);
     return entry->second = textures_.addEmbedded(image.name, {bytes.begin(), bytes.end()}, where);
 }

@@ -85,6 +85,21 @@ void readInfluences(const GltfFile& file, const Attributes& attributes, std::siz
     }
 }
 
+// Some exporters give every primitive all the vertices of the level.
+void keepUsedVertices(Mesh& mesh) {
+    std::vector<std::uint32_t> used = mesh.indices;
+    std::sort(used.begin(), used.end());
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (std::uint32_t& index : mesh.indices) index = std::lower_bound(used.begin(), used.end(), index) - used.begin();
+    forEachAttribute(
+        [&](auto& values) {
+            std::remove_reference_t<decltype(values)> kept(values.empty() ? 0 : used.size());
+            for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = values[used[i]];
+            values = std::move(kept);
+        },
+        mesh);
+}
+
 // Quantised frames are not of unit length, and exporters leave zeros or NaN on degenerate faces.
 void repairFrames(Mesh& mesh) {
     if (mesh.normals.empty()) {
@@ -140,6 +155,7 @@ Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitiv
         !allFinite(mesh.lightmapUvs) || !allFinite(mesh.colors)) {
         throw Error(where, "has a position, UV or colour that is not a finite number");
     }
+    if (mesh.indices.size() < mesh.positions.size()) keepUsedVertices(mesh);
     repairFrames(mesh);
     return mesh;
 }

@@ -139,7 +139,8 @@ Clip readClip(const GltfFile& file, int index, const NodeNumbers& numbers) {
     Clip clip{.name = source.name};
     for (const tinygltf::AnimationChannel& entry : source.channels) {
         const auto path = std::find(kGltfProperties.begin(), kGltfProperties.end(), entry.target_path);
-        if (path == kGltfProperties.end() || file.at(numbers, entry.target_node, "nodes") < 0) continue;
+        if (path == kGltfProperties.end() || entry.target_node == -1) continue;  // An extension gives its target.
+        if (file.at(numbers, entry.target_node, "nodes") < 0) continue;
         Channel channel{numbers[entry.target_node], static_cast<Channel::Property>(path - kGltfProperties.begin())};
         readKeys(file, file.at(source.samplers, entry.sampler, list), file.where("animations", index), channel);
         clip.duration = std::max(clip.duration, channel.times.back());

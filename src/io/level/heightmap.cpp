@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/level/files.hpp"
 #include "io/level/height_filters.hpp"
 #include "io/level/heightmap_file.hpp"
 #include "scene/terrain_survey.hpp"
@@ -73,7 +74,7 @@ ScaledTerrain scaled(Heightmap map, const HeightmapOptions& options, const std::
 }  // namespace
 
 Terrain readTerrain(const std::filesystem::path& path, const HeightmapOptions& options, const WarningSink& warn) {
-    return scaled(readHeightmap(path, options, warn), options, path.string(), warn).terrain;
+    return scaled(readHeightmap(path, options, warn), options, utf8Of(path), warn).terrain;
 }
 
 Scene readBareHeightmap(const std::filesystem::path& path, const HeightmapOptions& options, const WarningSink& warn) {
@@ -81,7 +82,7 @@ Scene readBareHeightmap(const std::filesystem::path& path, const HeightmapOption
     const std::optional<float> sea = seaIn(map);
     HeightmapOptions chosen = options;
     chosen.smooth = options.smooth.value_or(map.fullScale == 255);
-    ScaledTerrain land = scaled(std::move(map), chosen, path.string(), warn);
+    ScaledTerrain land = scaled(std::move(map), chosen, utf8Of(path), warn);
 
     std::optional<Water> water;
     if (!options.dry && (options.waterLevel || sea)) {

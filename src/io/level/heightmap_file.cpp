@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 void checkHeightmapSize(std::uintmax_t width, std::uintmax_t height, const fs::path& path) {
     if (std::min(width, height) >= 2 && std::max(width, height) <= kMaxTerrainSide) return;
-    throw Error(path.string(),
+    throw Error(utf8Of(path),
                 fmt::format("the heightmap is {}x{}, which is too {}: its sides must be 2 to {} samples", width, height,
                             std::min(width, height) < 2 ? "small" : "large", kMaxTerrainSide));
 }
@@ -28,17 +28,17 @@ template <class Decode>
 Image<float> readRawSamples(const fs::path& path, std::optional<int> givenWidth, const Decode& decode) {
     std::error_code error;
     const std::uintmax_t bytes = fs::file_size(path, error);
-    if (error) throw Error(path.string(), "cannot be read: " + error.message());
+    if (error) throw Error(utf8Of(path), "cannot be read: " + error.message());
     const std::uintmax_t width = givenWidth ? std::max(*givenWidth, 1) : std::llround(std::sqrt(bytes / 2));
     const std::uintmax_t height = givenWidth ? bytes / 2 / width : width;
     if (2 * width * height != bytes) {
-        throw Error(path.string(),
+        throw Error(utf8Of(path),
                     fmt::format("has the wrong length: {} bytes are not {} 16-bit samples ({}x{} would be {})", bytes,
                                 givenWidth ? "whole rows of" : "a square of", width, height, 2 * width * height));
     }
     checkHeightmapSize(width, height, path);
     const Bytes file = readFile(path);
-    if (file.size() != bytes) throw Error(path.string(), "changed while it was being read");
+    if (file.size() != bytes) throw Error(utf8Of(path), "changed while it was being read");
     Image<float> samples(static_cast<int>(width), static_cast<int>(height));
     for (std::size_t i = 0; i < samples.pixels.size(); ++i) samples.pixels[i] = decode(file[2 * i], file[2 * i + 1]);
     return samples;
@@ -47,7 +47,7 @@ Image<float> readRawSamples(const fs::path& path, std::optional<int> givenWidth,
 // A tile spans one degree each way, and its name begins with the latitude of its southern edge, as in N43E007.
 glm::vec2 sizeOfSrtmTile(const fs::path& path) {
     constexpr float kMetresPerDegree = 111195;
-    const std::string name = lowerCase(path.filename().string());
+    const std::string name = lowerCase(utf8Of(path.filename()));
     const auto isDigit = [&](int at) { return name[at] >= '0' && name[at] <= '9'; };
     if ((name[0] != 'n' && name[0] != 's') || !isDigit(1) || !isDigit(2)) return glm::vec2(kMetresPerDegree);
     const float latitude = std::stof(name.substr(1, 2)) + (name[0] == 'n' ? 0.5f : -0.5f);
@@ -58,7 +58,7 @@ Heightmap readSrtm(const fs::path& path) {
     constexpr float kVoid = -32768;
     Image<float> samples = readRawSamples(path, std::nullopt,
                                           [](int high, int low) { return static_cast<std::int16_t>(high << 8 | low); });
-    if (!fillVoids(samples, kVoid)) throw Error(path.string(), "has no heights: every sample is a void");
+    if (!fillVoids(samples, kVoid)) throw Error(utf8Of(path), "has no heights: every sample is a void");
     return {.samples = std::move(samples), .size = sizeOfSrtmTile(path)};
 }
 
@@ -74,9 +74,9 @@ bool looksLikeTerrainRgb(const ChannelImage& image) {
 
 Heightmap readHeightImage(const fs::path& path, bool terrainRgb, const WarningSink& warn) {
     const Bytes file = readFile(path);
-    const glm::ivec2 size = sizeOfImage(file, path.string());
+    const glm::ivec2 size = sizeOfImage(file, utf8Of(path));
     checkHeightmapSize(size.x, size.y, path);
-    const ChannelImage image = decodeChannels(file, path.string());
+    const ChannelImage image = decodeChannels(file, utf8Of(path));
     const bool colored = image.channels >= 3;
     Heightmap map{.samples = Image<float>(image.width, image.height)};
     const auto fill = [&](const auto& sampleAt) {
@@ -87,7 +87,7 @@ Heightmap readHeightImage(const fs::path& path, bool terrainRgb, const WarningSi
     };
 
     if (terrainRgb) {
-        if (!colored || image.sixteenBit) throw Error(path.string(), "is not Terrain-RGB, which is 8-bit colour");
+        if (!colored || image.sixteenBit) throw Error(utf8Of(path), "is not Terrain-RGB, which is 8-bit colour");
         fill([&](std::size_t i) {
             return (image.at(i, 0) << 16 | image.at(i, 1) << 8 | image.at(i, 2)) / 10.0 - 10000;
         });
@@ -100,8 +100,7 @@ Heightmap readHeightImage(const fs::path& path, bool terrainRgb, const WarningSi
         fill([&](std::size_t i) { return image.at(i, 0); });
     }
     if (colored && looksLikeTerrainRgb(image)) {
-        warn(path.string() +
-             ": looks like Terrain-RGB; if so, give --terrain-rgb, or \"terrain_rgb\": true in a scene");
+        warn(utf8Of(path) + ": looks like Terrain-RGB; if so, give --terrain-rgb, or \"terrain_rgb\": true in a scene");
     }
     map.fullScale = image.sixteenBit ? 65535 : 255;
     if (extensionOf(path) != ".png") map.error = 1.5f;
@@ -118,11 +117,11 @@ bool isHeightmapFile(const fs::path& path) {
 
 Heightmap readHeightmap(const fs::path& path, const HeightmapOptions& options, const WarningSink& warn) {
     if (!isHeightmapFile(path)) {
-        throw Error(path.string(), "is not a heightmap: its name must end in .png, .jpg, .r16 or .hgt");
+        throw Error(utf8Of(path), "is not a heightmap: its name must end in .png, .jpg, .r16 or .hgt");
     }
     const std::string extension = extensionOf(path);
     if (extension != ".hgt" && extension != ".r16") return readHeightImage(path, options.terrainRgb, warn);
-    if (options.terrainRgb) throw Error(path.string(), "is not Terrain-RGB, which is a colour image");
+    if (options.terrainRgb) throw Error(utf8Of(path), "is not Terrain-RGB, which is a colour image");
     if (extension == ".hgt") return readSrtm(path);
     return {.samples = readRawSamples(path, options.rawWidth, [](int low, int high) { return high << 8 | low; }),
             .fullScale = 65535};

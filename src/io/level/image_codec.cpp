@@ -1,13 +1,16 @@
 #include "io/level/image_codec.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <memory>
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
 #include <stb_image.h>
 #include <stb_image_write.h>
 
 #include "core/color.hpp"
+#include "io/level/limits.hpp"
 #include "sconce/error.hpp"
 #include "sconce/image_file.hpp"
 
@@ -47,13 +50,18 @@ template <class Decoder>
 ChannelImage runDecoder(Decoder decoder, int channels, ByteSpan file, const std::string& where) {
     const glm::ivec2 size = sizeOfImage(file, where);
     checkImageSize(size.x, size.y, where);
+    // No format packs tighter than deflate's 1032 to 1 over pixels of one bit, so a bare header takes no memory.
+    constexpr double kMostPixelsInByte = 1032 * 8;
+    if (size.x * size.y > kMostPixelsInByte * file.size()) throw Error(where, "the image is cut off");
 
     ImageStream stream{file};
     const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::ended};
     ChannelImage image;
+    errno = 0;
     image.values.reset(decoder(&callbacks, &stream, &image.width, &image.height, &image.channels, channels),
                        stbi_image_free);
     if (stream.overrun) throw Error(where, "the image is cut off");
+    if (!image.values && errno == ENOMEM) throw std::bad_alloc();
     if (!image.values) throw Error(where, "the image is damaged or cut off");
     return image;
 }
@@ -87,6 +95,13 @@ glm::ivec2 sizeOfImage(ByteSpan file, const std::string& where) {
     return {size.x, std::abs(size.y)};  // A BMP stored top row first has a negative height.
 }
 
+double pixelsToDecode(ByteSpan file) {
+    glm::ivec2 size(0);
+    if (stbi_info_from_memory(file.data(), static_cast<int>(file.size()), &size.x, &size.y, nullptr) == 0) return 0;
+    const glm::dvec2 sides = glm::abs(glm::dvec2(size));
+    return std::max(sides.x, sides.y) <= kMaxImageSide ? sides.x * sides.y : 0;
+}
+
 ChannelImage decodeChannels(ByteSpan file, const std::string& where) {
     // stb adds an alpha channel for a PNG's colour key without counting it, unless it is told how many to give.
     int channels = 0;
@@ -109,15 +124,18 @@ const char* gltfMimeType(ByteSpan file) {
 }
 
 ByteImage loadImage(const std::filesystem::path& path) {
-    return decodeImage(readFile(path), path.string());
+    return decodeImage(readFile(path), utf8Of(path));
 }
 
 HdrImage loadHdrImage(const std::filesystem::path& path) {
-    const Bytes file = readFile(path);
+    return decodeHdrImage(readFile(path), utf8Of(path));
+}
+
+HdrImage decodeHdrImage(ByteSpan file, const std::string& where) {
     if (stbi_is_hdr_from_memory(file.data(), static_cast<int>(file.size())) != 0) {
-        return decodeWith<glm::vec4>(stbi_loadf_from_callbacks, file, path.string());
+        return decodeWith<glm::vec4>(stbi_loadf_from_callbacks, file, where);
     }
-    const ByteImage codes = decodeImage(file, path.string());
+    const ByteImage codes = decodeImage(file, where);
     HdrImage image(codes.width, codes.height);
     std::transform(codes.pixels.begin(), codes.pixels.end(), image.pixels.begin(), [](const BytePixel& code) {
         return glm::vec4(linearFromSrgb(code.r), linearFromSrgb(code.g), linearFromSrgb(code.b), code.a / 255.0f);

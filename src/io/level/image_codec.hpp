@@ -8,16 +8,17 @@
 
 namespace sconce {
 
-/// The longest side of an image that is read. Few GPUs take more.
-inline constexpr int kMaxImageSide = 16384;
-
 /// Throws `Error`, naming `where`, if a file's header gives a size that is empty or over the limit.
 void checkImageSize(int width, int height, const std::string& where);
 
 /// From the file's header alone.
 glm::ivec2 sizeOfImage(ByteSpan file, const std::string& where);
 
+/// The pixels that decoding would give: none if the header is bad, or over the limit.
+double pixelsToDecode(ByteSpan file);
+
 ByteImage decodeImage(ByteSpan file, const std::string& where);
+HdrImage decodeHdrImage(ByteSpan file, const std::string& where);
 
 /// An image with the channels and the precision of its file.
 struct ChannelImage {

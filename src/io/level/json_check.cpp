@@ -5,25 +5,24 @@
 #include <nlohmann/json.hpp>
 
 #include "io/level/json_node.hpp"
+#include "io/level/limits.hpp"
 #include "scene/wording.hpp"
 
 namespace sconce {
 namespace {
 
-// Far above any real file, and far below what overflows the stack of a reader that recurses.
-constexpr std::size_t kDeepestNesting = 100;
-
 class JsonChecker : public nlohmann::json::json_sax_t {
 public:
-    JsonChecker(std::string_view text, const std::string& where) : text_(text), where_(where) {}
+    JsonChecker(std::string_view text, const std::string& where)
+        : text_(text), where_(where), values_(kJsonValueLimit, where) {}
 
-    bool null() override { return true; }
-    bool boolean(bool /*value*/) override { return true; }
-    bool number_integer(number_integer_t /*value*/) override { return true; }
-    bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-    bool string(string_t& /*value*/) override { return true; }
-    bool binary(binary_t& /*value*/) override { return true; }
+    bool null() override { return count(); }
+    bool boolean(bool /*value*/) override { return count(); }
+    bool number_integer(number_integer_t /*value*/) override { return count(); }
+    bool number_unsigned(number_unsigned_t /*value*/) override { return count(); }
+    bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count(); }
+    bool string(string_t& /*value*/) override { return count(); }
+    bool binary(binary_t& /*value*/) override { return count(); }
     bool start_object(std::size_t /*size*/) override { return enter(); }
     bool start_array(std::size_t /*size*/) override { return enter(); }
     bool end_object() override { return leave(); }
@@ -56,10 +55,15 @@ public:
     }
 
 private:
+    bool count() {
+        values_.add(1);
+        return true;
+    }
+
     bool enter() {
         keys_.emplace_back();
-        if (keys_.size() <= kDeepestNesting) return true;
-        throw Error(where_, fmt::format("the JSON is nested over the limit of {} deep", kDeepestNesting));
+        checkLimit(kJsonDepthLimit, keys_.size(), where_);
+        return count();
     }
 
     bool leave() {
@@ -69,6 +73,7 @@ private:
 
     std::string_view text_;
     const std::string& where_;
+    Tally values_;
     std::vector<std::set<std::string>> keys_;  ///< Those seen so far, in each object that is open.
 };
 

@@ -48,7 +48,7 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 }
 
 // The candidate that the fewest edits turn `word` into, ignoring case. There must be at least one.
-const std::string& nearestWord(std::string_view word, const std::vector<std::string>& candidates) {
+const std::string& nearestWord(std::string_view word, const std::set<std::string>& candidates) {
     constexpr std::size_t kLongestCompared = 200;
     const std::string lower = lowerCase(word.substr(0, kLongestCompared));
     return *std::min_element(candidates.begin(), candidates.end(), [&](const std::string& a, const std::string& b) {
@@ -87,12 +87,12 @@ bool JsonNode::isText() const {
 }
 
 JsonNode JsonNode::operator[](const std::string& key) const {
-    std::string path = path_.empty() ? key : path_ + "." + key;
+    std::string path = path_.empty() ? printable(key) : path_ + "." + printable(key);
     if (value_ == nullptr) return {*document_, nullptr, std::move(path)};
     expect(isObject(), "an object in { }");
     JsonDocument::Visit& visit = document_->visits_[path_];
     visit.object = value_;
-    visit.askedKeys.push_back(key);
+    visit.askedKeys.insert(key);
     const auto member = value_->find(key);
     return {*document_, member == value_->end() ? nullptr : &*member, std::move(path)};
 }
@@ -199,12 +199,17 @@ JsonNode JsonDocument::root() {
     return {*this, root_.get(), ""};
 }
 
+std::map<std::string, std::set<std::string>> JsonDocument::askedKeys() const {
+    std::map<std::string, std::set<std::string>> keys;
+    for (const auto& [path, visit] : visits_) keys[path] = visit.askedKeys;
+    return keys;
+}
+
 void JsonDocument::warnOfUnknownKeys(const WarningSink& warn) const {
     for (const auto& [path, visit] : visits_) {
-        std::vector<std::string> known = visit.askedKeys;
-        std::sort(known.begin(), known.end());
+        const std::set<std::string>& known = visit.askedKeys;
         for (const auto& member : visit.object->items()) {
-            if (std::binary_search(known.begin(), known.end(), member.key())) continue;
+            if (known.contains(member.key())) continue;
             warn(fmt::format("{}: unknown key {} is ignored; the nearest known key is {}", placeIn(where_, path),
                              inQuotes(member.key()), inQuotes(nearestWord(member.key(), known))));
         }

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -92,6 +93,9 @@ public:
 
     JsonNode root();
 
+    /// By the key path of each object, the keys that were asked of it.
+    std::map<std::string, std::set<std::string>> askedKeys() const;
+
     /// Warns of each key that nothing asked for, with the nearest that something did.
     void warnOfUnknownKeys(const WarningSink& warn) const;
 
@@ -99,7 +103,7 @@ private:
     friend class JsonNode;
     struct Visit {
         const nlohmann::json* object = nullptr;
-        std::vector<std::string> askedKeys;
+        std::set<std::string> askedKeys;
     };
 
     std::string where_;
@@ -107,7 +111,7 @@ private:
     std::map<std::string, Visit> visits_;  ///< By key path.
 };
 
-/// Throws `Error` for text that is not JSON, that is nested too deeply, or in which an object has a key twice.
+/// Throws `Error` for text that is not JSON, that is over a limit, or in which an object has a key twice.
 void checkJson(std::string_view text, const std::string& where);
 
 }  // namespace sconce

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include "core/pixel_format.hpp"
+#include "io/level/limits.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -21,7 +22,6 @@ static_assert(std::endian::native == std::endian::little, "KTX2's fields are cop
 
 using Ktx2Identifier = std::array<std::uint8_t, 12>;
 constexpr Ktx2Identifier kKtx2Identifier{0xAB, 'K', 'T', 'X', ' ', '2', '0', 0xBB, '\r', '\n', 0x1A, '\n'};
-constexpr std::uint32_t kLargestKtx2Side = 16384;  // The size of any mip then fits in 32 bits.
 
 struct Ktx2Header {
     Ktx2Identifier identifier = kKtx2Identifier;
@@ -145,9 +145,9 @@ void checkKtx2Shape(const Ktx2Header& header, std::size_t faceCount, const std::
                     faceCount == 1 ? "the KTX2 file is not a single 2D texture" : "the KTX2 file is not a cubemap");
     }
     const std::uint32_t longerSide = std::max(header.pixelWidth, header.pixelHeight);
-    if (header.pixelWidth == 0 || longerSide > kLargestKtx2Side) {
+    if (header.pixelWidth == 0 || longerSide > kMaxImageSide) {
         throw Error(where, fmt::format("the texture is {}x{}, but its sides must be 1 to {}", header.pixelWidth,
-                                       header.pixelHeight, kLargestKtx2Side));
+                                       header.pixelHeight, kMaxImageSide));
     }
     if (header.levelCount > 32 || std::uint64_t{longerSide} * 2 >> header.levelCount == 0) {
         throw Error(where, fmt::format("a {}x{} texture cannot have {} mips", header.pixelWidth, header.pixelHeight,

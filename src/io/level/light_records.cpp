@@ -179,18 +179,6 @@ Bytes encodeTilePlaces(const std::vector<LayerTile>& tiles) {
     return file;
 }
 
-std::vector<LayerTile> decodeTilePlaces(ByteSpan file, const std::string& where) {
-    constexpr std::size_t kMostAcross = kMaxImageSide / LayerTile::kSide;
-    if (file.size() > kMostAcross * kMostAcross * sizeof(TileRecord))
-        throw Error(where, "has more tiles than an image can hold");
-    std::vector<LayerTile> tiles;
-    tiles.reserve(file.size() / sizeof(TileRecord));
-    for (const TileRecord& record : recordsIn<TileRecord>(file, where)) {
-        tiles.push_back({record.page, record.mip, {record.column, record.row}, record.scale});
-    }
-    return tiles;
-}
-
 Bytes encodeTileCodes(const std::vector<LayerTile>& tiles) {
     const auto columns = static_cast<int>(std::ceil(std::sqrt(tiles.size())));
     const int rows = (static_cast<int>(tiles.size()) + columns - 1) / columns;
@@ -199,11 +187,20 @@ Bytes encodeTileCodes(const std::vector<LayerTile>& tiles) {
     return encodePng(sheet);
 }
 
-void decodeTileCodes(ByteSpan file, const std::string& where, std::vector<LayerTile>& tiles) {
-    const ByteImage sheet = decodeImage(file, where);
+std::vector<LayerTile> decodeTiles(const NamedFile& places, const NamedFile& codes) {
+    const std::vector<TileRecord> records = recordsIn<TileRecord>(places.bytes, places.where);
+    const ByteImage sheet = decodeImage(codes.bytes, codes.where);
     const auto room = static_cast<std::size_t>(sheet.width / LayerTile::kSide) * (sheet.height / LayerTile::kSide);
-    if (room < tiles.size()) throw Error(where, fmt::format("has room for {} of its {} tiles", room, tiles.size()));
+    if (room < records.size()) {
+        throw Error(codes.where, fmt::format("has room for {} of its {} tiles", room, records.size()));
+    }
+    std::vector<LayerTile> tiles;
+    tiles.reserve(records.size());
+    for (const TileRecord& record : records) {
+        tiles.push_back({record.page, record.mip, {record.column, record.row}, record.scale});
+    }
     forEachCode(tiles, sheet, [](auto& code, const BytePixel& pixel) { code = glm::ivec3(pixel) - kZeroCode; });
+    return tiles;
 }
 
 }  // namespace sconce

@@ -26,10 +26,9 @@ HdrImage decodeLightPlane(const ScaledFile& file, const std::string& where);
 
 /// Where each tile lies, and its scale.
 Bytes encodeTilePlaces(const std::vector<LayerTile>& tiles);
-std::vector<LayerTile> decodeTilePlaces(ByteSpan file, const std::string& where);
 
 /// The tiles' codes, side by side in a PNG. There must be some.
 Bytes encodeTileCodes(const std::vector<LayerTile>& tiles);
-void decodeTileCodes(ByteSpan file, const std::string& where, std::vector<LayerTile>& tiles);
+std::vector<LayerTile> decodeTiles(const NamedFile& places, const NamedFile& codes);
 
 }  // namespace sconce

@@ -58,14 +58,14 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
     if (format == formats.models.end()) {
         std::vector<std::string> extensions;
         for (const auto& known : formats.models) extensions.push_back(known.first);
-        throw Error(path.string(), "is not a model: its name must end in " + listOfChoices(extensions));
+        throw Error(utf8Of(path), "is not a model: its name must end in " + listOfChoices(extensions));
     }
     Model model = format->second(path, warn);
     if (model.scene.instances.empty() && model.scene.lights.empty() && model.scene.spawnPoints.empty() &&
         !model.camera) {
-        throw Error(path.string(), "has no triangles to draw");
+        throw Error(utf8Of(path), "has no triangles to draw");
     }
-    model.rig.name = path.stem().string();
+    model.rig.name = utf8Of(path.stem());
     if (model.rig.parts.empty()) {
         for (const Instance& instance : model.scene.instances) {
             model.rig.parts.push_back(

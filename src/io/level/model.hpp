@@ -9,9 +9,6 @@
 
 namespace sconce {
 
-/// The most triangles, as drawn, in a model or a level.
-inline constexpr std::size_t kMaxTriangles = 100'000'000;
-
 // In doubles, as JSON's numbers are.
 inline constexpr double kLeastLightmapScale = 0.001;
 inline constexpr double kMostLightmapScale = 1000;

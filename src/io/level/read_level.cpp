@@ -9,9 +9,11 @@
 #include "io/level/gltf.hpp"
 #include "io/level/heightmap.hpp"
 #include "io/level/heightmap_file.hpp"
+#include "io/level/level_tally.hpp"
 #include "io/level/placer.hpp"
 #include "io/level/scene_file.hpp"
 #include "scene/rest_pose.hpp"
+#include "scene/validation.hpp"
 #include "scene/winding.hpp"
 #include "scene/wording.hpp"
 #include "sconce/mesh_tools.hpp"
@@ -23,7 +25,7 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     if (!formats.models.contains(extensionOf(path))) {
         std::vector<std::string> kinds{"a baked folder", "a .json scene", "a heightmap (.png, .jpg, .r16, .hgt)"};
         for (const auto& format : formats.models) kinds.push_back(format.first);
-        throw Error(path.string(), "unknown kind of file; give " + listOfChoices(kinds));
+        throw Error(utf8Of(path), "unknown kind of file; give " + listOfChoices(kinds));
     }
     Model model = readModel(path, formats, warn);
     const std::optional<Camera> camera = model.camera;
@@ -33,12 +35,19 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     return {std::move(scene), camera};
 }
 
-void checkExtent(const Scene& scene, const std::string& where) {
-    std::size_t count = 0;  // A terrain has a limit of its own.
-    for (const Instance& instance : scene.instances) count += scene.meshes[instance.mesh].triangleCount();
-    if (count > kMaxTriangles) {
-        throw Error(where, fmt::format("its {} triangles are over the limit of {}", count, kMaxTriangles));
+// A terrain has a limit of its own.
+void checkLimitsAndIndices(const Scene& scene, const std::string& where) {
+    try {
+        validate(scene);
+    } catch (const Error& error) {
+        throw Error(where, error.what());
     }
+    LevelTally tally(scene, where);
+    for (const Instance& instance : scene.instances) tally.addPart(instance.mesh);
+    for (const Actor& actor : scene.actors) tally.add(scene.prefabs[actor.prefab]);
+}
+
+void checkExtent(const Scene& scene, const std::string& where) {
     // Squared distances must fit in a float.
     constexpr float kFarthest = 1e18f;
     std::vector<Bounds> meshBounds;
@@ -85,6 +94,20 @@ void addMissingTangents(Scene& scene) {
     runJobs(jobs.size(), [&](std::size_t i) { makeTangents(scene.meshes[jobs[i].first], jobs[i].second); });
 }
 
+Scene readBakedLevel(BakedFileReader files, const LoadOptions& options) {
+    Scene scene = readBakedFolder(files, options.support, options.warn ? options.warn : ignoreWarning);
+    checkLimitsAndIndices(scene, files.where());
+    withActorsAsInstances(scene, [&] { checkExtent(scene, files.where()); });
+    return scene;
+}
+
+BakedFileReader filesIn(const std::filesystem::path& folder) {
+    if (std::error_code error; !std::filesystem::exists(folder / kManifestName, error) && !error) {
+        throw Error(utf8Of(folder), std::string("is a folder but not a baked level: it has no ") + kManifestName);
+    }
+    return {[folder](const std::string& name) { return readFile(folder / pathFromUtf8(name)); }, folder};
+}
+
 }  // namespace
 
 Formats runtimeFormats() {
@@ -92,7 +115,7 @@ Formats runtimeFormats() {
 }
 
 Scene readLevel(const std::filesystem::path& path, const Formats& formats, const LoadOptions& options) {
-    const std::string where = path.string();
+    const std::string where = utf8Of(path);
     const WarningSink warn = options.warn ? options.warn : ignoreWarning;
     std::error_code error;
     const std::filesystem::file_type type = std::filesystem::status(path, error).type();
@@ -105,9 +128,7 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
     const bool isFolder = type == std::filesystem::file_type::directory;
     if (isFolder ||
         (path.filename() == kManifestName && std::filesystem::exists(path.parent_path() / kStaticModelName))) {
-        Scene scene = readBakedFolder(isFolder ? path : path.parent_path(), options.support, warn);
-        withActorsAsInstances(scene, [&] { checkExtent(scene, where); });
-        return scene;
+        return readBakedLevel(filesIn(isFolder ? path : path.parent_path()), options);
     }
 
     Model model =
@@ -118,6 +139,7 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
         checkExtent(scene, where);
         checkWinding(scene, model.camera, [&](const std::string& message) { warn(where + ": " + message); });
     });
+    checkLimitsAndIndices(scene, where);
     addMissingUvs(scene, where, warn);
     addMissingTangents(scene);
     return std::move(scene);
@@ -125,6 +147,10 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
 
 Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options) {
     return readLevel(path, runtimeFormats(), options);
+}
+
+Scene loadBakedLevel(const FileSource& files, const LoadOptions& options) {
+    return readBakedLevel({files, {}}, options);
 }
 
 }  // namespace sconce

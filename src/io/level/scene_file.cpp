@@ -7,6 +7,7 @@
 #include "io/level/actor_keys.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
+#include "io/level/level_tally.hpp"
 #include "io/level/placer.hpp"
 #include "io/level/scene_keys.hpp"
 #include "io/level/terrain_keys.hpp"
@@ -44,6 +45,7 @@ public:
         readEnvironment(root, scene_, [this](const JsonNode& image) { return loadSky(image); });
         readMaterials(root["materials"]);
         readPrefabs(root["prefabs"]);
+        checkAmounts(root["objects"]);
         for (const JsonNode& object : root["objects"].items()) placeObject(object);
         placer_.nameTheNameless();
         readMovingParts(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
@@ -58,7 +60,7 @@ public:
 private:
     std::filesystem::path pathNamedBy(const JsonNode& node) const {
         const std::optional<std::filesystem::path> path = findFile(folder_, node.text());
-        if (!path) node.fail("no such file: " + inQuotes((folder_ / node.text()).string()));
+        if (!path) node.fail("no such file: " + inQuotes(utf8Of(folder_ / pathFromUtf8(node.text()))));
         return *path;
     }
 
@@ -85,7 +87,7 @@ private:
             scene_.materials.push_back(readMaterial(section[name], textureOf));
             scene_.materials.back().name = name;
         }
-        textures.decodeAll();
+        textures.decodeAll(section.where());
 
         for (Material& material : scene_.materials) {
             const JsonNode node = section[material.name], opacityMap = node["opacity_map"];
@@ -108,10 +110,13 @@ private:
     }
 
     const Model& modelNamedBy(const JsonNode& node) {
+        const Model*& known = modelsByName_[node.text()];
+        if (known != nullptr) return *known;
         const std::filesystem::path path = pathNamedBy(node);
         const auto [entry, added] = models_.try_emplace(std::filesystem::weakly_canonical(path));
         if (added) moveAssets(scene_, entry->second = readModel(path, formats_, warn_));
-        return entry->second;
+        known = &entry->second;
+        return *known;
     }
 
     Finish readFinish(const JsonNode& node) const {
@@ -122,13 +127,30 @@ private:
 
     void readPrefabs(const JsonNode& section) {
         prefabNames_ = section.keys();
+        const auto modelOf = [&](const JsonNode& node) -> const Model& {
+            return modelNamedBy(node.isText() ? node : node["model"]);
+        };
+        LevelTally tally(scene_, section.where());
+        for (const std::string& name : prefabNames_) tally.add(modelOf(section[name]).rig);
         for (const std::string& name : prefabNames_) {
             const JsonNode node = section[name];
             if (node.isText()) {
-                placer_.addPrefab(name, modelNamedBy(node), {}, glm::mat4(1));
+                placer_.addPrefab(name, modelOf(node), {}, glm::mat4(1));
             } else {
-                placer_.addPrefab(name, modelNamedBy(node["model"]), readFinish(node), readPlacement(node));
+                placer_.addPrefab(name, modelOf(node), readFinish(node), readPlacement(node));
             }
+        }
+    }
+
+    int prefabNamedBy(const JsonNode& node) const {
+        return indexOfName(prefabNames_, node.text(), node.where(), "prefab");
+    }
+
+    void checkAmounts(const JsonNode& objects) {
+        LevelTally tally(scene_, objects.where());
+        for (const JsonNode& node : objects.items()) {
+            if (node["prefab"] && !node["model"]) tally.add(scene_.prefabs[prefabNamedBy(node["prefab"])]);
+            if (node["model"] && !node["prefab"]) tally.add(modelNamedBy(node["model"]));
         }
     }
 
@@ -141,7 +163,7 @@ private:
         }
         Actor& actor = scene_.actors.emplace_back(placement.actor);
         actor.name = placement.object.name;
-        actor.prefab = indexOfName(prefabNames_, node["prefab"].text(), node["prefab"].where(), "prefab");
+        actor.prefab = prefabNamedBy(node["prefab"]);
         actor.worldFromPrefab = placement.object.worldFromObject;
         actor.animation = readAnimation(node["animation"], scene_.prefabs[actor.prefab].clips);
     }
@@ -190,6 +212,7 @@ private:
     std::map<std::string, int> materialsByName_;
     std::vector<std::string> prefabNames_;  ///< Those that the file gives, which come first in the scene.
     std::map<std::filesystem::path, Model> models_;
+    std::map<std::string, const Model*> modelsByName_;  ///< As the file spells them.
     Placer placer_{scene_};
     std::optional<Camera> modelCamera_;  ///< The first that any model brings.
 };
@@ -197,8 +220,13 @@ private:
 }  // namespace
 
 Model readSceneFile(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
-    JsonDocument document(readTextFile(path), path.string());
-    Model model = SceneFileReader(path.parent_path(), formats, warn).read(document.root());
+    JsonDocument document(readTextFile(path), utf8Of(path));
+    return readSceneFile(document, path.parent_path(), formats, warn);
+}
+
+Model readSceneFile(JsonDocument& document, const std::filesystem::path& folder, const Formats& formats,
+                    const WarningSink& warn) {
+    Model model = SceneFileReader(folder, formats, warn).read(document.root());
     document.warnOfUnknownKeys(warn);
     return model;
 }

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "io/level/baked_folder.hpp"
 #include "io/level/files.hpp"
 #include "io/level/heightmap.hpp"
 #include "scene/ground_materials.hpp"
@@ -53,12 +52,11 @@ HeightmapOptions readHeightmapOptions(const JsonNode& node) {
     return options;
 }
 
-Image<float> readBakedHeights(const JsonNode& node, const std::filesystem::path& folder) {
+Image<float> readBakedHeights(const JsonNode& node, BakedFileReader& files) {
     const int columns = node["columns"].integer(2, kMaxTerrainSide), rows = node["rows"].integer(2, kMaxTerrainSide);
-    const std::filesystem::path path = folder / pathWithinBake(node["heights"]);
-    const Bytes file = readFile(path);
+    const auto [file, where] = files.read(node["heights"]);
     if (file.size() != sizeof(float) * columns * rows) {
-        throw Error(path.string(), fmt::format("has the wrong length for {}x{} heights", columns, rows));
+        throw Error(where, fmt::format("has the wrong length for {}x{} heights", columns, rows));
     }
     Image<float> heights(columns, rows);
     std::memcpy(heights.pixels.data(), file.data(), file.size());
@@ -95,8 +93,9 @@ void readSceneTerrain(const JsonNode& node, const std::function<std::filesystem:
         if (own != materialsByName.end()) return TerrainLayer{.material = own->second};
         const auto ground = std::find(kGroundWords.begin(), kGroundWords.end(), lowerCase(name.text()));
         if (ground == kGroundWords.end()) {
-            name.fail("there is no material " + inQuotes(name.text()) +
-                      "; define it, or choose sand, grass, rock or snow");
+            std::vector<std::string> names(kGroundWords.begin(), kGroundWords.end());
+            for (const auto& material : materialsByName) names.push_back(material.first);
+            name.fail(noSuchName("material", name.text(), names));
         }
         return addGround(scene, static_cast<Ground>(ground - kGroundWords.begin()));
     };
@@ -104,9 +103,9 @@ void readSceneTerrain(const JsonNode& node, const std::function<std::filesystem:
     if (scene.terrain->layers.empty()) addDefaultLayers(scene);
 }
 
-void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, Scene& scene) {
+void readBakedTerrain(const JsonNode& node, BakedFileReader& files, Scene& scene) {
     if (!node) return;
-    Terrain& terrain = scene.terrain.emplace(Terrain{.heights = readBakedHeights(node, folder)});
+    Terrain& terrain = scene.terrain.emplace(Terrain{.heights = readBakedHeights(node, files)});
     node["size"].read({&terrain.size.x, 2}, kLengths);
     node["lightmap_rect"].read({&terrain.lightmapRect.x, 4});
     terrain.lightmap = node["lightmap"].integer(-1, static_cast<int>(scene.lightmaps.size()) - 1);

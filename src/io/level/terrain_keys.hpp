@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "io/level/baked_file_reader.hpp"
 #include "io/level/scene_keys.hpp"
 
 // The terrain and the water of a scene file or a baked folder. An absent node gives none.
@@ -15,6 +16,6 @@ void readSceneTerrain(const JsonNode& node, const std::function<std::filesystem:
                       const std::map<std::string, int>& materialsByName, Scene& scene, const WarningSink& warn);
 
 /// Reads a manifest's terrain, once the scene's lists of textures and lightmaps have their lengths.
-void readBakedTerrain(const JsonNode& node, const std::filesystem::path& folder, Scene& scene);
+void readBakedTerrain(const JsonNode& node, BakedFileReader& files, Scene& scene);
 
 }  // namespace sconce

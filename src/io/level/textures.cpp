@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "io/level/image_codec.hpp"
+#include "io/level/limits.hpp"
 #include "scene/wording.hpp"
 
 namespace sconce {
@@ -20,17 +21,17 @@ void removeMap(Material& material, MapSlot slot) {
 
 }  // namespace
 
-int TextureLoader::add(Texture texture, std::string where, bool embedded) {
-    sources_.push_back({static_cast<int>(scene_.textures.size()), std::move(where), embedded});
+int TextureLoader::add(Texture texture, std::string where, std::filesystem::path path) {
+    sources_.push_back({static_cast<int>(scene_.textures.size()), std::move(where), std::move(path)});
     scene_.textures.push_back(std::move(texture));
     return sources_.back().texture;
 }
 
 int TextureLoader::addFile(const std::filesystem::path& folder, const std::string& name, const std::string& where) {
     const std::optional<std::filesystem::path> found = findMovedFile(folder, name);
-    const std::filesystem::path path = found.value_or(folder / name).lexically_normal();
+    const std::filesystem::path path = found.value_or(folder / pathFromUtf8(name)).lexically_normal();
     const auto [entry, added] = texturesByPath_.try_emplace(path, static_cast<int>(scene_.textures.size()));
-    if (added && found) add({.name = path.filename().string()}, found->string(), false);
+    if (added && found) add({.name = utf8Of(path.filename())}, utf8Of(*found), *found);
     if (added && !found) {
         warn_(where + ": the texture " + inQuotes(name) + " is missing, and is left out");
         scene_.textures.emplace_back();
@@ -39,21 +40,28 @@ int TextureLoader::addFile(const std::filesystem::path& folder, const std::strin
 }
 
 int TextureLoader::addEmbedded(std::string name, Bytes file, std::string where) {
-    return add({.name = std::move(name), .file = std::move(file)}, std::move(where), true);
+    return add({.name = std::move(name), .file = std::move(file)}, std::move(where), {});
 }
 
-void TextureLoader::decodeAll() {
+void TextureLoader::decodeAll(const std::string& where) {
     std::vector<std::string> failures(sources_.size());
-    runJobs(sources_.size(), [&](std::size_t i) {
-        const Source& source = sources_[i];
-        Texture& texture = scene_.textures[source.texture];
-        try {
-            if (!source.embedded) texture.file = readFile(source.where);
-            texture.image = decodeImage(texture.file, source.where);
-        } catch (const Error& error) {
-            failures[i] = error.what();
-        }
-        if (gltfMimeType(texture.file) == nullptr) texture.file = {};
+    const auto forEachSound = [&](const std::function<void(const Source&, Texture&)>& step) {
+        runJobs(sources_.size(), [&](std::size_t i) {
+            try {
+                if (failures[i].empty()) step(sources_[i], scene_.textures[sources_[i].texture]);
+            } catch (const Error& error) {
+                failures[i] = error.what();
+            }
+        });
+    };
+    forEachSound([](const Source& source, Texture& texture) {
+        if (!source.path.empty()) texture.file = readFile(source.path);
+    });
+    Tally pixels(kPixelLimit, where);
+    for (const Source& source : sources_) pixels.add(pixelsToDecode(scene_.textures[source.texture].file));
+    forEachSound([](const Source& source, Texture& texture) {
+        texture.image = decodeImage(texture.file, source.where);
+        if (gltfMimeType(texture.file) == nullptr) texture.file = Bytes();
     });
     for (const std::string& failure : failures) {
         if (!failure.empty()) warn_(failure + "; the texture is left out");

@@ -18,17 +18,17 @@ public:
     int addFile(const std::filesystem::path& folder, const std::string& name, const std::string& where);
     int addEmbedded(std::string name, Bytes file, std::string where);
 
-    /// Call it once the materials are in the scene.
-    void decodeAll();
+    /// Call it once the materials are in the scene. `where` is the file that they come from.
+    void decodeAll(const std::string& where);
 
 private:
     struct Source {
         int texture;
         std::string where;
-        bool embedded;
+        std::filesystem::path path;  ///< Empty if it is embedded.
     };
 
-    int add(Texture texture, std::string where, bool embedded);
+    int add(Texture texture, std::string where, std::filesystem::path path);
 
     Scene& scene_;
     WarningSink warn_;

@@ -1,0 +1,115 @@
+#include "subjects.hpp"
+
+#include <fnmatch.h>
+
+#include "sconce/baked_files.hpp"
+#include "sconce/import.hpp"
+#include "sconce/world.hpp"
+
+namespace sconce::test {
+namespace {
+
+struct SubjectFiles {
+    const char* subject;
+    const char* pattern;
+    const char* level;  ///< Null where it is the file itself.
+};
+
+constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key";
+constexpr std::array<SubjectFiles, 17> kSubjectFiles{{
+    {"scene", "source/*.json", nullptr},
+    {"obj", "source/*.obj", nullptr},
+    {"obj", "source/rooms.mtl", "source/rooms.obj"},
+    {"gltf", "source/*.gltf", nullptr},
+    {"gltf", "source/post.bin", "source/walker.gltf"},
+    {"gltf", "baked-v1/rooms/prefabs.glb", nullptr},
+    {"heightmap", "source/square.r16", nullptr},
+    {"heightmap", "source/*.hgt", nullptr},
+    {"manifest", "baked-v1/rooms/manifest.json", kRooms},
+    {"manifest", "baked-v1/every-key/manifest.json", kEveryKey},
+    {"baked_model", "baked-v1/rooms/*.glb", kRooms},
+    {"baked_model", "baked-v1/every-key/*.glb", kEveryKey},
+    {"records", "baked-v1/rooms/*.bin", kRooms},
+    {"records", "baked-v1/every-key/*.bin", kEveryKey},
+    {"records", "baked-v1/every-key/*.f32", kEveryKey},
+    {"ktx2", "baked-v1/rooms/*0.ktx2", kRooms},
+    {"ktx2", "baked-v1/every-key/*.ktx2", kEveryKey},
+}};
+
+void requireOneLine(const std::string& message) {
+    if (message.find_first_of("\n\r") != std::string::npos) throw std::logic_error("not one line: " + message);
+}
+
+void playAMoment(Scene scene) {
+    World world(std::move(scene));
+    for (const ActorId actor : world.actors()) {
+        if (world.actor(actor).door) world.openDoor(actor);
+    }
+    world.advance(0.3);
+    world.castRay({.origin = {0.7f, 9, -0.8f}, .direction = {0, -1, 0}});
+}
+
+}  // namespace
+
+std::vector<std::string> Subject::names() {
+    std::vector<std::string> names;
+    for (const SubjectFiles& files : kSubjectFiles) {
+        if (names.empty() || names.back() != files.subject) names.emplace_back(files.subject);
+    }
+    return names;
+}
+
+Subject::Subject(const std::string& name) {
+    for (const auto& [file, content] : sound_) {
+        if (content.empty()) continue;
+        copy_.write(file, content);
+        for (const auto& [subject, pattern, level] : kSubjectFiles) {
+            if (subject != name || fnmatch(pattern, file.c_str(), 0) != 0) continue;
+            files_.push_back({file, level != nullptr ? level : file});
+        }
+    }
+    if (files_.empty()) throw std::runtime_error("there is no subject " + name);
+}
+
+std::vector<std::string> Subject::soundInputs() const {
+    std::vector<std::string> inputs;
+    for (const File& file : files_) inputs.push_back(static_cast<char>(inputs.size()) + sound_.at(file.name));
+    return inputs;
+}
+
+bool Subject::opens(std::string_view input) const {
+    if (input.empty()) return false;
+    const auto choice = static_cast<unsigned char>(input.front());
+    const File& file = files_[choice % files_.size()];
+    bool opened = true;
+    try {
+        open(file, input.substr(1), choice);
+    } catch (const Error& error) {
+        requireOneLine(error.what());
+        opened = false;
+    }
+    copy_.write(file.name, sound_.at(file.name));
+    return opened;
+}
+
+void Subject::open(const File& file, std::string_view content, int variant) const {
+    LoadOptions options{.warn = requireOneLine};
+    if (!sound_.at(file.level).empty()) {
+        copy_.write(file.name, content);
+        return playAMoment(importScene(copy_ / file.level, options));
+    }
+    // Each target's files are read, and BC blocks are decoded where there is no other.
+    const auto isIn = [&](const char* folder) { return file.name.find(folder) != std::string::npos; };
+    options.support.rgtc = isIn("rooms/desktop") || (!isIn("/mobile") && !isIn("/float") && variant % 2 == 0);
+    options.support.s3tc = options.support.rgtc;
+    options.support.astc = isIn("/mobile");
+    const auto files = [&](const std::string& name) {
+        const auto found = sound_.find(file.level + "/" + name);
+        if (found == sound_.end()) return Bytes();
+        const std::string_view bytes = found->first == file.name ? content : found->second;
+        return Bytes(bytes.begin(), bytes.end());
+    };
+    playAMoment(loadBakedLevel(files, options));
+}
+
+}  // namespace sconce::test
