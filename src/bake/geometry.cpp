@@ -76,8 +76,10 @@ Geometry collectGeometry(const Scene& scene, Index terrain) {
     }
     for (glm::vec3& position : geometry.vertices.positions) position += 0.0f;  // -0 becomes 0, so that bits compare.
     geometry.welds = numberEqualValues(geometry.vertices.positions);
-    geometry.bounds = boundsOf(geometry.vertices);
     dropRepeatedFaces(geometry);
+    for (const Face& face : geometry.faces) {
+        for (int k = 0; k < 3; ++k) geometry.bounds.add(geometry.corner(face, k));
+    }
     return geometry;
 }
 
