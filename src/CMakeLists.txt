@@ -16,7 +16,7 @@ if(SCONCE_RUNTIME_ONLY)
     return()
 endif()
 
-foreach(layer io/import bake platform)
+foreach(layer io/import bake export platform)
     add_subdirectory(${layer})
 endforeach()
 sconce_add_product(bake scene io_import bake)

@@ -11,18 +11,21 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PRO
 target_link_libraries(test_support PUBLIC sconce_scene GTest::gmock)
 sconce_set_options(test_support)
 
+add_custom_target(test_programs)
+
 # Makes the program test_NAME from every source below the current folder. Further arguments are what it links.
 function(sconce_add_tests name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     sconce_add_program(test_${name} SOURCES ${sources} LINK test_support GTest::gtest_main ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0) # The tests' own code builds twice as fast, and does little.
+    add_dependencies(test_programs test_${name})
     gtest_discover_tests(test_${name} TEST_PREFIX ${name}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 if(SCONCE_RUNTIME_ONLY) # These need no baker and no OpenGL.
-    list(FILTER suites INCLUDE REGEX "/(core|scene|world)/CMakeLists.txt$")
+    list(FILTER suites INCLUDE REGEX "/(core|cross|scene|world)/CMakeLists.txt$")
 endif()
 foreach(suite IN LISTS suites)
     cmake_path(GET suite PARENT_PATH folder)

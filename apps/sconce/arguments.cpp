@@ -112,9 +112,13 @@ void addViewOptions(CLI::App& verb, ViewArguments& view) {
     verb.add_flag("--watch", view.watch, "Bake in the window, and again whenever one of the level's files is saved");
 }
 
+std::string lowerExtension(const std::string& path) {
+    return CLI::detail::to_lower(std::filesystem::path(path).extension().string());
+}
+
 void addRenderOptions(CLI::App& verb, RenderArguments& render) {
     const auto isPicture = [](const std::string& path) -> std::string {
-        const std::string extension = CLI::detail::to_lower(std::filesystem::path(path).extension().string());
+        const std::string extension = lowerExtension(path);
         return extension == ".png" || extension == ".exr" ? "" : path + " must end in .png or .exr";
     };
     verb.add_option("-o,--output", render.output, "A .png, or a linear .exr")->required()->check(isPicture);
@@ -147,6 +151,16 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
     verb.add_flag("--no-cache", bake.noCache, "Neither read nor write DIR.cache, where a bake keeps its stages");
 }
 
+void addExportOptions(CLI::App& verb, ExportArguments& arguments) {
+    verb.add_option("DIR", arguments.input.path, "A baked folder")->required();
+    verb.add_option("-o,--output", arguments.output, "A .glb, or with --web a folder")->required();
+    verb.add_flag("--web", arguments.web, "Write a static site that plays the level");
+    verb.parse_complete_callback([&arguments] {
+        if (arguments.web || lowerExtension(arguments.output) == ".glb") return;
+        throw CLI::ValidationError(arguments.output + " must end in .glb; --web writes a folder");
+    });
+}
+
 }  // namespace
 
 Command parseCommandLine(int argc, const char* const* argv) {
@@ -169,6 +183,9 @@ Command parseCommandLine(int argc, const char* const* argv) {
     addRenderOptions(addVerb("render", "Draw one picture, with no display", render), render);
     BakeArguments bake;
     addBakeOptions(addVerb("bake", "Bake a level's light into a folder", bake), bake);
+    ExportArguments exported;
+    CLI::App* exportVerb = app.add_subcommand("export", "Write a baked level as one glTF, or as a web site");
+    addExportOptions(*exportVerb->final_callback([&] { command = exported; }), exported);
 
     try {
         app.parse(argc, argv);

@@ -75,12 +75,18 @@ struct BakeArguments {
     unsigned seed = 0;
 };
 
+struct ExportArguments {
+    InputArguments input;
+    std::string output;
+    bool web = false;
+};
+
 /// The command line asked for help or was wrong, and its answer has been printed.
 struct Exit {
     int status = 0;
 };
 
-using Command = std::variant<Exit, InfoArguments, ViewArguments, RenderArguments, BakeArguments>;
+using Command = std::variant<Exit, InfoArguments, ViewArguments, RenderArguments, BakeArguments, ExportArguments>;
 
 Command parseCommandLine(int argc, const char* const* argv);
 

@@ -9,6 +9,7 @@ void run(const InfoArguments& arguments);
 void run(const ViewArguments& arguments);
 void run(const RenderArguments& arguments);
 void run(const BakeArguments& arguments);
+void run(const ExportArguments& arguments);
 
 void printWarning(const std::string& message);
 

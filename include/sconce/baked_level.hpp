@@ -77,7 +77,8 @@ struct BakedLevel {
     /// Each baked instance has a mesh of its own, with lightmap UVs, and the index of its page.
     /// `Scene::lightmaps` is left empty: the pages are in `targets`.
     Scene scene;
-    std::vector<HdrImage> light;  ///< Irradiance / pi for each page. Alpha is 1 on the texels that charts cover.
+    /// Irradiance / pi for each page, with switchable lights on and doors shut. Alpha is 1 where charts cover it.
+    std::vector<HdrImage> light;
     std::vector<TargetTextures> targets;
     BakeReport report;
 };

@@ -52,26 +52,36 @@ Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Ind
     return mesh;
 }
 
+// Adds the actor's parts as static instances, as they stand when no clip plays.
+void addAtRest(Scene& scene, const Actor& actor, int mark) {
+    const Prefab& prefab = scene.prefabs[actor.prefab];
+    const std::vector<glm::mat4> nodes = restTransforms(prefab);
+    for (const Prefab::Part& part : prefab.parts) {
+        int mesh = part.mesh;
+        if (part.skin >= 0) {
+            mesh = static_cast<int>(scene.meshes.size());
+            scene.meshes.push_back(skinned(scene.meshes[part.mesh], prefab.skins[part.skin], nodes));
+        }
+        scene.instances.push_back({.name = actor.name,
+                                   .mesh = mesh,
+                                   .material = part.material,
+                                   .worldFromObject = actor.worldFromPrefab * prefabFromMesh(part, nodes),
+                                   .actor = mark});
+    }
+}
+
 }  // namespace
+
+bool freezeLoneActor(Scene& scene) {
+    if (!scene.instances.empty() || scene.terrain || scene.actors.size() != 1 || scene.actors[0].door) return false;
+    addAtRest(scene, scene.actors[0], -1);
+    scene.actors.clear();
+    return true;
+}
 
 void addDoorLeaves(Scene& scene) {
     for (int index = 0; index < std::ssize(scene.actors); ++index) {
-        const Actor& actor = scene.actors[index];
-        if (!actor.door) continue;
-        const Prefab& prefab = scene.prefabs[actor.prefab];
-        const std::vector<glm::mat4> nodes = restTransforms(prefab);
-        for (const Prefab::Part& part : prefab.parts) {
-            int mesh = part.mesh;
-            if (part.skin >= 0) {
-                mesh = static_cast<int>(scene.meshes.size());
-                scene.meshes.push_back(skinned(scene.meshes[part.mesh], prefab.skins[part.skin], nodes));
-            }
-            scene.instances.push_back({.name = actor.name,
-                                       .mesh = mesh,
-                                       .material = part.material,
-                                       .worldFromObject = actor.worldFromPrefab * prefabFromMesh(part, nodes),
-                                       .actor = index});
-        }
+        if (scene.actors[index].door) addAtRest(scene, scene.actors[index], index);
     }
 }
 

@@ -4,6 +4,9 @@
 
 namespace sconce::baking {
 
+/// Where a level is one animated model and nothing else, makes that static, so that there is something to bake.
+bool freezeLoneActor(Scene& scene);
+
 /// Adds each door as static instances where it is shut, so that it stops and reflects light. Their `actor` is the door.
 void addDoorLeaves(Scene& scene);
 

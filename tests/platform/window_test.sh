@@ -5,55 +5,10 @@ set -euo pipefail
 build=$1
 width=320
 height=240
+# shellcheck source=tests/support/screen.sh
+source "$(dirname "$0")/../support/screen.sh"
 
-if [[ ! -v WINDOW_TEST_FOLDER ]]; then
-    WINDOW_TEST_FOLDER=$(mktemp -d)
-    export WINDOW_TEST_FOLDER
-    trap 'rm -rf "$WINDOW_TEST_FOLDER"' EXIT
-    SDL_VIDEODRIVER=x11 xvfb-run -a -s "-noreset -screen 0 ${width}x${height}x24 -fbdir $WINDOW_TEST_FOLDER" "$0" "$@"
-    exit
-fi
-cd "$WINDOW_TEST_FOLDER"
-
-# Xvfb keeps the screen in a file, which ends with the pixels as blue, green, red and a spare byte.
-pixel() {
-    local start=$(($(stat -c %s Xvfb_screen0) - 4 * width * height))
-    od -An -tu1 -N3 -j $((start + 4 * ($2 * width + $1))) Xvfb_screen0 | awk '{print $3, $2, $1}'
-}
-screen() { tail -c $((4 * width * height)) Xvfb_screen0 | cksum; }
-
-shows() { [[ $(pixel "$1" "$2") =~ ^$3$ ]]; }
-lacks() { ! shows "$@"; }
 turns_to() { xdotool mousemove_relative 30 0 && shows 80 60 "$1"; }
-differs_from() { [[ $(screen) != "$1" ]]; }
-is_again() { [[ $(screen) == "$1" ]]; }
-has_ended() { ! kill -0 "$program" 2>/dev/null; }
-
-eventually() {
-    local deadline=$((SECONDS + 60))
-    until "$@"; do
-        if ((SECONDS > deadline)); then
-            echo "never came true: $*; the middle of the screen is $(pixel 160 120)" >&2
-            exit 1
-        fi
-        sleep 0.1
-    done
-}
-
-start() {
-    "$@" &
-    program=$!
-    trap 'has_ended || kill "$program"' EXIT
-    eventually lacks 20 200 "0 0 0"
-    window=$(xdotool search --onlyvisible --pid "$program")
-    xdotool windowfocus --sync "$window"
-}
-
-leave() {
-    xdotool key Escape
-    eventually has_ended
-    wait "$program"
-}
 
 # The eye faces a red wall, with a green one behind it and a blue sky all around.
 view() {

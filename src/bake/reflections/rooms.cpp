@@ -16,17 +16,18 @@ constexpr float kSkyDistance = 20;  // In lengths of the level.
 // A room must add this share of the area of the first, the largest. Smaller nooks borrow their neighbour's.
 constexpr float kLeastRoomShare = 0.04f;
 
+// A ray's hit on something that faces the way that one wall of the room does.
 struct WallHit {
     float coordinate;
-    float area;
+    float weight;
 };
 
-float medianByArea(std::vector<WallHit>& hits) {
+float weightedMedian(std::vector<WallHit>& hits) {
     std::ranges::sort(hits, {}, &WallHit::coordinate);
     float half = 0;
-    for (const WallHit& hit : hits) half += hit.area / 2;
+    for (const WallHit& hit : hits) half += hit.weight / 2;
     for (const WallHit& hit : hits) {
-        if ((half -= hit.area) <= 0) return hit.coordinate;
+        if ((half -= hit.weight) <= 0) return hit.coordinate;
     }
     return hits.back().coordinate;
 }
@@ -53,7 +54,8 @@ Cubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& pa
     Cubemap room{.position = outwards.at((opposite ? opposite.distance : outwards.length) / 2)};
     room.box = roomAround(tracer, room.position);
     for (int round = 0; round < 2; ++round) {
-        const glm::vec3 middle = middleOfRoom(room.box, level, room.position);
+        // A box that spans two rooms has the doorway in its middle, so the first step goes only part of the way.
+        const glm::vec3 middle = glm::mix(room.position, middleOfRoom(room.box, level, room.position), round == 0 ? 0.5f : 1);
         const Bounds box = roomAround(tracer, middle);
         if (!holds(box, patch)) break;
         room = {middle, box};
@@ -122,7 +124,8 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
         const int side = cubeFaceOf(-normal);
         if (ray.direction[side / 2] * normal[side / 2] >= 0) continue;
         const float cosine = std::max(-glm::dot(normal, ray.direction), kLeastCosine);
-        walls[side].push_back({ray.at(hit.distance)[side / 2], square(hit.distance) / cosine});
+        // By solid angle, near furniture would outweigh the wall; by area, a far wall through a doorway would.
+        walls[side].push_back({ray.at(hit.distance)[side / 2], hit.distance / cosine});
     }
 
     Bounds box;
@@ -131,7 +134,7 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
         const float outwards = side % 2 == 0 ? 1 : -1;
         (side % 2 == 0 ? box.max : box.min)[side / 2] =
             isOpen ? point[side / 2] + outwards * kSkyDistance * maxComponent(geometry.bounds.size())
-                   : medianByArea(walls[side]);
+                   : weightedMedian(walls[side]);
     }
     return box;
 }

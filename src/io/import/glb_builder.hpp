@@ -15,6 +15,8 @@ public:
     /// The same, unless an equal item is there already.
     int addOnce(const char* list, const Json& item);
     int count(const char* list) const { return json_.contains(list) ? static_cast<int>(json_[list].size()) : 0; }
+    /// For amending what has been added.
+    Json& json() { return json_; }
 
     /// `target` is the OpenGL buffer that the bytes are for, or 0.
     int addBufferView(ByteSpan bytes, int target = 0);

@@ -1,3 +1,4 @@
+#include "meter.glsl"
 #include "output.glsl"
 #include "sky_light.glsl"
 

@@ -1,5 +1,6 @@
 // Turns a surface into the output of any mode. A pass fills a Surface, and writes surfaceColor().
 #include "fog.glsl"
+#include "meter.glsl"
 #include "output.glsl"
 #include "shading.glsl"
 

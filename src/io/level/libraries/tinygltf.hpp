@@ -5,4 +5,5 @@
 #define TINYGLTF_NO_EXTERNAL_IMAGE
 #define TINYGLTF_NO_STB_IMAGE
 #define TINYGLTF_NO_STB_IMAGE_WRITE
+#define tinygltf sconce_tinygltf  // A game may compile its own.
 #include <tiny_gltf.h>

@@ -1,0 +1,1 @@
+sconce_add_layer(export PRIVATE sconce_io_import sconce_bake sconce_world nlohmann_json::nlohmann_json)
