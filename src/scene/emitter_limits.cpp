@@ -58,7 +58,7 @@ void validate(const ParticleEmitter& emitter, const std::string& where, std::siz
     const EmitterCheck check(where);
     check.number("rate", emitter.rate, 0);
     check.number("burst", static_cast<float>(emitter.burst), 0);
-    if (emitter.burstInterval != 0) check.number("burst interval", emitter.burstInterval, 0.001f);
+    if (emitter.burstInterval != 0) check.number("burst_interval", emitter.burstInterval, 0.001f);
     check.number("delay", emitter.delay, 0);
     check.number("duration", emitter.duration.value_or(0), 0);
 
@@ -79,10 +79,10 @@ void validate(const ParticleEmitter& emitter, const std::string& where, std::siz
     check.number("bounce", emitter.bounce, 0, 1);
 
     check.keys("sizes", emitter.sizes.size());
-    for (const float size : emitter.sizes) check.number("sizes", size, 0, kBrightestKey);
+    for (const float size : emitter.sizes) check.number("size", size, 0, kBrightestKey);
     check.keys("colours", emitter.colors.size());
     for (const glm::vec4& color : emitter.colors) {
-        check.vector("colours", color, 0, kBrightestKey);
+        check.vector("color", color, 0, kBrightestKey);
         check.number("alpha", color.a, 0, 1);
     }
     check.number("softness", emitter.softness, 0, kBrightestKey);

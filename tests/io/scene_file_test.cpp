@@ -108,7 +108,7 @@ TEST_F(SceneFile, ErrorsGiveTheLineOrTheKeyPath) {
     EXPECT_TRUE(mentions(errorOfKeys(R"("materials": {"oak": {}, "tin": {}}, "objects": [{"material": "elm"}])"),
                          {"objects[0].material", "elm", "oak", "tin"}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("lights": [], "lights": [])"), {"lights", "twice"}));
-    EXPECT_TRUE(mentions(errorOfKeys("\"a\": " + std::string(100000, '[')), {"nested"}));
+    EXPECT_TRUE(mentions(errorOfKeys("\"a\": " + std::string(100000, '[')), {"100 levels of nesting"}));
     EXPECT_TRUE(mentions(errorOfText("a.json", R"({"version": 2})"), {"version", "newer"}));
     EXPECT_TRUE(mentions(errorOfText("a.json", "{}"), {"version", "missing"}));
     EXPECT_TRUE(mentions(errorOfText("a.json", "[]"), {"a.json", "object"}));

@@ -22,9 +22,10 @@ protected:
 
     Schema() { findPlaces({"", json::json_pointer(), &schema}); }
 
-    const json& resolved(const json& rules) const {
-        if (!rules.contains("$ref")) return rules;
-        return resolved(schema.at(json::json_pointer(rules["$ref"].get<std::string>().substr(1))));
+    /// Follows references to their end, or to the first part that has the key `wanted`.
+    const json& resolved(const json& rules, const char* wanted = "") const {
+        if (!rules.contains("$ref") || rules.contains(wanted)) return rules;
+        return resolved(schema.at(json::json_pointer(rules["$ref"].get<std::string>().substr(1))), wanted);
     }
 
     void findPlaces(const Place& place) {
@@ -89,7 +90,7 @@ TEST_F(Schema, EveryKeyIsDescribedThereAndInTheManual) {
     const std::string manual = readText("docs/scene-file.md") + readText("docs/terrain.md");
     for (const Place& place : places) {
         for (const auto& [key, rules] : place.rules->at("properties").items()) {
-            EXPECT_TRUE(rules.contains("description") || resolved(rules).contains("description")) << key;
+            EXPECT_TRUE(resolved(rules, "description").contains("description")) << key;
             EXPECT_NE(manual.find("`" + key + "`"), std::string::npos) << key;
         }
     }

@@ -41,12 +41,19 @@ void addLetteredRoom(Scene& scene, const Bounds& box, bool mirrorFloor) {
     }
 }
 
-// The share of pixels that differ between a picture in a flat mirror and the one that a camera behind it would take.
+// The share of pixels in a flat mirror whose colour is nowhere within a pixel of where a camera behind it would see it.
 float mismatch(const HdrImage& inMirror, const HdrImage& direct) {
     float wrong = 0;
-    for (int y = 0; y < direct.height; ++y) {
-        for (int x = 0; x < direct.width; ++x)
-            wrong += glm::distance(inMirror.at(x, y), direct.at(direct.width - 1 - x, y)) > 0.5f ? 1 : 0;
+    for (int y = 1; y < direct.height - 1; ++y) {
+        for (int x = 1; x < direct.width - 1; ++x) {
+            glm::vec4 least(1e9f), most(0);
+            for (int k = 0; k < 9; ++k) {
+                const glm::vec4& near = direct.at(direct.width - 2 - x + k % 3, y - 1 + k / 3);
+                least = glm::min(least, near);
+                most = glm::max(most, near);
+            }
+            wrong += glm::distance(inMirror.at(x, y), glm::clamp(inMirror.at(x, y), least, most)) > 0.25f ? 1 : 0;
+        }
     }
     return wrong / static_cast<float>(direct.pixels.size());
 }
@@ -70,7 +77,7 @@ TEST(Cubemaps, MirrorAndSwapNothingOnAnyAxis) {
         scene = level;
         scene.camera = {normal * 0.75f, glm::vec3(0), up, 85};
         walls.camera = mirrored(scene.camera, normal * 0.4f, normal);
-        EXPECT_LT(mismatch(draw(scene, {.size = {48, 48}}), draw(walls, {.size = {48, 48}})), 0.015f) << side;
+        EXPECT_LT(mismatch(draw(scene, {.size = {48, 48}}), draw(walls, {.size = {48, 48}})), 0.002f) << side;
     }
 }
 
@@ -86,7 +93,7 @@ TEST(Cubemaps, AMirrorFloorShowsEachWallWhereARayFindsIt) {
           Camera{{2, 0.6f, 1}, {1.4f, 0, 1.9f}, {0, 1, 0}, 35}, Camera{{7.6f, 0.7f, 1}, {8.4f, 0, 2}, {0, 1, 0}, 30}}) {
         level.camera = camera;
         walls.camera = mirrored(camera, glm::vec3(0), {0, 1, 0});
-        EXPECT_LT(mismatch(draw(level, {.size = {48, 48}}), draw(walls, {.size = {48, 48}})), 0.03f)
+        EXPECT_LT(mismatch(draw(level, {.size = {48, 48}}), draw(walls, {.size = {48, 48}})), 0.002f)
             << camera.position.x;
     }
 }

@@ -143,8 +143,8 @@ TEST(MovingShadow, CostsTheLevelNothing) {
         const std::size_t atRest = stage.renderer.drawOffscreen(stage.view).drawCalls;
         stage.world.setTransform(2, placedAt({0, 0, 0.01f}));
         const std::size_t whileMoving = stage.renderer.drawOffscreen(stage.view).drawCalls;
-        EXPECT_EQ(atRest, 1);
-        EXPECT_EQ(whileMoving, 2) << "the floor, and the strip in its own map";
+        EXPECT_EQ(atRest, 2) << "the floor, and the strip's drop shadow";
+        EXPECT_EQ(whileMoving, 3) << "those, and the strip in its own map";
     }
     scene.instances.pop_back();
     Stage still(scene);

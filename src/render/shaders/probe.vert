@@ -23,8 +23,6 @@ void main() {
     vRest = aRest;
 #endif
     gl_Position = uClipFromRelative * vec4(vPosition, 1.0);
-#ifndef LIGHT_PLANE
-    // The depth range was fitted to the level alone, so a ball outside it is pressed against its ends.
+    // The depth range was fitted to the level alone, so what lies outside it is pressed against its ends.
     if (gl_Position.w > 0.0) gl_Position.z = clamp(gl_Position.z, -0.9999 * gl_Position.w, gl_Position.w);
-#endif
 }
