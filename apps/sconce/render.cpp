@@ -6,7 +6,7 @@
 #include "drawing.hpp"
 #include "io/import/exr.hpp"
 #include "io/level/files.hpp"
-#include "sconce/image_file.hpp"
+#include "quick_png.hpp"
 #include "sconce/import.hpp"
 #include "sconce/window.hpp"
 #include "verbs.hpp"
@@ -49,7 +49,7 @@ void run(const RenderArguments& arguments) {
     if (linear) {
         saveExr(renderer.captureLinear(view), arguments.output);
     } else {
-        savePng(renderer.capture(view), arguments.output);
+        savePngQuickly(renderer.capture(view), arguments.output);
     }
     if (arguments.frames > 0) printFrameTime(renderer, view, arguments.frames);
 }

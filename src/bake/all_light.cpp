@@ -43,7 +43,7 @@ std::vector<HdrImage> usualPages(const Transport& transport, std::span<const Inc
 
 AllLight runLightStages(const Geometry& geometry, const Atlas& atlas, const LightKeys& keys, Job& job) {
     const BakeOptions& options = job.options();
-    Tracer tracer(geometry, Tracer::Use::ManyRays);
+    Tracer tracer(geometry, options.quality == Quality::Draft ? Tracer::Use::FewRays : Tracer::Use::ManyRays);
     TexelSet set;
     std::vector<Neighbors> neighbors;
     std::vector<SeamPoint> seams;

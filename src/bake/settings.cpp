@@ -18,7 +18,7 @@ void checkRange(const char* name, const std::optional<Number>& value, Number lea
 }  // namespace
 
 QualityPreset presetFor(Quality quality) {
-    if (quality == Quality::Draft) return {.samples = 12, .texelsPerMetre = 10, .largestPage = 1024};
+    if (quality == Quality::Draft) return {.samples = 12, .texelsPerMetre = 10, .largestPage = 768};
     if (quality == Quality::Final) return {.samples = 128, .texelsPerMetre = 40, .largestPage = 4096};
     return {.samples = 28, .texelsPerMetre = 20, .largestPage = 2048};
 }

@@ -6,6 +6,11 @@
 
 namespace sconce {
 
+inline bool isBc(PixelFormat format) {
+    return format == PixelFormat::Bc1 || format == PixelFormat::Bc3 || format == PixelFormat::Bc4 ||
+           format == PixelFormat::Bc5;
+}
+
 /// For a GPU that lacks the format: BC1 and BC3 become Rgba8, BC4 becomes R8, and BC5 becomes Rg8, in every mip.
 /// Throws `Error` for any other format.
 PackedTexture decodeBlocks(const PackedTexture& texture);

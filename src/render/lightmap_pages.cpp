@@ -1,5 +1,6 @@
 #include "render/lightmap_pages.hpp"
 
+#include "core/block_decode.hpp"
 #include "render/material_textures.hpp"
 
 namespace sconce::render {
@@ -7,7 +8,10 @@ namespace sconce::render {
 LightmapPages::LightmapPages(const Context& context) : context_(context), layerSum_(context.world) {
     const Scene& scene = context.world.scene();
     const auto upload = [&](const PackedTexture& texture) {
-        return texture.empty() ? gpu::Texture() : uploadPacked(texture, "a lightmap", context.device.capabilities());
+        if (texture.empty()) return gpu::Texture();
+        // A software driver would decode a block for every texel that it reads, and a page is small.
+        const gpu::Capabilities& gpu = context.device.capabilities();
+        return uploadPacked(gpu.software && isBc(texture.format) ? decodeBlocks(texture) : texture, "a lightmap", gpu);
     };
     pages_.push_back({.light = scene.lightPlane ? gpu::Texture(scene.lightPlane->light) : gpu::Texture()});
     for (const Lightmap& page : scene.lightmaps) {
@@ -53,8 +57,8 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     // Never anisotropic: a long footprint would reach across the gutters between charts.
     const Page& textures = pages_[page + 1];
     program.set("uLightmap", textures.light);
-    program.set("uLightChroma", textures.chroma);
-    program.set("uLightDirection", textures.direction);
+    program.set("uLightChroma", textures.chroma, {.blendMips = false});
+    program.set("uLightDirection", textures.direction, {.blendMips = false});
     program.set("uLightLayers", textures.layers);
 }
 

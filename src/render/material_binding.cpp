@@ -89,6 +89,13 @@ std::string readOf(MapSlot slot, const Map& map, const char* sampler, const std:
     return fmt::format("readMap({}, {})[{}]", sampler, uv, map.channel);
 }
 
+// The step from one mip to the next does not show in a surface's finish, and leaving it halves the reads. Anisotropic
+// filtering is defined only with the blend.
+bool blendsMips(MapSlot slot, const Context& context) {
+    if (slot == MapSlot::Color || slot == MapSlot::Emission || slot == MapSlot::Opacity) return true;
+    return context.anisotropy > 1 || (slot == MapSlot::Normal && !context.device.capabilities().software);
+}
+
 gpu::Edge edgeOf(Wrap wrap) {
     return wrap == Wrap::Repeat ? gpu::Edge::Repeat : wrap == Wrap::Mirror ? gpu::Edge::Mirror : gpu::Edge::Clamp;
 }
@@ -157,6 +164,7 @@ void MaterialBinding::addMaps(const Style& style, MaterialTextures& textures) {
                               {.edgeU = edgeOf(map.wrapU),
                                .edgeV = edgeOf(map.wrapV),
                                .nearest = map.nearest,
+                               .blendMips = blendsMips(slot, context_),
                                .anisotropy = context_.anisotropy}};
         auto bound = std::find_if(maps_.begin(), maps_.end(), [&](const BoundMap& other) {
             return other.texture == wanted.texture && other.sampling == wanted.sampling;

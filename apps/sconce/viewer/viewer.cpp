@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "../drawing.hpp"
-#include "sconce/image_file.hpp"
+#include "../quick_png.hpp"
 
 namespace sconce::app {
 
@@ -118,7 +118,7 @@ void Viewer::saveScreenshot() try {
     for (int number = 1; file.empty() || std::filesystem::exists(file); ++number) {
         file = fmt::format("sconce-{}.png", number);
     }
-    savePng(renderer_->capture(view), file);
+    savePngQuickly(renderer_->capture(view), file);
     status_.notice = "Saved " + file;
     fmt::print(stderr, "{}\n", status_.notice);
 } catch (const std::exception& error) {

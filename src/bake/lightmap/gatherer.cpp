@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "bake/lightmap/cosine_fan.hpp"
 #include "bake/trace/sampling.hpp"
 #include "scene/sky.hpp"
 
@@ -74,38 +75,24 @@ private:
     }
 
     // The rotation keeps a site from being tied to one part of the lattice when there are few samples.
-    Index siteOf(int sample, Index texel) const {
-        return (sample + request_.seed) % kSitesPerTexel * texelCount_ + texel;
-    }
+    Index siteOf(int sample) const { return (sample + request_.seed) % kSitesPerTexel; }
 
-    void add(int sample, Index texel, const glm::vec3& light, const glm::vec3& direction) {
+    // The samples fall into two halves, whose difference measures the noise. This split suits any lattice.
+    static float halfOf(int sample) { return std::popcount(static_cast<unsigned>(sample)) % 2 != 0 ? 1 : -1; }
+
+    void add(float half, Index texel, const glm::vec3& light, const glm::vec3& direction) {
         sums_[texel].add(light, direction);
-        // The samples fall into two halves, whose difference measures the noise. This split suits any lattice.
-        imbalances_[texel] +=
-            (std::popcount(static_cast<unsigned>(sample)) % 2 != 0 ? 1.0f : -1.0f) * brightness(light);
+        imbalances_[texel] += half * brightness(light);
     }
 
     void castCosineRays() {
         const int count = request_.samples;
-        std::vector<glm::mat3> frames;
-        frames.reserve(sites_.size());
-        for (const SurfacePoint& site : sites_) frames.push_back(frameAround(site.normal));
-        const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, request_.seed);
-        std::array<DiscPoint, kPatchTexels> discShifts;
-        for (Index t = 0; t < texelCount_; ++t) discShifts[t] = DiscPoint(shifts[t]);
-
+        CosineFan fan(sites_, texelCount_, latticeShifts(count, request_.seed));
         for (int first = 0; first < count; first += kSamplesPerBatch) {
-            rays_.clear();
-            for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
-                const DiscPoint point(latticePoint(sample, count, {0, 0}));
-                for (Index t = 0; t < texelCount_; ++t) {
-                    const Index site = siteOf(sample, t);
-                    glm::vec3 direction = frames[site] * point.shifted(discShifts[t]).raised();
-                    // A ray that the vertex normal sends into the face is mirrored out, so that no light is lost.
-                    direction -=
-                        2 * std::min(glm::dot(direction, sites_[site].faceNormal), 0.0f) * sites_[site].faceNormal;
-                    rays_.push_back({sites_[site].position, direction});
-                }
+            const int batch = std::min(kSamplesPerBatch, count - first);
+            rays_.resize(batch * texelCount_);
+            for (int i = 0; i < batch; ++i) {
+                fan.aim(siteOf(first + i), DiscPoint(latticePoint(first + i, count, {0, 0})), &rays_[i * texelCount_]);
             }
             tracer_.intersect(rays_, hits_);
             shadeHits(first);
@@ -113,7 +100,8 @@ private:
     }
 
     void shadeHits(int firstSample) {
-        // The addresses come first, so that the table's cache misses overlap.
+        // Each table is asked for all of its entries before any is read, so that the cache misses overlap.
+        for (const Hit& hit : hits_) __builtin_prefetch(&gatherer_.targets_[hit ? hit.face : 0]);
         addresses_.resize(hits_.size());
         for (std::size_t i = 0; i < hits_.size(); ++i) {
             addresses_[i] = gatherer_.addressOf(hits_[i]);
@@ -122,16 +110,17 @@ private:
             if (request_.addresses != nullptr) request_.addresses->push_back(addresses_[i]);
         }
         const float share = 1 / static_cast<float>(request_.samples);
-        for (std::size_t i = 0, sample = firstSample; i < hits_.size(); ++sample) {
+        int sample = firstSample;
+        for (std::size_t i = 0; i < hits_.size(); ++sample) {
+            const SurfacePoint* sites = &sites_[siteOf(sample) * texelCount_];
+            const float half = halfOf(sample);
             for (Index t = 0; t < texelCount_; ++t, ++i) {
-                const SurfacePoint& site = sites_[siteOf(static_cast<int>(sample), t)];
-                add(static_cast<int>(sample), t, radianceOf(site, rays_[i], hits_[i], addresses_[i]) * share,
-                    rays_[i].direction);
+                add(half, t, radianceOf(sites[t], rays_[i], hits_[i], addresses_[i]) * share, rays_[i].direction);
             }
         }
     }
 
-    glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address) {
+    [[gnu::always_inline]] glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address) {
         const auto samples = static_cast<float>(request_.samples);
         const auto shareAgainst = [&](float aimedDensity, int aimedSamples) {
             return misWeight(cosineDensity(site, ray.direction) * samples,
@@ -178,7 +167,7 @@ private:
             for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
                 const glm::vec2 u = latticePoint(sample, count, {0, 0});
                 for (Index t = 0; t < texelCount_; ++t) {
-                    const SurfacePoint& site = sites_[siteOf(sample, t)];
+                    const SurfacePoint& site = sites_[siteOf(sample) * texelCount_ + t];
                     const LightSample aim = sampler.sample(site.position, glm::fract(u + shifts[t]));
                     const float cosine = aim.density > 0 ? cosineDensity(site, aim.ray.direction) : 0;
                     if (cosine == 0) continue;
@@ -192,7 +181,7 @@ private:
             }
             tracer_.transmit(rays_, shares);
             for (std::size_t i = 0; i < finds.size(); ++i) {
-                add(finds[i].sample, finds[i].texel, finds[i].light * shares[i], rays_[i].direction);
+                add(halfOf(finds[i].sample), finds[i].texel, finds[i].light * shares[i], rays_[i].direction);
             }
         }
     }

@@ -23,29 +23,41 @@ public:
         for (const Patch& patch : patches) levels.insert(levelOf(patch));
         for (Index i = 0; i < patches.size(); ++i) {
             for (int level = levelOf(patches[i]) - 2; level <= levelOf(patches[i]) + 2; ++level) {
-                if (levels.contains(level))
-                    entries_.emplace_back(keyOf(glm::floor(inCells(patches[i].center.position, level)), level), i);
+                if (!levels.contains(level)) continue;
+                const SurfacePoint& center = patches[i].center;
+                entries_.push_back(
+                    {keyOf(glm::floor(inCells(center.position, level)), level), i, center.position, center.normal});
             }
         }
-        tbb::parallel_sort(entries_);
+        tbb::parallel_sort(entries_, [](const Entry& a, const Entry& b) { return pairKey(a.key, a.patch) < pairKey(b.key, b.patch); });
     }
 
-    // The patches in the eight cells around this one, which hold all that are within its search radius.
+    // The patches within the search radius that face this one's way. The eight cells around it hold them all.
     std::vector<Index> around(const Patch& patch) const {
         const int level = levelOf(patch);
         const glm::dvec3 corner = glm::floor(inCells(patch.center.position, level) - 0.5);
-        std::vector<Index> found;
+        const float reachSquared = square(kSearchRadius * patch.texelSize);
+        std::array<Index, kMostCandidates> found;
+        std::size_t count = 0, tried = 0;
         for (int i = 0; i < 8; ++i) {
             const std::uint32_t key = keyOf(corner + glm::dvec3(i & 1, i >> 1 & 1, i >> 2), level);
-            for (auto entry = std::ranges::lower_bound(entries_, std::pair(key, Index{0}));
-                 entry != entries_.end() && entry->first == key && found.size() < kMostCandidates; ++entry) {
-                found.push_back(entry->second);
+            for (auto entry = std::ranges::lower_bound(entries_, key, {}, &Entry::key);
+                 entry != entries_.end() && entry->key == key && tried < kMostCandidates; ++entry, ++tried) {
+                const bool near = lengthSquared(entry->position - patch.center.position) <= reachSquared;
+                found[count] = entry->patch;  // Kept by counting it, since a branch here is a guess.
+                count += int{near} & int{glm::dot(entry->normal, patch.center.normal) >= kSimilarNormals};
             }
         }
-        return found;
+        return {found.begin(), found.begin() + count};
     }
 
 private:
+    struct Entry {
+        std::uint32_t key;
+        Index patch;
+        glm::vec3 position, normal;
+    };
+
     int levelOf(const Patch& patch) const { return std::ilogb(1.999f * patch.texelSize / usualTexel_); }
     glm::dvec3 inCells(const glm::vec3& position, int level) const {
         return glm::dvec3(position) / std::ldexp(2.0 * kSearchRadius * usualTexel_, level);
@@ -56,7 +68,7 @@ private:
     }
 
     float usualTexel_;
-    std::vector<std::pair<std::uint32_t, Index>> entries_;
+    std::vector<Entry> entries_;
 };
 
 }  // namespace
@@ -71,7 +83,7 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) 
             const SurfacePoint& there = set.patches[other].center;
             const glm::vec3 offset = (there.position - patch.center.position) / patch.texelSize;
             const float facing = glm::dot(there.normal, patch.center.normal);
-            if (other == index || lengthSquared(offset) > square(kSearchRadius) || facing < kSimilarNormals) continue;
+            if (other == index) continue;
             // On one smooth surface, the way between two points is square to the sum of their normals.
             const bool stepped = std::abs(glm::dot(offset, there.faceNormal + patch.center.faceNormal)) > 1.5f;
             if (stepped || set.texels[set.patches[other].first].burial == Burial::Covered) continue;

@@ -16,7 +16,7 @@ LightKeys::LightKeys(const Geometry& geometry, const Atlas& atlas, Job& job) {
     std::vector<int> materials(scene.instances.size());
     std::ranges::transform(scene.instances, materials.begin(), &Instance::material);
 
-    texels = job.key("texels", shapeKey(geometry, job), atlas);
+    texels = job.key("texels", shapeKey(geometry, job), atlas, options.quality == Quality::Draft);  // Its tree.
     lamps = job.key("lamps", texels, fixed, samples, options.seed);
     links = job.key("links", texels, paintKey(geometry, job), scene.sky, samples, options.seed);
     gathered = job.key("gathered", lamps, links, options.bounces, options.denoiser, options.oidnLibrary.string());

@@ -32,7 +32,7 @@ struct DiscPoint {
     DiscPoint shifted(const DiscPoint& shift) const {
         DiscPoint sum;
         sum.radiusSquared = radiusSquared + shift.radiusSquared;
-        sum.radiusSquared -= static_cast<float>(sum.radiusSquared >= 1);
+        sum.radiusSquared -= static_cast<float>(static_cast<int>(sum.radiusSquared));
         sum.turn = turn * shift.turn.x + glm::vec2(-turn.y, turn.x) * shift.turn.y;
         return sum;
     }

@@ -66,7 +66,7 @@ struct Query : RTCIntersectContext {
     Passage* passages = nullptr;  // By the ray's id.
 };
 
-Hit hitFrom(const Primitives& primitives, const RTCRay& ray, const RTCHit& hit) {
+[[gnu::always_inline]] inline Hit hitFrom(const Primitives& primitives, const RTCRay& ray, const RTCHit& hit) {
     if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     const Primitive& primitive = primitives[hit.geomID][hit.primID];
     const bool back = hit.Ng_x * ray.dir_x + hit.Ng_y * ray.dir_y + hit.Ng_z * ray.dir_z > 0;
@@ -241,9 +241,19 @@ void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const 
     embree_->rayCounts.local() += rays.size();
     hits.resize(rays.size());
     Query query(geometry_, embree_->primitives, openDoors_);
-    for (std::size_t i = 0; i < rays.size(); ++i) {
-        hits[i] = embree_->trace(query, rays[i]);
-        if (hits[i].back) hits[i] = settleSide(hits[i]);
+    // Results are read a stream later, by when Embree's stores have settled and each primitive is in the cache.
+    std::array<RTCRayHit, kStreamSize> stream;
+    for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
+        const std::size_t count = std::min(kStreamSize, rays.size() - first);
+        for (std::size_t i = 0; i < count; ++i) stream[i] = embreeRay(rays[first + i]);
+        for (RTCRayHit& result : std::span(stream).first(count)) {
+            rtcIntersect1(embree_->scene.get(), &query, &result);
+            if (result.hit.geomID == Opaque) __builtin_prefetch(&embree_->primitives[Opaque][result.hit.primID]);
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            Hit& hit = hits[first + i] = hitFrom(embree_->primitives, stream[i].ray, stream[i].hit);
+            if (hit.back) hit = settleSide(hit);
+        }
     }
 }
 

@@ -40,7 +40,7 @@ int pageSide(const BakeOptions& options, float area) {
     const float wanted = std::sqrt(area / kUsualCoverage) * preset.texelsPerMetre;
     const float side =
         std::clamp(wanted, static_cast<float>(preset.largestPage) / 4, static_cast<float>(preset.largestPage));
-    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(side)));
+    return std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), preset.largestPage);
 }
 
 // The density that was asked for, as far as one page allows.

@@ -60,7 +60,6 @@ public:
     void update() {
         const World::Revisions& now = world_.revisions();
         if (live_.update() || now.doors != seen_.doors || now.staticTransforms != seen_.staticTransforms) ++revision_;
-        if (sightlines_) sightlines_->update();
         seen_ = now;
     }
 

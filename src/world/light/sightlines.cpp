@@ -39,7 +39,7 @@ bool crossesLeaf(const Leaf& leaf, const glm::vec3& from, const glm::vec3& to) {
 
 }  // namespace
 
-Sightlines::Sightlines(const World& world) : world_(world), level_(&world.level()) {
+Sightlines::Sightlines(const World& world) : world_(world) {
     const Scene& scene = world.scene();
     for (int i = 0; i < static_cast<int>(scene.actors.size()); ++i) {
         if (!scene.actors[i].door || scene.prefabs[scene.actors[i].prefab].parts.empty()) continue;
@@ -53,13 +53,13 @@ Sightlines::Sightlines(const World& world) : world_(world), level_(&world.level(
 
 bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
     constexpr int kMostPanes = 8;
-    if (!level_->blocks(from, to)) return false;
+    if (!world_.level().blocks(from, to)) return false;
     if (!anySeeThrough_) return true;
     // Glass and leaves are no walls.
     const Scene& scene = world_.scene();
     glm::vec3 start = from;
     for (int pane = 0; pane < kMostPanes; ++pane) {
-        const std::optional<Level::Hit> hit = level_->firstHit(start, to);
+        const std::optional<Level::Hit> hit = world_.level().firstHit(start, to);
         if (!hit) return false;
         if (hit->instance < 0 ||
             scene.materials[scene.instances[hit->instance].material].alphaMode == AlphaMode::Opaque)
@@ -81,7 +81,7 @@ float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shut
 
 glm::vec3 Sightlines::reach(const glm::vec3& from, const glm::vec3& to) const {
     constexpr float kShort = 0.95f;  // A box that stands on the floor ends exactly at it.
-    const std::optional<Level::Hit> hit = level_->firstHit(from, to);
+    const std::optional<Level::Hit> hit = world_.level().firstHit(from, to);
     return glm::mix(from, to, kShort * (hit ? hit->share : 1));
 }
 

@@ -20,9 +20,6 @@ class Sightlines {
 public:
     explicit Sightlines(const World& world);
 
-    /// Catches up with a level whose static objects have moved.
-    void update() { level_ = &world_.level(); }
-
     bool isWalled(const glm::vec3& from, const glm::vec3& to) const;
 
     /// 0 behind a wall, or else the openness of the doors between. `shutDoor` counts as shut.
@@ -36,7 +33,6 @@ public:
 
 private:
     const World& world_;
-    const Level* level_;
     std::vector<Leaf> leaves_;
     std::vector<Bounds> leafBoxes_;  ///< In the world.
     bool anySeeThrough_ = false;
