@@ -10,6 +10,7 @@ import levels
 from commands import Bake, Bench, numbers, run
 
 Lines = Iterator[tuple[str, str, str]]
+RUNS = 3  # Short jobs report the median of these.
 QUICK_LIGHT = "--target float --no-cache --samples 4"
 
 
@@ -32,8 +33,10 @@ def draft(bench: Bench) -> Lines:
 
 
 def unwrap(bench: Bench) -> Lines:
-    bake = bench.bake(bench.case("sponza"), "unwrap", f"{QUICK_LIGHT} --atlas 1200 --bounces 0 --denoise off")
-    result = f"{bake.stage_seconds['unwrap']:.2f} s, {bake.coverage:.1%} covered"
+    options = f"{QUICK_LIGHT} --atlas 1200 --bounces 0 --denoise off"
+    bakes = [bench.bake(bench.case("sponza"), "unwrap", options) for _ in range(RUNS)]
+    seconds = statistics.median(bake.stage_seconds["unwrap"] for bake in bakes)
+    result = f"{seconds:.2f} s, {bakes[0].coverage:.1%} covered"
     yield "Unwrap at 1200x1200", result, "1.5 s, 58% (xatlas: 6.6 s, 58%)"
 
 
@@ -64,7 +67,7 @@ def frames(bench: Bench) -> Lines:
 
 def start(bench: Bench) -> Lines:
     command = [bench.sconce, "render", draft_level(bench), "-o", bench.scratch / "first.png"]
-    seconds = statistics.median(run(*command).seconds for _ in range(3))
+    seconds = statistics.median(run(*command).seconds for _ in range(RUNS))
     yield "Baked, from start to first frame saved", f"{seconds:.2f} s", "1 s"
 
 

@@ -10,7 +10,7 @@ namespace {
 constexpr float kSecondsToReload = 0.45f, kSecondsOfFlash = 0.12f;
 // It is drawn small and near, within the player's capsule, so that it never pokes through a wall.
 constexpr float kGunScale = 0.3f;
-constexpr glm::vec3 kGrip(-0.052f, -0.055f, 0.085f);  // To the left of the eye, above it and ahead.
+constexpr glm::vec3 kGrip(-0.062f, -0.07f, 0.105f);  // To the left of the eye, above it and ahead.
 constexpr glm::vec4 kMuzzle(0, 0.02f, 0.8f, 1);
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <map>
 
 #include <glm/ext/matrix_transform.hpp>
+#include <meshoptimizer.h>
 
 #include "bake/equal_values.hpp"
 #include "scene/rest_pose.hpp"
@@ -50,6 +51,10 @@ Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Ind
     for (glm::vec4& tangent : mesh.tangents)
         tangent = {normalizeOr(tangent, {1, 0, 0}), std::copysign(1.0f, tangent.w)};
     return mesh;
+}
+
+void orderForVertexCache(Mesh& mesh) {
+    meshopt_optimizeVertexCache(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), mesh.positions.size());
 }
 
 // Adds the actor's parts as static instances, as they stand when no clip plays.
@@ -106,6 +111,7 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
     for (const auto& [part, faces] : parts) {
         Instance& instance = instances.emplace_back(scene.instances[part.instance]);
         meshes.push_back(buildMesh(geometry, scene.meshes[instance.mesh], faces, atlas.pages[part.page].side));
+        if (scene.materials[instance.material].alphaMode != AlphaMode::Blend) orderForVertexCache(meshes.back());
         instance.mesh = static_cast<int>(meshes.size() - 1);
         instance.worldFromObject = glm::translate(glm::mat4(1), geometry.origin);
         instance.lightmap = static_cast<int>(part.page);

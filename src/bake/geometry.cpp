@@ -25,12 +25,12 @@ void addInstance(Geometry& geometry, Index index) {
     const std::size_t end = first + mesh.positions.size();
     geometry.vertices.colors.resize(end - mesh.colors.size(), glm::vec4(1));
     const auto extend = [&](auto& all, const auto& own) {
+        const void* attribute = &own;
+        if (attribute == &mesh.joints || attribute == &mesh.weights) return;  // Nothing that is baked bends.
         all.insert(all.end(), own.begin(), own.end());
         all.resize(end);
     };
     forEachAttribute(extend, geometry.vertices, mesh);
-    geometry.vertices.joints.clear();  // Nothing that is baked bends.
-    geometry.vertices.weights.clear();
 
     for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
         const Face face{.vertices = {first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]},

@@ -1,2 +1,5 @@
 sconce_add_tests(apps sconce_io_import nlohmann_json::nlohmann_json)
 add_dependencies(test_apps sconce)
+if(SCONCE_MPI AND mpi_FOUND)
+    target_compile_definitions(test_apps PRIVATE SCONCE_MPI)
+endif()

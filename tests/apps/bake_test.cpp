@@ -94,5 +94,11 @@ TEST_F(BakeCommand, TheCornellBoxMatchesCycles) {
     EXPECT_NEAR(difference.light, 1, 0.01);
 }
 
+TEST_F(BakeCommand, ALoneAnimatedModelIsBakedStandingStill) {
+    const Outcome outcome = bake({"--atlas", "32"}, std::filesystem::absolute("tests/data/source/walker.gltf"));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("rest pose"));
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 
 #include <glm/gtc/packing.hpp>
@@ -137,6 +138,19 @@ TEST(Cubemaps, GoDarkWithTheirRoom) {
     EXPECT_GT(on, 0.1f);
     stage.world.set("lamp", 0.2f);
     EXPECT_NEAR(middleOf(stage.draw()).g, 0.2f * on, 0.02f * on);
+}
+
+TEST(Cubemaps, AHutOutdoorsGetsItsOwn) {
+    Scene scene{.sky = {.color = glm::vec3(1)}};
+    const Material gloss{.shading = Shading::Pbr, .color = glm::vec3(0.5f), .roughness = 0.2f};
+    addObject(scene, makeQuad({-7, 0, 7}, {14, 0, 0}, {0, 0, -14}), gloss);
+    addObject(scene, makeBox({1.9f, 0, 1.9f}, {5.1f, 3.1f, 5.1f}), lambert(glm::vec3(0.5f)));
+    addRoom(scene, {{2, 0.1f, 2}, {5, 3, 5}}, gloss);
+    scene.lights.push_back(lampAt({3, 2, 3}));
+    const std::vector<Cubemap> cubemaps = baked(scene, {.quality = Quality::Draft, .atlas = 96}).reflections.cubemaps;
+    EXPECT_TRUE(std::ranges::any_of(cubemaps, [](const Cubemap& cubemap) {
+        return glm::distance(cubemap.box.min, {2, 0.1f, 2}) + glm::distance(cubemap.box.max, {5, 3, 5}) < 0.05f;
+    }));
 }
 
 }  // namespace

@@ -74,15 +74,16 @@ glm::vec3 marble(glm::vec2 uv) {
     return glm::mix(hex(0x504C44), stone * (1 + 0.05f * cloud), glm::smoothstep(0.0f, 0.01f, glm::min(inset.x, inset.y)));
 }
 
-/// Leaves in an ogee lattice. It is grey, for each paper to tint.
+/// Rosettes in an ogee lattice. It is grey, for each paper to tint.
 glm::vec3 wallpaper(glm::vec2 uv) {
     const glm::vec2 wave = glm::cos(glm::two_pi<float>() * uv);
     const float lattice = 1 - glm::smoothstep(0.05f, 0.1f, std::abs(std::abs(wave.x + 0.92f * wave.y) - 0.14f));
     const glm::vec2 cell = (glm::fract(uv + (wave.x + wave.y > 0 ? 0.5f : 0.0f)) - 0.5f) * glm::vec2(1, -1.3f);
-    const float angle = std::atan2(cell.x, cell.y + 0.08f);
-    const float petals = (0.13f + 0.1f * std::cos(angle)) * (0.35f + 0.9f * std::abs(std::cos(3.5f * angle)));
-    const float leaf = 1 - glm::smoothstep(petals - 0.01f, petals + 0.01f, glm::length(cell + glm::vec2(0, 0.08f)));
-    return glm::mix(hex(0xBEC2C4), hex(0xEEE6CC), glm::max(0.6f * lattice, leaf));
+    const float angle = std::atan2(cell.x, cell.y), radius = glm::length(cell);
+    const float rim = 0.09f + 0.075f * std::sqrt(std::abs(std::cos(2 * angle))) + 0.012f * std::cos(8 * angle);
+    const float rosette = (1 - glm::smoothstep(rim - 0.01f, rim + 0.01f, radius)) *
+                          glm::smoothstep(0.006f, 0.018f, std::abs(radius - 0.05f));
+    return glm::mix(hex(0xBEC2C4), hex(0xEEE6CC), glm::max(0.6f * lattice, rosette));
 }
 
 /// How far a point lies within the frame of a raised panel; it is negative on the frame.

@@ -170,7 +170,8 @@ Model shotgun() {
         model.add("steel", block({-0.005f, 0, -0.008f}, {0.005f, 0.04f, 0.008f}, 0.004f), at({x, 0.025f, -0.01f}, 0, 35));
     }
     model.add("brass", block({-0.003f, 0.03f, 0.715f}, {0.003f, 0.05f, 0.73f}, 0.002f));
-    model.add("brass", roundedBox({0, 0.005f, 0.05f}, {0.088f, 0.078f, 0.12f}, 0.018f, 2));
+    model.add("steel", roundedBox({0, 0.002f, 0.05f}, {0.08f, 0.07f, 0.11f}, 0.022f, 2));
+    model.add("brass", roundedBox({0, 0.006f, 0.105f}, {0.088f, 0.076f, 0.012f}, 0.005f, 2));
     model.add("door", roundedBox({0, -0.012f, 0.28f}, {0.094f, 0.05f, 0.32f}, 0.022f, 2));
     model.add("door", roundedBox({0, 0, -0.17f}, {0.058f, 0.068f, 0.38f}, 0.026f, 2), at({}, 0, 14));
     return model;

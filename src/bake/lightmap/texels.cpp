@@ -1,5 +1,8 @@
 #include "bake/lightmap/texels.hpp"
 
+#include <glm/gtc/type_ptr.hpp>
+#include <meshoptimizer.h>
+
 #include "bake/lightmap/burial.hpp"
 #include "bake/lightmap/joined.hpp"
 #include "bake/lightmap/tiles.hpp"
@@ -57,6 +60,33 @@ TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
     return set;
 }
 
+// Patches that lie near each other trace the same part of the tree and read the same light, so the caches serve them
+// best in turn.
+TexelSet joinedInSpatialOrder(const std::vector<TexelSet>& parts) {
+    std::vector<std::pair<const TexelSet*, const Patch*>> patches;
+    std::vector<glm::vec3> centers;
+    std::size_t texels = 0;
+    for (const TexelSet& part : parts) {
+        texels += part.texels.size();
+        for (const Patch& patch : part.patches) {
+            patches.emplace_back(&part, &patch);
+            centers.push_back(patch.center.position);
+        }
+    }
+    std::vector<Index> ranks(patches.size()), order(patches.size());
+    meshopt_spatialSortRemap(ranks.data(), glm::value_ptr(centers.front()), centers.size(), sizeof(glm::vec3));
+    for (Index i = 0; i < ranks.size(); ++i) order[ranks[i]] = i;
+
+    TexelSet set;
+    set.texels.reserve(texels);
+    for (const Index index : order) {
+        const auto [part, patch] = patches[index];
+        set.patches.emplace_back(*patch).first = static_cast<Index>(set.texels.size());
+        std::ranges::copy(part->texelsOf(*patch), std::back_inserter(set.texels));
+    }
+    return set;
+}
+
 }  // namespace
 
 Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : face_(point.face) {
@@ -98,17 +128,7 @@ TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job) {
         tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); },
         [&](std::size_t i, Archive& archive) { archive(parts[i]); });
 
-    std::size_t count = 0;
-    for (const TexelSet& part : parts) count += part.texels.size();
-    TexelSet set;
-    set.texels.reserve(count);
-    for (TexelSet& part : parts) {
-        for (Patch& patch : part.patches) patch.first += static_cast<Index>(set.texels.size());
-        set.patches.insert(set.patches.end(), part.patches.begin(), part.patches.end());
-        set.texels.insert(set.texels.end(), part.texels.begin(), part.texels.end());
-        part = {};
-    }
-    return set;
+    return joinedInSpatialOrder(parts);
 }
 
 std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set, const Patch& patch) {

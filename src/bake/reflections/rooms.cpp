@@ -38,6 +38,21 @@ bool holds(const Bounds& box, const Patch& patch) {
     return glm::clamp(point, box.min, box.max) == point;
 }
 
+int openSides(const Bounds& box, const Bounds& level) {
+    const float far = maxComponent(level.size());
+    int count = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        count += int{box.min[axis] < level.min[axis] - far} + int{box.max[axis] > level.max[axis] + far};
+    return count;
+}
+
+// It sees neither the point, nor the sky ahead or above.
+bool isIndoors(const Tracer& tracer, const Patch& patch, const glm::vec3& point) {
+    const auto& [position, normal, faceNormal] = patch.center;
+    return tracer.occluded({position, faceNormal}) && tracer.occluded({position, faceNormal + glm::vec3(0, 2, 0)}) &&
+           tracer.occluded(segment(position, point));
+}
+
 // The middle of a room, though no higher than a head, since floors and those who walk on them do most of the mirroring.
 // Along an axis on which it is open, the point stays where it is.
 glm::vec3 middleOfRoom(const Bounds& box, const Bounds& level, glm::vec3 point) {
@@ -141,23 +156,26 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
 
 void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps) {
     std::vector<const Patch*> wanting = reflectingPatches(transport);
-    const auto takeWithin = [&](const Bounds& box) {
+    const Bounds& level = transport.geometry().bounds;
+    // The box of a place outdoors may hold whole buildings, whose rooms want their own.
+    const auto takeWithin = [&](const Cubemap& room) {
+        const bool outdoors = openSides(room.box, level) > 1;
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
-            if (!holds(box, *patch)) return false;
+            if (!holds(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position))) return false;
             area += static_cast<float>(patch->count) * square(patch->texelSize);
             return true;
         });
         return area;
     };
-    for (const Cubemap& cubemap : cubemaps) takeWithin(cubemap.box);
+    for (const Cubemap& cubemap : cubemaps) takeWithin(cubemap);
 
     float largest = 0;
     const std::size_t most = cubemaps.size() + kMostCubemaps;
     for (int trial = 0; trial < kMostRoomTrials && !wanting.empty() && cubemaps.size() < most; ++trial) {
         const Patch* seed = wanting.front();
-        const Cubemap room = roomInFrontOf(transport.tracer, transport.geometry().bounds, *seed);
-        const float area = takeWithin(room.box);
+        const Cubemap room = roomInFrontOf(transport.tracer, level, *seed);
+        const float area = takeWithin(room);
         largest = std::max(largest, area);
         if (area > kLeastRoomShare * largest) cubemaps.push_back(room);
         std::erase(wanting, seed);

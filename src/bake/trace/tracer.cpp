@@ -121,10 +121,16 @@ bool isWantedFront(const Query& query, const Hit& hit, unsigned /*ray*/) {
     return !turned.back && (*query.wanted)(query.geometry.faces[turned.face]);
 }
 
-RTCRayHit embreeRay(const Ray& ray) {
-    const auto& [origin, direction, length] = ray;
-    return {{origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0, length, ~0U},
-            {.geomID = RTC_INVALID_GEOMETRY_ID}};
+// These fill the fields in place. Copying a struct that has just been written stalls, and cost a gather 7% of its time.
+void setRay(RTCRay& target, const Ray& ray, unsigned id = 0) {
+    target.org_x = ray.origin.x, target.org_y = ray.origin.y, target.org_z = ray.origin.z, target.tnear = 0;
+    target.dir_x = ray.direction.x, target.dir_y = ray.direction.y, target.dir_z = ray.direction.z, target.time = 0;
+    target.tfar = ray.length, target.mask = ~0U, target.id = id, target.flags = 0;
+}
+
+void setRay(RTCRayHit& target, const Ray& ray) {
+    setRay(target.ray, ray);
+    target.hit.geomID = RTC_INVALID_GEOMETRY_ID;
 }
 
 }  // namespace
@@ -161,7 +167,8 @@ struct Tracer::Embree {
     }
 
     Hit trace(Query& query, const Ray& ray) {
-        RTCRayHit result = embreeRay(ray);
+        RTCRayHit result;
+        setRay(result, ray);
         rtcIntersect1(scene.get(), &query, &result);
         return hitFrom(primitives, result.ray, result.hit);
     }
@@ -223,7 +230,8 @@ bool Tracer::occluded(const Ray& ray) const {
     Query query(geometry_, embree_->primitives, openDoors_);
     Passage passage;
     if (throughDoorsOnly_) query.passages = &passage;
-    RTCRay result = embreeRay(ray).ray;
+    RTCRay result;
+    setRay(result, ray);
     rtcOccluded1(embree_->scene.get(), &query, &result);
     return result.tfar < 0 || (throughDoorsOnly_ && passage.shareThrough(openDoors_.size()) == 0);
 }
@@ -245,7 +253,7 @@ void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const 
     std::array<RTCRayHit, kStreamSize> stream;
     for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
         const std::size_t count = std::min(kStreamSize, rays.size() - first);
-        for (std::size_t i = 0; i < count; ++i) stream[i] = embreeRay(rays[first + i]);
+        for (std::size_t i = 0; i < count; ++i) setRay(stream[i], rays[first + i]);
         for (RTCRayHit& result : std::span(stream).first(count)) {
             rtcIntersect1(embree_->scene.get(), &query, &result);
             if (result.hit.geomID == Opaque) __builtin_prefetch(&embree_->primitives[Opaque][result.hit.primID]);
@@ -268,8 +276,7 @@ void Tracer::transmit(std::span<const Ray> rays, std::vector<float>& shares) con
     for (std::size_t first = 0; first < rays.size(); first += kStreamSize) {
         const auto count = static_cast<unsigned>(std::min(kStreamSize, rays.size() - first));
         for (unsigned i = 0; i < count; ++i) {
-            stream[i] = embreeRay(rays[first + i]).ray;
-            stream[i].id = i;
+            setRay(stream[i], rays[first + i], i);
             passages[i] = {};
         }
         rtcOccluded1M(embree_->scene.get(), &query, stream.data(), count, sizeof(RTCRay));

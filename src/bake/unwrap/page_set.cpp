@@ -60,7 +60,7 @@ float PageSet::longestChart() const {
 
 bool PageSet::fillOnePage(float mostDensity) {
     constexpr float kStride = 1.035f;
-    constexpr float kPrecision = 1.01f;
+    constexpr float kPrecision = 1.02f;
     const float leastDensity = density_ / 16;
     std::optional<Packing> best;
     float tooDense = std::numeric_limits<float>::infinity();

@@ -1,0 +1,113 @@
+// A second bake, several processes and another denoiser.
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "support/contents.hpp"
+#include "support/process.hpp"
+
+namespace sconce::test {
+namespace {
+
+using testing::Contains;
+using testing::Not;
+
+class Rebake : public testing::Test {
+protected:
+    Rebake() { std::filesystem::copy("tests/data/source", folder / "source"); }
+
+    std::vector<std::string> words(const std::string& level, std::vector<std::string> options = {}) const {
+        options.insert(options.begin(), {sconceProgram(), "bake", folder / "source/rooms.json", "-o", folder / level,
+                                         "--atlas", "48", "--samples", "16"});
+        return options;
+    }
+
+    /// Returns the stages that were reused.
+    std::vector<std::string> bake(const std::string& level, const std::vector<std::string>& options = {}) const {
+        const Outcome outcome = runProgram(words(level, options));
+        EXPECT_EQ(outcome.status, 0) << outcome.err;
+        const auto report = nlohmann::json::parse(readText(folder / level / "report.json"));
+        std::vector<std::string> reused;
+        for (const nlohmann::json& stage : report["stages"]) {
+            if (stage["reused"]) reused.push_back(stage["name"]);
+        }
+        return reused;
+    }
+
+    Contents filesOf(const std::string& level) const {
+        Contents files = contentsOf(folder / level);
+        files.erase("report.json");  // It has the times.
+        return files;
+    }
+
+    void edit(const std::string& file, const std::string& from, const std::string& to) const {
+        std::string text = readText(folder / "source" / file);
+        folder.write("source/" + file, text.replace(text.find(from), from.size(), to));
+    }
+
+    TempFolder folder;
+};
+
+TEST_F(Rebake, MovingALampNeitherUnwrapsNorPacksMaterialsAgain) {
+    EXPECT_THAT(bake("level"), testing::IsEmpty());
+    EXPECT_THAT(bake("level"), testing::IsSupersetOf({"unwrap", "gather", "layers", "compress", "materials"}));
+    edit("rooms.json", "[-1.5, 2.1, 0]", "[-1.2, 1.8, 0.4]");
+    const std::vector<std::string> reused = bake("level");
+    EXPECT_THAT(reused, testing::IsSupersetOf({"unwrap", "texels", "materials"}));
+    EXPECT_THAT(reused, Not(Contains("gather")));
+}
+
+TEST_F(Rebake, GivesTheBytesOfAFreshBakeAfterEachKindOfChange) {
+    bake("level");
+    for (const auto& [from, to] : {std::pair("[-1.5, 2.1, 0]", "[-1.2, 1.8, 0.4]"),
+                                   {"[1.5, 2.1, 0]", "[1.2, 1.8, 0.4]"},
+                                   {"[0.4, 0.2, 0.1]", "[0.1, 0.2, 0.9]"},
+                                   {R"("scale": 0.5)", R"("scale": 0.7)"},
+                                   {R"("spacing": 1.5)", R"("spacing": 1)"},
+                                   {R"("exposure": 2)", R"("sky": {"color": 3})"}}) {
+        edit("rooms.json", from, to);
+        bake("level");
+        bake("fresh", {"--no-cache"});
+        EXPECT_TRUE(filesOf("level") == filesOf("fresh")) << to;
+    }
+    EXPECT_FALSE(std::filesystem::exists(folder / "fresh.cache"));
+}
+
+TEST_F(Rebake, ADamagedCacheCostsOnlyTime) {
+    bake("level");
+    const Contents before = filesOf("level");
+    for (auto [name, content] : contentsOf(folder / "level.cache")) {
+        content[content.size() / 2] ^= 1;
+        folder.write("level.cache/" + name, content);
+    }
+    EXPECT_THAT(bake("level"), testing::IsEmpty());
+    EXPECT_TRUE(filesOf("level") == before);
+}
+
+TEST_F(Rebake, FourProcessesGiveTheBytesOfOne) {
+#ifndef SCONCE_MPI
+    GTEST_SKIP() << "built without MPI";
+#endif
+    bake("alone");
+    std::vector<std::string> command = words("together");
+    command.insert(command.begin(), {"mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca",
+                                     "btl", "self,vader", "-n", "4"});
+    for (const char* cache : {"empty", "full"}) {
+        const Outcome outcome = runProgram(command);
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        EXPECT_EQ(outcome.err.find("Baked"), outcome.err.rfind("Baked"));
+        EXPECT_TRUE(filesOf("alone") == filesOf("together")) << "with the cache " << cache;
+    }
+}
+
+TEST_F(Rebake, WithoutOpenImageDenoiseItSaysHowToGetIt) {
+    std::vector<std::string> command = words("level", {"--denoise", "oidn"});
+    command.insert(command.begin(), {"env", "SCONCE_OIDN=" + (folder / "absent.so").string()});
+    const Outcome outcome = runProgram(command);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("conda-forge"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "level"));
+}
+
+}  // namespace
+}  // namespace sconce::test
