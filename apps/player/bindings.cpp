@@ -47,6 +47,8 @@ void openContext(const std::string& canvas) {
         emscripten_webgl_get_current_context() == 0) {
         throw Error("this browser has no WebGL 2");
     }
+    // Emscripten enables all the other extensions itself.
+    emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(), "WEBGL_debug_renderer_info");
 }
 
 // Each file is dropped from the map as it is read, so that it is in memory once.
@@ -84,9 +86,9 @@ glm::vec3 pointOf(const val& list) {
 // By `KeyboardEvent.code`, which names a key's place, as `Key` does.
 std::bitset<kKeyCount> keysOf(const val& codes) {
     constexpr std::pair<const char*, Key> kKeys[]{
-        {"KeyW", Key::W},        {"KeyA", Key::A},          {"KeyS", Key::S},           {"KeyD", Key::D},
-        {"KeyE", Key::E},        {"KeyQ", Key::Q},          {"KeyF", Key::F},           {"Space", Key::Space},
-        {"Enter", Key::Enter},   {"ShiftLeft", Key::Shift}, {"ShiftRight", Key::Shift}, {"ArrowUp", Key::Up},
+        {"KeyW", Key::W},         {"KeyA", Key::A},          {"KeyS", Key::S},           {"KeyD", Key::D},
+        {"KeyE", Key::E},         {"KeyQ", Key::Q},          {"KeyF", Key::F},           {"Space", Key::Space},
+        {"Enter", Key::Enter},    {"ShiftLeft", Key::Shift}, {"ShiftRight", Key::Shift}, {"ArrowUp", Key::Up},
         {"ArrowDown", Key::Down}, {"ArrowLeft", Key::Left},  {"ArrowRight", Key::Right}};
     std::bitset<kKeyCount> keys;
     for (const auto& [code, key] : kKeys) {

@@ -23,7 +23,8 @@ struct Setting {
 };
 
 /// In the order of `Show`.
-inline constexpr std::array kShowNames{"final", "lighting", "albedo", "normal", "depth", "backfaces", "charts", "texels", "probes"};
+inline constexpr std::array kShowNames{"final",     "lighting", "albedo", "normal", "depth",
+                                       "backfaces", "charts",   "texels", "probes"};
 
 /// What `view` and `render` share.
 struct DrawArguments {

@@ -61,7 +61,8 @@ void run(const ViewArguments& arguments) {
         // A driver that draws on the CPU would take half of it from a bake, so an idle window rests between frames.
         const auto end = std::chrono::steady_clock::now();
         const bool idle = input.held.none() && input.look == glm::vec2(0);
-        if (idle && gui.drawsOnCpu()) viewer.waitForBake(end + std::min<std::chrono::nanoseconds>(4 * (end - start), kLongestRest));
+        if (idle && gui.drawsOnCpu())
+            viewer.waitForBake(end + std::min<std::chrono::nanoseconds>(4 * (end - start), kLongestRest));
     }
 }
 

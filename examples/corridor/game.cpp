@@ -27,7 +27,8 @@ void Game::update(const sconce::Input& input) {
     world_.advance(input.seconds);
     player_.update(input, world_);
     if (player_.health() > 0) {
-        const bool trigger = input.down(sconce::Key::MouseLeft) || input.down(sconce::Key::Control) || input.triggers > 0;
+        const bool trigger =
+            input.down(sconce::Key::MouseLeft) || input.down(sconce::Key::Control) || input.triggers > 0;
         if (trigger && shotgun_.isLoaded(world_)) shoot();
         if (input.pressed(sconce::Key::E) || input.pressed(sconce::Key::F)) {
             if (const std::optional<Use> use = findUse()) use->act();

@@ -25,11 +25,16 @@ int main(int argc, char** argv) try {
             if (key == SDLK_ESCAPE) return 0;
             if (key == SDLK_e) world.openDoor(world.findDoor("gate"));
             if (key != SDLK_SPACE) continue;
-            world.particles().burst({.burst = 200, .position = walker.feet() + glm::vec3(0, 1.9f, 0), .spread = 50,
-                                     .speed = {2, 4}, .gravity = {0, -5, 0}, .colors = {{9, 3, 0.3f, 1}}});
+            world.particles().burst({.burst = 200,
+                                     .position = walker.feet() + glm::vec3(0, 1.9f, 0),
+                                     .spread = 50,
+                                     .speed = {2, 4},
+                                     .gravity = {0, -5, 0},
+                                     .colors = {{9, 3, 0.3f, 1}}});
         }
         const Uint8* held = SDL_GetKeyboardState(nullptr);
-        const glm::vec3 way(held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A], 0, held[SDL_SCANCODE_S] - held[SDL_SCANCODE_W]);
+        const glm::vec3 way(held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A], 0,
+                            held[SDL_SCANCODE_S] - held[SDL_SCANCODE_W]);
         const auto seconds = static_cast<float>(SDL_GetTicks() / 1000.0 - world.time());
         walker.move(world, 2.0f * way, seconds);
         if (way != glm::vec3(0)) world.setTransform(hero, placement(walker.feet(), way));

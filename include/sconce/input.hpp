@@ -29,7 +29,7 @@ struct Input {
     // A gamepad's sticks, from -1 to 1, right and down. Its buttons count as keys.
     glm::vec2 leftStick{0};
     glm::vec2 rightStick{0};
-    float triggers = 0;  ///< The right one less the left one.
+    float triggers = 0;       ///< The right one less the left one.
     std::string droppedFile;  ///< The path of a file or folder that was dragged onto the window, if any.
 
     bool down(Key key) const { return held[static_cast<std::size_t>(key)]; }

@@ -24,7 +24,8 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     Job job(options);
     if (options.denoiser == Denoiser::Oidn) checkOidn(options);
     job.beginStage(Stage::Unwrap);
-    if (freezeLoneActor(scene)) job.warn("the level is one moving model, so it is baked standing still, in its rest pose");
+    if (freezeLoneActor(scene))
+        job.warn("the level is one moving model, so it is baked standing still, in its rest pose");
     addDoorLeaves(scene);
     Geometry geometry =
         collectGeometry(scene, addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1));

@@ -62,7 +62,8 @@ void addInstances(GlbBuilder& glb, const Scene& scene, const std::vector<Json>& 
         material.erase("extras");
         if (lit) material["extensions"]["MOZ_lightmap"] = lightmaps[instance.lightmap];
     }
-    for (std::size_t i = 0; i < static_cast<std::size_t>(glb.count("images")); ++i) glb.json()["images"][i].erase("extras");
+    for (std::size_t i = 0; i < static_cast<std::size_t>(glb.count("images")); ++i)
+        glb.json()["images"][i].erase("extras");
 }
 
 // glTF's cameras and lights point along -Z.

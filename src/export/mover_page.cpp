@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/sky.hpp"
+#include "world/level.hpp"
 #include "world/light/probe_field.hpp"
 
 namespace sconce::exporting {
@@ -17,9 +18,13 @@ public:
         probes_.emplace(world).update();
     }
 
-    glm::vec3 on(const glm::vec3& position, const glm::vec3& normal) const {
+    // At a triangle's corner, or as near to that as can be seen from its middle: a door's corners are in its frame.
+    glm::vec3 on(const glm::vec3& corner, const glm::vec3& middle, const glm::vec3& normal) const {
         constexpr float kLift = 0.03f;  // So that each face of a door has its own room's light.
-        const glm::vec3 point = position + kLift * normal;
+        constexpr float kShort = 0.85f;
+        const glm::vec3 start = middle + kLift * normal, way = corner - middle;
+        const auto wall = world_.level().firstHit(start, start + way);
+        const glm::vec3 point = start + way * (kShort * (wall ? wall->share : 1));
         const Scene& scene = world_.scene();
         if (probes_ && !scene.probeGrid) return probes_->lightAround(point);  // A light plane holds the suns.
 
@@ -62,7 +67,6 @@ HdrImage chartMovers(const World& world, Scene& scene, int page) {
     HdrImage image(2 * blocksInRow, 2 * blocksInRow);
     const MoverLight light(world);
     constexpr std::array kCorners{glm::ivec2(0, 0), glm::ivec2(1, 0), glm::ivec2(0, 1)};
-    constexpr float kInset = 0.1f;  // A door's very corners are buried in its frame.
 
     int block = 0;
     for (Instance& instance : scene.instances) {
@@ -78,7 +82,7 @@ HdrImage chartMovers(const World& world, Scene& scene, int page) {
             std::array<glm::vec4, 3> values{};
             for (int k = 0; k < 3; ++k) {
                 const glm::ivec2 texel = origin + kCorners[k];
-                values[k] = {light.on(glm::mix(corners[k], middle, kInset), placed.normals[first + k]), 1};
+                values[k] = {light.on(corners[k], middle, placed.normals[first + k]), 1};
                 image.at(texel.x, texel.y) = values[k];
                 mesh.lightmapUvs[first + k] = (glm::vec2(texel) + 0.5f) / static_cast<float>(image.width);
             }

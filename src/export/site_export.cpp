@@ -46,7 +46,8 @@ void exportSite(const std::filesystem::path& folder, const std::filesystem::path
     using namespace exporting;
     const BakeContents contents = contentsOf(folder);
     if (contents.targets == std::set{Target::Mobile}) {
-        warn(folder.string() + ": most desktop browsers lack ASTC, and cannot show this; bake with --target desktop too");
+        warn(folder.string() +
+             ": most desktop browsers lack ASTC, and cannot show this; bake with --target desktop too");
     }
     try {
         FileList files;
@@ -54,7 +55,8 @@ void exportSite(const std::filesystem::path& folder, const std::filesystem::path
         const auto addCopy = [&](const std::string& name, const fs::path& source) {
             sizes[files.addBytes(name, [source] { return readFile(source); })] = fs::file_size(source);
         };
-        for (const std::string& name : filesForBrowsers(folder, contents, warn)) addCopy("level/" + name, folder / name);
+        for (const std::string& name : filesForBrowsers(folder, contents, warn))
+            addCopy("level/" + name, folder / name);
         for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(player), {})) {
             addCopy(file.filename().string(), file);
         }

@@ -66,8 +66,9 @@ StillLevel stillOf(const World& world) {
         instance.mesh = static_cast<int>(scene.meshes.size()) - 1;
     }
     if (scene.terrain) addTerrain(scene);
-    std::erase_if(scene.instances,
-                  [&](const Instance& instance) { return !instance.visible || scene.meshes[instance.mesh].indices.empty(); });
+    std::erase_if(scene.instances, [&](const Instance& instance) {
+        return !instance.visible || scene.meshes[instance.mesh].indices.empty();
+    });
 
     HdrImage movers = chartMovers(world, scene, static_cast<int>(still.pages.size()));
     if (!movers.empty()) still.pages.push_back(std::move(movers));

@@ -58,9 +58,9 @@ Capabilities queryCapabilities(GlLoader loader) {
     const auto has = [&](std::string_view ending) {
         return std::any_of(extensions.begin(), extensions.end(), [&](auto name) { return name.ends_with(ending); });
     };
-    const auto driverIs = [](std::string_view name) {
-        return asText(glGetString(GL_RENDERER)).find(name) != std::string_view::npos;
-    };
+    constexpr GLenum kUnmaskedRenderer = 0x9246;  // A browser gives only its own name for GL_RENDERER.
+    const std::string_view driver = asText(glGetString(has("_debug_renderer_info") ? kUnmaskedRenderer : GL_RENDERER));
+    const auto driverIs = [&](std::string_view name) { return driver.find(name) != std::string_view::npos; };
 
     const bool desktop = api == Api::Gl;
     const bool s3tc = has("_texture_compression_s3tc") || has("_compressed_texture_s3tc");
@@ -106,8 +106,9 @@ void Device::beginFrame() {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     for (const GLenum buffer : {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_PACK_BUFFER}) glBindBuffer(buffer, 0);
     for (const GLenum alignment : {GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT}) glPixelStorei(alignment, 1);
-    for (const GLenum layout : {GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
-                                GL_UNPACK_SKIP_IMAGES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS}) {
+    for (const GLenum layout :
+         {GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+          GL_UNPACK_SKIP_IMAGES, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS}) {
         glPixelStorei(layout, 0);
     }
 }

@@ -63,7 +63,8 @@ public:
     void setState(const RasterState& state);
     void bindTexture(int unit, const Texture& texture, const Sampling& sampling);
 
-    /// Sends draws to a rectangle of one of the host's framebuffers. Returns whether that encodes colour as sRGB itself.
+    /// Sends draws to a rectangle of one of the host's framebuffers. Returns whether that encodes colour as sRGB
+    /// itself.
     bool bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size);
 
     /// Clears the bound target to transparent black and the farthest depth.

@@ -61,6 +61,12 @@ Lighting::Lighting(const Context& context)
       sunShadows_(context.detail == Detail::High ? 2048 : 1024) {
     const Scene& scene = context.world.scene();
     if (scene.probeGrid || scene.lightPlane) probes_.emplace(context.world);
+    const LightBlock unlit;
+    block_.write(&unlit, sizeof unlit);
+}
+
+void Lighting::bindBlock() const {
+    block_.bindAsBlock(kLightBinding);
 }
 
 void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
@@ -167,7 +173,7 @@ void Lighting::writeBlock(const glm::dvec3& eye) {
         block.spotMapFromRelative[layer] = spotShadows_.mapFromRelative(layer, eye);
     }
     block_.write(&block, sizeof block);
-    block_.bindAsBlock(kLightBinding);
+    bindBlock();
 }
 
 int Lighting::possibleNeeds(int source) const {

@@ -16,6 +16,9 @@ class Lighting {
 public:
     explicit Lighting(const Context& context);
 
+    /// Before any drawing: WebGL refuses a shader that declares an unbound block, even one that it never reads.
+    void bindBlock() const;
+
     /// Draws the shadow maps that are out of date, and fills the light block. It leaves some other target bound.
     void update(const Viewpoint& viewpoint, Passes& passes);
 

@@ -87,6 +87,7 @@ private:
         const auto mode = static_cast<render::Mode>(view.show);
 
         device_.beginFrame();
+        lighting_.bindBlock();
         passes_.update();
         passes_.fitDepth(viewpoint);
         render::Display display{.enabled = output != Output::Linear};

@@ -23,7 +23,8 @@ TEST(Export, WritesOneGltfThatOpensAgain) {
 TEST(Export, RefusesWhatIsNoBakeAndNeverOverwritesOne) {
     const TempFolder folder;
     std::filesystem::copy("tests/data/baked-v1/rooms", folder / "level", std::filesystem::copy_options::recursive);
-    EXPECT_THAT(runSconce({"export", "tests/data/source", "-o", folder / "a.glb"}).err, HasSubstr("not a baked folder"));
+    EXPECT_THAT(runSconce({"export", "tests/data/source", "-o", folder / "a.glb"}).err,
+                HasSubstr("not a baked folder"));
     EXPECT_EQ(runSconce({"export", folder / "level", "-o", folder / "a.gltf"}).status, 2);
     EXPECT_EQ(runSconce({"export", folder / "level", "-o", folder / "level/level.glb"}).status, 1);
     EXPECT_EQ(readText(folder / "level/level.glb"), readText("tests/data/baked-v1/rooms/level.glb"));

@@ -39,8 +39,11 @@ protected:
     }
 
     void lookAt(const glm::vec3& point) {
-        const auto anglesOf = [](const glm::vec3& way) { return glm::vec2(std::atan2(way.x, way.z), std::asin(way.y)); };
-        const glm::vec2 turn = anglesOf(game.player().forward()) - anglesOf(glm::normalize(point - game.player().eye()));
+        const auto anglesOf = [](const glm::vec3& way) {
+            return glm::vec2(std::atan2(way.x, way.z), std::asin(way.y));
+        };
+        const glm::vec2 turn =
+            anglesOf(game.player().forward()) - anglesOf(glm::normalize(point - game.player().eye()));
         game.update({.look = turn / corridor::Player::kRadiansPerPoint});
     }
 

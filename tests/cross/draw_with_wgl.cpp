@@ -28,7 +28,8 @@ void openCoreContext() {
     constexpr int kAttributes[]{kMajorVersion, 3, kMinorVersion, 3, 0};
     const auto create =
         reinterpret_cast<HGLRC(WINAPI*)(HDC, HGLRC, const int*)>(findFunction("wglCreateContextAttribsARB"));
-    if (create == nullptr || !wglMakeCurrent(device, create(device, nullptr, kAttributes))) throw Error("no OpenGL 3.3");
+    if (create == nullptr || !wglMakeCurrent(device, create(device, nullptr, kAttributes)))
+        throw Error("no OpenGL 3.3");
 }
 
 double meanDifference(const ByteImage& a, const ByteImage& b) {
@@ -50,7 +51,8 @@ int wmain(int argc, wchar_t** argv) try {
     Renderer renderer(findFunction, world, {.msaa = 1, .anisotropy = 1});
 
     const ByteImage expected = loadImage(argv[2]);
-    const ByteImage drawn = renderer.capture({.camera = world.scene().camera, .size = {expected.width, expected.height}});
+    const ByteImage drawn =
+        renderer.capture({.camera = world.scene().camera, .size = {expected.width, expected.height}});
     savePng(drawn, argv[3]);
     const double difference = meanDifference(drawn, expected);
     std::printf("The pictures differ by %.3f codes on average.\n", difference);

@@ -90,7 +90,8 @@ TEST(Doors, LetLightOnToTheProbes) {
     world::ProbeField field(world);
     const std::array<glm::vec3, 3> points{{{4.2f, 1, 0}, {5.5f, 1, 0}, {6, 1.5f, 1.5f}}};
     for (const glm::vec3& point : points) {
-        EXPECT_LT(brightness(field.lightAround(point)), 1e-4f * brightness(world::ProbeField(without).lightAround(point)));
+        EXPECT_LT(brightness(field.lightAround(point)),
+                  1e-4f * brightness(world::ProbeField(without).lightAround(point)));
     }
 
     world.breakDoor(world.findDoor("0"));

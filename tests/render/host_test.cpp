@@ -103,10 +103,11 @@ TEST_P(Host, GetsDepthInItsOwnProjection) {
     stage.renderer.draw(stage.view, {.framebuffer = window.framebuffer(), .depth = true});
 
     gpu::Device device(HeadlessContext::loader());
-    const gpu::Program copy(device, "copy",
-                            "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1); }",
-                            "uniform sampler2D uDepth; out vec4 color;"
-                            "void main() { color = texelFetch(uDepth, ivec2(gl_FragCoord.xy), 0); }");
+    const gpu::Program copy(
+        device, "copy",
+        "void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1); }",
+        "uniform sampler2D uDepth; out vec4 color;"
+        "void main() { color = texelFetch(uDepth, ivec2(gl_FragCoord.xy), 0); }");
     const gpu::Texture& depth = window.copyDepth();
     const gpu::Target floats({.size = stage.view.size, .format = gpu::TargetFormat::Rgba32F});
     floats.bind();

@@ -56,7 +56,10 @@ struct Backstage::Errand {
 };
 
 Backstage::Backstage(const TextureSupport& support)
-    : support_(support), roughStore_(std::make_unique<MemoryStore>()), fineStore_(std::make_unique<MemoryStore>()), errand_(std::make_shared<Errand>()) {}
+    : support_(support),
+      roughStore_(std::make_unique<MemoryStore>()),
+      fineStore_(std::make_unique<MemoryStore>()),
+      errand_(std::make_shared<Errand>()) {}
 
 Backstage::~Backstage() {
     cancel();
@@ -130,7 +133,8 @@ void Backstage::bakeProgressively(Scene scene, Quality quality, Errand& errand) 
                 news.fraction = glm::mix(start, end, progress.fraction);
             });
         };
-        return BakeOptions{.targets = {Target::Float}, .store = &store, .onProgress = show, .cancel = &errand.cancelled};
+        return BakeOptions{
+            .targets = {Target::Float}, .store = &store, .onProgress = show, .cancel = &errand.cancelled};
     };
     BakeOptions rough = optionsFor(*roughStore_, 0, kRoughShare);
     rough.quality = Quality::Draft;

@@ -51,7 +51,8 @@ void Navigator::orbit(const Input& input) {
 
     const glm::vec3 back(std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch));
     const glm::vec3 right(std::cos(yaw), 0, -std::sin(yaw));
-    if (pans) orbit_->lookAt += (glm::cross(back, right) * input.look.y - right * input.look.x) * kShiftPerPoint * distance;
+    if (pans)
+        orbit_->lookAt += (glm::cross(back, right) * input.look.y - right * input.look.x) * kShiftPerPoint * distance;
     orbit_->position = orbit_->lookAt + back * distance;
     orbit_->up = {0, 1, 0};
 }

@@ -71,7 +71,8 @@ glm::vec3 marble(glm::vec2 uv) {
     const glm::vec3 stone = (tile.x + tile.y) % 2 == 0 ? glm::mix(hex(0xD4CEC0), hex(0xA39E96), 0.5f * vein)
                                                        : glm::mix(hex(0x23282A), hex(0x596260), 0.45f * vein);
     const glm::vec2 inset = 0.5f - glm::abs(glm::fract(4.0f * uv) - 0.5f);
-    return glm::mix(hex(0x504C44), stone * (1 + 0.05f * cloud), glm::smoothstep(0.0f, 0.01f, glm::min(inset.x, inset.y)));
+    return glm::mix(hex(0x504C44), stone * (1 + 0.05f * cloud),
+                    glm::smoothstep(0.0f, 0.01f, glm::min(inset.x, inset.y)));
 }
 
 /// Rosettes in an ogee lattice. It is grey, for each paper to tint.

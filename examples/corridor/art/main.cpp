@@ -10,7 +10,8 @@
 
 int main(int argc, char** argv) try {
     if (argc != 2 || argv[1][0] == '-') {
-        std::fputs("Usage: corridor_art DIR\nReads DIR/plan.json, and writes models and textures to DIR/art.\n", stderr);
+        std::fputs("Usage: corridor_art DIR\nReads DIR/plan.json, and writes models and textures to DIR/art.\n",
+                   stderr);
         return 2;
     }
     const std::filesystem::path folder = argv[1];

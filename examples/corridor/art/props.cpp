@@ -167,7 +167,8 @@ Model shotgun() {
     const Mesh barrel = lathe({{0.021f, 0}, {0.017f, 0.62f}, {0.02f, 0.63f}, {0.02f, 0.65f}, {0, 0.65f}}, 14);
     for (const float x : {-0.02f, 0.02f}) {
         model.add("steel", barrel, at({x, 0.02f, 0.1f}, 0, -90));
-        model.add("steel", block({-0.005f, 0, -0.008f}, {0.005f, 0.04f, 0.008f}, 0.004f), at({x, 0.025f, -0.01f}, 0, 35));
+        model.add("steel", block({-0.005f, 0, -0.008f}, {0.005f, 0.04f, 0.008f}, 0.004f),
+                  at({x, 0.025f, -0.01f}, 0, 35));
     }
     model.add("brass", block({-0.003f, 0.03f, 0.715f}, {0.003f, 0.05f, 0.73f}, 0.002f));
     model.add("steel", roundedBox({0, 0.002f, 0.05f}, {0.08f, 0.07f, 0.11f}, 0.022f, 2));

@@ -70,7 +70,8 @@ Mesh limb(const Outline& outline, float x = 0, float depth = 1) {
 /// Tears the hem, which is all that lies below `height`.
 Mesh ragged(Mesh mesh, float height) {
     for (glm::vec3& point : mesh.positions) {
-        if (point.y < height) point.y -= 0.08f * chance(static_cast<int>(300 * point.x), static_cast<int>(300 * point.z));
+        if (point.y < height)
+            point.y -= 0.08f * chance(static_cast<int>(300 * point.x), static_cast<int>(300 * point.z));
     }
     return mesh;
 }
@@ -91,7 +92,8 @@ void addHead(Character& zombie) {
         addPart(body, blob({0.113f * side, 1.65f, 0.01f}, {0.016f, 0.034f, 0.022f}), kSkin, {Head});
     }
     for (const glm::vec2 tooth : arc({0, 0.06f}, {0.055f, 0.064f}, 40, 140, 4)) {
-        addPart(body, rod({tooth.x, 1.59f, tooth.y}, {tooth.x, 1.556f, tooth.y + 0.004f}, 0.011f, 0.004f), kBone, {Head});
+        addPart(body, rod({tooth.x, 1.59f, tooth.y}, {tooth.x, 1.556f, tooth.y + 0.004f}, 0.011f, 0.004f), kBone,
+                {Head});
     }
     const glm::mat4 askew = at({0.035f, 1.75f, 0.01f}, -80, 18);
     addPart(body, sconce::transformed(limb({{0.083f, 0}, {0.083f, 0.075f}, {0, 0.08f}}), askew), kJacket, {Head});
@@ -114,22 +116,25 @@ void addTrunk(Mesh& body) {
 
 void addLimbs(Mesh& body, float side) {
     const int limbs = side > 0 ? 0 : kLimbJoints;
-    const float armX = 0.21f * side, legX = 0.095f * side, cuff = side > 0 ? 0.96f : 1.17f, hem = side > 0 ? 0.36f : 0.2f;
+    const float armX = 0.21f * side, legX = 0.095f * side, cuff = side > 0 ? 0.96f : 1.17f,
+                hem = side > 0 ? 0.36f : 0.2f;
     const Bend elbow{Arm + limbs, Forearm + limbs, 1.08f}, knee{Thigh + limbs, Shin + limbs, 0.48f};
-    const Outline sleeve{{0.054f, cuff}, {0.053f, cuff + 0.08f}, {0.056f, cuff + 0.15f}, {0.066f, 1.37f},
-                         {0.05f, 1.42f}, {0, 1.44f}};
+    const Outline sleeve{{0.054f, cuff},  {0.053f, cuff + 0.08f}, {0.056f, cuff + 0.15f},
+                         {0.066f, 1.37f}, {0.05f, 1.42f},         {0, 1.44f}};
     addPart(body, ragged(limb(sleeve, armX), cuff + 0.01f), kJacket, elbow);
     addPart(body, blob({0.18f * side, 1.425f, 0}, {0.07f, 0.02f, 0.045f}), kBraid, {Chest});
-    addPart(body, limb({{0.024f, 0.8f}, {0.028f, 0.88f}, {0.041f, 1}, {0.035f, 1.08f}, {0.042f, 1.2f}}, armX), kSkin, elbow);
+    addPart(body, limb({{0.024f, 0.8f}, {0.028f, 0.88f}, {0.041f, 1}, {0.035f, 1.08f}, {0.042f, 1.2f}}, armX), kSkin,
+            elbow);
     addPart(body, blob({armX, 0.765f, 0}, {0.048f, 0.062f, 0.021f}), kSkin, {Hand + limbs});
     for (int finger = 0; finger < 5; ++finger) {
         const float fan = side * (finger - 2.4f), drop = finger == 0 ? 0.05f : 0;
         const glm::vec3 knuckle(armX + 0.03f * fan, 0.675f + drop, -0.004f);
         addPart(body, rod({armX + 0.014f * fan, 0.74f + drop, 0}, knuckle, 0.013f, 0.011f), kSkin, {Hand + limbs});
-        addPart(body, rod(knuckle + glm::vec3(0, 0.006f, 0), knuckle - glm::vec3(0, 0.05f, 0.04f), 0.012f, 0.002f), kSkin,
-                {Hand + limbs});
+        addPart(body, rod(knuckle + glm::vec3(0, 0.006f, 0), knuckle - glm::vec3(0, 0.05f, 0.04f), 0.012f, 0.002f),
+                kSkin, {Hand + limbs});
     }
-    const Outline leg{{0.064f, hem}, {0.063f, 0.41f}, {0.066f, 0.48f}, {0.071f, 0.56f}, {0.088f, 0.82f}, {0.07f, 0.95f}};
+    const Outline leg{{0.064f, hem},   {0.063f, 0.41f}, {0.066f, 0.48f},
+                      {0.071f, 0.56f}, {0.088f, 0.82f}, {0.07f, 0.95f}};
     addPart(body, ragged(limb(leg, legX), hem + 0.01f), kTrousers, knee);
     addPart(body, limb({{0.033f, 0.06f}, {0.034f, 0.16f}, {0.05f, 0.38f}}, legX), kSkin, {Shin + limbs});
     addPart(body, roundedBox({legX, 0.043f, 0.055f}, {0.105f, 0.086f, 0.26f}, 0.04f, 2), kBlack, {Foot + limbs});
@@ -175,7 +180,8 @@ Pose bite(float phase) {
 sconce::Clip clipOf(const std::string& name, float seconds, Pose (*poseAt)(float phase)) {
     constexpr int kKeys = 24;
     sconce::Clip clip{name, seconds, {{.node = Hips}}};
-    for (int joint = 0; joint < kJointCount; ++joint) clip.channels.push_back({joint, sconce::Channel::Property::Rotation});
+    for (int joint = 0; joint < kJointCount; ++joint)
+        clip.channels.push_back({joint, sconce::Channel::Property::Rotation});
     const glm::vec3 hips = skeleton()[Hips].rest.translation;
     for (int key = 0; key <= kKeys; ++key) {
         const Pose pose = poseAt(glm::two_pi<float>() * key / kKeys);
@@ -192,10 +198,10 @@ sconce::Clip clipOf(const std::string& name, float seconds, Pose (*poseAt)(float
 }  // namespace
 
 Character buildZombie() {
-    Character zombie{.nodes = skeleton(),
-                     .clips = {clipOf("Idle", 3.5f, [](float phase) { return shamble(phase, 0, 0.1f); }),
-                               clipOf("Walk", 1.3f, [](float phase) { return shamble(phase, 1, 1); }),
-                               clipOf("Bite", 0.9f, bite)}};
+    Character zombie{
+        .nodes = skeleton(),
+        .clips = {clipOf("Idle", 3.5f, [](float phase) { return shamble(phase, 0, 0.1f); }),
+                  clipOf("Walk", 1.3f, [](float phase) { return shamble(phase, 1, 1); }), clipOf("Bite", 0.9f, bite)}};
     addHead(zombie);
     addTrunk(zombie.body);
     for (const float side : {1.0f, -1.0f}) addLimbs(zombie.body, side);

@@ -25,7 +25,9 @@ void CosineFan::aim(Index site, const DiscPoint& point, Ray* rays) const {
     const auto& [axes, faceNormals] = frames_[site];
     Vectors directions;
     for (int t = 0; t < kPatchTexels; ++t) {
-        const auto lane = [t](const Vectors& vectors) { return glm::vec3(vectors[0][t], vectors[1][t], vectors[2][t]); };
+        const auto lane = [t](const Vectors& vectors) {
+            return glm::vec3(vectors[0][t], vectors[1][t], vectors[2][t]);
+        };
         DiscPoint shift;
         shift.radiusSquared = radiiSquared_[t];
         shift.turn = {cosines_[t], sines_[t]};

@@ -120,7 +120,8 @@ private:
         }
     }
 
-    [[gnu::always_inline]] glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address) {
+    [[gnu::always_inline]] glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit,
+                                                Index address) {
         const auto samples = static_cast<float>(request_.samples);
         const auto shareAgainst = [&](float aimedDensity, int aimedSamples) {
             return misWeight(cosineDensity(site, ray.direction) * samples,

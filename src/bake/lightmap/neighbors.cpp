@@ -29,7 +29,8 @@ public:
                     {keyOf(glm::floor(inCells(center.position, level)), level), i, center.position, center.normal});
             }
         }
-        tbb::parallel_sort(entries_, [](const Entry& a, const Entry& b) { return pairKey(a.key, a.patch) < pairKey(b.key, b.patch); });
+        tbb::parallel_sort(
+            entries_, [](const Entry& a, const Entry& b) { return pairKey(a.key, a.patch) < pairKey(b.key, b.patch); });
     }
 
     // The patches within the search radius that face this one's way. The eight cells around it hold them all.

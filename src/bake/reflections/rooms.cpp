@@ -70,7 +70,8 @@ Cubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& pa
     room.box = roomAround(tracer, room.position);
     for (int round = 0; round < 2; ++round) {
         // A box that spans two rooms has the doorway in its middle, so the first step goes only part of the way.
-        const glm::vec3 middle = glm::mix(room.position, middleOfRoom(room.box, level, room.position), round == 0 ? 0.5f : 1);
+        const glm::vec3 middle =
+            glm::mix(room.position, middleOfRoom(room.box, level, room.position), round == 0 ? 0.5f : 1);
         const Bounds box = roomAround(tracer, middle);
         if (!holds(box, patch)) break;
         room = {middle, box};
@@ -162,7 +163,8 @@ void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps)
         const bool outdoors = openSides(room.box, level) > 1;
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
-            if (!holds(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position))) return false;
+            if (!holds(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position)))
+                return false;
             area += static_cast<float>(patch->count) * square(patch->texelSize);
             return true;
         });

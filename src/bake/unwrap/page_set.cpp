@@ -65,7 +65,8 @@ bool PageSet::fillOnePage(float mostDensity) {
     std::optional<Packing> best;
     float tooDense = std::numeric_limits<float>::infinity();
     float stride = kStride;
-    for (float density = std::min(density_, mostDensity); density > leastDensity || best; stride = std::min(square(stride), 1.5f)) {
+    for (float density = std::min(density_, mostDensity); density > leastDensity || best;
+         stride = std::min(square(stride), 1.5f)) {
         if (std::optional<Packing> packing = tryPacking(density, side_, 1)) {
             best = std::move(packing);
         } else {

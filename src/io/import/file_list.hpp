@@ -7,7 +7,8 @@
 
 namespace sconce {
 
-/// The files of a bake or a site, each with the job that writes it. Those that add one return its name, for the manifest.
+/// The files of a bake or a site, each with the job that writes it. Those that add one return its name, for the
+/// manifest.
 class FileList {
 public:
     using Writer = std::function<void(const std::filesystem::path&)>;
