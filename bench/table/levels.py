@@ -42,10 +42,10 @@ def lattice(folder: Path, faces: int) -> Path:
     """Three sets of crossing sheets, with holes in them: up to four faces share each edge."""
     side = round((faces / 2) ** (1 / 3))
     cells = [(x, y, z, axis) for x in range(side) for y in range(side) for z in range(side) for axis in range(3)]
-    quads = []
+    quads: list[list[Point]] = []
     for x, y, z, axis in random.Random(1).sample(cells, faces):
         corners = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
-        quads.append([(x + c[axis - 2], y + c[axis - 1], float(z + c[axis])) for c in corners])
+        quads.append([(x + c[axis - 2], y + c[axis - 1], z + c[axis]) for c in corners])
     return lit_model(folder, f"lattice-{faces}", quads)
 
 

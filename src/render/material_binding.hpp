@@ -18,7 +18,7 @@ struct Style {
     bool secondUvs = false;
     bool colors = false;
 
-    auto operator<=>(const Style&) const = default;
+    auto operator<=>(const Style&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };
 
 /// A material as `mesh.vert` and `mesh.frag` take it in one mode, with only the maps and terms that show there.

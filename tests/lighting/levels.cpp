@@ -46,7 +46,7 @@ Light lampAt(const glm::vec3& position, float intensity) {
     return {.intensity = intensity, .position = position};
 }
 
-Scene baked(Scene scene, BakeOptions options) {
+Scene baked(Scene scene, const BakeOptions& options) {
     return sceneFor(bake(std::move(scene), options));
 }
 

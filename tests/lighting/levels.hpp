@@ -25,7 +25,7 @@ Actor& addDoor(Scene& scene, int afterRoom);
 
 Light lampAt(const glm::vec3& position, float intensity = 10);
 
-Scene baked(Scene scene, BakeOptions options = {.atlas = 96, .samples = 48, .targets = {Target::Float}});
+Scene baked(Scene scene, const BakeOptions& options = {.atlas = 96, .samples = 48, .targets = {Target::Float}});
 
 glm::vec3 meanOf(const HdrImage& image);
 

@@ -64,10 +64,14 @@ Scene sceneWithEverything() {
 
 // In view, since some variants are made only for the draws that need them. One pixel is enough.
 void drawMovingLight(Scene scene, Detail detail) {
-    const World world(std::move(scene));
+    scene.emitters = {{.burst = 1}, {.burst = 1, .blend = ParticleBlend::Additive, .lit = true, .softness = 0}};
+    World world(std::move(scene));
+    world.advance(0.1);
+    Hud hud;
+    hud.text("A", {0, 0});
     Renderer renderer(overhearingLoader, world, {.detail = detail});
     for (const Show show : {Show::Final, Show::Probes})
-        renderer.captureLinear({.camera = world.scene().camera, .size = {1, 1}, .show = show});
+        renderer.capture({.camera = world.scene().camera, .size = {1, 1}, .show = show, .hud = &hud});
 }
 
 void drawEveryMovingLight() {
@@ -109,6 +113,12 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     Renderer(overhearingLoader, plainer, {.detail = Detail::Low}).capture({.size = {4, 4}});
     drawEveryMovingLight();
     ASSERT_GT(overheardSources().size(), 100);
+    for (const auto& file : std::filesystem::directory_iterator("src/render/shaders")) {
+        const std::string text = readText(file.path());
+        const std::string ending = text.substr(text.size() - 80);
+        const auto holdsIt = [&](const std::string& source) { return source.find(ending) != std::string::npos; };
+        EXPECT_TRUE(std::any_of(overheardSources().begin(), overheardSources().end(), holdsIt)) << file.path();
+    }
 
     const TempFolder folder;
     std::vector<std::string> command{"glslangValidator"};

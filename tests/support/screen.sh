@@ -10,7 +10,7 @@ if [[ ! -v WINDOW_TEST_FOLDER ]]; then
     SDL_VIDEODRIVER=x11 xvfb-run -a -s "-noreset -screen 0 ${width}x${height}x24 -fbdir $WINDOW_TEST_FOLDER" "$0" "$@"
     exit
 fi
-cd "$WINDOW_TEST_FOLDER"
+cd "$WINDOW_TEST_FOLDER" || exit
 
 # Xvfb keeps the screen in a file, which ends with the pixels as blue, green, red and a spare byte.
 pixel() {

@@ -29,7 +29,8 @@ function withMostFeatures(scene, source) {
     scene.water = {level: -1};
     scene.materials.wood = {shading: 'pbr', roughness_map: 'paving.png', normal_map: 'paving.png', normal_y: 'down'};
     scene.materials.paint = {color_map: 'paving.png', opacity_map: 'paving.png', emission: [3, 0, 0]};
-    scene.objects.push({model: 'block.obj', material: 'plaster', kind: 'detail', position: [3, 0, 2], scale: [-1, 1, 1]});
+    scene.objects.push({model: 'block.obj', material: 'plaster', kind: 'detail', position: [3, 0, 2],
+        scale: [-1, 1, 1]});
     scene.lights.push({type: 'spot', mode: 'dynamic', position: [0, 3, 0], direction: [0, -1, 0], color: [2, 1, 1]});
 }
 

@@ -101,7 +101,8 @@ const AT_THE_DOOR = 'detail=low&eye=0,1.2,0.5&at=0,1.2,-2';
 const SMALL = {width: 160, height: 240};
 
 async function colorAt(page, x, y) {
-    const shown = await picture(page), start = 4 * (Math.floor(y * shown.height) * shown.width + Math.floor(x * shown.width));
+    const shown = await picture(page);
+    const start = 4 * (Math.floor(y * shown.height) * shown.width + Math.floor(x * shown.width));
     return [...shown.data.subarray(start, start + 3)];
 }
 const isSky = ([red, green, blue]) => red > 130 && blue > green + 20 && green > red + 8;
@@ -152,7 +153,8 @@ test('the bar shows how much has come', async (t) => {
     await page.goto(`${site}?paused`);
     const route = await held;
     await page.waitForFunction(() => document.querySelector('progress').value > 0);
-    assert.ok(await page.isVisible('progress') && await page.evaluate(() => document.querySelector('progress').value < 1));
+    assert.ok(await page.isVisible('progress'));
+    assert.ok(await page.evaluate(() => document.querySelector('progress').value < 1));
     await route.continue();
     await whenPlaying(page);
     assert.ok(!await page.isVisible('progress'));

@@ -53,7 +53,8 @@ export function difference(a, b) {
 export async function serve(fileFor) {
     const types = {'.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css'};
     const server = http.createServer((request, response) => {
-        const name = decodeURIComponent(new URL(request.url, 'http://localhost').pathname).replace(/\/$/, '/index.html');
+        const {pathname} = new URL(request.url, 'http://localhost');
+        const name = decodeURIComponent(pathname).replace(/\/$/, '/index.html');
         fs.readFile(fileFor(name), (error, bytes) => {
             response.writeHead(error ? 404 : 200, {'Content-Type': types[path.extname(name)] ?? 'text/plain'});
             response.end(bytes);

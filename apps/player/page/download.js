@@ -41,8 +41,8 @@ export class Downloads {
             this.#received += part.value.length;
             if (this.#expected > 0) this.#bar.value = this.#received / this.#expected;
         }
-        if (length !== bytes.length) throw new Error(`${name}: has ${length} bytes, but was exported with ${bytes.length}`);
-        return bytes;
+        if (length === bytes.length) return bytes;
+        throw new Error(`${name}: has ${length} bytes, but was exported with ${bytes.length}`);
     }
 }
 

@@ -34,7 +34,8 @@ async function load() {
     document.title = element('title').textContent = site.title;
     const downloads = new Downloads(site.sizes, /** @type {HTMLProgressElement} */ (element('progress')));
 
-    const [wasmBinary, manifest] = await Promise.all(['runtime.wasm', 'level/manifest.json'].map((name) => downloads.get(name)));
+    const [wasmBinary, manifest] =
+        await Promise.all([downloads.get('runtime.wasm'), downloads.get('level/manifest.json')]);
     const runtime = await startRuntime({wasmBinary});
     runtime.openContext('#view');
     const files = new Map([['manifest.json', manifest]]);
@@ -80,7 +81,8 @@ function play(runtime, player) {
         const seconds = paused ? 0 : Math.min((now - (before ?? now)) / 1000, LONGEST_FRAME);
         before = now;
         const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
-        const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
+        const [width, height] =
+            [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
         try {
             player.update(controls.take(seconds));
             const still = paused ? JSON.stringify([width, height, player.camera(), player.switches()]) : '';

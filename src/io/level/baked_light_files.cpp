@@ -54,7 +54,8 @@ void planBakedLight(const JsonNode& root, BakedFileReader& files, Scene& scene) 
     const std::vector<JsonNode> cubemaps = root["reflections"]["cubemaps"].items();
     for (std::size_t i = 0; i < cubemaps.size(); ++i) {
         if (!cubemaps[i]["faces"]) continue;
-        files.plan(cubemaps[i]["faces"], [&cubemap = scene.reflections.cubemaps[i]](const NamedFile& file) {
+        Cubemap& cubemap = scene.reflections.cubemaps[i];
+        files.plan(cubemaps[i]["faces"], [&cubemap](const NamedFile& file) {
             cubemap.faces = decodeKtx2Cubemap(file.bytes, file.where);
         });
     }

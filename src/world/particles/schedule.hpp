@@ -15,7 +15,7 @@ inline constexpr float kTicksPerSecond = 65536;
 
 inline Tick ticksIn(double seconds) {
     constexpr double kNever = 1e12;  // Seconds. A few of these still fit in a tick.
-    return static_cast<Tick>(std::fmin(seconds, kNever) * kTicksPerSecond + 0.5);
+    return std::llround(std::fmin(seconds, kNever) * kTicksPerSecond);
 }
 
 /// When an emitter's particles are born: the steady stream and the bursts, merged in order.
