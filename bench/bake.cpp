@@ -88,10 +88,10 @@ void measure(const std::string& name, std::vector<std::string> arguments) {
     for (const nlohmann::json& stage : report["stages"]) {
         const double time = stage["seconds"];
         const double rays = stage["rays"];
-        fmt::print("{:<10}{:>9.2f}{:>12.1f}{:>12.1f}{:>17.0f}%\n", stage["name"].get<std::string>(), time, rays / 1e6,
+        fmt::print("{:<10}{:>9.2f}{:>12.1f}{:>12.2f}{:>17.0f}%\n", stage["name"].get<std::string>(), time, rays / 1e6,
                    rays / time / 1e6, 100 * rays / time / peer);
     }
-    fmt::print("Embree alone: {:.1f} M rays/s\n", peer / 1e6);
+    fmt::print("Embree alone: {:.2f} M rays/s\n", peer / 1e6);
     fmt::print("whole command: {:.1f} s, {:.2f} GB at most\n", seconds,
                static_cast<double>(usage.ru_maxrss) * 1024 / 1e9);
 

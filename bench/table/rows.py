@@ -42,9 +42,9 @@ def unwrap(bench: Bench) -> Lines:
 
 def gather(bench: Bench) -> Lines:
     options = "--atlas 1024 --samples 96 --denoise off --target float --no-cache".split()
-    output = run(bench.build / "bench" / "bench_bake", "sponza", *options).output
-    ours = numbers(r"gather +\S+ +\S+ +(\S+)", output)[0]
-    theirs = numbers(r"Embree alone: (\S+)", output)[0]
+    outputs = [run(bench.build / "bench" / "bench_bake", "sponza", *options).output for _ in range(RUNS)]
+    ours = statistics.median(numbers(r"gather +\S+ +\S+ +(\S+)", output)[0] for output in outputs)
+    theirs = statistics.median(numbers(r"Embree alone: (\S+)", output)[0] for output in outputs)
     yield "Gather rays a second", f"{ours} M, {ours / theirs:.0%} of Embree alone ({theirs} M)", "70%"
 
 

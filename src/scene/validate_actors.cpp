@@ -51,6 +51,9 @@ void validate(const Prefab& prefab, int index, const Scene& scene) {
     for (const Skin& skin : prefab.skins) {
         require(!skin.nodes.empty() && skin.nodes.size() == skin.nodeFromMesh.size() && allFinite(skin.nodeFromMesh),
                 where, "a skin needs joints, each with a finite bind matrix");
+        constexpr std::size_t kMostJoints = 256;  // A vertex names each in a byte.
+        require(skin.nodes.size() <= kMostJoints, where,
+                "a skin is over the limit of 256 joints; export only the bones that deform it");
         for (const int node : skin.nodes) validateIndex(node, prefab.nodes.size(), where, "node");
     }
     for (const Prefab::Part& part : prefab.parts) validatePart(part, prefab, scene, where);

@@ -123,5 +123,13 @@ TEST(Animation, RigidPartsRideOnTheirNodes) {
     EXPECT_TRUE(near(world.scene().instances[1].worldFromObject[3], {7, 1 + std::sqrt(0.75f), 0.5f, 1}));
 }
 
+TEST(Animation, ASkinWithMoreJointsThanAVertexCanNameIsRefused) {
+    Scene scene = Puppet::sceneWith({});
+    Skin& skin = scene.prefabs[0].skins[0];
+    skin.nodes.resize(257);
+    skin.nodeFromMesh.resize(257, glm::mat4(1));
+    EXPECT_THAT([&] { World{scene}; }, throwsWith("256 joints"));
+}
+
 }  // namespace
 }  // namespace sconce::test

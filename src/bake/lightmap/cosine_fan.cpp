@@ -24,7 +24,8 @@ CosineFan::CosineFan(std::span<const SurfacePoint> sites, Index texels,
 void CosineFan::aim(Index site, const DiscPoint& point, Ray* rays) const {
     const auto& [axes, faceNormals] = frames_[site];
     Vectors directions;
-    for (int t = 0; t < kPatchTexels; ++t) {
+    const Index lanes = (texels_ + 3) & ~3U;  // Whole vectors, so that the loop needs no tail.
+    for (std::size_t t = 0; t < lanes; ++t) {
         const auto lane = [t](const Vectors& vectors) {
             return glm::vec3(vectors[0][t], vectors[1][t], vectors[2][t]);
         };

@@ -87,19 +87,20 @@ private:
 
     void castCosineRays() {
         const int count = request_.samples;
-        CosineFan fan(sites_, texelCount_, latticeShifts(count, request_.seed));
+        const CosineFan fan(sites_, texelCount_, latticeShifts(count, request_.seed));
+        const std::vector<int> tour = latticeTour(count);
         for (int first = 0; first < count; first += kSamplesPerBatch) {
-            const int batch = std::min(kSamplesPerBatch, count - first);
-            rays_.resize(batch * texelCount_);
-            for (int i = 0; i < batch; ++i) {
-                fan.aim(siteOf(first + i), DiscPoint(latticePoint(first + i, count, {0, 0})), &rays_[i * texelCount_]);
+            const std::span batch = std::span(tour).subspan(first, std::min(kSamplesPerBatch, count - first));
+            rays_.resize(batch.size() * texelCount_);
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                fan.aim(siteOf(batch[i]), DiscPoint(latticePoint(batch[i], count, {0, 0})), &rays_[i * texelCount_]);
             }
             tracer_.intersect(rays_, hits_);
-            shadeHits(first);
+            shadeHits(batch);
         }
     }
 
-    void shadeHits(int firstSample) {
+    void shadeHits(std::span<const int> samples) {
         // Each table is asked for all of its entries before any is read, so that the cache misses overlap.
         for (const Hit& hit : hits_) __builtin_prefetch(&gatherer_.targets_[hit ? hit.face : 0]);
         addresses_.resize(hits_.size());
@@ -110,8 +111,8 @@ private:
             if (request_.addresses != nullptr) request_.addresses->push_back(addresses_[i]);
         }
         const float share = 1 / static_cast<float>(request_.samples);
-        int sample = firstSample;
-        for (std::size_t i = 0; i < hits_.size(); ++sample) {
+        std::size_t i = 0;
+        for (const int sample : samples) {
             const SurfacePoint* sites = &sites_[siteOf(sample) * texelCount_];
             const float half = halfOf(sample);
             for (Index t = 0; t < texelCount_; ++t, ++i) {

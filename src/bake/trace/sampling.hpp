@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include <glm/common.hpp>
 
 #include "core/math.hpp"
@@ -18,6 +22,21 @@ inline glm::vec2 randomPair(std::uint32_t key) {
 inline glm::vec2 latticePoint(int i, int count, const glm::vec2& shift) {
     const glm::vec2 point(static_cast<float>(i) / static_cast<float>(count), glm::fract(i * kGoldenTurn));
     return glm::fract(point + shift);
+}
+
+/// The lattice's points in an order in which each lies beside the last, so that their rays meet the same part of a tree.
+/// A Fibonacci number of steps turns by almost nothing, so the tour runs out and back along the lattice's spirals.
+inline std::vector<int> latticeTour(int count) {
+    int stride = 1, before = 1;
+    while (stride * stride < count) stride += std::exchange(before, stride);
+    std::vector<int> tour;
+    tour.reserve(count);
+    for (int spiral = 0; spiral < stride; ++spiral) {
+        const auto start = std::ssize(tour);
+        for (int i = spiral * before % stride; i < count; i += stride) tour.push_back(i);
+        if (spiral % 2 != 0) std::reverse(tour.begin() + start, tour.end());
+    }
+    return tour;
 }
 
 inline glm::vec2 onCircle(float turns) {
