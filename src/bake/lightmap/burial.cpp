@@ -197,7 +197,7 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
             suspicion = std::max(suspicion, probes[i].judge(sideways[ray], hits[ray], points[i]));
             coveredCount += uncovered[ray] == 0 ? 1 : 0;
         }
-        if (coveredCount > 0) suspicion = std::max(suspicion, coveredCount == 4 ? Suspicion::Whole : Suspicion::Part);
+        if (coveredCount > 0) suspicion = coveredCount == 4 ? Suspicion::Whole : Suspicion::Part;
         if (suspicion != Suspicion::None) unburyTexel(tracer, atlas, suspicion, texels[i]);
     }
 }
