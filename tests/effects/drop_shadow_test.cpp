@@ -1,6 +1,6 @@
 #include <glm/ext/matrix_transform.hpp>
 
-#include "render/scenes.hpp"
+#include "render/baked_scenes.hpp"
 
 namespace sconce::test {
 namespace {
@@ -170,6 +170,15 @@ TEST(DropShadow, FadesIntoFog) {
     scene.fog = {.color = glm::vec3(2), .density = std::log(2.0f) / 10};
     scene.camera = {.position = {0, 10, 0}, .lookAt = {0, 0, 0}, .fov = 1};
     EXPECT_NEAR(middleColor(scene).r, 1 + kUmbra / 2, 0.01);
+}
+
+TEST(DropShadow, InSunlightDarkensOnlyTheRestOfTheLight) {
+    Scene scene = bakedSlab();
+    addGhost(scene, {0, 0, 0});
+    scene.probeGrid = evenGrid(glm::vec3(0.5f));
+    scene.lights = {sunFrom({0, 1, 0}, 0.5f)};
+    Stage stage(scene);
+    EXPECT_NEAR(lightSeenAt(stage, {0, 0, 0}), (1 + kUmbra) / 2, 0.02f);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <glm/ext/matrix_transform.hpp>
 
-#include "render/scenes.hpp"
+#include "render/baked_scenes.hpp"
 #include "sconce/particles.hpp"
 
 namespace sconce::test {
@@ -123,6 +123,15 @@ TEST(LitParticles, TakeTheSkyAndTheLampsAndLoseTheSunUnderARoof) {
     scene.emitters[0].burst = 3000;  // Enough to share readings.
     scene.emitters[0].sizes = {0.2f};
     EXPECT_TRUE(within(middleColor(scene), {0.3f, 0, 1}));
+}
+
+TEST(LitParticles, TakeTheProbesInPlaceOfTheSkyAndTheBakedLamps) {
+    Scene scene = emptyAir({stillSquare({0, 0, 0}, glm::vec4(1))});
+    scene.emitters[0].lit = true;
+    scene.sky.color = glm::vec3(9);
+    scene.lights = {{.intensity = 99, .position = {2, 0, 0}}};
+    scene.probeGrid = evenGrid({0.2f, 0.4f, 0.6f});
+    EXPECT_TRUE(within(middleColor(scene), {0.2f, 0.4f, 0.6f}));
 }
 
 TEST(ParticleBatches, TakeFewDrawCallsHoweverTheyMingle) {

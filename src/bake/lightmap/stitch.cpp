@@ -11,7 +11,7 @@ namespace sconce::baking {
 namespace {
 
 // How much a step across a seam, and a change to a gutter, matter beside a change to a covered texel.
-constexpr float kSeamWeight = 5;
+constexpr float kSeamWeight = 7;
 constexpr float kGutterWeight = 0.4f;
 constexpr int kMostIterations = 60;
 constexpr float kSeamDarkShare = 0.02f;  // Of the seams' mean brightness, below which errors count as absolute.

@@ -1,6 +1,34 @@
 #include "render/effects/drop_shadow_pass.hpp"
 
+#include "core/color.hpp"
+#include "core/math.hpp"
+#include "render/lighting.hpp"
+#include "scene/probe_light.hpp"
+#include "world/level.hpp"
+
 namespace sconce::render {
+namespace {
+
+// The sun has a real shadow, so where it shines a drop shadow darkens only the rest of the light, or little more.
+float strengthBesideSun(const Footprint& footprint, const Lighting& lighting, const World& world) {
+    constexpr float kWeakest = 0.4f;
+    const Light* sun = lighting.sunOn(kProbes);
+    if (sun == nullptr || !world.scene().probeGrid) return 1;
+    const glm::vec3 middle = footprint.base + glm::vec3(0, footprint.lift, 0);
+    float sunlight = 0;
+    for (const float x : {-footprint.halfSize.x, footprint.halfSize.x}) {
+        for (const float z : {-footprint.halfSize.y, footprint.halfSize.y}) {
+            const float far = std::numeric_limits<float>::infinity();
+            if (!world.level().firstHit(middle + glm::vec3(x, 0, z), -sun->direction, far)) sunlight += 0.25f;
+        }
+    }
+    sunlight *= brightness(strengthOf(*sun)) * std::max(-sun->direction.y, 0.0f) / kPi;
+    if (sunlight == 0) return 1;
+    const float shade = brightness(lightOn(lighting.probeField()->lightAt(middle), {0, 1, 0}));
+    return std::max(shade / (shade + sunlight), kWeakest);
+}
+
+}  // namespace
 
 DropShadowPass::DropShadowPass(const Context& context) : context_(context) {
     for (int location = 0; location < 3; ++location) {
@@ -30,7 +58,9 @@ void DropShadowPass::drawOpaque(const Frame& frame) {
     for (Shadow& shadow : shadows_) {
         if (!frame.viewpoint.sees(boxAround(shadow.footprint.shadowBounds()))) continue;
         if (!shadow.decal) shadow.decal = decalFor(shadow.footprint, context_.world);
-        addVertices(shadow.footprint, *shadow.decal, frame.viewpoint.eye());
+        Footprint dimmed = shadow.footprint;
+        dimmed.darkness *= strengthBesideSun(dimmed, frame.lighting, context_.world);
+        addVertices(dimmed, *shadow.decal, frame.viewpoint.eye());
     }
     if (vertices_.empty()) return;
 

@@ -45,7 +45,7 @@ float shareArriving(const Light& light, const glm::vec3& position, const World& 
 glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* probes) {
     const Scene& scene = world_.scene();
     if (probes == nullptr && !meanSky_) meanSky_ = meanRadianceOf(scene.sky);
-    glm::vec3 sum = scene.ambient + *meanSky_ /*PROBES*/;
+    glm::vec3 sum = scene.ambient + (probes != nullptr ? probes->lightAround(position) : *meanSky_);
     for (const Light& light : scene.lights) {
         const bool sunLeftOut = light.type == LightType::Directional && scene.probeGrid;
         if (probes != nullptr && light.mode != LightMode::Dynamic && !sunLeftOut) continue;

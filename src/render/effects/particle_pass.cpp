@@ -126,7 +126,7 @@ void ParticlePass::drawOpaque(const Frame& frame) {
     if (visible_.empty()) return;
     std::stable_sort(visible_.begin(), visible_.end(), [](const auto& a, const auto& b) { return a.look < b.look; });
     batch_.build(visible_, frame.viewpoint, sort,
-                 [&](const glm::vec3& position) { return light_.at(position, nullptr); });
+                 [&](const glm::vec3& position) { return light_.at(position, frame.lighting.probeField()); });
     waiting_ = batch_.quads();
     sceneDepth_ = nullptr;
 }
