@@ -42,6 +42,34 @@ JSON
     leave
 }
 
+# A white floor under a sky, which is saved again in another colour, then broken, and then mended.
+watch() {
+    printf 'v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n' >floor.obj
+    save() {
+        printf '{"version": 1, "exposure": 1, "sky": {"color": [%s]}, "materials": {"white": {}},
+            "camera": {"position": [0, 0.5, 0.1], "look_at": [0, 0, 0]},
+            "objects": [{"model": "floor.obj", "material": "white"}]}' "$1" >floor.json
+    }
+    has_said() { (($(grep -c "$2" said) >= $1)); }
+    save "0.216, 0, 0"
+    start "$build/sconce" view floor.json --size "${width}x${height}" --watch 2>said
+    eventually has_said 1 finished
+    xdotool key Tab # Folds the panel.
+    eventually shows 160 120 "12[789] 0 0"
+
+    save "0, 0.216, 0"
+    eventually has_said 2 finished
+    eventually shows 160 120 "0 12[789] 0"
+
+    save "oops"
+    eventually has_said 1 "error: .*floor.json"
+    save "0, 0, 0.216"
+    eventually has_said 3 finished
+    xdotool key p
+    eventually test -s sconce-1.png
+    leave
+}
+
 shapes() {
     start "$build/examples/shapes"
     eventually differs_from "$(screen)"
@@ -77,6 +105,7 @@ flyover() {
 case $2 in
     view_gl) view gl ;;
     view_gles) view gles ;;
+    watch) watch ;;
     shapes) shapes ;;
     tiles) tiles ;;
     flyover) flyover ;;
