@@ -1,11 +1,22 @@
 #include "core/noise.hpp"
 
 #include "core/math.hpp"
-#include "core/parallel.hpp"
 #include "core/random.hpp"
 
 namespace sconce {
 namespace {
+
+struct CellPlace {
+    int cell;
+    float within;
+    float weight;  ///< Of the cell's far side.
+};
+
+CellPlace placeInCells(int pixel, int cells, int side) {
+    const float place = (static_cast<float>(pixel) + 0.5f) * static_cast<float>(cells) / static_cast<float>(side);
+    const float t = glm::fract(place);
+    return {static_cast<int>(place), t, t * t * t * (t * (t * 6 - 15) + 10)};
+}
 
 // Perlin, "Improving Noise", 2002.
 void addOctave(Image<float>& image, int cells, float amplitude, bool ridged, std::uint32_t seed) {
@@ -16,23 +27,24 @@ void addOctave(Image<float>& image, int cells, float amplitude, bool ridged, std
             slopes.at(x, y) = glm::vec2(unitFloat(bits), unitFloat(hash(bits))) - 0.5f;
         }
     }
-    const float cellsPerPixel = static_cast<float>(cells) / static_cast<float>(image.width);
-    runBands(image.height, [&](int first, int end) {
-        for (int y = first; y < end; ++y) {
-            for (int x = 0; x < image.width; ++x) {
-                const glm::vec2 place = (glm::vec2(x, y) + 0.5f) * cellsPerPixel;
-                const glm::ivec2 cell(place);
-                const glm::vec2 within = place - glm::vec2(cell);
-                const glm::vec2 weight = within * within * within * (within * (within * 6.0f - 15.0f) + 10.0f);
-                const auto from = [&](int dx, int dy) {
-                    return glm::dot(slopes.at(cell.x + dx, cell.y + dy), within - glm::vec2(dx, dy));
-                };
-                const float value = glm::mix(glm::mix(from(0, 0), from(1, 0), weight.x),
-                                             glm::mix(from(0, 1), from(1, 1), weight.x), weight.y);
-                image.at(x, y) += amplitude * (ridged ? -std::abs(value) : value);
-            }
+    std::vector<CellPlace> places(image.width);
+    for (int i = 0; i < image.width; ++i) places[i] = placeInCells(i, cells, image.width);
+
+    // Blending two rows of corners leaves one line at each border between cells, which a row of pixels shares.
+    std::vector<glm::vec2> lines(cells + 1);
+    for (int y = 0; y < image.height; ++y) {
+        const CellPlace down = places[y];
+        for (int x = 0; x <= cells; ++x) {
+            lines[x] = glm::mix(slopes.at(x, down.cell) * glm::vec2(1, down.within),
+                                slopes.at(x, down.cell + 1) * glm::vec2(1, down.within - 1), down.weight);
         }
-    });
+        for (int x = 0; x < image.width; ++x) {
+            const auto [cell, within, weight] = places[x];
+            const float value = glm::mix(lines[cell].x * within + lines[cell].y,
+                                         lines[cell + 1].x * (within - 1) + lines[cell + 1].y, weight);
+            image.at(x, y) += amplitude * (ridged ? -std::abs(value) : value);
+        }
+    }
 }
 
 }  // namespace
