@@ -56,10 +56,11 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     }
     // Never anisotropic: a long footprint would reach across the gutters between charts.
     const Page& textures = pages_[page + 1];
-    program.set("uLightmap", textures.light);
+    const gpu::Sampling light{.blendMips = context_.detail == Detail::High && !context_.device.capabilities().software};
+    program.set("uLightmap", textures.light, light);
     program.set("uLightChroma", textures.chroma, {.blendMips = false});
     program.set("uLightDirection", textures.direction, {.blendMips = false});
-    program.set("uLightLayers", textures.layers);
+    program.set("uLightLayers", textures.layers, light);
 }
 
 }  // namespace sconce::render

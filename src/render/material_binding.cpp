@@ -89,11 +89,13 @@ std::string readOf(MapSlot slot, const Map& map, const char* sampler, const std:
     return fmt::format("readMap({}, {})[{}]", sampler, uv, map.channel);
 }
 
-// The step from one mip to the next does not show in a surface's finish, and leaving it halves the reads. Anisotropic
+// Leaving out the blend between mips halves the reads, and the step does not show in a surface's finish. Anisotropic
 // filtering is defined only with the blend.
 bool blendsMips(MapSlot slot, const Context& context) {
+    if (context.anisotropy > 1) return true;
+    if (context.detail == Detail::Low) return false;
     if (slot == MapSlot::Color || slot == MapSlot::Emission || slot == MapSlot::Opacity) return true;
-    return context.anisotropy > 1 || (slot == MapSlot::Normal && !context.device.capabilities().software);
+    return slot == MapSlot::Normal && !context.device.capabilities().software;
 }
 
 gpu::Edge edgeOf(Wrap wrap) {
