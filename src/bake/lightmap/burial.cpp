@@ -79,13 +79,19 @@ public:
         if (!enclosed && exits[0].first > kSheetReach * texel_) return std::nullopt;
 
         for (const bool ownChartOnly : {true, false}) {
+            if (!ownChartOnly && !enclosed) break;
             const auto wanted = [&](const Face& face) {
-                return ownChartOnly ? face.chart == face_.chart : enclosed && face.instance == face_.instance;
+                return ownChartOnly ? face.chart == face_.chart : face.instance == face_.instance;
             };
             for (const auto& [distance, way] : std::span(exits).first(count)) {
                 const glm::vec3 beyond = sideways(way).at(distance + kClearance * texel_);
-                const Ray down{beyond + point_.faceNormal * texel_, -point_.faceNormal, 2 * texel_};
-                const Hit floor = tracer_.findFront(down, wanted);
+                const auto floorWithin = [&](float reach) {
+                    return tracer_.findFront({beyond + point_.faceNormal * reach, -point_.faceNormal, 2 * reach},
+                                             wanted);
+                };
+                // Most charts are flat, and the short ray need not pass all that is piled over them.
+                Hit floor = ownChartOnly ? floorWithin(2 * kProbeHeight * texel_) : Hit();
+                if (!floor) floor = floorWithin(texel_);
                 if (floor && (ownChartOnly || isLevelWith(floor))) return Site(geometry_, floor, texel_);
             }
         }
