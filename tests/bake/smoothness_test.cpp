@@ -141,5 +141,17 @@ TEST(Denoiser, RemovesMostNoiseAndKeepsTheLightAndItsShadows) {
     EXPECT_WITHIN(step, 3 / kPi / std::sqrt(1.25f), 0.02f);
 }
 
+TEST(Noise, IsAtMostTheLightItselfWhereFewRaysFindAny) {
+    Scene scene;
+    addObject(scene, makeFloor({-4, -4}, {4, 4}), matte(0));
+    addObject(scene, insideOut(makeFloor({-8, -8}, {8, 8}, 0.1f)), matte(0)).lightmapScale = 0.05f;
+    scene.sky.color = glm::vec3(1);
+    BakeOptions options = quickly(128);
+    options.samples = 4;
+    const float noise = bake(scene, options).report.noise;
+    EXPECT_GT(noise, 0);
+    EXPECT_LE(noise, 1);
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -37,7 +37,9 @@ float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimat
     for (std::size_t i = 0; i < estimates.size(); ++i) mean += total(i) / count;
     if (mean == 0) return 0;
     double sum = 0;
-    for (std::size_t i = 0; i < estimates.size(); ++i) sum += estimates[i].variance / std::pow(total(i) + mean / 10, 2);
+    // A patch's texels share one variance, but no texel's error can be more than its own light.
+    for (std::size_t i = 0; i < estimates.size(); ++i)
+        sum += std::min(estimates[i].variance / std::pow(total(i) + mean / 10, 2), 1.0);
     return static_cast<float>(std::sqrt(sum / count));
 }
 
