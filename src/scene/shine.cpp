@@ -8,12 +8,13 @@
 namespace sconce {
 namespace {
 
+constexpr float kLeastMeanShare = 0.01f;
 constexpr int kSurveySide = 32;
 using Survey = std::array<float, std::size_t{kSurveySide} * kSurveySide>;
 
-// Past this roughness the baked light serves as the reflection. As in reflections.glsl.
-bool isSmoothEnough(float roughness, float metallic) {
-    return roughness < glm::mix(0.55f, 0.9f, metallic);
+// How much of a picture a surface shows. For the rest, the baked light serves. As in reflections.glsl.
+float pictureShare(float roughness, float metallic) {
+    return glm::clamp((glm::mix(0.55f, 0.9f, metallic) - roughness) / 0.2f, 0.0f, 1.0f);
 }
 
 Survey surveyOf(const std::uint8_t* texels, int width, int height, int channels, int channel) {
@@ -55,7 +56,7 @@ Survey surveyOf(const Map& map, const std::vector<Texture>& textures, float unkn
 bool mayMirror(const Material& material) {
     if (material.shading == Shading::Unlit || material.shading == Shading::Gouraud) return false;
     if (material.shading != Shading::Pbr) return material.reflectivity > 0;
-    return material.map(MapSlot::Roughness) || isSmoothEnough(material.roughness, material.metallic);
+    return material.map(MapSlot::Roughness) || pictureShare(material.roughness, material.metallic) > 0;
 }
 
 bool mirrors(const Material& material, const std::vector<Texture>& textures) {
@@ -63,10 +64,10 @@ bool mirrors(const Material& material, const std::vector<Texture>& textures) {
     if (material.shading != Shading::Pbr) return true;
     const Survey roughness = surveyOf(material.map(MapSlot::Roughness), textures, 0);
     const Survey metallic = surveyOf(material.map(MapSlot::Metallic), textures, 1);
-    std::size_t smooth = 0;
+    float shown = 0;
     for (std::size_t i = 0; i < roughness.size(); ++i)
-        smooth += isSmoothEnough(material.roughness * roughness[i], material.metallic * metallic[i]) ? 1 : 0;
-    return smooth > roughness.size() / 100;
+        shown += pictureShare(material.roughness * roughness[i], material.metallic * metallic[i]);
+    return shown > kLeastMeanShare * static_cast<float>(roughness.size());
 }
 
 }  // namespace sconce

@@ -116,6 +116,9 @@ TEST(Shine, RoughNonMetalsTakeNoCubemap) {
     material.map(MapSlot::Roughness) =
         addMap(scene, paint(8, 8, [](int x, int) { return BytePixel(x == 0 ? 9 : 255); }));
     EXPECT_TRUE(mirrors(material, scene.textures));
+    material.map(MapSlot::Roughness) =
+        addMap(scene, paint(8, 8, [](int x, int) { return BytePixel(x == 0 ? 198 : 255); }));
+    EXPECT_FALSE(mirrors(material, scene.textures)) << "an eighth of it is only just smooth enough";
 }
 
 // Above the eye hangs a moving red square, whose edge at x = 0.3 shows on the floor at x = 0.1.

@@ -81,9 +81,15 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
         second = next.x > first.x ? first : next.x > second.x ? next : second;
         first = next.x > first.x ? next : first;
     }
-    vec3 radiance = roomRadiance(int(first.y), s, direction, light);
-    float share = saturate(1.1 / (1.0 + exp2(min(first.x - second.x, 9.0))) - 0.05);
-    if (share > 0.0) radiance = mix(radiance, roomRadiance(int(second.y), s, direction, light), share);
+    float secondShare = saturate(1.1 / (1.0 + exp2(min(first.x - second.x, 9.0))) - 0.05);
+    // Most pixels need one room. Some drivers run both sides of a branch, but all of them leave a loop.
+    vec2 reading = vec2(1.0 - secondShare, first.y);
+    vec3 radiance = vec3(0.0);
+    do {
+        radiance += reading.x * roomRadiance(int(reading.y), s, direction, light);
+        reading = vec2(secondShare, second.y);
+        secondShare = 0.0;
+    } while (reading.x > 0.0);
 #endif
     return vec4(radiance, smoothstep(-0.9 * ROOM_REACH, -0.6 * ROOM_REACH, deepest));
 }
