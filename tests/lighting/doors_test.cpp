@@ -63,6 +63,27 @@ TEST(Doors, ShutStopsTheLightAndOpenIsAsIfThereWereNone) {
     }
 }
 
+TEST(Doors, AHotSpotBeyondOneLeavesNoSpecks) {
+    Scene scene = roomsInARow(2);
+    scene.lights.push_back(lampAt({3.2f, 2.85f, 0}));  // Seen through the doorway, its ceiling is tiny and very bright.
+    addDoor(scene, 0);
+    Stage stage(baked(scene, {.atlas = 384, .samples = 24, .targets = {Target::Float}}), kLighting);
+    stage.world.set("0", 1);
+    stage.view.camera = {.position = {4.8f, 2, 0}, .lookAt = {4.8f, 0, 0}, .fov = 16};
+    const HdrImage floor = stage.draw();
+
+    constexpr int kStep = 6;
+    const auto at = [&](int x, int y) { return brightness(glm::vec3(floor.at(x, y))); };
+    float worst = 0;
+    for (int y = kStep; y < floor.height - kStep; ++y) {
+        for (int x = kStep; x < floor.width - kStep; ++x) {
+            const float around = (at(x - kStep, y) + at(x + kStep, y) + at(x, y - kStep) + at(x, y + kStep)) / 4;
+            worst = std::max(worst, at(x, y) / around - 1);
+        }
+    }
+    EXPECT_LT(worst, 0.03f);
+}
+
 TEST(Doors, EachFaceHasItsOwnSidesLight) {
     for (const bool hinged : {false, true}) {
         SCOPED_TRACE(hinged ? "hinged" : "sliding");

@@ -10,6 +10,7 @@ namespace sconce::baking {
 namespace {
 
 constexpr int kFewestLayerSamples = 3;
+constexpr float kSpikeInGlimpses = 3;  // The mean glimpses' worth that one may bring to its own texel.
 
 class RegionLighter {
 public:
@@ -29,9 +30,11 @@ public:
         std::vector<Incoming> light = lightByPassingLamps();
         std::vector<Estimate> estimates(light.size());
         if (layer_.doorway != nullptr) {
+            std::vector<glm::vec3> heldBack(region_.patches.size());
             job_.share(
-                region_.patches.size(), [&](std::size_t i) { lookThroughDoor(i, estimates); },
-                [&](std::size_t i, Archive& archive) { archive(region_.set.partOf(estimates, i)); });
+                region_.patches.size(), [&](std::size_t i) { heldBack[i] = lookThroughDoor(i, estimates); },
+                [&](std::size_t i, Archive& archive) { archive(region_.set.partOf(estimates, i), heldBack[i]); });
+            if (denoises()) spreadSpikes(region_.set, region_.neighbors, std::move(heldBack), estimates);
         }
 
         std::vector<glm::vec3> direct(light.size());
@@ -65,42 +68,69 @@ private:
         return lightByLamps(shadows_, layer_.lamps, region_.set, samples_, hash(seed_, 1), job_, mayReach);
     }
 
-    void lookThroughDoor(std::size_t index, std::span<Estimate> estimates) const {
+    // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.
+    float radianceLimit(std::span<const Glimpse> glimpses) const {
+        float light = 0;
+        float weight = 0;
+        for (const Glimpse& glimpse : glimpses) {
+            light += std::abs(brightness(layer_.admitted(glimpse))) * glimpse.weight;
+            weight += glimpse.weight;
+        }
+        return denoises() && weight > 0 ? kSpikeInGlimpses * light / weight : std::numeric_limits<float>::infinity();
+    }
+
+    // Returns the light that it held back, as a mean over the patch.
+    glm::vec3 lookThroughDoor(std::size_t index, std::span<Estimate> estimates) const {
         const Doorway& doorway = *layer_.doorway;
         const auto seesDoor = [&](Index patch) { return !doorway.glimpsesOf(patch).empty(); };
-        if (std::ranges::none_of(transport_.neighbors[region_.patches[index]], seesDoor)) return;
+        if (std::ranges::none_of(transport_.neighbors[region_.patches[index]], seesDoor)) return glm::vec3(0);
 
         const Patch& patch = region_.set.patches[index];
         const std::vector<SurfacePoint> sites = sitesOf(transport_.geometry(), region_.set, patch);
         const float share = shareOf(region_.patches[index]);
-        // Two halves, whose difference measures the noise.
         const int count = std::max(static_cast<int>(static_cast<float>(samples_) * share / 4), kFewestLayerSamples);
         std::optional<SourceFinder> sources;
         if (layer_.hasSources()) {
             sources.emplace(transport_.gatherer.emitters(), transport_.gatherer.sky(), shadows_, sites, count,
                             hash(seed_, 2, index));
         }
-        float variance = 0;
+
+        // Each texel has two halves, whose difference measures the noise.
+        std::array<Incoming, 2 * kPatchTexels> halves;
         std::vector<Glimpse> glimpses;
+        std::vector<Index> halfOfGlimpse;
+        for (Index half = 0; half < 2 * patch.count; ++half) {
+            const SurfacePoint& site = sites[half];
+            const Index inLattice = half % patch.count * 7 % kPatchTexels + half / patch.count * kPatchTexels;
+            const glm::vec2 shift =
+                latticePoint(static_cast<int>(inLattice), 2 * kPatchTexels, randomPair(hash(seed_, 3, index)));
+            doorway.look(site, count, shift, sources ? &*sources : nullptr, glimpses);
+            halfOfGlimpse.resize(glimpses.size(), half);
+            if (!sources) continue;
+            sources->aim(site.position, doorway.coneFrom(site), shift, [&](const glm::vec3& light, const Ray& ray) {
+                halves[half].add(light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
+            });
+        }
+
+        const float limit = radianceLimit(glimpses);
+        glm::vec3 heldBack(0);
+        for (std::size_t i = 0; i < glimpses.size(); ++i) {
+            const glm::vec3 radiance = layer_.admitted(glimpses[i]);
+            const glm::vec3 kept = brightness(radiance) > limit ? radiance * (limit / brightness(radiance)) : radiance;
+            halves[halfOfGlimpse[i]].add(kept * glimpses[i].weight, glimpses[i].direction);
+            heldBack += (radiance - kept) * glimpses[i].weight;
+        }
+
+        const auto texels = static_cast<float>(patch.count);
+        float variance = 0;
         for (Index t = 0; t < patch.count; ++t) {
-            std::array<Incoming, 2> halves;
-            for (Index half = 0; half < 2; ++half) {
-                const SurfacePoint& site = sites[half * patch.count + t];
-                const glm::vec2 shift = latticePoint(static_cast<int>(t * 7 % kPatchTexels + half * kPatchTexels),
-                                                     2 * kPatchTexels, randomPair(hash(seed_, 3, index)));
-                glimpses.clear();
-                doorway.look(site, count, shift, sources ? &*sources : nullptr, glimpses);
-                for (const Glimpse& glimpse : glimpses)
-                    halves[half].add(layer_.admitted(glimpse) * glimpse.weight, glimpse.direction);
-                if (!sources) continue;
-                sources->aim(site.position, doorway.coneFrom(site), shift, [&](const glm::vec3& light, const Ray& ray) {
-                    halves[half].add(light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
-                });
-            }
-            variance += square(brightness(halves[0].color - halves[1].color) / 2) / static_cast<float>(patch.count);
-            estimates[patch.first + t].light = (halves[0] += halves[1]) * 0.5f;
+            Incoming& first = halves[t];
+            const Incoming& second = halves[patch.count + t];
+            variance += square(brightness(first.color - second.color) / 2) / texels;
+            estimates[patch.first + t].light = (first += second) * 0.5f;
         }
         for (Estimate& estimate : estimates.subspan(patch.first, patch.count)) estimate.variance = variance;
+        return heldBack / (2 * texels);
     }
 
     void replaceDirect(std::span<const glm::vec3> direct) {

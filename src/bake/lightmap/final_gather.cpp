@@ -68,14 +68,17 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
     };
     job.share(set.patches.size(), gatherPatch,
               [&](std::size_t i, Archive& archive) { archive(set.partOf(estimates, i), heldBack[i]); });
-    if (!plan.spreadsSpikes) return estimates;
+    if (plan.spreadsSpikes) spreadSpikes(set, neighbors, std::move(heldBack), estimates);
+    return estimates;
+}
 
+void spreadSpikes(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<glm::vec3> heldBack,
+                  std::span<Estimate> estimates) {
     for (int i = 0; i < kSpreadings; ++i) heldBack = smoothed(set, neighbors, heldBack);
     for (std::size_t i = 0; i < heldBack.size(); ++i) {
         for (Estimate& estimate : set.partOf(estimates, i))
             estimate.light.add(heldBack[i], set.patches[i].center.normal * (2.0f / 3));
     }
-    return estimates;
 }
 
 }  // namespace sconce::baking

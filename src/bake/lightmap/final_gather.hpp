@@ -18,4 +18,8 @@ struct FinalGather {
 std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, std::span<const Neighbors> neighbors,
                                 const FinalGather& plan, Job& job);
 
+/// Adds the light that each patch held back from its brightest rays, spread over the surface around it.
+void spreadSpikes(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<glm::vec3> heldBack,
+                  std::span<Estimate> estimates);
+
 }  // namespace sconce::baking
