@@ -2,6 +2,13 @@
 #include "io/import/exr.hpp"
 #include "io/level/image_codec.hpp"
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+#define SCONCE_CHECKS_LEAKS
+#endif
+#endif
+
 namespace sconce::test {
 namespace {
 
@@ -40,6 +47,11 @@ TEST_F(ImageFile, AFileCutAnywhereIsAnError) {
     writeFile(folder / "a.hdr", encodeHdr(unevenLight()));
     writePng("a.png", ByteImage(40, 9, {1, 2, 3, 4}));
     for (const std::string name : {"a.exr", "a.hdr", "a.png"}) {
+#ifdef SCONCE_CHECKS_LEAKS
+        // When tinyexr 1.0.1 fails, it loses its own copy of the header, which no caller can reach.
+        std::optional<__lsan::ScopedDisabler> libraryLeak;
+        if (name == "a.exr") libraryLeak.emplace();
+#endif
         const std::string whole = readText(folder / name);
         for (std::size_t size = 0; size + 8 < whole.size(); size += whole.size() / 23) {
             const std::filesystem::path path = folder.write(name, whole.substr(0, size));
