@@ -205,5 +205,19 @@ TEST(Range, LightFromAHundredthToTwentyIsNeitherBandedNorClipped) {
     }
 }
 
+TEST(Range, ATerminatorWithNoOtherLightStaysFinite) {
+    Scene scene;
+    addObject(scene, makeGeosphere(1, 1), matte(0.5f));
+    scene.lights = {{.intensity = 5, .position = {0.9f, 1.3f, 0.4f}}};
+    for (const int atlas : {96, 256}) {
+        BakeOptions options = quickly(atlas);
+        options.bounces = 0;
+        options.samples = 4;
+        const BakedLevel level = bake(scene, options);
+        EXPECT_TRUE(std::isfinite(level.report.noise));
+        EXPECT_TRUE(std::ranges::all_of(level.light[0].pixels, [](const glm::vec4& light) { return light.r >= 0; }));
+    }
+}
+
 }  // namespace
 }  // namespace sconce::test

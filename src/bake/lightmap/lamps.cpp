@@ -45,7 +45,9 @@ public:
         for (std::size_t i = 0; i < rays_.size(); ++i) {
             if (shares_[i] == 0) continue;
             const SurfacePoint& site = sites_[siteOfRay_[i]];
-            const float weight = shares_[i] * glm::dot(site.normal, rays_[i].direction) / static_cast<float>(count);
+            // A ray that was raised at the terminator may point just below the horizon.
+            const float cosine = std::max(glm::dot(site.normal, rays_[i].direction), 0.0f);
+            const float weight = shares_[i] * cosine / static_cast<float>(count);
             light[siteOfRay_[i] % texels_.size()].add(lamp.strengthAt(site.position) * weight, rays_[i].direction);
         }
     }
