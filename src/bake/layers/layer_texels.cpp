@@ -10,6 +10,7 @@ namespace sconce::baking {
 namespace {
 
 constexpr int kFewestLayerSamples = 3;
+constexpr int kLookingSites = 2;       // Of each texel, through a door.
 constexpr float kSpikeInGlimpses = 3;  // The mean glimpses' worth that one may bring to its own texel.
 
 class RegionLighter {
@@ -95,20 +96,25 @@ private:
                             hash(seed_, 2, index));
         }
 
-        // Each texel has two halves, whose difference measures the noise.
-        std::array<Incoming, 2 * kPatchTexels> halves;
+        // So few rays bound the variance better by their squares than by a split. The denoiser tightens it.
+        const std::span<Estimate> own = region_.set.partOf(estimates, index);
+        float variance = 0;
+        const auto add = [&](Index site, const glm::vec3& light, const glm::vec3& direction) {
+            own[site % patch.count].light.add(light / float{kLookingSites}, direction);
+            variance += square(brightness(light) / kLookingSites) / static_cast<float>(patch.count);
+        };
         std::vector<Glimpse> glimpses;
-        std::vector<Index> halfOfGlimpse;
-        for (Index half = 0; half < 2 * patch.count; ++half) {
-            const SurfacePoint& site = sites[half];
-            const Index inLattice = half % patch.count * 7 % kPatchTexels + half / patch.count * kPatchTexels;
-            const glm::vec2 shift =
-                latticePoint(static_cast<int>(inLattice), 2 * kPatchTexels, randomPair(hash(seed_, 3, index)));
+        std::vector<Index> siteOfGlimpse;
+        for (Index i = 0; i < kLookingSites * patch.count; ++i) {
+            const SurfacePoint& site = sites[i];
+            const Index inLattice = i % patch.count * 7 % kPatchTexels + i / patch.count * kPatchTexels;
+            const glm::vec2 shift = latticePoint(static_cast<int>(inLattice), kLookingSites * kPatchTexels,
+                                                 randomPair(hash(seed_, 3, index)));
             doorway.look(site, count, shift, sources ? &*sources : nullptr, glimpses);
-            halfOfGlimpse.resize(glimpses.size(), half);
+            siteOfGlimpse.resize(glimpses.size(), i);
             if (!sources) continue;
             sources->aim(site.position, doorway.coneFrom(site), shift, [&](const glm::vec3& light, const Ray& ray) {
-                halves[half].add(light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
+                add(i, light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
             });
         }
 
@@ -117,20 +123,11 @@ private:
         for (std::size_t i = 0; i < glimpses.size(); ++i) {
             const glm::vec3 radiance = layer_.admitted(glimpses[i]);
             const glm::vec3 kept = brightness(radiance) > limit ? radiance * (limit / brightness(radiance)) : radiance;
-            halves[halfOfGlimpse[i]].add(kept * glimpses[i].weight, glimpses[i].direction);
+            add(siteOfGlimpse[i], kept * glimpses[i].weight, glimpses[i].direction);
             heldBack += (radiance - kept) * glimpses[i].weight;
         }
-
-        const auto texels = static_cast<float>(patch.count);
-        float variance = 0;
-        for (Index t = 0; t < patch.count; ++t) {
-            Incoming& first = halves[t];
-            const Incoming& second = halves[patch.count + t];
-            variance += square(brightness(first.color - second.color) / 2) / texels;
-            estimates[patch.first + t].light = (first += second) * 0.5f;
-        }
-        for (Estimate& estimate : estimates.subspan(patch.first, patch.count)) estimate.variance = variance;
-        return heldBack / (2 * texels);
+        for (Estimate& estimate : own) estimate.variance = variance;
+        return heldBack / static_cast<float>(kLookingSites * patch.count);
     }
 
     void replaceDirect(std::span<const glm::vec3> direct) {
