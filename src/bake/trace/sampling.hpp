@@ -24,8 +24,8 @@ inline glm::vec2 latticePoint(int i, int count, const glm::vec2& shift) {
     return glm::fract(point + shift);
 }
 
-/// The lattice's points in an order in which each lies beside the last, so that their rays meet the same part of a tree.
-/// A Fibonacci number of steps turns by almost nothing, so the tour runs out and back along the lattice's spirals.
+/// The lattice's points in an order in which each lies beside the last, so that their rays meet the same part of a
+/// tree. A Fibonacci number of steps turns by almost nothing, so the tour runs out and back along its spirals.
 inline std::vector<int> latticeTour(int count) {
     int stride = 1, before = 1;
     while (stride * stride < count) stride += std::exchange(before, stride);

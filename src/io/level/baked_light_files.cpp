@@ -55,9 +55,8 @@ void planBakedLight(const JsonNode& root, BakedFileReader& files, Scene& scene) 
     for (std::size_t i = 0; i < cubemaps.size(); ++i) {
         if (!cubemaps[i]["faces"]) continue;
         Cubemap& cubemap = scene.reflections.cubemaps[i];
-        files.plan(cubemaps[i]["faces"], [&cubemap](const NamedFile& file) {
-            cubemap.faces = decodeKtx2Cubemap(file.bytes, file.where);
-        });
+        files.plan(cubemaps[i]["faces"],
+                   [&cubemap](const NamedFile& file) { cubemap.faces = decodeKtx2Cubemap(file.bytes, file.where); });
     }
 }
 
