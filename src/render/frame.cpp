@@ -55,7 +55,10 @@ void Passes::fitDepth(Viewpoint& perspective) {
 
 void Passes::prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting) {
     std::size_t triangles = 0;
-    for (const auto& pass : passes_) pass->prepare({mode, viewpoint, lighting, triangles, *this});
+    const Frame frame{mode, viewpoint, lighting, triangles, *this};
+    for (const auto& pass : passes_) pass->prepare(frame);
+    if (mode != Mode::Final || context_.detail == Detail::Low) return;
+    for (const auto& pass : passes_) pass->drawReflection(frame);
 }
 
 std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display,

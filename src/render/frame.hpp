@@ -74,6 +74,8 @@ public:
 
     /// Makes the textures that a frame needs, once its light is known. It may leave any target bound.
     virtual void prepare(const Frame& /*frame*/) {}
+    /// Draws the pictures that it mirrors, once every pass is prepared. It too may leave any target bound.
+    virtual void drawReflection(const Frame& /*frame*/) {}
 
     /// Shadow maps are drawn through this too, as `Mode::DepthOnly`, in which both sides of a face count.
     virtual void drawOpaque(const Frame& frame) = 0;

@@ -103,8 +103,7 @@ void MeshPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
 }
 
 // There is one planar reflection, and it goes to the nearest floor in view that asks for it.
-void MeshPass::prepare(const Frame& frame) {
-    if (frame.mode != Mode::Final || context_.detail == Detail::Low) return;
+void MeshPass::drawReflection(const Frame& frame) {
     const glm::dvec3& eye = frame.viewpoint.eye();
     const Part* nearest = nullptr;
     parts_.forEach(Casters::All, [&](const Part& part) {

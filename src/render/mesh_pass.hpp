@@ -18,7 +18,7 @@ public:
     std::optional<Box> casterBounds() const override { return parts_.bounds(); }
     bool hasUnbakedSurfaces() const override;
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
-    void prepare(const Frame& frame) override;
+    void drawReflection(const Frame& frame) override;
     void drawOpaque(const Frame& frame) override;
     void drawBlended(const Frame& frame) override;
 

@@ -1,5 +1,6 @@
 #include "grounds.hpp"
 #include "render/scenes.hpp"
+#include "sconce/shapes.hpp"
 
 namespace sconce::test {
 namespace {
@@ -167,6 +168,19 @@ TEST_P(TerrainDrawing, WaterMirrorsTheLandAndShowsItsBedOnlyWhereItIsShallow) {
     const HdrImage above = draw(scene, shot());
     EXPECT_NEAR(above.at(16, 19).r / above.at(16, 10).r, std::exp(-1.0f), 0.1f);  // As deep as the clarity.
     EXPECT_LT(above.at(16, 32).r, 0.04f);
+}
+
+TEST_P(TerrainDrawing, APlanarFloorMirrorsTheLandFromTheFirstFrame) {
+    Scene scene = groundScene({3, 3}, {800, 800}, [](float, float z) { return -0.5f * z; });
+    scene.materials[0].color = {1, 0, 0};
+    scene.ambient = glm::vec3(1);
+    addObject(scene, makeQuad({-90, 0, 190}, {180, 0, 0}, {0, 0, -90}),
+              {.shading = Shading::Pbr, .metallic = 1, .roughness = 0})
+        .planarReflection = true;
+    scene.camera = {.position = {0, 5, 200}, .lookAt = {0, 0, 150}};
+    const glm::vec3 mirrored = middleColor(scene, shot());
+    EXPECT_GT(mirrored.r, 0.5f);
+    EXPECT_LT(mirrored.g, 0.01f);
 }
 
 TEST_P(TerrainDrawing, TheShoreOfAGentleSlopeIsStillFromAKilometre) {

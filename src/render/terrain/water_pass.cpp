@@ -68,13 +68,11 @@ void WaterPass::prepare(const Frame& frame) {
         depths_ = gpu::Texture(depthAndSunlight(*seabed_, water_.level, direction));
         depthsSunDirection_ = direction;
     }
-    if (frame.mode == Mode::Final && context_.detail == Detail::High && isSeenFrom(frame.viewpoint)) {
-        drawReflection(frame);
-    }
 }
 
 // Waves blur a reflection, so a small one does. It is wider than the view, since they also tilt it.
 void WaterPass::drawReflection(const Frame& frame) {
+    if (!isSeenFrom(frame.viewpoint)) return;
     constexpr float kWidening = 1.2f;
     constexpr int kLeastRows = 120;
     const int rows = std::max(frame.viewpoint.rows() / (context_.device.capabilities().software ? 4 : 2), kLeastRows);

@@ -16,12 +16,12 @@ public:
     bool hasUnbakedSurfaces() const override { return true; }
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
     void prepare(const Frame& frame) override;
+    void drawReflection(const Frame& frame) override;
     void drawOpaque(const Frame& frame) override;
 
 private:
     float heightOf(const Viewpoint& viewpoint) const;
     bool isSeenFrom(const Viewpoint& viewpoint) const;
-    void drawReflection(const Frame& frame);
     const gpu::Program& programFor(const Frame& frame);
     Features featuresOf(const Frame& frame) const;
     void setWaves(const gpu::Program& program, const glm::dvec3& eye) const;
