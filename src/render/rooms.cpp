@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/cubemap_atlas.hpp"
+#include "scene/outdoors.hpp"
 #include "sconce/error.hpp"
 #include "world/level.hpp"
 
@@ -22,12 +23,15 @@ float volumeOf(const Box& box) {
 }  // namespace
 
 Rooms::Rooms(const Context& context) : context_(context) {
-    if (context.detail == Detail::Low) return;
+    const Scene& scene = context.world.scene();
+    if (context.detail == Detail::Low || scene.reflections.cubemaps.empty()) return;
+    const Bounds level = boundsOf(scene);
     std::vector<PackedTexture> layers;
-    for (const Cubemap& cubemap : context.world.scene().reflections.cubemaps) {
+    for (const Cubemap& cubemap : scene.reflections.cubemaps) {
         if (cubemap.faces[0].empty() || cubemap.box.empty()) continue;
         CubemapAtlas atlas = atlasOf(cubemap);
-        rooms_.push_back({boxAround(cubemap.box), cubemap.position, atlas.meanBrightness});
+        rooms_.push_back(
+            {boxAround(cubemap.box), cubemap.position, atlas.meanBrightness, isOutdoors(cubemap.box, level)});
         layers.push_back(std::move(atlas.texture));
         const PackedTexture &first = layers.front(), &last = layers.back();
         if (last.width != first.width || last.format != first.format || last.mips.size() != first.mips.size())
@@ -83,6 +87,10 @@ void Rooms::bind(const gpu::Program& program, const Viewpoint& viewpoint, const 
     std::sort(candidates_.begin(), candidates_.end(),
               [](const Candidate& a, const Candidate& b) { return a.distance < b.distance; });
     const std::size_t kept = std::min(candidates_.size(), kMaxPerDraw);
+    // The shader cuts the rooms indoors out of those outdoors, so they come first.
+    const auto order = [&](const Candidate& one) { return std::pair(rooms_[one.room].outdoors, one.room); };
+    std::sort(candidates_.begin(), candidates_.begin() + static_cast<std::ptrdiff_t>(kept),
+              [&](const Candidate& a, const Candidate& b) { return order(a) < order(b); });
 
     // A shader for one room always reads the first, so where there is none, that is one that nothing is in.
     constexpr float kNowhere = -2 * kRoomReach;
@@ -92,7 +100,7 @@ void Rooms::bind(const gpu::Program& program, const Viewpoint& viewpoint, const 
         uniforms[4 * i] = {room.box.center - viewpoint.eye(), candidates_[i].room};
         uniforms[4 * i + 1] = {room.box.halfSize, room.priority};
         uniforms[4 * i + 2] = {glm::dvec3(room.position) - room.box.center, room.meanBrightness};
-        uniforms[4 * i + 3] = {room.tint, 0};
+        uniforms[4 * i + 3] = {room.tint, room.outdoors};
     }
     program.set("uRoomCount", static_cast<int>(kept));
     program.set("uRooms", std::span(uniforms.data(), 4 * std::max<std::size_t>(kept, 1)));

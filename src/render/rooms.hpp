@@ -29,6 +29,7 @@ private:
         Box box;
         glm::vec3 position{0};
         float meanBrightness = 0;
+        bool outdoors = false;
         float priority = 0;  ///< The number of larger rooms that it is in.
         glm::vec3 tint{1};
     };

@@ -153,5 +153,17 @@ TEST(Cubemaps, AHutOutdoorsGetsItsOwn) {
     }));
 }
 
+TEST(Cubemaps, TheSkyDoesNotShowAlongTheWallsOfAClosedHut) {
+    Scene scene{.sky = {.color = {0, 0, 1}}};
+    addObject(scene, makeQuad({-7, 0, 7}, {14, 0, 0}, {0, 0, -14}), kMirror);
+    addObject(scene, makeBox({1.8f, 0, 1.8f}, {5.2f, 3.2f, 5.2f}), lambert(glm::vec3(0.5f)));
+    addRoom(scene, {{2, 0.1f, 2}, {5, 3, 5}}, {.color = glm::vec3(0), .emission = {0.5f, 0, 0}});
+    addObject(scene, makeQuad({2, 0.11f, 5}, {3, 0, 0}, {0, 0, -3}), kMirror);
+    scene.camera = {.position = {4, 1.5f, 4}, .lookAt = {2, 0.1f, 2}};
+    const HdrImage picture = draw(baked(scene, {.quality = Quality::Draft, .atlas = 96}), {.size = {99, 99}});
+    const auto isTheRooms = [](const glm::vec4& pixel) { return pixel.b < 0.01f && pixel.r > 0.4f; };
+    EXPECT_TRUE(std::ranges::all_of(picture.pixels, isTheRooms));
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -4,6 +4,7 @@
 
 #include "bake/trace/sampling.hpp"
 #include "core/cube.hpp"
+#include "scene/outdoors.hpp"
 #include "scene/shine.hpp"
 
 namespace sconce::baking {
@@ -12,7 +13,6 @@ namespace {
 constexpr std::size_t kMostCubemaps = 32;
 constexpr int kMostRoomTrials = 256;
 constexpr float kEyeHeight = 1.6f;
-constexpr float kSkyDistance = 20;  // In lengths of the level.
 // A room must add this share of the area of the first, the largest. Smaller nooks borrow their neighbour's.
 constexpr float kLeastRoomShare = 0.04f;
 
@@ -36,14 +36,6 @@ float weightedMedian(std::vector<WallHit>& hits) {
 bool holds(const Bounds& box, const Patch& patch) {
     const glm::vec3 point = patch.center.position + patch.center.faceNormal * patch.texelSize;
     return glm::clamp(point, box.min, box.max) == point;
-}
-
-int openSides(const Bounds& box, const Bounds& level) {
-    const float far = maxComponent(level.size());
-    int count = 0;
-    for (int axis = 0; axis < 3; ++axis)
-        count += int{box.min[axis] < level.min[axis] - far} + int{box.max[axis] > level.max[axis] + far};
-    return count;
 }
 
 // It sees neither the point, nor the sky ahead or above.
@@ -158,9 +150,9 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
 void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps) {
     std::vector<const Patch*> wanting = reflectingPatches(transport);
     const Bounds& level = transport.geometry().bounds;
-    // The box of a place outdoors may hold whole buildings, whose rooms want their own.
+    // The rooms of buildings in an outdoor box want their own.
     const auto takeWithin = [&](const Cubemap& room) {
-        const bool outdoors = openSides(room.box, level) > 1;
+        const bool outdoors = isOutdoors(room.box, level);
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
             if (!holds(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position)))

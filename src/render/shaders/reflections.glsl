@@ -52,6 +52,7 @@ vec3 roomRadiance(int room, Surface s, vec3 direction, float light) {
     vec3 halfSize = uRooms[4 * room + 1].xyz;
     vec4 captureAndMean = uRooms[4 * room + 2];
     vec3 tint = uRooms[4 * room + 3].rgb;
+    float outdoors = uRooms[4 * room + 3].w;
 
     vec3 place = s.position - centerAndLayer.xyz;
     vec3 ways = (halfSize - place * sign(direction)) / max(abs(direction), 1e-6);
@@ -60,9 +61,11 @@ vec3 roomRadiance(int room, Surface s, vec3 direction, float light) {
     // A wall that is nearer to the surface than to the capture is less blurred.
     float roughness = reflectionRoughness(s);
     float blur = roughness * mix(saturate(way / max(length(fromCapture), 1e-6)), 1.0, sqrt(roughness));
-    // A spot that gets far less light than the room holds cannot see most of it. A mirror shows what it shows.
-    float seen = saturate(2.0 * light / max(captureAndMean.w * brightness(tint), 1e-9));
-    return readAtlas(centerAndLayer.w, fromCapture, blur) * tint * mix(1.0, seen, smoothstep(0.05, 0.4, roughness));
+    // A spot that gets far less light than the room holds cannot see most of it. A mirror shows what it shows, unless
+    // it is so dark that it cannot be outdoors at all.
+    float lit = light / max(captureAndMean.w * brightness(tint), 1e-9);
+    float seen = mix(mix(1.0, saturate(16.0 * lit), outdoors), saturate(2.0 * lit), smoothstep(0.05, 0.4, roughness));
+    return readAtlas(centerAndLayer.w, fromCapture, blur) * tint * seen;
 }
 
 // The blend of the two rooms that the surface is most in, and how far it is in any.
@@ -72,12 +75,19 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
     vec3 radiance = roomRadiance(0, s, direction, light);
 #else
     const float WELL_INSIDE = 4.0;  // In steps. Rooms that overlap share evenly, but one within another wins.
-    float deepest = -ROOM_REACH;
+    float deepest = -ROOM_REACH, stepsIndoors = -1e3;
     vec2 first = vec2(-1e3, 0.0), second = vec2(-2e3, 0.0);  // A score and a room.
     for (int room = 0; room < uRoomCount; ++room) {
         float depth = depthInRoom(room, s);
         deepest = max(deepest, depth);
-        vec2 next = vec2(min(depth * uRoomSteps, WELL_INSIDE * (1.0 + 2.0 * uRooms[4 * room + 1].w)), room);
+        // An outdoor box may hold whole buildings, but ends before their rooms begin.
+        float steps = depth * uRoomSteps;
+        if (uRooms[4 * room + 3].w > 0.0) {
+            steps = min(steps, -stepsIndoors - WELL_INSIDE - 1.0);
+        } else {
+            stepsIndoors = max(stepsIndoors, steps);
+        }
+        vec2 next = vec2(min(steps, WELL_INSIDE * (1.0 + 2.0 * uRooms[4 * room + 1].w)), room);
         second = next.x > first.x ? first : next.x > second.x ? next : second;
         first = next.x > first.x ? next : first;
     }
