@@ -15,12 +15,16 @@ struct Layer {
 
     // For each patch. A door's may be negative, where its leaf no longer reflects.
     std::vector<glm::vec3> direct;
-    std::vector<glm::vec3> bounced;
+    std::vector<glm::vec3> bounced;     ///< All but the last bounce.
+    std::vector<glm::vec3> lastBounce;  ///< What that will add. Empty where the bounces before it have settled.
     std::vector<glm::vec3> reflected;
     /// The brightness below which its source's light is lost even in the dark.
     float faintest = 0;
 
-    float brightnessAt(Index patch) const { return brightness(glm::abs(direct[patch] + bounced[patch])); }
+    float brightnessAt(Index patch) const {
+        return brightness(
+            glm::abs(direct[patch] + bounced[patch] + (lastBounce.empty() ? glm::vec3(0) : lastBounce[patch])));
+    }
 
     /// The brightness below which it would not be seen beside other light.
     float leastShown(float otherLight) const { return 0.015f * otherLight + faintest; }

@@ -65,11 +65,19 @@ void LayerSolver::bounce(Layer& layer) const {
     const int most = transport_.options.bounces.value_or(kMostBounces);
     layer.bounced.assign(rooms_.size(), glm::vec3(0));
     layer.reflected.assign(rooms_.size(), glm::vec3(0));
+    layer.lastBounce.clear();
     if (most == 0) return;
 
     const auto reflect = [&] {
         for (const Index patch : patches)
             layer.reflected[patch] = links.patchAlbedo(patch) * (layer.direct[patch] + layer.bounced[patch]);
+    };
+    const auto gatherAt = [&](Index patch) {
+        glm::vec3 light = links.gatherAt(patch, layer.reflected);
+        if (layer.doorway == nullptr) return light;
+        for (const Glimpse& glimpse : layer.doorway->glimpsesOf(patch))
+            light += glimpse.gain(layer.reflected) * glimpse.weight;
+        return light;
     };
     std::vector<glm::vec3> before(patches.size());
     std::vector<glm::vec3> after(patches.size());
@@ -77,19 +85,20 @@ void LayerSolver::bounce(Layer& layer) const {
     // The last bounce is the final gather's.
     for (int count = 1; count < most && !settling.settled(); ++count) {
         reflect();
-        parallelFor(patches.size(), [&](std::size_t i) {
-            after[i] = links.gatherAt(patches[i], layer.reflected);
-            if (layer.doorway != nullptr) {
-                for (const Glimpse& glimpse : layer.doorway->glimpsesOf(patches[i]))
-                    after[i] += glimpse.gain(layer.reflected) * glimpse.weight;
-            }
-            layer.bounced[patches[i]] = after[i];
-        });
+        parallelFor(patches.size(),
+                    [&](std::size_t i) { layer.bounced[patches[i]] = after[i] = gatherAt(patches[i]); });
         settling.add(before, after);
         std::swap(before, after);
     }
     layer.bounced = smoothed(transport_.set, transport_.neighbors, layer.bounced);
     reflect();
+    if (settling.settled()) return;
+
+    // With few bounces, the last one alone may reach a wall, which must then count as lit.
+    layer.lastBounce.resize(rooms_.size());
+    parallelFor(patches.size(), [&](std::size_t i) {
+        layer.lastBounce[patches[i]] = gatherAt(patches[i]) - layer.bounced[patches[i]];
+    });
 }
 
 }  // namespace sconce::baking

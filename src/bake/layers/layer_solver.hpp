@@ -12,7 +12,7 @@ public:
     /// Sets `direct` roughly, with a few rays for each patch.
     void estimateDirect(Layer& layer) const;
 
-    /// Sets `bounced` and `reflected` from `direct`. It visits only the rooms that the light reaches.
+    /// Sets the bounces and `reflected` from `direct`. It visits only the rooms that the light reaches.
     void bounce(Layer& layer) const;
 
 private:
