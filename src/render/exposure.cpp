@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/math.hpp"
+
 namespace sconce::render {
 namespace {
 
@@ -47,14 +49,31 @@ float stopsFor(const ByteImage& picture) {
     return -std::clamp(highlights.value_or(*white), *white, *white + kMostDarkening);
 }
 
+// Far below what its weakest light gives, all that a baked level holds is what seeps through cracks, and rounding.
+float mostStopsFor(const Scene& scene) {
+    constexpr float kDimmestOfSun = 1.0f / 1024, kDimmestOfLamp = 1.0f / 128;
+    constexpr float kNone = std::numeric_limits<float>::infinity();
+    if (scene.lightmaps.empty()) return kNone;
+    const float usualWay = maxComponent(boundsOf(scene).size()) / 4;
+    float dimmest = kNone;
+    for (const Light& light : scene.lights) {
+        const float share = light.type == LightType::Directional ? kDimmestOfSun : kDimmestOfLamp / square(usualWay);
+        const float level = maxComponent(light.color) * light.intensity / kPi * share;
+        if (level > 0) dimmest = std::min(dimmest, level);
+    }
+    return dimmest == kNone ? kNone : -std::log2(dimmest);
+}
+
 }  // namespace
+
+ExposureMeter::ExposureMeter(const Scene& scene) : mostStops_(mostStopsFor(scene)) {}
 
 float ExposureMeter::measureStops(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting) {
     if (!target_) target_.emplace(gpu::Target::Layout{.size = kMeterSize, .format = gpu::TargetFormat::Rgba8});
     target_->bind();
     passes.draw(Mode::Meter, viewpoint, lighting);
     target_->read(picture_);
-    return stopsFor(picture_);
+    return std::min(stopsFor(picture_), mostStops_);
 }
 
 float ExposureMeter::exposureFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, double time,

@@ -127,7 +127,7 @@ private:
     render::Context context_;
     render::Passes passes_{context_};
     render::Lighting lighting_{context_};
-    render::ExposureMeter meter_;
+    render::ExposureMeter meter_{context_.world.scene()};
     std::optional<render::HudPainter> hudPainter_;
     std::optional<gpu::Target> target_;
     render::Presenter presenter_{context_};

@@ -200,6 +200,29 @@ TEST(SwitchableLights, DimAndRecolourWithTheirBounce) {
     EXPECT_EQ(lightInRooms(stage, 2), std::vector<float>(2, 0));
 }
 
+TEST(SwitchableLights, KeepALoneBounceWhereNothingElseReaches) {
+    Scene scene = twoRoomsLitBy(0);
+    const Camera wallBesideTheDoorway{.position = {6, 1.5f, 1.3f}, .lookAt = {4, 1.5f, 1.3f}, .fov = 25};
+    const auto lightOnWall = [&] {
+        Stage stage(baked(scene, {.atlas = 96, .samples = 128, .bounces = 1, .targets = {Target::Float}}), kLighting);
+        return lightIn(stage, wallBesideTheDoorway);
+    };
+    const float expected = lightOnWall();
+    scene.lights[0].mode = LightMode::Switchable;
+    EXPECT_NEAR(lightOnWall(), expected, 0.15f * expected);
+}
+
+TEST(SwitchableLights, AllOffLeaveARoomDarkWhateverSeepsIn) {
+    Scene scene = roomsInARow(1);
+    scene.lights.push_back({.name = "lamp", .mode = LightMode::Switchable, .intensity = 10, .position = {2, 2.5f, 0}});
+    scene.ambient = glm::vec3(1e-4f);
+    Stage stage(baked(scene, {.atlas = 48, .samples = 8}));
+    stage.view.camera = acrossRoom(0);
+    EXPECT_GT(middleOf(stage.renderer.capture(stage.view)).g, 100);
+    stage.world.set("lamp", 0);
+    EXPECT_LT(middleOf(stage.renderer.capture(stage.view)).g, 30);
+}
+
 TEST(SwitchableLights, GiveTheSameBytesOnAnyNumberOfThreads) {
     Scene scene = twoRoomsLitBy(0);
     scene.lights[0].mode = LightMode::Switchable;
