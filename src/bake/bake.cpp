@@ -26,6 +26,8 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     job.beginStage(Stage::Unwrap);
     if (freezeLoneActor(scene))
         job.warn("the level is one moving model, so it is baked standing still, in its rest pose");
+    if (scene.probeSettings.type == ProbeType::Plane && scene.ambient == glm::vec3(0))
+        job.warn("the light plane lights upright faces by the ambient light alone, and this level has none");
     addDoorLeaves(scene);
     Geometry geometry =
         collectGeometry(scene, addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1));

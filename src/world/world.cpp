@@ -73,9 +73,11 @@ void World::set(std::string_view name, float value) {
         names.push_back(scene().lights[i].name);
         if (names.back() == name) setLightLevel(name, value);
     }
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-        throw Error(noSuchName("door or switchable light", name, names));
-    }
+    if (std::find(names.begin(), names.end(), name) != names.end()) return;
+    const auto isBaked = [&](const Light& light) { return light.name == name && light.mode == LightMode::Baked; };
+    const bool baked = std::any_of(scene().lights.begin(), scene().lights.end(), isBaked);
+    throw Error(noSuchName("door or switchable light", name, names) +
+                (baked ? R"(; the light of that name needs "mode": "switchable")" : ""));
 }
 
 void World::setTransform(int instance, const glm::mat4& worldFromObject) {

@@ -90,6 +90,11 @@ TEST_F(SceneFile, AnUnknownKeyIsAWarningWithTheNearestKnownOne) {
         mentions(warnings, {"scene.json: lights[1]", "\"intensty\"", "\"intensity\"", "\"Camera\"", "\"camera\""}));
 }
 
+TEST_F(SceneFile, KeysThatDoNothingAloneAreWarnings) {
+    read(R"("materials": {"tin": {"metallic": 1}}, "lights": [{"outer_cone": 50}], "emitters": [{"life": 2}])");
+    EXPECT_TRUE(mentions(warnings, {"materials.tin", "\"pbr\"", "lights[0]", "\"spot\"", "emitters[0]", "a rate"}));
+}
+
 TEST_F(SceneFile, ErrorsGiveTheLineOrTheKeyPath) {
     EXPECT_TRUE(mentions(errorOfKeys("\n\n\"ambient\": [1, 2,, 3]"), {"scene.json: line 3, column 18"}));
     EXPECT_TRUE(mentions(errorOfKeys("\"exposure\": 1,\n"), {"line 2", "comma"}));

@@ -164,6 +164,14 @@ TEST(LightPlane, ShadesByItsFormula) {
     }
 }
 
+TEST(LightPlane, AsksForAnAmbientLight) {
+    Scene scene = roomsInARow(1);
+    scene.probeSettings.type = ProbeType::Plane;
+    const std::vector<std::string> warnings = bake(scene, {.atlas = 32, .samples = 1}).report.warnings;
+    EXPECT_TRUE(
+        std::ranges::any_of(warnings, [](const std::string& text) { return text.find("ambient") != text.npos; }));
+}
+
 TEST(LightPlane, FitsTheLevelAndBlurs) {
     Scene scene;
     addRoom(scene, {{10, 0, -2}, {18, 3, 2}}, lambert(glm::vec3(0)));

@@ -7,6 +7,7 @@
 #include "io/level/actor_keys.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
+#include "io/level/idle_keys.hpp"
 #include "io/level/level_tally.hpp"
 #include "io/level/placer.hpp"
 #include "io/level/scene_keys.hpp"
@@ -228,6 +229,7 @@ Model readSceneFile(JsonDocument& document, const std::filesystem::path& folder,
                     const WarningSink& warn) {
     Model model = SceneFileReader(folder, formats, warn).read(document.root());
     document.warnOfUnknownKeys(warn);
+    warnOfIdleKeys(document.root(), warn);
     return model;
 }
 
