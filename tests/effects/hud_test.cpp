@@ -55,6 +55,15 @@ TEST_P(Huds, SpritesAreUprightAndCanBeCutFromASheet) {
     EXPECT_THROW(hud.sprite(nullptr, {}), Error);
 }
 
+TEST_P(Huds, AMagnifiedSpriteTakesNothingFromItsNeighbourOnTheSheet) {
+    const BytePixel red(255, 0, 0, 255);
+    const auto sheet =
+        std::make_shared<const ByteImage>(paint(8, 4, [&](int x, int) { return x < 4 ? red : BytePixel(255); }));
+    Hud hud;
+    hud.sprite(sheet, {{0, 0}, {16, 16}}, {.part = {{0, 0}, {4, 4}}});
+    EXPECT_EQ(pictureOf(hud, shot()).at(15, 8), red);
+}
+
 TEST_P(Huds, AWindowShowsWhatACaptureDoes) {
     Hud hud;
     hud.text("Hi", {2, 2}, {.outline = {1, 0, 0, 1}});

@@ -16,6 +16,7 @@ HudPainter::HudPainter(const Context& context)
     point(0, 4, offsetof(Corner, clipAndTexel));
     point(1, 4, offsetof(Corner, color));
     point(2, 1, offsetof(Corner, kind));
+    point(3, 4, offsetof(Corner, part));
 }
 
 void HudPainter::uploadNewImages(const Hud& hud) {
@@ -48,7 +49,8 @@ void HudPainter::drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewS
             const glm::vec2 share = (quad.place.corner + corner * quad.place.size) / glm::vec2(viewSize);
             corners_.push_back({{2 * share.x - 1, 1 - 2 * share.y, quad.part.corner + corner * quad.part.size},
                                 quad.color,
-                                static_cast<float>(quad.kind)});
+                                static_cast<float>(quad.kind),
+                                {quad.part.corner + quad.part.size / 2.0f, glm::abs(quad.part.size) / 2.0f}});
         }
     }
     buffer_.write(corners_);

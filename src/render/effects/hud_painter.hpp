@@ -20,6 +20,7 @@ private:
         glm::vec4 clipAndTexel;
         glm::vec4 color;
         float kind;
+        glm::vec4 part;
     };
 
     void uploadNewImages(const Hud& hud);

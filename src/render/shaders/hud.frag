@@ -8,6 +8,7 @@ uniform sampler2D uImage;  // The sprite, or the font.
 in vec2 vTexel;
 flat in vec4 vColor;
 flat in int vKind;
+flat in vec4 vPart;
 out vec4 fragColor;
 
 // Lengths are in the font's texels, of which a line has 54.
@@ -18,7 +19,11 @@ float inkOf(float code, float pixel) {
 }
 
 void main() {
-    vec4 texel = texture(uImage, vTexel / vec2(textureSize(uImage, 0)));
+    // Filtering stays within a sprite's part, since its neighbours on a sheet touch it.
+    vec2 reach = max(vPart.zw - 0.5 * max(fwidth(vTexel), 1.0), 0.0);
+    vec2 place = vKind <= GLYPH_OUTLINE ? vTexel : clamp(vTexel, vPart.xy - reach, vPart.xy + reach);
+    vec2 size = vec2(textureSize(uImage, 0));
+    vec4 texel = textureGrad(uImage, place / size, dFdx(vTexel) / size, dFdy(vTexel) / size);
     float ink = inkOf(texel.r, max(abs(dFdx(vTexel.x)), 1e-6));
     vec4 color = vColor * (vKind == PLAIN ? vec4(1.0) : vKind <= GLYPH_OUTLINE ? vec4(1.0, 1.0, 1.0, ink) : texel);
     fragColor = vec4(color.rgb, 1.0) * color.a;
