@@ -26,6 +26,10 @@ Scene previewOf(const Geometry& geometry, const Atlas& atlas, const TexelSet& se
     Scene scene = *geometry.scene;
     replaceWithUnwrapped(scene, geometry, atlas);
     scene.reflections.cubemaps.clear();
+    // Their layers come later, and until then they shine in real time.
+    for (Light& lamp : scene.lights) {
+        if (lamp.mode == LightMode::Switchable) lamp.mode = LightMode::Dynamic;
+    }
     BakeReport unused;
     for (const LightMips& page : makeLightMips(atlas, set, light, {}, unused)) {
         scene.lightmaps.push_back(packLight(page, Target::Float).lightmap);

@@ -66,6 +66,16 @@ TEST(Job, ItHandsOutAPreviewAndCanBeCancelled) {
     EXPECT_WITHIN(LightMeter(soFar).at(point), LightMeter(bake(stillLife(), quickly(64))).at(point), 0.1f);
 }
 
+TEST(Job, APreviewShowsSwitchableLightsInRealTime) {
+    Scene scene = stillLife();
+    scene.lights = {{.mode = LightMode::Switchable}};
+    std::vector<Light> shown;
+    BakeOptions options = quickly(64);
+    options.onPreview = [&](const Scene& preview) { shown = preview.lights; };
+    EXPECT_EQ(bake(scene, options).scene.lights.at(0).mode, LightMode::Switchable);
+    EXPECT_EQ(shown.at(0).mode, LightMode::Dynamic);
+}
+
 TEST(Job, BadRequestsAreRefused) {
     EXPECT_THROW(bake(Scene()), Error);
     EXPECT_THROW(bake(stillLife(), {.atlas = 8192}), Error);
