@@ -72,6 +72,7 @@ TextureSupport queryTextureSupport(GlLoader loader);
 
 /// Draws a world with the host's OpenGL context. The world must outlive it, and the context must be current in every
 /// call, the destructor included. Each call throws `Error` for a view or a level that the GPU cannot draw.
+/// If another world is assigned to its own, as for the next level, the next drawing uploads that.
 /// It sets the OpenGL state that it needs and does not restore the host's, but leaves none of its own vertex arrays,
 /// samplers or programs bound.
 class Renderer {

@@ -103,6 +103,7 @@ public:
     // Actors.
 
     /// Makes a prefab of all that a loaded model draws, with its clips. Returns its index in `Scene::prefabs`.
+    /// A name that is taken is refused.
     int addPrefab(std::string name, Scene model);
     int findPrefab(std::string_view name) const;
     const SpawnPoint& findSpawnPoint(std::string_view name) const;
@@ -170,8 +171,9 @@ public:
 
     // The scene's own lists, by index.
 
-    /// Not for the parts of actors.
+    /// Not for the parts of actors, nor for what has a lightmap: a bake fixes that in the world's own space.
     void setTransform(int instance, const glm::mat4& worldFromObject);
+    /// Baked light does not follow, except for the colour, intensity and level of a switchable light.
     void setLight(int index, const Light& light);
     int findMaterial(std::string_view name) const;
     int addMaterial(const Material& material);
@@ -182,6 +184,10 @@ public:
 
     // For renderers.
 
+    /// No other world has had it, so it changes when another is assigned to this one.
+    std::uint64_t serial() const;
+    /// As the level began, which is how its cubemaps show them.
+    std::span<const Light> firstLights() const;
     /// Empty unless the instance is skinned. For each joint, `vec4(position, 1) * rows` is in the instance's space.
     std::span<const glm::mat3x4> jointRows(int instance) const;
     /// In the instance's own space, as it is posed.

@@ -204,7 +204,9 @@ void Device::finish() {
     glFinish();
     const GLenum error = glGetError();
     if (error == GL_OUT_OF_MEMORY) throw Error("the GPU is out of memory");
-    if (error != GL_NO_ERROR) throw Error(fmt::format("the driver reports OpenGL error {:#06x}", error));
+    if (error != GL_NO_ERROR)
+        throw Error(
+            fmt::format("the driver reports OpenGL error {:#06x}, from this frame or left pending before it", error));
 }
 
 }  // namespace sconce::gpu

@@ -56,7 +56,7 @@ render::Viewpoint viewpointOf(const View& view) {
 class Renderer::Implementation {
 public:
     Implementation(GlLoader loader, const World& world, const RenderOptions& options)
-        : device_(loader), context_(makeContext(device_, shaders_, world, options)) {
+        : device_(loader), context_(makeContext(device_, shaders_, world, options)), worldSerial_(world.serial()) {
         passes_.add(std::make_unique<render::MeshPass>(context_));
         if (world.scene().terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
         if (!world.scene().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
@@ -66,6 +66,8 @@ public:
         passes_.add(std::make_unique<render::ParticlePass>(context_));
         device_.endFrame();
     }
+
+    std::uint64_t worldSerial() const { return worldSerial_; }
 
     FrameStatistics draw(const View& view, const Destination& destination) {
         render::Viewpoint viewpoint = viewpointOf(view);
@@ -125,6 +127,7 @@ private:
     gpu::Device device_;
     render::ShaderLibrary shaders_{device_};
     render::Context context_;
+    std::uint64_t worldSerial_;
     render::Passes passes_{context_};
     render::Lighting lighting_{context_};
     render::ExposureMeter meter_{context_.world.scene()};
@@ -149,6 +152,7 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
 Renderer::Implementation& Renderer::rebuilt() {
+    if (implementation_ && implementation_->worldSerial() != world_->serial()) implementation_.reset();
     if (!implementation_) implementation_ = std::make_unique<Implementation>(loader_, *world_, options_);
     return *implementation_;
 }

@@ -68,6 +68,9 @@ glm::mat4 World::State::worldFromPrefab(int actor) const {
 }
 
 int World::addPrefab(std::string name, Scene model) {
+    const auto hasName = [&](const Prefab& other) { return !name.empty() && other.name == name; };
+    if (std::any_of(scene().prefabs.begin(), scene().prefabs.end(), hasName))
+        throw Error("addPrefab", "there is a prefab \"" + name + "\" already");
     world::prepare(model);
     Prefab prefab = world::absorb(state_->scene, std::move(model));
     prefab.name = std::move(name);

@@ -40,6 +40,8 @@ struct Body {
 /// The scene and all that `World` keeps beside it. Its methods trust their arguments.
 struct World::State {
     Scene scene;
+    std::uint64_t serial = 0;
+    std::vector<Light> firstLights;
     Revisions revisions;
     double time = 0;
     Particles particles;

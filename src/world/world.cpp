@@ -1,5 +1,7 @@
 #include "sconce/world.hpp"
 
+#include <atomic>
+
 #include "scene/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
@@ -9,7 +11,10 @@
 namespace sconce {
 
 World::World(Scene scene) : state_(std::make_unique<State>()) {
+    static std::atomic<std::uint64_t> made = 0;
     world::prepare(scene);
+    state_->serial = ++made;
+    state_->firstLights = scene.lights;
     state_->particles = Particles(scene.emitters, scene.materials.size());
     state_->lightSlots.resize(scene.lights.size());
     state_->scene = std::move(scene);
@@ -31,6 +36,14 @@ const Scene& World::scene() const {
 
 const World::Revisions& World::revisions() const {
     return state_->revisions;
+}
+
+std::uint64_t World::serial() const {
+    return state_->serial;
+}
+
+std::span<const Light> World::firstLights() const {
+    return state_->firstLights;
 }
 
 double World::time() const {
@@ -85,6 +98,7 @@ void World::setTransform(int instance, const glm::mat4& worldFromObject) {
     validate(worldFromObject, instance);
     Instance& moved = state_->scene.instances[instance];
     world::require(moved.actor < 0, "setTransform", "the instance is part of an actor, and moves with that");
+    world::require(moved.lightmap < 0, "setTransform", "the instance is baked; make its kind dynamic to move it");
     moved.worldFromObject = worldFromObject;
     ++state_->revisions.transforms;
     if (moved.kind == ObjectKind::Dynamic) return;

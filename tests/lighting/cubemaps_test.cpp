@@ -138,6 +138,10 @@ TEST(Cubemaps, GoDarkWithTheirRoom) {
     EXPECT_GT(on, 0.1f);
     stage.world.set("lamp", 0.2f);
     EXPECT_NEAR(middleOf(stage.draw()).g, 0.2f * on, 0.02f * on);
+
+    stage.world.setLightColor("lamp", {1, 0.5f, 1});
+    stage.renderer.forgetContext();
+    EXPECT_NEAR(middleOf(stage.draw()).g, 0.1f * on, 0.02f * on) << "as a renderer made later sees it";
 }
 
 TEST(Cubemaps, AHutOutdoorsGetsItsOwn) {

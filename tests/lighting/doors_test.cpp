@@ -173,6 +173,11 @@ TEST(Doors, AreKeptOnlyWhereTheyMatter) {
     EXPECT_LT(report.layerTexels, 3U * 256 * 256);
 }
 
+TEST(BakedWalls, CannotBeMoved) {
+    World world(baked(roomsInARow(1), {.atlas = 32, .samples = 1}));
+    EXPECT_THROW(world.setTransform(0, placement({1, 0, 0})), Error);
+}
+
 TEST(SwitchableLights, DimAndRecolourWithTheirBounce) {
     Scene scene = roomsInARow(2);
     scene.lights = {lampAt({2, 2.5f, 0}), lampAt({1, 1, 1}, 2)};

@@ -137,6 +137,15 @@ TEST_P(Host, NeitherSideIsUpsetByTheOthersState) {
     }
 }
 
+TEST_P(Host, TheRendererFollowsItsWorldToTheNextLevel) {
+    const Scene next = floorScene({.emission = {0, 1, 0}});
+    Stage stage(yard(), {.api = GetParam()});
+    stage.draw();
+    stage.world = World(next);
+    stage.view.camera = next.camera;
+    EXPECT_TRUE(near(glm::vec3(middleOf(stage.draw())), {0, 1, 0}, 0.01f));
+}
+
 TEST_P(Host, ALostContextIsRebuiltAndTheNextOnesNamesAreLeftAlone) {
     std::optional<HeadlessContext> context(GetParam());
     const World world(yard());

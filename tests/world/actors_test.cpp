@@ -73,6 +73,7 @@ TEST(Actors, ALoadedModelBecomesAPrefabWithItsOwnTextures) {
     scene.textures = {{.name = "other", .image = ByteImage(1, 1)}};
     World world(std::move(scene));
     world.addPrefab("guest", model);
+    EXPECT_THROW(world.addPrefab("guest", model), Error);
     const ActorId guest = world.spawn("guest", placement({0, 10, 0}));
     world.play(guest, "bow", {.fade = 0, .loop = false});
     world.advance(2);

@@ -5,9 +5,10 @@
 namespace sconce::world {
 namespace {
 
-glm::vec3 usualWeight(const Scene& scene, const LightLayer& layer) {
+glm::vec3 usualWeight(const World& world, const LightLayer& layer) {
     if (!layer.doors.empty() || layer.light < 0) return glm::vec3(0);
-    return scene.lights[layer.light].color * scene.lights[layer.light].intensity;
+    const Light& light = world.firstLights()[layer.light];
+    return light.color * light.intensity;
 }
 
 void addToPlane(const LightLayer& layer, const glm::vec3& weight, HdrImage& plane) {
@@ -33,10 +34,10 @@ LiveProbes::LiveProbes(const World& world) : scene_(world.scene()), weights_(wor
     summed_.resize(usualMeans_.size());
     for (std::size_t index = 0; index < scene_.lightLayers.size(); ++index) {
         const LightLayer& layer = scene_.lightLayers[index];
-        addToPlane(layer, usualWeight(scene_, layer), usualPlane_);
+        addToPlane(layer, usualWeight(world, layer), usualPlane_);
         for (std::size_t i = 0; i < layer.probes.size(); ++i) {
             terms_[layer.probes[i]].push_back({index, &layer.probeLight[i]});
-            usualMeans_[layer.probes[i]] += usualWeight(scene_, layer) * meanLight(layer.probeLight[i]);
+            usualMeans_[layer.probes[i]] += usualWeight(world, layer) * meanLight(layer.probeLight[i]);
         }
     }
 }
