@@ -91,7 +91,7 @@ public:
                 };
                 // Most charts are flat, and the short ray need not pass all that is piled over them.
                 Hit floor = ownChartOnly ? floorWithin(2 * kProbeHeight * texel_) : Hit();
-                if (!floor) floor = floorWithin(texel_);
+                if (!floor && !(ownChartOnly && isPlainlyFlat())) floor = floorWithin(texel_);
                 if (floor && (ownChartOnly || isLevelWith(floor))) return Site(geometry_, floor, texel_);
             }
         }
@@ -99,6 +99,14 @@ public:
     }
 
 private:
+    bool isPlainlyFlat() const {
+        constexpr std::size_t kFewFaces = 8;
+        const std::vector<Index>& faces = atlas_.charts[face_.chart].faces;
+        return faces.size() <= kFewFaces && std::ranges::all_of(faces, [&](Index face) {
+                   return glm::dot(geometry_.normal(geometry_.faces[face]), point_.faceNormal) > 0.9999f;
+               });
+    }
+
     bool isLevelWith(const Hit& floor) const {
         return std::abs(floor.distance - texel_) < kCoverHeight * texel_ &&
                glm::dot(geometry_.normal(geometry_.faces[floor.face]), point_.faceNormal) > 0.9f;
