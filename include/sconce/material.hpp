@@ -46,8 +46,9 @@ enum class MapSlot {
     Metallic,
     Occlusion,
     Opacity,
+    Transmission,
 };
-inline constexpr int kMapSlotCount = 10;
+inline constexpr int kMapSlotCount = 11;
 
 inline bool holdsSrgb(MapSlot slot) {
     return slot == MapSlot::Color || slot == MapSlot::Emission || slot == MapSlot::Specular;
@@ -70,6 +71,9 @@ struct Material {
 
     float metallic = 0;
     float roughness = 1;
+
+    /// Makes it thin glass, which passes this share of the light times its colour, less what it reflects.
+    float transmission = 0;
 
     AlphaMode alphaMode = AlphaMode::Opaque;
     float opacity = 1;

@@ -24,7 +24,8 @@ constexpr std::array<SlotNames, kMapSlotCount> kSlotNames{{{"COLOR_MAP", "uColor
                                                            {"ROUGHNESS_MAP", "uRoughnessMap"},
                                                            {"METALLIC_MAP", "uMetallicMap"},
                                                            {"OCCLUSION_MAP", "uOcclusionMap"},
-                                                           {"OPACITY_MAP", "uOpacityMap"}}};
+                                                           {"OPACITY_MAP", "uOpacityMap"},
+                                                           {"TRANSMISSION_MAP", "uTransmissionMap"}}};
 
 bool hasHighlight(const Material& material) {
     return material.shading == Shading::Phong || material.shading == Shading::BlinnPhong;

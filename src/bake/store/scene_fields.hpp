@@ -10,8 +10,8 @@ namespace sconce::baking {
 SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices);
 SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
 SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
-              alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength, hideTiling,
-              maps);
+              transmission, alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength,
+              hideTiling, maps);
 SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direction, angle, radius, range, innerCone,
               outerCone);
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);

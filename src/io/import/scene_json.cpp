@@ -68,6 +68,7 @@ Json materialJson(const Material& material) {
               {"reflectivity", material.reflectivity},
               {"metallic", material.metallic},
               {"roughness", material.roughness},
+              {"transmission", material.transmission},
               {"alpha_mode", wordFor(material.alphaMode, kAlphaModeWords)},
               {"opacity", material.opacity},
               {"alpha_cutoff", material.alphaCutoff},

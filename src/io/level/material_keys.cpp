@@ -42,6 +42,7 @@ Material readMaterial(const JsonNode& node, const std::function<int(const JsonNo
     if (material.map(MapSlot::Emission)) material.emission = glm::vec3(1);
     if (material.map(MapSlot::Specular)) material.specular = glm::vec3(1);
     if (material.map(MapSlot::Metallic)) material.metallic = 1;
+    if (material.map(MapSlot::Transmission)) material.transmission = 1;
 
     node["shading"].readWord(material.shading, kShadingWords);
     node["color"].readColor(material.color, kZeroToOne);
@@ -52,6 +53,7 @@ Material readMaterial(const JsonNode& node, const std::function<int(const JsonNo
     node["reflectivity"].read(material.reflectivity, kZeroToOne);
     node["metallic"].read(material.metallic, kZeroToOne);
     node["roughness"].read(material.roughness, kZeroToOne);
+    node["transmission"].read(material.transmission, kZeroToOne);
     node["alpha_mode"].readWord(material.alphaMode, kAlphaModeWords);
     node["opacity"].read(material.opacity, kZeroToOne);
     node["alpha_cutoff"].read(material.alphaCutoff, kNotNegative);

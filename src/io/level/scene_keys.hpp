@@ -26,8 +26,8 @@ inline constexpr auto kWrapWords = wordsOf("repeat", "mirror", "clamp");
 inline constexpr auto kFilterWords = wordsOf("linear", "nearest");
 inline constexpr auto kChannelWords = wordsOf("r", "g", "b", "a");
 inline constexpr std::array<const char*, kMapSlotCount> kMapKeys{
-    "color_map",     "emission_map",  "specular_map", "normal_map",    "gloss_map",
-    "shininess_map", "roughness_map", "metallic_map", "occlusion_map", "opacity_map"};
+    "color_map",     "emission_map", "specular_map",  "normal_map",  "gloss_map",       "shininess_map",
+    "roughness_map", "metallic_map", "occlusion_map", "opacity_map", "transmission_map"};
 
 /// Throws unless the document's `version` is `newest` or an earlier one.
 void checkVersion(const JsonNode& root, int newest);
