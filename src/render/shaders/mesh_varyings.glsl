@@ -17,7 +17,7 @@ centroid VARYING vec2 vLightmapUv;  // A pixel's centre may lie outside the tria
 VARYING vec2 vLightmapUv;
 #endif
 
-const int COMMON_TRANSFORM = 10;
+const int COMMON_TRANSFORM = 11;  // After those of the map slots.
 uniform mat3x2 uUvTransforms[COMMON_TRANSFORM + 1];
 
 vec2 mapUv(int slot, vec2 uv) {
