@@ -1,6 +1,8 @@
 #include "io/level/gltf_mesh.hpp"
 
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -58,30 +60,60 @@ void applyMorphs(const GltfFile& file, const tinygltf::Primitive& primitive, std
     }
 }
 
-// Keeps the four strongest joints of each vertex, from any number of sets.
+struct Influence {
+    float joint = 0;
+    float weight = 0;
+};
+
+// Leaves the four heaviest, with weights that sum to 1. A joint that is listed twice counts with both of its weights.
+void keepHeaviest(std::vector<Influence>& influences) {
+    std::sort(influences.begin(), influences.end(), [](Influence a, Influence b) { return a.joint < b.joint; });
+    for (std::size_t i = 1; i < influences.size(); ++i) {
+        if (influences[i].joint == influences[i - 1].joint)
+            influences[i].weight += std::exchange(influences[i - 1].weight, 0.0f);
+    }
+    std::sort(influences.begin(), influences.end(),
+              [](Influence a, Influence b) { return std::tie(b.weight, a.joint) < std::tie(a.weight, b.joint); });
+    influences.resize(4);
+    float sum = 0;
+    for (const Influence& influence : influences) sum += influence.weight;
+    if (sum == 0 || !std::isfinite(sum)) {
+        influences = {{influences[0].joint, 1}, {}, {}, {}};
+    } else {
+        for (Influence& influence : influences) influence.weight /= sum;
+    }
+}
+
 void readInfluences(const GltfFile& file, const Attributes& attributes, std::size_t jointCount,
                     const std::string& where, Mesh& mesh) {
-    const auto limit = static_cast<float>(std::min<std::size_t>(jointCount, 1 << 16));
-    for (int set = 0;; ++set) {
-        const auto joints = readAttribute<glm::vec4>(file, attributes, fmt::format("JOINTS_{}", set), mesh);
-        const auto weights = readAttribute<glm::vec4>(file, attributes, fmt::format("WEIGHTS_{}", set), mesh);
-        if (joints.empty() || weights.empty()) break;
+    constexpr std::string_view kJoints = "JOINTS_";
+    std::vector<std::pair<std::vector<glm::vec4>, std::vector<glm::vec4>>> sets;
+    for (const auto& attribute : attributes) {
+        const std::string& name = attribute.first;
+        if (!name.starts_with(kJoints)) continue;
+        auto weights = readAttribute<glm::vec4>(file, attributes, "WEIGHTS_" + name.substr(kJoints.size()), mesh);
         require(allFinite(weights), where, "has a weight that is not a finite number");
-        mesh.joints.resize(joints.size(), {0, 0, 0, 0});
-        mesh.weights.resize(joints.size(), glm::vec4(0));
-        for (std::size_t i = 0; i < 4 * joints.size(); ++i) {
-            const float joint = joints[i / 4][i % 4], weight = weights[i / 4][i % 4];
-            float* kept = &mesh.weights[i / 4].x;
-            const auto weakest = static_cast<int>(std::min_element(kept, kept + 4) - kept);
-            if (weight <= kept[weakest]) continue;
-            require(joint >= 0 && joint < limit, where, "uses a joint that its skin lacks");
-            kept[weakest] = weight;
-            mesh.joints[i / 4][weakest] = static_cast<std::uint16_t>(joint);
-        }
+        if (!weights.empty())
+            sets.emplace_back(readAttribute<glm::vec4>(file, attributes, name, mesh), std::move(weights));
     }
-    for (glm::vec4& weights : mesh.weights) {
-        const float sum = weights.x + weights.y + weights.z + weights.w;
-        weights = sum > 0 && std::isfinite(sum) ? weights / sum : glm::vec4(1, 0, 0, 0);
+    if (sets.empty()) return;
+
+    const auto limit = static_cast<float>(std::min<std::size_t>(jointCount, 1 << 16));
+    std::vector<Influence> influences;
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        influences.clear();
+        for (const auto& [joints, weights] : sets) {
+            for (int i = 0; i < 4; ++i) {
+                const Influence influence{joints[vertex][i], weights[vertex][i]};
+                if (influence.weight <= 0) continue;
+                require(influence.joint >= 0 && influence.joint < limit, where, "uses a joint that its skin lacks");
+                influences.push_back(influence);
+            }
+        }
+        keepHeaviest(influences);
+        mesh.joints.emplace_back(influences[0].joint, influences[1].joint, influences[2].joint, influences[3].joint);
+        mesh.weights.emplace_back(influences[0].weight, influences[1].weight, influences[2].weight,
+                                  influences[3].weight);
     }
 }
 
