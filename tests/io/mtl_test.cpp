@@ -109,5 +109,33 @@ TEST_F(Mtl, LibraryNamesMayHoldSpacesAndBackslashes) {
     }
 }
 
+TEST_F(Mtl, GlassPassesTheColourOfItsFilter) {
+    const auto passed = [&](const std::string& statements) {
+        const Material material = read("Kd 0.01 0.01 0.01\n" + statements);
+        EXPECT_EQ(material.alphaMode, AlphaMode::Opaque) << statements;
+        return material.transmission * material.color;
+    };
+    EXPECT_TRUE(near(passed("Tf 0.2 0.9 0.4\nillum 4"), {0.2f, 0.9f, 0.4f}));
+    EXPECT_TRUE(near(passed("Tf 0.2 0.9 0.4\nd 0.25"), 0.75f * glm::vec3(0.2f, 0.9f, 0.4f)));
+    EXPECT_TRUE(near(passed("Tf 0.8 0.8 0.8\nillum 6"), glm::vec3(0.8f)));
+    EXPECT_TRUE(near(passed("Tf 1 1 1\nillum 7"), glm::vec3(1)));
+    EXPECT_TRUE(near(passed("Tf 0.1 0.1 0.1\nillum 7"), glm::vec3(0.9f))) << "the Cornell box's glass";
+    EXPECT_TRUE(near(passed("Kd 1 0 0\nd 1\nPr 0\nPcr 0.03\nTf 1 1 1"), {1, 0, 0})) << "Blender's";
+}
+
+TEST_F(Mtl, AGreyFilterThatOnlyRepeatsTheOpacityMakesNoGlass) {
+    for (const char* statements :
+         {"Tf 1 1 1", "d 1\nTr 0\nTf 1 1 1\nillum 2", "illum 4\nTf 1 1 1", "Tf 0 0 0", "Tr 0.7\nTf 0.3 0.3 0.3"}) {
+        EXPECT_EQ(read(statements).transmission, 0) << statements;
+    }
+}
+
+TEST_F(Mtl, NumbersOnTheWrongScaleAreNamed) {
+    EXPECT_TRUE(near(read("Kd 230 153 204").color, {0.791f, 0.319f, 0.604f}, 1e-3f));
+    EXPECT_TRUE(mentions(warnings, {"a.mtl: line 4", "230 153 204", "0 to 1", "255"}));
+    EXPECT_EQ(read("d 50").opacity, 1);
+    EXPECT_TRUE(mentions(warnings, {"a.mtl: line 4", "50", "0 to 1"}));
+}
+
 }  // namespace
 }  // namespace sconce::test

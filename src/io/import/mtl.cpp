@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "core/color.hpp"
+#include "core/math.hpp"
 #include "io/import/bump_map.hpp"
 #include "io/import/mtl_map.hpp"
 #include "io/level/files.hpp"
@@ -18,7 +22,9 @@ struct MtlEntry {
     std::optional<float> transparency;
     std::optional<float> roughness;
     std::optional<float> metallic;
-    bool highlights = true;
+    std::optional<glm::vec3> filter;  ///< `Tf`.
+    float illumination = 2;           ///< The number of its lighting model.
+    bool hasBlenderPbr = false;
     bool normalMapMayBeHeights = false;
     bool opacityChannelGiven = false;
 };
@@ -41,6 +47,25 @@ glm::vec3 readMtlColor(StatementReader& in) {
     return glm::max(in.peek().empty() ? glm::vec3(red) : glm::vec3{red, in.number(), in.number()}, 0.0f);
 }
 
+// A colour that is a share of the light, and so cannot pass 1. People paste the bytes from a colour picker.
+glm::vec3 readReflectance(StatementReader& in, const WarningSink& warn) {
+    const glm::vec3 color = readMtlColor(in);
+    const float most = maxComponent(color);
+    if (most <= 2 || most > 255) return color;
+    const glm::vec<3, std::uint8_t> bytes(glm::round(color));
+    const glm::vec3 linear(linearFromSrgb(bytes.r), linearFromSrgb(bytes.g), linearFromSrgb(bytes.b));
+    warn(fmt::format("{}: colours run from 0 to 1, not to 255; {} {} {} is taken for sRGB, as {:.3f} {:.3f} {:.3f}",
+                     in.where(), color.r, color.g, color.b, linear.r, linear.g, linear.b));
+    return linear;
+}
+
+float readFraction(StatementReader& in, const WarningSink& warn) {
+    const float given = in.number(), fraction = std::clamp(given, 0.0f, 1.0f);
+    if (fraction != given)
+        warn(fmt::format("{}: {} is not from 0 to 1, and is taken as {}", in.where(), given, fraction));
+    return fraction;
+}
+
 void readMtlMap(StatementReader& in, MapSlot slot, const std::filesystem::path& folder, TextureLoader& textures,
                 MtlEntry& entry) {
     const bool bump = in.keyword().ends_with("bump");
@@ -56,11 +81,12 @@ void readMtlMap(StatementReader& in, MapSlot slot, const std::filesystem::path& 
     }
 }
 
-void readMtlValue(StatementReader& in, MtlEntry& entry) {
+void readMtlValue(StatementReader& in, MtlEntry& entry, const WarningSink& warn) {
     const std::string& keyword = in.keyword();
-    const auto fraction = [&in] { return std::clamp(in.number(), 0.0f, 1.0f); };
-    if (keyword == "kd") entry.diffuse = glm::min(readMtlColor(in), 1.0f);
-    if (keyword == "ks") entry.material.specular = readMtlColor(in);
+    const auto fraction = [&] { return readFraction(in, warn); };
+    if (keyword == "kd") entry.diffuse = glm::min(readReflectance(in, warn), 1.0f);
+    if (keyword == "ks") entry.material.specular = readReflectance(in, warn);
+    if (keyword == "tf" || keyword == "kt") entry.filter = glm::min(readReflectance(in, warn), 1.0f);
     if (keyword == "ke") entry.material.emission = readMtlColor(in);
     if (keyword == "ns") entry.material.shininess = std::max(in.number(), 0.0f);
     if (keyword == "d" && in.peek() == "-halo") in.word();
@@ -68,7 +94,8 @@ void readMtlValue(StatementReader& in, MtlEntry& entry) {
     if (keyword == "tr") entry.transparency = fraction();
     if (keyword == "pr") entry.roughness = fraction();
     if (keyword == "pm") entry.metallic = fraction();
-    if (keyword == "illum") entry.highlights = in.number() >= 2;
+    if (keyword == "illum") entry.illumination = in.number();
+    if (keyword == "pcr") entry.hasBlenderPbr = true;
 }
 
 void readMtlFile(const std::filesystem::path& path, const std::set<std::string>& wanted, TextureLoader& textures,
@@ -84,11 +111,38 @@ void readMtlFile(const std::filesystem::path& path, const std::set<std::string>&
             } else if (const std::optional<MapSlot> slot = slotOf(in.keyword()); slot && reading) {
                 readMtlMap(in, *slot, path.parent_path(), textures, entries.back());
             } else if (reading) {
-                readMtlValue(in, entries.back());
+                readMtlValue(in, entries.back(), warn);
             }
         } catch (const Error& error) {
             warn(std::string(error.what()) + "; the line is ignored");
         }
+    }
+}
+
+// The colour of the light that passes, if it is glass. A coloured `Tf` always means that. A grey one often does not:
+// 3ds Max and Maya write their opacity there, and Maya gives every material `illum 4`.
+std::optional<glm::vec3> glassTintOf(const MtlEntry& entry, const Material& material) {
+    const glm::vec3 filter = entry.filter.value_or(glm::vec3(1));
+    if (filter != glm::vec3(filter.r)) return filter;
+    if (material.opacity < 1 || material.map(MapSlot::Opacity)) return std::nullopt;
+
+    const bool refracts = entry.illumination == 6 || entry.illumination == 7;
+    const bool mayBeClear =
+        entry.illumination == 4 || entry.illumination == 9 || !(entry.dissolve || entry.transparency);
+    if (!refracts && !(mayBeClear && filter.r > 0 && filter.r < 1)) return std::nullopt;
+    constexpr float kDarkestGlass = 0.15f;  // Below it, the author gave the share that is stopped.
+    return filter.r < kDarkestGlass ? 1.0f - filter : filter;
+}
+
+void readGlass(const MtlEntry& entry, Material& material) {
+    if (entry.hasBlenderPbr && entry.filter) {  // Blender writes glTF's transmission.
+        material.transmission = maxComponent(*entry.filter);
+    } else if (const std::optional<glm::vec3> tint = glassTintOf(entry, material)) {
+        material.shading = Shading::Pbr;
+        material.color = *tint;
+        material.roughness = entry.roughness.value_or(material.map(MapSlot::Roughness) ? 1 : 0);
+        material.transmission = material.opacity < 1 ? 1 - material.opacity : 1;
+        material.opacity = 1;
     }
 }
 
@@ -103,7 +157,7 @@ Material materialOf(const MtlEntry& entry) {
     material.emission = beside(MapSlot::Emission, material.emission);
     material.specular = beside(MapSlot::Specular, material.specular);
     // An exponent of 0 would wash the whole lit side in the highlight's colour, where its author saw a matte surface.
-    if (!entry.highlights || material.shininess == 0) material.specular = glm::vec3(0);
+    if (entry.illumination < 2 || material.shininess == 0) material.specular = glm::vec3(0);
 
     // MeshLab writes `Tr 1` for opaque, and nobody exports a surface that cannot be seen at all.
     const float transparency = entry.transparency.value_or(0);
@@ -114,6 +168,7 @@ Material materialOf(const MtlEntry& entry) {
         material.roughness = entry.roughness.value_or(1);
         material.metallic = entry.metallic.value_or(material.map(MapSlot::Metallic) ? 1 : 0);
     }
+    readGlass(entry, material);
     return material;
 }
 
