@@ -47,6 +47,11 @@ ByteImage finishImage(const Scene& scene, const Map& roughness, const Map& metal
     return finish;
 }
 
+ByteImage greyImageOf(ByteImage image, int channel) {
+    for (BytePixel& pixel : image.pixels) pixel = {pixel[channel], pixel[channel], pixel[channel], 255};
+    return image;
+}
+
 class MapRewriter {
 public:
     explicit MapRewriter(Scene& scene) : scene_(scene) {}
@@ -75,6 +80,16 @@ public:
         (metallic = both).channel = 2;
     }
 
+    // glTF reads it from red.
+    void rewriteTransmission(Material& material) {
+        Map& map = material.map(MapSlot::Transmission);
+        if (!map || map.channel == 0) return;
+        const auto [entry, added] = greys_.try_emplace({map.texture, map.channel});
+        if (added) entry->second = add(map, greyImageOf(scene_.textures[map.texture].image, map.channel));
+        map.texture = entry->second;
+        map.channel = 0;
+    }
+
 private:
     int add(const Map& source, ByteImage image) {
         scene_.textures.push_back({.name = scene_.textures[source.texture].name, .image = std::move(image)});
@@ -84,6 +99,7 @@ private:
     Scene& scene_;
     std::map<std::tuple<int, bool>, int> normals_;
     std::map<std::tuple<int, int, int, int>, int> finishes_;
+    std::map<std::tuple<int, int>, int> greys_;
 };
 
 }  // namespace
@@ -97,6 +113,7 @@ void makeMapsPlain(Scene& scene) {
     for (Material& material : scene.materials) {
         rewriter.rewriteNormals(material);
         rewriter.rewriteFinish(material);
+        rewriter.rewriteTransmission(material);
         // glTF has no place for these, and the lightmap holds the occlusion already.
         for (const MapSlot slot : {MapSlot::Specular, MapSlot::Gloss, MapSlot::Shininess, MapSlot::Occlusion}) {
             material.map(slot) = {};

@@ -107,6 +107,8 @@ void validate(const Texture& texture, int index) {
 }
 
 void validate(const Material& material, int index, const Scene& scene) {
+    if (!isWithin(material.transmission, 0, 1))
+        throw Error(placeOf("material", index, material.name), "its transmission must be from 0 to 1");
     for (const Map& map : material.maps) {
         if (!map) continue;
         const std::string where = placeOf("material", index, material.name);

@@ -131,5 +131,65 @@ TEST_F(Gltf, EveryIndexAndSizeIsChecked) {
     EXPECT_TRUE(mentions(errorOfFile(path), {"a.gltf", "a b+c.bin", "missing"}));
 }
 
+TEST_F(Gltf, EachExtensionThatIsNotHonouredGetsOneWarning) {
+    import(write(R"("extensionsUsed": ["KHR_materials_sheen", "KHR_texture_transform", "KHR_materials_sheen"],)" +
+                 kStripMesh + "," + kOneNode));
+    EXPECT_TRUE(mentions(warnings, {"a.gltf", "KHR_materials_sheen"}));
+    EXPECT_EQ(std::ranges::count(warnings, '\n'), 1) << warnings;
+}
+
+TEST_F(Gltf, GlassHasItsTransmissionAndItsMap) {
+    writePng("clear.png", ByteImage(2, 2, {200, 0, 0, 255}));
+    const Scene scene =
+        import(write(meshWith(R"("POSITION": 0, "TEXCOORD_1": 1)", R"(, "material": 0)") + kOneNode + R"(,
+        "extensionsRequired": ["KHR_materials_transmission"], "images": [{"uri": "clear.png"}], "textures": [{"source": 0}],
+        "materials": [{"extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.75, "transmissionTexture":
+            {"index": 0, "texCoord": 1, "extensions": {"KHR_texture_transform": {"offset": [0.5, 0]}}}}}}])",
+                     R"(, {"componentType": 5126, "count": 4, "type": "VEC2"})"));
+    const Map& map = scene.materials.at(0).map(MapSlot::Transmission);
+    EXPECT_EQ(scene.materials[0].transmission, 0.75f);
+    EXPECT_EQ(scene.textures.at(map.texture).image.at(0, 0)[map.channel], 200);
+    EXPECT_EQ(map.uvSet, 1);
+    EXPECT_EQ(map.transform[2].x, 0.5f);
+    EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Gltf, ANodeDrawsEachOfItsGpuInstances) {
+    const auto instanced = [&](const std::string& attributes) {
+        return write(kStripMesh + R"(, "nodes": [{"mesh": 0, "translation": [0, 0, 7], "extensions":
+                         {"EXT_mesh_gpu_instancing": {"attributes": {)" +
+                         attributes + "}}}}]",
+                     R"(, {"bufferView": 1, "componentType": 5126, "count": 2, "type": "VEC3"},
+            {"bufferView": 1, "byteOffset": 24, "componentType": 5120, "normalized": true, "count": 2, "type": "VEC4"},
+            {"componentType": 5126, "count": 5000000, "type": "VEC3"})",
+                     packed<float>({1, 1, 1, 2, 3, 4}) + packed<std::int8_t>({0, 0, 0, 127, 0, 0, 90, 90}));
+    };
+    const Scene scene = import(instanced(R"("TRANSLATION": 1, "ROTATION": 2, "SCALE": 1)"));
+    ASSERT_EQ(scene.instances.size(), 2U);
+    EXPECT_EQ(scene.meshes.size(), 1U);
+    EXPECT_TRUE(near(scene.instances[0].worldFromObject * glm::vec4(1, 0, 0, 1), {2, 1, 8, 1}));
+    EXPECT_TRUE(near(scene.instances[1].worldFromObject * glm::vec4(1, 0, 0, 1), {2, 5, 11, 1}));
+    EXPECT_TRUE(mentions(errorOfFile(instanced(R"("TRANSLATION": 1, "SCALE": 0)")), {"nodes[0]", "differ in count"}));
+    EXPECT_TRUE(mentions(errorOfFile(instanced(R"("TRANSLATION": 3)")), {"limit of 4 million placed parts"}));
+}
+
+TEST_F(Gltf, TheHeaviestJointsAreKeptFromSetsOfAnyNumberAndRepeatsAddUp) {
+    std::string data;
+    for (int vertex = 0; vertex < 4; ++vertex) data += packed<std::uint8_t>({0, 1, 2, 3});
+    for (int vertex = 0; vertex < 4; ++vertex) data += packed<std::uint8_t>({4, 4, 5, 0});
+    for (int vertex = 0; vertex < 4; ++vertex) data += packed<std::uint8_t>({30, 30, 25, 21});
+    for (int vertex = 0; vertex < 4; ++vertex) data += packed<std::uint8_t>({20, 20, 100, 0});
+    const Scene scene = import(write(
+        meshWith(R"("POSITION": 0, "JOINTS_0": 1, "JOINTS_2": 2, "WEIGHTS_0": 3, "WEIGHTS_2": 4)") +
+            R"("nodes": [{"mesh": 0, "skin": 0}, {}, {}, {}, {}, {"translation": [10, 0, 0]}, {"translation": [0, 10, 0]}],
+            "skins": [{"joints": [1, 2, 3, 4, 5, 6]}])",
+        R"(, {"bufferView": 1, "componentType": 5121, "count": 4, "type": "VEC4"},
+        {"bufferView": 1, "byteOffset": 16, "componentType": 5121, "count": 4, "type": "VEC4"},
+        {"bufferView": 1, "byteOffset": 32, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC4"},
+        {"bufferView": 1, "byteOffset": 48, "componentType": 5121, "normalized": true, "count": 4, "type": "VEC4"})",
+        data));
+    EXPECT_TRUE(near(boundsOf(scene).min, {10 * 40 / 200.0f, 10 * 100 / 200.0f, 0}));
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -76,7 +76,7 @@ TEST_F(SharedData, EachCharacterPlaysItsFirstClipAndRestsAsItsStaticTwin) {
         {"Zombie/Zombie.glb", "ZombieBite", 48}};
     for (const auto& [file, clip, joints] : characters) {
         const Scene alone = importShared("characters/" + file);
-        EXPECT_EQ(warnings, "");
+        EXPECT_EQ(warnings.empty(), !file.starts_with("Zombie")) << warnings;  // It has material extensions.
         EXPECT_TRUE(alone.instances.empty());
         EXPECT_EQ(alone.actors.at(0).animation, clip);
         EXPECT_EQ(alone.prefabs.at(0).skins.at(0).nodes.size(), joints);
@@ -94,6 +94,12 @@ TEST_F(SharedData, HalfAJpegIsAnError) {
     const std::string whole = readText(sharedFolder() / "data/obj/meshlab-fuze/fuze uv.jpg");
     EXPECT_TRUE(
         mentions(errorOf([&] { loadImage(folder.write("a.jpg", whole.substr(0, whole.size() / 2))); }), {"cut off"}));
+}
+
+TEST_F(SharedData, SimpleInstancingHasAllOfItsCubes) {
+    EXPECT_EQ(triangleCount(importShared("../formats/gltf/SimpleInstancing/glTF-Binary/SimpleInstancing.glb")),
+              125U * 12);
+    EXPECT_EQ(warnings, "");
 }
 
 }  // namespace

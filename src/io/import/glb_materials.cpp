@@ -8,6 +8,13 @@
 namespace sconce {
 namespace {
 
+constexpr const char* kTransmissionExtension = "KHR_materials_transmission";
+
+// glTF forbids the extension beside that for unlit materials.
+bool takesTransmission(const Material& material) {
+    return material.transmission > 0 && material.shading != Shading::Unlit;
+}
+
 Json samplerJson(const Map& map) {
     // OpenGL's numbers, as glTF uses them.
     constexpr std::array<int, 3> kWraps{10497, 33648, 33071};
@@ -46,7 +53,8 @@ ByteImage colorWithOpacity(const ByteImage& color, const ByteImage& opacity, int
 float roughnessOf(const Material& material) {
     if (material.shading == Shading::Pbr) return material.roughness;
     const bool shines = material.shading == Shading::Phong || material.shading == Shading::BlinnPhong;
-    return shines && maxComponent(material.specular) > 0 ? std::pow(2 / (material.shininess + 2), 0.25f) : 1;
+    if (shines && maxComponent(material.specular) > 0) return std::pow(2 / (material.shininess + 2), 0.25f);
+    return material.transmission > 0 ? 0 : 1;  // Rough glass would be frosted.
 }
 
 }  // namespace
@@ -82,6 +90,8 @@ Json GlbMaterialWriter::standardFields(const Material& material) {
     if (strength > 0) json["emissiveFactor"] = listOf(material.emission / std::max(strength, 1.0f));
     if (strength > 1) addExtension(json, "KHR_materials_emissive_strength", {{"emissiveStrength", strength}});
     if (material.shading == Shading::Unlit) addExtension(json, "KHR_materials_unlit", Json::object());
+    if (takesTransmission(material))
+        addExtension(json, kTransmissionExtension, {{"transmissionFactor", material.transmission}});
     return json;
 }
 
@@ -112,6 +122,10 @@ void GlbMaterialWriter::addTextures(const Material& material, Json& json) {
     }
     if (const Map& occlusion = material.map(MapSlot::Occlusion); occlusion && occlusion.channel == 0) {
         (json["occlusionTexture"] = infoOf(occlusion))["strength"] = material.occlusionStrength;
+    }
+    if (const Map& glass = material.map(MapSlot::Transmission);
+        glass && glass.channel == 0 && takesTransmission(material)) {
+        json["extensions"][kTransmissionExtension]["transmissionTexture"] = infoOf(glass);
     }
 }
 

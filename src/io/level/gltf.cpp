@@ -6,6 +6,8 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/math.hpp"
+#include "io/level/blender_light.hpp"
+#include "io/level/gltf_instancing.hpp"
 #include "io/level/gltf_marks.hpp"
 #include "io/level/gltf_material.hpp"
 #include "io/level/gltf_mesh.hpp"
@@ -63,6 +65,7 @@ public:
           marks_(file, model_, warn) {}
 
     Model read() && {
+        model_.units = lightUnitsOf(file_);
         readNodes();
         readClips();
         const int shown = std::max(file_->defaultScene, 0);
@@ -124,27 +127,40 @@ private:
         if (node.camera != -1 && !model_.camera) model_.camera = readPerspectiveCamera(file_, node.camera, transform);
         JsonDocument extensions(node.extensions_json_string, file_.where("nodes", index));
         if (const JsonNode lamp = extensions.root()["KHR_lights_punctual"]) {
-            const int light = lamp["light"].integer(0);
-            marks_.markLight(index, light,
-                             model_.scene.lights.emplace_back(readPunctualLight(file_, light, transform)));
+            const int source = lamp["light"].integer(0);
+            Light& light = model_.scene.lights.emplace_back(readPunctualLight(file_, source, transform));
+            if (light.type == LightType::Spot && model_.units != LightUnits::Sconce) matchBlenderFade(light);
+            marks_.markLight(index, source, light);
         }
     }
 
     void addParts(int nodeIndex) {
         const tinygltf::Node& node = file_->nodes[nodeIndex];
-        std::vector<Mesh>& meshes = model_.scene.meshes;
         const auto [entry, added] = surfaces_.try_emplace({node.mesh, node.skin, node.weights});
         if (added) entry->second = readSurfaces(node);
-        for (auto [part, restMesh] : entry->second) {
+        const std::vector<glm::mat4> copies = readCopies(file_, nodeIndex);
+        for (Surface surface : entry->second) {
             // The joints alone place a skinned mesh: glTF has its node's transform ignored.
-            if (part.skin < 0) part.node = numbers_[nodeIndex];
-            model_.rig.parts.push_back(part);
-            model_.scene.instances.push_back({.name = node.name.empty() ? meshes[restMesh].name : node.name,
-                                              .mesh = restMesh,
-                                              .material = part.material,
-                                              .worldFromObject = prefabFromMesh(part, modelFromNode_)});
-            marks_.markLastPart(nodeIndex);
+            if (surface.part.skin >= 0) {
+                addPart(surface, nodeIndex);
+                continue;
+            }
+            surface.part.node = numbers_[nodeIndex];
+            for (const glm::mat4& nodeFromMesh : copies) {
+                surface.part.nodeFromMesh = nodeFromMesh;
+                addPart(surface, nodeIndex);
+            }
         }
+    }
+
+    void addPart(const Surface& surface, int nodeIndex) {
+        const std::string& name = file_->nodes[nodeIndex].name;
+        model_.rig.parts.push_back(surface.part);
+        model_.scene.instances.push_back({.name = name.empty() ? model_.scene.meshes[surface.restMesh].name : name,
+                                          .mesh = surface.restMesh,
+                                          .material = surface.part.material,
+                                          .worldFromObject = prefabFromMesh(surface.part, modelFromNode_)});
+        marks_.markLastPart(nodeIndex);
     }
 
     std::vector<Surface> readSurfaces(const tinygltf::Node& node) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/level/gltf_instancing.hpp"
 #include "io/level/limits.hpp"
 
 namespace sconce {
@@ -50,11 +51,13 @@ void checkMeshAmounts(const GltfFile& file, Tally& elements) {
         triangles.add(meshes.emplace_back(amountsOf(file, mesh)).triangles);
         elements.add(meshes.back().elements);
     }
-    for (const tinygltf::Node& node : file->nodes) {
+    for (int index = 0; index < static_cast<int>(file->nodes.size()); ++index) {
+        const tinygltf::Node& node = file->nodes[index];
         if (itemOrNull(meshes, node.mesh) == nullptr) continue;
         MeshAmounts& mesh = meshes[node.mesh];
-        parts.add(mesh.parts);
-        if (mesh.placed) triangles.add(mesh.triangles);
+        const auto copies = static_cast<double>(copyCountOf(file, index));
+        parts.add(copies * std::max(mesh.parts, 1.0));
+        triangles.add(std::max(copies - (mesh.placed ? 0 : 1), 0.0) * mesh.triangles);
         if (mesh.placed && (node.skin != -1 || !node.weights.empty())) elements.add(mesh.elements);  // Read anew.
         mesh.placed = true;
     }

@@ -14,9 +14,13 @@
 namespace sconce {
 namespace {
 
-constexpr std::array<std::string_view, 5> kSupportedExtensions{"KHR_lights_punctual", "KHR_materials_emissive_strength",
-                                                               "KHR_materials_unlit", "KHR_mesh_quantization",
-                                                               "KHR_texture_transform"};
+bool isHonoured(std::string_view extension) {
+    constexpr std::array<std::string_view, 7> kHonoured{
+        "EXT_mesh_gpu_instancing",    "KHR_lights_punctual", "KHR_materials_emissive_strength",
+        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_mesh_quantization",
+        "KHR_texture_transform"};
+    return std::find(kHonoured.begin(), kHonoured.end(), extension) != kHonoured.end();
+}
 
 // Checks the header of a .glb and returns its JSON chunk.
 std::string_view jsonChunkOf(ByteSpan file, const std::string& where) {
@@ -78,7 +82,7 @@ void checkRequirements(const tinygltf::Model& model, const std::string& where) {
         throw Error(where, "is glTF " + inQuotes(model.asset.version) + ", and only glTF 2 is read");
     }
     for (const std::string& name : model.extensionsRequired) {
-        if (std::find(kSupportedExtensions.begin(), kSupportedExtensions.end(), name) == kSupportedExtensions.end()) {
+        if (!isHonoured(name)) {
             throw Error(where, "requires the extension " + inQuotes(name) + ", which Sconce lacks; export without it");
         }
     }
@@ -114,6 +118,9 @@ GltfFile::GltfFile(const NamedFile& source, std::optional<std::filesystem::path>
     if (!parsed) throw Error(name, "is not valid glTF: " + firstLineOf(errors));
     checkAmounts(*this);
     if (!errors.empty()) warn(name + ": " + firstLineOf(errors));
+    for (const std::string& extension : std::set(model_.extensionsUsed.begin(), model_.extensionsUsed.end())) {
+        if (!isHonoured(extension)) warn(name + ": the extension " + inQuotes(extension) + " is ignored");
+    }
 }
 
 std::string GltfFile::where(std::string_view list, int index) const {

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "io/level/json_node.hpp"
-
 namespace sconce {
 namespace {
 
@@ -54,21 +52,33 @@ int GltfMaterialReader::textureOf(int imageIndex) {
     return entry->second = textures_.addEmbedded(image.name, {bytes.begin(), bytes.end()}, where);
 }
 
-template <class TextureInfo>
-Map GltfMaterialReader::readMap(const TextureInfo& info, int channel, const std::string& where) {
-    if (info.index == -1) return {};
-    const tinygltf::Texture& texture = file_.at(file_->textures, info.index, "textures");
+Map GltfMaterialReader::mapOf(int textureIndex, int uvSet, const JsonNode& extensions) {
+    const tinygltf::Texture& texture = file_.at(file_->textures, textureIndex, "textures");
     if (texture.source == -1) return {};
-    Map map{.texture = textureOf(texture.source), .uvSet = info.texCoord, .channel = channel};
+    Map map{.texture = textureOf(texture.source), .uvSet = uvSet};
     if (texture.sampler != -1) {
         const tinygltf::Sampler& sampler = file_.at(file_->samplers, texture.sampler, "samplers");
         map.wrapU = wrapOf(sampler.wrapS);
         map.wrapV = wrapOf(sampler.wrapT);
         map.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
     }
-    JsonDocument extensions(info.extensions_json_string, where);
-    if (const JsonNode transform = extensions.root()["KHR_texture_transform"]) readTextureTransform(transform, map);
+    if (const JsonNode transform = extensions["KHR_texture_transform"]) readTextureTransform(transform, map);
     return map;
+}
+
+template <class TextureInfo>
+Map GltfMaterialReader::readMap(const TextureInfo& info, int channel, const std::string& where) {
+    if (info.index == -1) return {};
+    JsonDocument extensions(info.extensions_json_string, where);
+    Map map = mapOf(info.index, info.texCoord, extensions.root());
+    map.channel = channel;
+    return map;
+}
+
+// For one in an extension, which tinygltf leaves as JSON.
+Map GltfMaterialReader::readMap(const JsonNode& info) {
+    if (!info) return {};
+    return mapOf(info["index"].integer(0), info["texCoord"] ? info["texCoord"].integer(0) : 0, info["extensions"]);
 }
 
 GltfMaterial GltfMaterialReader::read(int index) {
@@ -107,6 +117,9 @@ GltfMaterial GltfMaterialReader::read(int index) {
         material.map(MapSlot::Occlusion) = readMap(source.occlusionTexture, 0, where);
         material.map(MapSlot::Roughness) = readMap(pbr.metallicRoughnessTexture, 1, where);
         material.map(MapSlot::Metallic) = readMap(pbr.metallicRoughnessTexture, 2, where);
+        const JsonNode glass = extensions.root()["KHR_materials_transmission"];
+        if (const JsonNode factor = glass["transmissionFactor"]) material.transmission = clampToUnit(factor.number());
+        material.map(MapSlot::Transmission) = readMap(glass["transmissionTexture"]);
     }
     const int secondUvs = renumberUvSets(material);
     return {std::move(material), secondUvs};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/level/gltf_file.hpp"
+#include "io/level/json_node.hpp"
 #include "io/level/textures.hpp"
 
 namespace sconce {
@@ -21,6 +22,8 @@ public:
 private:
     template <class TextureInfo>
     Map readMap(const TextureInfo& info, int channel, const std::string& where);
+    Map readMap(const JsonNode& info);
+    Map mapOf(int textureIndex, int uvSet, const JsonNode& extensions);
     int textureOf(int imageIndex);
 
     const GltfFile& file_;

@@ -19,12 +19,21 @@ struct Mover {
     std::vector<int> parts;
 };
 
+/// What the numbers of a model's lamps and emitters mean.
+enum class LightUnits {
+    Sconce,
+    BlenderWatts,         ///< Both are as they were in Blender.
+    BlenderLumens,        ///< The lamps were converted from watts, and the emitters were not.
+    BlenderWithoutLamps,  ///< It could be either, so it goes with the level that it is put in.
+};
+
 /// What one file brings. Unlike a scene, it may have no camera.
 struct Model {
     Scene scene;  ///< Its instances are all of its parts, at rest.
     std::optional<Camera> camera;
     Prefab rig;  ///< The same parts in the same order, with what moves them.
     std::vector<Mover> movers;
+    LightUnits units = LightUnits::Sconce;
 };
 
 /// The readers that a load may use, by file extension.

@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "io/level/baked_folder.hpp"
+#include "io/level/blender_light.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
 #include "io/level/gltf.hpp"
@@ -28,6 +29,7 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
         throw Error(utf8Of(path), "unknown kind of file; give " + listOfChoices(kinds));
     }
     Model model = readModel(path, formats, warn);
+    if (model.units == LightUnits::BlenderLumens) convertEmissionToLumens(model, model.scene.materials);
     const std::optional<Camera> camera = model.camera;
     Scene scene = placeAlone(std::move(model));
     scene.camera = chooseCamera(camera, boundsOf(scene));

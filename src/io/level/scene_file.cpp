@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "io/level/actor_keys.hpp"
+#include "io/level/blender_light.hpp"
 #include "io/level/defaults.hpp"
 #include "io/level/files.hpp"
 #include "io/level/idle_keys.hpp"
@@ -49,6 +50,9 @@ public:
         checkAmounts(root["objects"]);
         for (const JsonNode& object : root["objects"].items()) placeObject(object);
         placer_.nameTheNameless();
+        if (litInBlenderLumens_) {
+            for (const auto& model : models_) convertEmissionToLumens(model.second, scene_.materials);
+        }
         readMovingParts(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
         readWater(root["water"], scene_);
         readSceneTerrain(
@@ -181,6 +185,7 @@ private:
         const Model& model = modelNamedBy(node["model"]);
         placement.actor.animation = readAnimation(node["animation"], model.rig.clips);
         placer_.place(model, placement);
+        litInBlenderLumens_ |= model.units == LightUnits::BlenderLumens;
         if (const std::optional<Camera>& own = model.camera; own && !modelCamera_) {
             modelCamera_ = {movedPoint(own->position, transform), movedPoint(own->lookAt, transform),
                             movedDirection(own->up, transform), own->fov};
@@ -216,6 +221,7 @@ private:
     std::map<std::string, const Model*> modelsByName_;  ///< As the file spells them.
     Placer placer_{scene_};
     std::optional<Camera> modelCamera_;  ///< The first that any model brings.
+    bool litInBlenderLumens_ = false;
 };
 
 }  // namespace

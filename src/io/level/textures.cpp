@@ -12,11 +12,12 @@ namespace {
 
 constexpr int kAlphaChannel = 3;
 
-// These two factors are usually 1 only so that their map decides. Without it, all would glow or be metal.
+// These factors are usually 1 only so that their map decides. Without it, all would glow, or be metal or glass.
 void removeMap(Material& material, MapSlot slot) {
     material.map(slot) = {};
     if (slot == MapSlot::Emission) material.emission = glm::vec3(0);
     if (slot == MapSlot::Metallic) material.metallic = 0;
+    if (slot == MapSlot::Transmission) material.transmission = 0;
 }
 
 }  // namespace
