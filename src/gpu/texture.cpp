@@ -165,6 +165,15 @@ void Texture::writeRectangle(int mip, const Image<glm::vec<4, std::uint16_t>>& i
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
+void Texture::writeLayer(int layer, const PackedTexture& packed) {
+    const GlFormat format = glFormatOf(packed);
+    bind();
+    for (int level = 0; level < static_cast<int>(packed.mips.size()); ++level) {
+        glTexSubImage3D(kind_, level, 0, 0, layer, mipExtent(packed.width, level), mipExtent(packed.height, level), 1,
+                        format.channels, format.type, packed.mips[level].data());
+    }
+}
+
 void Texture::makeMips() const {
     constexpr GLint kEveryMip = 1000;  // OpenGL's default.
     bind();

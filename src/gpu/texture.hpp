@@ -64,6 +64,8 @@ public:
     /// Copies a rectangle of `image` to the same place in a mip.
     void writeRectangle(int mip, const Image<glm::vec<4, std::uint16_t>>& image, const glm::ivec2& corner,
                         const glm::ivec2& size);
+    /// Replaces a layer of an array with another of the same size and format.
+    void writeLayer(int layer, const PackedTexture& packed);
     /// Averages what was drawn into a whole chain of mips.
     void makeMips() const;
 
