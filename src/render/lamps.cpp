@@ -55,7 +55,7 @@ void Lamps::add(const Light& light, const Shadow& shadow) {
     const float nearestSquared = distant ? 1 : square(std::max(light.radius, kLeastDistance));
     lamps_.push_back({&light,
                       {place, glm::vec4(strengthOf(light) / kPi, inverseRangeSquared), coneOf(light),
-                       glm::vec4(nearestSquared, shadow.layer, shadow.texelWidth, 0)}});
+                       glm::vec4(nearestSquared, shadow.firstMap, shadow.mapCount, 0)}});
 }
 
 bool Lamps::anyReaches(const Box& box) const {

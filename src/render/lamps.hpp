@@ -15,9 +15,10 @@ class Lamps {
 public:
     static constexpr std::size_t kMaxPerDraw = 32;  // As in lights.glsl.
 
+    /// A run of the maps in `LampShadows`, finest first.
     struct Shadow {
-        int layer = -1;
-        float texelWidth = 0;
+        int firstMap = 0;
+        int mapCount = 0;
     };
 
     /// Empties the list for a frame that is seen from `eye`.

@@ -20,7 +20,7 @@ struct LightBlock {
     glm::vec4 shade{0};
     glm::vec4 planeUvs{0};
     SunShadowBlock sunShadows;
-    std::array<glm::mat4, kMaxSpotShadows> spotMapFromRelative{};
+    std::array<LampMapBlock, kMaxLampMaps> lampMaps{};
 };
 
 bool isBrighter(const Light* a, const Light* b) {
@@ -58,7 +58,8 @@ Lighting::Lighting(const Context& context)
       rooms_(context),
       sky_(context.world.scene().sky),
       movers_(context.world),
-      sunShadows_(context.detail == Detail::High ? 2048 : 1024) {
+      sunShadows_(context.detail == Detail::High ? 2048 : 1024),
+      lampShadows_(context.world.scene()) {
     const Scene& scene = context.world.scene();
     if (scene.probeGrid || scene.lightPlane) probes_.emplace(context.world);
     const LightBlock unlit;
@@ -92,7 +93,7 @@ void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
     } else {
         sunShadows_.clear();
     }
-    spotShadows_.update(shadowedSpots_, movers_, changes, passes, *this);
+    lampShadows_.update(shadowedLamps_, viewpoint, movers_, changes, passes, *this);
 
     for (Audience* audience : {&unbaked_, &probeLit_, &baked_}) listLamps(*audience, viewpoint.eye());
     writeBlock(viewpoint.eye());
@@ -116,21 +117,31 @@ bool Lighting::shadesLightmaps(const Light& sun) const {
 }
 
 void Lighting::chooseLights() {
+    const std::vector<Light>& lights = context_.world.scene().lights;
+    const auto shines = [&](const Light& light) {
+        return unbaked_.present || (probeLit_.present ? probeLit_ : baked_).gets(light);
+    };
     sun_ = nullptr;
-    shadowedSpots_.clear();
-    for (const Light& light : context_.world.scene().lights) {
-        const bool shines = unbaked_.present || (probeLit_.present ? probeLit_ : baked_).gets(light);
-        if (light.type == LightType::Spot && shines && strengthOf(light) != glm::vec3(0))
-            shadowedSpots_.push_back(&light);
-        if (light.type == LightType::Directional && (shines || shadesLightmaps(light)) &&
+    for (const Light& light : lights) {
+        if (light.type == LightType::Directional && (shines(light) || shadesLightmaps(light)) &&
             (sun_ == nullptr || isBrighter(&light, sun_))) {
             sun_ = &light;
         }
     }
-    if (shadowedSpots_.size() > kMaxSpotShadows) {
-        std::sort(shadowedSpots_.begin(), shadowedSpots_.end(), isBrighter);
-        shadowedSpots_.resize(kMaxSpotShadows);
+
+    shadowedLamps_.clear();
+    for (const Light& light : lights) {
+        if (&light == sun_ || light.type == LightType::Point || !shines(light) || strengthOf(light) == glm::vec3(0))
+            continue;
+        // A baked sun lights only what moves in real time, which is not worth drawing the level in every frame.
+        const bool baked = light.mode != LightMode::Dynamic && !unbaked_.present;
+        shadowedLamps_.push_back({&light, baked ? Casters::Level : Casters::All});
     }
+    if (shadowedLamps_.size() <= kMaxLampMaps) return;
+    std::sort(shadowedLamps_.begin(), shadowedLamps_.end(), [](const auto& a, const auto& b) {
+        return a.light->type != b.light->type ? a.light->type == LightType::Directional : isBrighter(a.light, b.light);
+    });
+    shadowedLamps_.resize(kMaxLampMaps);
 }
 
 // Lamps and their shadows stay among the kinds once they have been there, so that a flash costs no new programs.
@@ -141,15 +152,10 @@ void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
     audience.lamps.reset(eye);
     for (const Light& light : context_.world.scene().lights) {
         if (&light == sun_ || !audience.gets(light)) continue;
-        Lamps::Shadow shadow;
-        if (const auto spot = std::find(shadowedSpots_.begin(), shadowedSpots_.end(), &light);
-            spot != shadowedSpots_.end()) {
-            shadow.layer = static_cast<int>(spot - shadowedSpots_.begin());
-            shadow.texelWidth = spotShadows_.texelWidth(shadow.layer);
-        }
+        const Lamps::Shadow shadow = lampShadows_.shadowOf(light);
         audience.lamps.add(light, shadow);
         kinds.lamps = true;
-        kinds.spotShadows |= shadow.layer >= 0;
+        kinds.lampShadows |= shadow.mapCount > 0;
     }
     if (audience.getsBakedLamps) {
         for (const Light& light : emitterLamps_) audience.lamps.add(light, {});
@@ -160,7 +166,10 @@ void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
 
 void Lighting::writeBlock(const glm::dvec3& eye) {
     const Scene& scene = context_.world.scene();
-    LightBlock block{.ambient = {scene.ambient, 0}, .skyColor = {sky_.color(), 0}, .sunShadows = sunShadows_.block()};
+    LightBlock block{.ambient = {scene.ambient, 0},
+                     .skyColor = {sky_.color(), 0},
+                     .sunShadows = sunShadows_.block(),
+                     .lampMaps = lampShadows_.block(eye)};
     if (sun_ != nullptr) block.sunLight = {strengthOf(*sun_) / kPi, std::tan(glm::radians(sun_->angle) / 2)};
     if (sun_ != nullptr && shadesLightmaps(*sun_) && !movers_.boxes().empty()) {
         constexpr float kUsualOpenSky = 0.5f;
@@ -169,9 +178,6 @@ void Lighting::writeBlock(const glm::dvec3& eye) {
                        0};
     }
     if (scene.lightPlane) block.planeUvs = planeUvsFrom(eye, scene.lightPlane->bounds);
-    for (int layer = 0; layer < static_cast<int>(shadowedSpots_.size()); ++layer) {
-        block.spotMapFromRelative[layer] = spotShadows_.mapFromRelative(layer, eye);
-    }
     block_.write(&block, sizeof block);
     bindBlock();
 }
@@ -194,7 +200,7 @@ void Lighting::addFeatures(Features& features, int source, int needs) const {
     const bool lamps = (needs & kNeedsLamps) != 0, movingShadows = (needs & kNeedsMovingShadows) != 0;
     features.add("SUN", kinds.sun)
         .add("LAMPS", lamps)
-        .add("SPOT_SHADOWS", lamps && kinds.spotShadows)
+        .add("LAMP_SHADOWS", lamps && kinds.lampShadows)
         .add("MOVING_SHADOWS", movingShadows);
     if (kinds.sun || movingShadows) sunShadows_.addFeatures(features);
     sky_.addFeatures(features);
@@ -209,7 +215,7 @@ void Lighting::addFeatures(Features& features, int source, int needs) const {
 
 void Lighting::bindTextures(const gpu::Program& program) const {
     sunShadows_.bind(program);
-    spotShadows_.bind(program);
+    lampShadows_.bind(program);
     sky_.bind(program);
 }
 

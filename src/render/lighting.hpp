@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/lamps.hpp"
+#include "render/lamp_shadows.hpp"
 #include "render/light_source.hpp"
 #include "render/lightmap_pages.hpp"
 #include "render/rooms.hpp"
@@ -49,7 +49,7 @@ private:
     struct Kinds {
         bool sun = false;
         bool lamps = false;
-        bool spotShadows = false;
+        bool lampShadows = false;
         bool movingShadows = false;
 
         bool operator==(const Kinds&) const = default;
@@ -81,9 +81,9 @@ private:
 
     Movers movers_;
     const Light* sun_ = nullptr;
-    std::vector<const Light*> shadowedSpots_;
+    std::vector<LampShadows::Request> shadowedLamps_;
     SunShadows sunShadows_;
-    SpotShadows spotShadows_;
+    LampShadows lampShadows_;
 
     std::vector<Light> emitterLamps_;
     Audience unbaked_{.getsBakedLamps = true, .getsBakedSuns = true};

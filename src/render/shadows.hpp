@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "gpu/target.hpp"
 #include "render/cascades.hpp"
 #include "render/frame.hpp"
@@ -11,7 +9,13 @@
 
 namespace sconce::render {
 
-inline constexpr int kMaxSpotShadows = 16;
+inline constexpr gpu::Sampling kShadowSampling{.mips = false, .compare = true};
+
+/// Keeps `covered` around the casters, with room for what moves. Returns whether maps of it must be drawn again.
+bool refit(std::optional<Box>& covered, const Box& casters, const Movers& movers, const Movers::Changes& changes);
+
+/// The sun's view of one cascade, as deep as `bounds`.
+Viewpoint viewpointOfCascade(const Square& square, const glm::mat3& worldFromSun, const Box& bounds);
 
 /// As in `light_block.glsl`. Each of the first three has a number for each cascade.
 struct SunMapsBlock {
@@ -43,29 +47,6 @@ private:
     glm::mat3 worldFromSun_{0};
     Cascades cascades_;
     SunMapsBlock block_;
-};
-
-class SpotShadows {
-public:
-    /// Gives layer i to `spots[i]`.
-    void update(std::span<const Light* const> spots, const Movers& movers, const Movers::Changes& changes,
-                Passes& passes, const Lighting& lighting);
-
-    /// From a position relative to `eye` to the UV and depth in a layer, before the division by w.
-    glm::mat4 mapFromRelative(int layer, const glm::dvec3& eye) const;
-    /// The width of a layer's texels at a distance of 1.
-    float texelWidth(int layer) const;
-    void bind(const gpu::Program& program) const;
-
-private:
-    struct Layer {
-        Viewpoint viewpoint;
-        bool showsMovers = false;
-    };
-
-    int side_ = 0;
-    std::optional<gpu::ShadowTarget> target_;
-    std::vector<Layer> layers_;
 };
 
 }  // namespace sconce::render

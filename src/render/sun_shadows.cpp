@@ -5,27 +5,15 @@
 #include "core/math.hpp"
 
 namespace sconce::render {
-namespace {
-
-bool encloses(const Box& outer, const Box& inner) {
-    const glm::vec3 reach = glm::abs(glm::vec3(inner.center - outer.center)) + inner.halfSize;
-    return glm::all(glm::lessThanEqual(reach, outer.halfSize));
-}
-
-}  // namespace
 
 void SunShadows::update(const glm::vec3& direction, const Viewpoint& viewpoint, const Movers& movers,
                         const Movers::Changes& changes, Passes& passes, const Lighting& lighting) {
     worldFromSun_ = frameAround(-glm::normalize(direction));
 
-    // The level's maps cover what moves too, as the terrain may shade it. They leave it room to move in.
+    // The level's maps cover what moves too, as the terrain may shade it.
     const Box casters = passes.casterBounds().value_or(Box{.halfSize = glm::vec3(1)});
-    const float radius = glm::length(casters.halfSize);
-    const bool refit =
-        changes.level || !covered_ || !encloses(*covered_, casters) || glm::length(covered_->halfSize) > 2 * radius;
-    constexpr float kRoomToMove = 0.05f;
-    if (refit) covered_ = Box{casters.center, casters.halfSize + (movers.everAny() ? kRoomToMove * radius : 0)};
-    level_.update(worldFromSun_, viewpoint, *covered_, refit, passes, lighting);
+    const bool stale = refit(covered_, casters, movers, changes);
+    level_.update(worldFromSun_, viewpoint, *covered_, stale, passes, lighting);
 
     moversInSunFrame_.clear();
     if (movers.boxes().empty()) return moving_.clear();

@@ -1,7 +1,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
+#include "baked_scenes.hpp"
 #include "render/cascades.hpp"
-#include "scenes.hpp"
 
 namespace sconce::test {
 namespace {
@@ -37,6 +37,52 @@ TEST_P(Shadows, OnlyTheSolidPartOfAMaskShades) {
     const HdrImage picture = draw(scene, shot(Show::Lighting));
     EXPECT_EQ(floorAt(picture, -0.5f, -0.5f), glm::vec3(0));
     EXPECT_TRUE(within(floorAt(picture, -0.5f, 0.5f), glm::vec3(1)));
+}
+
+TEST_P(Shadows, EveryFurtherSunIsStoppedToo) {
+    Scene scene = roofedFloor(sunFrom({0, 1, 0}, 2));
+    for (int suns = 1; suns <= 7; suns += 3) {
+        scene.lights.resize(1 + suns, sunFrom({0.25f, 1, 0}));
+        const float further = static_cast<float>(suns) * -scene.lights[1].direction.y;
+        const HdrImage picture = draw(scene, shot());
+        EXPECT_EQ(floorAt(picture, -0.7f, 0), glm::vec3(0));
+        EXPECT_TRUE(within(floorAt(picture, -0.25f, 0), glm::vec3(further)));
+        EXPECT_TRUE(within(floorAt(picture, 0.25f, 0), glm::vec3(2 + further)));
+    }
+}
+
+TEST(Shadow, ASecondBakedSunDoesNotLightAMovingThingThroughARoof) {
+    Scene scene = bakedFloor({.light = halfTexels(1, {glm::vec3(0)})});
+    scene.meshes[0].positions = makeQuad({-200, 2, 200}, {200, 0, 0}, {0, 0, -400}).positions;
+    scene.probeGrid = evenGrid(glm::vec3(0));
+    scene.lights = {sunFrom({0, 1, 0}, 2), sunFrom({0.25f, 1, 0})};
+    scene.exposure = 1;
+    const int mover = addMover(scene, floorMesh());
+    Stage stage(scene);
+    const HdrImage picture = stage.draw();
+    EXPECT_EQ(floorAt(picture, -0.8f, 0), glm::vec3(0));
+    EXPECT_TRUE(within(floorAt(picture, -0.25f, 0), glm::vec3(-scene.lights[1].direction.y)));
+
+    const auto drawCallsAfterMoving = [&](float x) {
+        stage.world.setTransform(mover, placedAt({x, 0, 0}));
+        return stage.renderer.drawOffscreen(stage.view).drawCalls;
+    };
+    const auto withTwoSuns = drawCallsAfterMoving(0.01f);
+    stage.world.setLight(1, sunFrom({0.25f, 1, 0}, 0));
+    EXPECT_EQ(drawCallsAfterMoving(0.02f), withTwoSuns) << "the second sun's maps are kept";
+}
+
+TEST(Shadow, AHillShadesTheGroundFromASecondSun) {
+    Scene scene;
+    scene.materials = {{}};
+    scene.terrain = Terrain{Image<float>(65, 65, 0.0f), {64, 64}, {{}}};
+    for (int z = 0; z < 65; ++z) scene.terrain->heights.at(40, z) = 10;
+    scene.lights = {sunFrom({0, 1, 0}, 2), sunFrom({1, 1, 0})};
+    Stage stage(scene, {.show = Show::Lighting});
+    for (const auto& [x, light] : {std::pair(3.0f, 2.0f), {-8.0f, 2 + std::sqrt(0.5f)}}) {
+        stage.view.camera = {.position = {x, 5, 0}, .lookAt = {x, 0, 0}};
+        EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(light), 0.02f)) << x;
+    }
 }
 
 TEST(Shadow, NoSurfaceShadesItselfEvenUnderALowSun) {

@@ -8,6 +8,12 @@ struct SunMaps {
     vec4 depth;
 };
 
+// See lamp_shadows.hpp.
+struct LampMap {
+    mat4 fromRelative;
+    vec4 texelWidth;
+};
+
 layout(std140) uniform LightBlock {
     vec3 uAmbient;
     vec3 uSkyColor;  // With SKY_CUBES, it multiplies them.
@@ -20,5 +26,5 @@ layout(std140) uniform LightBlock {
     vec3 uTowardsSun;
     SunMaps uLevelMaps;
     SunMaps uMovingMaps;
-    mat4 uSpotMapFromRelative[16];
+    LampMap uLampMaps[16];
 };

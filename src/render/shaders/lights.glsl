@@ -21,15 +21,15 @@ Beam lampBeam(int lamp, vec3 position, vec3 vertexNormal) {
     vec4 place = uLamps[4 * lamp];      // A position and 1, or a direction and 0.
     vec4 light = uLamps[4 * lamp + 1];  // With 1 / range^2.
     vec4 cone = uLamps[4 * lamp + 2];
-    vec4 extras = uLamps[4 * lamp + 3];  // Radius^2, the shadow's layer, and its texel's width at a distance of 1.
+    vec4 extras = uLamps[4 * lamp + 3];  // Radius^2, its first shadow map, and how many it has.
 
     vec3 offset = place.xyz - position * place.w;
     float distanceSquared = dot(offset, offset);
     vec3 towards = unit(offset);
     float share = saturate(1.0 - square(distanceSquared * light.w)) / max(distanceSquared, extras.x);
     share *= square(saturate(cone.w - dot(cone.xyz, towards)));
-#ifdef SPOT_SHADOWS
-    if (extras.y >= 0.0) share *= spotVisibility(position, vertexNormal, extras.y, extras.z * sqrt(distanceSquared));
+#ifdef LAMP_SHADOWS
+    share *= lampVisibility(position, vertexNormal, int(extras.y), int(extras.z), sqrt(distanceSquared));
 #endif
     return Beam(towards, light.rgb * share);
 }

@@ -57,13 +57,19 @@ float sunVisibility(vec3 position, vec3 normal) {
 }
 #endif
 
-#ifdef SPOT_SHADOWS
-uniform sampler2DArrayShadow uSpotShadows;
+#ifdef LAMP_SHADOWS
+uniform sampler2DArrayShadow uLampShadows;
 
-float spotVisibility(vec3 position, vec3 normal, float layer, float texelWidth) {
-    vec4 point = uSpotMapFromRelative[int(layer)] * vec4(position + normal * (SHADOW_LIFT * texelWidth), 1.0);
-    bool onMap = point.w > 0.0 && point.xy == clamp(point.xy, 0.0, point.w);
-    vec4 place = vec4(point.xy / point.w, layer, min(point.z / point.w, 1.0));
-    return onMap ? filterShadow(uSpotShadows, place, 1.0 / float(textureSize(uSpotShadows, 0).x)) : 1.0;
+// By the first of a lamp's maps that holds the point. A sun is at a distance of 1.
+float lampVisibility(vec3 position, vec3 normal, int firstMap, int mapCount, float distanceToLamp) {
+    const float BORDER = 0.01;  // Keeps the filter inside the map.
+    for (int map = firstMap; map < firstMap + mapCount; ++map) {
+        float lift = SHADOW_LIFT * uLampMaps[map].texelWidth.x * distanceToLamp;
+        vec4 point = uLampMaps[map].fromRelative * vec4(position + normal * lift, 1.0);
+        if (point.w <= 0.0 || point.xy != clamp(point.xy, BORDER * point.w, (1.0 - BORDER) * point.w)) continue;
+        vec4 place = vec4(point.xy / point.w, map, min(point.z / point.w, 1.0));
+        return filterShadow(uLampShadows, place, 1.0 / float(textureSize(uLampShadows, 0).x));
+    }
+    return 1.0;
 }
 #endif
