@@ -68,11 +68,30 @@ struct LayerTile {
     std::array<glm::vec<3, std::int8_t>, std::size_t{kSide} * kSide> codes{};  ///< Top row first.
 };
 
+/// How much of a layer shows as one door opens. None of it does while the door is shut.
+struct DoorCurve {
+    static constexpr int kSteps = 4;
+
+    int actor = 0;  ///< Index into `Scene::actors`.
+    /// At each quarter of the way open, with straight lines between; and last, with the leaf broken or removed.
+    std::array<float, kSteps + 1> weights{0.25f, 0.5f, 0.75f, 1, 1};
+};
+
+/// Light of one layer that falls on a door, and that another layer carries on through it.
+struct LayerFeed {
+    int relay = 0;  ///< As `LightLayer::relay`.
+    glm::vec3 light{0};
+};
+
 /// What a switchable light or some open doors add to the rest, kept only where it shows. Part of it may be negative.
-/// It is multiplied by the light's colour, intensity and level, and by the openness of each door.
+/// It is multiplied by the curve of each door, and by its light's colour, intensity and level, or by its relay's light.
 struct LightLayer {
-    int light = -1;          ///< Index into `Scene::lights`, or -1 for all that cannot be switched.
-    std::vector<int> doors;  ///< Indices into `Scene::actors`.
+    int light = -1;  ///< Index into `Scene::lights`, or -1 for all that cannot be switched.
+    /// If not -1, its light is the sum of all the feeds that have this number, each multiplied as its own layer is.
+    /// The number is less than that of the layers.
+    int relay = -1;
+    std::vector<DoorCurve> doors;
+    std::vector<LayerFeed> feeds;
     std::vector<LayerTile> tiles;
     std::vector<std::uint32_t> probes;   ///< Indices into `ProbeGrid::probes`.
     std::vector<ProbeLight> probeLight;  ///< One for each of those.

@@ -91,4 +91,9 @@ struct Material {
     const Map& map(MapSlot slot) const { return maps[static_cast<int>(slot)]; }
 };
 
+/// Whether it stops all light, everywhere.
+inline bool isOpaque(const Material& material) {
+    return material.alphaMode == AlphaMode::Opaque && material.transmission == 0;
+}
+
 }  // namespace sconce

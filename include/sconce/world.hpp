@@ -194,6 +194,8 @@ public:
     Bounds localBounds(int instance) const;
     /// By index into `Scene::actors`: 0 for what is no door, and 1 for one that is broken or removed.
     float openness(int actor) const;
+    /// By the same index: whether a door is still there to cast a shadow, and not broken or removed.
+    bool hasLeaf(int actor) const;
     /// What does not move, arranged for queries. It is built on first use, and again after a static instance moves.
     const world::Level& level() const;
 

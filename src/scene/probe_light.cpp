@@ -61,9 +61,11 @@ void ProbeSum::add(const ProbeLight& probe, const glm::vec3& weight, const glm::
 
 ProbeLight ProbeSum::total() const {
     ProbeLight light{.harmonics = harmonics_};
-    const float focus = std::min(glm::length(directions_) / brightness(lamps_), 1.0f);
-    if (focus > 0 && nearness_ > 0) {
-        const glm::vec3 direction = glm::normalize(directions_);
+    // A layer's lamps may be negative, so as to take the beam from a probe that an open door shades.
+    const glm::vec3 meanDirection = directions_ / brightness(lamps_);
+    const float focus = std::min(glm::length(meanDirection), 1.0f);
+    if (brightness(lamps_) * nearness_ > 0 && focus > 0) {
+        const glm::vec3 direction = normalizeOr(meanDirection, glm::vec3(0));
         // A wide source is smooth enough for the harmonics, and has no place to come nearer to.
         light.beam = lamps_ * square(square(focus));
         light.toLamp = direction * (brightness(lamps_) / nearness_);

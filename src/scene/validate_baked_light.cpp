@@ -60,9 +60,15 @@ glm::ivec2 imageSizeUnder(const LayerTile& tile, const Scene& scene, const std::
 
 void validateLayer(const LightLayer& layer, const Scene& scene, const std::string& where) {
     if (layer.light != -1) validateIndex(layer.light, scene.lights.size(), where, "light");
-    for (const int door : layer.doors) {
-        validateIndex(door, scene.actors.size(), where, "actor");
-        require(scene.actors[door].door.has_value(), where, "one of its actors is not a door");
+    if (layer.relay != -1) validateIndex(layer.relay, scene.lightLayers.size(), where, "relay");
+    for (const DoorCurve& door : layer.doors) {
+        validateIndex(door.actor, scene.actors.size(), where, "actor");
+        require(scene.actors[door.actor].door.has_value(), where, "one of its actors is not a door");
+        require(allFinite(door.weights), where, "a door's weights are not finite");
+    }
+    for (const LayerFeed& feed : layer.feeds) {
+        validateIndex(feed.relay, scene.lightLayers.size(), where, "relay");
+        require(isFinite(feed.light), where, "a feed's light is not finite");
     }
     for (const LayerTile& tile : layer.tiles) {
         const glm::ivec2 last = (imageSizeUnder(tile, scene, where) - 1) / LayerTile::kSide;

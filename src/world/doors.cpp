@@ -93,4 +93,8 @@ float World::openness(int actor) const {
     return state_->bodies.at(actor).openness;
 }
 
+bool World::hasLeaf(int actor) const {
+    return !state_->bodies.at(actor).broken && !state_->bodies[actor].slot.removed;
+}
+
 }  // namespace sconce

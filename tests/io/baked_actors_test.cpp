@@ -86,7 +86,10 @@ TEST_F(BakedActors, LightKeepsThreeDigitsHoweverBrightOrFaint) {
     EXPECT_TRUE(near(scene.lightPlane->bounds.max, {3, 1.5f, 2}));
 
     const LightLayer& layer = scene.lightLayers.at(0);
-    EXPECT_TRUE(layer.light == 0 && layer.doors == std::vector{0} && layer.probes == std::vector{1U});
+    EXPECT_TRUE(layer.light == 0 && layer.relay == -1 && layer.probes == std::vector{1U});
+    EXPECT_EQ(layer.doors.at(0).weights, (std::array{0.0f, 1.0f, 0.5f, 0.75f, 0.25f}));
+    EXPECT_TRUE(layer.feeds.at(0).relay == 1 && layer.feeds[0].light == glm::vec3(2, -3, 4));
+    EXPECT_EQ(scene.lightLayers.at(1).relay, 1);
     EXPECT_TRUE(near(layer.probeLight.at(0).harmonics[0] * 1e9f, {1, 2, -3}, 3e-3f));
     ASSERT_EQ(layer.tiles.size(), 3U);
     for (int i = 0; i < 3; ++i) {

@@ -99,7 +99,7 @@ TEST_F(BakedFolder, LoadsTheBestTargetThatTheGpuTakes) {
 TEST_F(BakedFolder, DamageIsAnErrorThatNamesTheFile) {
     save({Target::Desktop});
     EXPECT_TRUE(
-        mentions(errorAfterEdit("manifest.json", "\"version\": 1", "\"version\": 2"), {"manifest.json", "newer"}));
+        mentions(errorAfterEdit("manifest.json", "\"version\": 2", "\"version\": 3"), {"manifest.json", "newer"}));
     EXPECT_TRUE(mentions(errorAfterEdit("manifest.json", "\"texture\": 1", "\"texture\": 2"), {"textures[1].texture"}));
     EXPECT_TRUE(mentions(errorAfterEdit("manifest.json", "desktop/light", "../light"), {"within the baked folder"}));
     EXPECT_TRUE(mentions(errorAfterEdit("level.glb", "\"lightmap\":0", "\"lightmap\":1"), {"level.glb", "lightmap"}));

@@ -109,10 +109,16 @@ inline void addSampleLight(Scene& scene) {
     scene.probeGrid = {{1, 2, 3}, 0.75f, {{}, probe}};
     scene.lightPlane = {{{0, 1.5f, 0}, {3, 1.5f, 2}}, HdrImage(3, 2, {1e5f, 2, 3, 1})};
 
-    LightLayer layer{0, {0}, {{0, 0, {1, 0}, 0.25f}, {0, 0, {0, 1}, 2}, {LayerTile::kLightPlane}}, {1}, {{}}};
+    LightLayer layer{0,
+                     -1,
+                     {{0, {0, 1, 0.5f, 0.75f, 0.25f}}},
+                     {{1, {2, -3, 4}}},
+                     {{0, 0, {1, 0}, 0.25f}, {0, 0, {0, 1}, 2}, {LayerTile::kLightPlane}},
+                     {1},
+                     {{}}};
     layer.probeLight[0].harmonics[0] = {1e-9f, 2e-9f, -3e-9f};
     for (int i = 0; i < 3 * 64; ++i) layer.tiles[i / 64].codes[i % 64] = glm::ivec3(i - 128, 127 - i, 0);
-    scene.lightLayers = {layer, {.doors = {0}}};
+    scene.lightLayers = {layer, {.relay = 1, .doors = {{0}}}};
 
     scene.reflections = {.cubemaps = {{{1, 1, 1}, {{0, 0, 0}, {4, 3, 2}}}}, .automatic = false, .size = 16};
     for (std::uint8_t face = 0; face < 6; ++face) {

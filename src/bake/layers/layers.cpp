@@ -129,7 +129,7 @@ private:
 
         LightLayer& kept = result_.layers.emplace_back();
         kept.light = layer.source != nullptr ? layer.source->light : -1;
-        kept.doors = layer.doors();
+        for (const int door : layer.doors()) kept.doors.push_back({door});
         kept.tiles = tilesOfRegion(transport_.atlas, transport_.set, seams_, region, light, layer.faintest / 4,
                                    layer.storedScale());
         probes_.addLayer(layer, kept);

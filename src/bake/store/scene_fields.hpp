@@ -20,7 +20,7 @@ SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction);
 SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
 SCONCE_FIELDS(ProbeGrid, origin, spacing, probes);
 SCONCE_FIELDS(LightPlane, bounds, light);
-SCONCE_FIELDS(LightLayer, light, doors, tiles, probes, probeLight);
+SCONCE_FIELDS(LightLayer, light, relay, doors, feeds, tiles, probes, probeLight);
 SCONCE_FIELDS(Cubemap, position, box, faces);
 SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 

@@ -92,8 +92,13 @@ Json addReflections(const Reflections& reflections, FileList& files) {
 }
 
 Json addLayer(const LightLayer& layer, const std::string& stem, FileList& files) {
-    Json json{{"doors", layer.doors}};
+    Json json{{"doors", Json::array()}};
+    for (const DoorCurve& door : layer.doors)
+        json["doors"].push_back({{"actor", door.actor}, {"weights", door.weights}});
     if (layer.light >= 0) json["light"] = layer.light;
+    if (layer.relay >= 0) json["relay"] = layer.relay;
+    for (const LayerFeed& feed : layer.feeds)
+        json["feeds"].push_back({{"relay", feed.relay}, {"light", listOf(feed.light)}});
     if (!layer.tiles.empty()) {
         json["tiles"] = files.addBytes(stem + "-tiles.bin", [&layer] { return encodeTilePlaces(layer.tiles); });
         json["codes"] = files.addBytes(stem + "-codes.png", [&layer] { return encodeTileCodes(layer.tiles); });

@@ -7,7 +7,7 @@ namespace sconce {
 
 inline constexpr const char* kManifestName = "manifest.json";
 inline constexpr const char* kManifestFormat = "sconce-baked-level";
-inline constexpr int kManifestVersion = 1;
+inline constexpr int kManifestVersion = 2;
 inline constexpr const char* kStaticModelName = "level.glb";
 inline constexpr const char* kDynamicModelName = "dynamic.glb";
 inline constexpr const char* kPrefabsName = "prefabs.glb";

@@ -29,9 +29,22 @@ void planLightPlane(const JsonNode& node, BakedFileReader& files, LightPlane& pl
     });
 }
 
+// Version 1 gives the actor alone, whose openness multiplies the layer.
+DoorCurve readDoorCurve(const JsonNode& node) {
+    if (node.isNumber()) return {node.integer(0)};
+    DoorCurve curve{node["actor"].integer(0)};
+    node["weights"].read(curve.weights);
+    return curve;
+}
+
 void planLayer(const JsonNode& node, BakedFileReader& files, LightLayer& layer) {
     if (node["light"]) layer.light = node["light"].integer(0);
-    for (const JsonNode& door : node["doors"].items()) layer.doors.push_back(door.integer(0));
+    if (node["relay"]) layer.relay = node["relay"].integer(0);
+    for (const JsonNode& door : node["doors"].items()) layer.doors.push_back(readDoorCurve(door));
+    for (const JsonNode& feed : node["feeds"].items()) {
+        layer.feeds.push_back({feed["relay"].integer(0)});
+        feed["light"].readPoint(layer.feeds.back().light);
+    }
     if (node["probes"]) {
         planScaled(node["probes"], files, [&layer](const ScaledFile& file, const std::string& where) {
             decodeLayerProbes(file, where, layer);

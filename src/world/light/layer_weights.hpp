@@ -22,7 +22,10 @@ public:
     const glm::vec3& operator[](std::size_t layer) const { return weights_[layer]; }
 
 private:
+    std::vector<glm::vec3> relayedWeights() const;
+
     const World& world_;
+    std::vector<glm::vec3> gains_;  ///< Each layer's own factors: all but its relay's light.
     std::vector<glm::vec3> weights_;
     std::vector<std::size_t> changed_;
 };

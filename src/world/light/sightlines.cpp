@@ -4,6 +4,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "scene/door_motion.hpp"
 #include "scene/rest_pose.hpp"
 #include "world/level.hpp"
 
@@ -37,6 +38,14 @@ bool crossesLeaf(const Leaf& leaf, const glm::vec3& from, const glm::vec3& to) {
     return glm::clamp(point, leaf.bounds.min - margin, leaf.bounds.max + margin) == point;
 }
 
+Bounds sweptBox(const Leaf& leaf, const Door& door) {
+    constexpr int kSteps = 8;
+    Bounds box;
+    for (int step = 0; step <= kSteps; ++step)
+        box.add(transformed(leaf.bounds, doorMotion(door, static_cast<float>(step) / kSteps) * leaf.worldFromPrefab));
+    return box;
+}
+
 }  // namespace
 
 Sightlines::Sightlines(const World& world) : world_(world) {
@@ -44,10 +53,10 @@ Sightlines::Sightlines(const World& world) : world_(world) {
     for (int i = 0; i < static_cast<int>(scene.actors.size()); ++i) {
         if (!scene.actors[i].door || scene.prefabs[scene.actors[i].prefab].parts.empty()) continue;
         const Leaf& leaf = leaves_.emplace_back(leafFor(scene, i));
-        leafBoxes_.push_back(transformed(leaf.bounds, leaf.worldFromPrefab));
+        sweptBoxes_.push_back(sweptBox(leaf, *scene.actors[i].door));
     }
     anySeeThrough_ = std::any_of(scene.instances.begin(), scene.instances.end(), [&](const Instance& instance) {
-        return scene.materials[instance.material].alphaMode != AlphaMode::Opaque;
+        return !isOpaque(scene.materials[instance.material]);
     });
 }
 
@@ -61,9 +70,7 @@ bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
     for (int pane = 0; pane < kMostPanes; ++pane) {
         const std::optional<Level::Hit> hit = world_.level().firstHit(start, to);
         if (!hit) return false;
-        if (hit->instance < 0 ||
-            scene.materials[scene.instances[hit->instance].material].alphaMode == AlphaMode::Opaque)
-            break;
+        if (hit->instance < 0 || isOpaque(scene.materials[scene.instances[hit->instance].material])) break;
         start = glm::mix(start, to, std::min(hit->share + 1e-3f, 1.0f));
     }
     return true;
@@ -73,8 +80,13 @@ float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shut
     const Bounds box{glm::min(from, to), glm::max(from, to)};
     float share = 1;
     for (std::size_t i = 0; i < leaves_.size(); ++i) {
-        if (overlap(box, leafBoxes_[i]) && crossesLeaf(leaves_[i], from, to))
-            share *= leaves_[i].actor == shutDoor ? 0 : world_.openness(leaves_[i].actor);
+        if (!overlap(box, sweptBoxes_[i])) continue;
+        const Leaf& leaf = leaves_[i];
+        const float openness = leaf.actor == shutDoor ? 0 : world_.openness(leaf.actor);
+        if (crossesLeaf(leaf, from, to)) share *= openness;
+        if (openness == 0 || !world_.hasLeaf(leaf.actor)) continue;
+        const glm::mat4 shutFromOpen = glm::inverse(doorMotion(*world_.scene().actors[leaf.actor].door, openness));
+        if (crossesLeaf(leaf, shutFromOpen * glm::vec4(from, 1), shutFromOpen * glm::vec4(to, 1))) return 0;
     }
     return share > 0 && !isWalled(from, to) ? share : 0;
 }

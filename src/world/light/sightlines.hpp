@@ -22,7 +22,7 @@ public:
 
     bool isWalled(const glm::vec3& from, const glm::vec3& to) const;
 
-    /// 0 behind a wall, or else the openness of the doors between. `shutDoor` counts as shut.
+    /// 0 behind a wall or a leaf, or else the openness of the doorways between. `shutDoor` counts as shut.
     float clearness(const glm::vec3& from, const glm::vec3& to, int shutDoor) const;
 
     /// The furthest point towards `to` that stays clear of the walls.
@@ -34,7 +34,7 @@ public:
 private:
     const World& world_;
     std::vector<Leaf> leaves_;
-    std::vector<Bounds> leafBoxes_;  ///< In the world.
+    std::vector<Bounds> sweptBoxes_;  ///< In the world: all that each leaf passes through as it opens.
     bool anySeeThrough_ = false;
 };
 
