@@ -49,6 +49,9 @@ struct BakeReport {
         float lightError = 0;  ///< Mean, relative to the uncompressed light.
         std::uint64_t lightBytes = 0;
         std::uint64_t materialBytes = 0;
+        // Where the light is smooth, one texel in a hundred has a larger false step beside it than these, as a share.
+        float brightnessBanding = 0;
+        float colorBanding = 0;
     };
 
     std::uint64_t triangles = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec2.hpp>
+
 #include "sconce/image.hpp"
 
 namespace sconce {
@@ -10,6 +12,17 @@ enum class LightEncoding {
     LogRgb,  ///< `scale * max(exp2(range * t.rgb + bias) - 1, 0)`
     /// The same of `t.r` alone, times `3 * (c.r, 1 - c.r - c.g, c.g)` for a texel `c` of `chroma`, if there is one.
     LogBrightness,
+    /// What bakes write: a brightness from `t.r` and the chart's byte in `curves`, times the `LightTint` in `chroma`.
+    Tinted,
+};
+
+/// How a filtered pair of codes `c` becomes a colour whose channels average 1. With `u = range * c + bias`, the warmth
+/// and the greenness are `center + u * (abs(u) + 0.2)`, and the colour is
+/// `1 + warmth * (1, 0, -1) + greenness * (-0.5, 1, -0.5)`. A page with no `chroma` has the tint of `center` all over.
+struct LightTint {
+    glm::vec2 center{0};
+    glm::vec2 range{0};
+    glm::vec2 bias{0};
 };
 
 /// One page of baked light, ready for the GPU. All of its textures share `Mesh::lightmapUvs`.
@@ -23,6 +36,14 @@ struct Lightmap {
     /// Optional. `2 * rgb - 1` points to where the light comes from, in world space. Alpha is how much it does:
     /// 0 for an even glow, and 1 for a single lamp.
     PackedTexture direction;
+    // These are for `LightEncoding::Tinted`.
+    /// Read without filtering. For a byte `8 * toe + k`, the brightness is
+    /// `scale * exp2(toe - 31) * max(exp2((2 * k + 2) * (range * t.r + bias)) - 1, 0)`.
+    PackedTexture curves;
+    LightTint tint;
+
+    /// The warmth is in the red of `chroma`. The greenness is in its alpha if it has one, and otherwise in its green.
+    bool hasGreennessInAlpha() const { return chroma.format != PixelFormat::Bc5 && chroma.format != PixelFormat::Rg8; }
 };
 
 }  // namespace sconce

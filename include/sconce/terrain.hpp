@@ -32,6 +32,27 @@ struct TerrainLayer {
     Band slope{.fade = 10};  ///< In degrees.
 };
 
+/// Where walls cut a terrain's lightmap, so that filtering carries no light under them. A square tile of the page that
+/// a wall crosses has a tree of lines, and each of the pieces between those has its texels elsewhere on the page.
+struct LightmapCuts {
+    static constexpr int kTileTexels = 8;
+
+    struct Tile {
+        glm::ivec2 place{0};  ///< In tiles, from the top left of the page.
+        int root = 0;         ///< Index into `nodes`.
+    };
+    /// A line leads a UV to the node `behind`, or to the one after that if `dot(vector, uv) > distance`.
+    /// A piece, whose `behind` is 0, adds `vector` to the UV.
+    struct Node {
+        glm::vec2 vector{0};
+        float distance = 0;
+        int behind = 0;
+    };
+
+    std::vector<Tile> tiles;
+    std::vector<Node> nodes;
+};
+
 /// A grid of heights, centred on the origin. Column 0 lies at -X and row 0 at -Z.
 /// Each cell is two triangles, which share the diagonal from its least corner to its greatest.
 struct Terrain {
@@ -41,6 +62,7 @@ struct Terrain {
     int lightmap = -1;                 ///< Index into `Scene::lightmaps`, or -1 where it is lit in real time.
     /// The page's UV is `t * xy + zw`, where `t` runs from 0 at the first sample to 1 at the last.
     glm::vec4 lightmapRect{1, 1, 0, 0};
+    LightmapCuts lightmapCuts;
 };
 
 /// Adds `amplitude * sin(2 pi / wavelength * (dot(direction, xz) - speed * time))` to the water's height.

@@ -16,7 +16,7 @@ SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direct
               outerCone);
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
 SCONCE_FIELDS(PackedTexture, format, srgb, width, height, mips);
-SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction);
+SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction, curves, tint);
 SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
 SCONCE_FIELDS(ProbeGrid, origin, spacing, probes);
 SCONCE_FIELDS(LightPlane, bounds, light);
