@@ -84,10 +84,14 @@ Material reduced(const Style& style, Mode mode, const Context& context) {
     return material;
 }
 
-std::string readOf(MapSlot slot, const Map& map, const char* sampler, const std::string& uv) {
-    if (slot == MapSlot::Normal) return fmt::format("readNormalMap({}, {}, uGreenUp)", sampler, uv);
-    if (holdsSrgb(slot)) return fmt::format("readMap({}, {})", sampler, uv);
-    return fmt::format("readMap({}, {})[{}]", sampler, uv, map.channel);
+// `centroidUv` is empty unless the map is to be read there.
+std::string readOf(MapSlot slot, const Map& map, const char* sampler, const std::string& uv,
+                   const std::string& centroidUv) {
+    const std::string texel = centroidUv.empty() ? fmt::format("readMap({}, {})", sampler, uv)
+                                                 : fmt::format("readAtCentroid({}, {}, {})", sampler, uv, centroidUv);
+    if (slot != MapSlot::Normal) return holdsSrgb(slot) ? texel : fmt::format("{}[{}]", texel, map.channel);
+    return centroidUv.empty() ? fmt::format("readNormalMap({}, {}, uGreenUp)", sampler, uv)
+                              : fmt::format("normalFrom({}, uGreenUp)", texel);
 }
 
 // Leaving out the blend between mips halves the reads, and the step does not show in a surface's finish. Anisotropic
@@ -161,6 +165,10 @@ void MaterialBinding::addMaps(const Style& style, MaterialTextures& textures) {
         uvTransforms_[index] = map.transform;
         const bool common = map.uvSet == first->uvSet && map.transform == first->transform;
         const std::string uv = common ? "vUv" : fmt::format("mapUv({}, vUvSets.{})", index, uvsOf(map));
+        const std::string centroidUv =
+            map.nearest && context_.samples > 1 && !material_.hideTiling
+                ? fmt::format("mapUv({}, AT_CENTROID(vCentroidUvSets.{}))", index, uvsOf(map))
+                : "";
 
         const BoundMap wanted{kSlotNames[index].sampler,
                               &textures.get(material_, slot),
@@ -174,7 +182,7 @@ void MaterialBinding::addMaps(const Style& style, MaterialTextures& textures) {
         });
         if (bound == maps_.end()) bound = maps_.insert(bound, wanted);
 
-        features_.define(kSlotNames[index].macro, readOf(slot, map, bound->sampler, uv));
+        features_.define(kSlotNames[index].macro, readOf(slot, map, bound->sampler, uv, centroidUv));
     }
 }
 

@@ -175,6 +175,8 @@ void ParticlePass::bindLook(const Frame& frame, Look& look) {
     if (program == nullptr) {
         Features features = featuresFor(frame.mode, context_);
         features.add("SOFT", soft_).add("COLOR_MAP", static_cast<bool>(look.color));
+        // Outside its quad, pixel art would show its neighbours on the sheet.
+        features.define("UVS_QUALIFIER", look.color.nearest || look.opacity.nearest ? "centroid" : "");
         if (look.opacity) features.define("OPACITY_CHANNEL", std::to_string(look.opacity.channel));
         program = &context_.shaders.program("particle.vert", "particle.frag", features);
     }

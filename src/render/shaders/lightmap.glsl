@@ -3,6 +3,12 @@
 #include "shadows.glsl"
 #include "surface.glsl"
 
+// The longer side of the pixel, by which OpenGL chooses a mip.
+float footprintOf(vec2 uv) {
+    vec2 dx = dFdx(uv), dy = dFdy(uv);
+    return sqrt(max(dot(dx, dx), dot(dy, dy)));
+}
+
 #ifdef BAKED
 uniform sampler2D uLightmap;
 uniform sampler2D uLightChroma;
@@ -10,14 +16,22 @@ uniform sampler2D uLightDirection;
 uniform sampler2D uLightLayers;
 uniform vec3 uLightDecoding;  // Scale, range and bias.
 
-vec3 decodedLight(vec2 uv) {
-    vec3 texel = texture(uLightmap, uv).rgb;
+vec4 readPage(sampler2D page, Surface s) {
+#ifdef MULTISAMPLED
+    return textureLod(page, s.lightmapUv, log2(max(s.lightmapFootprint * float(textureSize(page, 0).x), 1.0)));
+#else
+    return texture(page, s.lightmapUv);
+#endif
+}
+
+vec3 decodedLight(Surface s) {
+    vec3 texel = readPage(uLightmap, s).rgb;
 #if defined(LIGHT_LOG_RGB)
     return uLightDecoding.x * max(exp2(uLightDecoding.y * texel + uLightDecoding.z) - 1.0, 0.0);
 #elif defined(LIGHT_LOG_BRIGHTNESS)
     vec3 light = vec3(uLightDecoding.x * max(exp2(uLightDecoding.y * texel.r + uLightDecoding.z) - 1.0, 0.0));
 #ifdef LIGHT_CHROMA
-    vec2 chroma = texture(uLightChroma, uv).rg;
+    vec2 chroma = readPage(uLightChroma, s).rg;
     light *= 3.0 * vec3(chroma.r, max(1.0 - chroma.r - chroma.g, 0.0), chroma.g);
 #endif
     return light;
@@ -27,9 +41,9 @@ vec3 decodedLight(vec2 uv) {
 }
 
 vec3 bakedLight(Surface s) {
-    vec3 light = decodedLight(s.lightmapUv);
+    vec3 light = decodedLight(s);
 #ifdef LIGHT_LAYERS
-    light = max(light + texture(uLightLayers, s.lightmapUv).rgb, 0.0);
+    light = max(light + readPage(uLightLayers, s).rgb, 0.0);
 #endif
     return light * s.bakedShare;
 }

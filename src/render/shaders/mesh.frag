@@ -19,7 +19,7 @@ out vec4 fragColor;
 vec4 baseColor() {
     vec4 color = uColor;
 #ifdef VERTEX_COLORS
-    color *= vColor;
+    color *= AT_CENTROID(vColor);
 #endif
 #ifdef COLOR_MAP
     color *= COLOR_MAP;
@@ -70,14 +70,16 @@ void readMaterial(inout Surface s) {
 #endif
 #ifdef NORMAL_MAP
     // As MikkTSpace asks: the interpolated frame is used as it is, and the bitangent is made per pixel.
-    mat3 frame = mat3(vTangent.xyz, cross(vNormal, vTangent.xyz) * (vTangent.w < 0.0 ? -1.0 : 1.0), vNormal);
+    vec4 tangent = AT_CENTROID(vTangent);
+    vec3 normal = AT_CENTROID(vNormal);
+    mat3 frame = mat3(tangent.xyz, cross(normal, tangent.xyz) * (tangent.w < 0.0 ? -1.0 : 1.0), normal);
     s.normal = unit(frame * (NORMAL_MAP * vec3(uNormalScale, uNormalScale, 1.0)));
 #endif
 }
 
 #ifdef GOURAUD
 vec3 gouraudRadiance(Surface s) {
-    vec4 light = seenFromBehind() ? vBackLight : vFrontLight;
+    vec4 light = AT_CENTROID(seenFromBehind() ? vBackLight : vFrontLight);
 #ifdef SUN
     light.rgb += sunBeam(s).light * light.a;
 #endif
@@ -91,7 +93,8 @@ vec4 colorOf(Surface s) {
 #elif defined(SHOW_BACKFACES)
     return headlit(gl_FrontFacing ? NEUTRAL_GREY : seenFromBehind() ? vec3(0.1, 0.25, 0.8) : vec3(1.0, 0.0, 0.0), s);
 #elif defined(SHOW_CHARTS) && defined(BAKED)
-    return headlit(0.03 + 0.9 * vChartColor * vChartColor, s);
+    vec3 code = AT_CENTROID(vChartColor);
+    return headlit(0.03 + 0.9 * code * code, s);
 #else
     return surfaceColor(s);
 #endif
@@ -100,8 +103,9 @@ vec4 colorOf(Surface s) {
 void main() {
     vec4 color = baseColor();
 #ifndef DEPTH_ONLY
-    Surface s = plainSurface(vPosition, unit(vNormal));
-    s.lightmapUv = vLightmapUv;
+    Surface s = plainSurface(AT_CENTROID(vPosition.xyz), unit(AT_CENTROID(vNormal)));
+    s.lightmapUv = AT_CENTROID(vLightmapUv);
+    s.lightmapFootprint = footprintOf(vCenterLightmapUv);
     s.albedo = color.rgb;
 #ifdef BLENDED
     s.opacity = saturate(color.a);

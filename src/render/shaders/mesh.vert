@@ -3,7 +3,7 @@
 #include "math.glsl"
 #include "mesh_varyings.glsl"
 
-layout(location = 0) in vec3 aPosition;
+layout(location = 0) in vec4 aPosition;
 layout(location = 1) in vec3 aNormal;
 layout(location = 2) in vec4 aTangent;
 layout(location = 3) in vec2 aUv0;
@@ -48,9 +48,9 @@ vec4 vertexLight(vec3 position, vec3 normal) {
 
 void main() {
     mat3x4 placing = placingRows();
-    vec3 position = vec4(aPosition, 1.0) * placing;
+    vec3 position = aPosition * placing;
     gl_Position = uClipFromRelative * vec4(position, 1.0);
-    vPosition = position;
+    vPosition = vec4(position, aPosition.w);
 
     // The cofactors are the inverse transpose up to a scale, whose sign tells a mirroring.
     mat3 rows = mat3(placing);
@@ -62,10 +62,12 @@ void main() {
 
     vec4 uvSets = vec4(aUv0, aUv1);
     vUvSets = uvSets;
+    vCentroidUvSets = uvSets;
 #ifdef COMMON_UVS
     vUv = mapUv(COMMON_TRANSFORM, uvSets.COMMON_UVS);
 #endif
     vLightmapUv = aLightmapUv;
+    vCenterLightmapUv = aLightmapUv;
     vColor = aColor;
     vChartColor = aChartColor;
 #ifdef GOURAUD

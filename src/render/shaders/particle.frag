@@ -3,12 +3,11 @@
 uniform sampler2D uColorMap, uOpacityMap;
 uniform sampler2D uSceneDepth;
 
-in vec4 vUvs;
-flat in vec4 vColor;
-flat in vec4 vFogAndCover;
-flat in vec2 vDisplay;
+UVS_QUALIFIER in vec4 vUvs;
+in vec4 vColor;
+in vec4 vFogAndCover;
 #ifdef SOFT
-flat in vec4 vFading;
+in vec4 vFading;
 #endif
 out vec4 fragColor;
 
@@ -37,6 +36,5 @@ void main() {
     // What covers is tone-mapped and then blended. What adds is weakened first, so that a bright glow has a soft rim.
     float cover = vFogAndCover.a;
     vec3 radiance = color.rgb * mix(color.a, 1.0, cover) + vFogAndCover.rgb;
-    vec3 shown = vDisplay.y > 0.0 ? toneMap(radiance * vDisplay.x) : radiance;
-    fragColor = vec4(shown, cover) * mix(1.0, color.a, cover);
+    fragColor = vec4(displayed(radiance), cover) * mix(1.0, color.a, cover);
 }

@@ -12,12 +12,12 @@ layout(location = 3) in vec3 aLight;
 uniform sampler2D uStyles;
 uniform mat3x2 uColorUvs, uOpacityUvs;
 
-out vec4 vUvs;  // Of the two maps. With no colour map, the first is from the middle of a disc, or 0 for a square.
-flat out vec4 vColor;
-flat out vec4 vFogAndCover;  // What fog adds; and whether it hides what is behind it.
-flat out vec2 vDisplay;
+// Of the two maps. With no colour map, the first is from the middle of a disc, or 0 for a square.
+UVS_QUALIFIER out vec4 vUvs;
+out vec4 vColor;
+out vec4 vFogAndCover;  // What fog adds; and whether it hides what is behind it.
 #ifdef SOFT
-flat out vec4 vFading;  // The two numbers that turn the depth buffer into metres; its own depth; and 1 / softness.
+out vec4 vFading;  // The two numbers that turn the depth buffer into metres; its own depth; and 1 / softness.
 #endif
 
 vec4 styleAt(int index) {
@@ -55,7 +55,6 @@ void main() {
     vec3 fog = throughFog(vec3(0.0), middle);
     vColor = vec4(throughFog(color.rgb * aLight, middle) - fog, color.a);
     vFogAndCover = vec4(fog, 1.0) * cover;
-    vDisplay = vec2(uExposure, uDisplayed);
 #ifdef SOFT
     // Clip z is a linear function of depth.
     float slope = (uClipFromRelative * vec4(uForward, 0.0)).z;

@@ -34,7 +34,7 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
     vec3 light = withMovingShadows(s, unshaded);
     Surroundings around = Surroundings(light, light, vec3(0.0));
 #ifdef LIGHT_DIRECTION
-    vec4 texel = texture(uLightDirection, s.lightmapUv);
+    vec4 texel = readPage(uLightDirection, s);
     vec3 toLight = unit(2.0 * texel.rgb - 1.0);
     float focus = texel.a;
 #ifdef MOVING_SHADOWS

@@ -4,6 +4,7 @@ struct Surface {
     vec3 vertexNormal;
     vec3 normal;  // With the normal map applied.
     vec2 lightmapUv;
+    float lightmapFootprint;  // The pixel's width in those UVs.
     vec3 albedo;
     float opacity;
     vec3 emission;
@@ -25,6 +26,6 @@ struct Beam {
 
 // White and matte.
 Surface plainSurface(vec3 position, vec3 normal) {
-    return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0,
-                   1.0, 1.0);
+    return Surface(position, normal, normal, vec2(0.0), 0.0, vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0,
+                   1.0, 1.0, 1.0);
 }

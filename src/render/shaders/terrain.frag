@@ -1,3 +1,4 @@
+#include "centroid.glsl"
 #include "terrain_layers.glsl"
 #include "views.glsl"
 
@@ -6,8 +7,10 @@ const vec2 HALF_SIZE = GROUND_SCALES.xy;
 const float VARIATIONS_PER_METRE = GROUND_SCALES.z;
 const float LAYER_REACH = GROUND_SCALES.w;
 uniform sampler2D uRelief;  // See relief_map.hpp.
+uniform vec3 uEye;
 
-in vec3 vPosition;
+CENTROID in vec4 vPosition;
+in vec3 vCenter;
 in vec3 vWorld;
 out vec4 fragColor;
 
@@ -26,21 +29,22 @@ vec3 bakedNormal(vec2 uv) {
 }
 #endif
 
-Surface groundSurface(vec3 world) {
+Surface groundSurface(vec3 position, vec3 world) {
 #ifdef WALL
     vec2 gap = abs(abs(world.xz) - HALF_SIZE);
-    Surface s = plainSurface(vPosition, gap.x < gap.y ? vec3(sign(world.x), 0.0, 0.0) : vec3(0.0, 0.0, sign(world.z)));
+    Surface s = plainSurface(position, gap.x < gap.y ? vec3(sign(world.x), 0.0, 0.0) : vec3(0.0, 0.0, sign(world.z)));
 #else
     vec2 uv = world.xz * RELIEF_UVS.xy + RELIEF_UVS.zw;
     vec4 relief = texture(uRelief, uv);
-    Surface s = plainSurface(vPosition, normalOf(relief));
+    Surface s = plainSurface(position, normalOf(relief));
     s.sunShare = relief.b;
     s.occlusion = relief.a;
 #if defined(BAKED) && defined(LIGHT_DIRECTION) && defined(SHOW_FINAL)
     s.vertexNormal = bakedNormal(uv);
 #endif
 #endif
-    s.lightmapUv = world.xz * LIGHTMAP_UVS.xy + LIGHTMAP_UVS.zw;
+    s.lightmapUv = (position + uEye).xz * LIGHTMAP_UVS.xy + LIGHTMAP_UVS.zw;
+    s.lightmapFootprint = footprintOf(vCenter.xz * LIGHTMAP_UVS.xy);
     return s;
 }
 
@@ -60,13 +64,13 @@ void paint(inout Surface s, vec3 world) {
     vec4 variation = broadVariation(world, normal);
     vec3 bump = vec3(variation.z, 0.0, variation.w);
 #ifdef LAYER_MAPS
-    float strength = 1.0 - smoothstep(0.4, 1.0, length(vPosition) / LAYER_REACH);
-    Projection projection = project(vPosition, world, normal);
+    float strength = 1.0 - smoothstep(0.4, 1.0, length(s.position) / LAYER_REACH);
+    Projection projection = project(vCenter, world, normal);
     vec4 close = closeVariation(projection);
     variation.xy += 0.7 * strength * close.xy;
     bump += strength * (projection.right * close.z + projection.down * close.w);
 #endif
-    Blend blend = blendLayers(world.y, normal, 6.0 * variation.xy);
+    Blend blend = blendLayers(s.position.y + uEye.y, normal, 6.0 * variation.xy);
     s.albedo = blend.albedo * (1.0 + 0.4 * variation.x + vec3(0.15, 0.0, -0.1) * variation.y);
 #ifdef NORMAL_MAP
     s.normal -= bump * min(0.1 + 2.5 * (1.0 - normal.y), 0.7);  // Steep ground is rugged.
@@ -79,7 +83,7 @@ void paint(inout Surface s, vec3 world) {
 }
 
 void main() {
-    Surface s = groundSurface(vWorld);
+    Surface s = groundSurface(AT_CENTROID(vPosition.xyz), vWorld);
     paint(s, vWorld);
     fragColor = surfaceColor(s);
 }

@@ -1,16 +1,19 @@
 #include "camera.glsl"
+#include "centroid.glsl"
 
-layout(location = 0) in vec3 aPosition;
+layout(location = 0) in vec4 aPosition;
 uniform vec3 uEye;
 uniform int uOrthographic;
 
-out vec3 vPosition;
+CENTROID out vec4 vPosition;
+out vec3 vCenter;  // The position at the pixel's centre.
 out vec3 vWorld;
 
 void main() {
     vPosition = aPosition;
-    vWorld = aPosition + uEye;
-    gl_Position = uClipFromRelative * vec4(aPosition, 1.0);
+    vCenter = aPosition.xyz;
+    vWorld = aPosition.xyz + uEye;
+    gl_Position = uClipFromRelative * aPosition;
 #ifdef DEPTH_ONLY
     // A sun's maps are only as deep as the objects, and a mountain between those and the sun must still shade them.
     if (uOrthographic == 1) gl_Position.z = max(gl_Position.z, -1.0);

@@ -42,13 +42,21 @@ vec4 readMap(sampler2D map, vec2 uv) {
 #endif
 }
 
+// For pixel art, whose neighbours on a sheet would show along the edges of its triangles. See centroid.glsl.
+vec4 readAtCentroid(sampler2D map, vec2 uv, vec2 centroidUv) {
+    return textureGrad(map, centroidUv, dFdx(uv), dFdy(uv));
+}
+
 // A unit normal in tangent space, with Y up the image. `greenUp` is 1 or -1. Z is rebuilt, as the map may lack it.
+vec3 normalFrom(vec4 texel, float greenUp) {
+    vec2 xy = (2.0 * texel.xy - 1.0) * vec2(1.0, greenUp);
+    return vec3(xy, sqrt(max(1.0 - dot(xy, xy), 0.0)));
+}
+
 vec3 readNormalMap(sampler2D map, vec2 uv, float greenUp) {
 #ifdef HIDE_TILING
-    vec2 texel = readTurned(map, uv, true, greenUp).xy;
+    return normalFrom(readTurned(map, uv, true, greenUp), greenUp);
 #else
-    vec2 texel = texture(map, uv).xy;
+    return normalFrom(texture(map, uv), greenUp);
 #endif
-    vec2 xy = (2.0 * texel - 1.0) * vec2(1.0, greenUp);
-    return vec3(xy, sqrt(max(1.0 - dot(xy, xy), 0.0)));
 }

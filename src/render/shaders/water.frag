@@ -1,3 +1,4 @@
+#include "centroid.glsl"
 #include "views.glsl"
 #include "waves.glsl"
 
@@ -8,11 +9,12 @@ const float RIPPLES = WATER_SCALES.w;
 uniform sampler2D uVariation;
 uniform sampler2D uSeabed;  // See seabed.hpp.
 uniform sampler2D uReflection;
+uniform mat4 uReflectionFromDirection;
 
-in vec3 vPosition;
+CENTROID in vec4 vPosition;
+in vec2 vCenter;
 in vec3 vWorld;
 in vec4 vRippleUvs;
-flat in mat3 vReflectionFromDirection;
 out vec4 fragColor;
 
 const float OPEN_SEA = 1e4;
@@ -46,12 +48,13 @@ float murkOf(float depth, vec3 toEye) {
 // At a glance, waves hide the slopes that would mirror what is lower than flat water does.
 vec3 reflectionIn(vec3 normal, vec3 toEye) {
     vec3 direction = reflect(-toEye, mix(vec3(0.0, 1.0, 0.0), normal, saturate(0.2 + 2.0 * toEye.y)));
-    vec3 clip = vReflectionFromDirection * vec3(direction.x, max(direction.y, 0.4 * toEye.y), direction.z);
+    direction.y = max(direction.y, 0.4 * toEye.y);
+    vec3 clip = (uReflectionFromDirection * vec4(direction, 0.0)).xyw;
     return texture(uReflection, 0.5 + 0.5 * clip.xy / max(clip.z, 1e-3)).rgb;
 }
 
 vec4 waterColor(Surface s, float depth, vec2 slope) {
-    vec3 toEye = unit(-vPosition);
+    vec3 toEye = unit(-s.position);
     float murk = murkOf(depth, toEye);
     // Red is absorbed first, so light that comes back from a shallow bed is turquoise.
     vec3 color = WATER_COLOR.rgb * mix(vec3(5.0, 7.0, 4.0), vec3(1.0), murk * murk);
@@ -64,7 +67,7 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
     slope += RIPPLES * (ripple.zw * (0.3 + 0.5 * gust.y) + 0.12 * gust.zw);
     s.normal = unit(vec3(-slope.x, 1.0, -slope.y));
     // The ripples within one pixel widen the sun's glints.
-    float footprint = length(fwidth(vPosition.xz));
+    float footprint = length(fwidth(vCenter));
     s.roughness = 0.12 + 0.2 * min(RIPPLES, 1.0) * footprint / (footprint + 1.0);
 
     float facing = saturate(dot(s.normal, toEye) + 0.3 * s.roughness);
@@ -84,16 +87,17 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
 }
 
 void main() {
+    vec3 position = AT_CENTROID(vPosition.xyz);
 #ifdef SHOW_FINAL
-    vec3 waves = wavesAt(vPosition.xz, dFdx(vPosition.xz), dFdy(vPosition.xz));
+    vec3 waves = wavesAt(position.xz, dFdx(vCenter), dFdy(vCenter));
     float height = vWorld.y;
 #else
-    vec3 waves = wavesAt(vPosition.xz, vec2(0.0), vec2(0.0));
+    vec3 waves = wavesAt(position.xz, vec2(0.0), vec2(0.0));
     float height = waves.x;  // Exact, however short the waves are for the grid.
 #endif
     vec2 seabed = seabedAt(vWorld.xz);
     float depth = seabed.x + height;
-    Surface s = plainSurface(vPosition + vec3(0.0, height - vWorld.y, 0.0), unit(vec3(-waves.y, 1.0, -waves.z)));
+    Surface s = plainSurface(position + vec3(0.0, height - vWorld.y, 0.0), unit(vec3(-waves.y, 1.0, -waves.z)));
     s.albedo = WATER_COLOR.rgb;
     s.sunShare = seabed.y;
 #ifdef SHOW_FINAL
