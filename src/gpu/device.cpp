@@ -36,6 +36,16 @@ Api loadFunctions(GlLoader loader) {
     return api;
 }
 
+// OpenGL 3.3 promises its most samples in every format. OpenGL ES may give a float format fewer, or none.
+int mostSamples(TargetFormat format, const Capabilities& gpu) {
+    if (gpu.api == Api::Gl) return std::max(integer(GL_MAX_SAMPLES), 1);
+    if (format == TargetFormat::Rgba16F && !gpu.halfTargets) return 1;
+    if (format == TargetFormat::Rgba32F && !gpu.floatTargets) return 1;
+    GLint most = 1;  // They are listed from the most down, and an empty list leaves this as it is.
+    glGetInternalformativ(GL_RENDERBUFFER, internalFormatOf(format), GL_SAMPLES, 1, &most);
+    return std::max(most, 1);
+}
+
 void enable(GLenum feature, bool enabled) {
     (enabled ? glEnable : glDisable)(feature);
 }
@@ -64,19 +74,21 @@ Capabilities queryCapabilities(GlLoader loader) {
 
     const bool desktop = api == Api::Gl;
     const bool s3tc = has("_texture_compression_s3tc") || has("_compressed_texture_s3tc");
-    return {
+    Capabilities gpu{
         .api = api,
         .software = driverIs("llvmpipe") || driverIs("softpipe") || driverIs("SwiftShader"),
         .s3tc = s3tc,
-        .s3tcSrgb = s3tc && has(desktop ? "_texture_sRGB" : "_s3tc_srgb"),
+        // EXT_texture_sRGB became part of OpenGL 2.1, and so a core profile, as on macOS, need not list it.
+        .s3tcSrgb = s3tc && (desktop || has("_s3tc_srgb")),
         .rgtc = desktop || has("_texture_compression_rgtc"),
         .astc = has("_texture_compression_astc_ldr") || has("_compressed_texture_astc"),
         .halfTargets = desktop || has("_color_buffer_float") || has("_color_buffer_half_float"),
         .floatTargets = desktop || (has("_color_buffer_float") && has("_float_blend")),
         .maxTextureSide = integer(GL_MAX_TEXTURE_SIZE),
-        .maxSamples = std::max(integer(GL_MAX_SAMPLES), 1),
         .maxAnisotropy = has("_texture_filter_anisotropic") ? integer(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1,
     };
+    for (int i = 0; i < kTargetFormatCount; ++i) gpu.maxSamples[i] = mostSamples(static_cast<TargetFormat>(i), gpu);
+    return gpu;
 }
 
 Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loader)) {
@@ -157,9 +169,9 @@ unsigned Device::samplerFor(const Sampling& sampling) {
     const GLint mipFilter = sampling.blendMips ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST;
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, sampling.mips ? mipFilter : filter);
     if (sampling.compare) glSamplerParameteri(sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    if (const int anisotropy = std::min(sampling.anisotropy, capabilities_.maxAnisotropy); anisotropy > 1) {
-        glSamplerParameteri(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
-    }
+    // With anisotropy, a driver is free to ignore the filters, and most then smooth what they magnify.
+    const int anisotropy = sampling.nearest ? 1 : std::min(sampling.anisotropy, capabilities_.maxAnisotropy);
+    if (anisotropy > 1) glSamplerParameteri(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, anisotropy);
     return sampler;
 }
 

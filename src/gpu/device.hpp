@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "sconce/context.hpp"
 
 namespace sconce::gpu {
+
+inline constexpr int kTargetFormatCount = static_cast<int>(TargetFormat::Rgba32F) + 1;
 
 struct Capabilities {
     Api api = Api::Gl;
@@ -20,8 +23,10 @@ struct Capabilities {
     bool halfTargets = false;
     bool floatTargets = false;  ///< With blending.
     int maxTextureSide = 2048;
-    int maxSamples = 1;
+    std::array<int, kTargetFormatCount> maxSamples{};
     int maxAnisotropy = 1;
+
+    int maxSamplesOf(TargetFormat format) const { return maxSamples[static_cast<int>(format)]; }
 };
 
 /// Loads OpenGL's functions. Throws `Error` unless the context is at least OpenGL 3.3 or OpenGL ES 3.0.

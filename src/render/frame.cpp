@@ -14,7 +14,8 @@ struct CameraBlock {
     float displayed;
     glm::vec3 forward;
     float farthest;
-    glm::vec4 middle;
+    glm::vec3 middle;
+    float brightest;
 };
 
 }  // namespace
@@ -82,7 +83,8 @@ void Passes::drawAll(const Frame& frame, const Display& display) {
                             .displayed = display.enabled ? 1.0f : 0.0f,
                             .forward = viewpoint.forward(),
                             .farthest = viewpoint.depthRange().farthest,
-                            .middle = {viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1), 0}};
+                            .middle = viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1),
+                            .brightest = display.brightest};
     cameraBlock_.write(&block, sizeof block);
     cameraBlock_.bindAsBlock(kCameraBinding);
     context_.device.clear();

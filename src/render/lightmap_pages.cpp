@@ -1,17 +1,29 @@
 #include "render/lightmap_pages.hpp"
 
 #include "core/block_decode.hpp"
-#include "render/material_textures.hpp"
+#include "core/pixel_format.hpp"
+#include "render/texture_upload.hpp"
 
 namespace sconce::render {
+namespace {
+
+// For a page with no mip that fits the GPU.
+gpu::Texture uploadWhole(const world::LayerSum::Mip& mip, const gpu::Capabilities& gpu) {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(mip.image.pixels.data());
+    PackedTexture halves{.format = PixelFormat::Rgba16F, .width = mip.image.width, .height = mip.image.height};
+    halves.mips.emplace_back(bytes, bytes + byteCount(halves.format, halves.width, halves.height));
+    return uploadFitted(halves, "a lightmap's layers", gpu);
+}
+
+}  // namespace
 
 LightmapPages::LightmapPages(const Context& context) : context_(context), layerSum_(context.world) {
     const Scene& scene = context.world.scene();
+    const gpu::Capabilities& gpu = context.device.capabilities();
     const auto upload = [&](const PackedTexture& texture) {
         if (texture.empty()) return gpu::Texture();
         // A software driver would decode a block for every texel that it reads, and a page is small.
-        const gpu::Capabilities& gpu = context.device.capabilities();
-        return uploadPacked(gpu.software && isBc(texture.format) ? decodeBlocks(texture) : texture, "a lightmap", gpu);
+        return uploadFitted(gpu.software && isBc(texture.format) ? decodeBlocks(texture) : texture, "a lightmap", gpu);
     };
     pages_.push_back({.light = scene.lightPlane ? gpu::Texture(scene.lightPlane->light) : gpu::Texture()});
     for (const Lightmap& page : scene.lightmaps) {
@@ -22,19 +34,28 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), layerS
     for (int page = LayerTile::kLightPlane; page < static_cast<int>(scene.lightmaps.size()); ++page) {
         const auto mips = layerSum_.mipsOf(page);
         if (mips.empty()) continue;
-        pages_[page + 1].layers = gpu::Texture::forHalves({mips[0].image.width, mips[0].image.height}, mips.size());
+        Page& textures = pages_[page + 1];
+        const auto first = static_cast<std::size_t>(firstMipThatFits(mips[0].image.width, mips[0].image.height, gpu));
+        textures.firstLayerMip = first;
+        textures.layers =
+            first < mips.size()
+                ? gpu::Texture::forHalves({mips[first].image.width, mips[first].image.height}, mips.size() - first)
+                : uploadWhole(mips.back(), gpu);
     }
 }
 
 void LightmapPages::update() {
     if (!layerSum_.update()) return;
     for (int page = LayerTile::kLightPlane; page + 1 < static_cast<int>(pages_.size()); ++page) {
-        int level = 0;
-        for (const world::LayerSum::Mip& mip : layerSum_.mipsOf(page)) {
-            for (const world::LayerSum::Rectangle& changed : mip.changed)
-                pages_[page + 1].layers.writeRectangle(level, mip.image, changed.corner, changed.size);
-            ++level;
+        Page& textures = pages_[page + 1];
+        const auto mips = layerSum_.mipsOf(page);
+        for (std::size_t i = textures.firstLayerMip; i < mips.size(); ++i) {
+            const auto level = static_cast<int>(i - textures.firstLayerMip);
+            for (const world::LayerSum::Rectangle& changed : mips[i].changed)
+                textures.layers.writeRectangle(level, mips[i].image, changed.corner, changed.size);
         }
+        if (!mips.empty() && textures.firstLayerMip >= mips.size() && !mips.back().changed.empty())
+            textures.layers = uploadWhole(mips.back(), context_.device.capabilities());
     }
 }
 

@@ -24,6 +24,7 @@ private:
         gpu::Texture chroma;
         gpu::Texture direction;
         gpu::Texture layers;
+        std::size_t firstLayerMip = 0;  ///< Those before it are too large for the GPU.
     };
 
     const Context& context_;

@@ -1,16 +1,12 @@
 #pragma once
 
 #include <map>
-#include <string>
 #include <tuple>
 
 #include "gpu/device.hpp"
 #include "sconce/scene.hpp"
 
 namespace sconce::render {
-
-/// Throws `Error`, under `name`, if the GPU does not take the texture.
-gpu::Texture uploadPacked(const PackedTexture& packed, const std::string& name, const gpu::Capabilities& capabilities);
 
 /// A scene's textures on the GPU. An image is there once for each way in which its mips must be made.
 class MaterialTextures {

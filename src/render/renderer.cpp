@@ -1,6 +1,7 @@
 #include "sconce/renderer.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "render/effects/drop_shadow_pass.hpp"
 #include "render/effects/hud_painter.hpp"
@@ -30,7 +31,8 @@ render::Context makeContext(gpu::Device& device, render::ShaderLibrary& shaders,
             .shaders = shaders,
             .world = world,
             .detail = options.detail,
-            .samples = std::clamp(options.msaa.value_or(gpu.software ? 1 : 4), 1, gpu.maxSamples),
+            .samples =
+                std::clamp(options.msaa.value_or(gpu.software ? 1 : 4), 1, gpu.maxSamplesOf(gpu::TargetFormat::Srgb8)),
             .anisotropy = std::clamp(options.anisotropy.value_or(gpu.software ? 1 : 8), 1, gpu.maxAnisotropy)};
 }
 
@@ -99,7 +101,10 @@ private:
             display.exposure = view.exposure ? *view.exposure : exposureFor(viewpoint, output);
         }
 
-        const gpu::Target::Layout layout{view.size, formatFor(output, device_.capabilities()), context_.samples};
+        const gpu::TargetFormat format = formatFor(output, device_.capabilities());
+        if (format == gpu::TargetFormat::Rgba32F) display.brightest = std::numeric_limits<float>::max();
+        const int samples = std::min(context_.samples, device_.capabilities().maxSamplesOf(format));
+        const gpu::Target::Layout layout{view.size, format, samples};
         if (!target_ || target_->layout() != layout) target_.emplace(layout);
         target_->bind();
         triangles_ = passes_.draw(mode, viewpoint, lighting_, display, &*target_);

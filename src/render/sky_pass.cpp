@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "render/texture_upload.hpp"
 
 namespace sconce::render {
 
@@ -10,7 +11,8 @@ const gpu::Program& SkyPass::programFor(Mode mode, std::size_t discCount) {
     const gpu::Program*& program = programs_[{mode, discCount}];
     if (program == nullptr) {
         const Sky& sky = context_.world.scene().sky;
-        if (sky.type == SkyType::Image && !sky.image.empty() && !image_) image_ = gpu::Texture(sky.image);
+        if (sky.type == SkyType::Image && !sky.image.empty() && !image_)
+            image_ = uploadFitted(sky.image, context_.device.capabilities());
         Features features = featuresFor(mode, context_);
         features.add("SKY_IMAGE", static_cast<bool>(image_)).define("DISC_COUNT", std::to_string(discCount));
         if (sky.type == SkyType::Gradient) {
@@ -25,7 +27,7 @@ const gpu::Program& SkyPass::programFor(Mode mode, std::size_t discCount) {
 }
 
 void SkyPass::listSunDiscs() {
-    constexpr std::size_t kMaxDiscs = 4;    // Each takes two of the varyings.
+    constexpr std::size_t kMaxDiscs = 4;    // Every pixel of the sky pays for each.
     constexpr float kSmallestAngle = 0.5f;  // Our own sun's, so that a sun of no size still shows.
     for (const Light& light : context_.world.scene().lights) {
         if (light.type != LightType::Directional || discs_.size() == 2 * kMaxDiscs) continue;

@@ -18,7 +18,7 @@ private:
     const Context& context_;
     gpu::Texture image_;
     std::map<std::pair<Mode, std::size_t>, const gpu::Program*> programs_;
-    std::vector<glm::vec4> discs_;  // As in sky.vert.
+    std::vector<glm::vec4> discs_;  // As in sky.frag.
 };
 
 }  // namespace sconce::render

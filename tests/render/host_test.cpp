@@ -14,11 +14,6 @@ RUN_ON_BOTH_APIS(Host);
 constexpr unsigned kDepthTest = 0x0b71, kRasterizerDiscard = 0x8c89, kUnpackSkipRows = 0x0cf3;
 constexpr unsigned kVertexArrayBinding = 0x85b5, kSamplerBinding = 0x8919, kCurrentProgram = 0x8b8d;
 
-template <class Result = void, class... Arguments>
-Result callGl(const char* name, Arguments... arguments) {
-    return reinterpret_cast<Result (*)(Arguments...)>(HeadlessContext::loader()(name))(arguments...);
-}
-
 // Something of each kind that depends on the shape of the view: a sky, water, a mirror and a shadow.
 Scene yard() {
     Scene scene;

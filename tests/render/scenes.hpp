@@ -77,6 +77,12 @@ inline testing::AssertionResult within(const glm::vec3& actual, const glm::vec3&
     return near(actual, expected, 0) << ", nor within " << 100 * share << "%";
 }
 
+/// Calls one of the driver's own functions.
+template <class Result = void, class... Arguments>
+Result callGl(const char* name, Arguments... arguments) {
+    return reinterpret_cast<Result (*)(Arguments...)>(HeadlessContext::loader()(name))(arguments...);
+}
+
 /// A suite that runs on OpenGL and on OpenGL ES.
 class OnBothApis : public testing::TestWithParam<Api> {
 protected:

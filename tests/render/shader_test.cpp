@@ -41,7 +41,7 @@ Scene sceneWithEverything() {
     Mesh mesh = makeQuad({0, 0, 9}, {1, 0, 0}, {0, 1, 0});
     mesh.lightmapUvs = mesh.uvs[1] = mesh.uvs[0];
     mesh.colors.resize(4);
-    const Map map = addMap(scene, BytePixel(255));
+    Map map = addMap(scene, BytePixel(255));
     for (int model = 0; model <= static_cast<int>(Shading::Pbr); ++model) {
         Material material{.shading = static_cast<Shading>(model),
                           .emission = glm::vec3(1),
@@ -51,6 +51,7 @@ Scene sceneWithEverything() {
                           .alphaMode = static_cast<AlphaMode>(model % 3),
                           .doubleSided = model % 2 == 1,
                           .hideTiling = model % 2 == 1};
+        map.nearest = model == static_cast<int>(Shading::BlinnPhong);
         material.maps.fill(map);
         material.map(MapSlot::Emission).uvSet = 1;
         addObject(scene, mesh, material);
@@ -69,7 +70,7 @@ void drawMovingLight(Scene scene, Detail detail) {
     world.advance(0.1);
     Hud hud;
     hud.text("A", {0, 0});
-    Renderer renderer(overhearingLoader, world, {.detail = detail});
+    Renderer renderer(overhearingLoader, world, {.detail = detail, .msaa = detail == Detail::High ? 4 : 1});
     for (const Show show : {Show::Final, Show::Probes})
         renderer.capture({.camera = world.scene().camera, .size = {1, 1}, .show = show, .hud = &hud});
 }
@@ -118,6 +119,12 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
         const std::string ending = text.substr(text.size() - 80);
         const auto holdsIt = [&](const std::string& source) { return source.find(ending) != std::string::npos; };
         EXPECT_TRUE(std::any_of(overheardSources().begin(), overheardSources().end(), holdsIt)) << file.path();
+    }
+
+    // On iOS, a browser without WEBGL_provoking_vertex rewrites the indices of each draw that has a flat varying.
+    for (const std::string& source : overheardSources()) {
+        for (const char* flat : {"flat in ", "flat out ", "flat VARYING "})
+            ASSERT_EQ(source.find(flat), std::string::npos);
     }
 
     const TempFolder folder;

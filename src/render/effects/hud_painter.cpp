@@ -4,12 +4,16 @@
 #include <cstddef>
 
 #include "render/effects/font.hpp"
+#include "render/texture_upload.hpp"
 #include "scene/mipmaps.hpp"
 
 namespace sconce::render {
 
 HudPainter::HudPainter(const Context& context)
-    : context_(context), program_(context.shaders.program("hud.vert", "hud.frag", {})), font_(fontAtlas()) {
+    : context_(context), program_(context.shaders.program("hud.vert", "hud.frag", {})) {
+    const PackedTexture font = fontAtlas();
+    font_ = uploadFitted(font, "the font", context.device.capabilities());
+    fontSize_ = {font.width, font.height};
     const auto point = [&](int location, int components, std::size_t offset) {
         vertices_.setAttribute(buffer_, {location, components, gpu::Component::Float, offset, sizeof(Corner)});
     };
@@ -24,7 +28,8 @@ void HudPainter::uploadNewImages(const Hud& hud) {
     for (const Hud::Quad& quad : hud.quads()) {
         if (!quad.image || images_.contains(quad.image)) continue;
         const TextureUse use{.channels = glm::bvec4(true), .srgb = true, .alphaIsOpacity = true};
-        images_.emplace(quad.image, gpu::Texture(withMips(*quad.image, use)));
+        images_.emplace(quad.image,
+                        uploadFitted(withMips(*quad.image, use), "a sprite", context_.device.capabilities()));
     }
 }
 
@@ -57,8 +62,10 @@ void HudPainter::drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewS
     const Hud::Quad& first = run.front();
     if (first.image) {
         program_.set("uImage", images_.at(first.image), {.nearest = first.kind == Hud::Quad::Kind::NearestSprite});
+        program_.set("uImageSize", glm::vec2(first.image->width, first.image->height));
     } else {
         program_.set("uImage", font_, {.mips = false});
+        program_.set("uImageSize", fontSize_);
     }
     context_.device.drawUnindexed(vertices_, corners_.size());
 }

@@ -29,6 +29,7 @@ private:
     const Context& context_;
     const gpu::Program& program_;
     gpu::Texture font_;
+    glm::vec2 fontSize_{0};
     std::map<std::weak_ptr<const ByteImage>, gpu::Texture, std::owner_less<>> images_;
     std::vector<Corner> corners_;
     gpu::Buffer buffer_{gpu::BufferUse::Stream};

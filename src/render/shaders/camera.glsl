@@ -8,6 +8,7 @@ layout(std140) uniform CameraBlock {
     vec3 uForward;
     float uFarthest;
     vec3 uMiddle;
+    float uBrightest;  // That the target can hold.
 };
 
 // To a depth of 1.

@@ -1,9 +1,9 @@
 #include "math.glsl"
 
 // See footprints.hpp.
-in vec4 vPlace;       // Along the footprint's sides; below it, as a share of its reach; and above, of its lift.
-flat in vec4 vShape;  // Its half size, penumbra and darkness.
-in vec3 vBlack;       // How a black floor would look here.
+in vec4 vPlace;  // Along the footprint's sides; below it, as a share of its reach; and above, of its lift.
+in vec4 vShape;  // Its half size, penumbra and darkness.
+in vec3 vBlack;  // How a black floor would look here.
 out vec4 fragColor;
 
 void main() {

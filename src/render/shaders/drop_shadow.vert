@@ -6,7 +6,7 @@ layout(location = 1) in vec4 aPlace;
 layout(location = 2) in vec4 aShape;
 
 out vec4 vPlace;
-flat out vec4 vShape;
+out vec4 vShape;
 out vec3 vBlack;
 
 void main() {

@@ -14,5 +14,5 @@ vec3 toneMap(vec3 color) {
 }
 
 vec3 displayed(vec3 radiance) {
-    return uDisplayed > 0.0 ? toneMap(radiance * uExposure) : radiance;
+    return uDisplayed > 0.0 ? toneMap(radiance * uExposure) : min(radiance, uBrightest);
 }

@@ -4,8 +4,8 @@
 in vec3 vPosition;
 #ifndef LIGHT_PLANE
 in vec3 vNormal;
-flat in mat3x4 vFirstBands;
-flat in mat3x4 vRest;
+in mat3x4 vFirstBands;
+in mat3x4 vRest;
 #endif
 out vec4 fragColor;
 

@@ -9,8 +9,8 @@ layout(location = 1) in vec4 aCenterAndRadius;
 layout(location = 2) in mat3x4 aFirstBands;
 layout(location = 5) in mat3x4 aRest;
 out vec3 vNormal;
-flat out mat3x4 vFirstBands;
-flat out mat3x4 vRest;
+out mat3x4 vFirstBands;
+out mat3x4 vRest;
 #endif
 
 void main() {

@@ -5,10 +5,10 @@
 uniform sampler2D uSkyImage;
 uniform float uSkyImageTurns;
 uniform float uSkyImageScale;
-
 #if DISC_COUNT > 0
-flat in vec4 vDiscs[2 * DISC_COUNT];
+uniform vec4 uDiscs[2 * DISC_COUNT];  // For each sun, its direction with its radius as a chord, and then its radiance.
 #endif
+
 in vec3 vRay;
 out vec4 fragColor;
 
@@ -17,8 +17,8 @@ vec3 sunDiscs(vec3 direction) {
 #if DISC_COUNT > 0
     float pixel = length(fwidth(direction)) / 2.0;
     for (int i = 0; i < DISC_COUNT; ++i) {
-        float inside = vDiscs[2 * i].w - distance(direction, vDiscs[2 * i].xyz);
-        radiance += vDiscs[2 * i + 1].rgb * smoothstep(-pixel, pixel, inside);
+        float inside = uDiscs[2 * i].w - distance(direction, uDiscs[2 * i].xyz);
+        radiance += uDiscs[2 * i + 1].rgb * smoothstep(-pixel, pixel, inside);
     }
 #endif
     return radiance;
