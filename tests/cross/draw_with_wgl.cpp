@@ -48,7 +48,7 @@ int wmain(int argc, wchar_t** argv) try {
     World world(loadLevel(argv[1], {.support = queryTextureSupport(findFunction)}));
     world.set("gate", 0.5f);
     world.advance(1.4f);
-    Renderer renderer(findFunction, world, {.msaa = 1, .anisotropy = 1});
+    Renderer renderer(findFunction, world, {.msaa = 4, .anisotropy = 8});
 
     const ByteImage expected = loadImage(argv[2]);
     const ByteImage drawn =

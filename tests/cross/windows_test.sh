@@ -8,7 +8,7 @@ cd "$2"
 
 level="niveau é 灯" # No Windows code page but UTF-8 holds both.
 "$sconce" bake "$scene" -o "$level" --quality draft --atlas 128 --no-cache
-"$sconce" render "$level" -o linux.png --size 320x200 --time 1.4 --set gate=0.5 --msaa 1 --anisotropy 1
+"$sconce" render "$level" -o linux.png --size 320x200 --time 1.4 --set gate=0.5 --msaa 4 --anisotropy 8
 
 export WINEPREFIX=$PWD/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=" LC_ALL=C.UTF-8
 trap 'wineserver --kill || true' EXIT

@@ -45,7 +45,7 @@ debian() {
     apt-get install --simulate ./sconce_*.deb >/dev/null
     dpkg-deb --extract sconce_*.deb root
     bake_yard root/usr
-    root/usr/bin/sconce render level -o level.png --size 64x40
+    root/usr/bin/sconce render level -o level.png --size 64x40 --msaa 4 --anisotropy 8
     if [[ -d $build/web/player ]]; then root/usr/bin/sconce export level --web -o site; fi
     build_copy tests/package/user "-DCMAKE_PREFIX_PATH=$PWD/root/usr"
     user/build/bake_and_draw floor

@@ -23,7 +23,7 @@ protected:
 };
 
 TEST_F(RenderCommand, WritesWhatTheWindowShowsOrLinearValues) {
-    ASSERT_EQ(render("a.PNG", {"--show", "lighting"}).status, 0);
+    ASSERT_EQ(render("a.PNG", {"--show", "lighting", "--msaa", "4", "--anisotropy", "8"}).status, 0);
     const ByteImage shown = loadImage(folder_ / "a.PNG");
     EXPECT_EQ(glm::ivec2(shown.width, shown.height), glm::ivec2(41, 31));
     EXPECT_NEAR(middleOf(shown).r, 128, 1);
@@ -45,7 +45,7 @@ TEST_F(RenderCommand, TakesTheCameraExactly) {
 
 TEST_F(RenderCommand, PrintsFrameTimesAsJson) {
     const std::regex line(R"(\{"frame_ms": \d+\.\d+, "triangles": 2, "draw_calls": 1\}\n)");
-    const Outcome outcome = render("a.png", {"--frames", "3"});
+    const Outcome outcome = render("a.png", {"--frames", "3", "--msaa", "4", "--anisotropy", "8"});
     EXPECT_TRUE(std::regex_match(outcome.out, line)) << outcome.out;
 }
 

@@ -114,7 +114,7 @@ TEST(Shadow, EdgesAreSharpNearbyAndPresentFarAway) {
     const HdrImage picture = draw(scene, {.size = {64, 64}});
     for (int y = 4; y < 64; ++y) {
         EXPECT_EQ(picture.at(30, y).r, 0) << y;
-        EXPECT_NEAR(picture.at(33, y).r, 1, 0.01f) << y;
+        EXPECT_NEAR(picture.at(33, y).r / picture.at(33, y).a, 1, 0.01f) << y;
     }
 }
 

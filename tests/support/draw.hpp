@@ -7,11 +7,14 @@
 
 namespace sconce::test {
 
+/// For a test that works out what lies under each pixel's centre. It says why it needs that.
+inline constexpr RenderOptions kOneSample{.msaa = 1, .anisotropy = 8};
+
 struct Shot {
     Show show = Show::Final;
     glm::ivec2 size{33, 33};  ///< Odd, so that the middle pixel lies on the view axis.
     Api api = Api::Gl;
-    RenderOptions options{.msaa = 1, .anisotropy = 1};
+    RenderOptions options{.msaa = 4, .anisotropy = 8};  ///< What a real GPU gets by default.
 };
 
 /// A scene, ready to be drawn several times with no display. Only the latest one made may be used.

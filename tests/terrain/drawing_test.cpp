@@ -25,7 +25,8 @@ TEST_P(TerrainDrawing, DepthFromAboveIsThatOfTheHeights) {
     for (const glm::ivec2 samples : {glm::ivec2(2, 2), glm::ivec2(5, 3), glm::ivec2(3, 5), glm::ivec2(150, 97)}) {
         Scene scene = groundScene(samples, {400, 300}, hills);
         scene.camera = cameraAbove(1000, 210);
-        const HdrImage depth = draw(scene, shot(Show::Depth));
+        // Each pixel is compared with one ray, through its centre.
+        const HdrImage depth = draw(scene, {.show = Show::Depth, .api = GetParam(), .options = kOneSample});
         for (int i = 0; i < 33 * 33; ++i) {
             const glm::vec3 ray = rayFromAbove(scene.camera, 33, i % 33, i / 33);
             const std::optional<TerrainHit> hit = castRay(*scene.terrain, scene.camera.position, ray);
