@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/astc_decode.hpp"
 #include "core/pixel_format.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
 namespace {
 
-using BlockTexels = std::array<BytePixel, 16>;
+// Row by row, with room for the largest block.
+using BlockTexels = std::array<BytePixel, std::tuple_size_v<astc::Texels>>;
 
 std::uint64_t littleEndian(const std::uint8_t* bytes, int count) {
     std::uint64_t value = 0;
@@ -46,9 +48,12 @@ void decodeChannel(const std::uint8_t* block, int channel, BlockTexels& texels) 
     for (int i = 0; i < 16; ++i) texels[i][channel] = palette[indices >> (3 * i) & 7];
 }
 
-BlockTexels decodeBlock(PixelFormat format, const std::uint8_t* block) {
+BlockTexels decodeBlock(PixelFormat format, bool srgb, const std::uint8_t* block) {
     BlockTexels texels{};
-    if (format == PixelFormat::Bc1) {
+    if (format == PixelFormat::Astc6x6) {
+        const astc::Texels wide = astc::decodeBlock(block, srgb);
+        for (std::size_t i = 0; i < wide.size(); ++i) texels[i] = (glm::ivec4(wide[i]) + 128) / 257;
+    } else if (format == PixelFormat::Bc1) {
         decodeColor(block, false, texels);
     } else if (format == PixelFormat::Bc3) {
         decodeColor(block + 8, true, texels);
@@ -61,24 +66,24 @@ BlockTexels decodeBlock(PixelFormat format, const std::uint8_t* block) {
 }
 
 PixelFormat decodedFormat(PixelFormat format) {
-    if (format == PixelFormat::Bc1 || format == PixelFormat::Bc3) return PixelFormat::Rgba8;
+    if (blockOf(format).side == 1) throw Error("a texture that is not compressed has no blocks to decode");
     if (format == PixelFormat::Bc4) return PixelFormat::R8;
-    if (format == PixelFormat::Bc5) return PixelFormat::Rg8;
-    throw Error("only BC1, BC3, BC4 and BC5 textures can be decoded without the GPU");
+    return format == PixelFormat::Bc5 ? PixelFormat::Rg8 : PixelFormat::Rgba8;
 }
 
-Bytes decodeMip(PixelFormat format, const Bytes& blocks, int width, int height) {
+Bytes decodeMip(PixelFormat format, bool srgb, const Bytes& blocks, int width, int height) {
     if (blocks.size() != byteCount(format, width, height)) throw Error("a texture's blocks do not match its size");
     const std::size_t channels = blockOf(decodedFormat(format)).bytes;
     Bytes pixels(channels * width * height);
     const std::uint8_t* block = blocks.data();
-    for (int top = 0; top < height; top += 4) {
-        for (int left = 0; left < width; left += 4, block += blockOf(format).bytes) {
-            const BlockTexels texels = decodeBlock(format, block);
-            for (int y = 0; y < std::min(4, height - top); ++y) {
+    const int side = blockOf(format).side;
+    for (int top = 0; top < height; top += side) {
+        for (int left = 0; left < width; left += side, block += blockOf(format).bytes) {
+            const BlockTexels texels = decodeBlock(format, srgb, block);
+            for (int y = 0; y < std::min(side, height - top); ++y) {
                 std::uint8_t* row = &pixels[channels * width * (top + y) + channels * left];
-                for (int x = 0; x < std::min(4, width - left); ++x) {
-                    std::memcpy(row + channels * x, &texels[4 * y + x], channels);
+                for (int x = 0; x < std::min(side, width - left); ++x) {
+                    std::memcpy(row + channels * x, &texels[side * y + x], channels);
                 }
             }
         }
@@ -91,8 +96,8 @@ Bytes decodeMip(PixelFormat format, const Bytes& blocks, int width, int height) 
 PackedTexture decodeBlocks(const PackedTexture& texture) {
     PackedTexture decoded{decodedFormat(texture.format), texture.srgb, texture.width, texture.height, {}};
     for (int level = 0; level < static_cast<int>(texture.mips.size()); ++level) {
-        decoded.mips.push_back(decodeMip(texture.format, texture.mips[level], mipExtent(texture.width, level),
-                                         mipExtent(texture.height, level)));
+        decoded.mips.push_back(decodeMip(texture.format, texture.srgb, texture.mips[level],
+                                         mipExtent(texture.width, level), mipExtent(texture.height, level)));
     }
     return decoded;
 }

@@ -27,7 +27,7 @@ Survey surveyOf(const std::uint8_t* texels, int width, int height, int channels,
     return survey;
 }
 
-// A map's values on a coarse grid. One in a format that only a GPU decodes is `unknown` all over.
+// A map's values on a coarse grid. One that holds floats is `unknown` all over.
 Survey surveyOf(const Map& map, const std::vector<Texture>& textures, float unknown) {
     Survey even;
     even.fill(map ? unknown : 1);
@@ -39,7 +39,7 @@ Survey surveyOf(const Map& map, const std::vector<Texture>& textures, float unkn
         return image.empty() ? even : surveyOf(&image.pixels[0].r, image.width, image.height, 4, map.channel);
     }
     const PixelFormat format = packed.format;
-    if (format == PixelFormat::Astc6x6 || format == PixelFormat::Rgba16F || format == PixelFormat::Rgb9E5) return even;
+    if (format == PixelFormat::Rgba16F || format == PixelFormat::Rgb9E5) return even;
 
     int level = 0;
     while (level + 1 < static_cast<int>(packed.mips.size()) && mipExtent(packed.width, level) > kSurveySide) ++level;

@@ -44,7 +44,7 @@ TEST(BlockDecode, EveryMipIsCroppedToItsSize) {
 }
 
 TEST(BlockDecode, RefusesOtherFormatsAndMissingBlocks) {
-    EXPECT_THROW(decodedBytes(PixelFormat::Astc6x6, 6, 6, Bytes(16)), Error);
+    EXPECT_THROW(decodedBytes(PixelFormat::Rgba8, 2, 2, Bytes(16)), Error);
     EXPECT_THROW(decodedBytes(PixelFormat::Bc4, 8, 4, Bytes(8)), Error);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "core/block_decode.hpp"
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"
@@ -16,7 +17,7 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key";
-constexpr std::array<SubjectFiles, 17> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 18> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
@@ -34,6 +35,7 @@ constexpr std::array<SubjectFiles, 17> kSubjectFiles{{
     {"records", "baked-v1/every-key/*.f32", kEveryKey},
     {"ktx2", "baked-v1/rooms/*0.ktx2", kRooms},
     {"ktx2", "baked-v1/every-key/*.ktx2", kEveryKey},
+    {"astc", "baked-v1/rooms/mobile/*.ktx2", kRooms},
 }};
 
 void requireOneLine(const std::string& message) {
@@ -47,6 +49,18 @@ void playAMoment(Scene scene) {
     }
     world.advance(0.3);
     world.castRay({.origin = {0.7f, 9, -0.8f}, .direction = {0, -1, 0}});
+}
+
+// As a GPU without ASTC would, if these levels had no other target.
+void decodeAstc(Scene& scene) {
+    const auto decode = [](PackedTexture& texture) {
+        if (texture.format == PixelFormat::Astc6x6) texture = decodeBlocks(texture);
+    };
+    for (Texture& texture : scene.textures) decode(texture.packed);
+    for (Lightmap& page : scene.lightmaps) {
+        decode(page.light);
+        decode(page.direction);
+    }
 }
 
 }  // namespace
@@ -98,7 +112,7 @@ void Subject::open(const File& file, std::string_view content, int variant) cons
         copy_.write(file.name, content);
         return playAMoment(importScene(copy_ / file.level, options));
     }
-    // Each target's files are read, and BC blocks are decoded where there is no other.
+    // Each target's files are read, and its blocks are decoded where there is no other.
     const auto isIn = [&](const char* folder) { return file.name.find(folder) != std::string::npos; };
     options.support.rgtc = isIn("rooms/desktop") || (!isIn("/mobile") && !isIn("/float") && variant % 2 == 0);
     options.support.s3tc = options.support.rgtc;
@@ -109,7 +123,9 @@ void Subject::open(const File& file, std::string_view content, int variant) cons
         const std::string_view bytes = found->first == file.name ? content : found->second;
         return Bytes(bytes.begin(), bytes.end());
     };
-    playAMoment(loadBakedLevel(files, options));
+    Scene scene = loadBakedLevel(files, options);
+    if (isIn("/mobile")) decodeAstc(scene);
+    playAMoment(std::move(scene));
 }
 
 }  // namespace sconce::test

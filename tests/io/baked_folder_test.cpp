@@ -93,7 +93,7 @@ TEST_F(BakedFolder, LoadsTheBestTargetThatTheGpuTakes) {
     EXPECT_EQ(loadLevel(out, {{.s3tc = false}}).textures.at(0).packed.format, PixelFormat::Rgba8);
 
     save({Target::Mobile});
-    EXPECT_TRUE(mentions(errorOf([&] { lightFormat({.astc = false}); }), {"ASTC", "--target desktop"}));
+    EXPECT_EQ(lightFormat({.astc = false}), PixelFormat::Rgba8);
 }
 
 TEST_F(BakedFolder, DamageIsAnErrorThatNamesTheFile) {

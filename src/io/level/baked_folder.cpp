@@ -15,25 +15,25 @@
 namespace sconce {
 namespace {
 
-// In order of preference. Decoded BC comes last, as it has float's size and BC's errors.
+// In order of preference. Decoded blocks come last, as they have float's size and their own errors.
 JsonNode chooseTarget(const JsonNode& section, const TextureSupport& support) {
     const std::vector<JsonNode> targets = section.items();
-    const std::array<std::pair<Target, bool>, 4> choices{
+    const std::array<std::pair<Target, bool>, 5> choices{
         {{Target::Desktop, support.s3tc && support.s3tcSrgb && support.rgtc},
          {Target::Mobile, support.astc},
          {Target::Float, true},
-         {Target::Desktop, true}}};
+         {Target::Desktop, true},
+         {Target::Mobile, true}}};
     for (const auto& [wanted, usable] : choices) {
         for (const JsonNode& target : targets) {
             if (usable && target["name"].word(kTargetWords) == static_cast<int>(wanted)) return target;
         }
     }
-    section.fail(targets.empty()
-                     ? "lists none"
-                     : "the level has only ASTC textures, which this GPU lacks; bake it with --target desktop too");
+    section.fail("lists none");
 }
 
 bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) {
+    if (texture.format == PixelFormat::Astc6x6) return !support.astc;
     if (texture.format == PixelFormat::Bc4 || texture.format == PixelFormat::Bc5) return !support.rgtc;
     const bool s3tc = texture.format == PixelFormat::Bc1 || texture.format == PixelFormat::Bc3;
     return s3tc && !(support.s3tc && (support.s3tcSrgb || !texture.srgb));
@@ -41,9 +41,6 @@ bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) 
 
 PackedTexture decodePackedTexture(const NamedFile& file, const TextureSupport& support) {
     PackedTexture texture = decodeKtx2(file.bytes, file.where);
-    if (texture.format == PixelFormat::Astc6x6 && !support.astc) {
-        throw Error(file.where, "is ASTC, which this GPU lacks; bake the level with --target desktop");
-    }
     return needsDecoding(texture, support) ? decodeBlocks(texture) : std::move(texture);
 }
 
