@@ -10,6 +10,7 @@
 #include "bake/assemble.hpp"
 #include "bake/compress/materials.hpp"
 #include "bake/lightmap/oidn.hpp"
+#include "bake/limits.hpp"
 #include "bake/settings.hpp"
 #include "bake/survey.hpp"
 #include "bake/targets.hpp"
@@ -32,7 +33,9 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     Geometry geometry =
         collectGeometry(scene, addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1));
     if (geometry.faces.empty()) throw Error("there is nothing to bake: the level has no static triangles");
+    checkLimits(geometry, options);
     const Atlas atlas = unwrap(geometry, options, job);
+    checkProbeLimit(geometry, atlas);
     reportAtlas(geometry, atlas, job);
     job.setSamples(samplesFor(options, atlas.addressCount()));
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "bake/trace/sampling.hpp"
 #include "scene/probe_light.hpp"
 
@@ -13,7 +11,6 @@ namespace {
 
 constexpr float kProbesPerSquare =
     4;  // For each square of surface as wide as a cell: three deep, and the coarser levels.
-constexpr float kMostProbes = 1 << 20;
 constexpr float kUsualSpacing = 0.5f;  // In metres, where there are probes to spare.
 constexpr float kVastArea = 400;  // In square metres: a chart this large is open ground, with no need of fine probes.
 constexpr int kDeepestLevel = 20;
@@ -40,17 +37,10 @@ bool isVast(const Geometry& geometry, const Chart& chart) {
 
 Spacing chooseSpacing(const Transport& transport, const Bounds& bounds) {
     const Geometry& geometry = transport.geometry();
+    if (const std::optional<float> asked = geometry.scene->probeSettings.spacing) return {*asked, 0};
     glm::vec2 areas(0);
     for (const Chart& chart : transport.atlas.charts) {
         if (chart.frontSeen && !chart.faces.empty()) areas[isVast(geometry, chart) ? 1 : 0] += chart.area;
-    }
-    const auto spacingFor = [](float area, float probes) { return std::sqrt(kProbesPerSquare * area / probes); };
-    if (const std::optional<float> asked = geometry.scene->probeSettings.spacing) {
-        const float least = spacingFor(areas[0] + areas[1], kMostProbes);
-        if (*asked >= least) return {*asked, 0};
-        throw Error(
-            fmt::format("a probe spacing of {} m needs over a million probes; this level needs {:.2g} m or more",
-                        *asked, least * 1.05f));
     }
 
     // Probes much closer than the texels would show only the texels' own errors.
@@ -58,10 +48,10 @@ Spacing chooseSpacing(const Transport& transport, const Bounds& bounds) {
     const float least =
         std::max(std::min(kUsualSpacing, maxComponent(bounds.size()) / 8), areas[1] > 0 ? 0 : 2 * texel);
     const float budget = probeBudget(transport.options.quality);
-    const float even = std::max(spacingFor(areas[0] + areas[1], budget), least);
+    const float even = std::max(probeSpacingFor(areas[0] + areas[1], budget), least);
     if (even <= 2 * kUsualSpacing || areas[0] == 0 || areas[1] == 0) return {even, 0};
-    const float finest = std::max(spacingFor(areas[0], budget / 2), least);
-    const float level = std::ceil(std::log2(spacingFor(areas[1], budget / 2) / finest));
+    const float finest = std::max(probeSpacingFor(areas[0], budget / 2), least);
+    const float level = std::ceil(std::log2(probeSpacingFor(areas[1], budget / 2) / finest));
     return {finest, std::clamp(static_cast<int>(level), 0, kDeepestLevel)};
 }
 
@@ -159,6 +149,10 @@ void clearWalls(const Transport& transport, ProbeGrid& grid) {
 }
 
 }  // namespace
+
+float probeSpacingFor(float area, float probes) {
+    return std::sqrt(kProbesPerSquare * area / probes);
+}
 
 bool isBuried(const Transport& transport, const glm::vec3& point) {
     return surroundOf(transport, point).isBuried();

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "bake/probes/placement.hpp"
 
 namespace sconce::baking {
@@ -12,7 +10,6 @@ namespace {
 constexpr float kUsualPlaneTexel = 0.25f;  // In metres.
 constexpr float kFewestPlaneTexels = 16;
 constexpr float kMostUsualPlaneTexels = 256;
-constexpr float kMostPlaneTexels = 2048;
 constexpr int kWallRings = 3;
 
 // Alpha marks the texels that have light.
@@ -34,7 +31,7 @@ HdrImage grownByOne(const HdrImage& image) {
 // A Gaussian that has nearly ended at `radius`. Texels with no light do not darken the others.
 HdrImage blurredAlong(const HdrImage& image, const glm::ivec2& step, float radius) {
     HdrImage blurred(image.width, image.height);
-    const int reach = static_cast<int>(std::ceil(std::min(radius, kMostPlaneTexels)));
+    const int reach = static_cast<int>(std::ceil(std::min<float>(radius, std::max(image.width, image.height))));
     parallelFor(image.height, [&](std::size_t y) {
         for (int x = 0; x < image.width; ++x) {
             for (int i = -reach; i <= reach; ++i) {
@@ -55,10 +52,6 @@ PlaneLayout::PlaneLayout(const Transport& transport) : bounds_(transport.geometr
     const float length = std::max(bounds_.size().x, bounds_.size().z);
     texelSize_ = settings.spacing.value_or(
         std::clamp(kUsualPlaneTexel, length / kMostUsualPlaneTexels, length / kFewestPlaneTexels));
-    if (length / texelSize_ > kMostPlaneTexels) {
-        throw Error(
-            fmt::format("a spacing of {} m makes the light plane over {} texels long", texelSize_, kMostPlaneTexels));
-    }
     blur_ = settings.blur / texelSize_;
 
     const glm::vec3 counts = glm::max(glm::ceil(bounds_.size() / texelSize_ - 1e-3f), 1.0f) * glm::vec3(1, 0, 1);

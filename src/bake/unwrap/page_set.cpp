@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include "bake/job.hpp"
+#include "bake/limits.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr float kUnseenDensity = 1.0f / 16;
 constexpr float kPackedShare = 0.9f;  // Of a page, that the packer can be expected to fill.
-constexpr float kMostTexels = 1 << 26;
-constexpr std::size_t kMostPages = 1024;
 
 // The widest grid is taken whose gutters leave the charts this share of the space that they take.
 // Cells of 4 keep BC blocks to one chart; 12 does so for ASTC's 6x6 too; 24 for the second mip as well.
@@ -46,10 +45,11 @@ void PageSet::plan(std::optional<float> density) {
         if (halvesEvenly && paddedArea(density_, {0, 0}) >= choice.leastShare * paddedArea(density_, grid_)) break;
     }
     const float texels = paddedArea(density_, grid_);
-    if (!(texels < std::min(kMostTexels, kMostPages * kPackedShare * square(static_cast<float>(side_))))) {
+    checkTexelLimit(texels, density_);
+    if (const float pages = texels / (kPackedShare * square(static_cast<float>(side_))); pages >= kMostPages) {
         throw Error(
-            fmt::format("{:.3g} texels per metre would take {:.3g} texels; the limit is {} million, on {} pages",
-                        density_, texels, static_cast<int>(kMostTexels / 1e6f), kMostPages));
+            fmt::format("{:g} texels per metre would take {:.0f} pages of {} texels a side; the limit is {} pages",
+                        density_, pages, side_, kMostPages));
     }
     setDensity(density_);
 }
