@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "held_signals.hpp"
+#include "input.hpp"
+#include "io/import/overwrite.hpp"
 #include "progress_bar.hpp"
 #include "sconce/import.hpp"
 #include "team.hpp"
@@ -121,7 +123,7 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
     FolderStore store(cacheFolder(arguments.output));
     if (!arguments.noCache) options.store = &store;
     BakedLevel level =
-        bakeWithProgress(importScene(input.path, {.heightmap = input.heightmap, .warn = warn}), options, input.path);
+        bakeWithProgress(importInput(input, {.warn = warn}, pathsOfBake(arguments.output)), options, input.path);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     const HeldSignals held;
     saveBakedLevel(level, arguments.output, HeldSignals::anyCame);

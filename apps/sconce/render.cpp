@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "drawing.hpp"
+#include "input.hpp"
 #include "io/import/exr.hpp"
 #include "io/level/files.hpp"
 #include "quick_png.hpp"
-#include "sconce/import.hpp"
 #include "sconce/window.hpp"
 #include "verbs.hpp"
 
@@ -39,9 +39,9 @@ void run(const RenderArguments& arguments) {
     if (linear && !options.msaa) options.msaa = 1;
 
     const HeadlessContext context(apiFrom(arguments.draw));
-    World world(importScene(arguments.input.path, {.support = queryTextureSupport(HeadlessContext::loader()),
-                                                   .heightmap = arguments.input.heightmap,
-                                                   .warn = printWarning}));
+    World world(importInput(arguments.input,
+                            {.support = queryTextureSupport(HeadlessContext::loader()), .warn = printWarning},
+                            {arguments.output}));
     applySettings(world, arguments.input, arguments.draw);
     Renderer renderer(HeadlessContext::loader(), world, options);
     const View view = viewFrom(arguments.draw, world.scene());

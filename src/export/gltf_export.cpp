@@ -9,6 +9,7 @@
 #include "export/light_image.hpp"
 #include "export/still_level.hpp"
 #include "io/import/glb_meshes.hpp"
+#include "io/import/overwrite.hpp"
 #include "scene/sky.hpp"
 #include "sconce/image_file.hpp"
 
@@ -104,22 +105,13 @@ void addDynamicLight(GlbBuilder& glb, const Light& light) {
     glb.add("nodes", std::move(node));
 }
 
-void checkIsNoPartOf(const std::filesystem::path& folder, const BakeContents& contents,
-                     const std::filesystem::path& file) {
-    for (const std::string& name : contents.files) {
-        if (std::error_code error; std::filesystem::equivalent(folder / name, file, error)) {
-            throw Error(file.string(), "is part of the baked level; choose another name");
-        }
-    }
-}
-
 }  // namespace
 }  // namespace exporting
 
 void exportGltf(const std::filesystem::path& folder, const std::filesystem::path& file, const WarningSink& warn) {
     using namespace exporting;
     const BakeContents contents = contentsOf(folder);
-    checkIsNoPartOf(folder, contents, file);
+    checkIsNoInput(file, pathsOfBake(folder));
     const Target best = contents.targets.contains(Target::Float) ? Target::Float : *contents.targets.begin();
     StillLevel still = stillOf(World(loadLevel(folder, {.support = supportFor(best), .warn = warn})));
     Scene& scene = still.scene;

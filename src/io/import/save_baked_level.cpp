@@ -5,6 +5,7 @@
 #include "io/import/exr.hpp"
 #include "io/import/glb_writer.hpp"
 #include "io/import/moving_json.hpp"
+#include "io/import/overwrite.hpp"
 #include "io/import/scene_json.hpp"
 #include "io/import/staged_folder.hpp"
 #include "io/import/terrain_json.hpp"
@@ -124,17 +125,8 @@ FileList listFiles(const BakedLevel& level) {
 // The files that an earlier bake wrote. Throws unless the folder is absent, empty or a bake.
 std::set<fs::path> filesOfEarlierBake(const fs::path& folder) {
     if (!fs::exists(folder) || fs::is_empty(folder)) return {};
-    try {
-        JsonDocument manifest(readTextFile(folder / kManifestName), kManifestName);
-        if (isManifest(manifest.root())) {
-            std::set<fs::path> files{kManifestName};
-            for (const JsonNode& file : manifest.root()["files"].items())
-                files.insert(pathFromUtf8(nameWithinBake(file)));
-            return files;
-        }
-    } catch (const Error&) {
-        // Without a manifest that can be read, there is no telling whose the files are.
-    }
+    if (std::set<fs::path> files = filesOfBake(folder); !files.empty()) return files;
+    // Without a manifest that can be read, there is no telling whose the files are.
     throw Error(utf8Of(folder), "holds files but is not a baked level, so it is left as it is; choose another folder");
 }
 

@@ -1,0 +1,21 @@
+#include "input.hpp"
+
+#include "io/import/overwrite.hpp"
+#include "io/level/files.hpp"
+#include "sconce/import.hpp"
+
+namespace sconce::app {
+
+Scene importInput(const InputArguments& input, LoadOptions options, const std::set<std::filesystem::path>& outputs) {
+    const std::filesystem::path path = input.path;
+    options.heightmap = input.heightmap;
+    FileLog log;
+    Scene scene = importScene(path, options);
+    log.files.insert(path);
+    if (!scene.lightmaps.empty())
+        log.files.merge(pathsOfBake(std::filesystem::is_directory(path) ? path : path.parent_path()));
+    for (const std::filesystem::path& output : outputs) checkIsNoInput(output, log.files);
+    return scene;
+}
+
+}  // namespace sconce::app
