@@ -93,6 +93,8 @@ TEST_F(SceneFile, AnUnknownKeyIsAWarningWithTheNearestKnownOne) {
 TEST_F(SceneFile, KeysThatDoNothingAloneAreWarnings) {
     read(R"("materials": {"tin": {"metallic": 1}}, "lights": [{"outer_cone": 50}], "emitters": [{"life": 2}])");
     EXPECT_TRUE(mentions(warnings, {"materials.tin", "\"pbr\"", "lights[0]", "\"spot\"", "emitters[0]", "a rate"}));
+    read(R"("materials": {"tin": {"shading": "pbr", "metallic": 1, "transmission": 1}})");
+    EXPECT_TRUE(mentions(warnings, {"materials.tin", "transmission does nothing"}));
 }
 
 TEST_F(SceneFile, ErrorsGiveTheLineOrTheKeyPath) {

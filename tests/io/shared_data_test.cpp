@@ -102,5 +102,12 @@ TEST_F(SharedData, SimpleInstancingHasAllOfItsCubes) {
     EXPECT_EQ(warnings, "");
 }
 
+TEST_F(SharedData, TheZbrushSampleHasItsPaint) {
+    const Mesh mesh = importShared("../formats/zbrush/zbrush_vertex_color.obj").meshes.at(0);
+    EXPECT_EQ(mesh.triangleCount(), 8U);
+    const auto top = std::ranges::max_element(mesh.positions, {}, [](const glm::vec3& position) { return position.y; });
+    EXPECT_TRUE(near(mesh.colors.at(top - mesh.positions.begin()), {0, 1, 0, 1}));
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -9,6 +9,7 @@
 #include "io/import/bump_map.hpp"
 #include "io/import/mtl_map.hpp"
 #include "io/level/files.hpp"
+#include "io/level/names.hpp"
 #include "io/level/textures.hpp"
 
 namespace sconce {
@@ -106,7 +107,7 @@ void readMtlFile(const std::filesystem::path& path, const std::set<std::string>&
         try {
             if (in.keyword() == "newmtl") {
                 const std::string name = in.name();
-                reading = wanted.contains(lowerCase(name));
+                reading = wanted.contains(foldedName(name));
                 if (reading) entries.push_back({.material = {.name = name}});
             } else if (const std::optional<MapSlot> slot = slotOf(in.keyword()); slot && reading) {
                 readMtlMap(in, *slot, path.parent_path(), textures, entries.back());

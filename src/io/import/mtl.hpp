@@ -11,7 +11,7 @@ namespace sconce {
 /// What a face has where its MTL file does not say: the light grey that Blender gives it.
 inline constexpr glm::vec3 kDefaultObjColor(0.8f);
 
-/// Reads the materials whose names, in lower case, are in `wanted`, and their textures, into an otherwise empty scene.
+/// Reads the materials whose folded names are in `wanted`, and their textures, into an otherwise empty scene.
 /// An MTL file never stops a model from showing: whatever is wrong with it is a warning.
 Scene readMtlFiles(const std::vector<std::filesystem::path>& paths, const std::set<std::string>& wanted,
                    const WarningSink& warn);

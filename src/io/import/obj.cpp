@@ -5,6 +5,7 @@
 #include "io/import/mtl.hpp"
 #include "io/import/obj_meshes.hpp"
 #include "io/level/files.hpp"
+#include "io/level/names.hpp"
 #include "scene/wording.hpp"
 
 namespace sconce {
@@ -41,7 +42,7 @@ Libraries findLibraries(const ObjFile& file, const std::filesystem::path& path, 
             if (const auto found = findMovedFile(path.parent_path(), name)) {
                 libraries.paths.push_back(*found);
             } else {
-                warn(utf8Of(path) + ": the material file " + inQuotes(name) + " is missing");
+                warn(utf8Of(path) + ": the material file " + inQuotes(name) + " is missing" + faultInFileName(name));
                 libraries.complete = false;
             }
         }
@@ -64,19 +65,20 @@ Model readObj(const std::filesystem::path& path, const WarningSink& warn) {
                                       : "has vertices but no faces: it is cut off, or holds only points or curves");
     }
     std::set<std::string> wanted;
-    for (const ObjFile::Part& part : file.parts) wanted.insert(lowerCase(part.material));
+    for (const ObjFile::Part& part : file.parts) wanted.insert(foldedName(part.material));
     const Libraries libraries = findLibraries(file, path, warn);
     Scene scene = readMtlFiles(libraries.paths, wanted, warn);
     scene.meshes = buildMeshes(file);
 
-    std::map<std::string, int> byName, byLowerName;
+    std::map<std::string, int> byName, byFoldedName;
     for (int i = 0; i < static_cast<int>(scene.materials.size()); ++i) {
         byName.try_emplace(scene.materials[i].name, i);
-        byLowerName.try_emplace(lowerCase(scene.materials[i].name), i);
+        byFoldedName.try_emplace(foldedName(scene.materials[i].name), i);
     }
     const auto materialNamed = [&](const std::string& name) {
         if (byName.contains(name)) return byName[name];
-        const auto [entry, added] = byLowerName.try_emplace(lowerCase(name), static_cast<int>(scene.materials.size()));
+        const auto [entry, added] =
+            byFoldedName.try_emplace(foldedName(name), static_cast<int>(scene.materials.size()));
         if (!added) return entry->second;
         if (libraries.complete && !name.empty() && name != "(null)" && name != "None") {
             warn(utf8Of(path) + ": no material file defines " + inQuotes(name) + ", so it is plain grey");
@@ -88,6 +90,9 @@ Model readObj(const std::filesystem::path& path, const WarningSink& warn) {
     for (const ObjFile::Part& part : file.parts) {
         const int mesh = static_cast<int>(scene.instances.size());
         scene.instances.push_back({.name = part.name, .mesh = mesh, .material = materialNamed(part.material)});
+        // ZBrush makes its texture from the paint, and exports both.
+        if (file.polypainted && scene.materials[scene.instances.back().material].map(MapSlot::Color))
+            scene.meshes[mesh].colors.clear();
     }
     return {std::move(scene)};
 }

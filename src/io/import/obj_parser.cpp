@@ -9,6 +9,7 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
+#include "io/import/polypaint.hpp"
 #include "io/import/statements.hpp"
 #include "io/level/files.hpp"
 #include "io/level/limits.hpp"
@@ -49,6 +50,7 @@ public:
         if (!file_.colors.empty()) file_.colors.resize(file_.positions.size(), glm::vec4(1));
         colored_.resize(file_.colors.size());
         convertByteColors(file_.colors, colored_);
+        file_.polypainted = polypaint_.paint(file_.colors, file_.positions.size(), warn_);
         if (!file_.parts.empty() && !firstSkipped_.empty()) warn_(firstSkipped_);
         return std::move(file_);
     }
@@ -87,6 +89,8 @@ private:
         } else if (keyword == "usemtl") {
             material_ = in_.name();
             part_ = -1;
+        } else if (keyword == "mrgb") {
+            polypaint_.read(in_, file_.positions.size());
         } else if (keyword == "mtllib") {
             file_.libraries.push_back(in_.name());
         } else if (!std::binary_search(kIgnoredKeywords.begin(), kIgnoredKeywords.end(), keyword)) {
@@ -168,6 +172,7 @@ private:
     Tally triangles_;
     ObjFile file_;
     std::vector<bool> colored_;
+    Polypaint polypaint_;
     HighestIndex positions_{"vertex"};
     HighestIndex uvs_{"texture coordinate"};
     HighestIndex normals_{"normal"};

@@ -34,6 +34,7 @@ struct ObjFile {
     std::vector<Corner> corners;
     std::vector<Part> parts;
     std::vector<std::string> libraries;  ///< All that follows each `mtllib`.
+    bool polypainted = false;            ///< The colours are ZBrush's.
 
     std::span<const Corner> cornersOf(const Face& face) const { return {&corners[face.firstCorner], face.cornerCount}; }
 };

@@ -30,10 +30,23 @@ std::optional<float> parseNumber(std::string_view word) {
     return number;
 }
 
+// Text that was pasted from a web page has no-break spaces.
+std::string withPlainSpaces(std::string text) {
+    constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+    std::size_t kept = std::min(text.find(kNoBreakSpace), text.size());
+    for (std::size_t i = kept; i < text.size(); ++i) {
+        const bool noBreak = text.compare(i, kNoBreakSpace.size(), kNoBreakSpace) == 0;
+        text[kept++] = noBreak ? ' ' : text[i];
+        if (noBreak) ++i;
+    }
+    text.resize(kept);
+    return text;
+}
+
 }  // namespace
 
 StatementReader::StatementReader(const std::filesystem::path& path)
-    : path_(utf8Of(path)), text_(readTextFile(path)), unread_(text_) {}
+    : path_(utf8Of(path)), text_(withPlainSpaces(readTextFile(path))), unread_(text_) {}
 
 std::string_view StatementReader::takeLine() {
     const auto endsLine = [](char letter) { return letter == '\n' || letter == '\r'; };
@@ -50,6 +63,7 @@ bool StatementReader::next() {
     do {
         if (unread_.empty()) return false;
         statement_ = takeLine();
+        if (statement_.starts_with("#MRGB ")) statement_.remove_prefix(1);
     } while (statement_.empty() || statement_.starts_with('#'));
 
     if (statement_.ends_with('\\')) {

@@ -17,6 +17,7 @@ public:
     StatementReader& operator=(const StatementReader&) = delete;
 
     /// Moves to the next statement, past blank lines and comments. False at the end of the file.
+    /// The colours that ZBrush hides in comments are statements, with the keyword "mrgb".
     bool next();
 
     /// In lower case.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "io/level/names.hpp"
 #include "scene/emitter_limits.hpp"
 #include "scene/validation.hpp"
 #include "scene/wording.hpp"
@@ -134,7 +135,8 @@ std::string readAnimation(const JsonNode& node, const std::vector<Clip>& clips) 
     if (!node) return {};
     if (node.isNumber() && !clips.empty()) return clips[node.integer(0, static_cast<int>(clips.size()) - 1)].name;
     if (node.isNumber()) node.fail("the model has no clips");
-    return clips[indexOfName(namesOf(clips), node.text(), node.where(), "clip")].name;
+    const std::vector<std::string> names = namesOf(clips);
+    return names[indexOfName(names, spelledAsIn(names, node.text()), node.where(), "clip")];
 }
 
 void readMovingParts(const JsonNode& root, Scene& scene, const std::function<int(const JsonNode&)>& materialOf) {

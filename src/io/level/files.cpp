@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "io/level/limits.hpp"
+#include "io/level/names.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -42,15 +43,15 @@ Container readWhole(const fs::path& path) {
     return content;
 }
 
-// The entry of `folder` that is spelt like `name`, or else the first in alphabetical order that differs only in case.
+// The entry of `folder` that is spelt like `name`, or else the first in alphabetical order that folds to the same.
 std::optional<fs::path> findEntry(const fs::path& folder, const fs::path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
     std::optional<fs::path> found;
-    const std::string wanted = lowerCase(utf8Of(name));
+    const std::string wanted = foldedName(utf8Of(name));
     for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
         const fs::path candidate = folder / entry.path().filename();
-        if (lowerCase(utf8Of(candidate.filename())) == wanted && (!found || candidate < *found)) found = candidate;
+        if (foldedName(utf8Of(candidate.filename())) == wanted && (!found || candidate < *found)) found = candidate;
     }
     return found;
 }
@@ -80,18 +81,22 @@ NamedFile readNamedFile(const fs::path& path) {
 
 std::string readTextFile(const fs::path& path) {
     auto text = readWhole<std::string>(path);
-    text.erase(0, text.size() - checkedText(text, utf8Of(path)).size());
+    const std::string_view checked = checkedText(text, utf8Of(path));
+    text.erase(0, checked.data() - text.data()).resize(checked.size());
     return text;
 }
 
 std::string_view checkedText(std::string_view content, const std::string& where) {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF", kUtf16Mark = "\xFF\xFE";
     if (content.starts_with(kByteOrderMark)) content.remove_prefix(kByteOrderMark.size());
     if (content.empty()) throw Error(where, "the file is empty");
-    if (content.find('\0') != std::string::npos) {
+    // Some programs, such as ZBrush, end their text with a zero byte.
+    constexpr std::string_view kPadding("\0 \r\n", 4);
+    const std::size_t end = content.find('\0');
+    if (end == 0 || content.starts_with(kUtf16Mark) || content.find_first_not_of(kPadding, end) != std::string::npos) {
         throw Error(where, "is not UTF-8 text: it is binary, or was saved as UTF-16");
     }
-    return content;
+    return content.substr(0, end);
 }
 
 void writeFile(const fs::path& path, ByteSpan bytes) {

@@ -29,7 +29,7 @@ void checkFileSize(std::uintmax_t size, const std::string& where);
 Bytes readFile(const std::filesystem::path& path);
 NamedFile readNamedFile(const std::filesystem::path& path);
 
-/// The whole of a UTF-8 text file, without its byte order mark.
+/// The whole of a UTF-8 text file, without its byte order mark or any zero bytes at its end.
 std::string readTextFile(const std::filesystem::path& path);
 std::string_view checkedText(std::string_view content, const std::string& where);
 
@@ -49,7 +49,8 @@ std::string lowerCase(std::string_view text);
 /// In lower case, with its dot.
 std::string extensionOf(const std::filesystem::path& path);
 
-/// Finds a file that another names, as Windows would: with either kind of slash, and in any letter case.
+/// Finds a file that another names, as Windows or macOS would: with either kind of slash, and in any letter case
+/// or spelling of accents.
 std::optional<std::filesystem::path> findFile(const std::filesystem::path& folder, std::string name);
 
 /// The same, and failing that the tail of the path, since exporters write paths from their author's machine.

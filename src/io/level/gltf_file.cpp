@@ -9,6 +9,7 @@
 
 #include "io/level/gltf_amounts.hpp"
 #include "io/level/json_node.hpp"
+#include "io/level/names.hpp"
 #include "scene/wording.hpp"
 
 namespace sconce {
@@ -54,7 +55,7 @@ bool readBufferFile(Bytes* bytes, std::string* /*error*/, const std::string& nam
     std::replace(withPluses.begin(), withPluses.end(), ' ', '+');
     auto path = findMovedFile(*model.folder(), name);
     if (!path) path = findMovedFile(*model.folder(), withPluses);
-    if (!path) throw Error(model.name(), "its buffer " + inQuotes(name) + " is missing");
+    if (!path) throw Error(model.name(), "its buffer " + inQuotes(name) + " is missing" + faultInFileName(name));
     try {
         *bytes = readFile(*path);
     } catch (const Error& error) {

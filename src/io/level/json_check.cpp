@@ -51,6 +51,9 @@ public:
         if (closes && previous != std::string_view::npos && before[previous] == ',') {
             cause = "a comma must not come last in a list or an object";
         }
+        if (cause.find("after backslash") != std::string::npos || cause.find("4 hex digits") != std::string::npos) {
+            cause = R"(a backslash starts an escape here, so write a path's backslash as / or \\)";
+        }
         throw Error(place, "not valid JSON: " + cause);
     }
 

@@ -10,6 +10,7 @@
 #include "io/level/files.hpp"
 #include "io/level/idle_keys.hpp"
 #include "io/level/level_tally.hpp"
+#include "io/level/names.hpp"
 #include "io/level/placer.hpp"
 #include "io/level/scene_keys.hpp"
 #include "io/level/terrain_keys.hpp"
@@ -37,8 +38,9 @@ glm::mat4 readPlacement(const JsonNode& node) {
 
 class SceneFileReader {
 public:
-    SceneFileReader(std::filesystem::path folder, const Formats& formats, const WarningSink& warn)
-        : folder_(std::move(folder)), formats_(formats), warn_(warn) {}
+    SceneFileReader(std::filesystem::path folder, const std::string& where, const Formats& formats,
+                    const WarningSink& warn)
+        : folder_(std::move(folder)), formats_(formats), warn_(warn), pixels_(kPixelLimit, where) {}
 
     // A new section of the file needs one more line here.
     Model read(const JsonNode& root) && {
@@ -65,7 +67,9 @@ public:
 private:
     std::filesystem::path pathNamedBy(const JsonNode& node) const {
         const std::optional<std::filesystem::path> path = findFile(folder_, node.text());
-        if (!path) node.fail("no such file: " + inQuotes(utf8Of(folder_ / pathFromUtf8(node.text()))));
+        if (!path)
+            node.fail("no such file: " + inQuotes(utf8Of(folder_ / pathFromUtf8(node.text()))) +
+                      faultInFileName(node.text()));
         return *path;
     }
 
@@ -93,6 +97,7 @@ private:
             scene_.materials.back().name = name;
         }
         textures.decodeAll(section.where());
+        countPixels(scene_.textures);
 
         for (Material& material : scene_.materials) {
             const JsonNode node = section[material.name], opacityMap = node["opacity_map"];
@@ -111,7 +116,8 @@ private:
         if (found != materialsByName_.end()) return found->second;
         std::vector<std::string> names;
         for (const auto& material : materialsByName_) names.push_back(material.first);
-        node.fail(noSuchName("material", node.text(), names));
+        return materialsByName_.at(
+            names[indexOfName(names, spelledAsIn(names, node.text()), node.where(), "material")]);
     }
 
     const Model& modelNamedBy(const JsonNode& node) {
@@ -119,9 +125,18 @@ private:
         if (known != nullptr) return *known;
         const std::filesystem::path path = pathNamedBy(node);
         const auto [entry, added] = models_.try_emplace(std::filesystem::weakly_canonical(path));
-        if (added) moveAssets(scene_, entry->second = readModel(path, formats_, warn_));
+        if (added) {
+            entry->second = readModel(path, formats_, warn_);
+            countPixels(entry->second.scene.textures);
+            moveAssets(scene_, entry->second);
+        }
         known = &entry->second;
         return *known;
+    }
+
+    // Each file's own are counted before they are decoded, but many files may add up.
+    void countPixels(const std::vector<Texture>& textures) {
+        for (const Texture& texture : textures) pixels_.add(static_cast<double>(texture.image.pixels.size()));
     }
 
     Finish readFinish(const JsonNode& node) const {
@@ -148,7 +163,7 @@ private:
     }
 
     int prefabNamedBy(const JsonNode& node) const {
-        return indexOfName(prefabNames_, node.text(), node.where(), "prefab");
+        return indexOfName(prefabNames_, spelledAsIn(prefabNames_, node.text()), node.where(), "prefab");
     }
 
     void checkAmounts(const JsonNode& objects) {
@@ -214,6 +229,7 @@ private:
     std::filesystem::path folder_;
     const Formats& formats_;
     const WarningSink& warn_;
+    Tally pixels_;
     Scene scene_;
     std::map<std::string, int> materialsByName_;
     std::vector<std::string> prefabNames_;  ///< Those that the file gives, which come first in the scene.
@@ -233,7 +249,7 @@ Model readSceneFile(const std::filesystem::path& path, const Formats& formats, c
 
 Model readSceneFile(JsonDocument& document, const std::filesystem::path& folder, const Formats& formats,
                     const WarningSink& warn) {
-    Model model = SceneFileReader(folder, formats, warn).read(document.root());
+    Model model = SceneFileReader(folder, document.root().where(), formats, warn).read(document.root());
     document.warnOfUnknownKeys(warn);
     warnOfIdleKeys(document.root(), warn);
     return model;

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "io/level/image_codec.hpp"
 #include "io/level/limits.hpp"
+#include "io/level/names.hpp"
 #include "scene/wording.hpp"
 
 namespace sconce {
@@ -34,7 +35,7 @@ int TextureLoader::addFile(const std::filesystem::path& folder, const std::strin
     const auto [entry, added] = texturesByPath_.try_emplace(path, static_cast<int>(scene_.textures.size()));
     if (added && found) add({.name = utf8Of(path.filename())}, utf8Of(*found), *found);
     if (added && !found) {
-        warn_(where + ": the texture " + inQuotes(name) + " is missing, and is left out");
+        warn_(where + ": the texture " + inQuotes(name) + " is missing, and is left out" + faultInFileName(name));
         scene_.textures.emplace_back();
     }
     return entry->second;
