@@ -81,14 +81,23 @@ TEST_F(BlenderLight, AnUnlitColourComesUpToo) {
     EXPECT_TRUE(near(material.color + material.emission, {683, 341.5f, 0}));
 }
 
-TEST_F(BlenderLight, ASpotSendsOutAsMuchLightAsInBlender) {
+TEST_F(BlenderLight, ASpotSendsOutAsMuchLightAsInCycles) {
     for (const auto& [outer, blend] : {std::pair(0.7f, 0.4f), {1.57f, 1.0f}, {0.4f, 0.15f}}) {
         const std::string lamp =
             fmt::format(R"({{"type": "spot", "spot": {{"innerConeAngle": {}, "outerConeAngle": {}}}}})",
                         outer * (1 - blend), outer);
-        const Light spot = import(exported("level.gltf", lamp)).lights.at(0);
-        const float inner = std::cos(glm::radians(spot.innerCone)), edge = std::cos(glm::radians(spot.outerCone));
-        EXPECT_NEAR((1 - inner) + (inner - edge) / 3, (1 - std::cos(outer)) * (1 - blend / 2), 1e-5f) << outer;
+        for (const bool dimsByCosine : {true, false}) {
+            const char* generator = dimsByCosine ? kBlender : "Khronos glTF Blender I/O v4.2.57";
+            const Light spot = import(exported("level.gltf", lamp, generator)).lights.at(0);
+            const float inner = std::cos(glm::radians(spot.innerCone)), edge = std::cos(outer);
+            float ours = 0, cycles = 0;
+            for (int step = 0; step < 1000; ++step) {
+                const float share = (static_cast<float>(step) + 0.5f) / 1000, cosine = glm::mix(edge, 1.0f, share);
+                ours += std::pow(std::min((cosine - edge) / (inner - edge), 1.0f), 2.0f);
+                cycles += glm::smoothstep(0.0f, blend, share) * (dimsByCosine ? cosine : 1);
+            }
+            EXPECT_NEAR(ours / cycles, 1, 1e-3f) << outer << generator;
+        }
     }
 }
 

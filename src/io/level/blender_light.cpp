@@ -1,5 +1,7 @@
 #include "io/level/blender_light.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -8,12 +10,24 @@
 #include <glm/common.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "core/math.hpp"
+
 namespace sconce {
 namespace {
 
 constexpr double kLumensPerWatt = 683;
 constexpr double kSteradiansInSphere = 4 * std::numbers::pi;
 constexpr double kLargestFloat = std::numeric_limits<float>::max();
+
+// The exporter's major version, which has been Blender's own since 3. Nothing for another program's file.
+std::optional<int> blenderVersionOf(const GltfFile& file) {
+    constexpr std::string_view kExporter = "Khronos glTF Blender I/O v";
+    const std::string& generator = file->asset.generator;
+    if (!generator.starts_with(kExporter)) return std::nullopt;
+    int major = 0;
+    std::from_chars(generator.data() + kExporter.size(), generator.data() + generator.size(), major);
+    return major;
+}
 
 // To within the rounding of a few steps in double precision. One double in a million passes by chance.
 bool isSinglePrecision(double value) {
@@ -41,18 +55,22 @@ bool wasMultipliedByLumens(const std::vector<tinygltf::Light>& lamps) {
 }  // namespace
 
 LightUnits lightUnitsOf(const GltfFile& file) {
-    if (!file->asset.generator.starts_with("Khronos glTF Blender I/O")) return LightUnits::Sconce;
+    if (!blenderVersionOf(file)) return LightUnits::Sconce;
     if (file->lights.empty()) return LightUnits::BlenderWithoutLamps;
     return wasMultipliedByLumens(file->lights) ? LightUnits::BlenderLumens : LightUnits::BlenderWatts;
 }
 
-void matchBlenderFade(Light& spot) {
-    if (spot.outerCone <= 0) return;
+void matchBlenderFade(const GltfFile& file, Light& spot) {
+    const std::optional<int> version = blenderVersionOf(file);
+    if (!version || spot.outerCone <= 0) return;
     // Blender's blend is a share of the cone's range of cosines, though it is exported as a share of its angle.
-    // Over that ramp Blender's smoothstep averages 1/2 and glTF's square 1/3, so ours must be 3/4 as wide.
-    const float blend = 1 - spot.innerCone / spot.outerCone;
-    const float cosine = glm::mix(std::cos(glm::radians(spot.outerCone)), 1.0f, 0.75f * blend);
-    spot.innerCone = std::min(glm::degrees(std::acos(cosine)), spot.outerCone);
+    const float edge = std::cos(glm::radians(spot.outerCone)), cone = 1 - edge;
+    const float ramp = cone * (1 - spot.innerCone / spot.outerCone);
+    // Cycles fades by a smoothstep over that ramp, and before version 4 by the cosine as well. These are the integrals.
+    const float flux =
+        *version >= 4 ? cone - ramp / 2 : (1 - square(edge + ramp)) / 2 + ramp * (edge / 2 + 0.35f * ramp);
+    const float ownRamp = std::clamp(1.5f * (cone - flux), 0.0f, cone);  // glTF's square loses 2/3 of its ramp.
+    spot.innerCone = std::min(glm::degrees(std::acos(std::min(edge + ownRamp, 1.0f))), spot.outerCone);
 }
 
 void convertEmissionToLumens(const Model& model, std::vector<Material>& materials) {

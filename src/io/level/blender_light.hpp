@@ -10,8 +10,8 @@ namespace sconce {
 
 LightUnits lightUnitsOf(const GltfFile& file);
 
-/// Gives a spot from Blender the inner cone with which glTF's fade sends out as much light as Blender's does.
-void matchBlenderFade(Light& spot);
+/// If the file is Blender's, gives its spot the inner cone at which glTF's fade sends out as much light as Cycles'.
+void matchBlenderFade(const GltfFile& file, Light& spot);
 
 /// For a level whose lamps are in Blender's lumens: converts the model's emission too, if that is in Blender's watts.
 /// Its parts must index `materials`.
