@@ -17,7 +17,7 @@ struct TextureSupport {
 };
 
 struct LoadOptions {
-    /// Chooses among a baked level's targets. BC blocks that the GPU lacks are decoded.
+    /// Chooses among a baked level's targets. Blocks that the GPU lacks are decoded.
     TextureSupport support;
     HeightmapOptions heightmap;  ///< For a bare heightmap.
     WarningSink warn = ignoreWarning;

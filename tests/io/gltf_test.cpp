@@ -191,5 +191,24 @@ TEST_F(Gltf, TheHeaviestJointsAreKeptFromSetsOfAnyNumberAndRepeatsAddUp) {
     EXPECT_TRUE(near(boundsOf(scene).min, {10 * 40 / 200.0f, 10 * 100 / 200.0f, 0}));
 }
 
+TEST_F(Gltf, AMaterialMayUseAnyTwoUvSets) {
+    writePng("a.png", ByteImage(1, 1));
+    const auto importWith = [&](const std::string& more) {
+        return import(write(
+            meshWith(R"("POSITION": 0, "TEXCOORD_0": 1, "TEXCOORD_1": 1, "TEXCOORD_2": 2)", R"(, "material": 0)") +
+                kOneNode + R"(, "images": [{"uri": "a.png"}], "textures": [{"source": 0}], "materials": [{)" + more +
+                R"("emissiveTexture": {"index": 0, "texCoord": 1}, "occlusionTexture": {"index": 0, "texCoord": 2}}])",
+            R"(, {"componentType": 5126, "count": 4, "type": "VEC2"},
+            {"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC2"})"));
+    };
+    const Scene scene = importWith("");
+    const auto uvOf = [&](MapSlot slot) { return scene.meshes.at(0).uvs[scene.materials.at(0).map(slot).uvSet].at(1); };
+    EXPECT_TRUE(near(uvOf(MapSlot::Emission), {0, 0}));
+    EXPECT_TRUE(near(uvOf(MapSlot::Occlusion), {0, 1}));
+    EXPECT_EQ(warnings, "");
+    importWith(R"("normalTexture": {"index": 0}, )");
+    EXPECT_TRUE(mentions(warnings, {"materials[0]", "limit of 2 UV sets"}));
+}
+
 }  // namespace
 }  // namespace sconce::test

@@ -46,7 +46,7 @@ Mesh readBakedMesh(const GltfFile& file, int index, BakedModelLayout layout, std
     if (primitives.size() == 1) {
         mesh = readPrimitive(
             file, index, primitives[0],
-            {.secondUvs = layout.secondUvs(), .lightmapUvs = layout.lightmapped ? 1 : -1, .jointCount = jointCount});
+            {.uvSets = {0, layout.secondUvs()}, .lightmapUvs = layout.lightmapped ? 1 : -1, .jointCount = jointCount});
     }
     if (mesh.indices.empty()) throw Error(file.where("meshes", index), "must be one primitive of triangles");
     return mesh;

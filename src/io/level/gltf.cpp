@@ -80,7 +80,7 @@ public:
 private:
     struct UsedMaterial {
         int index;
-        int secondUvs;
+        std::array<int, 2> uvSets;
     };
 
     struct Surface {
@@ -129,7 +129,7 @@ private:
         if (const JsonNode lamp = extensions.root()["KHR_lights_punctual"]) {
             const int source = lamp["light"].integer(0);
             Light& light = model_.scene.lights.emplace_back(readPunctualLight(file_, source, transform));
-            if (light.type == LightType::Spot && model_.units != LightUnits::Sconce) matchBlenderFade(light);
+            if (light.type == LightType::Spot) matchBlenderFade(file_, light);
             marks_.markLight(index, source, light);
         }
     }
@@ -170,7 +170,7 @@ private:
         for (const tinygltf::Primitive& primitive : source.primitives) {
             const UsedMaterial material = use(primitive.material);
             Mesh mesh = readPrimitive(file_, node.mesh, primitive,
-                                      {.secondUvs = material.secondUvs,
+                                      {.uvSets = material.uvSets,
                                        .morphWeights = node.weights.empty() ? source.weights : node.weights,
                                        .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
             if (mesh.indices.empty()) continue;
@@ -203,7 +203,10 @@ private:
         const auto [entry, added] = materials_.try_emplace(materialIndex);
         if (added) {
             GltfMaterial read = materialReader_.read(materialIndex);
-            entry->second = {static_cast<int>(model_.scene.materials.size()), read.secondUvs};
+            entry->second = {static_cast<int>(model_.scene.materials.size()), read.uvSets};
+            if (read.hasTooManyUvSets)
+                warn_(file_.where("materials", materialIndex) +
+                      ": is over the limit of 2 UV sets, so some of its maps are misplaced");
             model_.scene.materials.push_back(std::move(read.material));
         }
         return entry->second;

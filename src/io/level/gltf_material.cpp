@@ -29,14 +29,17 @@ void readTextureTransform(const JsonNode& node, Map& map) {
     map.transform = {glm::vec2(cosine, -sine) * scale.x, glm::vec2(sine, cosine) * scale.y, offset};
 }
 
-// A mesh has two UV sets, so the second stands for whichever of the file's others the material uses first.
-int renumberUvSets(Material& material) {
-    int second = 0;
-    for (Map& map : material.maps) {
-        if (second == 0) second = map.uvSet;
-        map.uvSet = map.uvSet != 0 ? 1 : 0;
+// A mesh has two UV sets, which stand for the first two of the file's that the material uses. Set 0 keeps its place.
+GltfMaterial withTwoUvSets(Material material) {
+    std::vector<int> others;
+    bool usesZero = false;
+    for (const Map& map : material.maps) {
+        usesZero |= map && map.uvSet == 0;
+        if (map.uvSet != 0 && std::count(others.begin(), others.end(), map.uvSet) == 0) others.push_back(map.uvSet);
     }
-    return std::max(second, 1);
+    const int first = !usesZero && others.size() > 1 ? others[1] : 0, second = others.empty() ? 1 : others[0];
+    for (Map& map : material.maps) map.uvSet = map && map.uvSet != first ? 1 : 0;
+    return {std::move(material), {first, second}, others.size() > (usesZero ? 1U : 2U)};
 }
 
 }  // namespace
@@ -121,8 +124,7 @@ GltfMaterial GltfMaterialReader::read(int index) {
         if (const JsonNode factor = glass["transmissionFactor"]) material.transmission = clampToUnit(factor.number());
         material.map(MapSlot::Transmission) = readMap(glass["transmissionTexture"]);
     }
-    const int secondUvs = renumberUvSets(material);
-    return {std::move(material), secondUvs};
+    return withTwoUvSets(std::move(material));
 }
 
 }  // namespace sconce

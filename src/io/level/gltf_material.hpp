@@ -8,7 +8,8 @@ namespace sconce {
 
 struct GltfMaterial {
     Material material;
-    int secondUvs = 1;  ///< The `TEXCOORD_n` that its maps mean by UV set 1.
+    std::array<int, 2> uvSets{0, 1};  ///< The `TEXCOORD_n` that its maps mean by UV sets 0 and 1.
+    bool hasTooManyUvSets = false;
 };
 
 /// Reads a file's materials as they are needed, so that an image that nothing shows is never decoded.

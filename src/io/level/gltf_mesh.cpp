@@ -170,7 +170,7 @@ Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitiv
     mesh.normals = readAttribute<glm::vec3>(file, attributes, "NORMAL", mesh);
     mesh.tangents = readAttribute<glm::vec4>(file, attributes, "TANGENT", mesh);
     mesh.colors = readAttribute<glm::vec4>(file, attributes, "COLOR_0", mesh);
-    mesh.uvs = {readUvs(0), readUvs(options.secondUvs)};
+    mesh.uvs = {readUvs(options.uvSets[0]), readUvs(options.uvSets[1])};
     mesh.lightmapUvs = readUvs(options.lightmapUvs);
 
     if (primitive.indices != -1) {

@@ -6,8 +6,8 @@
 namespace sconce {
 
 struct PrimitiveOptions {
-    int secondUvs = 1;     ///< The `TEXCOORD_n` that becomes the mesh's second UV set.
-    int lightmapUvs = -1;  ///< The same for its lightmap UVs, if any.
+    std::array<int, 2> uvSets{0, 1};  ///< The `TEXCOORD_n` that become the mesh's two UV sets.
+    int lightmapUvs = -1;             ///< The same for its lightmap UVs, if any.
     std::span<const double> morphWeights;
     std::size_t jointCount = 0;  ///< Of its skin. Without one, its joints are not read.
 };
