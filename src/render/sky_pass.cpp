@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "render/lamps.hpp"
 #include "render/texture_upload.hpp"
 
 namespace sconce::render {
@@ -34,7 +35,7 @@ void SkyPass::listSunDiscs() {
         const float chord = 2 * std::sin(glm::radians(std::clamp(light.angle, kSmallestAngle, 180.0f)) / 4);
         const float solidAngle = kPi * square(chord);
         discs_.emplace_back(-glm::normalize(light.direction), chord);
-        discs_.emplace_back(light.color * light.intensity / solidAngle, 0);
+        discs_.emplace_back(strengthOf(light) / solidAngle, 0);
     }
 }
 

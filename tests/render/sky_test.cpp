@@ -92,5 +92,21 @@ TEST(Sky, AGradientShowsItsColorsAndTheSun) {
     EXPECT_GT(middleColor(scene).r, 1000);
 }
 
+TEST(Sky, ASunsDiscDimsWithItsSwitch) {
+    Scene scene;
+    scene.sky.type = SkyType::Gradient;
+    scene.lights = {sunFrom(kDirections[1])};
+    scene.lights[0].name = "sun";
+    scene.lights[0].mode = LightMode::Switchable;
+    scene.camera = {.position = glm::vec3(0), .lookAt = kDirections[1], .fov = 5};
+    const glm::vec3 sky = skyRadiance(scene.sky, kDirections[1]);
+    Stage stage(scene);
+    const glm::vec3 disc = glm::vec3(middleOf(stage.draw())) - sky;
+    for (const float level : {0.25f, 0.0f}) {
+        stage.world.set("sun", level);
+        EXPECT_TRUE(within(middleOf(stage.draw()), sky + level * disc));
+    }
+}
+
 }  // namespace
 }  // namespace sconce::test
