@@ -36,7 +36,8 @@ struct Context {
 Features featuresFor(Mode mode, const Context& context);
 
 /// What a shadow map holds. The level, doors included, seldom changes, so it can have maps of its own.
-enum class Casters { All, Level, Moving };
+/// `Opaque` is what hides things from an eye rather than from a light: only the sides that the picture shows.
+enum class Casters { All, Level, Moving, Opaque };
 
 /// One drawing of the world, from one place into the bound target. The camera block is filled for it.
 struct Frame {

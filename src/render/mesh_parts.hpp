@@ -33,7 +33,7 @@ public:
             for (const Part& part : static_.parts) visit(part);
         }
         for (const Part& part : dynamic_.parts) {
-            if (casters == Casters::All || part.moves == (casters == Casters::Moving)) visit(part);
+            if (casters != (part.moves ? Casters::Level : Casters::Moving)) visit(part);
         }
     }
 

@@ -246,8 +246,8 @@ void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, bool blend
             {.cull = cull, .clockwiseFronts = part.mirrored, .depthWrite = !blended, .blend = blended});
         context_.device.draw(vertices, part.piece->range, run.size());
     };
-    const bool bothSides =
-        materialOf(part).doubleSided || frame.mode == Mode::DepthOnly || frame.mode == Mode::Backfaces;
+    const bool bothSides = materialOf(part).doubleSided || frame.mode == Mode::Backfaces ||
+                           (frame.mode == Mode::DepthOnly && frame.casters != Casters::Opaque);
     if (bothSides && blended) draw(gpu::Cull::Front);  // The far side of a closed shape first.
     draw(bothSides && !blended ? gpu::Cull::None : gpu::Cull::Back);
     frame.triangles += part.piece->range.count / 3 * run.size();

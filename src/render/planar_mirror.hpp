@@ -20,9 +20,15 @@ public:
     void bind(const gpu::Program& program) const;
 
 private:
+    void resize(const Viewpoint& viewpoint);
+
     const Context& context_;
     std::optional<double> height_;
-    std::optional<gpu::Target> target_;
+    std::array<const gpu::Program*, 2> programs_{};
+    std::optional<gpu::Target> view_;
+    // These two are multiplied by their alpha, which is 0 where the floor is hidden. See `mirror_mask.frag`.
+    std::optional<gpu::Target> picture_;
+    std::optional<gpu::Target> distances_;
     glm::mat4 clipFromRelative_{1};
     glm::vec2 scales_{0};
 };

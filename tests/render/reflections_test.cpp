@@ -53,7 +53,7 @@ TEST_P(Mirrors, OneFloorBlendsItsRoomsAndShowsTheSkyBeyondThem) {
     scene.reflections.cubemaps = {evenRoom({{-4, 0, -2}, {-0.1f, 3, 2}}, {1, 0, 0}),
                                   evenRoom({{0.1f, 0, -2}, {4, 3, 2}}, {0, 1, 0}),
                                   evenRoom({{2, 0, -1}, {3.5f, 2, 1}}, {1, 1, 0})};
-    Stage stage(scene, shot());
+    Stage stage(scene, {.api = GetParam(), .options = kOneSample});  // The blend is steep, so the place must be exact.
     const auto at = [&](float x) {
         stage.view.camera = {.position = {x, 1, 0}, .lookAt = {x, 0, 0}};
         return glm::vec3(middleOf(stage.draw()));
@@ -89,7 +89,8 @@ TEST(Cubemap, ClassicMaterialsMixItInByTheirFormula) {
     scene.reflections.cubemaps = {evenRoom(kRoom, {0, 10, 0})};
     scene.camera.position = {0.96f, 0.28f, 0};
     const float share = 0.3f * std::pow(1 - 0.28f, 5.0f);
-    EXPECT_TRUE(within(middleColor(scene), {1 - share, 10 * share, 0}));
+    // At this slant, the angle changes by several percent within the pixel.
+    EXPECT_TRUE(within(middleColor(scene, {.options = kOneSample}), {1 - share, 10 * share, 0}));
     EXPECT_TRUE(within(middleColor(scene, {.options = {.detail = Detail::Low}}), {1, 0, 0}));
 }
 
@@ -139,6 +140,41 @@ TEST_P(Mirrors, APlanarFloorShowsWhatMovesExactly) {
     EXPECT_TRUE(near(floorAt(picture, 0.5f, 0.1f), {0, 0, 0}, 0.01f));
     stage.world.setTransform(1, placedAt({-1.5f, 0, 0}));
     EXPECT_TRUE(near(floorAt(stage.draw(), -0.3f, -0.5f), {1, 0, 0}, 0.01f));
+}
+
+// A green wall stands across the floor, with a bright red one behind it, and the eye looks at its foot.
+Scene walledPlanarFloor(float roughness) {
+    Scene scene = litFloor({.shading = Shading::Pbr, .metallic = 1, .roughness = roughness}, 0);
+    scene.meshes[0].positions = floorMesh(9).positions;
+    scene.instances[0].planarReflection = true;
+    addObject(scene, makeQuad({-9, 0, -1}, {18, 0, 0}, {0, 9, 0}), {.shading = Shading::Unlit, .color = {0, 1, 0}});
+    addObject(scene, makeQuad({-9, 0, -2}, {18, 0, 0}, {0, 9, 0}), {.color = glm::vec3(0), .emission = {50, 0, 0}});
+    scene.camera = {.position = {0.3f, 1, 1}, .lookAt = {0, 0, -1}, .up = {0.2f, 1, 0}};
+    return scene;
+}
+
+TEST_P(Mirrors, APlanarFloorShowsNothingOfWhatIsBehindAWall) {
+    for (const float roughness : {0.0f, 0.2f, 0.5f}) {
+        Scene scene = walledPlanarFloor(roughness);
+        // The eye is behind this one, so it hides nothing.
+        addObject(scene, makeQuad({9, 0, 0.9f}, {-18, 0, 0}, {0, 9, 0}));
+        const HdrImage picture = draw(scene, {.size = {96, 96}, .api = GetParam()});
+        for (int i = 30 * 96; i < 66 * 96; ++i)
+            ASSERT_TRUE(near(glm::vec3(picture.pixels[i]), {0, 1, 0}, 0.05f)) << roughness;
+    }
+}
+
+TEST(PlanarMirror, ShowsAPostSharpAtItsFootAndBlurredHigherUp) {
+    Scene scene = litFloor({.shading = Shading::Pbr, .metallic = 1, .roughness = 0.3f}, 0);
+    scene.meshes[0].positions = floorMesh(9).positions;
+    scene.instances[0].planarReflection = true;
+    scene.reflections.planarResolution = 1;
+    addObject(scene, makeQuad({-3, 0, -3}, {3, 0, 0}, {0, 9, 0}), {.shading = Shading::Unlit});
+    addObject(scene, makeQuad({0, 0, -3}, {3, 0, 0}, {0, 9, 0}), {.shading = Shading::Unlit, .color = glm::vec3(0)});
+    scene.camera = {.position = {0, 1, 0}, .lookAt = {0, 0, -3}};
+    const HdrImage picture = draw(scene, {.size = {128, 128}});
+    EXPECT_LT(picture.at(65, 67).r, 0.02f);
+    EXPECT_GT(picture.at(65, 120).r, 0.2f);
 }
 
 TEST(PlanarMirror, IsBlurredByRoughnessAndBentByTheNormalMap) {

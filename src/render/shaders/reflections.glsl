@@ -106,20 +106,35 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
 #endif
 
 #ifdef PLANAR_MIRROR
-uniform sampler2D uMirror;
+uniform sampler2D uMirror, uMirrorDistances;  // See mirror_mask.frag.
 uniform mat4 uMirrorFromRelative;
 uniform vec2 uMirrorScales;  // The picture's heights in a radian, and its rows.
 
+vec2 placeInMirror(vec3 position) {
+    vec4 clip = uMirrorFromRelative * vec4(position, 1.0);
+    return 0.5 + 0.5 * clip.xy / max(clip.w, 1e-6);
+}
+
+float mirrorMip(float blur) {
+    return log2(max(blur * uMirrorScales.y, 1.0));
+}
+
+// What stands on the floor is sharp at its foot, and more blurred and bent the further it is from the floor.
 vec3 planarRadiance(Surface s, vec3 toEye) {
-    const float USUAL_WAY = 1.0;  // From the floor to what it mirrors, in metres.
-    vec4 clip = uMirrorFromRelative * vec4(s.position + USUAL_WAY * reflect(-toEye, s.normal), 1.0);
-    vec2 uv = 0.5 + 0.5 * clip.xy / max(clip.w, 1e-6);
+    const float FARTHEST = 0.75;  // Beyond this, bumps would bend most rays out of the picture.
+    vec2 here = placeInMirror(s.position);
     // A lobe is about twice the square of the roughness wide, and is drawn out towards the eye.
-    float blur = 2.0 * square(reflectionRoughness(s)) * uMirrorScales.x * USUAL_WAY / max(clip.w, USUAL_WAY);
-    float lod = log2(max(blur * uMirrorScales.y, 1.0));
-    vec2 a = blur * vec2(0.15, 0.9), b = blur * vec2(-0.3, 0.3);
-    return 0.25 * (textureLod(uMirror, uv + a, lod) + textureLod(uMirror, uv - a, lod) +
-                   textureLod(uMirror, uv + b, lod) + textureLod(uMirror, uv - b, lod)).rgb;
+    float lobe = 2.0 * square(reflectionRoughness(s)) * uMirrorScales.x;
+    vec4 distances = textureLod(uMirrorDistances, here, max(mirrorMip(0.2 * lobe), 1.0));
+    float beyond = min(distances.r / max(distances.a, 1e-4), FARTHEST);
+
+    vec2 uv = placeInMirror(s.position + reflect(-toEye, s.normal) * (length(s.position) * beyond / (1.0 - beyond)));
+    float mip = mirrorMip(lobe * beyond);
+    vec2 a = lobe * beyond * vec2(0.15, 0.9), b = lobe * beyond * vec2(-0.3, 0.3);
+    vec4 sum = textureLod(uMirror, uv + a, mip) + textureLod(uMirror, uv - a, mip) +
+               textureLod(uMirror, uv + b, mip) + textureLod(uMirror, uv - b, mip);
+    sum += 0.01 * textureLod(uMirror, here, mip + 3.0);  // For where all four are hidden.
+    return sum.rgb / max(sum.a, 1e-6);
 }
 #endif
 
