@@ -4,18 +4,22 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/math.hpp"
+#include "render/lighting.hpp"
 
 namespace sconce::render {
 namespace {
 
 constexpr glm::ivec2 kMeterSize{96, 64};
-constexpr float kCodeOfOne = 128;  // As in output.glsl. Code 0 is black.
+constexpr float kCodeOfOne = 128;  // As in meter.glsl. Code 0 is black.
 constexpr float kCodesPerStop = 5;
 constexpr double kSecondsPerReading = 0.5;  // Reading the picture back stalls the GPU.
 constexpr double kSecondsToAdapt = 0.6;
 
 using Histogram = std::array<float, 256>;
+
+float stopsOf(float code) {
+    return (code - kCodeOfOne) / kCodesPerStop;
+}
 
 // The mean, in stops, of the values between two ranks from 0 to 1. Black is left out.
 std::optional<float> meanBetween(const Histogram& histogram, float lowRank, float highRank) {
@@ -28,65 +32,98 @@ std::optional<float> meanBetween(const Histogram& histogram, float lowRank, floa
         sum += static_cast<float>(code) * (std::clamp(above, lowRank, highRank) - std::clamp(below, lowRank, highRank));
         below = above;
     }
-    return (sum / (highRank - lowRank) - kCodeOfOne) / kCodesPerStop;
+    return stopsOf(sum / (highRank - lowRank));
 }
 
-// In the picture, red is the level that should show as white, green is the brightness, and alpha marks surfaces.
-float stopsFor(const ByteImage& picture) {
-    Histogram whites{};
-    Histogram brightness{};
-    for (const BytePixel& pixel : picture.pixels) {
-        if (pixel.a != 0) ++whites[pixel.r];
-        ++brightness[pixel.g];
-    }
+// The radiance that should show as white.
+float whiteOf(const Histogram& whites, const Histogram& brightness) {
     const std::optional<float> white = meanBetween(whites, 0.3f, 0.95f);
-    const std::optional<float> highlights = meanBetween(brightness, 0.8f, 0.92f);
+    const std::optional<float> bright = meanBetween(brightness, 0.8f, 0.92f);
     constexpr float kSkyAlone = 0.5f;  // Stops below white.
-    if (!white) return highlights ? -*highlights - kSkyAlone : 0;
+    if (!white) return std::exp2(bright ? *bright + kSkyAlone : 0);
 
     // A bright sky or a patch of sun may darken the picture, but only so far: it is not the subject.
-    constexpr float kMostDarkening = 1.5f;
-    return -std::clamp(highlights.value_or(*white), *white, *white + kMostDarkening);
+    constexpr float kMostDarkening = 1;
+    return std::exp2(std::clamp(bright.value_or(*white), *white, *white + kMostDarkening));
 }
 
-// Far below what its weakest light gives, all that a baked level holds is what seeps through cracks, and rounding.
-float mostStopsFor(const Scene& scene) {
-    constexpr float kDimmestOfSun = 1.0f / 1024, kDimmestOfLamp = 1.0f / 128;
-    constexpr float kNone = std::numeric_limits<float>::infinity();
-    if (scene.lightmaps.empty()) return kNone;
-    const float usualWay = maxComponent(boundsOf(scene).size()) / 4;
-    float dimmest = kNone;
-    for (const Light& light : scene.lights) {
-        const float share = light.type == LightType::Directional ? kDimmestOfSun : kDimmestOfLamp / square(usualWay);
-        const float level = maxComponent(light.color) * light.intensity / kPi * share;
-        if (level > 0) dimmest = std::min(dimmest, level);
+// As compressHighlights() in output.glsl.
+float compressed(float exposed, float compression) {
+    constexpr float kKnee = 0.15f;
+    return kKnee + std::log1p((exposed - kKnee) * compression) / compression;
+}
+
+// The least compression that keeps highlights of this exposed value below white.
+float compressionFor(float highlights) {
+    constexpr float kMost = 8;          // Any more would leave the picture flat.
+    constexpr float kOffWhite = 0.82f;  // The tone curve makes this a code of 223.
+    if (highlights <= 1) return 0;
+    const float wanted = std::max(1 / std::sqrt(highlights), kOffWhite);
+    float enough = kMost;
+    for (int halvings = 1; halvings <= 10; ++halvings) {
+        const float less = enough - std::ldexp(kMost, -halvings);
+        if (compressed(highlights, less) <= wanted) enough = less;
     }
-    return dimmest == kNone ? kNone : -std::log2(dimmest);
+    return enough;
+}
+
+// A few points in the air, each a little before a surface in view.
+std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& viewpoint) {
+    constexpr std::size_t kMostPoints = 23;
+    constexpr float kShareOfWay = 0.8f;
+    std::vector<int> surfaces;
+    for (int i = 0; i < static_cast<int>(picture.pixels.size()); ++i) {
+        if (picture.pixels[i].a != 0) surfaces.push_back(i);
+    }
+    std::vector<glm::vec3> points(std::min(surfaces.size(), kMostPoints));
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const int index = surfaces[(2 * i + 1) * surfaces.size() / (2 * points.size())];
+        const glm::vec2 place =
+            (glm::vec2(index % picture.width, index / picture.width) + 0.5f) / glm::vec2(kMeterSize);
+        const glm::vec2 inView =
+            viewpoint.shift() + viewpoint.halfExtent() * glm::vec2(2 * place.x - 1, 1 - 2 * place.y);
+        const float depth = kShareOfWay * std::exp2(stopsOf(picture.pixels[index].b));
+        points[i] = glm::vec3(viewpoint.eye()) + viewpoint.worldFromView() * glm::vec3(inView, -1) * depth;
+    }
+    return points;
 }
 
 }  // namespace
 
-ExposureMeter::ExposureMeter(const Scene& scene) : mostStops_(mostStopsFor(scene)) {}
-
-float ExposureMeter::measureStops(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting) {
+// In the picture, red is what should show as white, green the brightness and blue the depth. Alpha marks surfaces.
+ExposureMeter::Setting ExposureMeter::measure(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting) {
     if (!target_) target_.emplace(gpu::Target::Layout{.size = kMeterSize, .format = gpu::TargetFormat::Rgba8});
     target_->bind();
     passes.draw(Mode::Meter, viewpoint, lighting);
     target_->read(picture_);
-    return std::min(stopsFor(picture_), mostStops_);
+
+    Histogram whites{};
+    Histogram brightness{};
+    for (const BytePixel& pixel : picture_.pixels) {
+        if (pixel.a != 0) ++whites[pixel.r];
+        ++brightness[pixel.g];
+    }
+    const float white =
+        darkness_.keep(whiteOf(whites, brightness), pointsInView(picture_, viewpoint), lighting.probeField());
+    const std::optional<float> highlights = meanBetween(brightness, 0.955f, 0.985f);
+    return {-std::log2(white), highlights ? compressionFor(std::exp2(*highlights) / white) : 0};
 }
 
-float ExposureMeter::exposureFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, double time,
-                                 bool settle) {
+Display ExposureMeter::displayFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, bool settle) {
+    const double time = world_.time();
     settle = settle || !target_;
     if (settle || std::abs(time - measuredAt_) >= kSecondsPerReading) {
-        wantedStops_ = measureStops(viewpoint, passes, lighting);
+        wanted_ = measure(viewpoint, passes, lighting);
         measuredAt_ = time;
     }
-    const double remaining = settle ? 0 : std::exp(-std::abs(time - adaptedAt_) / kSecondsToAdapt);
-    stops_ = wantedStops_ + (stops_ - wantedStops_) * static_cast<float>(remaining);
+    const auto remaining = static_cast<float>(settle ? 0 : std::exp(-std::abs(time - adaptedAt_) / kSecondsToAdapt));
+    setting_ = {glm::mix(wanted_.stops, setting_.stops, remaining),
+                glm::mix(wanted_.compression, setting_.compression, remaining)};
     adaptedAt_ = time;
-    return std::exp2(stops_);
+    constexpr float kLeastCompression = 0.02f;  // Less would not show, and a shader's logarithm is inexact near 1.
+    return {.enabled = true,
+            .exposure = std::exp2(setting_.stops),
+            .compression = setting_.compression < kLeastCompression ? 0 : setting_.compression};
 }
 
 }  // namespace sconce::render

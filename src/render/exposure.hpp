@@ -1,28 +1,35 @@
 #pragma once
 
 #include "gpu/target.hpp"
+#include "render/darkness.hpp"
 #include "render/frame.hpp"
 
 namespace sconce::render {
 
-/// Chooses the exposure from a tiny picture of the view, as a camera's meter does.
+/// Chooses the exposure, and how far to compress the highlights, from a tiny picture of the view.
 class ExposureMeter {
 public:
-    explicit ExposureMeter(const Scene& scene);
+    explicit ExposureMeter(const World& world) : world_(world), darkness_(world) {}
 
-    /// With `settle`, the exposure is that of this view alone. Otherwise it drifts there as `time` passes.
-    float exposureFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, double time, bool settle);
+    /// With `settle`, the answer is for this view alone. Otherwise it drifts there as the world's time passes.
+    Display displayFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, bool settle);
 
 private:
-    float measureStops(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting);
+    struct Setting {
+        float stops = 0;
+        float compression = 0;
+    };
 
-    float mostStops_;
+    Setting measure(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting);
+
+    const World& world_;
+    Darkness darkness_;
     std::optional<gpu::Target> target_;
     ByteImage picture_;
     double measuredAt_ = 0;
     double adaptedAt_ = 0;
-    float wantedStops_ = 0;
-    float stops_ = 0;
+    Setting wanted_;
+    Setting setting_;
 };
 
 }  // namespace sconce::render

@@ -16,6 +16,7 @@ struct CameraBlock {
     float farthest;
     glm::vec3 middle;
     float brightest;
+    glm::vec4 compression;
 };
 
 }  // namespace
@@ -84,7 +85,8 @@ void Passes::drawAll(const Frame& frame, const Display& display) {
                             .forward = viewpoint.forward(),
                             .farthest = viewpoint.depthRange().farthest,
                             .middle = viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1),
-                            .brightest = display.brightest};
+                            .brightest = display.brightest,
+                            .compression = glm::vec4(display.compression)};
     cameraBlock_.write(&block, sizeof block);
     cameraBlock_.bindAsBlock(kCameraBinding);
     context_.device.clear();

@@ -90,6 +90,7 @@ public:
 struct Display {
     bool enabled = false;  ///< Otherwise they are written as they are.
     float exposure = 1;
+    float compression = 0;  ///< How hard the highlights are compressed. See `output.glsl`.
     /// Where linear values are cut off. A half float that overflows may become infinity, which filtering turns to NaN.
     /// This leaves room for as much again to be blended on top.
     float brightest = gpu::kLargestHalf / 2;

@@ -97,9 +97,7 @@ private:
         render::Display display{.enabled = output != Output::Linear};
         if (render::isLit(mode)) lighting_.update(viewpoint, passes_);
         passes_.prepare(mode, viewpoint, lighting_);
-        if (render::isLit(mode) && display.enabled) {
-            display.exposure = view.exposure ? *view.exposure : exposureFor(viewpoint, output);
-        }
+        if (render::isLit(mode) && display.enabled) display = displayFor(view, viewpoint, output);
 
         const gpu::TargetFormat format = formatFor(output, device_.capabilities());
         if (format == gpu::TargetFormat::Rgba32F) display.brightest = std::numeric_limits<float>::max();
@@ -123,10 +121,10 @@ private:
         hudPainter_->draw(hud, size);
     }
 
-    float exposureFor(const render::Viewpoint& viewpoint, Output output) {
-        const World& world = context_.world;
-        if (const std::optional<float> fixed = world.scene().exposure) return *fixed;
-        return meter_.exposureFor(viewpoint, passes_, lighting_, world.time(), output == Output::Settled);
+    render::Display displayFor(const View& view, const render::Viewpoint& viewpoint, Output output) {
+        if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene().exposure)
+            return {.enabled = true, .exposure = *fixed};
+        return meter_.displayFor(viewpoint, passes_, lighting_, output == Output::Settled);
     }
 
     gpu::Device device_;
@@ -135,7 +133,7 @@ private:
     std::uint64_t worldSerial_;
     render::Passes passes_{context_};
     render::Lighting lighting_{context_};
-    render::ExposureMeter meter_{context_.world.scene()};
+    render::ExposureMeter meter_{context_.world};
     std::optional<render::HudPainter> hudPainter_;
     std::optional<gpu::Target> target_;
     render::Presenter presenter_{context_};

@@ -69,6 +69,54 @@ TEST(Exposure, LeavesUnlitColorsAsTheyWereAuthored) {
         near(middleCodes(floorScene({.shading = Shading::Unlit, .color = {0.5f, 0.216f, 0}})), {188, 128, 0}, 2));
 }
 
+TEST_P(Display, APatchOfSunIsNotWashedOutAndTheShadeStaysReadable) {
+    Scene scene = greyFloorUnder(1);
+    const float shadeAlone = middleCodes(scene, shot()).r;
+    scene.lights = {sunFrom({0, 1, 0}, 40)};
+    addObject(scene, makeQuad({-2, 2, 2}, {2.8f, 0, 0}, {0, 0, -4}));  // It leaves a tenth of the floor in the sun.
+    Stage stage(scene, shot());
+    const ByteImage picture = stage.renderer.capture(stage.view);
+    const int sunlit = picture.at(picture.width - 1, 9).r;
+    EXPECT_TRUE(sunlit > 210 && sunlit < 225) << sunlit;
+    EXPECT_GT(middleOf(picture).r, 0.65f * shadeAlone);
+}
+
+// The middle code of a floor with its lamp on, and then at a level.
+glm::vec2 codesAsALampDims(float level, float sky, float unit, LightMode mode = LightMode::Switchable) {
+    Scene scene = greyFloorUnder(0);
+    scene.sky.color = glm::vec3(sky * unit);
+    scene.lights = {{.name = "lamp", .mode = mode, .intensity = 4 * kPi * unit, .position = {0, 2, 0}}};
+    const float on = middleCodes(scene).r;
+    scene.lights[0].level = level;
+    return {on, middleCodes(scene).r};
+}
+
+TEST(Exposure, ANightSceneDarkensAsItsLampDimsInAnyUnit) {
+    for (const float unit : {0.01f, 683.0f}) {
+        for (const LightMode mode : {LightMode::Switchable, LightMode::Dynamic}) {
+            const glm::vec2 dimmed = codesAsALampDims(0.25f, 0.002f, unit, mode);
+            EXPECT_NEAR(dimmed.y, 0.52f * dimmed.x, 5) << "a quarter of the light, in sRGB";
+            const float off = codesAsALampDims(0, 0.002f, unit, mode).y;
+            EXPECT_TRUE(off > 2 && off < 25) << off;
+        }
+    }
+}
+
+TEST(Exposure, ADaySceneNeedsNoLamp) {
+    const glm::vec2 codes = codesAsALampDims(0, 3, 1);
+    EXPECT_NEAR(codes.y, codes.x, 5);
+}
+
+TEST(Exposure, AfterSunsetItAdaptsToTheLampsOrStaysDark) {
+    Scene scene = greyFloorUnder(1e-3f);
+    scene.lights = {sunFrom({0, 1, 0}, 1000)};
+    scene.lights[0].mode = LightMode::Switchable;
+    scene.lights[0].level = 0;
+    EXPECT_LT(middleCodes(scene).r, 10);
+    scene.lights.push_back({.intensity = 4 * kPi, .position = {0, 2, 0}});
+    EXPECT_GT(middleCodes(scene).r, 100);
+}
+
 TEST(Exposure, AdaptsGraduallyAndSettles) {
     Scene scene = floorScene({.color = glm::vec3(0.5f)});
     scene.lights = {sunFrom({0, 1, 0}, 1)};

@@ -40,20 +40,40 @@ float shareArriving(const Light& light, const glm::vec3& position, const World& 
     return share * square(std::clamp((cosine - outer) / std::max(inner - outer, 1e-5f), 0.0f, 1.0f));
 }
 
-}  // namespace
-
-glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* probes) {
-    const Scene& scene = world_.scene();
-    if (probes == nullptr && !meanSky_) meanSky_ = meanRadianceOf(scene.sky);
-    glm::vec3 sum = scene.ambient + (probes != nullptr ? probes->lightAround(position) : *meanSky_);
-    for (const Light& light : scene.lights) {
-        const bool sunLeftOut = light.type == LightType::Directional && scene.probeGrid;
-        if (probes != nullptr && light.mode != LightMode::Dynamic && !sunLeftOut) continue;
-        const float strength = light.intensity * (light.mode == LightMode::Baked ? 1 : light.level);
+// Of the lights that the probes leave out, each at the level that `levelOf` gives it.
+glm::vec3 directLightAt(const glm::vec3& position, const World& world, bool hasProbes, float (*levelOf)(const Light&)) {
+    glm::vec3 sum(0);
+    for (const Light& light : world.scene().lights) {
+        const bool sunLeftOut = light.type == LightType::Directional && world.scene().probeGrid;
+        if (hasProbes && light.mode != LightMode::Dynamic && !sunLeftOut) continue;
+        const float strength = light.intensity * levelOf(light);
         // The mean cosine over a sphere's normals is a quarter.
-        if (strength > 0) sum += light.color * (strength * shareArriving(light, position, world_) / (4 * kPi));
+        if (strength > 0) sum += light.color * (strength * shareArriving(light, position, world) / (4 * kPi));
     }
     return sum;
+}
+
+float presentLevel(const Light& light) {
+    return light.mode == LightMode::Baked ? 1 : light.level;
+}
+
+}  // namespace
+
+const glm::vec3& LightInAir::meanSky() {
+    if (!meanSky_) meanSky_ = meanRadianceOf(world_.scene().sky);
+    return *meanSky_;
+}
+
+glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* probes) {
+    return world_.scene().ambient + (probes != nullptr ? probes->lightAround(position) : meanSky()) +
+           directLightAt(position, world_, probes != nullptr, presentLevel);
+}
+
+glm::vec3 LightInAir::missingAt(const glm::vec3& position, const world::ProbeField* probes) const {
+    const glm::vec3 direct =
+        directLightAt(position, world_, probes != nullptr, [](const Light& light) { return 1 - presentLevel(light); });
+    if (probes == nullptr) return direct;
+    return direct + glm::max(probes->usualAround(position) - probes->lightAround(position), 0.0f);
 }
 
 }  // namespace sconce::render

@@ -2,12 +2,23 @@
 #include "camera.glsl"
 #include "math.glsl"
 
+// Where a view spans more than a display can, all above the midtones follows a logarithm, and pales so that it still
+// looks bright. As compressed() in exposure.cpp.
+vec3 compressHighlights(vec3 color) {
+    const float KNEE = 0.15;
+    const float PALING = 0.05;
+    float peak = max(maxComponent(color), KNEE);
+    float folds = log(1.0 + (peak - KNEE) * uCompression);
+    return mix(color / peak, vec3(1.0), saturate(PALING * folds)) * (KNEE + folds / uCompression);
+}
+
 // The shoulder of Khronos' PBR Neutral curve, which keeps hues and leaves all below it untouched. It starts lower,
 // to leave room for sunlight. That curve's toe is left out: it would crush shadows on surfaces with no gloss.
 vec3 toneMap(vec3 color) {
     const float SHOULDER = 0.6;
     const float HEADROOM = 1.0 - SHOULDER;
     const float DESATURATION = 0.15;
+    if (uCompression > 0.0) color = compressHighlights(color);
     float peak = max(maxComponent(color), SHOULDER);
     float newPeak = 1.0 - HEADROOM * HEADROOM / (peak + HEADROOM - SHOULDER);
     return mix(vec3(newPeak), color * (newPeak / peak), 1.0 / (DESATURATION * (peak - newPeak) + 1.0));

@@ -20,7 +20,7 @@ const vec3 NEUTRAL_GREY = vec3(0.4);
 // and snow the same grey. The level that should show as white lies halfway between the two readings.
 vec4 meterReading(Surface s) {
 #ifdef UNLIT
-    return vec4(meterCode(1.0), meterCode(maxComponent(s.albedo)), 0.0, 1.0);
+    return vec4(meterCode(1.0), meterCode(maxComponent(s.albedo)), meterCode(depthOf(s.position)), 1.0);
 #else
     const float USUAL_ALBEDO = 0.55;
     const float DARKEST_ALBEDO = 0.125;
@@ -29,7 +29,7 @@ vec4 meterReading(Surface s) {
     float light = maxComponent(throughFog(incoming + s.emission, s.position));
     float brightness = maxComponent(throughFog(s.albedo * incoming + s.emission, s.position));
     float white = WHITE_OVER_LIGHT * sqrt(light * max(brightness, DARKEST_ALBEDO * light) / USUAL_ALBEDO);
-    return vec4(meterCode(white), meterCode(brightness), 0.0, 1.0);
+    return vec4(meterCode(white), meterCode(brightness), meterCode(depthOf(s.position)), 1.0);
 #endif
 }
 

@@ -169,6 +169,10 @@ glm::vec3 ProbeField::lightAround(const glm::vec3& point) const {
     return glm::max(implementation_->meansAt(point).first, 0.0f);
 }
 
+glm::vec3 ProbeField::usualAround(const glm::vec3& point) const {
+    return glm::max(implementation_->meansAt(point).second, 0.0f);
+}
+
 glm::vec3 ProbeField::tintAt(const glm::vec3& point) const {
     constexpr float kMostTint = 4;  // A cubemap that was captured in the dark has little to show, however bright.
     const std::pair<glm::vec3, glm::vec3> means = implementation_->meansAt(point);

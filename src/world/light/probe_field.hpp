@@ -32,6 +32,8 @@ public:
 
     /// The mean light over all normals, for particles.
     glm::vec3 lightAround(const glm::vec3& point) const;
+    /// The same with every switchable light on, in its first colour, and every door shut.
+    glm::vec3 usualAround(const glm::vec3& point) const;
 
     /// The light at a point now, over what it is with every switchable light as baked and every door shut.
     /// A cubemap that was captured there is multiplied by it.
