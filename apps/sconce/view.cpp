@@ -43,7 +43,8 @@ void run(const ViewArguments& arguments) {
     Viewer viewer(arguments, Window::loader());
     Gui gui(Window::loader());
     Panel panel(arguments.watch);
-    std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, Esc leaves.\n", stderr);
+    std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, R resets, Esc leaves.\n",
+               stderr);
     std::fputs("Tab shows the panel, F walks, O orbits, Enter works a door, B bakes and P saves a picture.\n", stderr);
 
     std::string titled = viewer.status().path;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "sconce/input.hpp"
 #include "sconce/walker.hpp"
 
@@ -15,18 +17,23 @@ public:
     /// Flies freely.
     void update(const Input& input);
 
-    /// The same, but F lands on whatever lies below and walks, or takes off again, and Space jumps.
+    /// The same, but F lands on the floor below, or else the nearest, and walks until F takes off again. Space jumps.
+    /// Walking stops at the level's edge, and a jump over that ends where it began.
     /// Over a terrain it stays above the ground and the water, and flies at a speed that suits its altitude.
     void update(const Input& input, const World& world);
 
     /// Exactly the starting camera, until it is first moved.
     const Camera& camera() const { return camera_; }
     bool walking() const { return walker_.has_value(); }
+    /// A sentence for the user, if the last update found no floor to land on or undid a fall. Otherwise empty.
+    std::string_view notice() const { return notice_; }
 
 private:
     bool steer(const Input& input, float speed);
-    std::optional<Walker> land(const World& world);
+    void land(const World& world);
     void walk(const Input& input, const World& world);
+    void stride(const World& world, const glm::vec3& velocity, float seconds);
+    void catchFall(const World& world);
     void place();
 
     Camera camera_;
@@ -36,6 +43,9 @@ private:
     float yaw_ = 0;
     float pitch_ = 0;
     std::optional<Walker> walker_;
+    glm::vec3 foothold_{0};  // Where the walker last stood.
+    float bottom_ = 0;       // The level's lowest point.
+    std::string_view notice_;
 };
 
 /// A speed that crosses a level of this size in several seconds.

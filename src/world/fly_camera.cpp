@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "world/walking/floor.hpp"
 
 namespace sconce {
 namespace {
@@ -21,6 +22,7 @@ constexpr float kWalkingSpeed = 3;
 constexpr float kJumpSpeed = 4;
 constexpr float kEyeOverGround = 1.7f;
 constexpr float kEyeOverWater = 0.5f;
+constexpr float kLongestFall = 2;  // Of the eye, below the whole level.
 constexpr float kSecondsToSettle = 0.2f;
 constexpr float kRoughness = 0.03f;  // How far a terrain's triangles may stray from its smooth slope, under a foot.
 constexpr WalkerOptions kStroller{.radius = 0.25f, .steepestSlope = 70};
@@ -57,6 +59,32 @@ std::optional<RayHit> groundBelow(const World& world, const glm::vec3& point) {
     return world.castRay({.origin = point, .direction = -kUp, .hitsActors = false});
 }
 
+// Whatever lies below the eye, unless that is too steep or too cramped and there is a better floor elsewhere.
+std::optional<glm::vec3> floorFor(const World& world, glm::vec3 eye) {
+    const std::optional<Terrain>& terrain = world.scene().terrain;
+    if (terrain) {
+        eye = overTerrain(*terrain, eye);
+        eye.y = std::max(eye.y, lowestEyeAt(world, eye));
+    }
+    const std::optional<RayHit> ground = groundBelow(world, eye);
+    if (!ground)
+        return terrain ? eye - kUp * kEyeOverGround : world::nearestFloor(world, eye - kUp * kEyeOverGround, kStroller);
+
+    const Ray headroom{.origin = ground->position + kUp * kRoughness,
+                       .direction = kUp,
+                       .reach = kStroller.height - kRoughness,
+                       .hitsActors = false};
+    const bool gentle = ground->normal.y >= std::cos(glm::radians(kStroller.steepestSlope));
+    if (terrain || (gentle && !world.castRay(headroom))) return ground->position;
+    return world::nearestFloor(world, ground->position, kStroller).value_or(ground->position);
+}
+
+// Whether there is nothing to come down on, here or a short step further, as there is across a crack.
+bool isBeyondEdge(const World& world, const glm::vec3& feet, const glm::vec3& heading) {
+    const glm::vec3 knee = feet + kUp * kStroller.stepHeight;
+    return !groundBelow(world, knee) && !groundBelow(world, knee + heading * kStroller.radius);
+}
+
 }  // namespace
 
 FlyCamera::FlyCamera(const Camera& start, float speed) : camera_(start), position_(start.position), speed_(speed) {
@@ -70,7 +98,8 @@ void FlyCamera::update(const Input& input) {
 }
 
 void FlyCamera::update(const Input& input, const World& world) {
-    if (input.pressed(Key::F)) walker_ = walker_ ? std::nullopt : land(world);
+    notice_ = {};
+    if (input.pressed(Key::F)) walker_ ? walker_.reset() : land(world);
     if (walker_) return walk(input, world);
     if (!world.scene().terrain) return update(input);
 
@@ -82,20 +111,18 @@ void FlyCamera::update(const Input& input, const World& world) {
     place();
 }
 
-// On whatever lies below the eye, if anything does.
-std::optional<Walker> FlyCamera::land(const World& world) {
-    glm::vec3 eye = position_;
-    if (world.scene().terrain) {
-        eye = overTerrain(*world.scene().terrain, eye);
-        eye.y = std::max(eye.y, lowestEyeAt(world, eye));
+void FlyCamera::land(const World& world) {
+    const std::optional<glm::vec3> floor = floorFor(world, position_);
+    if (!floor) {
+        walker_.reset();
+        notice_ = "There is no floor to walk on.";
+        return;
     }
-    const std::optional<RayHit> ground = groundBelow(world, eye);
-    if (!ground) return std::nullopt;
-    Walker walker(ground->position, kStroller);
-    walker.move(world, glm::vec3(0), kSecondsToSettle);
-    position_ = walker.feet();
+    walker_.emplace(*floor, kStroller);
+    walker_->move(world, glm::vec3(0), kSecondsToSettle);
+    foothold_ = *floor;
+    bottom_ = boundsOf(world.scene()).min.y;
     pitch_ = 0;
-    return walker;
 }
 
 void FlyCamera::walk(const Input& input, const World& world) {
@@ -103,7 +130,7 @@ void FlyCamera::walk(const Input& input, const World& world) {
     steer(input, kWalkingSpeed);
     const std::optional<Terrain>& terrain = world.scene().terrain;
     if (input.pressed(Key::Space)) walker_->jump(kJumpSpeed);
-    if (input.seconds > 0) walker_->move(world, glm::vec3(position_ - start) / input.seconds, input.seconds);
+    if (input.seconds > 0) stride(world, glm::vec3(position_ - start) / input.seconds, input.seconds);
 
     const glm::vec3 feet = terrain ? keptOnTerrain(world, walker_->feet()) : walker_->feet();
     if (feet != walker_->feet()) walker_->teleport(feet);
@@ -114,8 +141,28 @@ void FlyCamera::walk(const Input& input, const World& world) {
         const float clearance = kStroller.radius * (1 / normalAt(*terrain, xz).y - 1) + kRoughness;
         if (feet.y < heightAt(*terrain, xz) + clearance) position_.y = lowestEyeAt(world, feet);
     }
+    if (!terrain) catchFall(world);
     place();
-    if (!walker_->grounded() && !terrain && !groundBelow(world, position_)) walker_.reset();
+}
+
+// An edge with nothing below it turns the walker as a wall would. A jump may cross it, to reach the far side of a gap.
+void FlyCamera::stride(const World& world, const glm::vec3& velocity, float seconds) {
+    const Walker before = *walker_;
+    const bool guarded = before.grounded() && !world.scene().terrain;
+    for (const glm::vec3& way : {velocity, {velocity.x, 0, 0}, {0, 0, velocity.z}, glm::vec3(0)}) {
+        walker_ = before;
+        walker_->move(world, way, seconds);
+        if (!guarded || !isBeyondEdge(world, walker_->feet(), normalizeOr(way, glm::vec3(0)))) return;
+    }
+}
+
+void FlyCamera::catchFall(const World& world) {
+    if (walker_->grounded()) foothold_ = walker_->feet();
+    if (position_.y >= bottom_ - kLongestFall) return;
+    notice_ = "You fell off the level, and are back on its floor.";
+    position_ = foothold_ + kUp * kEyeOverGround;
+    land(world);
+    if (walker_) position_ = walker_->feet() + kUp * kEyeOverGround;
 }
 
 // Returns whether the input turns or moves the camera.

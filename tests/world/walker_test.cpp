@@ -3,7 +3,6 @@
 #include <random>
 
 #include "props.hpp"
-#include "sconce/fly_camera.hpp"
 
 namespace sconce::test {
 namespace {
@@ -170,20 +169,6 @@ TEST(Walker, RefusesNonsense) {
     EXPECT_THAT([] { Walker({}, {.radius = 1}); }, throwsWith("twice"));
     EXPECT_THAT([] { Walker({NAN, 0, 0}); }, throwsWith("not finite"));
     EXPECT_THAT([] { Walker(glm::vec3(0)).move(World(Scene()), {1, 0, 0}, -1); }, throwsWith("negative"));
-}
-
-TEST(FlyCamera, LandsOnAFloorAndTakesOffWhereItEnds) {
-    Scene scene;
-    addBlock(scene, {-2, 0, -2}, {2, 1, 2});
-    const World world(std::move(scene));
-    FlyCamera fly({.position = {0, 9, 0}, .lookAt = {1, 0, 0}}, 1);
-    Input input{.seconds = 0.1f};
-    input.wentDown.set(static_cast<std::size_t>(Key::F));
-    fly.update(input, world);
-    EXPECT_TRUE(fly.walking());
-    EXPECT_TRUE(near(fly.camera().position, {0, 2.7f, 0}, kGap));
-    for (int frame = 0; frame < 10; ++frame) fly.update({.seconds = 0.1f, .leftStick = {0, -1}}, world);
-    EXPECT_FALSE(fly.walking());
 }
 
 }  // namespace

@@ -1,20 +1,30 @@
 #include "navigator.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/math.hpp"
 
 namespace sconce::app {
 
 Navigator::Navigator(const Camera& start, const World& world)
-    : level_(boundsOf(world.scene())), fly_(start, flyingSpeedFor(level_)) {}
+    : start_(start), level_(boundsOf(world.scene())), fly_(start, flyingSpeedFor(level_)) {}
 
 void Navigator::update(Input input, const World& world) {
     const auto toggle = [&](Travel other) { setTravel(travel() == other ? Travel::Fly : other, world); };
     if (input.pressed(Key::O)) toggle(Travel::Orbit);
     if (input.pressed(Key::F)) toggle(Travel::Walk);
+    if (input.pressed(Key::R)) reset();
+    if (orbit_) return orbit(input);
     input.wentDown.reset(static_cast<std::size_t>(Key::F));
-    orbit_ ? orbit(input) : fly_.update(input, world);
+    fly_.update(input, world);
+    if (!fly_.notice().empty()) notice_ = fly_.notice();
+}
+
+void Navigator::reset() {
+    fly_ = FlyCamera(start_, flyingSpeedFor(level_));
+    orbit_.reset();
+    notice_ = "Flying from the start";
 }
 
 void Navigator::setTravel(Travel travel, const World& world) {
@@ -34,6 +44,8 @@ void Navigator::setTravel(Travel travel, const World& world) {
         if (now.position + forward * distance != now.position) now.lookAt = now.position + forward * distance;
         orbit_ = now;
     }
+    constexpr std::array<std::string_view, 3> kDoing{"Orbiting", "Flying", "Walking"};
+    notice_ = fly_.notice().empty() ? kDoing[static_cast<std::size_t>(travel)] : fly_.notice();
 }
 
 void Navigator::orbit(const Input& input) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "sconce/fly_camera.hpp"
 
 namespace sconce::app {
@@ -11,10 +13,14 @@ class Navigator {
 public:
     Navigator(const Camera& start, const World& world);
 
-    /// O changes between orbiting and flying, and F between walking and flying.
+    /// O changes between orbiting and flying, and F between walking and flying. R resets.
     void update(Input input, const World& world);
-    /// With no ground below to walk on, it flies.
+    /// With no floor to walk on, it flies.
     void setTravel(Travel travel, const World& world);
+    /// Flies from the starting camera again.
+    void reset();
+    /// What the user has yet to be told: a change of camera, or why one did not happen. Empty if there is nothing.
+    std::string_view takeNotice() { return std::exchange(notice_, {}); }
 
     Travel travel() const { return orbit_ ? Travel::Orbit : fly_.walking() ? Travel::Walk : Travel::Fly; }
     const Camera& camera() const { return orbit_ ? *orbit_ : fly_.camera(); }
@@ -22,9 +28,11 @@ public:
 private:
     void orbit(const Input& input);
 
+    Camera start_;
     Bounds level_;
     FlyCamera fly_;
     std::optional<Camera> orbit_;  // It turns about what it looks at.
+    std::string_view notice_;
 };
 
 }  // namespace sconce::app

@@ -14,6 +14,7 @@ namespace sconce::app {
 namespace {
 
 constexpr float kPanelWidth = 22;  // In heights of the font.
+constexpr std::chrono::seconds kNoticeTime(3);
 
 bool section(const char* name, bool open = true) {
     return ImGui::CollapsingHeader(name, open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
@@ -36,6 +37,8 @@ void showCamera(Viewer& viewer) {
         const auto travel = static_cast<Travel>(i);
         if (ImGui::RadioButton(kNames[i], viewer.travel() == travel)) viewer.setTravel(travel);
     }
+    ImGui::SameLine();
+    if (ImGui::Button("Reset view")) viewer.resetView();
     ImGui::TextDisabled("%s", kHints[static_cast<int>(viewer.travel())]);
 }
 
@@ -121,6 +124,22 @@ void Panel::show(Viewer& viewer, const Input& input) {
         if (!viewer.world().scene().lightmaps.empty() && section("Atlas", false)) showAtlas(viewer);
         ImGui::PopTextWrapPos();
     }
+    ImGui::End();
+    showTravelNotice(viewer);
+}
+
+// At the foot of the window, since the panel is mostly folded.
+void Panel::showTravelNotice(Viewer& viewer) {
+    if (const std::string_view notice = viewer.takeTravelNotice(); !notice.empty()) {
+        travelNotice_ = notice;
+        travelNoticeEnds_ = lastFrame_ + kNoticeTime;
+    }
+    if (lastFrame_ >= travelNoticeEnds_) return;
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({window.x / 2, window.y - ImGui::GetFontSize()}, ImGuiCond_Always, {0.5f, 1});
+    ImGui::Begin("##travel", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::TextUnformatted(travelNotice_.c_str());
     ImGui::End();
 }
 

@@ -38,6 +38,8 @@ public:
     /// As `World::set`, and the value outlasts a reload.
     void set(const std::string& name, float value);
     void setTravel(Travel travel) { navigator_->setTravel(travel, *world_); }
+    void resetView() { navigator_->reset(); }
+    std::string_view takeTravelNotice() { return navigator_->takeNotice(); }
     /// To the first free sconce-N.png of the current folder.
     void saveScreenshot();
 

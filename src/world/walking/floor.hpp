@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "sconce/walker.hpp"
+
+namespace sconce::world {
+
+/// The place nearest to `point` where such a walker stands clear of walls, ceilings and edges, if there is one.
+/// It looks at every triangle, so it is not for each frame, nor for a level with a terrain.
+std::optional<glm::vec3> nearestFloor(const World& world, const glm::vec3& point, const WalkerOptions& walker);
+
+}  // namespace sconce::world
