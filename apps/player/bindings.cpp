@@ -45,7 +45,7 @@ void openContext(const std::string& canvas) {
     attributes.alpha = attributes.depth = attributes.antialias = EM_FALSE;  // The renderer has targets of its own.
     if (emscripten_webgl_make_context_current(emscripten_webgl_create_context(canvas.c_str(), &attributes)) != 0 ||
         emscripten_webgl_get_current_context() == 0) {
-        throw Error("this browser has no WebGL 2");
+        throw Error("this browser refuses the page a WebGL 2 context");
     }
     // Emscripten enables all the other extensions itself.
     emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(), "WEBGL_debug_renderer_info");
@@ -71,6 +71,7 @@ Player* load(const val& files, const val& settings) {
     const auto warn = [](const std::string& message) { val::global("console").call<void>("warn", message); };
     RenderOptions options{.detail = settings["lowDetail"].as<bool>() ? Detail::Low : Detail::High};
     if (settings["msaa"].isNumber()) options.msaa = settings["msaa"].as<int>();
+    if (settings["anisotropy"].isNumber()) options.anisotropy = settings["anisotropy"].as<int>();
     Scene scene = loadBakedLevel(sourceOf(files, true), {.support = queryTextureSupport(findFunction), .warn = warn});
     return new Player(std::move(scene), findFunction, options);
 }
@@ -86,10 +87,10 @@ glm::vec3 pointOf(const val& list) {
 // By `KeyboardEvent.code`, which names a key's place, as `Key` does.
 std::bitset<kKeyCount> keysOf(const val& codes) {
     constexpr std::pair<const char*, Key> kKeys[]{
-        {"KeyW", Key::W},         {"KeyA", Key::A},          {"KeyS", Key::S},           {"KeyD", Key::D},
-        {"KeyE", Key::E},         {"KeyQ", Key::Q},          {"KeyF", Key::F},           {"Space", Key::Space},
-        {"Enter", Key::Enter},    {"ShiftLeft", Key::Shift}, {"ShiftRight", Key::Shift}, {"ArrowUp", Key::Up},
-        {"ArrowDown", Key::Down}, {"ArrowLeft", Key::Left},  {"ArrowRight", Key::Right}};
+        {"KeyW", Key::W},      {"KeyA", Key::A},         {"KeyS", Key::S},          {"KeyD", Key::D},
+        {"KeyE", Key::E},      {"KeyQ", Key::Q},         {"KeyF", Key::F},          {"KeyR", Key::R},
+        {"Space", Key::Space}, {"Enter", Key::Enter},    {"ShiftLeft", Key::Shift}, {"ShiftRight", Key::Shift},
+        {"ArrowUp", Key::Up},  {"ArrowDown", Key::Down}, {"ArrowLeft", Key::Left},  {"ArrowRight", Key::Right}};
     std::bitset<kKeyCount> keys;
     for (const auto& [code, key] : kKeys) {
         if (codes.call<bool>("has", val(code))) keys.set(static_cast<std::size_t>(key));
@@ -137,6 +138,10 @@ val switchesOf(Player& player) {
     return list;
 }
 
+void turn(Player& player, const std::string& name, bool on) {
+    player.turn(name, on);
+}
+
 void set(Player& player, const std::string& name, float value) {
     player.set(name, value);
 }
@@ -155,11 +160,13 @@ EMSCRIPTEN_BINDINGS(sconce) {
         .function("update", &Guarded<update>::call)
         .function("draw", &Guarded<draw>::call)
         .function("skip", &Guarded<skip>::call)
+        .function("pause", &Player::pause)
         .function("camera", &cameraOf)
         .function("lookFrom", &lookFrom)
         .function("walking", &Player::walking)
+        .function("notice", &Player::notice)
         .function("switches", &switchesOf)
-        .function("turn", &Player::turn)
+        .function("turn", &Guarded<turn>::call)
         .function("set", &Guarded<set>::call)
         .function("forgetContext", &Player::forgetContext);
 }

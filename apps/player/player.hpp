@@ -24,25 +24,37 @@ public:
     void update(const Input& input);
     void draw(const glm::ivec2& size);
     void skip(double seconds) { world_.advance(seconds); }
+    /// While it is paused the camera still moves, and doors open and shut at once.
+    void pause() { paused_ = true; }
+    /// Flies from there, now and after each press of R.
     void lookFrom(const Camera& camera);
     const Camera& camera() const { return fly_.camera(); }
     bool walking() const { return fly_.walking(); }
+    std::string notice() const { return std::string(fly_.notice()); }
 
     /// Opens or shuts the door, if any, at a place in the view: from (0, 0) at the top left to (1, 1).
     void workDoorAt(const glm::vec2& place);
     std::vector<Switch> switches() const;
-    /// Sets the doors of that name moving, or switches its lights.
+    /// Sets the doors of that name moving, or switches its lights off or back to how they last shone.
     void turn(const std::string& name, bool on);
-    void set(const std::string& name, float value) { world_.set(name, value); }
+    void set(const std::string& name, float value);
 
     void forgetContext() { renderer_.forgetContext(); }
 
 private:
+    void moveDoor(ActorId door, bool open);
+    std::vector<int> lightsNamed(const std::string& name) const;
+    bool isLit(const std::string& name) const;
+    void rememberLevels(const std::string& name);
+
     World world_;
     Renderer renderer_;
     float speed_;
+    Camera start_;
     FlyCamera fly_;
     float aspect_ = 1;
+    bool paused_ = false;
+    std::vector<float> litLevels_;  // For each light, the level that its switch turns it on to.
 };
 
 }  // namespace sconce::web

@@ -10,7 +10,7 @@ namespace {
 std::filesystem::path playerFolder() {
     const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     for (const char* place : {"web/player", SCONCE_INSTALLED_PLAYER}) {
-        if (std::filesystem::exists(programs / place / "index.html")) return programs / place;
+        if (std::filesystem::exists(programs / place / "start.js")) return programs / place;
     }
     throw Error("the web player has not been built; run `./run web` in Sconce's source, and install again if you did");
 }

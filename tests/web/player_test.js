@@ -1,21 +1,17 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import path from 'node:path';
 import {after, test} from 'node:test';
 
-import {bakeYard, difference, folder, launchBrowser, newPage, picture, render, sconce, serve, whenPlaying}
-    from './support.js';
+import {assertAlike, bakeYard, difference, eventually, exportSite, launchBrowser, newPage, picture, render, serve,
+    setContext, sites, whenPlaying, whenShowing} from './support.js';
 
 const MARKUP = '<img src=x onerror="document.title=1">é&amp;';
 
-function siteOf(level, name) {
-    sconce('export', level, '--web', '-o', path.join(folder, 'sites', name));
-    return `${address}/${name}/`;
-}
-
-const address = await serve((name) => path.join(folder, 'sites', name));
-const level = bakeYard(`yard ${MARKUP}`, ['desktop', 'mobile'], (scene) => scene.lights[1].name = MARKUP);
-const site = siteOf(level, 'yard');
+const level = bakeYard(`yard ${MARKUP}`, ['desktop', 'mobile'], (scene) => {
+    Object.assign(scene.lights[1], {name: MARKUP, level: 0.3});
+});
+exportSite(level, 'yard');
+const address = await serve((name) => path.join(sites, name)), site = `${address}/yard/`;
 const browser = await launchBrowser();
 after(() => browser.close());
 
@@ -40,16 +36,6 @@ async function play(t, query, options) {
     return opened;
 }
 
-function assertAlike(t, shown, rendered) {
-    const {mean, unlike} = difference(shown, rendered);
-    t.diagnostic(`mean difference ${mean.toFixed(2)} codes`);
-    assert.ok(mean < 1.5 && unlike < 0.003, `${mean} codes, and ${unlike} of the pixels`);
-}
-
-async function eventually(what, check) {
-    for (const deadline = Date.now() + 60_000; !await check();) assert.ok(Date.now() < deadline, what);
-}
-
 // The door is half open, the hero in mid-stride, and the embers are flying.
 const MOMENT = 'paused&time=1.4&set=gate=0.5';
 const moment = render(level, '--api', 'gles', '--time', '1.4', '--set', 'gate=0.5');
@@ -66,39 +52,117 @@ for (const [gpu, hidden, fetched, skipped] of [
     });
 }
 
+test('a level that was baked for phones alone opens on a GPU without ASTC', async (t) => {
+    const mobile = bakeYard('mobile', ['mobile']);
+    exportSite(mobile, 'mobile');
+    const {page, faults} = await open(t, `${address}/mobile/?paused`, {hidden: 'astc'});
+    await whenPlaying(page);
+    assertAlike(t, await picture(page), render(mobile, '--api', 'gles'));
+    assert.deepEqual(faults, []);
+});
+
 test('the comparison would notice a wrong pose, no embers or a shut door', () => {
     assert.ok(difference(render(level, '--set', 'gate=0.5'), moment).unlike > 0.003);
     assert.ok(difference(render(level, '--time', '1.4'), moment).unlike > 0.003);
 });
 
-test('names from the scene stay text, and a box switches its light', async (t) => {
+test('names from the scene stay text, and a box switches its light off and back to its own level', async (t) => {
     const {page} = await play(t, MOMENT);
     assert.equal(await page.title(), `yard ${MARKUP}`);
     assert.deepEqual(await page.locator('#switches label').allTextContents(), ['gate', MARKUP]);
     assert.equal(await page.locator('img').count(), 0);
 
+    const [dark, full] = [0, 1].map((lamp) =>
+        render(level, '--api', 'gles', '--time', '1.4', '--set', 'gate=0.5', '--set', `${MARKUP}=${lamp}`));
+    assert.ok(difference(dark, moment).unlike > 0.003 && difference(full, moment).unlike > 0.003);
     await page.locator('#switches input').last().uncheck();
-    const dark = render(level, '--api', 'gles', '--time', '1.4', '--set', 'gate=0.5', '--set', `${MARKUP}=0`);
-    assert.ok(difference(dark, moment).unlike > 0.003);
-    await eventually('the lamp goes out', async () => difference(await picture(page), dark).unlike < 0.003);
+    await whenShowing('the lamp goes out', page, dark);
+    await page.locator('#switches input').last().check();
+    await whenShowing('the lamp is dimmed again', page, moment);
+});
+
+test('while paused, a ticked gate opens', async (t) => {
+    const {page} = await play(t, 'paused');
+    const opened = render(level, '--api', 'gles', '--set', 'gate=1');
+    assert.ok(difference(await picture(page), opened).unlike > 0.003);
+    await page.getByLabel('gate').check();
+    await whenShowing('the gate opens', page, opened);
 });
 
 test('a lost context is rebuilt', async (t) => {
     const {page, faults} = await play(t, MOMENT);
-    await page.evaluate(() => {
-        window.loser = document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context');
-        window.loser.loseContext();
-    });
+    await setContext(page, false);
     await page.waitForSelector('body[data-state=loading]', {state: 'attached'});
-    await page.evaluate(() => window.loser.restoreContext());
+    await setContext(page, true);
     await whenPlaying(page);
     assertAlike(t, await picture(page), moment);
     assert.deepEqual(faults, []);
 });
 
+for (const [file, comesBackFirst] of [['runtime.wasm', false], ['level.*.glb', true], ['level.*.glb', false]]) {
+    const when = comesBackFirst ? 'before' : 'after';
+    test(`a context that is lost while ${file} downloads, and comes back ${when} it, is used`, async (t) => {
+        const {page, faults} = await newPage(t, browser);
+        const held = new Promise((resolve) => page.route(`**/${file}`, resolve));
+        await page.goto(`${site}?${MOMENT}`);
+        const route = await held;
+        await setContext(page, false);
+        if (comesBackFirst) await setContext(page, true);
+        await route.continue();
+        if (!comesBackFirst) {
+            await page.getByText('Waiting for the GPU').waitFor();
+            await setContext(page, true);
+        }
+        await whenPlaying(page);
+        assertAlike(t, await picture(page), moment);
+        assert.deepEqual(faults, []);
+    });
+}
+
+const whenMode = (page, mode) => page.locator('#mode', {hasText: mode}).waitFor();
+
+test('F lands on the nearest floor, whose edge holds, a fall is undone, and the view can be reset', async (t) => {
+    const {page, faults} = await play(t, 'paused&detail=low');
+    const start = await picture(page);
+    await whenMode(page, 'Flying');
+    await page.keyboard.press('f');
+    await whenMode(page, 'Walking');
+
+    // The camera starts beyond the paving's near edge, and backs towards it again.
+    await page.keyboard.down('s');
+    await eventually('the edge stops the walker', async () =>
+        difference(await picture(page), await picture(page)).mean === 0);
+    assert.ok(!isSky(await colorAt(page, 0.5, 0.95)), 'the paving is underfoot');
+    await page.keyboard.press('Space');
+    await page.getByText('You fell off the level').waitFor();
+    await page.keyboard.up('s');
+    assert.equal(await page.textContent('#mode'), 'Walking');
+
+    await page.getByRole('button', {name: 'Reset view'}).click();
+    await whenMode(page, 'Flying');
+    await whenShowing('the view is as it began', page, start);
+    assert.deepEqual(faults, []);
+});
+
+test('the keys work after a box is clicked, and a box that is reached by Tab takes Space', async (t) => {
+    const {page} = await play(t, 'paused&detail=low');
+    const gate = page.getByLabel('gate');
+    await gate.check();
+    await page.keyboard.press('Space');
+    await page.keyboard.press('f');
+    await whenMode(page, 'Walking');
+    assert.ok(await gate.isChecked());
+
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Space');
+    await page.keyboard.press('r');
+    await whenMode(page, 'Flying');
+    assert.ok(!await gate.isChecked());
+});
+
 // Level with the door, so that backing away keeps it in the middle, and the sky comes into view over the roof.
-const AT_THE_DOOR = 'detail=low&eye=0,1.2,0.5&at=0,1.2,-2';
-const SMALL = {width: 160, height: 240};
+const AT_THE_DOOR = `detail=low&eye=0,1.2,0.5&at=0,1.2,-2&set=${encodeURIComponent(MARKUP)}=1`;
+const SMALL = {width: 240, height: 360};
 
 async function colorAt(page, x, y) {
     const shown = await picture(page);
@@ -128,28 +192,56 @@ test('keys move and work a door, and the mouse turns', async (t) => {
 
 test('a tap works a door, the left thumb moves and the right one turns', async (t) => {
     const {page, faults} = await play(t, AT_THE_DOOR, {viewport: SMALL, hasTouch: true, isMobile: true});
-    await page.touchscreen.tap(100, 140);
+    await page.touchscreen.tap(150, 210);
     await eventually('the door opens', async () => isLamplit(await colorAt(page, 0.5, 0.5)));
 
     const session = await page.context().newCDPSession(page);
     const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', {type, touchPoints});
-    await touch('touchStart', {x: 40, y: 100});
-    await touch('touchMove', {x: 40, y: 170});
+    await touch('touchStart', {x: 60, y: 150});
+    await touch('touchMove', {x: 60, y: 220});
     await eventually('the eye backs away', async () => isSky(await colorAt(page, 0.5, 0.2)));
     await touch('touchEnd');
 
+    assert.ok(!await page.isVisible('#jump'));
     await page.locator('#walk').tap();
     await page.waitForSelector('#jump');
 
-    await touch('touchStart', {x: 85, y: 170});
-    await touch('touchMove', {x: 85, y: 50});
+    await touch('touchStart', {x: 130, y: 190});
+    await touch('touchMove', {x: 130, y: 70});
     await eventually('the eye looks up', async () => isSky(await colorAt(page, 0.5, 0.6)));
     assert.deepEqual(faults, []);
 });
 
+test('with a thumb on the stick, a second finger works the switches and the buttons', async (t) => {
+    const {page} = await play(t, 'paused&detail=low', {viewport: {width: 360, height: 400}, hasTouch: true,
+        isMobile: true});
+    const gate = page.getByLabel('gate');
+    await gate.tap();
+    assert.ok(await gate.isChecked(), 'a lone finger clicks once');
+
+    const session = await page.context().newCDPSession(page);
+    const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', {type, touchPoints});
+    const thumb = {id: 0, x: 60, y: 260};
+    const tapToo = async (target) => {
+        const {x, y, width, height} = await target.boundingBox();
+        const finger = {id: 1, x: x + width / 2, y: y + height / 2};
+        await touch('touchStart', thumb, finger);
+        await touch('touchEnd', finger);
+    };
+    await touch('touchStart', {...thumb, y: 200});
+    await touch('touchMove', thumb);
+    await tapToo(gate);
+    await eventually('the gate is unticked', async () => !await gate.isChecked());
+    await tapToo(page.locator('#walk'));
+    await whenMode(page, 'Walking');
+    await tapToo(page.locator('#jump'));
+    await page.getByText('You fell off the level').waitFor();  // Only a jump gets over the edge.
+    assert.ok(await page.isVisible('#stick'));
+});
+
 test('the bar shows how much has come', async (t) => {
     const {page} = await newPage(t, browser);
-    const held = new Promise((resolve) => page.route('**/level.glb', resolve));
+    const held = new Promise((resolve) => page.route('**/level.*.glb', resolve));
     await page.goto(`${site}?paused`);
     const route = await held;
     await page.waitForFunction(() => document.querySelector('progress').value > 0);
@@ -160,18 +252,19 @@ test('the bar shows how much has come', async (t) => {
     assert.ok(!await page.isVisible('progress'));
 });
 
-test('a missing, cut or damaged file, or a wrong address, is named on the page', async (t) => {
-    const broken = siteOf(level, 'broken'), file = path.join(folder, 'sites/broken/level/level.glb');
-    const assertSays = async (url, pattern) => {
-        const {page} = await open(t, url);
-        await page.waitForSelector('body[data-state=failed]', {state: 'attached'});
-        assert.match(await page.textContent('#message'), pattern);
-    };
-    await assertSays(`${broken}?set=<b>=1`, /"<b>".*"gate"/);
-    fs.writeFileSync(file, Buffer.alloc(fs.statSync(file).size, 1));
-    await assertSays(broken, /level\.glb: /);
-    fs.truncateSync(file, 10);
-    await assertSays(broken, /level\.glb: has 10 bytes/);
-    fs.rmSync(file);
-    await assertSays(broken, /level\.glb: the server answers 404/);
+test('what is wrong in the address is named and left out, and the rest holds', async (t) => {
+    const wrong = ['set=olddoor=1', 'set=<b>=1', 'set=gate', 'set=gate=2', 'eye=1,2', 'fov=200', 'msaa=many',
+        'anisotropy=0', 'detail=lo'];
+    const {page, faults} = await play(t, `${wrong.join('&')}&${MOMENT}`);
+    const notice = await page.innerText('#notice');
+    for (const option of wrong) assert.ok(notice.includes(`${option} in the address is ignored`), option);
+    assert.match(notice, /"olddoor".*"gate"/);
+    await page.getByRole('button', {name: 'OK'}).click();
+    assert.ok(!await page.isVisible('#notice'));
+    assertAlike(t, await picture(page), moment);
+
+    await page.goto(`${site}?paused&detail=low&eye=1,1,1&at=1,1,1&time=soon`);
+    await whenPlaying(page);
+    assert.match(await page.innerText('#notice'), /same point[^]*time=soon/);
+    assert.deepEqual(faults, []);
 });

@@ -12,6 +12,7 @@ export const SIZE = {width: 320, height: 200};
 export const YARD = 'examples/first_game/level';
 
 export const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sconce-web-'));
+export const sites = path.join(folder, 'sites');
 process.on('exit', () => fs.rmSync(folder, {recursive: true}));
 
 export function sconce(...words) {
@@ -29,6 +30,12 @@ export function bakeYard(name, targets, edit = () => {}) {
     sconce('bake', `${source}/scene.json`, '-o', baked, '--quality', 'draft', '--atlas', '128', '--no-cache',
         ...targets.flatMap((target) => ['--target', target]));
     return baked;
+}
+
+/** Exports a level into `sites`, and returns the site's folder. */
+export function exportSite(level, name) {
+    sconce('export', level, '--web', '-o', path.join(sites, name));
+    return path.join(sites, name);
 }
 
 export function render(level, ...options) {
@@ -49,15 +56,29 @@ export function difference(a, b) {
     return {mean: sum / (a.width * a.height), unlike: unlike / (a.width * a.height)};
 }
 
-/** Serves files on loopback as the plainest host would. `fileFor` maps a path to a file. */
-export async function serve(fileFor) {
+export function assertAlike(t, shown, rendered) {
+    const {mean, unlike} = difference(shown, rendered);
+    t.diagnostic(`mean difference ${mean.toFixed(2)} codes`);
+    assert.ok(mean < 1.5 && unlike < 0.003, `${mean} codes, and ${unlike} of the pixels`);
+}
+
+export async function eventually(what, check) {
+    for (const deadline = Date.now() + 60_000; !await check();) assert.ok(Date.now() < deadline, what);
+}
+
+/**
+ * Serves files on loopback as the plainest host would. `fileFor` maps a path to a file. `meddle` is given the path, the
+ * response and the file's bytes first, and returns true if it has seen to the answer.
+ */
+export async function serve(fileFor, meddle = () => false) {
     const types = {'.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css'};
     const server = http.createServer((request, response) => {
         const {pathname} = new URL(request.url, 'http://localhost');
         const name = decodeURIComponent(pathname).replace(/\/$/, '/index.html');
         fs.readFile(fileFor(name), (error, bytes) => {
-            response.writeHead(error ? 404 : 200, {'Content-Type': types[path.extname(name)] ?? 'text/plain'});
-            response.end(bytes);
+            response.statusCode = error ? 404 : 200;
+            response.setHeader('Content-Type', types[path.extname(name)] ?? 'text/plain');
+            if (!meddle(name, response, bytes)) response.end(bytes);
         });
     });
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -88,10 +109,29 @@ export async function newPage(test, browser, options = {}) {
 
 export async function whenPlaying(page) {
     await page.waitForSelector('body[data-state=playing], body[data-state=failed]', {state: 'attached'});
-    assert.equal(await page.getAttribute('body', 'data-state'), 'playing', await page.textContent('body'));
+    assert.equal(await page.getAttribute('body', 'data-state'), 'playing', await page.innerText('body'));
 }
 
 /** What the screen shows, without the player's labels and buttons. */
 export async function picture(page) {
     return PNG.sync.read(await page.screenshot({style: '#overlay { opacity: 0; }'}));
+}
+
+/** Waits until the page shows the rendered picture. */
+export function whenShowing(what, page, rendered) {
+    return eventually(what, async () => {
+        const {mean, unlike} = difference(await picture(page), rendered);
+        return mean < 1.5 && unlike < 0.003;
+    });
+}
+
+/** Takes the context away, or gives it back. */
+export function setContext(page, present) {
+    return page.evaluate((restore) => {
+        const canvas = document.querySelector('canvas');
+        window.loser ??= canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+        window.loser[restore ? 'restoreContext' : 'loseContext']();
+        const event = restore ? 'webglcontextrestored' : 'webglcontextlost';
+        return new Promise((resolve) => canvas.addEventListener(event, () => resolve(), {once: true}));
+    }, present);
 }

@@ -8,6 +8,17 @@ const FINGER_GAIN = 2;  // A finger has less room than a mouse.
 
 /** @typedef {{startX: number, startY: number, x: number, y: number, isStick: boolean, moved: boolean}} Drag */
 
+/**
+ * Whether what has the focus needs the key: a field takes them all, and a box or a button those that press it.
+ * @param {KeyboardEvent} event
+ */
+function isForElement({target, code}) {
+    if (!(target instanceof HTMLElement)) return false;
+    if (target.matches('[type=checkbox]')) return code === 'Space';
+    if (target.matches('button, a, summary')) return code === 'Space' || code === 'Enter';
+    return target.isContentEditable || target.matches('input, textarea, select');
+}
+
 /** Gathers keys, the mouse and fingers into one `Input` for each frame. */
 export class Controls {
     #canvas;
@@ -24,9 +35,9 @@ export class Controls {
     constructor(canvas, ring) {
         this.#canvas = canvas;
         this.#ring = ring;
-        canvas.addEventListener('keydown', (event) => this.#keyDown(event));
+        addEventListener('keydown', (event) => this.#keyDown(event));
         addEventListener('keyup', (event) => this.#input.held.delete(event.code));
-        canvas.addEventListener('blur', () => this.#input.held.clear());
+        addEventListener('blur', () => this.#input.held.clear());
         canvas.addEventListener('pointerdown', (event) => this.#pointerDown(event));
         canvas.addEventListener('pointermove', (event) => this.#pointerMove(event));
         canvas.addEventListener('pointerup', (event) => this.#pointerUp(event));
@@ -58,7 +69,7 @@ export class Controls {
 
     /** @param {KeyboardEvent} event */
     #keyDown(event) {
-        if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+        if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || isForElement(event)) return;
         this.#input.held.add(event.code);
         this.press(event.code);
     }

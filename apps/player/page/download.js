@@ -1,57 +1,88 @@
-/** Fetches a site's files, and keeps count of their bytes for a loading bar. */
+/** @import {Cover, Site} from './site.js' */
+import {checksumOf} from './checksum.js';
+import {Failure, RECONNECT, REPAIR} from './failure.js';
+
+const STALL_SECONDS = 15;
+
+/** Fetches and checks a site's files, moves the loading bar, and says when nothing is coming. */
 export class Downloads {
-    #sizes;
+    #site;
+    #cover;
     #bar;
     #expected = 0;
     #received = 0;
+    #quietSeconds = 0;
 
     /**
-     * @param {Record<string, number>} sizes Of each file. A server that compresses them does not say.
-     * @param {HTMLProgressElement} bar
+     * @param {Site} site
+     * @param {Cover} cover
+     * @param {HTMLProgressElement | null} bar
      */
-    constructor(sizes, bar) {
-        this.#sizes = sizes;
+    constructor(site, cover, bar) {
+        this.#site = site;
+        this.#cover = cover;
         this.#bar = bar;
     }
 
     /**
-     * Counts files in before they are fetched, so that the bar need not run back.
-     * @param {number} bytes
+     * Fetches files side by side. The first to fail stops the rest.
+     * @param {string[]} paths
+     * @param {boolean} movesBar It would run back if it counted the first files before the others are known.
      */
-    expect(bytes) {
-        this.#expected = this.#received + bytes;
-    }
-
-    /** @param {string} name */
-    sizeOf(name) {
-        return this.#sizes[name] ?? 0;
+    async get(paths, movesBar) {
+        this.#received = 0;
+        this.#expected = movesBar ? paths.reduce((sum, path) => sum + this.#site.sizes[path], 0) : 0;
+        const awaited = new Set(paths), abort = new AbortController();
+        // Seconds are counted and not measured, so that a busy or sleeping page is not taken for a silent server.
+        const watch = setInterval(() => {
+            if (++this.#quietSeconds !== STALL_SECONDS) return;
+            this.#cover.fail(`The download of ${[...awaited][0]} has stalled.`, RECONNECT);
+        }, 1000);
+        try {
+            return await Promise.all(paths.map(async (path) => {
+                // The second try gets past a passing fault, and past a bad copy in the cache.
+                const bytes = await this.#fetch(path, {signal: abort.signal})
+                    .catch(() => this.#fetch(path, {signal: abort.signal, cache: 'reload'}));
+                awaited.delete(path);
+                return bytes;
+            }));
+        } finally {
+            clearInterval(watch);
+            abort.abort();
+        }
     }
 
     /**
-     * @param {string} name
-     * @returns {Promise<Uint8Array>}
+     * @param {string} path
+     * @param {RequestInit} options
      */
-    async get(name) {
-        const bytes = new Uint8Array(this.sizeOf(name));
-        const reader = /** @type {ReadableStream<Uint8Array>} */ ((await request(name)).body).getReader();
+    async #fetch(path, options) {
+        const bytes = new Uint8Array(this.#site.sizes[path]);
+        const dropped = () => Promise.reject(new Failure(`The connection was lost while fetching ${path}.`, RECONNECT));
+        const response = await fetch(path.split('/').map(encodeURIComponent).join('/'), options).catch(dropped);
+        if (!response.ok) throw new Failure(`The server answers ${response.status} for ${path}.`, REPAIR);
         let length = 0;
-        for (let part = await reader.read(); !part.done; part = await reader.read()) {
-            if (length + part.value.length <= bytes.length) bytes.set(part.value, length);
-            length += part.value.length;
-            this.#received += part.value.length;
-            if (this.#expected > 0) this.#bar.value = this.#received / this.#expected;
+        for (const reader = response.body?.getReader(); reader;) {
+            const {value: part} = await reader.read().catch(dropped);
+            if (!part) break;
+            if (length + part.length <= bytes.length) bytes.set(part, length);
+            length += part.length;
+            this.#count(part.length);
         }
-        if (length === bytes.length) return bytes;
-        throw new Error(`${name}: has ${length} bytes, but was exported with ${bytes.length}`);
+        if (length !== bytes.length) {
+            throw new Failure(`${path} is damaged: it has ${length} bytes, but had ${bytes.length}.`, REPAIR);
+        }
+        if (checksumOf(bytes) !== this.#site.checksums[path]) {
+            throw new Failure(`${path} is damaged: it is not what was exported.`, REPAIR);
+        }
+        return bytes;
     }
-}
 
-/**
- * A cached file is checked with the server, so that two exports are never mixed.
- * @param {string} name
- */
-export async function request(name) {
-    const response = await fetch(name.split('/').map(encodeURIComponent).join('/'), {cache: 'no-cache'});
-    if (!response.ok) throw new Error(`${name}: the server answers ${response.status}`);
-    return response;
+    /** @param {number} bytes */
+    #count(bytes) {
+        if (this.#quietSeconds >= STALL_SECONDS) this.#cover.show('loading');
+        this.#quietSeconds = 0;
+        this.#received += bytes;
+        if (this.#bar && this.#expected > 0) this.#bar.value = this.#received / this.#expected;
+    }
 }

@@ -1,125 +1,122 @@
-/** @import {Player, Runtime} from './runtime.js' */
-import {applyAddress, paused, renderSettings} from './address.js';
+/** @import {Files, Player, Runtime, Settings} from './runtime.js' */
+/** @import {Cover, Site} from './site.js' */
+import {Address} from './address.js';
 import {Controls} from './controls.js';
-import {Downloads, request} from './download.js';
+import {Downloads} from './download.js';
+import {Failure, messageOf, REPAIR, report} from './failure.js';
+import {Gpu} from './gpu.js';
+import {completePage, element, Overlay} from './overlay.js';
 import startRuntime from './runtime.js';
 
 const LONGEST_FRAME = 0.25;  // Seconds. A hidden tab gets no frames, and must not leap when it is shown again.
 const MOST_PIXEL_RATIO = 2;  // A phone's third pixel costs more than it shows.
-
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const canvas = /** @type {HTMLCanvasElement} */ (element('view'));
+const MANIFEST = 'manifest.json';
 
 /**
- * @param {'loading' | 'playing' | 'failed'} state
- * @param {string} message
+ * Fetches the runtime, and then those of the level's files that suit this GPU.
+ * @param {Site} site
+ * @param {Downloads} downloads
+ * @param {Gpu} gpu
+ * @param {Settings} settings
  */
-function show(state, message = '') {
-    document.body.dataset.state = state;
-    element('message').textContent = message;
-}
-
-/** @param {unknown} error */
-function fail(error) {
-    show('failed', `This level cannot be shown: ${error instanceof Error ? error.message : error}`);
-    document.exitPointerLock?.();
-}
-
-/** Fetches the runtime, and then those of the level's files that suit this GPU. */
-async function load() {
-    show('loading', 'Loading');
-    /** @type {{title: string, sizes: Record<string, number>}} */
-    const site = await (await request('site.json')).json();
-    document.title = element('title').textContent = site.title;
-    const downloads = new Downloads(site.sizes, /** @type {HTMLProgressElement} */ (element('progress')));
-
-    const [wasmBinary, manifest] =
-        await Promise.all([downloads.get('runtime.wasm'), downloads.get('level/manifest.json')]);
-    const runtime = await startRuntime({wasmBinary});
-    runtime.openContext('#view');
-    const files = new Map([['manifest.json', manifest]]);
-    const names = runtime.filesToLoad(files).filter((name) => !files.has(name));
-    downloads.expect(names.reduce((sum, name) => sum + downloads.sizeOf(`level/${name}`), 0));
-    await Promise.all(names.map(async (name) => files.set(name, await downloads.get(`level/${name}`))));
-    return {runtime, player: runtime.load(files, renderSettings())};
-}
-
-/**
- * Lists the doors and lights. Returns a function that brings their boxes up to date.
- * @param {Player} player
- */
-function addSwitches(player) {
-    const boxes = player.switches().map(({name, isDoor}) => {
-        const box = Object.assign(document.createElement('input'), {type: 'checkbox'});
-        box.addEventListener('change', () => player.turn(name, box.checked));
-        const label = Object.assign(document.createElement('label'), {title: isDoor ? 'Open' : 'On'});
-        label.append(box, name);
-        element('switches').append(label);
-        return box;
+async function load(site, downloads, gpu, settings) {
+    /** @param {string} name */
+    const pathOf = (name) => {
+        if (site.level[name] in site.sizes) return site.level[name];
+        throw new Failure(`site.json does not list the level's ${name}.`, REPAIR);
+    };
+    const [wasmBinary, manifest] = await downloads.get([`${site.player}runtime.wasm`, pathOf(MANIFEST)], false);
+    const runtime = await startRuntime({wasmBinary}).catch((error) => {
+        throw new Failure(`This browser cannot start the runtime: ${messageOf(error)}`,
+            'Close other tabs, or use a current Chrome, Edge, Firefox or Safari.');
     });
-    return () => player.switches().forEach(({on}, i) => boxes[i].checked = on);
+
+    // A context that comes back may be another GPU's, which takes other files.
+    for (const files = /** @type {Files} */ (new Map()); ;) {
+        await gpu.open(runtime);
+        let names = /** @type {string[]} */ ([]);
+        try {
+            names = runtime.filesToLoad(files.set(MANIFEST, manifest)).filter((name) => !files.has(name));
+            if (names.length === 0) return {runtime, player: runtime.load(files, settings)};
+        } catch (error) {
+            if (gpu.intact) throw error;
+        }
+        (await downloads.get(names.map(pathOf), true)).forEach((bytes, i) => files.set(names[i], bytes));
+    }
 }
 
 /**
- * @param {Runtime} runtime
+ * Returns a function that takes the player on by some seconds, and draws it.
  * @param {Player} player
+ * @param {HTMLCanvasElement} canvas
+ * @param {Address} address
  */
-function play(runtime, player) {
+function prepareFrames(player, canvas, address) {
+    address.applyTo(player);
+    /** @type {[string, boolean][]} */
+    const turns = [];
     const controls = new Controls(canvas, element('stick'));
-    for (const button of document.querySelectorAll('button')) {
-        button.addEventListener('click', () => controls.press(button.dataset.key ?? ''));
-    }
-    const refreshSwitches = addSwitches(player);
+    const overlay = new Overlay(player, controls, (name, on) => turns.push([name, on]));
+    if (address.faults.length > 0) overlay.tell(address.faults.join('\n'));
+    canvas.focus({preventScroll: true});
 
-    let pending = 0;
     let shown = '';
-    /** @type {number | undefined} */
-    let before;
-    /** @param {number} now */
-    const frame = (now) => {
-        const seconds = paused ? 0 : Math.min((now - (before ?? now)) / 1000, LONGEST_FRAME);
-        before = now;
+    /** @type {(seconds: number, isFirst: boolean) => void} */
+    return (seconds, isFirst) => {
         const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
         const [width, height] =
             [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
-        try {
-            player.update(controls.take(seconds));
-            const still = paused ? JSON.stringify([width, height, player.camera(), player.switches()]) : '';
-            if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-            if (!paused || still !== shown) player.draw(width, height);
-            shown = still;
-        } catch (error) {
-            // A context that is lost within a frame is reported only after it.
-            if (!canvas.getContext('webgl2')?.isContextLost()) fail(error);
-            return;
-        }
-        refreshSwitches();
-        element('walk').textContent = player.walking() ? 'Fly' : 'Walk';
-        element('jump').hidden = !player.walking();
-        if (document.body.dataset.state !== 'playing') show('playing');
-        pending = requestAnimationFrame(frame);
+        for (const [name, on] of turns.splice(0)) player.turn(name, on);
+        player.update(controls.take(seconds));
+        const still = address.paused ? JSON.stringify([width, height, player.camera(), player.switches()]) : '';
+        if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
+        if (isFirst || !address.paused || still !== shown) player.draw(width, height);
+        shown = still;
+        overlay.refresh();
     };
-
-    canvas.addEventListener('webglcontextlost', (event) => {
-        event.preventDefault();  // Asks for it back.
-        cancelAnimationFrame(pending);
-        player.forgetContext();
-        show('loading', 'Waiting for the GPU');
-    });
-    canvas.addEventListener('webglcontextrestored', () => {
-        runtime.openContext('#view');
-        shown = '';
-        pending = requestAnimationFrame(frame);
-    });
-    pending = requestAnimationFrame(frame);
-    canvas.focus({preventScroll: true});
 }
 
-try {
-    const {runtime, player} = await load();
-    applyAddress(player);
-    play(runtime, player);
-} catch (error) {
-    fail(error);
+/**
+ * Ends when the context is lost, or with the error of a frame.
+ * @param {(seconds: number, isFirst: boolean) => void} frame
+ * @param {Gpu} gpu
+ * @param {Cover} cover
+ * @returns {Promise<void>}
+ */
+function runFrames(frame, gpu, cover) {
+    return new Promise((end, fail) => {
+        /** @type {(now: number, before?: number) => void} */
+        const next = (now, before) => {
+            if (!gpu.intact) return end();
+            try {
+                frame(Math.min((now - (before ?? now)) / 1000, LONGEST_FRAME), before === undefined);
+            } catch (error) {
+                return gpu.intact ? fail(error) : end();
+            }
+            if (before === undefined) cover.show('playing', '');
+            requestAnimationFrame((then) => next(then, now));
+        };
+        requestAnimationFrame((now) => next(now));
+    });
+}
+
+/**
+ * @param {Site} site
+ * @param {Cover} cover
+ */
+export default async function play(site, cover) {
+    try {
+        completePage(site.title);
+        const canvas = /** @type {HTMLCanvasElement} */ (element('view'));
+        const gpu = new Gpu(canvas, cover), address = new Address();
+        const downloads = new Downloads(site, cover, document.querySelector('progress'));
+        const {runtime, player} = await load(site, downloads, gpu, address.settings());
+        for (const frame = prepareFrames(player, canvas, address); ;) {
+            await runFrames(frame, gpu, cover);
+            player.forgetContext();
+            await gpu.open(runtime);
+        }
+    } catch (error) {
+        report(cover, error);
+    }
 }

@@ -29,13 +29,22 @@ export interface Switch {
     on: boolean;
 }
 
+export interface Settings {
+    lowDetail: boolean;
+    msaa: number | undefined;
+    anisotropy: number | undefined;
+}
+
 export interface Player {
     update(input: Input): void;
     draw(width: number, height: number): void;
     skip(seconds: number): void;
+    pause(): void;
     camera(): Camera;
     lookFrom(camera: Camera): void;
     walking(): boolean;
+    /** What the last update has to tell the visitor, or nothing. */
+    notice(): string;
     switches(): Switch[];
     turn(name: string, on: boolean): void;
     set(name: string, value: number): void;
@@ -47,7 +56,7 @@ export interface Runtime {
     /** Needs only the manifest. */
     filesToLoad(files: Files): string[];
     /** Empties `files`. */
-    load(files: Files, settings: {lowDetail: boolean; msaa: number | undefined}): Player;
+    load(files: Files, settings: Settings): Player;
 }
 
 export default function startRuntime(options: {wasmBinary: Uint8Array}): Promise<Runtime>;
