@@ -77,8 +77,8 @@ public:
             !has("index.html") || (earlier_.isUnedited("index.html") && !(ownStyle && earlier_.wrote("style.css")));
         if (fresh) addPage("index.html", page.html());
 
-        for (const fs::path name : earlier_.files()) {
-            if (name.has_parent_path() || name.extension() != ".html" || checksums_.contains(name)) continue;
+        for (const std::string& name : earlier_.files()) {
+            if (name.find('/') != std::string::npos || !name.ends_with(".html") || checksums_.contains(name)) continue;
             const bool startsPlayer = keepPage(name, page, ownStyle);
             if (startsPlayer || name != "index.html") continue;
             addPage("player.html", page.html());
@@ -140,14 +140,12 @@ private:
         std::string html = before;
         const std::string script = SitePage::startScriptOf(html);
         if (index_.value("start", Json()) == checksumOf(bytesOf(script))) replacePart(html, script, page.script());
-        if (!has("main.js") || earlier_.wrote("main.js")) page.replaceMainScript(html);
-        const bool startsPlayer = !SitePage::startScriptOf(html).empty();
-        if (startsPlayer && !ownStyle) page.replaceStyleSheet(html);
+        if (!has("main.js") || earlier_.wrote("main.js")) page.upgrade(html, ownStyle);
         if (html != before) {
             addText(name, html);
             rewritten_.insert(name);
         }
-        return startsPlayer;
+        return !SitePage::startScriptOf(html).empty();
     }
 
     std::string setAside(const std::string& name) {

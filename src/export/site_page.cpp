@@ -42,14 +42,12 @@ std::string SitePage::startScriptOf(const std::string& html) {
     return elementOf(html, "<script", "</script>", kStartId);
 }
 
-void SitePage::replaceMainScript(std::string& html) const {
+void SitePage::upgrade(std::string& html, bool keepsStyleSheet) const {
     const std::string main = elementOf(html, "<script", "</script>", "main.js");
     if (main.empty() || !startScriptOf(html).empty()) return;
     replacePart(html, "Loading. This page needs a web server: a browser will not run it from a file.", "Loading");
     replacePart(html, main, script());
-}
-
-void SitePage::replaceStyleSheet(std::string& html) const {
+    if (keepsStyleSheet) return;
     replacePart(html, elementOf(html, "<link", ">", "style.css"), elementOf(html_, "<style", "</style>"));
 }
 

@@ -17,9 +17,8 @@ public:
     /// Empty if the page has none.
     static std::string startScriptOf(const std::string& html);
 
-    // For a page from Sconce 0.1.0, which loaded main.js and style.css. Both leave the rest of it as it is.
-    void replaceMainScript(std::string& html) const;
-    void replaceStyleSheet(std::string& html) const;
+    /// Makes a page of Sconce 0.1.0, which loaded main.js and style.css, start this player. The rest stays as it is.
+    void upgrade(std::string& html, bool keepsStyleSheet) const;
 
 private:
     std::string html_;

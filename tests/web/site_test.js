@@ -40,7 +40,7 @@ const FAULTS = {
     unanswered: [(response) => response.destroy(), 'The connection was lost while fetching FILE'],
 };
 
-for (const file of ['site.json', 'main.js', 'controls.js', 'runtime.js', 'style.css', 'runtime.wasm', '.glb']) {
+for (const file of ['site.json', 'main.js', 'controls.js', 'runtime.js', 'runtime.wasm', '.glb']) {
     test(`${file} is named when it is ${Object.keys(FAULTS).join(', ')}`, async (t) => {
         const {page} = await newPage(t, browser);
         for (const [answer, cause] of Object.values(FAULTS)) {
@@ -51,12 +51,13 @@ for (const file of ['site.json', 'main.js', 'controls.js', 'runtime.js', 'style.
     });
 }
 
-test('a file of the right size and the wrong content or type is named', async (t) => {
+test('a file of the right size and the wrong content, status or type is named', async (t) => {
     const {page} = await newPage(t, browser);
     const flip = (response, bytes) => bytes[bytes.length - 9] ^= 1;
     for (const [file, spoil, cause] of [
         ['.ktx2', flip, /\.ktx2 is damaged/], ['.wasm', flip, /runtime\.wasm is damaged/],
         ['controls.js', (response, bytes) => bytes.fill(0), /A script in player.* is damaged/],
+        ['style.css', (response) => response.statusCode = 404, /404 for \S*style\.css/],
         ['main.js', (response) => response.setHeader('Content-Type', 'text/plain'), /main\.js as text\/plain/]]) {
         await page.goto(await serveSite('yard', (name, ...rest) => void (name.endsWith(file) && spoil(...rest))));
         await assertFails(page, cause);
@@ -149,6 +150,8 @@ function edit(file, from, to) {
 test('a browser that caches everything shows a new export whole, in the owner\'s page', async (t) => {
     const site = exportSite(level, 'again'), asked = [];
     edit(`${site}/index.html`, '<title>Sconce', '<title>Palace');
+    const {player} = JSON.parse(fs.readFileSync(`${site}/site.json`, 'utf8'));
+    edit(`${site}/${player}controls.js`, 'STICK_RADIUS = 60', 'STICK_RADIUS = 100');
     const address = await serveSite('again', (name, response) => {
         asked.push(name);
         response.setHeader('Cache-Control', 'max-age=31536000, immutable');
@@ -168,6 +171,7 @@ test('a browser that caches everything shows a new export whole, in the owner\'s
     assertAlike(t, await picture(page), expected);
     assert.deepEqual(asked.filter((name) => /\.(html|wasm)$/.test(name)), [], 'what is unchanged comes from the cache');
     assert.match(fs.readFileSync(`${site}/index.html`, 'utf8'), /<title>Palace/);
+    assert.match(fs.readFileSync(`${site}/kept/${player}controls.js`, 'utf8'), /STICK_RADIUS = 100/);
     assert.equal(await page.title(), 'Palace');
     assert.deepEqual(faults, []);
 });

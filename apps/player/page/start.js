@@ -93,54 +93,57 @@
     /**
      * A cached copy is checked with the server.
      * @param {string} path
-     * @param {number} [size]
      */
-    async function fetchText(path, size) {
+    async function fetchFile(path) {
         const dropped = () => Promise.reject(failure(`The connection was lost while fetching ${path}.`, RECONNECT));
         const response = await watched(path, fetch(path, {cache: 'no-cache'}).catch(dropped));
         if (!response.ok) throw failure(`The server answers ${response.status} for ${path}.`, REPAIR);
-        const bytes = await watched(path, response.arrayBuffer().catch(dropped));
-        if (size !== undefined && bytes.byteLength !== size) {
-            throw failure(`${path} is damaged: it has ${bytes.byteLength} bytes, but had ${size}.`, REPAIR);
-        }
         const type = response.headers.get('Content-Type') || 'no type';
         if (path.endsWith('.js') && !/(java|ecma)script/i.test(type)) {
             throw failure(`The server sends ${path} as ${type}.`, 'Its owner should serve .js as text/javascript.');
         }
-        return new TextDecoder().decode(bytes);
+        return watched(path, response.arrayBuffer().catch(dropped));
     }
 
     /** @returns {Promise<Site>} */
     async function fetchSite() {
-        const text = await fetchText('site.json');
         const damaged = () => Promise.reject(failure('site.json is damaged.', REPAIR));
-        const site = await new Response(text).json().catch(damaged);
+        const site = await new Response(await fetchFile('site.json')).json().catch(damaged);
         return site && site.player && site.level && site.sizes && site.checksums ? site : damaged();
     }
 
-    // `import` does not say which script failed or why, so each is fetched first.
-    async function fetchPlayer() {
-        checkBrowser();
-        const site = await fetchSite();
-        const isCode = (/** @type {string} */ path) => path.startsWith(site.player) && /\.(js|css)$/.test(path);
-        await Promise.all(Object.keys(site.sizes).filter(isCode).map(async (path) => {
-            const textContent = await fetchText(path, site.sizes[path]);
-            if (path.endsWith('.js')) return;
-            document.head.prepend(Object.assign(document.createElement('style'), {textContent}));
+    /**
+     * `import` does not say which script failed or why, so each is fetched first. One that has changed is blamed only
+     * if the player does not start, since an owner may edit it and a host may minify it.
+     * @param {Site} site
+     * @returns {Promise<(site: Site, cover: Cover) => Promise<void>>}
+     */
+    async function fetchPlayer(site) {
+        let suspect = '';
+        await Promise.all(Object.keys(site.sizes).filter((path) => /\.(js|css)$/.test(path)).map(async (path) => {
+            const bytes = await fetchFile(path);
+            if (path.endsWith('.css')) {
+                const textContent = new TextDecoder().decode(bytes);
+                document.head.prepend(Object.assign(document.createElement('style'), {textContent}));
+            } else if (bytes.byteLength !== site.sizes[path]) {
+                suspect = `${path} is damaged: it has ${bytes.byteLength} bytes, but had ${site.sizes[path]}.`;
+            }
         }));
-        const main = await watched(site.player, import(`./${site.player}main.js`)).catch((error) => {
-            throw failure(`A script in ${site.player} is damaged, or too new for this browser: ${error}`, REPAIR);
-        });
-        return {site, main};
+        /** @param {unknown} error */
+        const damaged = (error) => Promise.reject(failure(
+            suspect || `A script in ${site.player} is damaged, or too new for this browser: ${error}`, REPAIR));
+        const main = await watched(site.player, import(`./${site.player}main.js`)).catch(damaged);
+        return main.default || damaged('main.js starts nothing');
     }
 
     async function start() {
         const greeting = part('message').textContent || undefined;
         cover.show('loading', greeting);
         try {
-            const {site, main} = await fetchPlayer();
+            checkBrowser();
+            const site = await fetchSite(), play = await fetchPlayer(site);
             cover.show('loading', greeting);
-            await main.default(site, cover);
+            await play(site, cover);
         } catch (error) {
             awaited.clear();
             clearTimeout(stallTimer);
