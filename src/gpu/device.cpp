@@ -114,8 +114,6 @@ void Device::beginFrame() {
         glClearDepthf(1);
     }
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glBlendEquation(GL_FUNC_ADD);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     for (const GLenum buffer : {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_PACK_BUFFER}) glBindBuffer(buffer, 0);
     for (const GLenum alignment : {GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT}) glPixelStorei(alignment, 1);
     for (const GLenum layout :
@@ -146,7 +144,11 @@ void Device::setState(const RasterState& state) {
     enable(GL_DEPTH_TEST, state.depthTest || state.depthWrite);  // OpenGL writes no depth without it.
     glDepthFunc(state.depthTest ? GL_LEQUAL : GL_ALWAYS);
     glDepthMask(state.depthWrite);
-    enable(GL_BLEND, state.blend);
+    enable(GL_BLEND, state.blend != Blend::None);
+    const bool multiplies = state.blend == Blend::Multiply || state.blend == Blend::MultiplyMin;
+    glBlendFuncSeparate(multiplies ? GL_ZERO : GL_ONE, multiplies ? GL_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                        GL_ONE_MINUS_SRC_ALPHA);
+    glBlendEquationSeparate(GL_FUNC_ADD, state.blend == Blend::MultiplyMin ? GL_MIN : GL_FUNC_ADD);
 }
 
 void Device::bindTexture(int unit, const Texture& texture, const Sampling& sampling) {
@@ -192,6 +194,11 @@ void Device::clear() {
     setState({});
     glClearColor(0, 0, 0, 0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void Device::clearToWhite() {
+    glClearColor(1, 1, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
 }
 
 void Device::draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances, Primitive primitive) {

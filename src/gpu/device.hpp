@@ -34,13 +34,20 @@ Capabilities queryCapabilities(GlLoader loader);
 
 enum class Cull { None, Back, Front };
 
+enum class Blend {
+    None,
+    Over,         ///< Of premultiplied colour.
+    Multiply,     ///< Alpha blends as with `Over`.
+    MultiplyMin,  ///< Alpha keeps the least.
+};
+
 /// The fixed-function state of a draw. Depth passes where it is nearer or equal, or without `depthTest` everywhere.
 struct RasterState {
     Cull cull = Cull::Back;
     bool clockwiseFronts = false;
     bool depthTest = true;
     bool depthWrite = true;
-    bool blend = false;  ///< Of premultiplied colour.
+    Blend blend = Blend::None;
 
     bool operator==(const RasterState&) const = default;
 };
@@ -74,6 +81,8 @@ public:
 
     /// Clears the bound target to transparent black and the farthest depth.
     void clear();
+    /// Clears its colour to opaque white, and keeps its depth.
+    void clearToWhite();
 
     void draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances = 1,
               Primitive primitive = Primitive::Triangles);

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include "core/pixel_format.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::gpu {
@@ -97,10 +98,23 @@ void Target::read(HdrImage& image) const {
     readPixels(layout_.samples > 1 ? resolved_ : drawn_, layout_.size, GL_FLOAT, image);
 }
 
-ShadowTarget::ShadowTarget(int side, int layers)
+ShadowTarget::ShadowTarget(int side, int layers, bool tinted)
     : side_(side), layers_(layers), depth_(Texture::forShadows(side, layers)), framebuffer_(bindNewDepthFramebuffer()) {
     bind(0);
     requireComplete(glm::ivec2(side), 1);
+    if (!tinted) return;
+    const PackedTexture blank{PixelFormat::Rgba8, true, side, side, {Bytes(byteCount(PixelFormat::Rgba8, side, side))}};
+    tint_ = Texture::forLayers(std::vector(layers, blank));
+    tintFramebuffer_ = bindNewFramebuffer();
+    bindWithTint(0);
+    requireComplete(glm::ivec2(side), 1);
+}
+
+void ShadowTarget::bindWithTint(int layer) const {
+    glBindFramebuffer(GL_FRAMEBUFFER, tintFramebuffer_.name());
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, tint_.name(), 0, layer);
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
+    glViewport(0, 0, side_, side_);
 }
 
 void ShadowTarget::bind(int layer) const {

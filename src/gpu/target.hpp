@@ -48,14 +48,17 @@ private:
     Handle depthCopyFramebuffer_;
 };
 
-/// Layers of depth alone.
+/// Layers of depth, and of sRGB colour too if it is `tinted`.
 class ShadowTarget {
 public:
-    ShadowTarget(int side, int layers);
+    ShadowTarget(int side, int layers, bool tinted = false);
 
+    /// Its depth alone.
     void bind(int layer) const;
+    void bindWithTint(int layer) const;
 
     const Texture& depth() const { return depth_; }
+    const Texture& tint() const { return tint_; }
     int layers() const { return layers_; }
 
 private:
@@ -63,6 +66,8 @@ private:
     int layers_;
     Texture depth_;
     Handle framebuffer_;
+    Texture tint_;
+    Handle tintFramebuffer_;
 };
 
 }  // namespace sconce::gpu

@@ -16,18 +16,19 @@ struct CameraBlock {
     float farthest;
     glm::vec3 middle;
     float brightest;
-    glm::vec4 compression;
+    glm::vec3 lookingFrom;
+    float compression;
 };
 
 }  // namespace
 
 Features featuresFor(Mode mode, const Context& context) {
     constexpr std::array<const char*, kModeCount> kNames{
-        "SHOW_FINAL",  "SHOW_LIGHTING", "SHOW_ALBEDO",   "SHOW_NORMAL", "SHOW_DEPTH", "SHOW_BACKFACES",
-        "SHOW_CHARTS", "SHOW_TEXELS",   "SHOW_LIGHTING", "SHOW_METER",  "DEPTH_ONLY"};
+        "SHOW_FINAL",  "SHOW_LIGHTING", "SHOW_ALBEDO", "SHOW_NORMAL", "SHOW_DEPTH",   "SHOW_BACKFACES", "SHOW_CHARTS",
+        "SHOW_TEXELS", "SHOW_LIGHTING", "SHOW_METER",  "SHOW_TINT",   "GLASS_SHADOW", "DEPTH_ONLY"};
     Features features;
     features.add(kNames[static_cast<int>(mode)]);
-    if (mode == Mode::DepthOnly) return features;
+    if (mode == Mode::DepthOnly || mode == Mode::GlassShadow) return features;
     const Fog& fog = context.world.scene().fog;
     if (fog.density > 0) features.add("FOG").constant("FOG_COLOR_AND_DENSITY", {fog.color, fog.density});
     return features.add("LOW_DETAIL", context.detail == Detail::Low).add("MULTISAMPLED", context.samples > 1);
@@ -75,6 +76,13 @@ void Passes::drawShadows(Casters casters, const Viewpoint& viewpoint, const Ligh
     drawAll({Mode::DepthOnly, viewpoint, lighting, triangles, *this, casters}, {});
 }
 
+void Passes::drawGlassShadows(const Viewpoint& viewpoint, const Lighting& lighting) {
+    std::size_t triangles = 0;
+    const Frame frame{Mode::GlassShadow, viewpoint, lighting, triangles, *this, Casters::Level};
+    context_.device.clearToWhite();
+    for (const auto& pass : passes_) pass->drawGlassShadows(frame);
+}
+
 void Passes::drawAll(const Frame& frame, const Display& display) {
     const Viewpoint& viewpoint = frame.viewpoint;
     const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),
@@ -86,7 +94,8 @@ void Passes::drawAll(const Frame& frame, const Display& display) {
                             .farthest = viewpoint.depthRange().farthest,
                             .middle = viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1),
                             .brightest = display.brightest,
-                            .compression = glm::vec4(display.compression)};
+                            .lookingFrom = viewpoint.lookingFrom(),
+                            .compression = display.compression};
     cameraBlock_.write(&block, sizeof block);
     cameraBlock_.bindAsBlock(kCameraBinding);
     context_.device.clear();

@@ -15,7 +15,21 @@ class Lighting;
 class Passes;
 
 /// What a drawing of the world writes: each of `Show`, in the same order, and then the renderer's own.
-enum class Mode { Final, Lighting, Albedo, Normal, Depth, Backfaces, Charts, Texels, Probes, Meter, DepthOnly };
+enum class Mode {
+    Final,
+    Lighting,
+    Albedo,
+    Normal,
+    Depth,
+    Backfaces,
+    Charts,
+    Texels,
+    Probes,
+    Meter,
+    Tint,         ///< The hue that glass gives to what is behind it.
+    GlassShadow,  ///< The share of a sun's light that glass and blended surfaces pass.
+    DepthOnly,
+};
 inline constexpr int kModeCount = static_cast<int>(Mode::DepthOnly) + 1;
 
 inline bool isLit(Mode mode) {
@@ -37,7 +51,8 @@ Features featuresFor(Mode mode, const Context& context);
 
 /// What a shadow map holds. The level, doors included, seldom changes, so it can have maps of its own.
 /// `Opaque` is what hides things from an eye rather than from a light: only the sides that the picture shows.
-enum class Casters { All, Level, Moving, Opaque };
+/// `SolidLevel` is the level without its glass and blended surfaces, which the others hold where they stop most light.
+enum class Casters { All, Level, Moving, Opaque, SolidLevel };
 
 /// One drawing of the world, from one place into the bound target. The camera block is filled for it.
 struct Frame {
@@ -82,6 +97,8 @@ public:
     virtual void drawOpaque(const Frame& frame) = 0;
     /// In `Mode::Final` alone.
     virtual void drawBlended(const Frame& /*frame*/) {}
+    /// In `Mode::GlassShadow` alone.
+    virtual void drawGlassShadows(const Frame& /*frame*/) {}
     /// Draws early whatever it blends behind another pass's blended surface. Returns whether there was any.
     virtual bool drawBlendedBehind(const Frame& /*frame*/, const Pane& /*pane*/) { return false; }
 };
@@ -114,6 +131,9 @@ public:
                      gpu::Target* target = nullptr);
     /// Clears the bound shadow map and draws into it.
     void drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting);
+    /// After `drawShadows` from the same viewpoint, fills the bound colour with what the level's blended surfaces pass,
+    /// and its alpha with the depth of the first of them.
+    void drawGlassShadows(const Viewpoint& viewpoint, const Lighting& lighting);
     bool drawBlendedBehind(const Frame& frame, const Pane& pane);
 
 private:

@@ -33,8 +33,10 @@ void GpuMesh::upload(const std::vector<Value>& values, AttributeLocation locatio
     using Packed = decltype(pack(values[0]));
     std::vector<Packed> packed(values.size());
     std::transform(values.begin(), values.end(), packed.begin(), pack);
-    buffers_.emplace_back(gpu::BufferUse::Vertices).write(packed);
-    vertices_.setAttribute(buffers_.back(), {.location = location, .components = Packed::length(), .type = type});
+    const gpu::Attribute attribute{.location = location, .components = Packed::length(), .type = type};
+    gpu::Buffer& buffer = buffers_.emplace_back(gpu::Buffer(gpu::BufferUse::Vertices), attribute).first;
+    buffer.write(packed);
+    vertices_.setAttribute(buffer, attribute);
 }
 
 GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&meshes), index_(index) {
@@ -58,6 +60,12 @@ GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&
     upload(mesh.joints, kJoints, Component::Unorm8, [](const glm::u16vec4& joints) { return glm::u8vec4(joints); });
     upload(mesh.weights, kWeights, Component::Unorm16,
            [](const glm::vec4& weights) { return glm::packUnorm<std::uint16_t>(weights); });
+}
+
+gpu::VertexArray GpuMesh::verticesWithoutIndices() const {
+    gpu::VertexArray vertices;
+    for (const auto& [buffer, attribute] : buffers_) vertices.setAttribute(buffer, attribute);
+    return vertices;
 }
 
 void GpuMesh::addChartColors() {

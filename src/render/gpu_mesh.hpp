@@ -28,7 +28,10 @@ public:
     /// Uploads what the charts view needs, unless it is there.
     void addChartColors();
 
+    const Mesh& source() const { return (*meshes_)[index_]; }
     gpu::VertexArray& vertices() { return vertices_; }
+    /// Another array over the same buffers, for drawing its triangles in another order.
+    gpu::VertexArray verticesWithoutIndices() const;
     const std::vector<MeshPiece>& pieces() const { return pieced_.pieces; }
 
     /// The point of the mesh that the GPU's positions are relative to.
@@ -41,13 +44,11 @@ private:
     template <class Value, class Pack>
     void upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type, const Pack& pack);
 
-    const Mesh& source() const { return (*meshes_)[index_]; }
-
     const std::vector<Mesh>* meshes_;
     std::size_t index_;
     PiecedMesh pieced_;
     glm::vec3 origin_{0};
-    std::vector<gpu::Buffer> buffers_;
+    std::vector<std::pair<gpu::Buffer, gpu::Attribute>> buffers_;
     gpu::VertexArray vertices_;
     bool hasChartColors_ = false;
 };

@@ -19,7 +19,8 @@ enum LightNeeds {
     kNeedsMovingShadows = 2,
     kNeedsManyRooms = 4,  ///< More than one cubemap shows on the surface.
     kNeedsMirror = 8,     ///< The planar reflection takes the cubemaps' place.
+    kNeedsCuts = 16,      ///< Only a slice of a blended piece is drawn.
 };
-inline constexpr int kLightNeedsCount = 16;
+inline constexpr int kLightNeedsCount = 32;
 
 }  // namespace sconce::render

@@ -58,7 +58,7 @@ Lighting::Lighting(const Context& context)
       rooms_(context),
       sky_(context.world.scene().sky),
       movers_(context.world),
-      sunShadows_(context.detail == Detail::High ? 2048 : 1024),
+      sunShadows_(context.world, context.detail == Detail::High ? 2048 : 1024),
       lampShadows_(context.world.scene()) {
     const Scene& scene = context.world.scene();
     if (scene.probeGrid || scene.lightPlane) probes_.emplace(context.world);
@@ -148,6 +148,7 @@ void Lighting::chooseLights() {
 void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
     Kinds kinds = audience.kinds;
     kinds.sun = sun_ != nullptr && audience.gets(*sun_);
+    kinds.glassShadows = kinds.sun && sunShadows_.anyGlass();
     kinds.movingShadows = sun_ != nullptr && (kinds.sun ? movers_.everAny() : shadesLightmaps(*sun_));
     audience.lamps.reset(eye);
     for (const Light& light : context_.world.scene().lights) {
@@ -199,6 +200,7 @@ void Lighting::addFeatures(Features& features, int source, int needs) const {
     const Kinds& kinds = audienceOf(source).kinds;
     const bool lamps = (needs & kNeedsLamps) != 0, movingShadows = (needs & kNeedsMovingShadows) != 0;
     features.add("SUN", kinds.sun)
+        .add("GLASS_SHADOWS", kinds.glassShadows)
         .add("LAMPS", lamps)
         .add("LAMP_SHADOWS", lamps && kinds.lampShadows)
         .add("MOVING_SHADOWS", movingShadows);

@@ -51,6 +51,7 @@ private:
         bool lamps = false;
         bool lampShadows = false;
         bool movingShadows = false;
+        bool glassShadows = false;
 
         bool operator==(const Kinds&) const = default;
     };

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "render/glass.hpp"
 #include "render/lighting.hpp"
 #include "scene/shine.hpp"
 
@@ -36,17 +37,30 @@ Shading shadingIn(Mode mode, Detail detail, const Material& material, bool baked
     if (mode != Mode::Final && mode != Mode::Meter) return Shading::Lambert;
     if (material.shading == Shading::Unlit) return Shading::Unlit;
     if (mode == Mode::Meter) return Shading::Lambert;
-    if (material.shading == Shading::Gouraud) return baked ? Shading::Lambert : Shading::Gouraud;
+    if (material.shading == Shading::Gouraud) return baked || isGlass(material) ? Shading::Lambert : Shading::Gouraud;
     const bool matte = hasHighlight(material) && material.specular * material.gloss == glm::vec3(0);
     return detail == Detail::Low || matte ? Shading::Lambert : material.shading;
 }
 
-// Outside the final picture, a blended surface is either there or not.
+bool passesLight(Mode mode) {
+    return mode == Mode::Final || mode == Mode::Tint || mode == Mode::GlassShadow || mode == Mode::DepthOnly;
+}
+
+// In the views, a blended surface is either there or not.
 void maskInsteadOfBlending(Material& material, Mode mode) {
-    if (material.alphaMode != AlphaMode::Blend || mode == Mode::Final) return;
+    if (material.alphaMode != AlphaMode::Blend || passesLight(mode)) return;
     constexpr float kFaintest = 0.02f;
     material.alphaMode = AlphaMode::Mask;
-    material.alphaCutoff = mode == Mode::DepthOnly ? 0.5f : kFaintest;
+    material.alphaCutoff = kFaintest;
+}
+
+int mapCountOf(const Material& material) {
+    return static_cast<int>(
+        std::count_if(material.maps.begin(), material.maps.end(), [](const Map& map) { return map.texture >= 0; }));
+}
+
+bool isPlainGrey(const Material& material, const Style& style) {
+    return material.color == glm::vec3(material.color.r) && !material.map(MapSlot::Color) && !style.colors;
 }
 
 // The material without all that makes no difference in a mode.
@@ -60,7 +74,10 @@ Material reduced(const Style& style, Mode mode, const Context& context) {
     const bool pbr = material.shading == Shading::Pbr;
     const bool cut = material.alphaMode != AlphaMode::Opaque;
     const bool perPixel = original.shading != Shading::Gouraud;
+    const bool glass = isGlass(original) && (passesLight(mode) || mode == Mode::Meter);
     if (!detailed || pbr || !perPixel) material.reflectivity = 0;
+    if (!glass) material.transmission = 0;
+    if (original.shading != Shading::Pbr) material.metallic = 0;
 
     const auto keepIf = [&](MapSlot slot, bool shows) {
         Map& map = material.map(slot);
@@ -68,7 +85,7 @@ Material reduced(const Style& style, Mode mode, const Context& context) {
         const Texture& texture = scene.textures[map.texture];
         if (!shows || (texture.image.empty() && texture.packed.empty())) map = {};
     };
-    keepIf(MapSlot::Color, shaded || cut || mode == Mode::Albedo);
+    keepIf(MapSlot::Color, shaded || cut || glass || mode == Mode::Albedo);
     keepIf(MapSlot::Opacity, cut);
     keepIf(MapSlot::Emission, shaded && material.emission != glm::vec3(0));
     keepIf(MapSlot::Normal,
@@ -77,10 +94,13 @@ Material reduced(const Style& style, Mode mode, const Context& context) {
         keepIf(slot, hasHighlight(material));
     }
     keepIf(MapSlot::Roughness, pbr || hasHighlight(material));
-    keepIf(MapSlot::Metallic, pbr && material.metallic != 0);
+    keepIf(MapSlot::Metallic, (pbr || glass) && material.metallic != 0);
+    keepIf(MapSlot::Transmission, glass);
     keepIf(MapSlot::Occlusion, detailed && style.source < 0);  // A lightmap holds the occlusion already.
-    // With every other map, and every kind of light, it would be one more than the 16 samplers that are certain.
-    keepIf(MapSlot::Roughness, style.source < 0 || !material.map(MapSlot::Gloss) || !material.map(MapSlot::Shininess));
+    // Only 16 samplers are certain, and every kind of light together takes the rest of them.
+    const int mostMaps = style.source >= 0 ? 6 : 8;
+    for (const MapSlot slot : {MapSlot::Roughness, MapSlot::Shininess, MapSlot::Gloss, MapSlot::Specular})
+        keepIf(slot, mapCountOf(material) <= mostMaps);
     return material;
 }
 
@@ -109,36 +129,40 @@ gpu::Edge edgeOf(Wrap wrap) {
 
 }  // namespace
 
-MaterialBinding::MaterialBinding(const Style& style, const Frame& frame, const Context& context,
+MaterialBinding::MaterialBinding(const Style& style, Mode mode, const Lighting& lighting, const Context& context,
                                  MaterialTextures& textures)
     : context_(context),
-      material_(reduced(style, frame.mode, context)),
+      material_(reduced(style, mode, context)),
       source_(style.source),
-      lit_(render::isLit(frame.mode) && material_.shading != Shading::Unlit),
+      lit_(render::isLit(mode) && material_.shading != Shading::Unlit),
       readsVolume_(lit_ && source_ == kProbes && context.world.scene().probeGrid),
-      mirrorsRooms_(lit_ && source_ != kRealTime && mirrors(material_, context.world.scene().textures)),
-      features_(featuresFor(frame.mode, context)) {
+      mirrorsRooms_(mode == Mode::Final && source_ != kRealTime && mirrors(material_, context.world.scene().textures)),
+      tints_(mode == Mode::Final && material_.transmission > 0 && !isPlainGrey(material_, style)),
+      features_(featuresFor(mode, context)) {
     addMaps(style, textures);
-    maskInsteadOfBlending(material_, frame.mode);
+    maskInsteadOfBlending(material_, mode);
 
     const bool cut = material_.alphaMode != AlphaMode::Opaque;
-    const bool depthOnly = frame.mode == Mode::DepthOnly;
+    const bool glass = material_.transmission > 0;
+    const bool depthOnly = mode == Mode::DepthOnly;
     constexpr std::array<const char*, 6> kModels{"UNLIT", "GOURAUD", "LAMBERT", "PHONG", "BLINN_PHONG", "PBR"};
     features_.add(kModels[static_cast<int>(material_.shading)])
         .add("REFLECTIVE", material_.reflectivity > 0)
+        .add("GLASS", glass)
         .add("MASKED", material_.alphaMode == AlphaMode::Mask)
         .add("BLENDED", material_.alphaMode == AlphaMode::Blend)
-        .add("VERTEX_COLORS", style.colors && (cut || !depthOnly))
-        .add("DOUBLE_SIDED", material_.doubleSided && !depthOnly)
+        .add("VERTEX_COLORS", style.colors && (cut || glass || !depthOnly))
+        .add("DOUBLE_SIDED", (material_.doubleSided || glass) && !depthOnly)
         .add("BAKED", source_ >= 0 && !depthOnly);
     if (style.joints > 0) features_.define("JOINTS", std::to_string(style.joints));
     // Drivers make a program in full when it is linked, which is better done now than when it comes into view.
-    program(lit_ ? frame.lighting.possibleNeeds(source_) : 0, frame.lighting);
+    program(lit_ ? lighting.possibleNeeds(source_) : 0, lighting);
 }
 
 const gpu::Program& MaterialBinding::program(int needs, const Lighting& lighting) {
     if (programs_[needs] != nullptr) return *programs_[needs];
     Features features = features_;
+    features.add("CUT", (needs & kNeedsCuts) != 0);
     if (lit_) lighting.addFeatures(features, source_, needs);
     if ((needs & kNeedsMirror) != 0) {
         features.add("PLANAR_MIRROR");
@@ -194,6 +218,7 @@ void MaterialBinding::bind(const gpu::Program& program) const {
     program.set("uSpecular", glm::vec4(material.specular * material.gloss, material.shininess));
     program.set("uFinish",
                 glm::vec4(material.metallic, material.roughness, material.reflectivity, material.occlusionStrength));
+    program.set("uTransmission", material.transmission);
     program.set("uNormalScale", material.normalScale);
     program.set("uGreenUp", material.normalYDown ? -1.0f : 1.0f);
     if (!maps_.empty()) program.set("uUvTransforms", uvTransforms_);

@@ -24,12 +24,15 @@ struct Style {
 /// A material as `mesh.vert` and `mesh.frag` take it in one mode, with only the maps and terms that show there.
 class MaterialBinding {
 public:
-    MaterialBinding(const Style& style, const Frame& frame, const Context& context, MaterialTextures& textures);
+    MaterialBinding(const Style& style, Mode mode, const Lighting& lighting, const Context& context,
+                    MaterialTextures& textures);
 
     bool isLit() const { return lit_; }
     /// Whether it takes a volume from `ProbeVolumes`, and cubemaps from `Rooms`.
     bool readsVolume() const { return readsVolume_; }
     bool mirrorsRooms() const { return mirrorsRooms_; }
+    /// Whether it is glass that is not plain grey, and so needs a draw in `Mode::Tint` first.
+    bool tints() const { return tints_; }
 
     /// For a set of `LightNeeds`. Making it, the first time, changes the program in use.
     const gpu::Program& program(int needs, const Lighting& lighting);
@@ -52,6 +55,7 @@ private:
     bool lit_;
     bool readsVolume_;
     bool mirrorsRooms_;
+    bool tints_;
     Features features_;
     std::array<const gpu::Program*, kLightNeedsCount> programs_{};
     std::vector<BoundMap> maps_;

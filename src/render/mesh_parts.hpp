@@ -32,8 +32,9 @@ public:
         if (casters != Casters::Moving) {
             for (const Part& part : static_.parts) visit(part);
         }
+        const bool levelAlone = casters == Casters::Level || casters == Casters::SolidLevel;
         for (const Part& part : dynamic_.parts) {
-            if (casters != (part.moves ? Casters::Level : Casters::Moving)) visit(part);
+            if (part.moves ? !levelAlone : casters != Casters::Moving) visit(part);
         }
     }
 

@@ -5,7 +5,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "core/math.hpp"
+#include "render/glass.hpp"
 #include "render/lighting.hpp"
 #include "scene/shine.hpp"
 
@@ -25,9 +25,10 @@ float opaqueOrder(const Box& box, const Viewpoint& viewpoint) {
     return std::floor(std::log2(distance) * kBandsPerDoubling);
 }
 
-Pane paneOf(const Part& part, const Instance& instance) {
-    const glm::mat3 normalMatrix = glm::transpose(glm::inverse(glm::mat3(instance.worldFromObject)));
-    return {part.box, normalizeOr(normalMatrix * part.piece->facing, glm::vec3(0))};
+// What passes more light than this is left out of a shadow map.
+float leastPassedBy(Casters casters) {
+    constexpr float kFaintest = 0.02f;  // As in glass.glsl.
+    return casters == Casters::SolidLevel || casters == Casters::Opaque ? kFaintest : 0.5f;
 }
 
 double topOf(const Box& box) {
@@ -40,6 +41,7 @@ MeshPass::MeshPass(const Context& context)
     : context_(context),
       textures_(context.world.scene(), context.device.capabilities()),
       parts_(context.world),
+      blended_(context.world),
       joints_(context.world),
       volumes_(context),
       mirror_(context) {}
@@ -57,8 +59,14 @@ void MeshPass::prepareBindings(const Frame& frame) {
     if (std::exchange(lightFeatureRevision_, lightFeatures) != lightFeatures) bindings_.clear();
     bindings_.resize(parts_.styles().size());
     for (std::size_t style = 0; style < bindings_.size(); ++style) {
-        std::unique_ptr<MaterialBinding>& binding = bindings_[style][static_cast<int>(frame.mode)];
-        if (!binding) binding = std::make_unique<MaterialBinding>(parts_.styles()[style], frame, context_, textures_);
+        const Style& look = parts_.styles()[style];
+        const auto prepared = [&](Mode mode) -> const MaterialBinding& {
+            std::unique_ptr<MaterialBinding>& binding = bindings_[style][static_cast<int>(mode)];
+            if (!binding) binding = std::make_unique<MaterialBinding>(look, mode, frame.lighting, context_, textures_);
+            return *binding;
+        };
+        if (frame.mode == Mode::GlassShadow && !blends(context_.world.scene().materials[look.material])) continue;
+        if (prepared(frame.mode).tints()) prepared(Mode::Tint);
     }
     if (frame.mode == Mode::Charts) {
         for (GpuMesh& mesh : parts_.meshes()) mesh.addChartColors();
@@ -117,25 +125,40 @@ void MeshPass::drawOpaque(const Frame& frame) {
     prepareBindings(frame);
     items_.clear();
     parts_.forEach(frame.casters, [&](const Part& part) {
-        const bool blended = frame.mode == Mode::Final && materialOf(part).alphaMode == AlphaMode::Blend;
+        const bool blended = frame.mode == Mode::Final && blends(materialOf(part));
         if (blended || !frame.viewpoint.sees(part.box)) return;
         addItem(frame, part, frame.mode == Mode::DepthOnly ? 0 : opaqueOrder(part.box, frame.viewpoint));
     });
     sortAndUploadItems(frame.viewpoint);
-    drawItems(frame, false);
+    drawItems(frame);
+}
+
+void MeshPass::listBlended(const Frame& frame) {
+    blendedInView_.clear();
+    parts_.forEach(frame.casters, [&](const Part& part) {
+        if (blends(materialOf(part)) && frame.viewpoint.sees(part.box)) blendedInView_.push_back(&part);
+    });
+}
+
+void MeshPass::drawGlassShadows(const Frame& frame) {
+    prepareBindings(frame);
+    listBlended(frame);
+    items_.clear();
+    for (const Part* part : blendedInView_) addItem(frame, *part, 0);  // A product has no order.
+    sortAndUploadItems(frame.viewpoint);
+    drawItems(frame);
 }
 
 void MeshPass::drawBlended(const Frame& frame) {
+    listBlended(frame);
     items_.clear();
-    parts_.forEach(Casters::All, [&](const Part& part) {
-        if (materialOf(part).alphaMode != AlphaMode::Blend || !frame.viewpoint.sees(part.box)) return;
-        addItem(frame, part, -static_cast<float>(glm::distance(part.box.center, frame.viewpoint.eye())));
-    });
+    for (const BlendedPart& blended : blended_.inOrder(blendedInView_, frame.viewpoint))
+        addItem(frame, blended.part, static_cast<float>(items_.size()), &blended);
     sortAndUploadItems(frame.viewpoint);
-    drawItems(frame, true);
+    drawItems(frame);
 }
 
-void MeshPass::addItem(const Frame& frame, const Part& part, float order) {
+void MeshPass::addItem(const Frame& frame, const Part& part, float order, const BlendedPart* blended) {
     const MaterialBinding& binding = bindingOf(part, frame.mode);
     const int source = parts_.styles()[part.style].source;
     int needs = 0;
@@ -148,7 +171,8 @@ void MeshPass::addItem(const Frame& frame, const Part& part, float order) {
         }
         if (binding.readsVolume()) volumes_.refresh(part.instance, *frame.lighting.probeField());
     }
-    items_.push_back({order, &part, needs});
+    if (blended != nullptr && blended->cuts.count > 0) needs |= kNeedsCuts;
+    items_.push_back({order, &part, needs, blended});
 }
 
 void MeshPass::sortAndUploadItems(const Viewpoint& viewpoint) {
@@ -169,14 +193,15 @@ void MeshPass::sortAndUploadItems(const Viewpoint& viewpoint) {
 }
 
 // The items that can share a draw call.
-std::span<const MeshPass::Item> MeshPass::runFrom(std::size_t first, const Frame& frame, bool blended) const {
+std::span<const MeshPass::Item> MeshPass::runFrom(std::size_t first, const Frame& frame) const {
     const Item& item = items_[first];
     const Part& part = *item.part;
     const Style& style = parts_.styles()[part.style];
     const MaterialBinding& binding = *bindings_[part.style][static_cast<int>(frame.mode)];
     const bool choosesLamps =
         (item.needs & kNeedsLamps) != 0 && frame.lighting.lampsFor(style.source).count() > Lamps::kMaxPerDraw;
-    const bool alone = blended || style.joints > 0 || choosesLamps || binding.readsVolume() || binding.mirrorsRooms();
+    const bool alone =
+        item.blended != nullptr || style.joints > 0 || choosesLamps || binding.readsVolume() || binding.mirrorsRooms();
     std::size_t end = first + 1;
     for (; !alone && end < items_.size() && items_[end].needs == item.needs; ++end) {
         const Part& next = *items_[end].part;
@@ -185,15 +210,21 @@ std::span<const MeshPass::Item> MeshPass::runFrom(std::size_t first, const Frame
     return {&item, end - first};
 }
 
-void MeshPass::drawItems(const Frame& frame, bool blended) {
+void MeshPass::drawItems(const Frame& frame) {
     const gpu::Program* programInUse = nullptr;
     const MaterialBinding* bound = nullptr;
     for (std::size_t first = 0; first < items_.size();) {
-        const std::span<const Item> run = runFrom(first, frame, blended);
+        const std::span<const Item> run = runFrom(first, frame);
         const Part& part = *run.front().part;
         const Style& style = parts_.styles()[part.style];
-        if (blended && frame.passes.drawBlendedBehind(frame, paneOf(part, instanceOf(part)))) programInUse = nullptr;
+        const BlendedPart* blended = run.front().blended;
+        if (blended != nullptr && frame.passes.drawBlendedBehind(frame, {part.box, blended->facing}))
+            programInUse = nullptr;
         MaterialBinding& binding = bindingOf(part, frame.mode);
+        if (binding.tints()) {
+            drawTint(frame, run);
+            programInUse = nullptr;
+        }
         const gpu::Program& program = binding.program(run.front().needs, frame.lighting);
         if (std::exchange(programInUse, &program) != &program) {
             program.use();
@@ -202,13 +233,33 @@ void MeshPass::drawItems(const Frame& frame, bool blended) {
         }
         if (std::exchange(bound, &binding) != &binding) {
             binding.bind(program);
+            if (frame.mode == Mode::DepthOnly) program.set("uLeastPassed", leastPassedBy(frame.casters));
             frame.lighting.bindLightmap(program, style.source);
         }
-        if (style.joints > 0) joints_.bind(part.instance);
+        bindShape(program, run.front());
         bindSurroundings(frame, program, run);
-        drawRun(frame, run, blended);
+        const gpu::Blend blend = blended != nullptr ? gpu::Blend::Over : gpu::Blend::None;
+        drawRun(frame, run, frame.mode == Mode::GlassShadow ? gpu::Blend::MultiplyMin : blend);
+        frame.triangles += part.piece->range.count / 3 * run.size();
         first += run.size();
     }
+}
+
+// One draw cannot both filter what is behind it by a colour and add its own, without dual-source blending.
+void MeshPass::drawTint(const Frame& frame, std::span<const Item> run) {
+    MaterialBinding& binding = bindingOf(*run.front().part, Mode::Tint);
+    const gpu::Program& program = binding.program(run.front().needs & kNeedsCuts, frame.lighting);
+    program.use();
+    binding.bind(program);
+    bindShape(program, run.front());
+    drawRun(frame, run, gpu::Blend::Multiply);
+}
+
+void MeshPass::bindShape(const gpu::Program& program, const Item& item) {
+    if (parts_.styles()[item.part->style].joints > 0) joints_.bind(item.part->instance);
+    if ((item.needs & kNeedsCuts) == 0) return;
+    program.set("uCuts", item.blended->cuts.planes);
+    program.set("uCutSides", item.blended->cuts.sides);
 }
 
 // The light that depends on where the parts are.
@@ -229,9 +280,19 @@ void MeshPass::bindSurroundings(const Frame& frame, const gpu::Program& program,
     }
 }
 
-void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, bool blended) {
+// Light passes a face from either side, and so glass shows from both. Where each side has a face, one is enough.
+bool MeshPass::showsBacks(const Part& part, const Frame& frame) {
+    const Material& material = materialOf(part);
+    const Mode mode = frame.mode;
+    if (material.doubleSided || mode == Mode::Backfaces) return true;
+    if (mode == Mode::DepthOnly) return frame.casters != Casters::Opaque;
+    return (mode == Mode::GlassShadow || (mode == Mode::Final && isGlass(material))) && !blended_.isTwinned(part);
+}
+
+void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, gpu::Blend blend) {
     const Part& part = *run.front().part;
-    gpu::VertexArray& vertices = part.mesh->vertices();
+    const BlendedPart* blended = run.front().blended;
+    gpu::VertexArray& vertices = blended != nullptr ? *blended->vertices : part.mesh->vertices();
     const std::size_t firstByte = (run.data() - items_.data()) * sizeof(glm::mat3x4);
     for (int row = 0; row < 3; ++row) {
         vertices.setAttribute(instanceBuffer_, {.location = kInstanceRows + row,
@@ -243,14 +304,14 @@ void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, bool blend
 
     const auto draw = [&](gpu::Cull cull) {
         context_.device.setState(
-            {.cull = cull, .clockwiseFronts = part.mirrored, .depthWrite = !blended, .blend = blended});
+            {.cull = cull, .clockwiseFronts = part.mirrored, .depthWrite = blend == gpu::Blend::None, .blend = blend});
         context_.device.draw(vertices, part.piece->range, run.size());
     };
-    const bool bothSides = materialOf(part).doubleSided || frame.mode == Mode::Backfaces ||
-                           (frame.mode == Mode::DepthOnly && frame.casters != Casters::Opaque);
-    if (bothSides && blended) draw(gpu::Cull::Front);  // The far side of a closed shape first.
-    draw(bothSides && !blended ? gpu::Cull::None : gpu::Cull::Back);
-    frame.triangles += part.piece->range.count / 3 * run.size();
+    if (!showsBacks(part, frame)) return draw(gpu::Cull::Back);
+    if (blended == nullptr || parts_.styles()[part.style].joints == 0) return draw(gpu::Cull::None);
+    // A skin's triangles are not sorted, so the far side of a closed shape goes first.
+    draw(gpu::Cull::Front);
+    draw(gpu::Cull::Back);
 }
 
 }  // namespace sconce::render

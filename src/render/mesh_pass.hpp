@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "render/blended_parts.hpp"
 #include "render/joint_buffers.hpp"
-#include "render/mesh_parts.hpp"
 #include "render/planar_mirror.hpp"
 #include "render/probe_volumes.hpp"
 
@@ -21,12 +21,14 @@ public:
     void drawReflection(const Frame& frame) override;
     void drawOpaque(const Frame& frame) override;
     void drawBlended(const Frame& frame) override;
+    void drawGlassShadows(const Frame& frame) override;
 
 private:
     struct Item {
         float order = 0;
         const Part* part = nullptr;
         int needs = 0;
+        const BlendedPart* blended = nullptr;
     };
 
     const Instance& instanceOf(const Part& part) const { return context_.world.scene().instances[part.instance]; }
@@ -35,16 +37,21 @@ private:
     MaterialBinding& bindingOf(const Part& part, Mode mode) { return *bindings_[part.style][static_cast<int>(mode)]; }
     void prepareBindings(const Frame& frame);
 
-    void addItem(const Frame& frame, const Part& part, float order);
+    void listBlended(const Frame& frame);
+    void addItem(const Frame& frame, const Part& part, float order, const BlendedPart* blended = nullptr);
     void sortAndUploadItems(const Viewpoint& viewpoint);
-    std::span<const Item> runFrom(std::size_t first, const Frame& frame, bool blended) const;
-    void drawItems(const Frame& frame, bool blended);
+    std::span<const Item> runFrom(std::size_t first, const Frame& frame) const;
+    void drawItems(const Frame& frame);
+    void drawTint(const Frame& frame, std::span<const Item> run);
     void bindSurroundings(const Frame& frame, const gpu::Program& program, std::span<const Item> run);
-    void drawRun(const Frame& frame, std::span<const Item> run, bool blended);
+    void bindShape(const gpu::Program& program, const Item& item);
+    bool showsBacks(const Part& part, const Frame& frame);
+    void drawRun(const Frame& frame, std::span<const Item> run, gpu::Blend blend);
 
     const Context& context_;
     MaterialTextures textures_;
     MeshParts parts_;
+    BlendedParts blended_;
     JointBuffers joints_;
     ProbeVolumes volumes_;
     PlanarMirror mirror_;
@@ -53,6 +60,7 @@ private:
     std::uint64_t lightFeatureRevision_ = 0;
 
     // Refilled for each drawing.
+    std::vector<const Part*> blendedInView_;
     std::vector<Item> items_;
     std::vector<glm::mat3x4> instanceRows_;
     gpu::Buffer instanceBuffer_{gpu::BufferUse::Stream};

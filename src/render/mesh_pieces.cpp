@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include <glm/geometric.hpp>
-
 namespace sconce::render {
 namespace {
 
@@ -12,19 +10,6 @@ struct PlacedTriangle {
     glm::vec3 center;
     std::uint32_t firstIndex;
 };
-
-glm::vec3 facingOf(const Mesh& mesh, std::span<const std::uint32_t> indices) {
-    glm::vec3 sum(0);
-    float area = 0;
-    for (std::size_t i = 0; i < indices.size(); i += 3) {
-        const auto corner = [&](int k) { return mesh.positions[indices[i + k]]; };
-        const glm::vec3 face = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        sum += glm::dot(sum, face) < 0 ? -face : face;
-        area += glm::length(face);
-    }
-    constexpr float kFlatShare = 0.9f;
-    return glm::length(sum) > kFlatShare * area ? glm::normalize(sum) : glm::vec3(0);
-}
 
 void appendPiece(const Mesh& mesh, std::span<PlacedTriangle> triangles, PiecedMesh& result) {
     // The mesh's own order is the one that suits the vertex cache.
@@ -37,7 +22,6 @@ void appendPiece(const Mesh& mesh, std::span<PlacedTriangle> triangles, PiecedMe
             piece.bounds.add(mesh.positions[index]);
         }
     }
-    piece.facing = facingOf(mesh, std::span(result.indices).subspan(piece.range.first));
     result.pieces.push_back(piece);
 }
 

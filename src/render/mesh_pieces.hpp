@@ -11,7 +11,6 @@ namespace sconce::render {
 struct MeshPiece {
     gpu::IndexRange range;
     Bounds bounds;
-    glm::vec3 facing{0};  ///< The normal, to one side or the other, of a piece that is a sheet or a thin slab.
 };
 
 struct PiecedMesh {

@@ -41,7 +41,7 @@ void SunMaps::update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, 
     cascades_ = fitCascades(viewpoint, bounds, worldFromSun, side_, previous);
     stale |= std::exchange(worldFromSun_, worldFromSun) != worldFromSun;
     if (!target_ || target_->layers() < cascades_.count) {
-        target_.emplace(side_, cascades_.count);
+        target_.emplace(side_, cascades_.count, tinted_);
         stale = true;
     }
 
@@ -58,7 +58,11 @@ void SunMaps::update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, 
         block_.y[i] = static_cast<float>((eye.y - square.center.y) / width);
         if (!stale && i < previous.count && square == previous.squares[i]) continue;
         target_->bind(i);
-        passes.drawShadows(casters_, viewpointOfCascade(square, worldFromSun, bounds), lighting);
+        const Viewpoint sun = viewpointOfCascade(square, worldFromSun, bounds);
+        passes.drawShadows(casters_, sun, lighting);
+        if (!tinted_) continue;
+        target_->bindWithTint(i);
+        passes.drawGlassShadows(sun, lighting);
     }
 }
 
@@ -68,7 +72,9 @@ void SunMaps::clear() {
 }
 
 void SunMaps::bind(const gpu::Program& program, const char* sampler) const {
-    if (target_) program.set(sampler, target_->depth(), kShadowSampling);
+    if (!target_) return;
+    if (tinted_) return program.set(sampler, target_->tint(), {.mips = false});
+    program.set(sampler, target_->depth(), kShadowSampling);
 }
 
 }  // namespace sconce::render

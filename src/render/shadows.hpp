@@ -28,7 +28,8 @@ struct SunMapsBlock {
 /// A sun's cascades for one set of casters.
 class SunMaps {
 public:
-    SunMaps(Casters casters, int side) : casters_(casters), side_(side) {}
+    /// If they are `tinted`, shaders get the light that the level's glass passes, in place of depth.
+    SunMaps(Casters casters, int side, bool tinted = false) : casters_(casters), side_(side), tinted_(tinted) {}
 
     /// Covers `bounds`. Unless they are `stale`, the maps that still serve are kept.
     void update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Box& bounds, bool stale,
@@ -43,6 +44,7 @@ public:
 private:
     Casters casters_;
     int side_;
+    bool tinted_;
     std::optional<gpu::ShadowTarget> target_;
     glm::mat3 worldFromSun_{0};
     Cascades cascades_;

@@ -3,8 +3,29 @@
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "render/glass.hpp"
 
 namespace sconce::render {
+namespace {
+
+std::optional<Box> boxAroundGlass(const World& world) {
+    const Scene& scene = world.scene();
+    std::optional<Box> all;
+    for (int i = 0; i < static_cast<int>(scene.instances.size()); ++i) {
+        const Instance& instance = scene.instances[i];
+        const bool moves = instance.kind == ObjectKind::Dynamic && !isDoor(scene, instance);
+        if (moves || !instance.visible || !blends(scene.materials[instance.material])) continue;
+        const Bounds bounds = world.localBounds(i);
+        if (bounds.empty()) continue;
+        const Box box = boxAround(bounds, instance.worldFromObject);
+        all = boxAround(all.value_or(box), box);
+    }
+    constexpr float kMargin = 1.05f;  // So that the maps have depths left for what lies beyond the last pane.
+    if (all) all->halfSize *= kMargin;
+    return all;
+}
+
+}  // namespace
 
 void SunShadows::update(const glm::vec3& direction, const Viewpoint& viewpoint, const Movers& movers,
                         const Movers::Changes& changes, Passes& passes, const Lighting& lighting) {
@@ -14,6 +35,8 @@ void SunShadows::update(const glm::vec3& direction, const Viewpoint& viewpoint, 
     const Box casters = passes.casterBounds().value_or(Box{.halfSize = glm::vec3(1)});
     const bool stale = refit(covered_, casters, movers, changes);
     level_.update(worldFromSun_, viewpoint, *covered_, stale, passes, lighting);
+    if (stale) glassBounds_ = boxAroundGlass(world_);
+    if (glassBounds_) glass_.update(worldFromSun_, viewpoint, *glassBounds_, stale, passes, lighting);
 
     moversInSunFrame_.clear();
     if (movers.boxes().empty()) return moving_.clear();
@@ -26,7 +49,9 @@ void SunShadows::update(const glm::vec3& direction, const Viewpoint& viewpoint, 
 }
 
 void SunShadows::clear() {
+    covered_.reset();
     level_.clear();
+    glass_.clear();
     moving_.clear();
     moversInSunFrame_.clear();
 }
@@ -54,6 +79,7 @@ void SunShadows::addFeatures(Features& features) const {
 void SunShadows::bind(const gpu::Program& program) const {
     level_.bind(program, "uLevelShadows");
     moving_.bind(program, "uMovingShadows");
+    glass_.bind(program, "uGlassShadows");
 }
 
 }  // namespace sconce::render

@@ -56,6 +56,8 @@ public:
     bool isOrthographic() const { return orthographic_; }
     bool isMirrored() const { return mirrorDrop_ > 0; }
     const glm::dvec3& eye() const { return eye_; }
+    /// Relative to `eye`. In a mirror, that is the eye's image.
+    glm::vec3 lookingFrom() const { return {0, -2 * mirrorDrop_, 0}; }
     glm::vec3 forward() const { return -worldFromView_[2]; }
     const glm::mat3& worldFromView() const { return worldFromView_; }
     /// Half of the picture's width and height; in perspective, at a depth of 1.

@@ -54,8 +54,9 @@ Survey surveyOf(const Map& map, const std::vector<Texture>& textures, float unkn
 }  // namespace
 
 bool mayMirror(const Material& material) {
-    if (material.shading == Shading::Unlit || material.shading == Shading::Gouraud) return false;
-    if (material.shading != Shading::Pbr) return material.reflectivity > 0;
+    if (material.shading == Shading::Unlit) return false;
+    if (material.shading != Shading::Pbr)
+        return material.transmission > 0 || (material.reflectivity > 0 && material.shading != Shading::Gouraud);
     return material.map(MapSlot::Roughness) || pictureShare(material.roughness, material.metallic) > 0;
 }
 

@@ -55,6 +55,7 @@ Scene sceneWithEverything() {
         material.maps.fill(map);
         material.map(MapSlot::Emission).uvSet = 1;
         addObject(scene, mesh, material);
+        material.transmission = model >= static_cast<int>(Shading::BlinnPhong) ? 1 : 0;
         addObject(scene, mesh, material).lightmap = model % 3;
     }
     scene.terrain = Terrain{Image<float>(2, 2, 0.5f), {9, 9}, {{}, {}}};
@@ -85,6 +86,9 @@ void drawEveryMovingLight() {
     scene.lightLayers = {{.light = 1, .tiles = {{}}}};
     scene.reflections.cubemaps.assign(2, evenRoom({{-1, 0, -1}, {1, 1, 1}}, glm::vec3(1)));
     scene.actors = {{.prefab = addHingedStrip(scene, 2, glossy)}};
+    for (const float x : {-0.5f, 0.5f})  // Tinted panes that cross.
+        addMover(scene, makeQuad({x, 0.1f, 0.5f}, {-2 * x, 0.5f, 0}, {0, 0, -1}),
+                 {.color = {1, 0, 0}, .transmission = 1});
     scene.probeGrid = evenGrid(glm::vec3(1));
     drawMovingLight(scene, Detail::High);
     drawMovingLight(scene, Detail::Low);

@@ -114,7 +114,7 @@ void Gui::endFrame() {
     const glm::vec2 size(data.DisplaySize.x, data.DisplaySize.y);
     device_.beginFrame();
     device_.bindHostFramebuffer(0, {0, 0}, size);
-    device_.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = true});
+    device_.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
     program_.use();
     program_.set("uViewSize", size);
     for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {

@@ -70,7 +70,7 @@ void DropShadowPass::drawOpaque(const Frame& frame) {
     }
     program->use();
     buffer_.write(vertices_);
-    context_.device.setState({.depthWrite = false, .blend = true});
+    context_.device.setState({.depthWrite = false, .blend = gpu::Blend::Over});
     context_.device.drawUnindexed(array_, vertices_.size());
     frame.triangles += vertices_.size() / 3;
 }

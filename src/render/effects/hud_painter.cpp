@@ -36,7 +36,8 @@ void HudPainter::uploadNewImages(const Hud& hud) {
 void HudPainter::draw(const Hud& hud, const glm::ivec2& viewSize) {
     uploadNewImages(hud);
     program_.use();
-    context_.device.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = true});
+    context_.device.setState(
+        {.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
     for (std::span<const Hud::Quad> rest = hud.quads(); !rest.empty();) {
         const auto end = std::find_if(rest.begin(), rest.end(), [&](const Hud::Quad& quad) {
             return quad.image != rest.front().image || (quad.image && quad.kind != rest.front().kind);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "render/glass.hpp"
 #include "render/lighting.hpp"
 
 namespace sconce::render {
@@ -81,7 +82,7 @@ void ParticlePass::listSources() {
     std::copy(table.begin(), table.end(), image.pixels.begin());
     styles_ = gpu::Texture(image);
     anyBlendedMeshes_ = std::any_of(scene.instances.begin(), scene.instances.end(), [&](const Instance& instance) {
-        return scene.materials[instance.material].alphaMode == AlphaMode::Blend;
+        return blends(scene.materials[instance.material]);
     });
 }
 
@@ -160,7 +161,7 @@ void ParticlePass::drawQuads(const Frame& frame, std::size_t count) {
     buffer_.write(quads.data(), quads.size_bytes());
     if (soft_ && sceneDepth_ == nullptr) sceneDepth_ = &frame.target->copyDepth();
 
-    context_.device.setState({.cull = gpu::Cull::None, .depthWrite = false, .blend = true});
+    context_.device.setState({.cull = gpu::Cull::None, .depthWrite = false, .blend = gpu::Blend::Over});
     for (std::size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && quads[end].look == quads[first].look) ++end;
         bindLook(frame, looks_[quads[first].look]);

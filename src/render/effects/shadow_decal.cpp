@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/math.hpp"
+#include "render/glass.hpp"
 #include "world/level.hpp"
 
 namespace sconce::render {
@@ -66,8 +67,8 @@ private:
     bool takesShadows(int instance) const {
         if (instance < 0) return scene_.terrain->lightmap >= 0;
         const Material& material = scene_.materials[scene_.instances[instance].material];
-        return scene_.instances[instance].lightmap >= 0 && scene_.instances[instance].visible &&
-               material.alphaMode != AlphaMode::Blend && material.shading != Shading::Unlit;
+        return scene_.instances[instance].lightmap >= 0 && scene_.instances[instance].visible && !blends(material) &&
+               material.shading != Shading::Unlit;
     }
 
     bool showsBack(int instance, bool woundTowardsMiddle) const {

@@ -3,13 +3,24 @@
 #include "math.glsl"
 #include "surface.glsl"
 
+const float DIELECTRIC_F0 = 0.04;
+
+// Schlick's approximation.
+float dielectricFresnel(float cosine) {
+    return mix(DIELECTRIC_F0, 1.0, pow5(1.0 - saturate(cosine)));
+}
+
+// How much of the surface is thin glass, which reflects by Fresnel and passes the rest.
+float glassShare(Surface s) {
+    return s.transmission * (1.0 - s.metallic);
+}
+
 #ifdef PBR
 // As in appendix B of the glTF 2.0 specification.
-const float DIELECTRIC_F0 = 0.04;
 const float LEAST_ROUGHNESS = 0.045;  // Below this, a point light's highlight falls between pixels.
 
 vec3 diffuseColor(Surface s) {
-    return s.albedo * (1.0 - s.metallic);
+    return s.albedo * (1.0 - s.metallic - glassShare(s));
 }
 
 vec3 headOnReflectance(Surface s) {
@@ -29,6 +40,10 @@ float microfacets(float roughness, float nl, float nv, float nh) {
 vec2 evenReflectance(float roughness, float nv) {
     vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
     return vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * nv)) * fit.x + fit.y) + fit.zw;
+}
+#else
+vec3 diffuseColor(Surface s) {
+    return s.albedo * (1.0 - glassShare(s));
 }
 #endif
 
@@ -57,21 +72,28 @@ vec3 highlight(Surface s, vec3 toEye, vec3 toLight) {
 vec3 reflectBeam(Surface s, vec3 toEye, vec3 toLight) {
     float nl = max(dot(s.normal, toLight), 0.0);
 #ifdef PBR
-    float fresnel = mix(DIELECTRIC_F0, 1.0, pow5(1.0 - saturate(dot(toEye, unit(toEye + toLight)))));
+    float fresnel = dielectricFresnel(dot(toEye, unit(toEye + toLight)));
     return diffuseColor(s) * ((1.0 - fresnel) * nl) + highlight(s, toEye, toLight);
 #else
-    return s.albedo * nl + highlight(s, toEye, toLight);
+    return diffuseColor(s) * nl + highlight(s, toEye, toLight);
 #endif
 }
 
 // The radiance due to the surroundings, given their light on the surface and their radiance in its mirror direction.
 vec3 reflectSurroundings(Surface s, vec3 toEye, vec3 light, vec3 mirrored) {
+    float nv = abs(dot(s.normal, toEye));
 #ifdef PBR
-    vec2 even = evenReflectance(s.roughness, abs(dot(s.normal, toEye)));
+    vec2 even = evenReflectance(s.roughness, nv);
     vec3 f0 = headOnReflectance(s);
     // Light that bounces among the microfacets is put back, as in Filament, or rough metals would be too dark.
     vec3 specular = (f0 * even.x + even.y) * (1.0 + f0 * (1.0 / (even.x + even.y) - 1.0));
-    return diffuseColor(s) * (1.0 - (DIELECTRIC_F0 * even.x + even.y)) * light + specular * mirrored;
+    float dielectric = DIELECTRIC_F0 * even.x + even.y;
+    specular += glassShare(s) * (dielectricFresnel(nv) - dielectric);  // Exactly what glass does not pass.
+    return diffuseColor(s) * (1.0 - dielectric) * light + specular * mirrored;
+#elif defined(GLASS) && defined(LOW_DETAIL)
+    return (diffuseColor(s) + glassShare(s) * dielectricFresnel(nv)) * light;
+#elif defined(GLASS)
+    return diffuseColor(s) * light + glassShare(s) * dielectricFresnel(nv) * mirrored;
 #else
     return s.albedo * light;
 #endif

@@ -9,6 +9,7 @@ layout(std140) uniform CameraBlock {
     float uFarthest;
     vec3 uMiddle;
     float uBrightest;  // That the target can hold.
+    vec3 uLookingFrom;  // The eye, or in a mirror its image.
     float uCompression;
 };
 

@@ -26,5 +26,6 @@ layout(std140) uniform LightBlock {
     vec3 uTowardsSun;
     SunMaps uLevelMaps;
     SunMaps uMovingMaps;
+    SunMaps uGlassMaps;
     LampMap uLampMaps[16];
 };

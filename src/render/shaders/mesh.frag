@@ -1,5 +1,6 @@
 // Each map that the material has is a macro that reads it: see material_binding.cpp.
 #define VARYING in
+#include "glass.glsl"
 #include "mesh_varyings.glsl"
 #include "tiling.glsl"
 #include "views.glsl"
@@ -9,10 +10,14 @@ uniform float uAlphaCutoff;
 uniform vec3 uEmission;
 uniform vec4 uSpecular;  // With the shininess.
 uniform vec4 uFinish;    // Metallic, roughness, reflectivity and the strength of occlusion.
+uniform float uTransmission;
 uniform float uNormalScale;
 uniform float uGreenUp;
 uniform sampler2D uColorMap, uEmissionMap, uSpecularMap, uNormalMap, uGlossMap, uShininessMap, uRoughnessMap,
-    uMetallicMap, uOcclusionMap, uOpacityMap;
+    uMetallicMap, uOcclusionMap, uOpacityMap, uTransmissionMap;
+uniform float uLeastPassed;  // What passes more light than this is left out of a shadow map.
+uniform mat4 uCuts;          // See blend_order.hpp.
+uniform vec4 uCutSides;
 
 out vec4 fragColor;
 
@@ -65,6 +70,12 @@ void readMaterial(inout Surface s) {
 #ifdef METALLIC_MAP
     s.metallic *= METALLIC_MAP;
 #endif
+#ifdef GLASS
+    s.transmission = uTransmission;
+#endif
+#ifdef TRANSMISSION_MAP
+    s.transmission *= TRANSMISSION_MAP;
+#endif
 #ifdef OCCLUSION_MAP
     s.occlusion = mix(1.0, OCCLUSION_MAP, uFinish.w);
 #endif
@@ -90,6 +101,12 @@ vec3 gouraudRadiance(Surface s) {
 vec4 colorOf(Surface s) {
 #if defined(GOURAUD)
     return finalColor(gouraudRadiance(s), s);
+#elif defined(GLASS) && defined(SHOW_FINAL)
+    return glassColor(shade(s), s);
+#elif defined(SHOW_TINT)
+    return glassTint(s);
+#elif defined(GLASS_SHADOW)
+    return glassShadow(s);
 #elif defined(SHOW_BACKFACES)
     return headlit(gl_FrontFacing ? NEUTRAL_GREY : seenFromBehind() ? vec3(0.1, 0.25, 0.8) : vec3(1.0, 0.0, 0.0), s);
 #elif defined(SHOW_CHARTS) && defined(BAKED)
@@ -102,7 +119,6 @@ vec4 colorOf(Surface s) {
 
 void main() {
     vec4 color = baseColor();
-#ifndef DEPTH_ONLY
     Surface s = plainSurface(AT_CENTROID(vPosition.xyz), unit(AT_CENTROID(vNormal)));
     s.lightmapUv = AT_CENTROID(vLightmapUv);
     s.lightmapFootprint = footprintOf(vCenterLightmapUv);
@@ -114,11 +130,22 @@ void main() {
     if (seenFromBehind()) {
         s.vertexNormal = -s.vertexNormal;
         s.normal = -s.normal;
-        s.bakedShare = 0.0;
+        s.bakedShare = s.transmission;
     }
+#ifndef DEPTH_ONLY
     fragColor = colorOf(s);
 #endif
+
+    // Discarding comes last, since reading a texture needs the neighbouring pixels alive.
 #ifdef MASKED
-    if (color.a < uAlphaCutoff) discard;  // Last, since reading a texture needs the neighbouring pixels alive.
+    if (color.a < uAlphaCutoff) discard;
+#endif
+#ifdef CUT
+    if (step(0.0, vec4(s.position, 1.0) * uCuts) != uCutSides) discard;
+#endif
+#if defined(DEPTH_ONLY) && (defined(GLASS) || defined(BLENDED))
+    if (maxComponent(passedLight(s, 1.0)) > uLeastPassed) discard;
+#elif defined(SHOW_METER) && defined(GLASS)
+    if (glassShare(s) > 0.5) discard;  // What is behind it is what shows.
 #endif
 }

@@ -29,6 +29,15 @@ struct Surroundings {
 };
 
 #if defined(BAKED)
+// How a bump changes the baked light. Under one lamp, that is by the `change` in its cosine, down to black. Any other
+// light starts out the same but soon levels off, since a slope that turns away from some of it faces the rest.
+float relief(float change, float focus) {
+    const float DEEPEST_IN_A_GLOW = 0.35;
+    float deepest = mix(DEEPEST_IN_A_GLOW, 1.0, focus * focus * focus);
+    change = clamp(change, -1.0, 2.0);
+    return 1.0 + change * inversesqrt(1.0 + square(change) * (1.0 / square(deepest) - 1.0));
+}
+
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
     vec3 unshaded = bakedLight(s);
     vec3 light = withMovingShadows(s, unshaded);
@@ -43,8 +52,7 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
     float bakedCosine = dot(s.vertexNormal, toLight);
     float perCosine = 1.0 / max(bakedCosine, 0.2);  // Grazing light would magnify every error.
 #ifdef NORMAL_MAP
-    // The new cosine over the baked one. A face that turns away still sees some of a wide glow.
-    around.light *= clamp(1.0 + (dot(s.normal, toLight) - bakedCosine) * perCosine, 0.5 * (1.0 - focus), 3.0);
+    around.light *= relief((dot(s.normal, toLight) - bakedCosine) * perCosine, focus);
 #endif
     // The wider the source, the duller its highlight. Eight bits of direction cannot place a sharp one.
     Surface dulled = s;
@@ -95,7 +103,7 @@ vec3 shade(Surface s) {
 #ifdef UNLIT
     return s.albedo + s.emission;
 #else
-    vec3 toEye = unit(-s.position);
+    vec3 toEye = unit(uLookingFrom - s.position);
     Surroundings around = surroundingsOf(s, toEye);
     vec3 radiance = reflectSurroundings(s, toEye, around.light, around.mirrored) + around.highlight;
 #ifdef SUN

@@ -24,6 +24,7 @@ float filterShadow(sampler2DArrayShadow maps, vec4 center, float texel) {
 #if defined(SUN) || defined(MOVING_SHADOWS)
 uniform sampler2DArrayShadow uLevelShadows;
 uniform sampler2DArrayShadow uMovingShadows;
+uniform sampler2DArray uGlassShadows;
 
 vec3 inSunFrame(vec3 v) {
     return v * mat3(uSunRight, uSunUp, uTowardsSun);
@@ -51,9 +52,22 @@ float movingVisibility(vec3 position, vec3 normal) {
 #endif
 }
 
-float sunVisibility(vec3 position, vec3 normal) {
+// What the level's glass and blended surfaces pass. Alpha is the depth of the first of them.
+vec3 glassVisibility(vec3 position, vec3 normal) {
+#ifdef GLASS_SHADOWS
+    const float DEPTH_ROUNDING = 1.0 / 255.0;
+    vec4 place = placeInMaps(uGlassMaps, SUN_MAP_TEXELS.y, position, normal);
+    vec4 glass = textureLod(uGlassShadows, place.xyz, 0.0);
+    return place.w > glass.a + DEPTH_ROUNDING ? glass.rgb : vec3(1.0);
+#else
+    return vec3(1.0);
+#endif
+}
+
+vec3 sunVisibility(vec3 position, vec3 normal) {
     vec4 place = placeInMaps(uLevelMaps, SUN_MAP_TEXELS.x, position, normal);
-    return filterShadow(uLevelShadows, place, SUN_MAP_TEXELS.x) * movingVisibility(position, normal);
+    return filterShadow(uLevelShadows, place, SUN_MAP_TEXELS.x) * movingVisibility(position, normal) *
+           glassVisibility(position, normal);
 }
 #endif
 

@@ -14,8 +14,9 @@ struct Surface {
     float reflectivity;
     float metallic;
     float roughness;
+    float transmission;
     float sunShare;    // What shadows that are not in the maps leave.
-    float bakedShare;  // 0 on a back that has no chart: the bake found that no light reaches it.
+    float bakedShare;  // A back with no chart gets only what passes through: the bake found it closed off.
 };
 
 // What one light sends to a point, with its shadows.
@@ -27,5 +28,5 @@ struct Beam {
 // White and matte.
 Surface plainSurface(vec3 position, vec3 normal) {
     return Surface(position, normal, normal, vec2(0.0), 0.0, vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0,
-                   1.0, 1.0, 1.0);
+                   1.0, 0.0, 1.0, 1.0);
 }
