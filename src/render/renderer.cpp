@@ -60,9 +60,12 @@ public:
     Implementation(GlLoader loader, const World& world, const RenderOptions& options)
         : device_(loader), context_(makeContext(device_, shaders_, world, options)), worldSerial_(world.serial()) {
         passes_.add(std::make_unique<render::MeshPass>(context_));
+        auto sunken = world.scene().water ? std::make_unique<render::SunkenObjects>(*world.scene().water) : nullptr;
+        auto water = sunken ? std::make_unique<render::WaterPass>(context_, *sunken) : nullptr;
+        if (sunken) passes_.add(std::move(sunken));
         if (world.scene().terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
         if (!world.scene().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
-        if (world.scene().water) passes_.add(std::make_unique<render::WaterPass>(context_));
+        if (water) passes_.add(std::move(water));
         passes_.add(std::make_unique<render::ProbePass>(context_));
         passes_.add(std::make_unique<render::SkyPass>(context_));
         passes_.add(std::make_unique<render::ParticlePass>(context_));

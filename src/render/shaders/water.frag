@@ -8,6 +8,7 @@ const float CLARITY = WATER_SCALES.z;
 const float RIPPLES = WATER_SCALES.w;
 uniform sampler2D uVariation;
 uniform sampler2D uSeabed;  // See seabed.hpp.
+uniform sampler2D uObjectDepth;
 uniform sampler2D uReflection;
 uniform mat4 uReflectionFromDirection;
 
@@ -35,9 +36,26 @@ vec2 seabedAt(vec2 xz) {
 #endif
 }
 
-// How much of the bed is hidden. The terrain's edge always is, so that it does not show as a step in the sea.
-float murkOf(float depth, vec3 toEye) {
-    float murk = 1.0 - exp(-depth * (1.5 - 0.5 * abs(toEye.y)) / CLARITY);
+// How deep the object that shows through a point of the surface lies.
+float depthOfObject(vec3 position) {
+#ifdef SUNKEN_OBJECTS
+    float stored = texelFetch(uObjectDepth, ivec2(gl_FragCoord.xy), 0).r;
+    float slope = (uClipFromRelative * vec4(uForward, 0.0)).z;  // Clip z is a linear function of depth.
+    float beyond = uClipFromRelative[3].z / (2.0 * stored - 1.0 - slope) / depthOf(position) - 1.0;
+    // With MSAA, the one sample that was copied may show something in front.
+    if (stored < 1.0 && beyond > 0.0) return beyond * abs(position.y);
+#endif
+    return OPEN_SEA;
+}
+
+// How much of what lies at a depth is hidden.
+float murkAt(float depth, vec3 toEye) {
+    return 1.0 - exp(-depth * (1.5 - 0.5 * abs(toEye.y)) / CLARITY);
+}
+
+// The terrain's edge is always hidden, so that it does not show as a step in the sea.
+float murkOfBed(float depth, vec3 toEye) {
+    float murk = murkAt(depth, toEye);
 #ifdef SEABED
     vec2 onBed = vWorld.xz - toEye.xz * (min(depth, 4.0 * CLARITY) / max(toEye.y, 0.1));
     murk = mix(1.0, murk, saturate(gapToEdge(onBed) / (0.05 * HALF_SIZE.x)));
@@ -55,7 +73,7 @@ vec3 reflectionIn(vec3 normal, vec3 toEye) {
 
 vec4 waterColor(Surface s, float depth, vec2 slope) {
     vec3 toEye = unit(-s.position);
-    float murk = murkOf(depth, toEye);
+    float murk = min(murkOfBed(depth, toEye), murkAt(depthOfObject(s.position), toEye));
     // Red is absorbed first, so light that comes back from a shallow bed is turquoise.
     vec3 color = WATER_COLOR.rgb * mix(vec3(5.0, 7.0, 4.0), vec3(1.0), murk * murk);
     s.vertexNormal = vec3(0.0, 1.0, 0.0);  // Light enters the water whatever its slope.

@@ -31,8 +31,16 @@ std::vector<glm::vec2> waterGridPoints() {
 
 }  // namespace
 
-WaterPass::WaterPass(const Context& context)
-    : context_(context), water_(*context.world.scene().water), variation_(variationMap()) {
+void SunkenObjects::drawOpaque(const Frame& frame) {
+    depth_ = nullptr;
+    if (frame.mode != Mode::Final || frame.target == nullptr) return;
+    const std::optional<Box> objects = frame.passes.casterBounds();
+    if (objects && objects->center.y - objects->halfSize.y < water_.level + swingOf(water_))
+        depth_ = &frame.target->copyDepth();
+}
+
+WaterPass::WaterPass(const Context& context, const SunkenObjects& sunken)
+    : context_(context), water_(*context.world.scene().water), sunken_(sunken), variation_(variationMap()) {
     if (const std::optional<Terrain>& terrain = context.world.scene().terrain) seabed_ = seabedOf(*terrain, water_);
     gridPoints_.write(waterGridPoints());
     const std::vector<std::uint32_t> indices = gridTriangles(kWaterCells);
@@ -90,9 +98,9 @@ void WaterPass::drawReflection(const Frame& frame) {
 }
 
 const gpu::Program& WaterPass::programFor(const Frame& frame) {
-    if (lightFeatureRevision_ != frame.lighting.featureRevision()) programs_ = {};
+    if (lightFeatureRevision_ != frame.lighting.featureRevision()) programs_.clear();
     lightFeatureRevision_ = frame.lighting.featureRevision();
-    const gpu::Program*& program = programs_[static_cast<int>(frame.mode)];
+    const gpu::Program*& program = programs_[{frame.mode, sunken_.depth() != nullptr}];
     if (program == nullptr) program = &context_.shaders.program("water.vert", "water.frag", featuresOf(frame));
     return *program;
 }
@@ -103,6 +111,7 @@ Features WaterPass::featuresOf(const Frame& frame) const {
         waves.emplace_back(wave.direction * (2 * kPi / wave.wavelength), wave.amplitude, 0);
     Features features = featuresFor(frame.mode, context_);
     features.add("PBR")
+        .add("SUNKEN_OBJECTS", sunken_.depth() != nullptr)
         .add("NO_SUN_MAPS", context_.world.scene().instances.empty())
         .define("WAVE_COUNT", std::to_string(waves.size()))
         .constant("WAVES", waves)
@@ -150,13 +159,15 @@ void WaterPass::drawOpaque(const Frame& frame) {
     program.set("uEye", glm::vec3(eye));
     program.set("uVariation", variation_, tiledSampling(context_));
     program.set("uSeabed", depths_, {.mips = false});
+    if (sunken_.depth() != nullptr) program.set("uObjectDepth", *sunken_.depth(), {.nearest = true, .mips = false});
     if (reflection_) program.set("uReflection", reflection_->color(), {.mips = false});
     program.set("uReflectionFromDirection", reflectionFromDirection_);
     if (isLit(frame.mode)) {
         frame.lighting.bindTextures(program);
         frame.lighting.lampsFor(-1).bind(program, {.center = eye, .halfSize = glm::vec3(std::abs(height))});
     }
-    context_.device.setState({.cull = gpu::Cull::None, .blend = frame.mode == Mode::Final});
+    context_.device.setState(
+        {.cull = gpu::Cull::None, .blend = frame.mode == Mode::Final ? gpu::Blend::Over : gpu::Blend::None});
     context_.device.draw(grid_, {0, gridIndices_});
     frame.triangles += gridIndices_ / 3;
 }

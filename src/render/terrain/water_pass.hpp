@@ -1,9 +1,26 @@
 #pragma once
 
+#include <map>
+
 #include "gpu/target.hpp"
 #include "render/frame.hpp"
 
 namespace sconce::render {
+
+/// Comes between the objects and the terrain. If any object reaches below the water, it copies their depth for it.
+class SunkenObjects : public Pass {
+public:
+    explicit SunkenObjects(const Water& water) : water_(water) {}
+
+    void drawOpaque(const Frame& frame) override;
+
+    /// Null if the drawing in progress has none.
+    const gpu::Texture* depth() const { return depth_; }
+
+private:
+    const Water& water_;
+    const gpu::Texture* depth_ = nullptr;
+};
 
 /// Draws the scene's water, over the opaque surfaces and before the sky. Its grid is laid out in the picture and cast
 /// onto the water, so it reaches the horizon with even detail: Johanson, "Real-time Water Rendering", 2004.
@@ -11,7 +28,7 @@ namespace sconce::render {
 /// distance.
 class WaterPass : public Pass {
 public:
-    explicit WaterPass(const Context& context);
+    WaterPass(const Context& context, const SunkenObjects& sunken);
 
     bool hasUnbakedSurfaces() const override { return true; }
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
@@ -28,6 +45,7 @@ private:
 
     const Context& context_;
     const Water& water_;
+    const SunkenObjects& sunken_;
     std::optional<Terrain> seabed_;
     gpu::Texture depths_;
     glm::vec3 depthsSunDirection_{0};
@@ -37,7 +55,7 @@ private:
     gpu::Buffer gridPoints_{gpu::BufferUse::Vertices};
     gpu::VertexArray grid_;
     std::size_t gridIndices_ = 0;
-    std::array<const gpu::Program*, kModeCount> programs_{};
+    std::map<std::pair<Mode, bool>, const gpu::Program*> programs_;  ///< With sunken objects or without.
     std::uint64_t lightFeatureRevision_ = 0;
 };
 
