@@ -80,9 +80,11 @@ void reportTexels(const Geometry& geometry, const Atlas& atlas, const TexelSet& 
 void reportLamps(const Tracer& tracer, const Atlas& atlas, Job& job) {
     constexpr int kRays = 64;
     const Geometry& geometry = tracer.geometry();
+    const BulbFinder bulbs(geometry);
     for (std::size_t i = 0; i < geometry.scene->lights.size(); ++i) {
         const Light& light = geometry.scene->lights[i];
-        bool shutIn = light.type != LightType::Directional && light.mode != LightMode::Dynamic;
+        bool shutIn =
+            light.type != LightType::Directional && light.mode != LightMode::Dynamic && !bulbs.bulbOf(light).closed;
         for (int ray = 0; ray < kRays && shutIn; ++ray) {
             const glm::vec3 direction = sampleSphere(latticePoint(ray, kRays, glm::vec2(0.01f)));
             const Hit hit = tracer.intersect({light.position - geometry.origin + direction * light.radius, direction});

@@ -1,91 +1,136 @@
 #include "bake/layers/doorway.hpp"
 
+#include <algorithm>
 #include <map>
+
+#include "bake/trace/distribution.hpp"
+#include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
 namespace {
 
-constexpr float kLinksPerSteradian = 48;
-constexpr float kFewestLinks = 3;
-constexpr float kMostLinks = 48;
+constexpr int kSensorsPerSide = 48;
+constexpr int kViewerRays = 2 * (kLeafGone + 1);  // Half to the doorway, and the rest to each pose in turn.
+
+SurfacePoint movedBy(const glm::mat4& motion, const SurfacePoint& point) {
+    return {motion * glm::vec4(point.position, 1), glm::mat3(motion) * point.normal,
+            glm::mat3(motion) * point.faceNormal};
+}
 
 }  // namespace
 
-Doorway::Doorway(const Transport& transport, int door, const Bounds& leaf)
-    : transport_(transport), door_(door), leaf_(leaf), open_(transport.tracer.withOpen({door})) {
-    linkPatches();
+Doorway::Doorway(const Transport& transport, const PatchRooms& rooms, int door, std::vector<Index> leaf)
+    : geometry_(&transport.geometry()), door_(door), leaf_(std::move(leaf)) {
+    senseSides(transport, measureLeaf(transport));
+    for (Pose pose = 0; pose < kLeafGone; ++pose) senseLeaf(transport, pose);
+    findViewers(transport, rooms);
 }
 
-Cone Doorway::coneFrom(const SurfacePoint& point) const {
-    const glm::vec3 toMiddle = leaf_.center() - point.position;
-    const float sineSquared = lengthSquared(leaf_.size()) / 4 / lengthSquared(toMiddle);
-    if (sineSquared < 1) return {glm::normalize(toMiddle), std::sqrt(1 - std::max(sineSquared, 1e-5f))};
-    return point.normal == glm::vec3(0) ? Cone::sphere() : Cone::hemisphere(point.normal);
+DoorState Doorway::stateAt(Pose pose) const {
+    if (pose == kLeafGone) return {door_};
+    return {door_, static_cast<float>(pose + 1) / DoorCurve::kSteps};
 }
 
-std::optional<float> Doorway::crossing(const Ray& ray, float slack) const {
-    const glm::vec3 margin(slack + 1e-3f * maxComponent(leaf_.size()));
-    const glm::vec3 toMin = (leaf_.min - margin - ray.origin) / ray.direction;
-    const glm::vec3 toMax = (leaf_.max + margin - ray.origin) / ray.direction;
-    const float entry = std::max(maxComponent(glm::min(toMin, toMax)), 0.0f);
-    const float exit = std::min(-maxComponent(-glm::max(toMin, toMax)), ray.length);
-    return entry <= exit ? std::optional((entry + exit) / 2) : std::nullopt;
+// Finds its boxes and its plane, which is that of its largest face. Returns its faces.
+std::vector<Index> Doorway::measureLeaf(const Transport& transport) {
+    std::vector<Index> charts;
+    for (const Index patch : leaf_) charts.push_back(transport.set.patches[patch].chart);
+    std::ranges::sort(charts);
+    charts.erase(std::unique(charts.begin(), charts.end()), charts.end());
+    std::vector<Index> faces;
+    for (const Index chart : charts) std::ranges::copy(transport.atlas.charts[chart].faces, std::back_inserter(faces));
+
+    float largest = 0;
+    float area = 0;
+    for (const Index index : faces) {
+        const Face& face = geometry_->faces[index];
+        if (geometry_->area(face) > largest) normal_ = geometry_->normal(face);
+        largest = std::max(largest, geometry_->area(face));
+        area += geometry_->area(face);
+        center_ += geometry_->centroid(face) * geometry_->area(face);
+    }
+    center_ /= area;
+    for (Pose pose = 0; pose <= kLeafGone; ++pose) {
+        const glm::mat4 motion = leafMotion(*geometry_, door_, stateAt(pose).openness.value_or(0));
+        for (const Index face : faces) {
+            for (int k = 0; k < 3; ++k)
+                bounds_[pose].add(motion * glm::vec4(geometry_->corner(geometry_->faces[face], k), 1));
+        }
+    }
+    return faces;
 }
 
-void Doorway::look(const SurfacePoint& point, int count, const glm::vec2& shift, const SourceFinder* sources,
-                   std::vector<Glimpse>& glimpses) const {
-    const Geometry& geometry = transport_.geometry();
-    const auto doorAt = [&](const Hit& hit) { return hit ? geometry.doorOf(geometry.faces[hit.face]) : -1; };
-    const Cone cone = coneFrom(point);
-    for (int i = 0; i < count; ++i) {
-        const Ray ray{point.position, cone.sample(latticePoint(i, count, shift))};
-        const float cosine = point.normal == glm::vec3(0) ? 1 : glm::dot(point.normal, ray.direction);
-        if (cosine <= 0 || glm::dot(point.faceNormal, ray.direction) < 0 || !crossing(ray, 0)) continue;
-        const Hit leaf = transport_.tracer.intersect(ray);
-        if (doorAt(leaf) != door_) continue;
-
-        const auto sightOf = [&](const Hit& hit) {
-            return Sight{transport_.patchOf(hit), emittedAlong(geometry, ray, hit)};
-        };
-        const Hit beyond = open_.intersect(ray);
-        Glimpse& glimpse = glimpses.emplace_back();
-        glimpse = {.direction = ray.direction,
-                   .weight = cosine * cone.solidAngle() / (kPi * static_cast<float>(count)),
-                   .leaf = sightOf(leaf),
-                   .beyond = sightOf(beyond),
-                   .nextDoor = doorAt(beyond)};
-        if (sources != nullptr) glimpse.beyond.emitted = sources->emittedShare(cone, ray, beyond);
-        if (glimpse.nextDoor >= 0) glimpse.further = sightOf(open_.withOpen({door_, glimpse.nextDoor}).intersect(ray));
+// A leaf may be one sheet with no back, so each side is found by rays that come at it from there.
+void Doorway::senseSides(const Transport& transport, std::span<const Index> faces) {
+    Distribution areas;
+    for (const Index face : faces)
+        areas.add(std::abs(glm::dot(geometry_->areaVector(geometry_->faces[face]), normal_)));
+    const auto isLeaf = [&](const Face& face) { return geometry_->doorOf(face) == door_; };
+    const float reach = glm::length(bounds_[kLeafGone].size());
+    for (int side = 0; side < 2; ++side) {
+        const glm::vec3 outwards = side == 0 ? normal_ : -normal_;
+        std::vector<SurfacePoint> points;
+        for (int i = 0; i < kSensorsPerSide; ++i) {
+            const glm::vec2 u = latticePoint(i, kSensorsPerSide, {0.5f / kSensorsPerSide, 0.3f});
+            const auto [item, remainder] = areas.pick(u.x);
+            const Face& face = geometry_->faces[faces[item]];
+            const glm::vec3 within = interpolate(geometry_->vertices.positions, face, sampleTriangle({remainder, u.y}));
+            const Hit outer = transport.tracer.findFront(segment(within + outwards * reach, within), isLeaf);
+            const float height = (outer ? (1 - outer.distance) * reach : 0) + 4 * rayOffset(*geometry_, face);
+            points.push_back({within + outwards * height, outwards, outwards});
+        }
+        sideSensors_[side] =
+            placeSensors(transport, transport.tracer, points, hash(transport.options.seed, door_, side));
     }
 }
 
-void Doorway::linkPatches() {
-    const std::vector<Patch>& patches = transport_.set.patches;
-    std::vector<std::vector<Glimpse>> ofPatch(patches.size());
-    parallelFor(patches.size(), [&](std::size_t i) {
-        const SurfacePoint& center = patches[i].center;
-        const float count = std::clamp(coneFrom(center).solidAngle() * kLinksPerSteradian, kFewestLinks, kMostLinks);
-        look(center, static_cast<int>(count), randomPair(hash(transport_.options.seed, door_, i)), nullptr, ofPatch[i]);
+void Doorway::senseLeaf(const Transport& transport, Pose pose) {
+    const glm::mat4 motion = leafMotion(*geometry_, door_, *stateAt(pose).openness);
+    std::vector<SurfacePoint> points;
+    for (const Index patch : leaf_) points.push_back(movedBy(motion, transport.set.patches[patch].center));
+    leafSensors_[pose] =
+        placeSensors(transport, transport.tracer.with({door_}), points, hash(transport.options.seed, door_, 2 + pose));
+}
+
+void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
+    std::vector<Index> seen = leaf_;
+    for (const std::vector<Sensor>& sensors : sideSensors_) {
+        for (const Sensor& sensor : sensors)
+            sensor.links.forEach([&](Index patch, const glm::vec3& /*tint*/) { seen.push_back(patch); });
+    }
+    const std::vector<Index> near = rooms.around(seen);
+    const Tracer tracer = transport.tracer.with({door_});
+    std::vector<std::uint8_t> sees(near.size());
+    parallelFor(near.size(), [&](std::size_t index) {
+        const SurfacePoint& from = transport.set.patches[near[index]].center;
+        for (int i = 0; i < kViewerRays && sees[index] == 0; ++i) {
+            const Bounds& box = bounds_[i % 2 == 0 ? kLeafGone : i / 2];
+            const glm::vec3 within(randomPair(hash(index, i)), unitFloat(hash(index, i, 2)));
+            Ray ray = segment(from.position, box.min + box.size() * within);
+            ray.length = std::min(clip(ray, box).first, 1.0f);
+            sees[index] = glm::dot(ray.direction, from.faceNormal) > 0 && !tracer.occluded(ray) ? 1 : 0;
+        }
     });
-    for (Index i = 0; i < patches.size(); ++i) {
-        firstGlimpses_.push_back(static_cast<Index>(glimpses_.size()));
-        glimpses_.insert(glimpses_.end(), ofPatch[i].begin(), ofPatch[i].end());
-        if (!ofPatch[i].empty()) viewers_.push_back(i);
-    }
-    firstGlimpses_.push_back(static_cast<Index>(glimpses_.size()));
+    // So few rays miss a sliver of the door, which a neighbour then finds.
+    std::vector<bool> isViewer(transport.set.patches.size());
+    for (std::size_t i = 0; i < near.size(); ++i) isViewer[near[i]] = sees[i] != 0;
+    std::ranges::copy_if(near, std::back_inserter(viewers_), [&](Index patch) {
+        return !std::ranges::binary_search(leaf_, patch) &&
+               std::ranges::any_of(transport.neighbors[patch], [&](Index other) { return isViewer[other]; });
+    });
 }
 
-std::vector<Doorway> findDoorways(const Transport& transport, Job& job) {
+std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Job& job) {
     const Geometry& geometry = transport.geometry();
-    std::map<int, Bounds> leaves;
-    for (const Face& face : geometry.faces) {
-        for (int k = 0; k < 3 && geometry.doorOf(face) >= 0; ++k)
-            leaves[geometry.doorOf(face)].add(geometry.corner(face, k));
+    std::map<int, std::vector<Index>> leaves;
+    for (Index patch = 0; patch < transport.set.patches.size(); ++patch) {
+        const Face& face = geometry.faces[transport.atlas.charts[transport.set.patches[patch].chart].faces[0]];
+        if (geometry.doorOf(face) >= 0) leaves[geometry.doorOf(face)].push_back(patch);
     }
     std::vector<Doorway> doorways;
-    for (const auto& [door, leaf] : leaves) {
+    for (auto& [door, leaf] : leaves) {
         job.checkCancelled();
-        doorways.emplace_back(transport, door, leaf);
+        doorways.emplace_back(transport, rooms, door, std::move(leaf));
     }
     return doorways;
 }

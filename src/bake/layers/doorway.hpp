@@ -1,67 +1,55 @@
 #pragma once
 
-#include "bake/lightmap/transport.hpp"
-#include "bake/trace/source_finder.hpp"
+#include "bake/layers/rooms.hpp"
+#include "bake/layers/sensor.hpp"
 
 namespace sconce::baking {
 
-/// What a ray meets.
-struct Sight {
-    Index patch = kNone;
-    glm::vec3 emitted{0};
-};
+/// Where a leaf stands, as an index into `DoorCurve::weights`: so many quarters open, less one; or gone.
+using Pose = int;
+inline constexpr Pose kLeafGone = DoorCurve::kSteps;
 
-/// A ray that meets a shut door, and what it meets instead once that is open.
-struct Glimpse {
-    glm::vec3 direction{0};
-    float weight = 0;  ///< Its solid angle over pi, times the cosine if it left a surface.
-    Sight leaf;
-    Sight beyond;
-    int nextDoor = -1;  ///< If `beyond` is another door; then `further` is what that one hides.
-    Sight further;
-
-    /// The radiance that opening the door adds, where each patch reflects this much.
-    glm::vec3 gain(std::span<const glm::vec3> reflected) const {
-        return valueAt(reflected, beyond.patch) - valueAt(reflected, leaf.patch);
-    }
-};
-
-/// The opening that one door fills. It is sampled like a lamp, so a room that it alone lights has little noise.
+/// One door, as the layers need it: where its leaf goes, and what sees it there.
 class Doorway {
 public:
-    Doorway(const Transport& transport, int door, const Bounds& leaf);
+    Doorway(const Transport& transport, const PatchRooms& rooms, int door, std::vector<Index> leaf);
 
     int door() const { return door_; }
+    DoorState stateAt(Pose pose) const;
+    bool holds(const Hit& hit) const { return hit && geometry_->doorOf(geometry_->faces[hit.face]) == door_; }
 
-    /// The directions that hold the leaf. A point with no normal looks all ways.
-    Cone coneFrom(const SurfacePoint& point) const;
+    /// The leaf's box in each pose. For `kLeafGone` that is where it was, when shut.
+    const Bounds& boundsAt(Pose pose) const { return bounds_[pose]; }
 
-    /// How far along a ray the middle of the door lies, if the ray passes within `slack` of the leaf.
-    std::optional<float> crossing(const Ray& ray, float slack) const;
+    /// The leaf's patches, in rising order.
+    std::span<const Index> leaf() const { return leaf_; }
+    /// One for each of those, where the pose puts it.
+    std::span<const Sensor> leafSensors(Pose pose) const { return leafSensors_[pose]; }
 
-    /// Casts `count` rays over `coneFrom`, and appends those that meet the leaf. `sources` may share their light.
-    void look(const SurfacePoint& point, int count, const glm::vec2& shift, const SourceFinder* sources,
-              std::vector<Glimpse>& glimpses) const;
+    /// Spread over one side of the shut leaf, which is 0 or 1.
+    std::span<const Sensor> sideSensors(int side) const { return sideSensors_[side]; }
+    int sideOf(const glm::vec3& point) const { return glm::dot(point - center_, normal_) > 0 ? 0 : 1; }
 
-    /// A few for each patch that sees the door, for bouncing light through it.
-    std::span<const Glimpse> glimpsesOf(Index patch) const {
-        return std::span(glimpses_).subspan(firstGlimpses_[patch], firstGlimpses_[patch + 1] - firstGlimpses_[patch]);
-    }
-    /// The patches that have any.
+    /// The patches that see the leaf in any pose, in rising order. Its own are left out.
     std::span<const Index> viewers() const { return viewers_; }
 
 private:
-    void linkPatches();
+    std::vector<Index> measureLeaf(const Transport& transport);
+    void senseSides(const Transport& transport, std::span<const Index> faces);
+    void senseLeaf(const Transport& transport, Pose pose);
+    void findViewers(const Transport& transport, const PatchRooms& rooms);
 
-    const Transport& transport_;
+    const Geometry* geometry_;
     int door_;
-    Bounds leaf_;
-    Tracer open_;
-    std::vector<Glimpse> glimpses_;
-    std::vector<Index> firstGlimpses_;
+    std::vector<Index> leaf_;
+    std::array<Bounds, kLeafGone + 1> bounds_;
+    glm::vec3 center_{0};
+    glm::vec3 normal_{0, 1, 0};
+    std::array<std::vector<Sensor>, kLeafGone + 1> leafSensors_;
+    std::array<std::vector<Sensor>, 2> sideSensors_;
     std::vector<Index> viewers_;
 };
 
-std::vector<Doorway> findDoorways(const Transport& transport, Job& job);
+std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Job& job);
 
 }  // namespace sconce::baking

@@ -5,44 +5,62 @@
 
 namespace sconce::baking {
 
-/// One term of the level's light: that of one source with every door shut, or what one more open door adds to another
-/// term. With T the transport and R what is reflected, a door's is (T_open - T_shut) R_parent + T_open R_own.
-struct Layer {
-    const Switch* source = nullptr;  ///< None for the light that cannot be switched.
+/// Where a layer's light starts: at a switch, at all that cannot be switched, or at a relay.
+struct Source {
+    int light = -1;  ///< As in `LightLayer`.
+    int relay = -1;
     std::span<const Lamp> lamps;
+    float storedScale = 1;  ///< Takes its light as it is solved to the light for a weight of 1.
+    float floor = 0;        ///< The brightness below which its light is lost even in the dark.
+
+    bool hasSkyAndEmitters() const { return light < 0 && relay < 0; }
+};
+
+/// A ray from a patch or a probe that meets something else once a door has moved.
+struct DoorRay {
+    glm::vec3 direction{0};
+    float weight = 0;       ///< Its solid angle over pi, times the cosine if it left a surface.
+    glm::vec3 admitted{0};  ///< The radiance that it gains from the layers before this one.
+    Link before;
+    Link after;
+
+    /// The radiance that it gains where each patch reflects this much.
+    glm::vec3 gain(std::span<const glm::vec3> reflected) const {
+        return after.radianceIn(reflected) - before.radianceIn(reflected);
+    }
+};
+
+/// One term of the level's light: that of one source with every door shut, or what one more door adds to another
+/// term. With T the transport and R what is reflected, a door's is (T_moved - T_shut) R_parent + T_moved R_own.
+struct Layer {
+    const Source* source = nullptr;
     const Layer* parent = nullptr;
     const Doorway* doorway = nullptr;
+    Pose pose = kLeafGone;
 
-    // For each patch. A door's may be negative, where its leaf no longer reflects.
-    std::vector<glm::vec3> direct;
+    /// The patches that it may light, in rising order. The tables are for all patches, and are black elsewhere.
+    std::vector<Index> reach;
+    // A door's light is negative where its leaf no longer reflects, or casts a new shadow.
+    std::vector<glm::vec3> beams;       ///< Straight from the lamps.
+    std::vector<glm::vec3> glow;        ///< The rest of what comes straight through its door.
     std::vector<glm::vec3> bounced;     ///< All but the last bounce.
     std::vector<glm::vec3> lastBounce;  ///< What that will add. Empty where the bounces before it have settled.
+    /// After the level's patches come those of its leaf, if that is posed. The shut leaf's are black.
     std::vector<glm::vec3> reflected;
-    /// The brightness below which its source's light is lost even in the dark.
-    float faintest = 0;
 
-    float brightnessAt(Index patch) const {
-        return brightness(
-            glm::abs(direct[patch] + bounced[patch] + (lastBounce.empty() ? glm::vec3(0) : lastBounce[patch])));
+    std::vector<std::vector<DoorRay>> doorRays;  ///< For each of the doorway's viewers.
+    std::vector<glm::vec3> onLeaf;               ///< What the layers before it give each patch of its posed leaf.
+
+    glm::vec3 lightAt(Index patch) const {
+        return beams[patch] + glow[patch] + bounced[patch] + (lastBounce.empty() ? glm::vec3(0) : lastBounce[patch]);
     }
+    float brightnessAt(Index patch) const { return brightness(glm::abs(lightAt(patch))); }
 
-    /// The brightness below which it would not be seen beside other light.
-    float leastShown(float otherLight) const { return 0.015f * otherLight + faintest; }
-
-    /// A switchable light's layers are stored for an intensity of 1.
-    float storedScale() const { return source != nullptr ? 1 / source->strength : 1; }
-
-    /// In the order that its light passes them.
-    std::vector<int> doors() const;
-
-    /// Whether the sky and the emitters shine straight into it.
-    bool hasSources() const { return source == nullptr && parent != nullptr && parent->parent == nullptr; }
-
-    /// Whether a ray to a lamp may pass its doors in the right order.
-    bool mayPass(const Ray& ray, float slack) const;
-
-    /// The radiance of the terms before it that opening its door adds along a ray.
-    glm::vec3 admitted(const Glimpse& glimpse) const;
+    /// Frees all but what the layers after it read.
+    void keepOnlyReflected() {
+        *this = {
+            .source = source, .parent = parent, .doorway = doorway, .pose = pose, .reflected = std::move(reflected)};
+    }
 };
 
 }  // namespace sconce::baking

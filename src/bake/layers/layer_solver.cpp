@@ -1,104 +1,143 @@
 #include "bake/layers/layer_solver.hpp"
 
-#include "scene/weld.hpp"
+#include <algorithm>
+
+#include "bake/layers/door_chain.hpp"
 
 namespace sconce::baking {
+namespace {
 
-LayerSolver::LayerSolver(const Transport& transport) : transport_(transport), rooms_(transport.set.patches.size()) {
-    IndexSets sets(rooms_.size());
-    for (Index patch = 0; patch < rooms_.size(); ++patch) {
-        for (const Index seen : transport.solver->patchesSeenBy(patch)) sets.join(patch, seen);
+constexpr int kBeamSites = 3;  // Of each patch.
+constexpr float kDoorRaysPerSteradian = 48;
+constexpr float kFewestDoorRays = 4;
+constexpr float kMostDoorRays = 48;
+
+glm::vec3 estimateBeams(const Transport& transport, const DoorChain& chain, const Patch& patch) {
+    glm::vec3 light(0);
+    for (int i = 0; i < kBeamSites; ++i) {
+        const Texel& texel = transport.set.texels[patch.first + (2 * i + 1) * patch.count / (2 * kBeamSites)];
+        light += chain.beamsAt(surfaceAt(transport.geometry(), texel.sites[0].point()),
+                               DiscPoint(randomPair(texel.address)).position());
     }
-    for (Index patch = 0; patch < rooms_.size(); ++patch) rooms_[patch] = sets.find(patch);
+    return light / float{kBeamSites};
 }
 
-glm::vec3 LayerSolver::estimateLamps(const Layer& layer, const Tracer& shadows, const Patch& patch) const {
-    constexpr int kRays = 3;
+// Appends the rays that it cast.
+glm::vec3 estimateGlow(const DoorChain& chain, const SurfacePoint& point, std::uint32_t seed,
+                       std::vector<DoorRay>& rays) {
+    const auto count = static_cast<int>(
+        std::clamp(chain.solidAngleFrom(point) * kDoorRaysPerSteradian, kFewestDoorRays, kMostDoorRays));
     glm::vec3 light(0);
-    for (const Lamp& lamp : layer.lamps) {
-        if (!layer.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), kPatchSide * patch.texelSize)) continue;
-        for (int i = 0; i < kRays; ++i) {
-            const Texel& texel = transport_.set.texels[patch.first + (2 * i + 1) * patch.count / (2 * kRays)];
-            const SurfacePoint site = surfaceAt(transport_.geometry(), texel.sites[0].point());
-            const Ray ray = lamp.rayFrom(site.position, DiscPoint(randomPair(texel.address)).position());
-            const glm::vec3 unshadowed = lamp.strengthAt(site.position) * glm::dot(site.normal, ray.direction);
-            if (maxComponent(unshadowed) > 0 && !shadows.occluded(ray)) light += unshadowed / float{kRays};
-        }
-    }
+    const auto addAimed = [&](const glm::vec3& found, const Ray& ray) {
+        light += found * std::max(glm::dot(point.normal, ray.direction), 0.0f);
+    };
+    chain.look(point, count, randomPair(seed), chain.sourcesFor({&point, 1}, count, seed), addAimed, rays);
+    for (const DoorRay& ray : rays) light += ray.admitted * ray.weight;
     return light;
 }
 
-void LayerSolver::estimateDirect(Layer& layer) const {
-    const std::vector<Patch>& patches = transport_.set.patches;
-    const Tracer shadows = transport_.tracer.through(layer.doors());
-    layer.direct.assign(patches.size(), glm::vec3(0));
-    if (layer.doorway == nullptr) {
-        parallelFor(patches.size(),
-                    [&](std::size_t i) { layer.direct[i] = estimateLamps(layer, shadows, patches[i]); });
-        return;
-    }
-    const std::span<const Index> viewers = layer.doorway->viewers();
-    parallelFor(viewers.size(), [&](std::size_t i) {
-        glm::vec3& light = layer.direct[viewers[i]];
-        light = estimateLamps(layer, shadows, patches[viewers[i]]);
-        for (const Glimpse& glimpse : layer.doorway->glimpsesOf(viewers[i]))
-            light += layer.admitted(glimpse) * glimpse.weight;
-    });
+glm::vec3 gainOf(std::span<const DoorRay> rays, std::span<const glm::vec3> reflected) {
+    glm::vec3 light(0);
+    for (const DoorRay& ray : rays) light += ray.gain(reflected) * ray.weight;
+    return light;
 }
 
-std::vector<Index> LayerSolver::patchesReachedBy(const Layer& layer) const {
-    std::vector<bool> lit(rooms_.size());
-    for (Index patch = 0; patch < rooms_.size(); ++patch) {
-        const bool seesDoor = layer.doorway != nullptr && !layer.doorway->glimpsesOf(patch).empty();
-        if (seesDoor || layer.direct[patch] != glm::vec3(0)) lit[rooms_[patch]] = true;
+}  // namespace
+
+void LayerSolver::estimateDirect(Layer& layer) const {
+    const std::vector<Patch>& patches = transport_.set.patches;
+    const DoorChain chain(transport_, layer, transport_.tracer);
+    layer.beams = layer.glow = layer.bounced = std::vector<glm::vec3>(patches.size());
+    std::vector<Index> lit;
+    if (layer.doorway == nullptr) {
+        parallelFor(patches.size(),
+                    [&](std::size_t i) { layer.beams[i] = estimateBeams(transport_, chain, patches[i]); });
+        for (Index patch = 0; patch < patches.size(); ++patch) {
+            if (layer.beams[patch] != glm::vec3(0)) lit.push_back(patch);
+        }
+        layer.reach = rooms_.around(lit);
+        return;
     }
-    std::vector<Index> patches;
-    for (Index patch = 0; patch < rooms_.size(); ++patch) {
-        if (lit[rooms_[patch]]) patches.push_back(patch);
-    }
-    return patches;
+
+    const Doorway& doorway = *layer.doorway;
+    layer.doorRays.assign(doorway.viewers().size(), {});
+    parallelFor(doorway.viewers().size(), [&](std::size_t i) {
+        const Index patch = doorway.viewers()[i];
+        layer.beams[patch] = estimateBeams(transport_, chain, patches[patch]);
+        layer.glow[patch] = estimateGlow(chain, patches[patch].center,
+                                         hash(transport_.options.seed, doorway.door(), patch), layer.doorRays[i]);
+    });
+    std::ranges::set_difference(rooms_.around(doorway.viewers()), doorway.leaf(), std::back_inserter(layer.reach));
+    for (const Sensed& sensed :
+         sense(*layer.parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(layer.pose)))
+        layer.onLeaf.push_back(sensed.all);
 }
 
 void LayerSolver::bounce(Layer& layer) const {
-    const BounceSolver& links = *transport_.solver;
-    const std::vector<Index> patches = patchesReachedBy(layer);
+    const BounceSolver& level = *transport_.solver;
+    const std::size_t patchCount = transport_.set.patches.size();
+    const std::vector<Index>& reach = layer.reach;
     const int most = transport_.options.bounces.value_or(kMostBounces);
-    layer.bounced.assign(rooms_.size(), glm::vec3(0));
-    layer.reflected.assign(rooms_.size(), glm::vec3(0));
+    for (const Index patch : reach) layer.bounced[patch] = glm::vec3(0);
+    layer.reflected.assign(patchCount + layer.onLeaf.size(), glm::vec3(0));
     layer.lastBounce.clear();
     if (most == 0) return;
 
     const auto reflect = [&] {
-        for (const Index patch : patches)
-            layer.reflected[patch] = links.patchAlbedo(patch) * (layer.direct[patch] + layer.bounced[patch]);
+        for (std::size_t i = 0; i < layer.onLeaf.size(); ++i) {
+            const glm::vec3 gathered = layer.doorway->leafSensors(layer.pose)[i].links.gather(layer.reflected);
+            layer.reflected[patchCount + i] =
+                level.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
+        }
+        for (const Index patch : reach) layer.reflected[patch] = level.patchAlbedo(patch) * layer.lightAt(patch);
     };
-    const auto gatherAt = [&](Index patch) {
-        glm::vec3 light = links.gatherAt(patch, layer.reflected);
-        if (layer.doorway == nullptr) return light;
-        for (const Glimpse& glimpse : layer.doorway->glimpsesOf(patch))
-            light += glimpse.gain(layer.reflected) * glimpse.weight;
-        return light;
+    const auto gatherInto = [&](std::vector<glm::vec3>& light) {
+        parallelFor(reach.size(),
+                    [&](std::size_t i) { light[reach[i]] = level.linksOf(reach[i]).gather(layer.reflected); });
+        parallelFor(layer.doorRays.size(), [&](std::size_t i) {
+            light[layer.doorway->viewers()[i]] += gainOf(layer.doorRays[i], layer.reflected);
+        });
     };
-    std::vector<glm::vec3> before(patches.size());
-    std::vector<glm::vec3> after(patches.size());
+    std::vector<glm::vec3> before(reach.size());
+    std::vector<glm::vec3> after(reach.size());
     Settling settling;
     // The last bounce is the final gather's.
     for (int count = 1; count < most && !settling.settled(); ++count) {
         reflect();
-        parallelFor(patches.size(),
-                    [&](std::size_t i) { layer.bounced[patches[i]] = after[i] = gatherAt(patches[i]); });
+        gatherInto(layer.bounced);
+        std::ranges::transform(reach, after.begin(), [&](Index patch) { return layer.bounced[patch]; });
         settling.add(before, after);
         std::swap(before, after);
     }
-    layer.bounced = smoothed(transport_.set, transport_.neighbors, layer.bounced);
+    layer.bounced = smoothed(transport_.set, transport_.neighbors, layer.bounced, reach);
     reflect();
     if (settling.settled()) return;
 
     // With few bounces, the last one alone may reach a wall, which must then count as lit.
-    layer.lastBounce.resize(rooms_.size());
-    parallelFor(patches.size(), [&](std::size_t i) {
-        layer.lastBounce[patches[i]] = gatherAt(patches[i]) - layer.bounced[patches[i]];
+    layer.lastBounce.resize(patchCount);
+    gatherInto(layer.lastBounce);
+    for (const Index patch : reach) layer.lastBounce[patch] -= layer.bounced[patch];
+}
+
+std::vector<Sensed> LayerSolver::sense(const Layer& layer, const Tracer& tracer,
+                                       std::span<const Sensor> sensors) const {
+    std::vector<Sensed> light(sensors.size());
+    const DoorChain chain(transport_, layer, tracer);
+    parallelFor(sensors.size(), [&](std::size_t i) {
+        const Sensor& sensor = sensors[i];
+        const std::uint32_t seed = hash(transport_.options.seed, i);
+        const glm::vec3 beams = chain.beamsAt(sensor.point, DiscPoint(randomPair(~seed)).position());
+        glm::vec3 rest = sensor.links.gather(layer.reflected);
+        if (layer.doorway != nullptr) {
+            std::vector<DoorRay> rays;
+            rest += estimateGlow(chain, sensor.point, seed, rays);
+            rest += gainOf(rays, layer.reflected);
+        } else if (layer.source->hasSkyAndEmitters()) {
+            rest += sensor.links.unbounced;
+        }
+        light[i] = {beams, beams + rest};
     });
+    return light;
 }
 
 }  // namespace sconce::baking

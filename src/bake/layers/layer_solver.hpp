@@ -4,23 +4,29 @@
 
 namespace sconce::baking {
 
+/// The light that a layer gives one sensor.
+struct Sensed {
+    glm::vec3 beams{0};  ///< The part of `all` that comes straight from its lamps.
+    glm::vec3 all{0};
+};
+
 /// Finds a layer's light on the patches, by the links that the lightmaps were bounced with.
 class LayerSolver {
 public:
-    explicit LayerSolver(const Transport& transport);
+    LayerSolver(const Transport& transport, const PatchRooms& rooms) : transport_(transport), rooms_(rooms) {}
 
-    /// Sets `direct` roughly, with a few rays for each patch.
+    /// Sets `beams` and `glow` roughly, with a few rays for each patch, and finds the layer's reach.
     void estimateDirect(Layer& layer) const;
 
-    /// Sets the bounces and `reflected` from `direct`. It visits only the rooms that the light reaches.
+    /// Sets the bounces and `reflected` from those.
     void bounce(Layer& layer) const;
 
-private:
-    glm::vec3 estimateLamps(const Layer& layer, const Tracer& shadows, const Patch& patch) const;
-    std::vector<Index> patchesReachedBy(const Layer& layer) const;
+    /// It reads only `reflected` of the layer and those before it. `tracer` must be the one that placed the sensors.
+    std::vector<Sensed> sense(const Layer& layer, const Tracer& tracer, std::span<const Sensor> sensors) const;
 
+private:
     const Transport& transport_;
-    std::vector<Index> rooms_;  ///< For each patch, a number shared by all that it can light with the doors shut.
+    const PatchRooms& rooms_;
 };
 
 }  // namespace sconce::baking

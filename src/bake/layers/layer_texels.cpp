@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/layers/door_chain.hpp"
 #include "bake/lightmap/denoise.hpp"
 #include "bake/lightmap/final_gather.hpp"
 #include "bake/lightmap/lamps.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 constexpr int kFewestLayerSamples = 3;
 constexpr int kLookingSites = 2;       // Of each texel, through a door.
-constexpr float kSpikeInGlimpses = 3;  // The mean glimpses' worth that one may bring to its own texel.
+constexpr float kSpikeInDoorRays = 3;  // The mean rays' worth that one may bring to its own texel.
 
 class RegionLighter {
 public:
@@ -22,9 +23,9 @@ public:
           region_(region),
           otherLight_(otherLight),
           job_(job),
-          shadows_(transport.tracer.through(layer.doors())),
+          chain_(transport, layer, transport.tracer),
           samples_(job.report().samples),
-          seed_(hash(transport.options.seed, layer.source != nullptr ? layer.source->light : -1,
+          seed_(hash(transport.options.seed, layer.source->light,
                      layer.doorway != nullptr ? layer.doorway->door() : -1)) {}
 
     std::vector<Incoming> run(const LayerSolver& solver) {
@@ -40,7 +41,7 @@ public:
 
         std::vector<glm::vec3> direct(light.size());
         for (std::size_t i = 0; i < light.size(); ++i) direct[i] = light[i].color + estimates[i].light.color;
-        replaceDirect(direct);
+        replaceDirect(light, estimates);
         solver.bounce(layer_);
 
         const std::vector<Estimate> bounced = gatherBounces(direct);
@@ -58,43 +59,38 @@ private:
 
     // How much of a patch's light is this layer's.
     float shareOf(Index patch) const {
-        return layer_.brightnessAt(patch) / (layer_.brightnessAt(patch) + otherLight_[patch] + layer_.faintest);
+        return layer_.brightnessAt(patch) / (layer_.brightnessAt(patch) + otherLight_[patch] + layer_.source->floor);
     }
 
     std::vector<Incoming> lightByPassingLamps() const {
         const auto mayReach = [&](const Lamp& lamp, const Patch& patch) {
             const float slack = kPatchSide * patch.texelSize + lamp.radius();
-            return layer_.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), slack);
+            return chain_.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), slack);
         };
-        return lightByLamps(shadows_, layer_.lamps, region_.set, samples_, hash(seed_, 1), job_, mayReach);
+        return lightByLamps(chain_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), job_,
+                            mayReach);
     }
 
     // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.
-    float radianceLimit(std::span<const Glimpse> glimpses) const {
+    float radianceLimit(std::span<const DoorRay> rays) const {
         float light = 0;
         float weight = 0;
-        for (const Glimpse& glimpse : glimpses) {
-            light += std::abs(brightness(layer_.admitted(glimpse))) * glimpse.weight;
-            weight += glimpse.weight;
+        for (const DoorRay& ray : rays) {
+            light += std::abs(brightness(ray.admitted)) * ray.weight;
+            weight += ray.weight;
         }
-        return denoises() && weight > 0 ? kSpikeInGlimpses * light / weight : std::numeric_limits<float>::infinity();
+        return denoises() && weight > 0 ? kSpikeInDoorRays * light / weight : std::numeric_limits<float>::infinity();
     }
 
     // Returns the light that it held back, as a mean over the patch.
     glm::vec3 lookThroughDoor(std::size_t index, std::span<Estimate> estimates) const {
-        const Doorway& doorway = *layer_.doorway;
-        const auto seesDoor = [&](Index patch) { return !doorway.glimpsesOf(patch).empty(); };
-        if (std::ranges::none_of(transport_.neighbors[region_.patches[index]], seesDoor)) return glm::vec3(0);
+        if (!std::ranges::binary_search(layer_.doorway->viewers(), region_.patches[index])) return glm::vec3(0);
 
         const Patch& patch = region_.set.patches[index];
         const std::vector<SurfacePoint> sites = sitesOf(transport_.geometry(), region_.set, patch);
         const float share = shareOf(region_.patches[index]);
         const int count = std::max(static_cast<int>(static_cast<float>(samples_) * share / 4), kFewestLayerSamples);
-        std::optional<SourceFinder> sources;
-        if (layer_.hasSources()) {
-            sources.emplace(transport_.gatherer.emitters(), transport_.gatherer.sky(), shadows_, sites, count,
-                            hash(seed_, 2, index));
-        }
+        const std::optional<SourceFinder> sources = chain_.sourcesFor(sites, count, hash(seed_, 2, index));
 
         // So few rays bound the variance better by their squares than by a split. The denoiser tightens it.
         const std::span<Estimate> own = region_.set.partOf(estimates, index);
@@ -103,50 +99,55 @@ private:
             own[site % patch.count].light.add(light / float{kLookingSites}, direction);
             variance += square(brightness(light) / kLookingSites) / static_cast<float>(patch.count);
         };
-        std::vector<Glimpse> glimpses;
-        std::vector<Index> siteOfGlimpse;
+        std::vector<DoorRay> rays;
+        std::vector<Index> siteOfRay;
         for (Index i = 0; i < kLookingSites * patch.count; ++i) {
             const SurfacePoint& site = sites[i];
             const Index inLattice = i % patch.count * 7 % kPatchTexels + i / patch.count * kPatchTexels;
             const glm::vec2 shift = latticePoint(static_cast<int>(inLattice), kLookingSites * kPatchTexels,
                                                  randomPair(hash(seed_, 3, index)));
-            doorway.look(site, count, shift, sources ? &*sources : nullptr, glimpses);
-            siteOfGlimpse.resize(glimpses.size(), i);
-            if (!sources) continue;
-            sources->aim(site.position, doorway.coneFrom(site), shift, [&](const glm::vec3& light, const Ray& ray) {
+            const auto addAimed = [&](const glm::vec3& light, const Ray& ray) {
                 add(i, light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
-            });
+            };
+            chain_.look(site, count, shift, sources, addAimed, rays);
+            siteOfRay.resize(rays.size(), i);
         }
 
-        const float limit = radianceLimit(glimpses);
+        const float limit = radianceLimit(rays);
         glm::vec3 heldBack(0);
-        for (std::size_t i = 0; i < glimpses.size(); ++i) {
-            const glm::vec3 radiance = layer_.admitted(glimpses[i]);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const glm::vec3& radiance = rays[i].admitted;
             const glm::vec3 kept = brightness(radiance) > limit ? radiance * (limit / brightness(radiance)) : radiance;
-            add(siteOfGlimpse[i], kept * glimpses[i].weight, glimpses[i].direction);
-            heldBack += (radiance - kept) * glimpses[i].weight;
+            add(siteOfRay[i], kept * rays[i].weight, rays[i].direction);
+            heldBack += (radiance - kept) * rays[i].weight;
         }
         for (Estimate& estimate : own) estimate.variance = variance;
         return heldBack / static_cast<float>(kLookingSites * patch.count);
     }
 
-    void replaceDirect(std::span<const glm::vec3> direct) {
+    void replaceDirect(std::span<const Incoming> beams, std::span<const Estimate> glow) {
         for (std::size_t i = 0; i < region_.patches.size(); ++i) {
             const Patch& patch = region_.set.patches[i];
-            glm::vec3 sum(0);
-            for (const glm::vec3& light : direct.subspan(patch.first, patch.count)) sum += light;
-            layer_.direct[region_.patches[i]] = sum / static_cast<float>(patch.count);
+            glm::vec3 beamSum(0);
+            glm::vec3 glowSum(0);
+            for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
+                beamSum += beams[texel].color;
+                glowSum += glow[texel].light.color;
+            }
+            layer_.beams[region_.patches[i]] = beamSum / static_cast<float>(patch.count);
+            layer_.glow[region_.patches[i]] = glowSum / static_cast<float>(patch.count);
         }
     }
 
     std::vector<glm::vec3> reflectedByAddress(std::span<const glm::vec3> direct) const {
         const TexelSet& whole = transport_.set;
         std::vector<glm::vec3> reflected(transport_.atlas.addressCount());
-        for (Index patch = 0; patch < whole.patches.size(); ++patch) {
-            if (layer_.reflected[patch] == glm::vec3(0)) continue;
-            for (const Texel& texel : whole.texelsOf(whole.patches[patch]))
-                reflected[texel.address] = layer_.reflected[patch];
-        }
+        const auto fill = [&](Index patch, const glm::vec3& radiance) {
+            for (const Texel& texel : whole.texelsOf(whole.patches[patch])) reflected[texel.address] = radiance;
+        };
+        for (const Index patch : layer_.reach) fill(patch, layer_.reflected[patch]);
+        for (std::size_t i = 0; i < layer_.onLeaf.size(); ++i)
+            fill(layer_.doorway->leaf()[i], layer_.reflected[whole.patches.size() + i]);
         for (std::size_t i = 0; i < region_.patches.size(); ++i) {
             const Index patch = region_.patches[i];
             for (Index t = 0; t < whole.patches[patch].count; ++t) {
@@ -168,8 +169,8 @@ private:
                                  transport_.solver->forecastAt(patch, layer_.reflected).rayVariance});
             meanShare += shareOf(patch) / static_cast<float>(region_.patches.size());
         }
-        const Tracer open = transport_.tracer.withOpen(layer_.doorway != nullptr ? std::vector{layer_.doorway->door()}
-                                                                                 : std::vector<int>());
+        const Tracer open = layer_.doorway != nullptr ? transport_.tracer.with(layer_.doorway->stateAt(layer_.pose))
+                                                      : transport_.tracer;
         const std::vector<glm::vec3> reflected = reflectedByAddress(direct);
         const int samples =
             std::max(static_cast<int>(std::lround(static_cast<float>(samples_) * meanShare)), kFewestLayerSamples);
@@ -182,7 +183,7 @@ private:
     const PatchRegion& region_;
     std::span<const float> otherLight_;
     Job& job_;
-    Tracer shadows_;
+    DoorChain chain_;
     int samples_;
     std::uint32_t seed_;
 };

@@ -1,163 +1,324 @@
+// The level's light is a sum over the ways that it takes through the doors, as in the theory of multiple scattering.
+// Each way is a layer, solved with its leaves gone and multiplied by a curve for each door. What the curves get wrong
+// at each quarter of a door's travel, such as the edge of a beam or the leaf's own shadow, is a further layer.
+
 #include "bake/layers/layers.hpp"
 
 #include <algorithm>
+#include <list>
 
-#include "bake/layers/layer_texels.hpp"
-#include "bake/layers/layer_tiles.hpp"
+#include "bake/layers/layer_store.hpp"
+#include "bake/layers/relays.hpp"
+#include "bake/layers/significance.hpp"
 
 namespace sconce::baking {
 namespace {
 
-constexpr float kFaintestShare = 3e-4f;  // Of the mean brightness that a source gives the surfaces it reaches.
-constexpr float kSwitchedShare = 0.1f;   // How far other switchable lights count as hiding a layer: they may be off.
+constexpr float kFloorShare = 1e-7f;    // Of the mean brightness that a source gives the surfaces it reaches.
+constexpr float kSwitchedShare = 0.1f;  // How far other switches and doors count as hiding a layer: they may be off.
+constexpr float kLeastLeft = 0.1f;      // Of the light before a door opened, whatever its noisy patches say.
 constexpr float kAjar = 0.5f;
+constexpr float kDoorwayShare = 0.25f;      // Of the light on a shut leaf, what opening it gives the floor just beyond.
+constexpr float kBeamShare = 0.25f;         // Light that is this much a lamp's beam is too sharp for a relay.
+constexpr std::size_t kMostPosedDoors = 3;  // The doors before these act on a layer by their curves alone.
 
-float meanOfLit(const Layer& layer) {
-    double sum = 0;
-    double count = 0;
-    for (Index patch = 0; patch < layer.direct.size(); ++patch) {
-        sum += layer.brightnessAt(patch);
-        count += layer.brightnessAt(patch) > 0 ? 1 : 0;
-    }
-    return count > 0 ? static_cast<float>(sum / count) : 0;
+// One way through the doors.
+struct Route {
+    // The same with one leaf posed.
+    struct Variant {
+        std::size_t door;  // Index into `curves`.
+        Pose pose;
+        Layer layer;
+    };
+
+    Layer layer;
+    std::vector<DoorCurve> curves;  // In the order that the light passes the doors.
+    std::list<Variant> variants;    // Those that the curves do not predict.
+    std::vector<float> otherLight;  // What each patch has whenever the routes after it show.
+};
+
+// Where a route's light goes on to.
+struct Exits {
+    std::vector<const Doorway*> doorways;
+    std::vector<int> relays;
+};
+
+void addLight(const Layer& layer, float share, std::vector<float>& light) {
+    for (const Index patch : layer.reach) light[patch] += share * layer.brightnessAt(patch);
 }
 
 class LayerBaker {
 public:
     LayerBaker(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
                const ProbeBaker& probes, Job& job)
-        : transport_(transport), seams_(seams), probes_(probes), job_(job), solver_(transport) {
+        : transport_(transport),
+          job_(job),
+          rooms_(transport),
+          doorways_(findDoorways(transport, rooms_, job)),
+          solver_(transport, rooms_),
+          store_(transport, solver_, seams, probes, job),
+          relays_(doorways_.size()),
+          alwaysLit_(transport.set.patches.size()),
+          litByDoors_(alwaysLit_) {
         result_.usual = result_.ajar = {base.begin(), base.end()};
-        fixed_ = {.lamps = fixedLamps_,
-                  .bounced = std::vector<glm::vec3>(transport.set.patches.size()),
-                  .reflected = transport.reflected};
-        for (const Patch& patch : transport.set.patches) {
-            glm::vec3& mean = fixed_.direct.emplace_back(0);
-            for (const Incoming& texel : base.subspan(patch.first, patch.count))
-                mean += texel.color / static_cast<float>(patch.count);
-            alwaysLit_.push_back(brightness(mean));
-        }
-        fixed_.faintest = kFaintestShare * meanOfLit(fixed_);
     }
 
-    BakedLayers run(std::span<const Switch> switches, std::span<const Doorway> doorways) {
-        std::vector<Layer> switched;
-        for (const Switch& source : switches) {
+    BakedLayers run(std::span<const Switch> switches) {
+        const std::vector<Lamp> lamps = fixedLamps(transport_.geometry());
+        std::vector<Source> sources{{.lamps = lamps}};
+        for (const Switch& each : switches)
+            sources.push_back({.light = each.light, .lamps = each.lamps, .storedScale = 1 / each.strength});
+        std::vector<Route> roots(sources.size());
+        for (std::size_t i = 0; i < roots.size(); ++i) {
             job_.checkCancelled();
-            Layer& layer = switched.emplace_back(Layer{.source = &source, .lamps = source.lamps});
-            solver_.estimateDirect(layer);
-            solver_.bounce(layer);
-            layer.faintest = kFaintestShare * meanOfLit(layer);
-            for (Index patch = 0; patch < alwaysLit_.size(); ++patch)
-                alwaysLit_[patch] += kSwitchedShare * layer.brightnessAt(patch);
+            roots[i].layer = i == 0 ? fixedLayer(sources[i]) : switchedLayer(sources[i]);
+            sources[i].floor = kFloorShare * meanOfLit(roots[i].layer);
+            addLight(roots[i].layer, i == 0 ? 1 : kSwitchedShare, alwaysLit_);
         }
-        addDoorsTo(fixed_, doorways);
-        for (Layer& layer : switched) {
-            keep(layer, otherLightFor(layer));
-            addDoorsTo(layer, doorways);
+        for (Route& root : roots) {
+            if (root.layer.source->floor > 0) addRoot(std::move(root));
         }
+        while (const std::optional<std::pair<int, float>> next = relays_.takeNext())
+            addRelay(next->first, next->second, sources);
+        renumberRelays(result_.layers);
         return std::move(result_);
     }
 
 private:
-    // The light that each patch has whenever the layer shows.
-    std::vector<float> otherLightFor(const Layer& layer) const {
-        std::vector<float> light = alwaysLit_;
-        for (const Layer* other = layer.parent; other != nullptr && other != &fixed_; other = other->parent) {
-            for (Index patch = 0; patch < light.size(); ++patch) light[patch] += other->brightnessAt(patch);
+    Layer fixedLayer(const Source& source) const {
+        const std::vector<glm::vec3> black(transport_.set.patches.size());
+        Layer layer{
+            .source = &source, .beams = black, .glow = black, .bounced = black, .reflected = transport_.reflected};
+        for (Index patch = 0; patch < black.size(); ++patch) {
+            layer.reach.push_back(patch);
+            const auto texels = transport_.set.partOf(result_.usual, patch);
+            for (const Incoming& texel : texels) layer.glow[patch] += texel.color / static_cast<float>(texels.size());
         }
+        return layer;
+    }
+
+    Layer switchedLayer(const Source& source) const {
+        Layer layer{.source = &source};
+        solver_.estimateDirect(layer);
+        solver_.bounce(layer);
+        return layer;
+    }
+
+    void addRoot(Route root) {
+        root.otherLight = alwaysLit_;
+        if (root.layer.source->light >= 0) {
+            if (const std::vector<float> fade = fadeOf(transport_, root.layer, alwaysLit_); !fade.empty())
+                keep(root.layer, fade, alwaysLit_, {});
+            addLight(root.layer, 1, root.otherLight);
+        }
+        for (const Doorway* doorway : exitsOf(root).doorways) addDoor(root, *doorway);
+    }
+
+    void addRelay(int relay, float brightness, std::span<const Source> sources) {
+        Source source{.relay = relay, .storedScale = 1 / brightness, .floor = std::numeric_limits<float>::max()};
+        for (const Source& other : sources)
+            source.floor = other.floor > 0 ? std::min(source.floor, other.floor) : source.floor;
+        const Doorway& doorway = doorways_[relay / 2];
+        Route root{
+            .layer = {.source = &source, .reflected = evenGlowBeside(transport_, doorway, relay % 2, brightness)},
+            .otherLight = alwaysLit_};
+        for (Index patch = 0; patch < alwaysLit_.size(); ++patch)
+            root.otherLight[patch] += kSwitchedShare * litByDoors_[patch];
+        addDoor(root, doorway);
+    }
+
+    void addDoor(const Route& parent, const Doorway& doorway) {
+        Route route{.layer = directLayer(parent.layer, doorway, kLeafGone),
+                    .curves = parent.curves,
+                    .otherLight = parent.otherLight};
+        route.curves.push_back({doorway.door()});
+        Exits exits;
+        {
+            const std::size_t place = result_.layers.size();
+            const Gone gone = keepGone(route, parent.otherLight, exits);
+            for (const Route::Variant& variant : parent.variants) {
+                if (!gone.stored.texels.empty() && variant.door + kMostPosedDoors >= route.curves.size())
+                    addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone)}, gone,
+                               parent.otherLight, exits, route);
+            }
+            for (Pose pose = 0; pose < kLeafGone; ++pose)
+                addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose)}, gone,
+                           parent.otherLight, exits, route);
+            setCurves(route, std::span(result_.layers).subspan(place));
+        }
+        route.layer.keepOnlyReflected();
+        for (const Doorway* next : exits.doorways) addDoor(route, *next);
+    }
+
+    // The light of a route with its leaves gone, which its variants are measured against.
+    struct Gone {
+        std::vector<glm::vec3> all;
+        std::vector<glm::vec3> sharpening;  // What its texels added to the rough direct light of its patches.
+        StoredLight stored;                 // Empty if it shows nowhere.
+        std::vector<LayerFeed> feeds;
+    };
+
+    Gone keepGone(Route& route, std::span<const float> otherLight, Exits& exits) {
+        Layer& layer = route.layer;
+        solver_.bounce(layer);
+        Gone gone{.all = steadyLight(transport_, layer)};
+        const std::vector<float> fade = fadeOf(transport_, layer, otherLight);
+        if (fade.empty()) return gone;
+        gone.sharpening = layer.glow;
+        for (const Index patch : layer.reach) gone.sharpening[patch] += layer.beams[patch];
+        gone.stored = keep(layer, fade, otherLight, {});
+        for (const Index patch : layer.reach)
+            gone.sharpening[patch] = layer.beams[patch] + layer.glow[patch] - gone.sharpening[patch];
+        for (const Index patch : layer.reach) {
+            // A door may take most of a room's light away, if a beam fell on its leaf.
+            float& light = route.otherLight[patch];
+            light = std::max(light + brightness(gone.all[patch]), kLeastLeft * light);
+        }
+        addLight(layer, 1, litByDoors_);
+        exits = exitsOf(route);
+        gone.feeds = result_.layers.back().feeds = feedsOf(layer, exits);
+        return gone;
+    }
+
+    void addVariant(Route::Variant variant, const Gone& gone, std::span<const float> otherLight, const Exits& exits,
+                    Route& route) {
+        Layer& layer = variant.layer;
+        solver_.bounce(layer);
+        const std::vector<glm::vec3> light = steadyLight(transport_, layer);
+        const float share = route.curves[variant.door].weights[variant.pose] =
+            shareLeft(layer, light, gone.all, otherLight);
+        const std::vector<float> fade = fadeOfCorrection(transport_, layer, light, gone.all, share, otherLight);
+        if (fade.empty()) return;
+
+        // Where it gets no texels it must agree with the route's, or the doors after it would inherit their noise.
+        for (std::size_t patch = 0; patch < gone.sharpening.size(); ++patch)
+            layer.glow[patch] += share * gone.sharpening[patch];
+        keep(layer, fade, otherLight, {&gone.stored, share});
+        std::vector<LayerFeed>& feeds = result_.layers.back().feeds = feedsOf(layer, exits);
+        for (std::size_t i = 0; i < feeds.size(); ++i) feeds[i].light -= share * gone.feeds[i].light;
+        layer.keepOnlyReflected();
+        route.variants.push_back(std::move(variant));
+    }
+
+    // The layers that a route kept are its own, if it shows, and then one for each variant.
+    static void setCurves(const Route& route, std::span<LightLayer> kept) {
+        for (LightLayer& layer : kept) layer.doors = route.curves;
+        auto layer = kept.end() - std::ssize(route.variants);
+        for (const Route::Variant& variant : route.variants) {
+            DoorCurve& curve = layer++->doors[variant.door];
+            curve.weights = {};
+            curve.weights[variant.pose] = 1;
+        }
+    }
+
+    Layer directLayer(const Layer& parent, const Doorway& doorway, Pose pose) const {
+        job_.checkCancelled();
+        Layer layer{.source = parent.source, .parent = &parent, .doorway = &doorway, .pose = pose};
+        solver_.estimateDirect(layer);
+        return layer;
+    }
+
+    Sensed lightOnSide(const Layer& layer, int relay) const {
+        const std::vector<Sensed> each =
+            solver_.sense(layer, transport_.tracer, doorways_[relay / 2].sideSensors(relay % 2));
+        Sensed mean;
+        for (const Sensed& sensed : each) {
+            mean.beams += sensed.beams / static_cast<float>(each.size());
+            mean.all += sensed.all / static_cast<float>(each.size());
+        }
+        return mean;
+    }
+
+    // Whether a doorway this bright would be seen by what faces one side of it.
+    static bool wouldShow(float brightness, std::span<const Sensor> side, const Route& route) {
+        float ratio = 0;
+        for (const Sensor& sensor : side) {
+            sensor.links.forEach([&](Index patch, const glm::vec3& /*tint*/) {
+                ratio += sensor.links.weight * kDoorwayShare * brightness /
+                         (kLeastShown * route.otherLight[patch] + route.layer.source->floor);
+            });
+        }
+        return ratio > static_cast<float>(side.size());
+    }
+
+    Exits exitsOf(const Route& route) {
+        const Layer& layer = route.layer;
+        const auto isReached = [&](Index patch) { return std::ranges::binary_search(layer.reach, patch); };
+        Exits exits;
+        for (int door = 0; door < std::ssize(doorways_); ++door) {
+            const Doorway& doorway = doorways_[door];
+            if (&doorway == layer.doorway || std::ranges::none_of(doorway.viewers(), isReached)) continue;
+            const bool passed = std::ranges::count(route.curves, doorway.door(), &DoorCurve::actor) > 0;
+            const bool mayHaveLayer = !passed && layer.source->relay < 0;
+            bool hasLayer = false;
+            std::vector<std::pair<int, float>> fed;
+            for (const int relay : {2 * door, 2 * door + 1}) {
+                const Sensed light = lightOnSide(layer, relay);
+                const float level = brightness(glm::abs(light.all));
+                // On the light's own side, the leaf stops reflecting it and may cast a shadow.
+                if (!wouldShow(level, doorway.sideSensors(0), route) &&
+                    !wouldShow(level, doorway.sideSensors(1), route))
+                    continue;
+                hasLayer = hasLayer || layer.doorway == nullptr ||
+                           (mayHaveLayer &&
+                            (brightness(light.beams) > kBeamShare * level || relays_.grantLayer(relay, level)));
+                fed.emplace_back(relay, level);
+            }
+            if (hasLayer) {
+                exits.doorways.push_back(&doorway);
+                continue;
+            }
+            for (const auto& [relay, level] : fed) {
+                exits.relays.push_back(relay);
+                relays_.feed(relay, level);
+            }
+        }
+        return exits;
+    }
+
+    std::vector<LayerFeed> feedsOf(const Layer& layer, const Exits& exits) const {
+        std::vector<LayerFeed> feeds;
+        for (const int relay : exits.relays)
+            feeds.push_back({relay, lightOnSide(layer, relay).all * layer.source->storedScale});
+        return feeds;
+    }
+
+    StoredLight keep(Layer& layer, std::span<const float> fade, std::span<const float> otherLight,
+                     const Prediction& prediction) {
+        LightLayer& kept =
+            result_.layers.emplace_back(LightLayer{.light = layer.source->light, .relay = layer.source->relay});
+        StoredLight light = store_.store(layer, fade, otherLight, faintestOf(layer), prediction, kept);
+        if (prediction.gone == nullptr) addToTotals(layer, light);
         return light;
     }
 
-    void addDoorsTo(const Layer& parent, std::span<const Doorway> doorways) {
-        if (parent.faintest == 0 || parent.doors().size() == kMostDoorsPassed) return;
-        for (const Doorway& doorway : doorways) {
-            job_.checkCancelled();
-            if (&doorway == parent.doorway) continue;
-            Layer layer{.source = parent.source,
-                        .lamps = parent.lamps,
-                        .parent = &parent,
-                        .doorway = &doorway,
-                        .faintest = parent.faintest};
-            solver_.estimateDirect(layer);
-            const std::vector<float> otherLight = otherLightFor(layer);
-            if (!mayShow(layer, otherLight)) continue;
-            solver_.bounce(layer);
-            if (keep(layer, otherLight)) addDoorsTo(layer, doorways);
-        }
-    }
-
-    // Bounces spread a door's light more than they add to it, so its direct light says whether to solve it at all.
-    static bool mayShow(const Layer& layer, std::span<const float> otherLight) {
-        constexpr float kLeastMean = 0.25f;
-        float sum = 0;
-        for (const Index patch : layer.doorway->viewers())
-            sum += brightness(glm::abs(layer.direct[patch])) / layer.leastShown(otherLight[patch]);
-        return sum > kLeastMean * static_cast<float>(layer.doorway->viewers().size());
-    }
-
-    // From 0 where a patch would not show the layer to 1 where it would, so that its region has no visible edge.
-    std::vector<float> fadeOf(const Layer& layer, std::span<const float> otherLight) const {
-        std::vector<glm::vec3> ratios(otherLight.size());
-        for (Index patch = 0; patch < ratios.size(); ++patch)
-            ratios[patch].x = layer.brightnessAt(patch) / layer.leastShown(otherLight[patch]);
-        ratios = smoothed(transport_.set, transport_.neighbors, smoothed(transport_.set, transport_.neighbors, ratios));
-        std::vector<float> fade(ratios.size());
-        std::ranges::transform(ratios, fade.begin(),
-                               [](const glm::vec3& ratio) { return glm::smoothstep(0.5f, 1.5f, ratio.x); });
-        return fade;
-    }
-
-    // Returns whether the layer shows anywhere.
-    bool keep(Layer& layer, std::span<const float> otherLight) {
-        if (layer.faintest == 0) return false;
-        const std::vector<float> fade = fadeOf(layer, otherLight);
-        std::vector<Index> patches;
-        for (Index patch = 0; patch < fade.size(); ++patch) {
-            if (fade[patch] > 0) patches.push_back(patch);
-        }
-        if (patches.empty()) return false;
-
-        const PatchRegion region = regionOf(transport_.set, transport_.neighbors, std::move(patches));
-        std::vector<Incoming> light = lightLayerTexels(transport_, solver_, layer, region, otherLight, job_);
-        for (std::size_t i = 0; i < region.patches.size(); ++i) {
-            const Patch& patch = region.set.patches[i];
-            const std::span<Incoming> own = std::span(light).subspan(patch.first, patch.count);
-            for (Incoming& texel : own) texel = texel * fade[region.patches[i]];
-            addToTotals(layer, transport_.set.patches[region.patches[i]], own);
-        }
-
-        LightLayer& kept = result_.layers.emplace_back();
-        kept.light = layer.source != nullptr ? layer.source->light : -1;
-        for (const int door : layer.doors()) kept.doors.push_back({door});
-        kept.tiles = tilesOfRegion(transport_.atlas, transport_.set, seams_, region, light, layer.faintest / 4,
-                                   layer.storedScale());
-        probes_.addLayer(layer, kept);
-        return true;
-    }
-
-    void addToTotals(const Layer& layer, const Patch& patch, std::span<const Incoming> light) {
+    void addToTotals(const Layer& layer, const StoredLight& light) {
         glm::vec3 tint(1);
-        if (layer.source != nullptr) {
+        if (layer.source->light >= 0) {
             const Light& lamp = transport_.geometry().scene->lights[layer.source->light];
-            tint = lamp.color * (lamp.intensity * layer.storedScale());
+            tint = lamp.color * (lamp.intensity * layer.source->storedScale);
         }
-        for (Index t = 0; t < patch.count; ++t) {
-            const Incoming tinted{light[t].color * tint, light[t].flow * brightness(tint)};
-            if (layer.doorway == nullptr) result_.usual[patch.first + t] += tinted;
-            if (brightness(tinted.color) > 0)
-                result_.ajar[patch.first + t] += tinted * (layer.doorway == nullptr ? 1 : kAjar);
+        for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
+            Index texel = transport_.set.patches[light.region.patches[i]].first;
+            for (const Incoming& own : light.region.set.partOf(light.texels, i)) {
+                const Incoming tinted{own.color * tint, own.flow * brightness(tint)};
+                if (layer.doorway == nullptr) result_.usual[texel] += tinted;
+                if (brightness(tinted.color) > 0)
+                    result_.ajar[texel] += tinted * (layer.doorway == nullptr ? 1 : kAjar);
+                ++texel;
+            }
         }
     }
 
     const Transport& transport_;
-    std::span<const SeamPoint> seams_;
-    const ProbeBaker& probes_;
     Job& job_;
+    PatchRooms rooms_;
+    std::vector<Doorway> doorways_;
     LayerSolver solver_;
-    std::vector<Lamp> fixedLamps_ = fixedLamps(transport_.geometry());
-    Layer fixed_;
+    LayerStore store_;
+    Relays relays_;
     std::vector<float> alwaysLit_;
+    std::vector<float> litByDoors_;
     BakedLayers result_;
 };
 
@@ -166,9 +327,9 @@ private:
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
                        const ProbeBaker& probes, Job& job) {
     const std::vector<Switch> switches = findSwitches(transport.geometry());
-    const std::vector<Doorway> doorways = findDoorways(transport, job);
-    if (switches.empty() && doorways.empty()) return {};
-    return LayerBaker(transport, base, seams, probes, job).run(switches, doorways);
+    const auto isDoor = [](const Actor& actor) { return actor.door.has_value(); };
+    if (switches.empty() && std::ranges::none_of(transport.geometry().scene->actors, isDoor)) return {};
+    return LayerBaker(transport, base, seams, probes, job).run(switches);
 }
 
 }  // namespace sconce::baking

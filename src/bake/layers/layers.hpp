@@ -13,7 +13,7 @@ struct BakedLayers {
     std::vector<Incoming> ajar;
 };
 
-/// Bakes what each switchable light adds to `base`, and what each door or pair of doors adds to each of those.
+/// Bakes what each switchable light adds to `base`, and what doors add to each of those, however they stand.
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
                        const ProbeBaker& probes, Job& job);
 

@@ -62,18 +62,12 @@ std::vector<glm::vec3> BounceSolver::reflectedByPatch() const {
     return reflected;
 }
 
-glm::vec3 BounceSolver::gatherAt(Index patch, std::span<const glm::vec3> reflected) const {
-    glm::vec3 sum(0);
-    for (const Index seen : links_[patch].patches) sum += reflected[seen];
-    return sum * links_[patch].weight;
-}
-
 int BounceSolver::bounce(int most) {
     std::vector<glm::vec3> next(links_.size());
     int count = 0;
     for (; count < most && !settled(); ++count) {
         const std::vector<glm::vec3> reflected = reflectedByPatch();
-        parallelFor(links_.size(), [&](std::size_t i) { next[i] = links_[i].unbounced + gatherAt(i, reflected); });
+        parallelFor(links_.size(), [&](std::size_t i) { next[i] = links_[i].unbounced + links_[i].gather(reflected); });
         settling_.add(gathered_, next);
         std::swap(gathered_, next);
     }
@@ -83,10 +77,11 @@ int BounceSolver::bounce(int most) {
 Forecast BounceSolver::forecastAt(Index patch, std::span<const glm::vec3> reflected) const {
     float mean = 0;
     float meanSquare = 0;
-    for (const Index seen : links_[patch].patches) {
-        mean += brightness(reflected[seen]) * links_[patch].weight;
-        meanSquare += square(brightness(reflected[seen])) * links_[patch].weight;
-    }
+    links_[patch].forEach([&](Index seen, const glm::vec3& tint) {
+        const float radiance = brightness(reflected[seen] * tint);
+        mean += radiance * links_[patch].weight;
+        meanSquare += square(radiance) * links_[patch].weight;
+    });
     return {mean, std::max(meanSquare - square(mean), 0.0f)};
 }
 

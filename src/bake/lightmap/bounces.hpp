@@ -52,12 +52,10 @@ public:
 
     // Other light can bounce by the same links.
     Index patchAt(Index address) const { return address == kNone ? kNone : patchAt_[address]; }
-    std::span<const Index> patchesSeenBy(Index patch) const { return links_[patch].patches; }
+    const Links& linksOf(Index patch) const { return links_[patch]; }
     const glm::vec3& texelAlbedo(Index texel) const { return albedos_[texel]; }
     const glm::vec3& patchAlbedo(Index patch) const { return patchAlbedos_[patch]; }
-    /// The light that a patch gathers when each reflects this radiance.
-    glm::vec3 gatherAt(Index patch, std::span<const glm::vec3> reflected) const;
-    /// The brightness of the same, and the variance of one ray's.
+    /// The brightness that a patch gathers when each reflects this radiance, and the variance of one ray's.
     Forecast forecastAt(Index patch, std::span<const glm::vec3> reflected) const;
 
 private:

@@ -57,7 +57,7 @@ public:
 
     bool isCovered() const {
         const Hit hit = tracer_.intersect(upwards());
-        return hit && geometry_.materialOf(geometry_.faces[hit.face]).alphaMode == AlphaMode::Opaque;
+        return hit && isOpaque(geometry_.materialOf(geometry_.faces[hit.face]));
     }
 
     // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if there is
@@ -200,7 +200,7 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
         }
     }
     std::vector<Hit> hits;
-    std::vector<float> uncovered;
+    std::vector<glm::vec3> uncovered;
     tracer.intersect(sideways, hits);
     tracer.transmit(upwards, uncovered);
 
@@ -209,7 +209,7 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
         int coveredCount = 0;
         for (std::size_t ray = i; ray < hits.size(); ray += texels.size()) {
             suspicion = std::max(suspicion, probes[i].judge(sideways[ray], hits[ray], points[i]));
-            coveredCount += uncovered[ray] == 0 ? 1 : 0;
+            coveredCount += uncovered[ray] == glm::vec3(0) ? 1 : 0;
         }
         if (coveredCount > 0) suspicion = coveredCount == 4 ? Suspicion::Whole : Suspicion::Part;
         if (suspicion != Suspicion::None) unburyTexel(tracer, atlas, suspicion, texels[i]);

@@ -108,7 +108,7 @@ private:
             addresses_[i] = gatherer_.addressOf(hits_[i]);
             if (addresses_[i] == kNone) continue;
             if (!request_.reflected.empty()) __builtin_prefetch(&request_.reflected[addresses_[i]]);
-            if (request_.addresses != nullptr) request_.addresses->push_back(addresses_[i]);
+            if (request_.links != nullptr) request_.links->push_back({addresses_[i], hits_[i].tint});
         }
         const float share = 1 / static_cast<float>(request_.samples);
         std::size_t i = 0;
@@ -129,19 +129,20 @@ private:
                              aimedDensity * static_cast<float>(aimedSamples));
         };
         if (!hit && seesSources_) {
-            const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction);
+            const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction) * hit.tint;
             return gatherer_.sky_.empty() ? sky
                                           : sky * shareAgainst(gatherer_.sky_.density(ray.direction), skySamples_);
         }
         if (address == kNone) return glm::vec3(0);
-        glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address];
+        glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address] * hit.tint;
         if (brightness(radiance) > request_.rayLimit * samples) {
             const glm::vec3 kept = radiance * (request_.rayLimit * samples / brightness(radiance));
             heldBack_ += (radiance - kept) / samples;
             radiance = kept;
         }
         if (!gatherer_.targets_[hit.face].emits || !seesSources_) return radiance;
-        return radiance + emissionAt(geometry_, hit) * shareAgainst(emitters_.density(ray, hit), emitterSamples_);
+        return radiance + emissionMet(geometry_, hit, ray.direction) * hit.tint *
+                              shareAgainst(emitters_.density(ray, hit), emitterSamples_);
     }
 
     // Of the rays of `castCosineRays`, mirrored ones included.
@@ -161,7 +162,7 @@ private:
             glm::vec3 light;
         };
         std::vector<Find> finds;
-        std::vector<float> shares;
+        std::vector<glm::vec3> shares;
         const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, seed);
         for (int first = 0; first < count; first += kSamplesPerBatch) {
             rays_.clear();

@@ -6,6 +6,17 @@
 
 namespace sconce::baking {
 
+/// Where a ray ended, as an index into a table of radiance, and the tint that it took on the way.
+struct Link {
+    Index end = kNone;
+    glm::vec3 tint{1};
+
+    /// Black, if the table has no such entry.
+    glm::vec3 radianceIn(std::span<const glm::vec3> table) const {
+        return end < table.size() ? table[end] * tint : glm::vec3(0);
+    }
+};
+
 /// One texel's measured light.
 struct Estimate {
     Incoming light;
@@ -23,9 +34,9 @@ public:
         std::uint32_t seed = 0;
         float expected = 0;  ///< The patch's rough brightness, if known. Sources that add little to it get few rays.
         float rayLimit = std::numeric_limits<float>::infinity();  ///< The most brightness that one ray may bounce in.
-        std::span<const glm::vec3> reflected;     ///< The radiance that each address reflects. Empty for none.
-        std::vector<Index>* addresses = nullptr;  ///< Receives the address of each front that a ray hits.
-        const Tracer* layerTracer = nullptr;  ///< If set, rays are cast with this, and bring only what is reflected.
+        std::span<const glm::vec3> reflected;  ///< The radiance that each address reflects. Empty for none.
+        std::vector<Link>* links = nullptr;    ///< Receives the address of each front that a ray hits.
+        const Tracer* layerTracer = nullptr;   ///< If set, rays are cast with this, and bring only what is reflected.
     };
 
     /// Fills in one estimate for each texel of the patch. Returns the mean light that `rayLimit` held back.

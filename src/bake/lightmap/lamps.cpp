@@ -11,6 +11,14 @@ namespace {
 constexpr float kGrazing = 0.25f;  // The cosine below which a face's own flatness starts to show in its shadow.
 constexpr int kMostSamples = 1024;
 
+// What passes a pane changes a little with its angle.
+bool areAlike(std::span<const glm::vec3> shares) {
+    constexpr float kUnseenStep = 0.005f;
+    const float slack = kUnseenStep * maxComponent(glm::abs(shares[0]));
+    return std::ranges::all_of(
+        shares, [&](const glm::vec3& share) { return maxComponent(glm::abs(share - shares[0])) <= slack; });
+}
+
 // Lights the texels of one patch.
 class PatchLighter {
 public:
@@ -34,27 +42,27 @@ public:
     // Adds a lamp that gives `share` of the patch's light, shadows aside.
     void add(const Lamp& lamp, float share, int samples, std::span<Incoming> light) {
         const int trials = std::clamp(static_cast<int>(4 * kSitesPerTexel * share), 1, kSitesPerTexel);
-        const float lit = castShadows(lamp, trials);
-        if (lit == 0) return;
-        if (lit == static_cast<float>(texels_.size() * trials)) return addUnshadowed(lamp, light);
+        castShadows(lamp, trials);
+        if (std::ranges::all_of(shares_, [](const glm::vec3& passed) { return passed == glm::vec3(0); })) return;
+        if (shares_.size() == texels_.size() * trials && areAlike(shares_)) return addEvenly(lamp, light);
 
         const int rounds =
             static_cast<int>(static_cast<float>(std::min(samples, kMostSamples)) * std::sqrt(share)) / kSitesPerTexel;
         const int count = kSitesPerTexel * (lamp.isSoft() ? std::max(rounds, 4) : 1);
         if (count > trials) castShadows(lamp, count);
         for (std::size_t i = 0; i < rays_.size(); ++i) {
-            if (shares_[i] == 0) continue;
+            if (shares_[i] == glm::vec3(0)) continue;
             const SurfacePoint& site = sites_[siteOfRay_[i]];
             // A ray that was raised at the terminator may point just below the horizon.
             const float cosine = std::max(glm::dot(site.normal, rays_[i].direction), 0.0f);
-            const float weight = shares_[i] * cosine / static_cast<float>(count);
+            const glm::vec3 weight = shares_[i] * (cosine / static_cast<float>(count));
             light[siteOfRay_[i] % texels_.size()].add(lamp.strengthAt(site.position) * weight, rays_[i].direction);
         }
     }
 
 private:
-    // Casts `count` rays from each texel, less those below its horizon, and returns how many reach the lamp.
-    float castShadows(const Lamp& lamp, int count) {
+    // Casts `count` rays from each texel, less those below its horizon.
+    void castShadows(const Lamp& lamp, int count) {
         rays_.clear();
         siteOfRay_.clear();
         seed_ = hash(seed_, count);
@@ -72,8 +80,7 @@ private:
                 siteOfRay_.push_back(site);
             }
         }
-        tracer_.transmit(rays_, shares_);
-        return std::accumulate(shares_.begin(), shares_.end(), 0.0f);
+        tracer_.transmit(rays_, shares_, &lamp.bulb());
     }
 
     // Near the terminator a ray starts from the curved surface that the normals imply, so that no facets show.
@@ -85,11 +92,14 @@ private:
         return raised == site.position || tracer_.occluded(segment(site.position, raised)) ? site.position : raised;
     }
 
-    void addUnshadowed(const Lamp& lamp, std::span<Incoming> light) const {
+    // With no shadow's edge in the patch, every site gets what the trial rays did.
+    void addEvenly(const Lamp& lamp, std::span<Incoming> light) const {
+        const glm::vec3 share =
+            std::accumulate(shares_.begin(), shares_.end(), glm::vec3(0)) / static_cast<float>(shares_.size());
         for (std::size_t i = 0; i < sites_.size(); ++i) {
             const glm::vec3 direction = lamp.rayFrom(sites_[i].position, {0, 0}).direction;
             const float weight = std::max(glm::dot(sites_[i].normal, direction), 0.0f) / kSitesPerTexel;
-            light[i % texels_.size()].add(lamp.strengthAt(sites_[i].position) * weight, direction);
+            light[i % texels_.size()].add(lamp.strengthAt(sites_[i].position) * share * weight, direction);
         }
     }
 
@@ -99,7 +109,7 @@ private:
     std::uint32_t seed_;
     std::vector<Ray> rays_;
     std::vector<Index> siteOfRay_;
-    std::vector<float> shares_;
+    std::vector<glm::vec3> shares_;
 };
 
 }  // namespace

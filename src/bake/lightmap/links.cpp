@@ -23,17 +23,16 @@ std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const
         const Patch& patch = set.patches[index];
         const int texels = static_cast<int>(patch.count);
         const int rays = std::min((raysPerPatch + texels - 1) / texels, raysPerPatch / 4);
-        std::vector<Index> addresses;
+        std::vector<Link> toAddresses;
         std::array<Estimate, kPatchTexels> estimates;
-        gatherer.gather(set, patch, {.samples = rays, .seed = hash(seed, index), .addresses = &addresses}, estimates);
+        gatherer.gather(set, patch, {.samples = rays, .seed = hash(seed, index), .links = &toAddresses}, estimates);
 
         Links& links = all[index];
         links.weight = 1 / static_cast<float>(rays * texels);
         for (int t = 0; t < texels; ++t) links.unbounced += estimates[t].light.color / static_cast<float>(texels);
         links.unbouncedRayVariance = estimates[0].variance * static_cast<float>(rays);
-        for (Index& address : addresses) address = patchAt[address];
-        std::erase(addresses, kNone);
-        links.patches.assign(addresses.begin(), addresses.end());
+        links.patches.reserve(toAddresses.size());
+        for (const Link& link : toAddresses) links.add({patchAt[link.end], link.tint});
     };
     job.share(all.size(), linkPatch, [&](std::size_t i, Archive& archive) { archive(all[i]); });
     return all;

@@ -1,6 +1,7 @@
 #include "bake/lightmap/neighbors.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include <oneapi/tbb/parallel_sort.h>
@@ -106,8 +107,16 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) 
 
 std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
                                 std::span<const glm::vec3> values) {
+    std::vector<Index> all(values.size());
+    std::iota(all.begin(), all.end(), 0);
+    return smoothed(set, neighbors, values, all);
+}
+
+std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
+                                std::span<const glm::vec3> values, std::span<const Index> patches) {
     std::vector<glm::vec3> means(values.size());
-    parallelFor(means.size(), [&](std::size_t index) {
+    parallelFor(patches.size(), [&](std::size_t i) {
+        const Index index = patches[i];
         float total = 0;
         for (const Index other : neighbors[index]) {
             const float turn = 1 - glm::dot(set.patches[index].center.normal, set.patches[other].center.normal);

@@ -22,4 +22,8 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set);
 std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
                                 std::span<const glm::vec3> values);
 
+/// The same for some of the patches. The rest are black.
+std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
+                                std::span<const glm::vec3> values, std::span<const Index> patches);
+
 }  // namespace sconce::baking

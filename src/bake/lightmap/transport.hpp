@@ -17,13 +17,8 @@ struct Transport {
     std::vector<glm::vec3> reflected;  ///< By each patch, of the light that cannot be switched.
 
     const Geometry& geometry() const { return tracer.geometry(); }
-    /// The patch whose light leaves from a hit, if any.
-    Index patchOf(const Hit& hit) const { return solver->patchAt(gatherer.addressOf(hit)); }
+    /// To the patch whose light leaves from a hit, if any.
+    Link linkTo(const Hit& hit) const { return {solver->patchAt(gatherer.addressOf(hit)), hit.tint}; }
 };
-
-/// A patch's entry in a table, or black for no patch.
-inline glm::vec3 valueAt(std::span<const glm::vec3> table, Index patch) {
-    return patch == kNone ? glm::vec3(0) : table[patch];
-}
 
 }  // namespace sconce::baking

@@ -11,6 +11,13 @@ constexpr int kDoorwayRays = 48;
 
 }  // namespace
 
+PointLight PointLight::less(const PointLight& other, float share) const {
+    ProbeSum sum;
+    sum.add(allRound, glm::vec3(1));
+    sum.add(other.allRound, glm::vec3(-share));
+    return {sum.total(), fromAbove - share * other.fromAbove};
+}
+
 class PointGather::Sum {
 public:
     void addGlow(const glm::vec3& light, const glm::vec3& direction) {
@@ -43,17 +50,19 @@ PointGather::PointGather(const Transport& transport, std::vector<glm::vec3> poin
       cone_(cone),
       rays_(rays),
       patchesMet_(points_.size() * rays_),
+      tints_(points_.size()),
       fixedLight_(points_.size()) {
     for (std::size_t lattice = 0; lattice < kLattices; ++lattice) {
         const glm::vec2 shift = randomPair(hash(transport.options.seed, lattice));
         for (int i = 0; i < rays; ++i) directions_.push_back(cone.sample(latticePoint(i, rays, shift)));
     }
     const std::vector<Lamp> lamps = fixedLamps(transport.geometry());
-    const Layer fixed{.lamps = lamps};
+    const Source source{.lamps = lamps};
+    const DoorChain noDoors(transport, {.source = &source}, transport.tracer);
     job.share(
-        points_.size(), [&](std::size_t i) { fixedLight_[i] = gatherFixed(i, fixed); },
+        points_.size(), [&](std::size_t i) { fixedLight_[i] = gatherFixed(i, lamps, noDoors); },
         [&](std::size_t i, Archive& archive) {
-            archive(fixedLight_[i], std::span(patchesMet_).subspan(i * rays_, rays_));
+            archive(fixedLight_[i], tints_[i], std::span(patchesMet_).subspan(i * rays_, rays_));
         });
 }
 
@@ -61,60 +70,64 @@ std::span<const glm::vec3> PointGather::directionsOf(std::size_t point) const {
     return std::span(directions_).subspan(point % kLattices * rays_, rays_);
 }
 
-SourceFinder PointGather::sourcesAt(std::size_t point, const Tracer& shadows, int rays) const {
+std::array<SurfacePoint, 6> PointGather::sidesOf(std::size_t point) const {
     std::array<SurfacePoint, 6> sides;
     for (int i = 0; i < 6; ++i) {
         glm::vec3 normal(0);
         normal[i / 2] = i % 2 == 0 ? 1 : -1;
         sides[i] = {points_[point], normal, normal};
     }
-    return {transport_.gatherer.emitters(),      transport_.gatherer.sky(), shadows, sides, rays,
-            hash(transport_.options.seed, point)};
+    return sides;
 }
 
-PointLight PointGather::gatherFixed(std::size_t point, const Layer& fixed) {
+PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain) {
     Sum sum;
-    const SourceFinder sources = sourcesAt(point, transport_.tracer, static_cast<int>(rays_));
+    const SourceFinder sources(transport_.gatherer.emitters(), transport_.gatherer.sky(), transport_.tracer,
+                               sidesOf(point), static_cast<int>(rays_), hash(transport_.options.seed, point));
     const std::span<const glm::vec3> directions = directionsOf(point);
     const float weight = cone_.solidAngle() / (kPi * static_cast<float>(rays_));
     for (std::size_t i = 0; i < rays_; ++i) {
         const Ray ray{points_[point], directions[i]};
         const Hit hit = transport_.tracer.intersect(ray);
-        patchesMet_[point * rays_ + i] = transport_.patchOf(hit);
+        patchesMet_[point * rays_ + i] = transport_.linkTo(hit).end;
+        if (hit && hit.tint != glm::vec3(1)) tints_[point].push_back({static_cast<Index>(i), hit.tint});
         const glm::vec3 emitted = sources.emittedShare(cone_, ray, hit);
         if (emitted != glm::vec3(0)) sum.addGlow(emitted * weight, ray.direction);
     }
     sources.aim(points_[point], cone_, randomPair(point),
                 [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
     addReflected(point, transport_.reflected, sum);
-    addLamps(point, fixed, transport_.tracer, sum);
+    addLamps(point, lamps, chain, sum);
     return sum.total();
 }
 
 void PointGather::addReflected(std::size_t point, std::span<const glm::vec3> reflected, Sum& sum) const {
     const std::span<const glm::vec3> directions = directionsOf(point);
     const float weight = cone_.solidAngle() / (kPi * static_cast<float>(rays_));
+    auto tinted = tints_[point].begin();
     for (std::size_t i = 0; i < rays_; ++i) {
-        const glm::vec3 radiance = valueAt(reflected, patchesMet_[point * rays_ + i]);
+        Link link{patchesMet_[point * rays_ + i]};
+        if (tinted != tints_[point].end() && tinted->end == i) link.tint = tinted++->tint;
+        const glm::vec3 radiance = link.radianceIn(reflected);
         if (radiance != glm::vec3(0)) sum.addGlow(radiance * weight, directions[i]);
     }
 }
 
-void PointGather::addLamps(std::size_t point, const Layer& layer, const Tracer& shadows, Sum& sum) const {
+void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain, Sum& sum) const {
     std::vector<Ray> rays;
-    std::vector<float> shares;
-    for (const Lamp& lamp : layer.lamps) {
+    std::vector<glm::vec3> shares;
+    for (const Lamp& lamp : lamps) {
         const glm::vec3 strength = lamp.strengthAt(points_[point]);
         const Ray central = lamp.rayFrom(points_[point], {0, 0});
-        if (strength == glm::vec3(0) || !layer.mayPass(central, lamp.radius())) continue;
+        if (strength == glm::vec3(0) || !chain.mayPass(central, lamp.radius())) continue;
         rays.clear();
         const int count = lamp.isSoft() ? kSoftLampRays : 1;
         for (int i = 0; i < count; ++i)
             rays.push_back(
                 lamp.rayFrom(points_[point], DiscPoint(latticePoint(i, count, {0.5f / kSoftLampRays, 0})).position()));
-        shadows.transmit(rays, shares);
+        chain.shadows().transmit(rays, shares, &lamp.bulb());
         glm::vec3 light(0);
-        for (const float share : shares) light += strength * (share / static_cast<float>(count));
+        for (const glm::vec3& share : shares) light += strength * (share / static_cast<float>(count));
         if (lamp.isSun()) {
             sum.addFromAbove(light, central.direction);
         } else {
@@ -123,39 +136,40 @@ void PointGather::addLamps(std::size_t point, const Layer& layer, const Tracer& 
     }
 }
 
-void PointGather::addDoorway(std::size_t point, const Layer& layer, const Tracer& shadows, Sum& sum) const {
+void PointGather::addDoorway(std::size_t point, const Layer& layer, const DoorChain& chain, Sum& sum) const {
     constexpr int kTrialRays = 8;
     const SurfacePoint inTheAir{points_[point], glm::vec3(0), glm::vec3(0)};
-    const glm::vec2 shift = randomPair(hash(transport_.options.seed, point));
-    std::vector<Glimpse> glimpses;
-    layer.doorway->look(inTheAir, kTrialRays, shift, nullptr, glimpses);
-    if (glimpses.empty()) return;
+    const std::uint32_t seed = hash(transport_.options.seed, point);
+    std::vector<DoorRay> rays;
+    chain.look(inTheAir, kTrialRays, randomPair(seed), std::nullopt, {}, rays);
+    if (rays.empty()) return;
 
-    std::optional<SourceFinder> sources;
-    if (layer.hasSources()) {
-        sources.emplace(sourcesAt(point, shadows, kDoorwayRays));
-        sources->aim(points_[point], layer.doorway->coneFrom(inTheAir), shift,
-                     [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
+    rays.clear();
+    chain.look(
+        inTheAir, kDoorwayRays, randomPair(seed), chain.sourcesFor(sidesOf(point), kDoorwayRays, seed),
+        [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); }, rays);
+    for (const DoorRay& ray : rays) sum.addGlow((ray.admitted + ray.gain(layer.reflected)) * ray.weight, ray.direction);
+}
+
+// A point that sees none of the rooms which the layer reaches is outside them.
+bool PointGather::isReached(std::size_t point, const Layer& layer) const {
+    constexpr std::size_t kTries = 32;
+    for (std::size_t i = 0; i < rays_; i += rays_ / kTries) {
+        const Index patch = patchesMet_[point * rays_ + i];
+        if (patch != kNone && layer.lightAt(patch) != glm::vec3(0)) return true;
     }
-    glimpses.clear();
-    layer.doorway->look(inTheAir, kDoorwayRays, shift, sources ? &*sources : nullptr, glimpses);
-    for (const Glimpse& glimpse : glimpses)
-        sum.addGlow((layer.admitted(glimpse) + glimpse.gain(layer.reflected)) * glimpse.weight, glimpse.direction);
+    return false;
 }
 
 std::vector<PointLight> PointGather::lightOf(const Layer& layer) const {
-    const Tracer shadows = transport_.tracer.through(layer.doors());
+    const DoorChain chain(transport_, layer, transport_.tracer);
     std::vector<PointLight> light(points_.size());
     parallelFor(light.size(), [&](std::size_t i) {
-        // A point that sees none of the rooms which the layer reaches is outside them.
-        const auto isReached = [&](Index patch) { return patch != kNone && layer.brightnessAt(patch) > 0; };
-        if (std::ranges::none_of(std::span(patchesMet_).subspan(i * rays_, rays_), isReached) &&
-            layer.doorway != nullptr)
-            return;
+        if (layer.doorway != nullptr && !isReached(i, layer)) return;
         Sum sum;
         addReflected(i, layer.reflected, sum);
-        addLamps(i, layer, shadows, sum);
-        if (layer.doorway != nullptr) addDoorway(i, layer, shadows, sum);
+        addLamps(i, layer.source->lamps, chain, sum);
+        if (layer.doorway != nullptr) addDoorway(i, layer, chain, sum);
         light[i] = sum.total();
     });
     return light;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/layers/layer.hpp"
+#include "bake/layers/door_chain.hpp"
 #include "scene/probe_light.hpp"
 
 namespace sconce::baking {
@@ -9,6 +9,9 @@ namespace sconce::baking {
 struct PointLight {
     ProbeLight allRound;
     glm::vec3 fromAbove{0};  ///< Suns included.
+
+    float brightness() const { return sconce::brightness(glm::abs(meanLight(allRound))); }
+    PointLight less(const PointLight& other, float share) const;
 };
 
 /// Measures the light at points in the air. It keeps what each one's rays met, so that a layer needs few new rays.
@@ -27,10 +30,11 @@ private:
 
     std::span<const glm::vec3> directionsOf(std::size_t point) const;
     void addReflected(std::size_t point, std::span<const glm::vec3> reflected, Sum& sum) const;
-    void addLamps(std::size_t point, const Layer& layer, const Tracer& shadows, Sum& sum) const;
-    void addDoorway(std::size_t point, const Layer& layer, const Tracer& shadows, Sum& sum) const;
-    SourceFinder sourcesAt(std::size_t point, const Tracer& shadows, int rays) const;
-    PointLight gatherFixed(std::size_t point, const Layer& fixed);
+    void addLamps(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain, Sum& sum) const;
+    void addDoorway(std::size_t point, const Layer& layer, const DoorChain& chain, Sum& sum) const;
+    bool isReached(std::size_t point, const Layer& layer) const;
+    std::array<SurfacePoint, 6> sidesOf(std::size_t point) const;
+    PointLight gatherFixed(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain);
 
     const Transport& transport_;
     std::vector<glm::vec3> points_;
@@ -38,6 +42,8 @@ private:
     std::size_t rays_;
     std::vector<glm::vec3> directions_;  ///< Several lattices, so that neighbours do not share their errors.
     std::vector<Index> patchesMet_;      ///< By each ray of each point.
+    std::vector<std::vector<Link>>
+        tints_;  ///< For each point, its rays that passed coloured panes: each ends at a ray's number.
     std::vector<PointLight> fixedLight_;
 };
 

@@ -41,19 +41,13 @@ ProbeBaker::ProbeBaker(const Transport& transport, Job& job) {
     }
 }
 
-void ProbeBaker::addLayer(const Layer& layer, LightLayer& kept) const {
-    if (!gather_) return;
-    const std::vector<PointLight> light = gather_->lightOf(layer);
-    if (layout_) {
-        return cutIntoTiles(layout_->paint(light), LayerTile::kLightPlane, 0, layer.faintest, layer.storedScale(),
-                            kept.tiles);
-    }
+void ProbeBaker::keep(std::span<const PointLight> light, float faintest, float scale, LightLayer& kept) const {
+    if (layout_) return cutIntoTiles(layout_->paint(light), LayerTile::kLightPlane, 0, faintest, scale, kept.tiles);
     for (std::uint32_t i = 0; i < light.size(); ++i) {
-        const float fixed = brightness(meanLight(gather_->fixedLight()[i].allRound));
-        if (brightness(glm::abs(meanLight(light[i].allRound))) < layer.leastShown(fixed)) continue;
+        if (light[i].brightness() == 0) continue;
         ProbeLight& stored = kept.probeLight.emplace_back(light[i].allRound);
-        for (glm::vec3& harmonic : stored.harmonics) harmonic *= layer.storedScale();
-        stored.beam *= layer.storedScale();
+        for (glm::vec3& harmonic : stored.harmonics) harmonic *= scale;
+        stored.beam *= scale;
         kept.probes.push_back(i);
     }
 }

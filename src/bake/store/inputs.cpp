@@ -35,10 +35,12 @@ std::vector<Key> instanceKeys(const Geometry& geometry, const Job& job, const De
 Key shapeKey(const Geometry& geometry, const Job& job) {
     const auto shapeOf = [&](Index index, const Material& material, const auto& keyOfMap) {
         const Instance& instance = geometry.scene->instances[index];
-        const Key holes = material.alphaMode == AlphaMode::Opaque
-                              ? Key()
-                              : job.key("holes", material.alphaMode, material.opacity, material.alphaCutoff,
-                                        keyOfMap(MapSlot::Color), keyOfMap(MapSlot::Opacity));
+        const Key holes =
+            isOpaque(material)
+                ? Key()
+                : job.key("holes", material.alphaMode, material.opacity, material.alphaCutoff, material.color,
+                          material.transmission, material.shading, material.metallic, keyOfMap(MapSlot::Color),
+                          keyOfMap(MapSlot::Opacity), keyOfMap(MapSlot::Transmission), keyOfMap(MapSlot::Metallic));
         return job.key("instance", describe(*geometry.scene, index), instance.kind, instance.lightmapScale,
                        instance.keepLightmapUvs, instance.actor, material.doubleSided, emits(material), holes);
     };

@@ -143,7 +143,7 @@ LightSample EmitterSampler::sampleGroup(const EmitterTree::Node& group, const gl
     if (distance == 0) return {};
     // The far end of a long ray is less exact than the offset from a small face allows for.
     const Ray ray{from, toLight / distance, distance * (1 - 0x1p-18f)};
-    return {ray, emitter.radiance ? *emitter.radiance : emissionAt(geometry, point) * coverageAt(geometry, point),
+    return {ray, emitter.radiance ? *emitter.radiance : emissionAt(geometry, point) * opacityAt(geometry, point),
             densityInGroup(group, static_cast<Index>(place), ray.direction, distance)};
 }
 

@@ -5,15 +5,17 @@
 namespace sconce::baking {
 
 std::vector<Lamp> fixedLamps(const Geometry& geometry) {
+    const BulbFinder bulbs(geometry);
     std::vector<Lamp> lamps;
     for (const Light& light : geometry.scene->lights) {
-        if (light.mode == LightMode::Baked) lamps.emplace_back(light, geometry.origin);
+        if (light.mode == LightMode::Baked) lamps.emplace_back(light, geometry.origin, bulbs.bulbOf(light));
     }
     return lamps;
 }
 
 std::vector<Switch> findSwitches(const Geometry& geometry) {
     const std::vector<Light>& lights = geometry.scene->lights;
+    const BulbFinder bulbs(geometry);
     std::vector<Switch> switches;
     for (int i = 0; i < std::ssize(lights); ++i) {
         Light light = lights[i];
@@ -32,7 +34,7 @@ std::vector<Switch> findSwitches(const Geometry& geometry) {
         }
         light.color = glm::vec3(1);
         light.intensity = shared->strength * share;
-        shared->lamps.emplace_back(light, geometry.origin);
+        shared->lamps.emplace_back(light, geometry.origin, bulbs.bulbOf(light));
     }
     return switches;
 }

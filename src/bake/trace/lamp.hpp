@@ -11,8 +11,9 @@ namespace sconce::baking {
 /// A light in level space.
 class Lamp {
 public:
-    Lamp(const Light& light, const glm::vec3& origin)
+    Lamp(const Light& light, const glm::vec3& origin, Bulb bulb)
         : light_(light),
+          bulb_(std::move(bulb)),
           position_(light.position - origin),
           axis_(normalizeOr(light.direction, {0, -1, 0})),
           towardsSun_(frameAround(-axis_)),
@@ -22,6 +23,7 @@ public:
 
     bool isSun() const { return light_.type == LightType::Directional; }
     float radius() const { return isSun() ? 0 : light_.radius; }
+    const Bulb& bulb() const { return bulb_; }
     bool isSoft() const { return isSun() ? sunRadius_ > 0 : light_.radius > 0; }
 
     /// Irradiance / pi on a surface that faces it.
@@ -51,6 +53,7 @@ public:
 
 private:
     Light light_;
+    Bulb bulb_;
     glm::vec3 position_;
     glm::vec3 axis_;
     glm::mat3 towardsSun_;

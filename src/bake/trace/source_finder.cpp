@@ -5,9 +5,9 @@
 namespace sconce::baking {
 
 glm::vec3 emittedAlong(const Geometry& geometry, const Ray& ray, const Hit& hit) {
-    if (!hit) return skyRadiance(geometry.scene->sky, ray.direction);
+    if (!hit) return skyRadiance(geometry.scene->sky, ray.direction) * hit.tint;
     const bool glows = !hit.back && !hit.onRim && emits(geometry.materialOf(geometry.faces[hit.face]));
-    return glows ? emissionAt(geometry, hit) : glm::vec3(0);
+    return glows ? emissionMet(geometry, hit, ray.direction) * hit.tint : glm::vec3(0);
 }
 
 SourceFinder::SourceFinder(const EmitterTree& emitters, const SkySampler& sky, const Tracer& shadows,
@@ -36,10 +36,10 @@ void SourceFinder::aim(const glm::vec3& from, const Cone& cone, const glm::vec2&
         add(emitters_.sample(from, u));
         if (!sky_.empty()) add(sky_.sample(from, u));
     }
-    std::vector<float> shares;
+    std::vector<glm::vec3> shares;
     shadows_.transmit(rays, shares);
     for (std::size_t i = 0; i < rays.size(); ++i) {
-        if (shares[i] > 0) visit(lights[i] * shares[i], rays[i]);
+        if (shares[i] != glm::vec3(0)) visit(lights[i] * shares[i], rays[i]);
     }
 }
 

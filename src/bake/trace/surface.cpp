@@ -28,6 +28,30 @@ glm::vec3 readColor(const Geometry& geometry, const Map& map, const FacePoint& p
     return {linearFromSrgb(pixel.r), linearFromSrgb(pixel.g), linearFromSrgb(pixel.b)};
 }
 
+float readNumber(const Geometry& geometry, const Map& map, const FacePoint& point) {
+    return static_cast<float>(readMap(geometry, map, point)[map.channel]) / 255;
+}
+
+// The share that goes through a sheet of glass, by Schlick's approximation for an index of 1.5, as in glTF.
+float glassPassing(const Geometry& geometry, const FacePoint& point, const glm::vec3& direction) {
+    constexpr float kHeadOnReflectance = 0.04f;
+    const Face& face = geometry.faces[point.face];
+    const Material& material = geometry.materialOf(face);
+    if (material.transmission == 0) return 0;
+    float glass = material.transmission * readNumber(geometry, material.map(MapSlot::Transmission), point);
+    if (material.shading == Shading::Pbr)
+        glass *= 1 - material.metallic * readNumber(geometry, material.map(MapSlot::Metallic), point);
+    const float slant = 1 - std::abs(glm::dot(geometry.normal(face), glm::normalize(direction)));
+    return glass * (1 - kHeadOnReflectance) * (1 - square(square(slant)) * slant);
+}
+
+// Artists make stained glass by blending. What passes takes the colour's hue, fully once the face is half opaque,
+// but not its darkness, which the opacity stands for.
+glm::vec3 blendTint(const glm::vec3& color, float opacity) {
+    constexpr float kHueless = 0.01f;
+    return 1.0f - (maxComponent(color) - color) / (maxComponent(color) + kHueless) * std::min(2 * opacity, 1.0f);
+}
+
 }  // namespace
 
 SurfacePoint surfaceAt(const Geometry& geometry, const FacePoint& point) {
@@ -69,7 +93,7 @@ glm::vec3 emissionAt(const Geometry& geometry, const FacePoint& point) {
     return material.emission * readColor(geometry, material.map(MapSlot::Emission), point);
 }
 
-float coverageAt(const Geometry& geometry, const FacePoint& point) {
+float opacityAt(const Geometry& geometry, const FacePoint& point) {
     const Face& face = geometry.faces[point.face];
     const Material& material = geometry.materialOf(face);
     if (material.alphaMode == AlphaMode::Opaque) return 1;
@@ -79,6 +103,20 @@ float coverageAt(const Geometry& geometry, const FacePoint& point) {
     const float alpha = material.opacity * interpolate(geometry.vertices.colors, face, point.weights).a *
                         static_cast<float>(mapped) / (255 * 255);
     return material.alphaMode == AlphaMode::Mask ? glm::step(material.alphaCutoff, alpha) : alpha;
+}
+
+Translucency translucencyAt(const Geometry& geometry, const FacePoint& point, const glm::vec3& direction) {
+    const float opacity = opacityAt(geometry, point);
+    const float throughGlass = opacity * glassPassing(geometry, point, direction);
+    const float stopped = opacity - throughGlass;
+    if (stopped <= 0 || stopped >= 1) return {stopped};
+    const glm::vec3 color = albedoAt(geometry, point);
+    return {stopped,
+            glm::mix(blendTint(color, opacity), color, std::min(throughGlass / (1 - opacity + throughGlass), 1.0f))};
+}
+
+glm::vec3 emissionMet(const Geometry& geometry, const FacePoint& point, const glm::vec3& direction) {
+    return emissionAt(geometry, point) / (1 - glassPassing(geometry, point, direction));
 }
 
 }  // namespace sconce::baking

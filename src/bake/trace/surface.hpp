@@ -25,8 +25,19 @@ glm::vec3 bulgeAt(const Geometry& geometry, const FacePoint& point);
 glm::vec3 albedoAt(const Geometry& geometry, const FacePoint& point);
 glm::vec3 emissionAt(const Geometry& geometry, const FacePoint& point);
 
-/// The share of light that the surface stops.
-float coverageAt(const Geometry& geometry, const FacePoint& point);
+/// The share of the point that is there at all, by its mask or its alpha.
+float opacityAt(const Geometry& geometry, const FacePoint& point);
+
+/// What a surface does to the light that meets it.
+struct Translucency {
+    float stopped = 1;  ///< The share that it reflects, as a surface of its base colour would.
+    glm::vec3 tint{1};  ///< Multiplies the rest.
+};
+
+Translucency translucencyAt(const Geometry& geometry, const FacePoint& point, const glm::vec3& direction);
+
+/// The emission that a ray finds where it was stopped. Glass stops few, so each of those stands for many.
+glm::vec3 emissionMet(const Geometry& geometry, const FacePoint& point, const glm::vec3& direction);
 
 inline bool emits(const Material& material) {
     return maxComponent(material.emission) > 0;

@@ -1,78 +1,80 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <span>
+#include <optional>
 
+#include "bake/trace/face_tree.hpp"
 #include "bake/trace/surface.hpp"
 
 namespace sconce::baking {
 
-struct Ray {
-    glm::vec3 origin;
-    glm::vec3 direction;
-    float length = std::numeric_limits<float>::infinity();  ///< In units of `direction`, as a hit's distance is.
-
-    glm::vec3 at(float distance) const { return origin + direction * distance; }
+/// Where a door's leaf is. A door is known by its actor.
+struct DoorState {
+    int door = 0;
+    std::optional<float> openness;  ///< None if the leaf is gone.
 };
 
-inline Ray segment(const glm::vec3& from, const glm::vec3& to) {
-    return {from, to - from, 1};
-}
+/// What takes a leaf from where it is shut to where it is this far open, in level space.
+glm::mat4 leafMotion(const Geometry& geometry, int door, float openness);
 
-struct Hit : FacePoint {
-    float distance = 0;
-    bool back = false;   ///< The ray met a face from behind, and no other face there turns towards it.
-    bool onRim = false;  ///< It is so near the face's edge that it may belong to the next face, beyond a wall.
-
-    explicit operator bool() const { return face != kNone; }
-};
-
-/// The most doors that light is followed through in turn.
-inline constexpr std::size_t kMostDoorsPassed = 2;
-
-/// Casts rays at the geometry through Embree, from any thread. Rays pass the clear parts of masks,
-/// and translucent surfaces by chance. Doors are shut. The faces must keep their corners for as long as it is used.
+/// Casts rays at the geometry, from any thread. Rays pass the clear parts of masks, and glass and blended faces by
+/// chance. Doors are shut. The faces must keep their corners for as long as it is used.
 class Tracer {
 public:
-    enum class Use { FewRays, ManyRays };
+    using Use = FaceTree::Use;
 
     Tracer(const Geometry& geometry, Use use);
 
-    // These share the tree, and cost nothing to make. A door is known by its actor.
+    // These share the trees, and cost little to make.
     Tracer withAllDoorsOpen() const;
-    Tracer withOpen(std::vector<int> doors) const;
-    /// Its shadow rays carry only the light that needs each of these doors to be open.
-    Tracer through(std::vector<int> doors) const;
+    /// A hit on the moved leaf names its face as it is when shut.
+    Tracer with(const DoorState& state) const;
+    /// Its shadow rays carry only the change that needs every one of these doors to have moved. That is negative
+    /// where a leaf casts a new shadow.
+    Tracer through(std::span<const DoorState> states) const;
 
     const Geometry& geometry() const { return geometry_; }
 
     Hit intersect(const Ray& ray) const;
     bool occluded(const Ray& ray) const;
 
-    /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity.
+    /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity, with every door shut.
     Hit findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const;
 
     void intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const;
 
     /// The share of its light that gets through along each ray. Here translucent surfaces dim it, with no chance.
-    /// It is fastest where neighbours in the list run side by side.
-    void transmit(std::span<const Ray> rays, std::vector<float>& shares) const;
+    /// It is fastest where neighbours in the list run side by side. Give the `bulb` of the lamp that they end at.
+    void transmit(std::span<const Ray> rays, std::vector<glm::vec3>& shares, const Bulb* bulb = nullptr) const;
 
     /// The rays cast since the last call. No thread may be tracing.
     std::uint64_t takeRayCount();
 
 private:
-    struct Embree;
+    struct Shared;
 
+    struct MovedLeaf {
+        const FaceTree* tree = nullptr;
+        std::optional<glm::mat4> shutFromLevel;  ///< None if it is gone.
+        bool changeOnly = false;
+
+        /// The ray that meets the shut leaf as this one meets the moved leaf.
+        Ray toShut(const Ray& ray) const {
+            return {*shutFromLevel * glm::vec4(ray.origin, 1), *shutFromLevel * glm::vec4(ray.direction, 0),
+                    ray.length};
+        }
+    };
+
+    void move(const DoorState& state, bool changeOnly);
+    Hit meetLeaves(const Ray& ray, Hit hit) const;
+    void dimByLeaves(std::span<const Ray> rays, std::span<glm::vec3> shares) const;
     Hit faceBehind(const FacePoint& point) const;
     void findBackedFaces();
     Hit settleSide(const Hit& hit) const;
 
     const Geometry& geometry_;
-    std::shared_ptr<Embree> embree_;
-    std::vector<int> openDoors_;
-    bool throughDoorsOnly_ = false;
+    std::shared_ptr<Shared> shared_;
+    std::vector<int> movedDoors_;
+    std::vector<MovedLeaf> leaves_;  ///< Those of `movedDoors_` that still matter.
 };
 
 }  // namespace sconce::baking

@@ -249,15 +249,18 @@ Visibility surveySides(const Tracer& tracer, const std::vector<Chart>& charts, f
 
 std::vector<std::uint8_t> seenSides(const Visibility& sight, const Geometry& geometry,
                                     const std::function<bool(const Ray&)>& occluded) {
-    std::vector<glm::vec3> viewpoints{geometry.scene->camera.position - geometry.origin};
-    for (const Light& light : geometry.scene->lights) {
-        if (light.type != LightType::Directional) viewpoints.push_back(light.position - geometry.origin);
-    }
     std::vector<std::uint8_t> seen = sight.seen;
     for (const SealedSpace& space : sight.sealed) {
-        if (std::ranges::none_of(viewpoints,
-                                 [&](const glm::vec3& point) { return holdsViewpoint(space, point, occluded); }))
-            continue;
+        const auto holds = [&](const glm::vec3& point) {
+            return holdsViewpoint(space, point - geometry.origin, occluded);
+        };
+        const auto holdsLamp = [&](const Light& light) {
+            return light.type != LightType::Directional && holds(light.position);
+        };
+        const bool isRoom =
+            holds(geometry.scene->camera.position) ||
+            (!isBulbSized(space.bounds, geometry) && std::ranges::any_of(geometry.scene->lights, holdsLamp));
+        if (!isRoom) continue;
         for (const Index side : space.sides) seen[side] = 1;
     }
     return seen;

@@ -22,7 +22,8 @@ struct Visibility {
 /// A side is seen if the space before it opens to the sky, has an emitter, or is a room: one walled in by fronts.
 Visibility surveySides(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize);
 
-/// `sight.seen`, and the sides in each sealed space that holds the camera or a lamp. Few levels need a ray for that.
+/// `sight.seen`, and the sides in each sealed space that holds the camera, or a lamp whose bulb it is not.
+/// Few levels need a ray for that.
 std::vector<std::uint8_t> seenSides(const Visibility& sight, const Geometry& geometry,
                                     const std::function<bool(const Ray&)>& occluded);
 

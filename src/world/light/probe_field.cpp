@@ -124,23 +124,20 @@ private:
         return glm::vec3(std::isfinite(texel.x + texel.y) ? kMeanOfFormula * brightness(bilinear(image, texel)) : 0);
     }
 
-    // A leaf takes its light from the doorway, on the side that each point has when shut: what slides into a wall
-    // has no light of its own to show. One that swings takes more and more from where it really is.
+    // A leaf that swings is lit where it stands, and hides the probes behind it. One that slides takes its light from
+    // the doorway, on the side that each point has when shut: what is inside a wall has no light of its own to show.
     bool addDoorLight(const Leaf& leaf, const glm::vec3& point, ProbeSum& sum) {
         constexpr float kInset = 0.1f;  // Of the leaf's size, which may overlap its frame.
         const Door& door = *scene_.actors[leaf.actor].door;
-        const float openness = world_.openness(leaf.actor);
-        const glm::vec3 whenShut =
-            leaf.prefabFromWorld * glm::inverse(doorMotion(door, openness)) * glm::vec4(point, 1);
+        const glm::mat4 motion = doorMotion(door, world_.openness(leaf.actor));
+        const glm::vec3 whenShut = leaf.prefabFromWorld * glm::inverse(motion) * glm::vec4(point, 1);
         const glm::vec3 inset = kInset * leaf.bounds.size();
         glm::vec3 inDoorway = door.angle != 0 ? whenShut : glm::vec3(leaf.prefabFromWorld * glm::vec4(point, 1));
         inDoorway = glm::clamp(inDoorway, leaf.bounds.min + inset, leaf.bounds.max - inset);
         inDoorway[leaf.thinAxis] = whenShut[leaf.thinAxis];
 
-        const float swung = door.angle != 0 ? glm::smoothstep(0.0f, 1.0f, openness) : 0;
-        const glm::vec3 doorway = leaf.worldFromPrefab * glm::vec4(inDoorway, 1);
-        const bool seenSwung = swung > 0 && addLightAt(sightlines_->reach(doorway, point), -1, swung, sum);
-        return addLightAt(doorway, leaf.actor, seenSwung ? 1 - swung : 1, sum) || seenSwung;
+        const glm::vec4 doorway = leaf.worldFromPrefab * glm::vec4(inDoorway, 1);
+        return (door.angle != 0 && addLightAt(motion * doorway, -1, 1, sum)) || addLightAt(doorway, leaf.actor, 1, sum);
     }
 
     const World& world_;

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "bake/layers/layer.hpp"
+#include "bake/trace/source_finder.hpp"
+
+namespace sconce::baking {
+
+/// Measures the light that comes straight to a point through a layer's doors. They are sampled like lamps, so a room
+/// that they alone light has little noise.
+class DoorChain {
+public:
+    /// `shut` has the layer's doors shut, and may have moved others.
+    DoorChain(const Transport& transport, const Layer& layer, const Tracer& shut);
+
+    /// For the change in what comes from the lamps, the sky and the emitters.
+    const Tracer& shadows() const { return shadows_; }
+
+    /// Whether a ray to a source may pass within `slack` of each leaf, in the right order.
+    bool mayPass(const Ray& ray, float slack) const;
+
+    /// The lamps' light at a point, from one ray to each.
+    glm::vec3 beamsAt(const SurfacePoint& point, const glm::vec2& onDisc) const;
+
+    /// Roughly, that of the last door.
+    float solidAngleFrom(const SurfacePoint& point) const;
+
+    /// Something to aim `count` rays at the sky and the emitters, if they are part of the layer.
+    std::optional<SourceFinder> sourcesFor(std::span<const SurfacePoint> points, int count, std::uint32_t seed) const;
+
+    /// Casts `count` rays at the last doorway, and as many at its leaf, and appends those that the door changes.
+    /// `sources` takes a share of the light that it can aim at, and gives that to `aimed`.
+    /// A point with no normal looks all ways.
+    void look(const SurfacePoint& point, int count, const glm::vec2& shift, const std::optional<SourceFinder>& sources,
+              const SourceFinder::Visitor& aimed, std::vector<DoorRay>& rays) const;
+
+private:
+    /// One door, from the last back to the first.
+    struct Step {
+        const Layer* layer;
+        Tracer moved;  ///< With its leaf posed, and those of the steps before it gone.
+    };
+
+    std::optional<DoorRay> follow(const Ray& ray, const Cone& cone, const std::optional<SourceFinder>& sources) const;
+    Link linkTo(const Hit& hit, const Doorway* posed) const;
+
+    const Transport& transport_;
+    const Source& source_;
+    Tracer shut_;
+    std::vector<Step> steps_;
+    Tracer shadows_;
+};
+
+}  // namespace sconce::baking

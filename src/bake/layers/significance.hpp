@@ -1,0 +1,38 @@
+#pragma once
+
+#include "bake/layers/layer.hpp"
+
+// Where a layer would be seen, and so must be kept. `otherLight` is what each patch has whenever the layer shows.
+
+namespace sconce::baking {
+
+inline constexpr float kLeastShown = 0.015f;  ///< As a share of the other light.
+
+/// The least that a pose must differ from what its door's curve predicts, where the posed layer gives this light.
+inline float leastCorrection(float otherLight, const glm::vec3& posed) {
+    constexpr float kLeastShare = 0.04f;
+    return kLeastShare * std::max(otherLight + brightness(posed), otherLight / 4);
+}
+
+/// The mean brightness of the patches that the layer lights.
+float meanOfLit(const Layer& layer);
+
+/// The brightness below which the layer is lost even in the dark.
+float faintestOf(const Layer& layer);
+
+/// A layer's light on each patch, with the noise of its few door rays smoothed away.
+std::vector<glm::vec3> steadyLight(const Transport& transport, const Layer& layer);
+
+/// How much of the light with a leaf gone there is with it posed, from 0 to 1. Both are as `steadyLight` gives them.
+float shareLeft(const Layer& posed, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
+                std::span<const float> otherLight);
+
+/// For each patch, from 0 where the layer would not be seen to 1 where it would, so that its region has no visible
+/// edge. Empty if it is seen nowhere.
+std::vector<float> fadeOf(const Transport& transport, const Layer& layer, std::span<const float> otherLight);
+
+/// The same, for the difference between a posed layer's steady light and `share` of that with the leaf gone.
+std::vector<float> fadeOfCorrection(const Transport& transport, const Layer& posed, std::span<const glm::vec3> light,
+                                    std::span<const glm::vec3> gone, float share, std::span<const float> otherLight);
+
+}  // namespace sconce::baking
