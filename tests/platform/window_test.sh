@@ -42,6 +42,24 @@ JSON
     leave
 }
 
+# The eye is high above a red wall, and beyond the edge of its floor.
+walk() {
+    printf 'v -2 0 -2\nv -2 0 2\nv 2 0 2\nv 2 0 -2\nv -2 3 -2\nv 2 3 -2\nf 1 2 3 4\nf 1 4 6 5\n' >stage.obj
+    cat >stage.json <<'JSON'
+{"version": 1, "exposure": 1, "sky": {"color": [0, 0, 0.216]},
+ "camera": {"position": [0, 6, 5], "look_at": [0, 6, 0]},
+ "materials": {"red": {"shading": "unlit", "color": [0.216, 0, 0]}},
+ "objects": [{"model": "stage.obj", "material": "red"}]}
+JSON
+    start "$build/sconce" view stage.json --size "${width}x${height}"
+    eventually shows 160 120 "0 0 12[789]"
+    xdotool key f
+    eventually shows 160 120 "12[789] 0 0"
+    xdotool key r
+    eventually shows 160 120 "0 0 12[789]"
+    leave
+}
+
 # A white floor under a sky, which is saved again in another colour, then broken, and then mended.
 watch() {
     printf 'v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n' >floor.obj
@@ -105,6 +123,7 @@ flyover() {
 case $2 in
     view_gl) view gl ;;
     view_gles) view gles ;;
+    walk) walk ;;
     watch) watch ;;
     shapes) shapes ;;
     tiles) tiles ;;
