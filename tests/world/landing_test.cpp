@@ -74,6 +74,13 @@ TEST(Landing, PassesOverTheTopsOfWallsAndTheBacksOfCeilings) {
     }
 }
 
+TEST(Landing, IsNotInsideAThickWallThatTheFloorRunsUnder) {
+    Scene scene = platformScene();
+    addBlock(scene, {0, 0.9f, -2}, {2, 12, 2});
+    scene.camera.position = {5, 3, 0};
+    EXPECT_TRUE(near(feetOf(landedFrom({5, 3, 0}, World(std::move(scene)))), {-0.4f, 1, 0}, 0.3f));
+}
+
 TEST(Landing, SaysSoWhereThereIsNoFloor) {
     Scene scene;
     addObject(scene, makeQuad({0, 0, 0}, {4, 0, 0}, {0, 4, 0}));

@@ -41,6 +41,14 @@ bool hasRoomToStand(const World& world, const glm::vec3& feet, const WalkerOptio
     return !Surroundings(world, body, feet + step, glm::vec3(0)).escape(glm::vec3(0));
 }
 
+// A floor often runs on inside a thick wall or a sealed cavity. A place that is meant for visitors is more likely to be
+// in the open, or in sight of where one is or starts.
+bool isInSight(const World& world, const glm::vec3& head, const glm::vec3& visitor) {
+    const Level& level = world.level();
+    return !level.blocks(head, visitor) || !level.blocks(head, world.scene().camera.position) ||
+           !level.firstHit(head, {0, 1, 0}, std::numeric_limits<float>::infinity());
+}
+
 }  // namespace
 
 // Best first: the nearest patch is halved until it is no larger than a foot, and then tried.
@@ -54,6 +62,8 @@ std::optional<glm::vec3> nearestFloor(const World& world, const glm::vec3& point
         if (instance >= 0 && facesUp(world.scene(), world.scene().instances[instance], corners)) add(corners);
     });
 
+    const glm::vec3 stature(0, walker.height - walker.radius, 0);
+    std::optional<glm::vec3> hidden;
     for (int i = 0; i < kMostPatches && !patches.empty(); ++i) {
         Triangle corners = patches.top().corners;
         patches.pop();
@@ -66,9 +76,12 @@ std::optional<glm::vec3> nearestFloor(const World& world, const glm::vec3& point
             continue;
         }
         const glm::vec3 center = (corners[0] + corners[1] + corners[2]) / 3.0f;
-        if (hasRoomToStand(world, center, walker)) return center;
+        const bool inSight = isInSight(world, center + stature, point + stature);
+        if ((hidden && !inSight) || !hasRoomToStand(world, center, walker)) continue;
+        if (inSight) return center;
+        hidden = center;
     }
-    return std::nullopt;
+    return hidden;
 }
 
 }  // namespace sconce::world
