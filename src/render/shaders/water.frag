@@ -13,7 +13,7 @@ uniform sampler2D uReflection;
 uniform mat4 uReflectionFromDirection;
 
 CENTROID in vec4 vPosition;
-in vec2 vCenter;
+in vec3 vCenter;
 in vec3 vWorld;
 in vec4 vRippleUvs;
 out vec4 fragColor;
@@ -85,7 +85,7 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
     slope += RIPPLES * (ripple.zw * (0.3 + 0.5 * gust.y) + 0.12 * gust.zw);
     s.normal = unit(vec3(-slope.x, 1.0, -slope.y));
     // The ripples within one pixel widen the sun's glints.
-    float footprint = length(fwidth(vCenter));
+    float footprint = length(fwidth(vCenter.xz));
     s.roughness = 0.12 + 0.2 * min(RIPPLES, 1.0) * footprint / (footprint + 1.0);
 
     float facing = saturate(dot(s.normal, toEye) + 0.3 * s.roughness);
@@ -105,11 +105,12 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
 }
 
 void main() {
-    vec3 position = AT_CENTROID(vPosition.xyz);
 #ifdef SHOW_FINAL
-    vec3 waves = wavesAt(position.xz, dFdx(vCenter), dFdy(vCenter));
+    vec3 position = AT_CENTROID(vPosition.xyz);
+    vec3 waves = wavesAt(position.xz, dFdx(vCenter.xz), dFdy(vCenter.xz));
     float height = vWorld.y;
 #else
+    vec3 position = vCenter;
     vec3 waves = wavesAt(position.xz, vec2(0.0), vec2(0.0));
     float height = waves.x;  // Exact, however short the waves are for the grid.
 #endif

@@ -10,7 +10,7 @@ uniform float uCastLevel;  // The level, unless the eye is among the waves.
 uniform vec2 uGridStep;
 
 CENTROID out vec4 vPosition;
-out vec2 vCenter;  // Its X and Z at the pixel's centre.
+out vec3 vCenter;  // The position at the pixel's centre.
 out vec3 vWorld;  // With Y from the level.
 out vec4 vRippleUvs;
 
@@ -27,7 +27,7 @@ void main() {
     vec2 dy = castOnWater(aClip.xy + vec2(0.0, uGridStep.y)) - xz;
     float height = wavesAt(xz, dx, dy).x;
     vPosition = vec4(xz.x, uLevel + height, xz.y, aClip.w);
-    vCenter = xz;
+    vCenter = vPosition.xyz;
     vWorld = vec3(uEye.x + xz.x, height, uEye.z + xz.y);
     vRippleUvs = vec4(xz * uRippleUvs[0].xy + uRippleUvs[0].zw, xz * uRippleUvs[1].xy + uRippleUvs[1].zw);
     gl_Position = uClipFromRelative * vPosition;
