@@ -96,24 +96,10 @@ void measure(const std::string& name, std::vector<std::string> arguments) {
                static_cast<double>(usage.ru_maxrss) * 1024 / 1e9);
 
     const HdrImage reference = loadExr(cases / (name + ".exr"));
-    const auto draw = [&](const std::string& view) {
-        runOrThrow({"render", folder / "level", "-o", folder / "view.exr", "--show", view, "--size",
-                    fmt::format("{}x{}", reference.width, reference.height)});
-        return loadExr(folder / "view.exr");
-    };
-    const auto print = [&](const char* label, const HdrImage& picture) {
-        const test::Difference difference = test::compare(picture, reference);
-        fmt::print("{}: error {:.1f}%, light {:.1f}%\n", label, 100 * difference.error, 100 * difference.light);
-    };
-    HdrImage lighting = draw("lighting");
-    print("against Cycles", lighting);
-
-    // Cycles finds the light by dividing out the albedo, so it reports none on a surface that is wholly black.
-    const HdrImage albedo = draw("albedo");
-    for (std::size_t i = 0; i < albedo.pixels.size(); ++i) {
-        if (albedo.pixels[i] == glm::vec4(0, 0, 0, 1)) lighting.pixels[i] = reference.pixels[i];
-    }
-    print("without black surfaces", lighting);
+    runOrThrow({"render", folder / "level", "-o", folder / "view.exr", "--show", "lighting", "--size",
+                fmt::format("{}x{}", reference.width, reference.height)});
+    const test::Difference difference = test::compare(loadExr(folder / "view.exr"), reference);
+    fmt::print("against Cycles: error {:.1f}%, light {:.1f}%\n", 100 * difference.error, 100 * difference.light);
 }
 
 }  // namespace

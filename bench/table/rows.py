@@ -49,8 +49,7 @@ def gather(bench: Bench) -> Lines:
 
 
 def race(bench: Bench) -> Lines:
-    output = run("/usr/bin/python3", "-B", Path(__file__).with_name("linear_race.py"), bench.shared / "tools/bake-race",
-                 bench.case("sponza"), "--sconce", bench.sconce).output
+    output = bench.tool("bake-race", bench.case("sponza"), "--sconce", bench.sconce)
     ours, theirs = numbers(r"sconce (\S+) s, noise", output)[0], numbers(r"cycles (\S+) s", output)[0]
     yield "Bake to equal noise", f"{ours} s, {theirs / ours:.1f} times sooner than Cycles ({theirs} s)", "10 times"
     yield "Its light, against Cycles'", f"{numbers(r'light (.+)% of Cycles', output)[0]}%", ""
