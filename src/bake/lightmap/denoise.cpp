@@ -4,6 +4,7 @@
 #include "bake/lightmap/denoise.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include <Eigen/Core>
 #include <glm/matrix.hpp>
@@ -14,8 +15,9 @@ namespace {
 struct Pass {
     float radius;     // In texels.
     float tolerance;  // The difference in brightness, in standard deviations, at which a texel counts for nothing.
+    bool seeksStrays = false;
 };
-constexpr std::array kPasses{Pass{2.0f, 6}, Pass{3.5f, 4}, Pass{6.0f, 3.5f}, Pass{6.0f, 3.5f}};
+constexpr std::array kPasses{Pass{2.0f, 6, true}, Pass{3.5f, 4}, Pass{6.0f, 3.5f, true}, Pass{6.0f, 3.5f}};
 
 constexpr float kNormalFalloff = 10;  // A texel turned away by 26 degrees counts for nothing.
 
@@ -59,9 +61,7 @@ public:
 
     Estimate filter(const Guide& guide, const Estimate& own) const {
         const glm::vec3 position = toLocal_ * (guide.position - origin_);
-        const auto distanceSquared = (column(Position) - position.x).square() +
-                                     (column(Position + 1) - position.y).square() +
-                                     (column(Position + 2) - position.z).square();
+        const Column distanceSquared = distancesSquaredTo(position);
         const auto facing =
             column(Normal) * guide.normal.x + column(Normal + 1) * guide.normal.y + column(Normal + 2) * guide.normal.z;
         const auto allowed =
@@ -81,6 +81,16 @@ public:
         return {{mean(Color), mean(Flow)}, std::min(variance, own.variance)};
     }
 
+    // The brightness of the second brightest of the other texels within the pass's radius, if it has enough of them.
+    std::optional<float> brightnessAround(const Guide& guide) const {
+        constexpr Eigen::Index kFewest = 4;  // Itself included.
+        const Column distanceSquared = distancesSquaredTo(toLocal_ * (guide.position - origin_));
+        if ((distanceSquared < 1).count() < kFewest) return std::nullopt;
+        Column others = (distanceSquared < 1 && distanceSquared > 1e-8f).select(column(Brightness), 0);
+        std::nth_element(others.data(), others.data() + 1, others.data() + count_, std::greater<>());
+        return others[1];
+    }
+
 private:
     enum : int {
         Position = 0,
@@ -94,6 +104,11 @@ private:
     };
 
     Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned16> column(int index) const { return {&table_(0, index), count_}; }
+
+    Column distancesSquaredTo(const glm::vec3& position) const {
+        return (column(Position) - position.x).square() + (column(Position + 1) - position.y).square() +
+               (column(Position + 2) - position.z).square();
+    }
 
     // Tilts the weights so that they fit a plane, not a constant. At a wall the neighbours all lie to one side,
     // and their plain mean would wash out the shading of the corner.
@@ -164,6 +179,26 @@ void tightenVariance(const Patch& patch, std::span<const Guide> guides, std::spa
         estimate.variance = hasStray ? variance : std::min(estimate.variance, variance);
 }
 
+// Two bright rays of one texel cancel if they fall in different halves, and it then passes for exact and stays as a
+// spot. So a texel is in doubt by as much as it stands above those around it, as far as two rays could explain that.
+void doubtStrays(const TexelSet& set, const Neighbors& neighbors, std::span<const Guide> guides,
+                 std::span<const Estimate> estimates, int samples, std::span<Estimate> doubted) {
+    constexpr float kBrightestRays = 64;  // Two of them, in mean rays.
+    const Patch& patch = set.patches[neighbors.patches[0]];
+    const auto levelOf = [](const Estimate& estimate) { return brightness(estimate.light.color); };
+    const auto [dimmest, brightest] = std::ranges::minmax(doubted, {}, levelOf);
+    if (patch.count > 2 && square(levelOf(brightest) - levelOf(dimmest)) <= 4 * brightest.variance) return;
+
+    const Neighborhood neighborhood(set, neighbors, guides, estimates, kPasses[0]);
+    for (Index i = 0; i < patch.count; ++i) {
+        const std::optional<float> around = neighborhood.brightnessAround(guides[patch.first + i]);
+        if (!around || levelOf(doubted[i]) <= *around) continue;
+        const float excess =
+            std::min(levelOf(doubted[i]) - *around, std::abs(*around) * kBrightestRays / static_cast<float>(samples));
+        doubted[i].variance = std::max(doubted[i].variance, square(excess));
+    }
+}
+
 }  // namespace
 
 void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors,
@@ -176,6 +211,16 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
 
     std::vector<Estimate> filtered(estimates.size());
     for (const Pass& pass : kPasses) {
+        if (pass.seeksStrays) {
+            filtered = estimates;
+            parallelFor(set.patches.size(), [&](std::size_t index) {
+                doubtStrays(set, neighbors[index], guides, estimates, job.report().samples,
+                            set.partOf(filtered, index));
+            });
+            std::swap(estimates, filtered);
+            for (std::size_t i = 0; i < guides.size(); ++i)
+                guides[i].rawVariance = std::max(guides[i].rawVariance, estimates[i].variance);
+        }
         const auto filterPatch = [&](std::size_t index) {
             const Patch& patch = set.patches[index];
             const std::span<const Estimate> own = set.partOf(estimates, index);
