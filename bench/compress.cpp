@@ -34,7 +34,7 @@ HdrImage syntheticPage(int side) {
 
 void light(benchmark::State& state, Target target) {
     const LightMips mips{{syntheticPage(1024)}};
-    for ([[maybe_unused]] auto run : state) state.counters["error"] = packLight(mips, target).error;
+    for ([[maybe_unused]] auto run : state) state.counters["error"] = packLight(mips, target).error.mean;
 }
 
 // The peak signal-to-noise ratio of the largest mips, in the channels that are read.

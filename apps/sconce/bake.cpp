@@ -95,9 +95,12 @@ void printSummary(const BakeReport& report, const std::string& folder) {
     fmt::print(stderr, "  texels   {}, of which {} were buried; seams step by {:.2f}%, down from {:.2f}%\n",
                report.texels, report.buriedTexels, 100 * report.seamError, 100 * report.unstitchedSeamError);
     for (const BakeReport::Compression& target : report.compression) {
-        fmt::print(stderr, "  {:<8} {:.2f} MB of light with {:.2f}% error, {:.2f} MB of packed materials\n",
+        fmt::print(stderr,
+                   "  {:<8} {:.2f} MB of light with {:.2f}% error, {:.2f} MB of packed materials\n"
+                   "           bands of {:.1f}% in brightness and {:.1f}% in colour\n",
                    nameOf(target.target), static_cast<double>(target.lightBytes) / 1e6, 100 * target.lightError,
-                   static_cast<double>(target.materialBytes) / 1e6);
+                   static_cast<double>(target.materialBytes) / 1e6, 100 * target.brightnessBanding,
+                   100 * target.colorBanding);
     }
 }
 

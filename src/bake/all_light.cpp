@@ -12,7 +12,7 @@
 
 namespace sconce::baking {
 
-SCONCE_FIELDS(LightMips, light, direction);
+SCONCE_FIELDS(LightMips, light, direction, charts, cell);
 SCONCE_FIELDS(AllLight, pages, usual, probeGrid, lightPlane, layers, cubemaps);
 
 namespace {
@@ -53,7 +53,7 @@ AllLight runLightStages(const Geometry& geometry, const Atlas& atlas, const Ligh
     std::vector<SeamPoint> seams;
     const auto findTexels = [&] {
         set = placeTexels(tracer, atlas, job);
-        neighbors = findNeighbors(tracer, set);
+        neighbors = findNeighbors(tracer, atlas, set);
         seams = findSeams(tracer, atlas);
     };
     job.remember(keys.texels, findTexels, set, neighbors, seams);

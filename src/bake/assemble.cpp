@@ -138,6 +138,7 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
     if (geometry.terrain == kNone) return;
     scene.terrain->lightmap = static_cast<int>(atlas.pages.size() - 1);
     scene.terrain->lightmapRect = atlas.terrainRect;
+    scene.terrain->lightmapCuts = atlas.terrainCuts;
 }
 
 }  // namespace sconce::baking

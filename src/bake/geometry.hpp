@@ -32,7 +32,7 @@ struct Geometry {
     Mesh vertices;             ///< Its indices are unused.
     std::vector<Index> welds;  ///< For each vertex, a number shared by all those at the same position.
     std::vector<Face> faces;
-    Index terrain = kNone;  ///< The instance that stands in for the terrain. Its faces come last.
+    Index terrain = kNone;  ///< The instance that stands in for the terrain.
 
     const Instance& instanceOf(const Face& face) const { return scene->instances[face.instance]; }
     const Material& materialOf(const Face& face) const { return scene->materials[instanceOf(face).material]; }

@@ -38,12 +38,15 @@ std::vector<PackedTexture> packMaterials(const Scene& scene, Target target, Job&
     return packed;
 }
 
-std::vector<Lightmap> packPages(std::span<const LightMips> pages, Target target, float& error, Job& job) {
+// The mean error is over all pages, and the banding is that of the worst.
+std::vector<Lightmap> packPages(std::span<const LightMips> pages, BakeReport::Compression& cost, Job& job) {
     std::vector<Lightmap> lightmaps;
     for (const LightMips& page : pages) {
         job.checkCancelled();
-        PackedLight packed = packLight(page, target);
-        error += packed.error / static_cast<float>(pages.size());
+        PackedLight packed = packLight(page, cost.target);
+        cost.lightError += packed.error.mean / static_cast<float>(pages.size());
+        cost.brightnessBanding = std::max(cost.brightnessBanding, packed.error.brightnessBanding);
+        cost.colorBanding = std::max(cost.colorBanding, packed.error.colorBanding);
         lightmaps.push_back(std::move(packed.lightmap));
     }
     return lightmaps;
@@ -59,10 +62,11 @@ std::vector<TargetTextures> packTargets(const Scene& scene, std::span<const Ligh
         std::vector<Lightmap>& lightmaps = targets.emplace_back(TargetTextures{.target = target}).lightmaps;
         BakeReport::Compression& cost = job.report().compression.emplace_back(BakeReport::Compression{target});
         job.remember(
-            job.key("packed", lightKey, target), [&] { lightmaps = packPages(pages, target, cost.lightError, job); },
-            lightmaps, cost.lightError);
+            job.key("packed", lightKey, target), [&] { lightmaps = packPages(pages, cost, job); }, lightmaps,
+            cost.lightError, cost.brightnessBanding, cost.colorBanding);
         for (const Lightmap& page : lightmaps)
-            cost.lightBytes += bytesOf(page.light) + bytesOf(page.chroma) + bytesOf(page.direction);
+            cost.lightBytes +=
+                bytesOf(page.light) + bytesOf(page.chroma) + bytesOf(page.curves) + bytesOf(page.direction);
         job.stage().bytes += cost.lightBytes;
     }
 

@@ -6,6 +6,7 @@
 #include "core/math.hpp"
 #include "export/mover_page.hpp"
 #include "export/plain_maps.hpp"
+#include "export/terrain_pieces.hpp"
 #include "scene/terrain_mesh.hpp"
 #include "world/light/layer_sum.hpp"
 
@@ -48,6 +49,8 @@ void addTerrain(Scene& scene) {
     Mesh mesh = terrainMesh(scene, kMostTerrainSamples);
     const glm::vec4& rect = terrain.lightmapRect;
     for (const glm::vec2& t : mesh.uvs[0]) mesh.lightmapUvs.push_back(t * glm::vec2(rect) + glm::vec2(rect.z, rect.w));
+    if (terrain.lightmap >= 0)
+        followLightmapCuts(mesh, terrain.lightmapCuts, scene.lightmaps[terrain.lightmap].light.width);
     Instance& instance = addObject(scene, std::move(mesh), {.name = "terrain", .shading = Shading::Lambert});
     instance.name = "terrain";
     instance.lightmap = terrain.lightmap;

@@ -137,6 +137,12 @@ Texture Texture::forShadows(int side, int layers) {
     return texture;
 }
 
+Texture Texture::forTable(const HdrImage& table) {
+    Texture texture(GL_TEXTURE_2D, {table.width, table.height}, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, table.width, table.height, 0, GL_RGBA, GL_FLOAT, table.pixels.data());
+    return texture;
+}
+
 Texture Texture::forVolume() {
     return {GL_TEXTURE_3D, glm::ivec2(1), 1};
 }

@@ -53,6 +53,8 @@ public:
     /// An array of square depth textures.
     static Texture forShadows(int side, int layers);
 
+    /// Whole floats, which cannot be filtered.
+    static Texture forTable(const HdrImage& table);
     /// A 3D texture in half floats, which is empty until `writeVolume`.
     static Texture forVolume();
     /// Half floats that start black, for `writeRectangle`.

@@ -29,6 +29,7 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), layerS
     for (const Lightmap& page : scene.lightmaps) {
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
+                          .curves = upload(page.curves),
                           .direction = context.detail == Detail::High ? upload(page.direction) : gpu::Texture()});
     }
     for (int page = LayerTile::kLightPlane; page < static_cast<int>(scene.lightmaps.size()); ++page) {
@@ -63,8 +64,11 @@ void LightmapPages::addFeatures(Features& features, int page) const {
     const Page& textures = pages_[page + 1];
     features.add("LIGHT_LAYERS", static_cast<bool>(textures.layers));
     if (page == LayerTile::kLightPlane) return;
-    const LightEncoding encoding = context_.world.scene().lightmaps[page].encoding;
-    features.add("LIGHT_LOG_RGB", encoding == LightEncoding::LogRgb)
+    const Lightmap& lightmap = context_.world.scene().lightmaps[page];
+    const LightEncoding encoding = lightmap.encoding;
+    features.add("LIGHT_TINTED", encoding == LightEncoding::Tinted)
+        .add("GREENNESS_IN_ALPHA", encoding == LightEncoding::Tinted && lightmap.hasGreennessInAlpha())
+        .add("LIGHT_LOG_RGB", encoding == LightEncoding::LogRgb)
         .add("LIGHT_LOG_BRIGHTNESS", encoding == LightEncoding::LogBrightness)
         .add("LIGHT_CHROMA", static_cast<bool>(textures.chroma))
         .add("LIGHT_DIRECTION", static_cast<bool>(textures.direction));
@@ -74,12 +78,15 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     if (page != LayerTile::kLightPlane) {
         const Lightmap& lightmap = context_.world.scene().lightmaps[page];
         program.set("uLightDecoding", glm::vec3(lightmap.scale, lightmap.range, lightmap.bias));
+        program.set("uTintCenter", lightmap.tint.center);
+        program.set("uTintDecoding", glm::vec4(lightmap.tint.range, lightmap.tint.bias));
     }
     // Never anisotropic: a long footprint would reach across the gutters between charts.
     const Page& textures = pages_[page + 1];
     const gpu::Sampling light{.blendMips = context_.detail == Detail::High && !context_.device.capabilities().software};
     program.set("uLightmap", textures.light, light);
     program.set("uLightChroma", textures.chroma, {.blendMips = false});
+    program.set("uLightCurves", textures.curves, {.nearest = true, .mips = false});
     program.set("uLightDirection", textures.direction, {.blendMips = false});
     program.set("uLightLayers", textures.layers, light);
 }

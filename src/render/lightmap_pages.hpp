@@ -22,6 +22,7 @@ private:
     struct Page {
         gpu::Texture light;
         gpu::Texture chroma;
+        gpu::Texture curves;
         gpu::Texture direction;
         gpu::Texture layers;
         std::size_t firstLayerMip = 0;  ///< Those before it are too large for the GPU.

@@ -98,7 +98,7 @@ Material reduced(const Style& style, Mode mode, const Context& context) {
     keepIf(MapSlot::Transmission, glass);
     keepIf(MapSlot::Occlusion, detailed && style.source < 0);  // A lightmap holds the occlusion already.
     // Only 16 samplers are certain, and every kind of light together takes the rest of them.
-    const int mostMaps = style.source >= 0 ? 6 : 8;
+    const int mostMaps = style.source < 0 ? 8 : scene.lightmaps[style.source].curves.empty() ? 6 : 5;
     for (const MapSlot slot : {MapSlot::Roughness, MapSlot::Shininess, MapSlot::Gloss, MapSlot::Specular})
         keepIf(slot, mapCountOf(material) <= mostMaps);
     return material;

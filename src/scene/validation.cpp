@@ -12,7 +12,25 @@ namespace {
 
 void validateLightmap(const Lightmap& page, const std::string& where) {
     if (page.light.empty()) throw Error(where, "it holds no light");
-    for (const PackedTexture* texture : {&page.light, &page.chroma, &page.direction}) validatePacked(*texture, where);
+    for (const PackedTexture* texture : {&page.light, &page.chroma, &page.direction, &page.curves})
+        validatePacked(*texture, where);
+    if (page.encoding == LightEncoding::Tinted)
+        require(!page.curves.empty() && page.curves.format == PixelFormat::R8, where,
+                "its curves must be an R8 texture");
+}
+
+void validateLightmapCuts(const LightmapCuts& cuts, int pageSide, const std::string& where) {
+    const auto lastTile = static_cast<unsigned>(pageSide / LightmapCuts::kTileTexels);
+    for (const LightmapCuts::Tile& tile : cuts.tiles) {
+        require(std::max<unsigned>(tile.place.x, tile.place.y) <= lastTile, where, "a cut tile is off its lightmap");
+        validateIndex(tile.root, cuts.nodes.size(), where, "cut");
+    }
+    // A shader walks the trees, so they must end.
+    const auto count = static_cast<int>(cuts.nodes.size());
+    for (int i = 0; i < count; ++i) {
+        const int behind = cuts.nodes[i].behind;
+        require(behind == 0 || (behind > i && behind < count - 1), where, "a cut must lead to two later ones");
+    }
 }
 
 void validateInstance(const Instance& instance, int index, const Scene& scene) {
@@ -45,7 +63,9 @@ void validateTerrain(const Terrain& terrain, const Scene& scene) {
         validateIndex(layer.material, scene.materials.size(), where, "material");
         if (!(layer.tileSize > 0)) throw Error(where, "a layer's tile size must be positive");
     }
-    if (terrain.lightmap >= 0) validateIndex(terrain.lightmap, scene.lightmaps.size(), where, "lightmap");
+    if (terrain.lightmap < 0) return;
+    validateIndex(terrain.lightmap, scene.lightmaps.size(), where, "lightmap");
+    validateLightmapCuts(terrain.lightmapCuts, scene.lightmaps[terrain.lightmap].light.width, where);
 }
 
 void validateWater(const Water& water) {

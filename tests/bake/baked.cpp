@@ -1,6 +1,7 @@
 #include "baked.hpp"
 
-#include "bake/compress/light.hpp"
+#include <algorithm>
+
 #include "core/color.hpp"
 #include "core/math.hpp"
 
@@ -25,7 +26,8 @@ BakeOptions quickly(int atlas, std::vector<Target> targets) {
 
 LightMeter::LightMeter(const BakedLevel& level, std::size_t target, int mip) : scene_(level.scene) {
     for (const Lightmap& page : level.targets.at(target).lightmaps) {
-        pages_.push_back(unpackLight(page, std::min(mip, static_cast<int>(page.light.mips.size()) - 1)));
+        pages_.emplace_back(page, std::min(mip, static_cast<int>(page.light.mips.size()) - 1));
+        lastPageSide_ = page.light.width;
     }
 }
 
@@ -53,16 +55,22 @@ float LightMeter::at(const glm::vec3& point, const glm::vec3& facing) const {
 
 glm::vec3 LightMeter::onTriangle(const Instance& instance, std::size_t first, const glm::vec3& weights) const {
     const Mesh& mesh = scene_.meshes[instance.mesh];
-    const HdrImage& page = pages_.at(instance.lightmap);
-    glm::vec2 place(-0.5f);
-    for (int k = 0; k < 3; ++k)
-        place += mesh.lightmapUvs[mesh.indices[first + k]] * weights[k] * static_cast<float>(page.width);
-    const auto texel = [&](int dx, int dy) {
-        const glm::ivec2 at = glm::clamp(glm::ivec2(glm::floor(place)) + glm::ivec2(dx, dy), 0, page.width - 1);
-        return glm::vec3(page.at(at.x, at.y));
-    };
-    const glm::vec2 far = glm::fract(place);
-    return glm::mix(glm::mix(texel(0, 0), texel(1, 0), far.x), glm::mix(texel(0, 1), texel(1, 1), far.x), far.y);
+    glm::vec2 uv(0);
+    for (int k = 0; k < 3; ++k) uv += mesh.lightmapUvs[mesh.indices[first + k]] * weights[k];
+    return pages_.at(instance.lightmap).at(uv);
+}
+
+glm::vec3 LightMeter::onGround(const glm::vec2& xz) const {
+    const Terrain& terrain = scene_.terrain.value();
+    const glm::vec4& rect = terrain.lightmapRect;
+    const glm::vec2 uv = (xz / terrain.size + 0.5f) * glm::vec2(rect) + glm::vec2(rect.z, rect.w);
+    const LightmapCuts& cuts = terrain.lightmapCuts;
+    const glm::ivec2 place = glm::ivec2(uv * static_cast<float>(lastPageSide_)) / LightmapCuts::kTileTexels;
+    const auto tile = std::ranges::find(cuts.tiles, place, &LightmapCuts::Tile::place);
+    if (tile == cuts.tiles.end()) return pages_.at(terrain.lightmap).at(uv);
+    LightmapCuts::Node node = cuts.nodes.at(tile->root);
+    while (node.behind != 0) node = cuts.nodes.at(node.behind + (glm::dot(node.vector, uv) > node.distance ? 1 : 0));
+    return pages_.at(terrain.lightmap).at(uv + node.vector);
 }
 
 void forEachMip(const BakedLevel& level, const std::function<void(const LightMeter&, int mip)>& check) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "bake/compress/unpack.hpp"
 #include "sconce/bake.hpp"
 #include "sconce/shapes.hpp"
 
@@ -23,7 +24,7 @@ BakeOptions quickly(int atlas, std::vector<Target> targets = {Target::Float});
 
 inline const std::vector<Target> kAllTargets{Target::Desktop, Target::Mobile, Target::Float};
 
-/// Filtered light at points of a level, after unpacking one mip of one target.
+/// Filtered light at points of a level, after unpacking one mip of one target. The level must outlive it.
 class LightMeter {
 public:
     explicit LightMeter(const BakedLevel& level, std::size_t target = 0, int mip = 0);
@@ -35,9 +36,12 @@ public:
     /// On the triangle whose first index is at `first`.
     glm::vec3 onTriangle(const Instance& instance, std::size_t first, const glm::vec3& weights) const;
 
+    glm::vec3 onGround(const glm::vec2& xz) const;
+
 private:
     const Scene& scene_;
-    std::vector<HdrImage> pages_;
+    std::vector<LightSampler> pages_;
+    int lastPageSide_ = 0;
 };
 
 /// Calls `check` with a meter for each mip of each target, and names them in any failure.

@@ -178,5 +178,30 @@ TEST(KnownLight, TheDirectionPointsToTheLampAndIsKeptOnlyWhereItShows) {
     EXPECT_TRUE(bake(scene, plain).targets[0].lightmaps[0].direction.empty());
 }
 
+TEST(KnownLight, HardShadowsAddUpToTheSameLightOnEveryTarget) {
+    Scene scene;
+    addObject(scene, makeFloor({-2, -2}, {2, 2}), matte(0));
+    for (int i = -6; i <= 6; ++i) {
+        const float x = 0.43f * static_cast<float>(i);
+        addObject(scene, makeFloor({x, -3}, {x + 0.2f, 3}, 1), matte(0), glm::rotate(glm::mat4(1), 0.3f, kUp))
+            .lightmapScale = 0.2f;
+    }
+    scene.sky.color = glm::vec3(0.05f);
+    scene.lights = {{.type = LightType::Directional, .intensity = kPi}};
+    const BakedLevel level = bake(scene, quickly(96, kAllTargets));
+    const auto totalOn = [&](std::size_t target, int mip) {
+        const LightMeter meter(level, target, mip);
+        float total = 0;
+        for (int i = 0; i < 100 * 100; ++i) {
+            const glm::vec2 at = glm::vec2(glm::ivec2(i % 100, i / 100)) / 25.0f - 1.98f;
+            total += meter.at({at.x, 0, at.y});
+        }
+        return total;
+    };
+    for (int mip = 0; mip < 2; ++mip) {
+        for (const std::size_t target : {0, 1}) EXPECT_WITHIN(totalOn(target, mip), totalOn(2, mip), 0.006f) << mip;
+    }
+}
+
 }  // namespace
 }  // namespace sconce::test

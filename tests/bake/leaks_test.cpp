@@ -129,6 +129,87 @@ TEST_P(ThinWall, LeavesNoGlowOnItsDarkSideAndNoRimOnItsLitSide) {
 // From a tenth of a texel thick to twelve texels.
 INSTANTIATE_TEST_SUITE_P(Leaks, ThinWall, testing::Values(0.0125f, 0.1f, 0.3f, 0.7f, 1.5f));
 
+TEST(Leaks, AWallOfAFewTexelsThatStandsAloneKeepsItsShadow) {
+    for (const float half : {0.2f, 0.35f}) {
+        for (const float turn : {0.0f, 0.7f}) {
+            Scene scene;
+            addObject(scene, makeFloor({-2, -2}, {2, 2}), matte(0));
+            const glm::mat4 place = glm::rotate(glm::mat4(1), turn, kUp);
+            addObject(scene, makeBox({0.03f, 0, -half}, {0.05f, 1, half}), matte(0), place);
+            const glm::vec3 direction = place * glm::vec4(0.6f, -0.8f, 0, 0);
+            scene.lights = {{.type = LightType::Directional, .intensity = kPi, .direction = direction}};
+            BakeOptions options = quickly(64);
+            options.texelsPerMetre = 8;
+            const BakedLevel level = bake(scene, options);
+            EXPECT_LT(LightMeter(level).at(place * glm::vec4(0.051f, 0, 0, 1)), 0.04f) << half << ", " << turn;
+            EXPECT_WITHIN(LightMeter(level).at(place * glm::vec4(0.029f, 0, 0, 1)), 0.8f, 0.08f)
+                << half << ", " << turn;
+        }
+    }
+}
+
+TEST(Leaks, ATintedPaneOnAFloorColorsOnlyItsFarSide) {
+    const Material glass{.color = {1, 0.1f, 0.1f}, .transmission = 1, .doubleSided = true};
+    const Material blended{.color = glm::vec3(0), .alphaMode = AlphaMode::Blend, .opacity = 0.6f, .doubleSided = true};
+    for (const Material& pane : {glass, blended}) {
+        Scene scene;
+        addObject(scene, makeFloor({-2, -2}, {2, 2}), matte(0));
+        addObject(scene, makeQuad({0.03f, 0, -1.5f}, {0, 0, 3}, {0, 2, 0}), pane);
+        scene.lights = {{.type = LightType::Directional, .intensity = kPi, .direction = {0.6f, -0.8f, 0}}};
+        BakeOptions options = quickly(64);
+        options.bounces = 0;
+        const BakedLevel level = bake(scene, options);
+        const LightMeter meter(level);
+        const float behind = meter.color({0.8f, 0, 0}).g;
+        EXPECT_LT(behind, 0.4f);
+        for (const float z : {-1.0f, 0.1f, 0.7f}) {
+            EXPECT_WITHIN(meter.color({0.029f, 0, z}).g, 0.8f, 0.01f) << z;
+            EXPECT_WITHIN(meter.color({0.031f, 0, z}).g, behind, 0.01f) << z;
+        }
+    }
+}
+
+TEST(Leaks, AGrooveUnderAWallCarriesNoSpeckIntoTheNextRoom) {
+    Scene scene;
+    scene.camera.position = {1, 1, 0};
+    addObject(scene, makeBox({-2, -0.2f, -1}, {2, 0, -0.01f}), matte(0.5f));
+    addObject(scene, makeBox({-2, -0.2f, 0.01f}, {2, 0, 1}), matte(0.5f));
+    addObject(scene, makeFloor({-2, -0.01f}, {2, 0.01f}, -0.06f), matte(0.5f));
+    addObject(scene, insideOut(makeBox({-1.9f, -0.3f, -0.9f}, {1.9f, 2, 0.9f})), matte(0.5f));
+    addObject(scene, makeBox({0, 0, -1}, {0.1f, 2, 1}), matte(0.5f));
+    scene.lights = {{.intensity = 10, .position = {-1, 1.5f, 0}}};
+    BakeOptions options = quickly(128);
+    options.texelsPerMetre = 8;
+    forEachMip(bake(scene, options), [](const LightMeter& meter, int) {
+        const float lit = meter.at({-0.2f, -0.06f, 0});
+        EXPECT_GT(lit, 0.5f);
+        // The sides face the lit mouth of the groove, so a little light does reach them.
+        for (const float x : {0.11f, 0.2f, 0.5f}) {
+            EXPECT_LT(meter.at({x, -0.06f, 0}), lit / 200) << x;
+            EXPECT_LT(meter.at({x, -0.01f, -0.01f}, {0, 0, 1}), lit / 50) << x;
+        }
+    });
+}
+
+TEST(Leaks, ASealedRoomIsBlackOnTheSmallestPages) {
+    for (const int atlas : {16, 24, 32, 48}) {
+        for (const float thickness : {0.0f, 0.1f}) {
+            Scene scene;
+            scene.camera.position = {0, 1, 0};
+            addObject(scene, makeFloor({-4, -4}, {4, 4}), matte(0.8f));
+            const glm::mat4 turn = glm::rotate(glm::mat4(1), 0.3f, kUp);
+            const glm::vec3 least(-1.5f, -0.1f, -1), most(1.5f, 2, 1);
+            addObject(scene, insideOut(makeBox(least, most)), matte(0.8f), turn);
+            if (thickness > 0) addObject(scene, makeBox(least - thickness, most + thickness), matte(0.8f), turn);
+            addDaylight(scene, {1, -1, 0.3f});
+            const BakedLevel level = bake(scene, quickly(atlas));
+            const LightMeter meter(level);
+            EXPECT_EQ(meter.at({0, 0, 0}), 0) << atlas << ", " << thickness;
+            EXPECT_EQ(meter.at({0, 2, 0}, -kUp), 0) << atlas << ", " << thickness;
+        }
+    }
+}
+
 TEST(Leaks, FloorTilesThatMeetUnderAWallAreNotStitched) {
     Scene scene;
     scene.camera.position = {1, 1, 0};

@@ -66,6 +66,18 @@ TEST(Seams, TJunctionsAndUnequalDensitiesAreStitched) {
     expectNoStepAtJoin(bake(scene, quickly(128)));
 }
 
+TEST(Seams, TilesAgreeAcrossAGapOfAThirdOfATexel) {
+    BakeOptions options = quickly(64);
+    options.texelsPerMetre = 10;
+    const BakedLevel level =
+        bake(underSoftShadow({makeFloor({-1.5f, -1}, {-0.015f, 1}), makeFloor({0.015f, -1.03f}, {1.3f, 1})}), options);
+    const LightMeter meter(level);
+    for (int i = -9; i <= 9; ++i) {
+        const float z = static_cast<float>(i) / 10;
+        EXPECT_WITHIN(meter.at({-0.015f, 0, z}), meter.at({0.015f, 0, z}), 0.02f) << z;
+    }
+}
+
 TEST(Seams, ACreaseKeepsEachSidesOwnLight) {
     Scene scene;
     addObject(scene, makeBox({-1, -1, -1}, {1, 1, 1}), matte(0));
@@ -139,6 +151,33 @@ TEST(Denoiser, RemovesMostNoiseAndKeepsTheLightAndItsShadows) {
     const float texel = 1 / clean.report.texelsPerMetre;
     const float step = LightMeter(clean).at({1.5f * texel, 0, 0}) - LightMeter(clean).at({-1.5f * texel, 0, 0});
     EXPECT_WITHIN(step, 3 / kPi / std::sqrt(1.25f), 0.02f);
+}
+
+TEST(Denoiser, LeavesNoSpotWhereFewRaysFindAPatchOfSun) {
+    Scene scene;
+    addObject(scene, insideOut(makeBox({-3, 0, -2}, {3, 2.6f, 2})), matte(0.7f));
+    scene.lights = {{.type = LightType::Spot,
+                     .intensity = 100,
+                     .position = {0, 2, 0},
+                     .direction = -kUp,
+                     .innerCone = 9,
+                     .outerCone = 10}};
+    BakeOptions options = quickly(192);
+    options.samples = 4;
+    const BakedLevel level = bake(scene, options);
+    const LightMeter meter(level);
+    const float texel = 1 / level.report.texelsPerMetre;
+    const auto ceiling = [&](const glm::vec2& at) { return meter.at({at.x * texel, 2.6f, at.y * texel}, -kUp); };
+    const glm::ivec2 half = glm::vec2(3, 2) / texel - 3.0f;
+    float worst = 0;
+    for (int i = 0; i < 4 * half.x * half.y; ++i) {
+        const glm::vec2 at = glm::ivec2(i % (2 * half.x), i / (2 * half.x)) - half;
+        float around = 0;
+        for (const glm::vec2 way : {glm::vec2(2, 0), glm::vec2(0, 2)})
+            around += (ceiling(at + way) + ceiling(at - way)) / 4;
+        worst = std::max(worst, std::abs(ceiling(at) / around - 1));
+    }
+    EXPECT_LT(worst, 0.1f);
 }
 
 TEST(Noise, IsAtMostTheLightItselfWhereFewRaysFindAny) {

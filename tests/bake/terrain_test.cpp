@@ -1,4 +1,5 @@
-#include "bake/compress/light.hpp"
+#include <glm/ext/matrix_transform.hpp>
+
 #include "baked.hpp"
 #include "core/math.hpp"
 
@@ -15,12 +16,15 @@ Scene meadow() {
 }
 
 glm::vec3 groundLight(const BakedLevel& level, const glm::vec2& xz) {
-    const Terrain& terrain = *level.scene.terrain;
-    const HdrImage page = unpackLight(level.targets[0].lightmaps.at(terrain.lightmap), 0);
-    const glm::vec4& rect = terrain.lightmapRect;
-    const glm::vec2 uv = (xz / terrain.size + 0.5f) * glm::vec2(rect) + glm::vec2(rect.z, rect.w);
-    const glm::ivec2 texel = uv * static_cast<float>(page.width);
-    return page.at(texel.x, texel.y);
+    return LightMeter(level).onGround(xz);
+}
+
+// Four walls and a roof, 4 by 3 metres inside, with no floor.
+void addHut(Scene& scene, const glm::mat4& place, float thickness) {
+    const glm::vec3 least(-2, -3, -1.5f), most(2, 4, 1.5f);
+    addObject(scene, insideOut(makeBox(least, most)), matte(0.7f), place);
+    addObject(scene, makeBox(least - thickness, most + thickness), matte(0), place);
+    scene.camera.position = place * glm::vec4(0, 3, 0, 1);
 }
 
 TEST(BakedTerrain, ARidgeShadesTheGroundBehindIt) {
@@ -34,6 +38,52 @@ TEST(BakedTerrain, ARidgeShadesTheGroundBehindIt) {
     EXPECT_EQ(groundLight(level, {-6, -5}).r, 0);
     EXPECT_WITHIN(groundLight(level, {-3, -5}).r, 0.8f, 0.005f);
     EXPECT_WITHIN(groundLight(level, {-6, 5}).r, 0.8f, 0.005f);
+}
+
+TEST(BakedTerrain, AHutWithNoFloorIsDarkInsideAndHasNoDarkRim) {
+    // From a hut that is twelve texels long to one of less than two, on a slope.
+    for (const float size : {40.0f, 300.0f}) {
+        for (const float turn : {0.0f, 0.5f}) {
+            SCOPED_TRACE(testing::Message() << size << " metres, turned by " << turn);
+            Scene scene = meadow();
+            scene.materials[0].color = glm::vec3(0.5f);
+            scene.terrain->size = glm::vec2(size);
+            Image<float>& heights = scene.terrain->heights;
+            for (int i = 0; i < 41 * 21; ++i) heights.pixels[i] = size * static_cast<float>(i % 41 - 20) / 400;
+            scene.lights[0].direction = -kUp;
+            const glm::mat4 place = glm::rotate(glm::translate(glm::mat4(1), {1.3f, 0, -0.4f}), turn, kUp);
+            addHut(scene, place, 0.1f);
+            BakeOptions options = quickly(128, kAllTargets);
+            options.samples = 8;
+            forEachMip(bake(scene, options), [&](const LightMeter& meter, int) {
+                for (int i = 0; i < 40; ++i) {
+                    const glm::vec2 way(std::cos(static_cast<float>(i)), std::sin(static_cast<float>(i)));
+                    const auto lightBy = [&](float beyond) {
+                        const glm::vec2 local =
+                            way / maxComponent(glm::vec3(glm::abs(way) / (glm::vec2(2, 1.5f) + beyond), 0));
+                        const glm::vec3 point = place * glm::vec4(local.x, 0, local.y, 1);
+                        return meter.onGround({point.x, point.z}).g;
+                    };
+                    EXPECT_EQ(lightBy(-0.01f), 0) << i;
+                    EXPECT_WITHIN(lightBy(0.11f), 1, 0.03f) << i;
+                }
+            });
+        }
+    }
+}
+
+TEST(BakedTerrain, AGardenWallKeepsTheSunOnItsOwnSideAtTheDensityAskedFor) {
+    Scene scene = meadow();
+    addObject(scene, makeBox({3, -1, -6}, {3.1f, 3, 6}), matte(0));
+    BakeOptions options{.texelsPerMetre = 2, .targets = {Target::Float}};
+    options.bounces = 0;
+    const BakedLevel level = bake(scene, options);
+    const LightMeter meter(level);
+    for (int z = -5; z <= 5; ++z) {
+        EXPECT_WITHIN(meter.onGround({2.99f, z}).r, 0.8f, 0.005f) << z;
+        EXPECT_EQ(meter.onGround({3.11f, z}).r, 0) << z;
+    }
+    EXPECT_GE(level.scene.terrain->lightmapRect.x * static_cast<float>(level.light.back().width), 80);
 }
 
 TEST(BakedTerrain, TheGroundAndABuildingShadeAndTintEachOther) {

@@ -22,6 +22,25 @@ Lightmap pageLitFrom(const glm::vec3& direction) {
     return page;
 }
 
+TEST_P(Lightmaps, ATintedPageTakesItsChartsCurveAndItsTint) {
+    Lightmap page{.encoding = LightEncoding::Tinted,
+                  .scale = 12,
+                  .range = 1.25f,
+                  .bias = -0.25f,
+                  .light = oneBlock(PixelFormat::R8, 1, {153}),
+                  .curves = oneBlock(PixelFormat::R8, 1, {8 * 28 + 1}),
+                  .tint = {.center = {0.1f, -0.2f}, .range = {1, 2}, .bias = {-0.7f, -0.8f}}};
+    const float level = 12.0f / 8 * 3;  // Halfway up a curve of four stops.
+    EXPECT_TRUE(within(middleColor(bakedFloor(page), shot(Show::Lighting)), level * glm::vec3(1.2f, 0.8f, 1)));
+    // Codes of 0.2 and 0.6 move the warmth by -0.35 and the greenness by 0.24.
+    for (const PackedTexture& chroma :
+         {oneBlock(PixelFormat::Rg8, 1, {51, 153}), oneBlock(PixelFormat::Rgba8, 1, {51, 51, 51, 153})}) {
+        page.chroma = chroma;
+        EXPECT_TRUE(
+            within(middleColor(bakedFloor(page), shot(Show::Lighting)), level * glm::vec3(0.73f, 1.04f, 1.23f)));
+    }
+}
+
 TEST_P(Lightmaps, EveryEncodingAndFormatDecodes) {
     const auto lightOf = [](LightEncoding encoding, const PackedTexture& light, const PackedTexture& chroma = {}) {
         const Lightmap page{

@@ -1,6 +1,12 @@
+#include <glm/ext/matrix_transform.hpp>
+
 #include "grounds.hpp"
 #include "render/scenes.hpp"
+#include "sconce/bake.hpp"
+#include "sconce/import.hpp"
+#include "sconce/load.hpp"
 #include "sconce/shapes.hpp"
+#include "support/files.hpp"
 
 namespace sconce::test {
 namespace {
@@ -99,6 +105,37 @@ TEST_P(TerrainDrawing, ALightmapLiesWhereItsRectangleSays) {
     scene.lights = {sunFrom({0, 1, 0})};  // The lightmap holds it already.
     const HdrImage light = draw(scene, shot(Show::Lighting));
     for (const int x : {0, 16, 32}) EXPECT_NEAR(light.at(x, 5).r, 2 * (x + 0.5f) / 33, 0.02f);
+}
+
+TEST_P(TerrainDrawing, TheGroundInABakedHutIsBlackRightUpToItsWalls) {
+    Scene scene = groundScene({9, 9}, {60, 60}, flat);
+    const glm::mat4 turn = glm::rotate(glm::mat4(1), 0.4f, {0, 1, 0});
+    Mesh hut = makeBox({-2, -1, -2}, {2, 3, 2});
+    flipFaces(hut);
+    addObject(scene, hut, {.color = glm::vec3(0)}, turn);
+    scene.lights = {sunFrom({0, 1, 0})};
+    scene.camera = cameraAbove(2000, 4);
+    for (const Target target : {Target::Desktop, Target::Mobile}) {
+        const TempFolder folder;
+        saveBakedLevel(bake(scene, {.atlas = 96, .targets = {target}}), folder / "level");
+        Scene level = loadLevel(folder / "level");
+        level.instances.clear();  // The camera then sees the ground on both sides of the walls.
+        const HdrImage light = draw(level, shot(Show::Lighting));
+        for (int i = 0; i < 33 * 33; ++i) {
+            const glm::vec3 local = 2000.0f * rayFromAbove(scene.camera, 33, i % 33, i / 33) * glm::mat3(turn);
+            const float beyond = std::max(std::abs(local.x), std::abs(local.z)) - 2;
+            if (std::abs(beyond) < 0.02f) continue;
+            ASSERT_NEAR(light.pixels[i].g, beyond > 0 ? 1 : 0, beyond > 0 ? 0.02f : 0) << i;
+        }
+    }
+}
+
+TEST_P(TerrainDrawing, CutsThatLeadInACircleAreRefused) {
+    Scene scene = groundScene({9, 9}, {60, 60}, flat);
+    scene.lightmaps = {{.light = {.width = 1, .height = 1, .mips = {Bytes(4)}}}};
+    scene.terrain->lightmap = 0;
+    scene.terrain->lightmapCuts = {.tiles = {{}}, .nodes = {{.behind = 1}, {.behind = 1}, {}}};
+    EXPECT_THROW(draw(scene, shot(Show::Lighting)), Error);
 }
 
 TEST_P(TerrainDrawing, LayersFollowHeightAndSlope) {

@@ -21,8 +21,8 @@ AstcCodec::AstcCodec(AstcContent content, bool hasty) {
                                                        : ASTCENC_PRE_FAST;
     checkAstc(astcenc_config_init(profile, 6, 6, 1, preset, 0, &config_));
     if (content == AstcContent::Light) {
-        // Search on until the error is under one code. The presets stop at several, which would show as bands.
-        config_.tune_db_limit = 50;
+        // Search on until the error is under half a code. The presets stop at several, which would show as bands.
+        config_.tune_db_limit = 56;
         return;
     }
     // On textures, these limits cost about 0.1 dB, and more than halve the time that a normal map takes.

@@ -7,8 +7,7 @@
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/color_blocks.hpp"
-#include "bake/compress/light_targets.hpp"
-#include "core/color.hpp"
+#include "bake/compress/tinted_light.hpp"
 #include "core/math.hpp"
 
 namespace sconce {
@@ -50,34 +49,12 @@ PackedTexture packDirection(const std::vector<HdrImage>& mips, Target target) {
     return direction;
 }
 
-float meanRelativeError(const HdrImage& decoded, const HdrImage& truth) {
-    double total = 0;
-    std::size_t covered = 0;
-    for (const glm::vec4& texel : truth.pixels) {
-        if (texel.a <= 0) continue;
-        total += brightness(texel);
-        ++covered;
-    }
-    if (total <= 0) return 0;
-
-    const auto negligible = static_cast<float>(0.1 * total / covered);
-    double error = 0;
-    for (std::size_t i = 0; i < truth.pixels.size(); ++i) {
-        const glm::vec3 light = truth.pixels[i];
-        if (truth.pixels[i].a > 0)
-            error += brightness(glm::abs(glm::vec3(decoded.pixels[i]) - light) / (light + negligible));
-    }
-    return static_cast<float>(error / covered);
-}
-
 }  // namespace
 
 PackedLight packLight(const LightMips& mips, Target target) {
-    Lightmap lightmap = target == Target::Desktop  ? packDesktopLight(mips.light)
-                        : target == Target::Mobile ? packMobileLight(mips.light)
-                                                   : packFloatLight(mips.light);
+    Lightmap lightmap = target == Target::Float ? packFloatLight(mips.light) : packTintedLight(mips, target);
     lightmap.direction = packDirection(mips.direction, target);
-    const float error = meanRelativeError(unpackLight(lightmap, 0), mips.light[0]);
+    const LightError error = measureLightError(unpackLight(lightmap, 0), mips.light[0]);
     return {std::move(lightmap), error};
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bake/compress/light_error.hpp"
 #include "sconce/baked_level.hpp"
 
 namespace sconce {
@@ -12,11 +13,19 @@ struct LightMips {
     std::vector<HdrImage> light;
     /// Empty, or half-size images that are already mapped to 0 to 1 as `Lightmap::direction` describes.
     std::vector<HdrImage> direction;
+    /// The chart that owns each square of `cell` texels. Empty if the page is all one.
+    Image<std::uint32_t> charts;
+    int cell = 1;
+
+    /// At a texel of the first mip.
+    std::uint32_t chartAt(const glm::ivec2& texel) const {
+        return charts.contains(texel.x / cell, texel.y / cell) ? charts.at(texel.x / cell, texel.y / cell) : ~0U;
+    }
 };
 
 struct PackedLight {
     Lightmap lightmap;
-    float error = 0;  ///< The mean of `|decoded - true| / (true + 0.1 * mean)` over the largest mip's covered texels.
+    LightError error;  ///< Of the largest mip.
 };
 
 PackedLight packLight(const LightMips& mips, Target target);

@@ -8,6 +8,7 @@
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/light.hpp"
 #include "bake/compress/light_curve.hpp"
+#include "bake/compress/light_tint.hpp"
 #include "core/block_decode.hpp"
 
 namespace sconce {
@@ -51,27 +52,41 @@ HdrImage unpackTexture(const PackedTexture& texture, int mip) {
     });
 }
 
-HdrImage unpackLight(const Lightmap& lightmap, int mip) {
-    HdrImage light = unpackTexture(lightmap.light, mip);
-    // At half the size, chroma is read one mip behind.
-    const HdrImage chroma = lightmap.chroma.empty() ? HdrImage() : unpackTexture(lightmap.chroma, std::max(mip - 1, 0));
-    const LightCurve curve{lightmap.scale, lightmap.range, lightmap.bias};
+// At half the size, chroma is read one mip behind.
+LightSampler::LightSampler(const Lightmap& page, int mip)
+    : page_(page),
+      light_(unpackTexture(page.light, mip)),
+      chroma_(page.chroma.empty() ? HdrImage() : unpackTexture(page.chroma, std::max(mip - 1, 0))) {}
 
-    const auto lightAt = [&](int x, int y) {
-        const glm::vec3 texel = light.at(x, y);
-        if (lightmap.encoding == LightEncoding::Linear) return lightmap.scale * texel;
-        const float first = curve.decode(255 * texel.r);
-        if (lightmap.encoding == LightEncoding::LogRgb) {
-            return glm::vec3(first, curve.decode(255 * texel.g), curve.decode(255 * texel.b));
-        }
-        if (chroma.empty()) return glm::vec3(first);
-        const glm::vec2 shares = sampleClamped(chroma, (glm::vec2(x, y) + 0.5f) / glm::vec2(light.width, light.height));
-        return 3 * first * glm::vec3(shares.x, std::max(1 - shares.x - shares.y, 0.0f), shares.y);
-    };
-    tbb::parallel_for(0, light.height, [&](int y) {
-        for (int x = 0; x < light.width; ++x) light.at(x, y) = glm::vec4(lightAt(x, y), 1);
+glm::vec3 LightSampler::at(const glm::vec2& uv) const {
+    return decode(sampleClamped(light_, uv), uv);
+}
+
+HdrImage LightSampler::image() const {
+    return generateImage(light_.width, light_.height, [&](int x, int y) {
+        return glm::vec4(decode(light_.at(x, y), (glm::vec2(x, y) + 0.5f) / glm::vec2(light_.width, light_.height)), 1);
     });
-    return light;
+}
+
+glm::vec3 LightSampler::decode(const glm::vec3& texel, const glm::vec2& uv) const {
+    if (page_.encoding == LightEncoding::Linear) return page_.scale * texel;
+    if (page_.encoding == LightEncoding::Tinted) {
+        const float level = curveAt(page_, uv * glm::vec2(page_.light.width, page_.light.height)).decode(255 * texel.r);
+        if (chroma_.empty()) return level * decodeTint({.center = page_.tint.center}, {0, 0});
+        const glm::vec4 codes = sampleClamped(chroma_, uv);
+        return level * decodeTint(page_.tint, {codes.r, page_.hasGreennessInAlpha() ? codes.a : codes.g});
+    }
+    const LightCurve curve{page_.scale, page_.range, page_.bias};
+    const float first = curve.decode(255 * texel.r);
+    if (page_.encoding == LightEncoding::LogRgb)
+        return {first, curve.decode(255 * texel.g), curve.decode(255 * texel.b)};
+    if (chroma_.empty()) return glm::vec3(first);
+    const glm::vec2 shares = sampleClamped(chroma_, uv);
+    return 3 * first * glm::vec3(shares.x, std::max(1 - shares.x - shares.y, 0.0f), shares.y);
+}
+
+HdrImage unpackLight(const Lightmap& lightmap, int mip) {
+    return LightSampler(lightmap, mip).image();
 }
 
 }  // namespace sconce

@@ -1,6 +1,7 @@
 #include "bake/lightmap/burial.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include "bake/lightmap/tiles.hpp"
@@ -36,7 +37,8 @@ public:
             (geometry_.corner(face_, 2) - geometry_.corner(face_, 0)) * (face_.uvs[1].y - face_.uvs[0].y);
         const glm::vec3 u = normalizeOr(alongU, frameAround(point_.faceNormal)[0]);
         const glm::vec3 v = glm::cross(point_.faceNormal, u);
-        ways_ = {u, -u, v, -v};
+        const glm::vec3 rising = (u + v) / std::sqrt(2.0f), falling = (u - v) / std::sqrt(2.0f);
+        ways_ = {u, -u, v, -v, rising, -rising, falling, -falling};
     }
 
     Ray sideways(int way) const {
@@ -63,42 +65,55 @@ public:
     // Nothing if the site is in the open or too deep to matter; else the nearest way out, or an empty site if there is
     // none. A way out onto its own chart comes first, since another chart may lie beyond a wall.
     std::optional<Site> wayOut() const {
-        std::array<std::pair<float, int>, 4> exits{};
-        int count = 0;
-        glm::vec3 outwards(0);
-        for (int way = 0; way < 4; ++way) {
-            const Hit hit = tracer_.intersect(sideways(way));
-            if (!meetsClosedSide(geometry_, atlas_.charts, hit)) continue;
-            exits[count++] = {hit.distance, way};
-            outwards = geometry_.normal(geometry_.faces[hit.face]);
-        }
-        if (count == 0) return std::nullopt;
-        std::stable_sort(exits.begin(), exits.begin() + count);
-        const bool enclosed = count > 2 || isEnclosed(outwards);
+        const Exits exits = exitsFrom(0);
+        if (exits.count == 0) return std::nullopt;
+        const bool enclosed = exits.count > 2 || isEnclosed(exits.outwards);
         // Behind a lone sheet, only what filtering would show in front of it is moved.
-        if (!enclosed && exits[0].first > kSheetReach * texel_) return std::nullopt;
+        if (!enclosed && exits.ways[0].first > kSheetReach * texel_) return std::nullopt;
 
-        for (const bool ownChartOnly : {true, false}) {
-            if (!ownChartOnly && !enclosed) break;
-            const auto wanted = [&](const Face& face) {
-                return ownChartOnly ? face.chart == face_.chart : face.instance == face_.instance;
-            };
-            for (const auto& [distance, way] : std::span(exits).first(count)) {
-                const glm::vec3 beyond = sideways(way).at(distance + kClearance * texel_);
-                const auto floorWithin = [&](float reach) {
-                    return tracer_.findFront({beyond + point_.faceNormal * reach, -point_.faceNormal, 2 * reach},
-                                             wanted);
-                };
-                // Most charts are flat, and the short ray need not pass all that is piled over them.
-                Hit floor = ownChartOnly ? floorWithin(2 * kProbeHeight * texel_) : Hit();
-                if (!floor && !(ownChartOnly && isPlainlyFlat())) floor = floorWithin(texel_);
-                if (floor && (ownChartOnly || isLevelWith(floor))) return Site(geometry_, floor, texel_);
-            }
-        }
-        return Site();
+        Site site = siteBeyond(exits, true);
+        // From the corner of a hollow wall, only a diagonal leads into the room.
+        if (!site && enclosed) site = siteBeyond(exitsFrom(4), true);
+        return site || !enclosed ? site : siteBeyond(exits, false);
     }
 
 private:
+    struct Exits {
+        std::array<std::pair<float, int>, 4> ways{};  // Each with its distance, nearest first.
+        int count = 0;
+        glm::vec3 outwards{0};
+    };
+
+    // The backs that four ways meet.
+    Exits exitsFrom(int firstWay) const {
+        Exits exits;
+        for (int way = firstWay; way < firstWay + 4; ++way) {
+            const Hit hit = tracer_.intersect(sideways(way));
+            if (!meetsClosedSide(geometry_, atlas_.charts, hit)) continue;
+            exits.ways[exits.count++] = {hit.distance, way};
+            exits.outwards = geometry_.normal(geometry_.faces[hit.face]);
+        }
+        std::stable_sort(exits.ways.begin(), exits.ways.begin() + exits.count);
+        return exits;
+    }
+
+    Site siteBeyond(const Exits& exits, bool ownChartOnly) const {
+        const auto wanted = [&](const Face& face) {
+            return ownChartOnly ? face.chart == face_.chart : face.instance == face_.instance;
+        };
+        for (const auto& [distance, way] : std::span(exits.ways).first(exits.count)) {
+            const glm::vec3 beyond = sideways(way).at(distance + kClearance * texel_);
+            const auto floorWithin = [&](float reach) {
+                return tracer_.findFront({beyond + point_.faceNormal * reach, -point_.faceNormal, 2 * reach}, wanted);
+            };
+            // Most charts are flat, and the short ray need not pass all that is piled over them.
+            Hit floor = ownChartOnly ? floorWithin(2 * kProbeHeight * texel_) : Hit();
+            if (!floor && !(ownChartOnly && isPlainlyFlat())) floor = floorWithin(texel_);
+            if (floor && (ownChartOnly || isLevelWith(floor))) return {geometry_, floor, texel_};
+        }
+        return {};
+    }
+
     bool isPlainlyFlat() const {
         constexpr std::size_t kFewFaces = 8;
         const std::vector<Index>& faces = atlas_.charts[face_.chart].faces;
@@ -131,7 +146,7 @@ private:
     SurfacePoint point_;
     float texel_;
     float reach_;
-    std::array<glm::vec3, 4> ways_;
+    std::array<glm::vec3, 8> ways_;
 };
 
 // Returns whether the site was buried. It is left empty if it has no way out.
@@ -156,6 +171,13 @@ void unburyTexel(const Tracer& tracer, const Atlas& atlas, Suspicion suspicion, 
         buried = unburySite(tracer, atlas, cleared.sites[i]) || buried;
     }
     if (!buried) return;
+    // Another chart may lie beyond a wall, so it lends its light only to a texel that has none of its own.
+    const Geometry& geometry = tracer.geometry();
+    const auto isAtHome = [&](const Site& site) {
+        return site && geometry.faces[site.point().face].chart == texel.chartIn(geometry);
+    };
+    if (std::ranges::any_of(cleared.sites, isAtHome))
+        std::ranges::replace_if(cleared.sites, std::not_fn(isAtHome), Site());
     if (repeatSites(cleared)) {
         texel = cleared;
     } else {

@@ -36,7 +36,8 @@ std::vector<LightMips> makeLightMips(const Atlas& atlas, const TexelSet& set, st
     std::vector<PageImages> levels = stitchedMips(atlas, std::move(images), 0, seams, StitchScale::Logarithmic);
     report.seamError = seamError(seams, levels[0]);
 
-    std::vector<LightMips> pages(atlas.pages.size());
+    std::vector<LightMips> pages;
+    for (const Page& page : atlas.pages) pages.push_back({.charts = page.owners, .cell = page.grid.cell});
     for (PageImages& level : levels) {
         for (std::size_t page = 0; page < pages.size(); ++page) {
             if (!level[page].empty()) pages[page].light.push_back(std::move(level[page]));

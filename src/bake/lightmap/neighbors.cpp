@@ -75,11 +75,17 @@ private:
 
 }  // namespace
 
-std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) {
+std::vector<Neighbors> findNeighbors(const Tracer& tracer, const Atlas& atlas, const TexelSet& set) {
     const PatchGrid grid(set.patches);
     std::vector<Neighbors> all(set.patches.size());
     parallelFor(all.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
+        std::vector<Divider> dividers;
+        std::ranges::copy_if(atlas.charts[patch.chart].dividers, std::back_inserter(dividers),
+                             [&](const Divider& disc) {
+                                 return glm::distance(disc.center, patch.center.position) <
+                                        disc.radius + kSearchRadius * patch.texelSize;
+                             });
         std::vector<std::pair<float, Index>> near;
         for (const Index other : grid.around(patch)) {
             const SurfacePoint& there = set.patches[other].center;
@@ -89,6 +95,8 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set) 
             // On one smooth surface, the way between two points is square to the sum of their normals.
             const bool stepped = std::abs(glm::dot(offset, there.faceNormal + patch.center.faceNormal)) > 1.5f;
             if (stepped || set.texels[set.patches[other].first].burial == Burial::Covered) continue;
+            const auto parts = [&](const Divider& disc) { return disc.parts(patch.center.position, there.position); };
+            if (std::ranges::any_of(dividers, parts)) continue;
             near.emplace_back(lengthSquared(offset) * (4 - 3 * facing), other);
         }
         std::ranges::sort(near);

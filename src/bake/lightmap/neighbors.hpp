@@ -16,7 +16,7 @@ struct Neighbors {
     const Index* end() const { return patches.data() + count; }
 };
 
-std::vector<Neighbors> findNeighbors(const Tracer& tracer, const TexelSet& set);
+std::vector<Neighbors> findNeighbors(const Tracer& tracer, const Atlas& atlas, const TexelSet& set);
 
 /// A value for each patch, averaged with those of its neighbours that face its way.
 std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,

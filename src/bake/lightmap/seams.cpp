@@ -11,7 +11,8 @@ namespace {
 
 // In texels.
 constexpr float kPointSpacing = 0.6f;
-constexpr float kOverstep = 0.06f;  // Also the widest gap that is stitched.
+constexpr float kOverstep = 0.06f;
+constexpr float kWidestGap = 0.5f;  // Beyond this, the two sides are different places, each with its own light.
 constexpr float kSearchDepth = 0.15f;
 
 constexpr float kContinuousNormals = 0.985f;  // 10 degrees. Beyond that, the light should differ.
@@ -26,20 +27,37 @@ glm::vec2 weightsNearest(const Geometry& geometry, const Face& face, const glm::
 
 // Whether a wall stands on the seam or over it, so that its two sides may be in different rooms.
 bool isWalled(const Tracer& tracer, const Atlas& atlas, const Chart& chart, const SurfacePoint& point,
-              const glm::vec3& outward) {
+              const glm::vec3& outward, float gap) {
     const glm::vec3 above = point.position + point.normal * (kSearchDepth * chart.texelSize);
     const glm::vec3 step =
         normalizeOr(outward - point.normal * glm::dot(outward, point.normal), outward) * chart.texelSize;
-    if (tracer.occluded(segment(above - step * 0.2f, above + step * 0.2f))) return true;
-    for (const float side : {-0.2f, 0.2f}) {
+    const auto parts = [&](const Divider& divider) {
+        return divider.parts(point.position - step * 0.2f, point.position + step * (0.2f + gap));
+    };
+    if (std::ranges::any_of(chart.dividers, parts)) return true;
+    if (tracer.meetsWall(segment(above - step * 0.2f, above + step * (0.2f + gap)))) return true;
+    for (const float side : {-0.2f, 0.2f + gap}) {
         const glm::vec3 beside = glm::mix(point.position, above, 0.2f) + step * side;
         if (tracer.occluded({beside, point.normal, kCoverHeight * chart.texelSize})) return true;
     }
     const float reach = 2 * atlas.pages[chart.page].grid.reach();
-    const auto meetsBack = [&](float side) {
-        return meetsClosedSide(tracer.geometry(), atlas.charts, tracer.intersect({above, step * side, reach}));
+    const auto meetsBack = [&](const glm::vec3& way) {
+        return meetsClosedSide(tracer.geometry(), atlas.charts, tracer.intersect({above, way, reach}));
     };
-    return meetsBack(1) && meetsBack(-1);
+    // Inside a wall there is a back to both sides, or at a corner, one to the side and one along the seam.
+    const bool before = meetsBack(step), behind = meetsBack(-step);
+    const glm::vec3 along = glm::cross(point.normal, step);
+    return (before && behind) || (before != behind && (meetsBack(along) || meetsBack(-along)));
+}
+
+// Where the way from a point inside a face to one outside it leaves the face.
+glm::vec2 weightsAtEdge(const glm::vec2& inside, const glm::vec2& outside) {
+    const glm::vec3 from(inside, 1 - inside.x - inside.y), to(outside, 1 - outside.x - outside.y);
+    float share = 1;
+    for (int k = 0; k < 3; ++k) {
+        if (to[k] < 0 && from[k] > to[k]) share = std::min(share, std::max(from[k], 0.0f) / (from[k] - to[k]));
+    }
+    return glm::mix(inside, outside, share);
 }
 
 std::optional<SeamPoint> lookBeyond(const Tracer& tracer, const Atlas& atlas, const FacePoint& onEdge,
@@ -49,22 +67,29 @@ std::optional<SeamPoint> lookBeyond(const Tracer& tracer, const Atlas& atlas, co
     const Chart& chart = atlas.charts[face.chart];
     const SurfacePoint point = surfaceAt(geometry, onEdge);
     const float depth = kSearchDepth * chart.texelSize + rayOffset(geometry, face);
-    const Ray down{point.position + outward * (kOverstep * chart.texelSize) + point.normal * depth, -point.normal,
-                   2 * depth};
-    const Hit hit = tracer.findFront(down, [&](const Face& other) { return &other != &face; });
+    const auto lookDown = [&](float overstep) {
+        const glm::vec3 beyond = point.position + outward * (overstep * chart.texelSize);
+        return tracer.findFront({beyond + point.normal * depth, -point.normal, 2 * depth},
+                                [&](const Face& other) { return &other != &face; });
+    };
+    Hit hit = lookDown(kOverstep);
+    const float gap = hit ? 0 : kWidestGap;
+    if (!hit) hit = lookDown(kWidestGap);
     if (!hit) return std::nullopt;
 
     const Face& other = geometry.faces[hit.face];
     const Chart& otherChart = atlas.charts[other.chart];
-    const glm::vec2 weights = glm::clamp(weightsNearest(geometry, other, point.position), -0.05f, 1.05f);
+    const glm::vec2 nearest = weightsNearest(geometry, other, point.position);
+    const glm::vec2 weights = gap > 0 ? weightsAtEdge(hit.weights, nearest) : glm::clamp(nearest, -0.05f, 1.05f);
     const glm::vec2 hitUv = uvAt(other, hit.weights);
-    const SeamPoint seam{{uvAt(face, onEdge.weights), glm::clamp(uvAt(other, weights), hitUv - 0.2f, hitUv + 0.2f)},
+    const float slack = 0.2f + gap;
+    const SeamPoint seam{{uvAt(face, onEdge.weights), glm::clamp(uvAt(other, weights), hitUv - slack, hitUv + slack)},
                          {chart.page, otherChart.page}};
-    const bool continues = other.chart == face.chart && glm::distance(seam.uvs[0], seam.uvs[1]) < 0.5f;
+    const bool continues = other.chart == face.chart && glm::distance(seam.uvs[0], seam.uvs[1]) < 0.5f + gap;
     if (continues || !otherChart.frontSeen) return std::nullopt;
     if (glm::dot(surfaceAt(geometry, {hit.face, weights}).normal, point.normal) < kContinuousNormals)
         return std::nullopt;
-    return isWalled(tracer, atlas, chart, point, outward) ? std::nullopt : std::optional(seam);
+    return isWalled(tracer, atlas, chart, point, outward, gap) ? std::nullopt : std::optional(seam);
 }
 
 std::vector<SeamPoint> seamsOfChart(const Tracer& tracer, const Atlas& atlas, const Chart& chart) {

@@ -40,6 +40,26 @@ void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& bl
     }
 }
 
+// Where a groove runs under a wall it is out of sight, and lit from the far side too.
+void dropSitesUnderWalls(const Geometry& geometry, const Atlas& atlas, Texel& texel) {
+    const std::vector<Divider>& dividers = atlas.charts[texel.chartIn(geometry)].dividers;
+    if (dividers.empty()) return;
+    const glm::vec3 position = surfaceAt(geometry, texel.sites[0].point()).position;
+    Texel kept = texel;
+    for (const Divider& divider : dividers) {
+        if (glm::distance(position, divider.center) > 2 * divider.radius + divider.thickness) continue;
+        for (Site& site : kept.sites) {
+            if (site && divider.holds(surfaceAt(geometry, site.point()).position)) site = Site();
+        }
+    }
+    if (kept.sites == texel.sites) return;
+    if (repeatSites(kept)) {
+        texel = kept;
+    } else {
+        texel.burial = Burial::Covered;
+    }
+}
+
 TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
     // A block's texels from its middle outwards, so that a patch's first texel is near its centre.
     constexpr std::array<int, kPatchTexels> kInsideOut{5, 10, 6, 9, 1, 2, 4, 7, 8, 11, 13, 14, 0, 3, 12, 15};
@@ -54,6 +74,7 @@ TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
             }
             const bool inTheOpen = isInTheOpen(tracer, atlas, block);
             if (!inTheOpen) unbury(tracer, atlas, block);
+            for (Texel& texel : block) dropSitesUnderWalls(tracer.geometry(), atlas, texel);
             addPatches(tracer, atlas, block, inTheOpen, set);
         }
     }

@@ -8,9 +8,10 @@
 
 namespace sconce::baking {
 
-SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page);
+SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers);
 SCONCE_FIELDS(Page, side, grid, detail, firstAddress, owners);
-SCONCE_FIELDS(Atlas, charts, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect);
+SCONCE_FIELDS(LightmapCuts, tiles, nodes);
+SCONCE_FIELDS(Atlas, charts, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect, terrainCuts);
 
 /// The faces, how their instances ask to be baked, and what lets rays through them: all that the unwrap reads.
 Key shapeKey(const Geometry& geometry, const Job& job);

@@ -36,7 +36,8 @@ struct Tracer::Shared {
 
     FaceTree level;
     std::map<int, FaceTree> leaves;  // By door, where each is shut.
-    std::vector<bool> backed;        // Whether another face lies back to back with each.
+    bool hasPanes = false;
+    std::vector<bool> backed;  // Whether another face lies back to back with each.
     tbb::enumerable_thread_specific<Counter, tbb::cache_aligned_allocator<Counter>, tbb::ets_key_per_instance>
         rayCounts;
 };
@@ -52,6 +53,9 @@ Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry) {
     shared_ = std::make_shared<Shared>(geometry, faces, use);
     for (const auto& [door, leaf] : facesOfDoor)
         shared_->leaves.try_emplace(door, geometry, leaf, Use::FewRays, &shared_->level);
+    shared_->hasPanes = std::ranges::any_of(geometry.scene->materials, [](const Material& material) {
+        return material.alphaMode == AlphaMode::Blend || material.transmission > 0;
+    });
     findBackedFaces();
 }
 
@@ -120,6 +124,18 @@ bool Tracer::occluded(const Ray& ray) const {
     std::vector<glm::vec3> shares;
     transmit({&ray, 1}, shares);
     return shares[0] == glm::vec3(0);
+}
+
+Hit Tracer::findWall(const Ray& ray) const {
+    if (!shared_->hasPanes) return intersect(ray);
+    constexpr float kFaintestPane = 0.05f;
+    ++shared_->rayCounts.local();
+    const Hit hit = shared_->level.find(ray, [&](const Hit& met) { return opacityAt(geometry_, met) > kFaintestPane; });
+    return hit.back ? settleSide(hit) : hit;
+}
+
+bool Tracer::meetsWall(const Ray& ray) const {
+    return shared_->hasPanes ? static_cast<bool>(findWall(ray)) : occluded(ray);
 }
 
 Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const {

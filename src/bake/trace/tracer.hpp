@@ -37,6 +37,10 @@ public:
     Hit intersect(const Ray& ray) const;
     bool occluded(const Ray& ray) const;
 
+    // For these, glass and blended panes are walls, since the light on their two sides differs. Every door is shut.
+    Hit findWall(const Ray& ray) const;
+    bool meetsWall(const Ray& ray) const;
+
     /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity, with every door shut.
     Hit findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const;
 

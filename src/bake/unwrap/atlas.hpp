@@ -4,6 +4,24 @@
 
 namespace sconce::baking {
 
+/// A disc that closes a groove where it runs under a wall. Light is never averaged across it.
+struct Divider {
+    glm::vec3 center;
+    glm::vec3 normal;
+    float radius;
+    float thickness;  ///< The wall's.
+
+    bool holds(const glm::vec3& point) const {
+        return std::abs(glm::dot(point - center, normal)) < thickness / 2 &&
+               glm::distance(point, center) < radius + thickness / 2;
+    }
+
+    bool parts(const glm::vec3& a, const glm::vec3& b) const {
+        const float from = glm::dot(a - center, normal), to = glm::dot(b - center, normal);
+        return (from < 0) != (to < 0) && glm::distance(glm::mix(a, b, from / (from - to)), center) < radius;
+    }
+};
+
 /// A piece of one instance's surface, laid flat.
 struct Chart {
     std::vector<Index> faces;
@@ -13,6 +31,7 @@ struct Chart {
     bool backSeen = false;
     float texelSize = 0;  ///< In metres.
     Index page = 0;
+    std::vector<Divider> dividers;
 };
 
 /// The spacing of the charts on a page. Each takes whole cells, so that mips and compressed blocks do not mix charts.
@@ -46,6 +65,7 @@ struct Atlas {
     float texelsPerMetre = 0;
     float detailTexelsPerMetre = 0;
     glm::vec4 terrainRect{0};  ///< As `Terrain::lightmapRect`, on the last page.
+    LightmapCuts terrainCuts;
 
     Index addressCount() const { return pages.empty() ? 0 : pages.back().address({0, pages.back().side}); }
 };

@@ -8,6 +8,7 @@
 #include "bake/settings.hpp"
 #include "bake/store/inputs.hpp"
 #include "bake/unwrap/charts.hpp"
+#include "bake/unwrap/grooves.hpp"
 #include "bake/unwrap/page_set.hpp"
 #include "bake/unwrap/sides.hpp"
 #include "bake/unwrap/terrain_page.hpp"
@@ -43,10 +44,14 @@ int pageSide(const BakeOptions& options, float area) {
     return std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), preset.largestPage);
 }
 
+int largestTerrainSide(const BakeOptions& options, const Terrain& terrain) {
+    return pageSide(options, square(std::max(terrain.size.x, terrain.size.y)) * kUsualCoverage);
+}
+
 // The density that was asked for, as far as one page allows.
 int terrainSide(const BakeOptions& options, const Terrain& terrain) {
     const float length = std::max(terrain.size.x, terrain.size.y);
-    const int side = pageSide(options, square(length) * kUsualCoverage);
+    const int side = largestTerrainSide(options, terrain);
     if (!options.texelsPerMetre) return side;
     return static_cast<int>(std::clamp(length * *options.texelsPerMetre + 7, 16.0f, static_cast<float>(side)));
 }
@@ -72,9 +77,11 @@ void cutToFit(Cutter& cutter, Atlas& atlas, const PageSet& set) {
     }
 }
 
-// Settles the densities, and cuts the charts to suit them.
-void prepareCharts(Geometry& geometry, const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets,
-                   const BakeOptions& options) {
+// Settles the densities, and finds the walls on each chart that are too thin for them.
+std::vector<std::vector<Crossing>> planCharts(const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets,
+                                              const BakeOptions& options, int side) {
+    // In texels. A small page can afford more rays, and whole rooms are only a few of its texels wide.
+    const float spacing = std::clamp(static_cast<float>(side) / 128, 0.5f, 2.0f);
     std::vector<std::vector<Crossing>> crossings(atlas.charts.size());
     for (PageSet& set : sets) {
         const std::vector<Index> charts = set.charts();
@@ -85,20 +92,15 @@ void prepareCharts(Geometry& geometry, const Tracer& tracer, Atlas& atlas, std::
             const float doubled = kDetailDensity * sets[0].density();
             set.plan(options.texelsPerMetre ? doubled : std::min(doubled, set.density()));
         }
-        // Each side of a wall may claim its half of what lies beneath.
-        const float thickness = 2 * set.grid().reach() + 1;
         parallelFor(charts.size(), [&](std::size_t i) {
-            crossings[charts[i]] =
-                findCrossings(tracer, atlas.charts, charts[i], thickness * atlas.charts[charts[i]].texelSize);
+            const Chart& chart = atlas.charts[charts[i]];
+            const float texel = chart.texelSize;
+            crossings[charts[i]] = findCrossings(tracer, atlas.charts, chart.faces,
+                                                 {texel, thickestWall(set.grid()) * texel, spacing * texel});
         });
     }
-
-    Cutter cutter(geometry, atlas.charts);
-    for (Index chart = 0; chart < crossings.size(); ++chart) {
-        cutAtWalls(cutter, geometry, atlas.charts, chart, std::move(crossings[chart]));
-    }
-    for (const PageSet& set : sets) cutToFit(cutter, atlas, set);
-    cutter.closeCracks();
+    addGrooveCrossings(tracer, atlas.charts, crossings);
+    return crossings;
 }
 
 void fillOnePage(PageSet& set, int side, Job& job) {
@@ -138,7 +140,7 @@ public:
         const glm::vec2 terrainSize = geometry_.terrain != kNone ? geometry_.scene->terrain->size : glm::vec2(0);
         const Key chartsKey = job_.key("charts", shapeKey(geometry_, job_), texelSize_, terrainSide_, terrainSize);
         job_.remember(
-            chartsKey, [&] { chartAndSurvey(); }, geometry_.faces, atlas_, terrainPage_, sight_);
+            chartsKey, [&] { chartAndSurvey(); }, geometry_.faces, atlas_, sight_);
 
         const std::vector<std::uint8_t> seen =
             seenSides(sight_, geometry_, [&](const Ray& ray) { return tracer().withAllDoorsOpen().occluded(ray); });
@@ -163,7 +165,7 @@ private:
                 if (area_ > 0) tracer();
             },
             [&] { atlas_.charts = makeCharts(geometry_, texelSize_, job_); });
-        if (geometry_.terrain != kNone) terrainPage_ = chartTerrain(geometry_, terrainSide_, atlas_);
+        if (geometry_.terrain != kNone) chartTerrain(geometry_, terrainSide_, atlas_);
         if (area_ > 0) sight_ = surveySides(tracer().withAllDoorsOpen(), atlas_.charts, texelSize_);
     }
 
@@ -173,10 +175,22 @@ private:
             atlas_.charts[i].backSeen = seen[2 * i + 1] != 0;
         }
         std::array sets{PageSet(geometry_, atlas_, false, side_), PageSet(geometry_, atlas_, true, side_)};
-        if (area_ > 0) prepareCharts(geometry_, tracer(), atlas_, sets, options_);
+        std::optional<TerrainPage> terrain;
+        if (geometry_.terrain != kNone) terrain.emplace(geometry_, atlas_);
+        std::vector<std::vector<Crossing>> crossings;
+        if (area_ > 0) crossings = planCharts(tracer(), atlas_, sets, options_, side_);
+        if (area_ > 0 && terrain) terrain->findWalls(tracer(), texelSize_);
+
+        Cutter cutter(geometry_, atlas_.charts);
+        for (Index chart = 0; chart < crossings.size(); ++chart)
+            cutAtWalls(cutter, geometry_, atlas_.charts, chart, std::move(crossings[chart]));
+        for (const PageSet& set : sets) cutToFit(cutter, atlas_, set);
+        if (terrain) terrain->cut(cutter, terrainSide_, largestTerrainSide(options_, *geometry_.scene->terrain));
+        cutter.closeCracks();
+
         turnSeenBacks(geometry_, atlas_.charts);
         packCharts(sets[0], sets[1], options_, side_, job_);
-        if (terrainPage_) addTerrainPage(std::move(*terrainPage_), atlas_);
+        if (terrain) terrain->add();
     }
 
     Geometry& geometry_;
@@ -189,7 +203,6 @@ private:
 
     std::optional<Tracer> tracer_;  // Of the faces before any are cut.
     Atlas atlas_;
-    std::optional<Page> terrainPage_;
     Visibility sight_;
 };
 

@@ -4,29 +4,30 @@ namespace sconce::baking {
 namespace {
 
 // All in texels.
-constexpr float kSweepSpacing = 2;
-constexpr float kSweepHeight = 0.4f;  // Above rugs and the gaps that walls are left floating by.
-constexpr float kStep = 0.25f;        // How far past a face a point is taken to be beyond it.
-constexpr float kShortestWall = 7;
+constexpr float kSweepHeight = 0.4f;     // Above rugs and the gaps that walls are left floating by.
+constexpr float kStep = 0.25f;           // How far past a face a point is taken to be beyond it.
+constexpr float kShortestWall = 7;       // Unless it is a screen.
+constexpr float kSmallestScreen = 1.2f;  // Light wraps around less within a texel.
 
 constexpr int kMostHitsPerSweep = 256;
 
 // Looks for walls on one side of one chart.
 class WallFinder {
 public:
-    WallFinder(const Tracer& tracer, const std::vector<Chart>& charts, Index chart, float thickness)
+    WallFinder(const Tracer& tracer, const std::vector<Chart>& charts, Index chart, const WallSearch& search)
         : tracer_(tracer),
           geometry_(tracer.geometry()),
           charts_(charts),
           chart_(chart),
-          texel_(charts[chart].texelSize),
-          thickness_(thickness) {}
+          texel_(search.texelSize),
+          thickness_(search.thickness),
+          spacing_(search.spacing) {}
 
     // Casts rays along the rows and columns of the chart, across one face and a little beyond.
     void sweep(const Face& face, const glm::vec3& up, std::vector<Crossing>& crossings) const {
         for (int axis = 0; axis < 2; ++axis) {
             // Even the narrowest chart gets two lines.
-            const float spacing = std::min(kSweepSpacing * texel_, charts_[chart_].size[axis] / 2);
+            const float spacing = std::min(spacing_, charts_[chart_].size[axis] / 2);
             if (!(spacing > 0)) continue;
             const auto [least, most] = std::minmax({face.uvs[0][axis], face.uvs[1][axis], face.uvs[2][axis]});
             for (int line = static_cast<int>(std::ceil(least / spacing - 0.5f));; ++line) {
@@ -57,7 +58,7 @@ private:
 
     void follow(Ray ray, const glm::vec3& up, float spacing, std::vector<Crossing>& crossings) const {
         for (int i = 0; i < kMostHitsPerSweep && ray.length > 0; ++i) {
-            const Hit hit = tracer_.intersect(ray);
+            const Hit hit = tracer_.findWall(ray);
             if (!hit) return;
             if (const std::optional<Crossing> crossing = examine(ray, hit, up, spacing)) crossings.push_back(*crossing);
             const float advance = hit.distance + kStep * texel_;
@@ -67,7 +68,7 @@ private:
 
     std::optional<Crossing> examine(const Ray& ray, const Hit& hit, const glm::vec3& up, float spacing) const {
         const Face& wall = geometry_.faces[hit.face];
-        if (wall.chart == chart_ || geometry_.materialOf(wall).alphaMode != AlphaMode::Opaque) return std::nullopt;
+        if (wall.chart == chart_ || geometry_.materialOf(wall).alphaMode == AlphaMode::Mask) return std::nullopt;
         const glm::vec3 normal = geometry_.normal(wall) * (hit.back ? -1.0f : 1.0f);
         if (std::abs(glm::dot(normal, up)) > 0.8f) return std::nullopt;  // A ramp, not a wall.
 
@@ -81,7 +82,29 @@ private:
         if (!isOpen(entry - step, up, -inward, wall)) return std::nullopt;
         const std::optional<glm::vec3> exit = findExit(entry, inward, up, wall);
         if (!exit || (*exit != entry && !isOverChart(*exit + step / 8.0f, up))) return std::nullopt;
-        return Crossing{entry, *exit, normal, spacing * glm::dot(ray.direction, inward)};
+        return Crossing{.entry = entry,
+                        .exit = *exit,
+                        .normal = normal,
+                        .up = up,
+                        .toFoot = toFoot - up * (kSweepHeight * texel_),
+                        .length = spacing * glm::dot(ray.direction, inward),
+                        .screens = isScreen(entry, normal, up, glm::distance(entry, *exit))};
+    }
+
+    // Whether the face goes on flat from `entry`, upwards and to the sides, for more than the wall is thick.
+    bool isScreen(const glm::vec3& entry, const glm::vec3& normal, const glm::vec3& up, float thickness) const {
+        constexpr int kSteps = 3;
+        const float size = std::max(kSmallestScreen * texel_, 1.5f * thickness);
+        const auto goesOnTo = [&](const glm::vec3& offset) {
+            const Hit hit = tracer_.findWall({entry + offset + normal * (kStep * texel_), -normal, 2 * kStep * texel_});
+            return hit && std::abs(glm::dot(geometry_.normal(geometry_.faces[hit.face]), normal)) > 0.9f;
+        };
+        const glm::vec3 along = glm::normalize(glm::cross(up, normal));
+        int steps = 0;
+        for (const float side : {-size / kSteps, size / kSteps}) {
+            for (float offset = side; steps < kSteps && goesOnTo(along * offset); offset += side) ++steps;
+        }
+        return steps == kSteps && goesOnTo(glm::cross(normal, along) * (kSweepHeight * texel_));
     }
 
     // The last face before open space. A wall may be a sheet, a solid, or layers such as plaster and a skirting board.
@@ -92,7 +115,7 @@ private:
         glm::vec3 exit = entry;
         for (int layer = 0; layer < kMostLayers; ++layer) {
             const Ray through{exit + inward * (step / 64), inward, thickness_ - glm::distance(entry, exit)};
-            const Hit next = tracer_.intersect(through);
+            const Hit next = tracer_.findWall(through);
             if ((!next || next.distance > 2 * step) && isOpen(exit + inward * step, up, inward, wall)) return exit;
             if (!next) break;
             exit = through.at(next.distance);
@@ -124,12 +147,8 @@ private:
     Index chart_;
     float texel_;
     float thickness_;
+    float spacing_;
 };
-
-// A cut runs down the middle of a wall, so that what shows under a gap or a bevel belongs to the nearer side.
-float heightAbove(const Crossing& wall, const glm::vec3& point) {
-    return glm::dot(point - (wall.entry + wall.exit) / 2.0f, wall.normal);
-}
 
 // Whether a cut in the plane of `wall` runs inside the wall at `crossing`.
 bool resolves(const Crossing& wall, const Crossing& crossing, float texelSize) {
@@ -139,36 +158,39 @@ bool resolves(const Crossing& wall, const Crossing& crossing, float texelSize) {
 }
 
 // The crossing whose plane runs inside the most wall, if that is more than a post or spans the chart.
-std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, const Chart& chart) {
-    const float texelSize = chart.texelSize;
+std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, float texelSize, float chartWidth) {
     constexpr std::size_t kMostCandidates = 48;
+    const float shortest = std::min(kShortestWall * texelSize, 0.4f * chartWidth);
     std::optional<Crossing> best;
-    float longest = std::min(kShortestWall * texelSize, 0.4f * chart.size.y);
-    for (std::size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostCandidates) {
+    float longest = 0;
+    const auto consider = [&](const Crossing& wall) {
         float length = 0;
         for (const Crossing& crossing : crossings) {
             // Each face of a wall gives a crossing; count those of one.
-            if (glm::dot(crossings[i].normal, crossing.normal) > 0 && resolves(crossings[i], crossing, texelSize))
+            if (glm::dot(wall.normal, crossing.normal) > 0 && resolves(wall, crossing, texelSize))
                 length += crossing.length;
         }
-        if (length > longest &&
-            length > std::min(2 * glm::distance(crossings[i].entry, crossings[i].exit), 0.8f * chart.size.y)) {
-            longest = length;
-            best = crossings[i];
-        }
-    }
+        const float stout = std::min(2 * glm::distance(wall.entry, wall.exit), 0.8f * chartWidth);
+        if (length <= longest || (!wall.screens && length <= std::max(shortest, stout))) return;
+        longest = length;
+        best = wall;
+    };
+    for (std::size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostCandidates) consider(crossings[i]);
+    if (const auto screen = std::ranges::find_if(crossings, &Crossing::screens); !best && screen != crossings.end())
+        return *screen;
     return best;
 }
 
 }  // namespace
 
-std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts, Index chart,
-                                    float thickness) {
+std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts,
+                                    std::span<const Index> faces, const WallSearch& search) {
+    const Index chart = tracer.geometry().faces[faces[0]].chart;
     const Chart& own = charts[chart];
-    if (own.size.x < kSweepSpacing * own.texelSize) return {};
-    const WallFinder finder(tracer, charts, chart, thickness);
+    if (own.size.x < search.spacing) return {};
+    const WallFinder finder(tracer, charts, chart, search);
     std::vector<Crossing> crossings;
-    for (const Index index : own.faces) {
+    for (const Index index : faces) {
         const Face& face = tracer.geometry().faces[index];
         if (own.frontSeen) finder.sweep(face, tracer.geometry().normal(face), crossings);
         if (own.backSeen) finder.sweep(face, -tracer.geometry().normal(face), crossings);
@@ -176,21 +198,39 @@ std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Char
     return crossings;
 }
 
+// A cut runs down the middle of a wall, so that what shows under a gap or a bevel belongs to the nearer side.
+float heightAbove(const Crossing& wall, const glm::vec3& point) {
+    return glm::dot(point - (wall.entry + wall.exit) / 2.0f, wall.normal);
+}
+
+std::optional<Crossing> takeLongestWall(std::vector<Crossing>& crossings, float texelSize, float chartWidth) {
+    const std::optional<Crossing> wall = longestWall(crossings, texelSize, chartWidth);
+    if (!wall) return std::nullopt;
+    // Far from the origin, rounding may keep a crossing from resolving itself.
+    std::erase_if(crossings, [&](const Crossing& crossing) {
+        return crossing.entry == wall->entry || resolves(*wall, crossing, texelSize);
+    });
+    return wall;
+}
+
+std::vector<Crossing> takeThoseBefore(const Crossing& wall, std::vector<Crossing>& crossings) {
+    const auto first = std::stable_partition(crossings.begin(), crossings.end(), [&](const Crossing& crossing) {
+        return heightAbove(wall, crossing.entry) <= 0;
+    });
+    std::vector<Crossing> before(first, crossings.end());
+    crossings.erase(first, crossings.end());
+    return before;
+}
+
 void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,
                 std::vector<Crossing> crossings) {
     const float texelSize = charts[chart].texelSize;
-    while (const std::optional<Crossing> wall = longestWall(crossings, charts[chart])) {
-        std::erase_if(crossings, [&](const Crossing& crossing) { return resolves(*wall, crossing, texelSize); });
+    while (const std::optional<Crossing> wall = takeLongestWall(crossings, texelSize, charts[chart].size.y)) {
         const auto height = [&](const Face& face, int corner) {
             return heightAbove(*wall, geometry.corner(face, corner));
         };
-        const std::optional<Index> before = cutter.cut(chart, height, 5e-4f * texelSize);
-        if (!before) continue;
-        const auto moved = std::stable_partition(crossings.begin(), crossings.end(), [&](const Crossing& crossing) {
-            return heightAbove(*wall, crossing.entry) <= 0;
-        });
-        cutAtWalls(cutter, geometry, charts, *before, {moved, crossings.end()});
-        crossings.erase(moved, crossings.end());
+        if (const std::optional<Index> before = cutter.cut(chart, height, 5e-4f * texelSize))
+            cutAtWalls(cutter, geometry, charts, *before, takeThoseBefore(*wall, crossings));
     }
 }
 

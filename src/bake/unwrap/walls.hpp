@@ -8,15 +8,39 @@ namespace sconce::baking {
 
 /// A place where a chart passes under a thin wall.
 struct Crossing {
-    glm::vec3 entry;   ///< On the wall's near face.
+    glm::vec3 entry;   ///< On the wall's near face, a little above the chart.
     glm::vec3 exit;    ///< On its far face.
     glm::vec3 normal;  ///< Of the near face.
+    glm::vec3 up;      ///< The chart's normal.
+    glm::vec3 toFoot;  ///< Down the wall, to the chart.
     float length;      ///< How much of the wall this stands for.
+    bool screens;      ///< The wall is a panel that parts two places, however short, and no post or kerb.
 };
 
-/// Sweeps rays over a chart, to find the walls on it that are less than `thickness` metres through.
-std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts, Index chart,
-                                    float thickness);
+/// In metres.
+struct WallSearch {
+    float texelSize;
+    float thickness;  ///< The most that a wall may be through.
+    float spacing;    ///< Between the rays, which may miss a wall that is shorter.
+};
+
+/// In texels. Under a thicker wall there is room for the texels of both sides, in every mip.
+inline float thickestWall(const Grid& grid) {
+    return 2 * grid.reach() + 1;
+}
+
+/// Sweeps rays over some faces of one chart, to find the walls on them.
+std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts,
+                                    std::span<const Index> faces, const WallSearch& search);
+
+/// How far a point lies before the cut that a wall needs.
+float heightAbove(const Crossing& wall, const glm::vec3& point);
+
+/// Takes out the crossings of the longest wall that is worth a cut on a chart of this width, and returns one of them.
+std::optional<Crossing> takeLongestWall(std::vector<Crossing>& crossings, float texelSize,
+                                        float chartWidth = std::numeric_limits<float>::infinity());
+
+std::vector<Crossing> takeThoseBefore(const Crossing& wall, std::vector<Crossing>& crossings);
 
 /// Cuts the chart along the walls that its crossings belong to, longest first.
 void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,

@@ -65,6 +65,10 @@ Json addTarget(const TargetTextures& textures, FileList& files) {
         addLayer("light", lightmap.light);
         addLayer("chroma", lightmap.chroma);
         addLayer("direction", lightmap.direction);
+        addLayer("curves", lightmap.curves);
+        if (const LightTint& tint = lightmap.tint; lightmap.encoding == LightEncoding::Tinted)
+            page["tint"] = {
+                {"center", listOf(tint.center)}, {"range", listOf(tint.range)}, {"bias", listOf(tint.bias)}};
         pages.push_back(std::move(page));
     }
     for (std::size_t i = 0; i < textures.materials.size(); ++i) {

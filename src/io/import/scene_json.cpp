@@ -107,6 +107,8 @@ Json reportJson(const BakeReport& report) {
     const auto compressionJson = [](const BakeReport::Compression& packed) -> Json {
         return {{"target", nameOf(packed.target)},
                 {"light_error", packed.lightError},
+                {"brightness_banding", packed.brightnessBanding},
+                {"color_banding", packed.colorBanding},
                 {"light_bytes", packed.lightBytes},
                 {"material_bytes", packed.materialBytes}};
     };

@@ -9,6 +9,17 @@ Json bandJson(const Band& band) {
     return {{"from", band.from}, {"to", band.to}, {"fade", band.fade}};
 }
 
+Json cutsJson(const LightmapCuts& cuts) {
+    const auto tileJson = [](const LightmapCuts::Tile& tile) -> Json {
+        return {{"column", tile.place.x}, {"row", tile.place.y}, {"root", tile.root}};
+    };
+    const auto nodeJson = [](const LightmapCuts::Node& node) -> Json {
+        if (node.behind == 0) return {{"shift", listOf(node.vector)}};
+        return {{"normal", listOf(node.vector)}, {"distance", node.distance}, {"behind", node.behind}};
+    };
+    return {{"tiles", listOfEach(cuts.tiles, tileJson)}, {"nodes", listOfEach(cuts.nodes, nodeJson)}};
+}
+
 }  // namespace
 
 Json waterJson(const Water& water) {
@@ -35,6 +46,7 @@ Json terrainJson(const Scene& scene, FileList& files) {
               {"size", listOf(terrain.size)},
               {"lightmap", terrain.lightmap},
               {"lightmap_rect", listOf(terrain.lightmapRect)}};
+    if (!terrain.lightmapCuts.tiles.empty()) json["lightmap_cuts"] = cutsJson(terrain.lightmapCuts);
     for (const TerrainLayer& layer : terrain.layers) {
         json["layers"].push_back({{"material", materialJson(scene.materials[layer.material])},
                                   {"tile_size", layer.tileSize},

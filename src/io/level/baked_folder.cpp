@@ -71,6 +71,11 @@ void planTextures(const JsonNode& target, BakedFileReader& files, const TextureS
         plan(page["light"], lightmap.light);
         if (page["chroma"]) plan(page["chroma"], lightmap.chroma);
         if (page["direction"]) plan(page["direction"], lightmap.direction);
+        if (lightmap.encoding != LightEncoding::Tinted) continue;
+        plan(page["curves"], lightmap.curves);
+        page["tint"]["center"].read({&lightmap.tint.center.x, 2});
+        page["tint"]["range"].read({&lightmap.tint.range.x, 2});
+        page["tint"]["bias"].read({&lightmap.tint.bias.x, 2});
     }
     forEachTextureFile(target["textures"], scene,
                        [&](const JsonNode& file, Texture& texture) { plan(file, texture.packed); });

@@ -13,7 +13,7 @@ inline constexpr const char* kDynamicModelName = "dynamic.glb";
 inline constexpr const char* kPrefabsName = "prefabs.glb";
 inline constexpr const char* kReportName = "report.json";
 inline constexpr auto kTargetWords = wordsOf("desktop", "mobile", "float");
-inline constexpr auto kEncodingWords = wordsOf("linear", "log-rgb", "log-brightness");
+inline constexpr auto kEncodingWords = wordsOf("linear", "log-rgb", "log-brightness", "tinted");
 
 /// Whether a manifest is Sconce's, of any version.
 bool isManifest(const JsonNode& root);

@@ -63,6 +63,19 @@ Image<float> readBakedHeights(const JsonNode& node, BakedFileReader& files) {
     return heights;
 }
 
+LightmapCuts readLightmapCuts(const JsonNode& node) {
+    LightmapCuts cuts;
+    for (const JsonNode& tile : node["tiles"].items())
+        cuts.tiles.push_back({{tile["column"].integer(0), tile["row"].integer(0)}, tile["root"].integer(0)});
+    for (const JsonNode& entry : node["nodes"].items()) {
+        LightmapCuts::Node& added = cuts.nodes.emplace_back();
+        entry[entry["behind"] ? "normal" : "shift"].read({&added.vector.x, 2});
+        entry["distance"].read(added.distance);
+        if (entry["behind"]) added.behind = entry["behind"].integer(1);
+    }
+    return cuts;
+}
+
 }  // namespace
 
 void readWater(const JsonNode& node, Scene& scene) {
@@ -108,6 +121,7 @@ void readBakedTerrain(const JsonNode& node, BakedFileReader& files, Scene& scene
     Terrain& terrain = scene.terrain.emplace(Terrain{.heights = readBakedHeights(node, files)});
     node["size"].read({&terrain.size.x, 2}, kLengths);
     node["lightmap_rect"].read({&terrain.lightmapRect.x, 4});
+    if (node["lightmap_cuts"]) terrain.lightmapCuts = readLightmapCuts(node["lightmap_cuts"]);
     terrain.lightmap = node["lightmap"].integer(-1, static_cast<int>(scene.lightmaps.size()) - 1);
 
     const auto textureOf = [&](const JsonNode& index) {

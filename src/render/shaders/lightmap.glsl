@@ -17,16 +17,44 @@ uniform sampler2D uLightLayers;
 uniform vec3 uLightDecoding;  // Scale, range and bias.
 
 vec4 readPage(sampler2D page, Surface s) {
-#ifdef MULTISAMPLED
+#if defined(MULTISAMPLED) || defined(LIGHTMAP_CUTS)
     return textureLod(page, s.lightmapUv, log2(max(s.lightmapFootprint * float(textureSize(page, 0).x), 1.0)));
 #else
     return texture(page, s.lightmapUv);
 #endif
 }
 
+#ifdef LIGHT_TINTED
+uniform sampler2D uLightCurves;
+uniform vec2 uTintCenter;
+uniform vec4 uTintDecoding;  // Range and bias.
+
+float chartBrightness(Surface s, float code) {
+    float curve = floor(255.0 * textureLod(uLightCurves, s.lightmapUv, 0.0).r + 0.5) / 8.0;
+    float stops = 2.0 + 16.0 * fract(curve);
+    float toe = uLightDecoding.x * exp2(floor(curve) - 31.0);
+    return toe * max(exp2(stops * (uLightDecoding.y * code + uLightDecoding.z)) - 1.0, 0.0);
+}
+
+vec3 lightTint(Surface s) {
+    vec2 axes = uTintCenter;
+#ifdef LIGHT_CHROMA
+#ifdef GREENNESS_IN_ALPHA
+    vec2 u = uTintDecoding.xy * readPage(uLightChroma, s).ra + uTintDecoding.zw;
+#else
+    vec2 u = uTintDecoding.xy * readPage(uLightChroma, s).rg + uTintDecoding.zw;
+#endif
+    axes += u * (abs(u) + 0.2);
+#endif
+    return max(1.0 + axes.x * vec3(1.0, 0.0, -1.0) + axes.y * vec3(-0.5, 1.0, -0.5), 0.0);
+}
+#endif
+
 vec3 decodedLight(Surface s) {
     vec3 texel = readPage(uLightmap, s).rgb;
-#if defined(LIGHT_LOG_RGB)
+#if defined(LIGHT_TINTED)
+    return chartBrightness(s, texel.r) * lightTint(s);
+#elif defined(LIGHT_LOG_RGB)
     return uLightDecoding.x * max(exp2(uLightDecoding.y * texel + uLightDecoding.z) - 1.0, 0.0);
 #elif defined(LIGHT_LOG_BRIGHTNESS)
     vec3 light = vec3(uLightDecoding.x * max(exp2(uLightDecoding.y * texel.r + uLightDecoding.z) - 1.0, 0.0));
@@ -67,7 +95,11 @@ float sunAround(Surface s, float texelWidth) {
 // Takes away the sun that moving things hide, but only what the lightmap has of it. In the open that is all of it,
 // and in the level's shadows none. At their soft edges, it is whatever the light has above the shade's.
 vec3 withMovingShadows(Surface s, vec3 light) {
+#ifdef LIGHTMAP_CUTS
+    vec2 texel = s.position.xz * LIGHTMAP_UVS.xy * vec2(textureSize(uLightmap, 0));  // Its own UVs jump at the cuts.
+#else
     vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+#endif
     float texelArea = length(cross(dFdx(s.position), dFdy(s.position))) /
                       max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), 1e-12);
     float hidden = 1.0 - movingVisibility(s.position, s.vertexNormal);

@@ -1,4 +1,5 @@
 #include "centroid.glsl"
+#include "terrain_cuts.glsl"
 #include "terrain_layers.glsl"
 #include "views.glsl"
 
@@ -43,7 +44,7 @@ Surface groundSurface(vec3 position, vec3 world) {
     s.vertexNormal = bakedNormal(uv);
 #endif
 #endif
-    s.lightmapUv = (position + uEye).xz * LIGHTMAP_UVS.xy + LIGHTMAP_UVS.zw;
+    s.lightmapUv = onOwnPiece((position + uEye).xz * LIGHTMAP_UVS.xy + LIGHTMAP_UVS.zw);
     s.lightmapFootprint = footprintOf(vCenter.xz * LIGHTMAP_UVS.xy);
     return s;
 }

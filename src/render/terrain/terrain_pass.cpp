@@ -70,6 +70,8 @@ TerrainPass::TerrainPass(const Context& context)
       variation_(variationMap()) {
     strips_.setAttribute(stripPositions_, {.components = 3});
     list_.setAttribute(listPositions_, {.components = 3});
+    if (terrain_.lightmap >= 0 && !terrain_.lightmapCuts.tiles.empty())
+        cuts_.emplace(terrain_.lightmapCuts, context.world.scene().lightmaps[terrain_.lightmap].light.width);
 }
 
 void TerrainPass::buildMesh(const Viewpoint& viewpoint, Mode mode) {
@@ -211,6 +213,7 @@ Features TerrainPass::featuresOf(const Frame& frame, int needs) const {
         .add("WALL", (needs & kWall) != 0)
         .add("NO_SUN_MAPS", (needs & kObjectShadows) == 0)
         .add("BAKED", terrain_.lightmap >= 0)
+        .add("LIGHTMAP_CUTS", cuts_.has_value())
         .constant("RELIEF_UVS", sampleUvsFromWorld(terrain_))
         .constant("LIGHTMAP_UVS", rectFromWorld(terrain_, terrain_.lightmapRect))
         .constant("GROUND_SCALES", {terrain_.size / 2.0f, 1 / variationSize, layers_->reach()});
@@ -235,6 +238,7 @@ void TerrainPass::bindProgram(const Frame& frame, int needs) {
     program.set("uVariation", variation_, tiled);
     layers_->bind(program, tiled);
 
+    if (cuts_) cuts_->bind(program);
     frame.lighting.bindLightmap(program, terrain_.lightmap);
     if (!isLit(frame.mode)) return;
     frame.lighting.bindTextures(program);

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "render/terrain/cut_table.hpp"
 #include "render/terrain/layer_maps.hpp"
 #include "render/terrain/patch_mesh.hpp"
 
@@ -42,6 +43,7 @@ private:
     Box bounds_;
     gpu::Texture variation_;
     gpu::Texture relief_;
+    std::optional<CutTable> cuts_;
     glm::vec3 reliefSunDirection_{0};
     std::optional<LayerMaps> layers_;
     std::uint64_t materialRevision_ = 0;

@@ -7,6 +7,7 @@
 
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/unpack.hpp"
+#include "core/color.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
 #include "support/near.hpp"
@@ -24,7 +25,8 @@ HdrImage lampOnFloor(float scale = 1) {
 
 /// Three mips of square charts, which are `cell` texels wide in the first, gutters of one texel included.
 LightMips chartGrid(int cell, const std::function<glm::vec3(int, int)>& lightOfChart) {
-    LightMips mips;
+    LightMips mips{.charts = generateImage(4, 4, [](int x, int y) -> std::uint32_t { return 4 * y + x; }),
+                   .cell = cell};
     for (int side = cell; side >= cell / 4; side /= 2) {
         mips.light.push_back(generateImage(4 * side, 4 * side, [&](int x, int y) {
             const bool covered = (x + 1) % side > 1 && (y + 1) % side > 1;
@@ -67,7 +69,7 @@ TEST_P(PackLight, ALampFromAHundredthToTwentyHasNoBandsOrClippingAtAnyScale) {
     for (const float scale : {1e-9f, 1.0f, 1e5f}) {
         const HdrImage page = lampOnFloor(scale);
         const PackedLight packed = packLight({{page}}, GetParam());
-        EXPECT_LT(packed.error, GetParam() == Target::Float ? 0.0005f : 0.01f);
+        EXPECT_LT(packed.error.mean, GetParam() == Target::Float ? 0.0005f : 0.01f);
         EXPECT_LT(errorsOf(unpackLight(packed.lightmap, 0), page).worst, 0.06f);
     }
 }
@@ -110,20 +112,61 @@ TEST_P(PackLight, ADimChartBesideABrightOneKeepsItsLevelAndColor) {
             SCOPED_TRACE(testing::Message() << "cell " << cell << ", mip " << level);
             const LightErrors errors = errorsOf(unpackLight(lightmap, level), mips.light[level]);
             EXPECT_LT(errors.mean, 0.08f);
-            // An ASTC block over four charts has room for two levels, so a corner may take that of the chart across
-            // from it, which is up to 40% brighter here. Its thousandfold neighbours must leave no trace.
-            EXPECT_LT(errors.worst, GetParam() == Target::Mobile ? 0.3f : 0.16f);
+            EXPECT_LT(errors.worst, 0.16f);
         }
     }
 }
 
 TEST_P(PackLight, BlackEvenAndTinyPagesSurvive) {
     EXPECT_EQ(unpackLight(pack({{HdrImage(8, 8, {0, 0, 0, 1})}}), 0).at(3, 3), glm::vec4(0, 0, 0, 1));
-    EXPECT_EQ(packLight({{HdrImage(8, 8)}}, GetParam()).error, 0);
+    EXPECT_EQ(packLight({{HdrImage(8, 8)}}, GetParam()).error.mean, 0);
     for (const glm::ivec2 size : {glm::ivec2(1, 1), glm::ivec2(13, 5)}) {
         const HdrImage page(size.x, size.y, {0.5f, 0.7f, 1, 1});
         EXPECT_LT(errorsOf(unpackLight(pack({{page}}), 0), page).worst, 0.006f);
     }
+}
+
+/// A wall under a warm lamp and a blue sky, on one page with sunlit ground, a red corner and a cellar.
+LightMips paintedWall() {
+    const auto chartAt = [](int x, int y) -> std::uint32_t { return y < 96 ? 0 : 1 + x / 48; };
+    const auto lightAt = [&](int x, int y) {
+        const std::array<glm::vec3, 3> others{glm::vec3(900), {9, 0.5f, 0.5f}, glm::vec3(0.01f)};
+        const float lamp = 3 * std::pow(1 + lengthSquared(glm::vec2(x - 50, y - 30) / 60.0f), -1.5f);
+        const glm::vec3 light =
+            y < 96 ? lamp * glm::vec3(1, 0.75f, 0.5f) + glm::vec3(0.3f, 0.4f, 0.5f) : others[x / 48];
+        return glm::vec4(light, x > 0 && y > 0 && x < 143 && y != 95 && y != 96 ? 1 : 0);
+    };
+    return {.light = {generateImage(144, 144, lightAt)},
+            .charts = generateImage(36, 36, [&](int x, int y) { return chartAt(4 * x, 4 * y); }),
+            .cell = 4};
+}
+
+TEST_P(PackLight, APlainWallHasNoRingsOfColorOrBrightness) {
+    const LightMips page = paintedWall();
+    const HdrImage decoded = unpackLight(pack(page), 0);
+    float brightnessError = 0;
+    float pinkOrGreen = 0;
+    for (int i = 0; i < 142 * 94; ++i) {
+        const glm::vec3 ratio = decoded.at(1 + i % 142, 1 + i / 142) / page.light[0].at(1 + i % 142, 1 + i / 142);
+        brightnessError = std::max(brightnessError, std::abs(brightness(ratio) - 1));
+        pinkOrGreen = std::max(pinkOrGreen, std::abs(ratio.g - (ratio.r + ratio.b) / 2));
+    }
+    EXPECT_LT(brightnessError, 0.012f);
+    EXPECT_LT(pinkOrGreen, 0.005f);
+}
+
+TEST(LightError, ShowsRingsThatTheMeanHides) {
+    const HdrImage truth(64, 64, glm::vec4(1));
+    const auto withRing = [](const glm::vec3& light) {
+        return generateImage(64, 64, [&](int x, int) { return glm::vec4(x % 16 == 8 ? light : glm::vec3(1), 1); });
+    };
+    const LightError pink = measureLightError(withRing({1.011f, 0.978f, 1.011f}), truth);
+    EXPECT_LT(pink.mean, 0.001f);
+    EXPECT_NEAR(pink.colorBanding, 0.03f, 1e-4f);
+    EXPECT_NEAR(pink.brightnessBanding, 0, 1e-4f);
+    const LightError bright = measureLightError(withRing(glm::vec3(1.044f)), truth);
+    EXPECT_NEAR(bright.colorBanding, 0, 1e-4f);
+    EXPECT_NEAR(bright.brightnessBanding, 0.04f, 1e-4f);
 }
 
 TEST_P(PackLight, DirectionsAreKept) {
@@ -142,9 +185,10 @@ TEST_P(PackLight, GivesTheSameBytesOnAnyNumberOfThreads) {
     EXPECT_EQ(one.chroma.mips, two.chroma.mips);
 }
 
-TEST(DesktopLight, TakesSixBitsATexelOrFourWhenGrey) {
-    const Lightmap colored = packLight({{lampOnFloor()}}, Target::Desktop).lightmap;
-    EXPECT_EQ(8 * (colored.light.mips[0].size() + colored.chroma.mips[0].size()), 6 * 192 * 192);
+TEST(DesktopLight, TakesSixBitsATexelOrFourWhenOfOneColor) {
+    const Lightmap colored = packLight(paintedWall(), Target::Desktop).lightmap;
+    EXPECT_EQ(8 * (colored.light.mips[0].size() + colored.chroma.mips[0].size()), 6 * 144 * 144);
+    EXPECT_EQ(16 * colored.curves.mips[0].size(), 144 * 144);
 
     const Lightmap grey = packLight(chartGrid(16, [](int x, int) { return glm::vec3(x); }), Target::Desktop).lightmap;
     EXPECT_EQ(grey.light.format, PixelFormat::Bc4);

@@ -1,32 +1,24 @@
+#include "bake/compress/astc_fit.hpp"
+
+#include <algorithm>
 #include <limits>
 
-#include "bake/compress/astc.hpp"
-#include "bake/compress/blocks.hpp"
-#include "bake/compress/light_curve.hpp"
-#include "bake/compress/light_targets.hpp"
 #include "bake/compress/light_weights.hpp"
 #include "core/math.hpp"
 
 namespace sconce {
 namespace {
 
-constexpr float kAstcBlackCodes = 8;      // Room for the ripple that a lit neighbour leaves in a block's black texels.
-constexpr float kLeakPenalty = 1000;      // How much worse it is to light a black texel than to miss a lit one.
-constexpr float kAcceptableError = 2.5f;  // The mean squared error, in codes, at which a block is not tried again.
+constexpr float kLeakPenalty = 1000;   // How much worse it is to light a black texel than to miss a lit one.
+constexpr float kAcceptableError = 1;  // The mean squared error, in codes, at which a block is not tried again.
 constexpr int kRetries = 2;
 
-/// Encodes one block of light. astcenc counts all texels alike, so it is handed several stand-ins for the block,
-/// each easier than the last where that matters least, and the results are judged by the texels' own weights.
-class LightBlock {
+/// astcenc counts all texels alike, so it is handed several stand-ins for the block, each easier than the last where
+/// that matters least, and the results are judged by the texels' own weights.
+class BlockFit {
 public:
-    LightBlock(const AstcCodec::Texels& light, const LightCurve& curve, AstcCodec& codec)
-        : codec_(codec), lastBlack_(curve.lastBlackCode() / 255) {
-        for (int i = 0; i < 36; ++i) {
-            const glm::vec3 codes(curve.encode(light[i].r), curve.encode(light[i].g), curve.encode(light[i].b));
-            wanted_[i] = glm::vec4(codes / 255.0f, 1);
-            weights_[i] = light[i].a;
-        }
-    }
+    BlockFit(const AstcTexels& texels, AstcCodec& codec)
+        : codec_(codec), lastBlack_(texels.lastBlack), wanted_(texels.values), weights_(texels.weights) {}
 
     AstcCodec::Block encode() {
         attempt(withUnusedFilled());
@@ -40,22 +32,22 @@ public:
     }
 
 private:
-    bool isBlack(int i) const { return weights_[i] > 0 && maxComponent(wanted_[i]) == 0; }
+    bool isBlack(int i) const { return lastBlack_ > 0 && weights_[i] > 0 && wanted_[i].r == 0; }
 
     /// Keeps the result if it is the best so far.
     bool attempt(const AstcCodec::Texels& standIn) {
         const AstcCodec::Block block = codec_.encode(standIn);
         const AstcCodec::Texels decoded = codec_.decode(block.data());
         // A GPU that decodes to 8 bits may round up by a code.
-        const glm::vec3 safelyBlack(lastBlack_ - 1 / 255.0f);
+        const glm::vec4 safelyBlack(lastBlack_ - 1 / 255.0f);
         float sum = 0;
         float weight = std::numeric_limits<float>::min();
         bool leaks = false;
         for (int i = 0; i < 36; ++i) {
-            const glm::vec3 miss =
-                glm::max(glm::vec3(decoded[i]), safelyBlack) - glm::max(glm::vec3(wanted_[i]), safelyBlack);
-            const bool leak = isBlack(i) && weights_[i] >= kRimWeight && miss != glm::vec3(0);
-            sum += weights_[i] * lengthSquared(255.0f * miss) / 3 * (leak ? kLeakPenalty : 1);
+            const glm::vec4 miss = glm::max(decoded[i], safelyBlack) - glm::max(wanted_[i], safelyBlack);
+            const bool leak = isBlack(i) && weights_[i] >= kRimWeight && miss.r != 0;
+            sum += weights_[i] * (lengthSquared(255.0f * glm::vec3(miss)) / 3 + square(255 * miss.a)) *
+                   (leak ? kLeakPenalty : 1);
             weight += weights_[i];
             leaks |= leak;
         }
@@ -96,15 +88,15 @@ private:
         for (int i = 0; i < 36; ++i) sum += isBlack(i) ? glm::vec4(0) : weights_[i] * wanted_[i];
         AstcCodec::Texels texels = withUnusedFilled();
         for (glm::vec4& texel : texels) {
-            if (maxComponent(texel) > 0) texel = glm::mix(texel, sum / sum.a, flatness);
+            if (texel.r > 0) texel = glm::mix(texel, sum / sum.a, flatness);
         }
         return texels;
     }
 
     AstcCodec& codec_;
     float lastBlack_;
-    AstcCodec::Texels wanted_{};
-    std::array<float, 36> weights_{};
+    const AstcCodec::Texels& wanted_;
+    const std::array<float, 36>& weights_;
 
     AstcCodec::Block best_{};
     AstcCodec::Texels decoded_{};
@@ -114,18 +106,8 @@ private:
 
 }  // namespace
 
-Lightmap packMobileLight(const std::vector<HdrImage>& mips) {
-    HdrImage page = weighLight(mips[0]);
-    const LightCurve curve = fitLightCurve(page, LightEncoding::LogRgb, kAstcBlackCodes);
-    AstcCodec codec(AstcContent::Light);
-    PackedTexture light{PixelFormat::Astc6x6, false, page.width, page.height, {}};
-    for (std::size_t level = 0; level < mips.size(); ++level) {
-        if (level > 0) page = weighLight(mips[level]);
-        light.mips.push_back(encodeEachBlock<6>(page, light.format, [&](const auto& texels, std::uint8_t* out) {
-            std::ranges::copy(LightBlock(texels, curve, codec).encode(), out);
-        }));
-    }
-    return {LightEncoding::LogRgb, curve.scale, curve.range, curve.bias, std::move(light), {}, {}};
+AstcCodec::Block fitAstcBlock(const AstcTexels& texels, AstcCodec& codec) {
+    return BlockFit(texels, codec).encode();
 }
 
 }  // namespace sconce
