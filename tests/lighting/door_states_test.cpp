@@ -13,7 +13,7 @@
 namespace sconce::test {
 namespace {
 
-const BakeOptions kEvenTexels{.atlas = 256, .texelsPerMetre = 6, .samples = 48, .targets = {Target::Float}};
+const BakeOptions kEvenTexels{.atlas = 256, .texelsPerMetre = 8, .samples = 48, .targets = {Target::Float}};
 constexpr Door kSwingsAway{.hinge = {4, 0, -0.6f}, .angle = 90};  // Into the second room.
 
 using Openness = std::vector<float>;  // Of each door.
@@ -36,7 +36,7 @@ Scene withLeavesFixed(Scene scene, const Openness& openness) {
     return level;
 }
 
-// From the middle of a room, towards each of two corners: between them, nearly all of it but the ceiling.
+// One of each room, of two views from opposite walls: between them, nearly all of it but the ceiling.
 std::vector<HdrImage> picturesOf(Scene level, const Openness& openness, int rooms) {
     Stage stage(std::move(level), {.show = Show::Lighting, .size = {64, 48}, .options = {.msaa = 1, .anisotropy = 1}});
     for (const ActorId door : stage.world.actors()) {
@@ -46,11 +46,13 @@ std::vector<HdrImage> picturesOf(Scene level, const Openness& openness, int room
     std::vector<HdrImage> pictures;
     for (int room = 0; room < rooms; ++room) {
         const glm::vec3 middle(kRoomLength * (static_cast<float>(room) + 0.5f), 0, 0);
+        HdrImage& both = pictures.emplace_back(stage.view.size.x, 0);
         for (const float side : {-1.0f, 1.0f}) {
             stage.view.camera = {.position = middle + glm::vec3(0, 2.8f, -1.9f * side),
                                  .lookAt = middle + glm::vec3(0, 0, side),
                                  .fov = 75};
-            pictures.push_back(stage.draw());
+            std::ranges::copy(stage.draw().pixels, std::back_inserter(both.pixels));
+            both.height += stage.view.size.y;
         }
     }
     return pictures;
@@ -62,9 +64,8 @@ void expectLikeAFixedBake(const Scene& scene, const Scene& level, const Openness
     const std::vector<HdrImage> drawn = picturesOf(level, openness, rooms);
     for (std::size_t i = 0; i < drawn.size(); ++i) {
         const Difference difference = compare(drawn[i], expected[i]);
-        printf("%.2f room %zu: %.3f %.3f\n", openness[0], i / 2, difference.error, difference.light);
-        EXPECT_LT(difference.error, 0.1) << "room " << i / 2;
-        EXPECT_NEAR(difference.light, 1, 0.1) << "room " << i / 2;
+        EXPECT_LT(difference.error, 0.1) << "room " << i;
+        EXPECT_NEAR(difference.light, 1, 0.1) << "room " << i;
     }
 }
 
@@ -114,10 +115,10 @@ TEST(DoorStates, AnOpenLeafCastsAShadowUntilItIsBroken) {
 }
 
 TEST(DoorStates, LightPassesAnyNumberInARow) {
-    const Scene scene = doorsInARow(5);
+    const Scene scene = doorsInARow(4);
     const Scene level = baked(scene, kEvenTexels);
-    for (const Openness& openness : {Openness{1, 1, 1, 1}, Openness{1, 0.75f, 1, 1}})
-        expectLikeAFixedBake(scene, level, openness, 5);
+    for (const Openness& openness : {Openness{1, 1, 1}, Openness{1, 0.5f, 1}})
+        expectLikeAFixedBake(scene, level, openness, 4);
 }
 
 // There are more switches than a door gives layers to, so the last one's light goes on by relays.

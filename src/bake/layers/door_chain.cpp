@@ -35,6 +35,13 @@ DoorChain::DoorChain(const Transport& transport, const Layer& layer, const Trace
         steps_.push_back({step, gone.back().with(step->doorway->stateAt(step->pose))});
         gone.push_back(gone.back().with({step->doorway->door()}));
     }
+    if (steps_.empty()) return;
+    // What shows through the earlier doors is small and far brighter, so the first and the last but one get rays too.
+    if (steps_.size() > 2) apertures_.push_back(steps_.back().layer->doorway->boundsAt(kLeafGone));
+    if (steps_.size() > 1) apertures_.push_back(layer.parent->doorway->boundsAt(kLeafGone));
+    // The doorway gets the same rays in every pose, so that most of the noise cancels between them.
+    apertures_.push_back(layer.doorway->boundsAt(kLeafGone));
+    if (layer.pose != kLeafGone) apertures_.push_back(layer.doorway->boundsAt(layer.pose));
 }
 
 bool DoorChain::mayPass(const Ray& ray, float slack) const {
@@ -48,6 +55,11 @@ bool DoorChain::mayPass(const Ray& ray, float slack) const {
         reached = *distance;
     }
     return true;
+}
+
+bool DoorChain::mayPassLast(const Ray& ray) const {
+    const Layer& last = *steps_[0].layer;
+    return crossing(ray, last.doorway->boundsAt(kLeafGone)) || crossing(ray, last.doorway->boundsAt(last.pose));
 }
 
 glm::vec3 DoorChain::beamsAt(const SurfacePoint& point, const glm::vec2& onDisc) const {
@@ -77,13 +89,12 @@ std::optional<SourceFinder> DoorChain::sourcesFor(std::span<const SurfacePoint> 
 void DoorChain::look(const SurfacePoint& point, int count, const glm::vec2& shift,
                      const std::optional<SourceFinder>& sources, const SourceFinder::Visitor& aimed,
                      std::vector<DoorRay>& rays) const {
-    const Layer& last = *steps_[0].layer;
-    const Bounds& doorway = last.doorway->boundsAt(kLeafGone);
-    // The doorway gets the same rays in every pose, so that most of the noise cancels between them.
-    for (const bool atLeaf : {false, true}) {
-        if (atLeaf && last.pose == kLeafGone) break;
-        const Bounds& box = atLeaf ? last.doorway->boundsAt(last.pose) : doorway;
-        const auto belongs = [&](const Ray& ray) { return crossing(ray, box) && !(atLeaf && crossing(ray, doorway)); };
+    for (auto aperture = apertures_.begin(); aperture != apertures_.end(); ++aperture) {
+        const Bounds& box = *aperture;
+        const auto belongs = [&](const Ray& ray) {
+            const auto isCrossed = [&](const Bounds& other) { return crossing(ray, other).has_value(); };
+            return isCrossed(box) && std::none_of(apertures_.begin(), aperture, isCrossed) && mayPassLast(ray);
+        };
         const Cone cone = coneAround(box, point);
         for (int i = 0; i < count; ++i) {
             const Ray ray{point.position, cone.sample(latticePoint(i, count, shift))};

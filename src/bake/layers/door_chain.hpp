@@ -27,7 +27,7 @@ public:
     /// Something to aim `count` rays at the sky and the emitters, if they are part of the layer.
     std::optional<SourceFinder> sourcesFor(std::span<const SurfacePoint> points, int count, std::uint32_t seed) const;
 
-    /// Casts `count` rays at the last doorway, and as many at its leaf, and appends those that the door changes.
+    /// Casts `count` rays at each of the doorways and the leaf, and appends those that the last door changes.
     /// `sources` takes a share of the light that it can aim at, and gives that to `aimed`.
     /// A point with no normal looks all ways.
     void look(const SurfacePoint& point, int count, const glm::vec2& shift, const std::optional<SourceFinder>& sources,
@@ -40,6 +40,7 @@ private:
         Tracer moved;  ///< With its leaf posed, and those of the steps before it gone.
     };
 
+    bool mayPassLast(const Ray& ray) const;
     std::optional<DoorRay> follow(const Ray& ray, const Cone& cone, const std::optional<SourceFinder>& sources) const;
     Link linkTo(const Hit& hit, const Doorway* posed) const;
 
@@ -47,6 +48,7 @@ private:
     const Source& source_;
     Tracer shut_;
     std::vector<Step> steps_;
+    std::vector<Bounds> apertures_;  ///< What rays are aimed at. A ray belongs to the first that it crosses.
     Tracer shadows_;
 };
 

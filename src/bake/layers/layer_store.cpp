@@ -9,8 +9,26 @@
 namespace sconce::baking {
 namespace {
 
-// What is left is dropped where it is too small to see, which is much of a region that was chosen by rough patches.
-void subtractTexels(const Prediction& prediction, std::span<const float> otherLight, StoredLight& light) {
+// The region was chosen by rough patches, and much of it turns out too faint to see.
+Incoming unlessBelow(float least, const Incoming& light) {
+    return least > 0 ? light * glm::smoothstep(least / 2, least, brightness(glm::abs(light.color))) : light;
+}
+
+// For each of a region's patches. One that holds the edge of a sunbeam is darker in part than its mean says.
+std::vector<float> dimmestAround(const Transport& transport, const PatchRegion& region,
+                                 std::span<const float> otherLight) {
+    constexpr float kSteepestSlope = 0.5f;
+    std::vector<float> dimmest;
+    for (const Index patch : region.patches) {
+        float least = otherLight[patch];
+        for (const Index other : transport.neighbors[patch])
+            least = std::min(least, otherLight[other] / kSteepestSlope);
+        dimmest.push_back(least);
+    }
+    return dimmest;
+}
+
+void subtractTexels(const Prediction& prediction, std::span<const float> hiding, StoredLight& light) {
     const PatchRegion& predicted = prediction.gone->region;
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
         const Index patch = light.region.patches[i];
@@ -20,9 +38,9 @@ void subtractTexels(const Prediction& prediction, std::span<const float> otherLi
             known = predicted.set.partOf(prediction.gone->texels, found - predicted.patches.begin());
         const std::span<Incoming> own = light.region.set.partOf(light.texels, i);
         for (std::size_t t = 0; t < own.size(); ++t) {
-            const float least = leastCorrection(otherLight[patch], own[t].color);
+            const float least = leastCorrection(hiding[i], own[t].color);
             if (!known.empty()) own[t] += known[t] * -prediction.share;
-            if (least > 0) own[t] = own[t] * glm::smoothstep(least / 2, least, brightness(glm::abs(own[t].color)));
+            own[t] = unlessBelow(least, own[t]);
         }
     }
 }
@@ -35,9 +53,12 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::sp
     std::ranges::copy_if(layer.reach, std::back_inserter(patches), [&](Index patch) { return fade[patch] > 0; });
     StoredLight light{regionOf(transport_.set, transport_.neighbors, std::move(patches))};
     light.texels = lightLayerTexels(transport_, solver_, layer, light.region, otherLight, job_);
-    if (prediction.gone != nullptr) subtractTexels(prediction, otherLight, light);
+    const std::vector<float> hiding = dimmestAround(transport_, light.region, otherLight);
+    if (prediction.gone != nullptr) subtractTexels(prediction, hiding, light);
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
-        for (Incoming& texel : light.region.set.partOf(light.texels, i)) texel = texel * fade[light.region.patches[i]];
+        const Index patch = light.region.patches[i];
+        for (Incoming& texel : light.region.set.partOf(light.texels, i))
+            texel = unlessBelow(kLeastShown * hiding[i], texel) * fade[patch];
     }
     kept.tiles = tilesOfRegion(transport_.atlas, transport_.set, seams_, light.region, light.texels, faintest / 4,
                                layer.source->storedScale);

@@ -57,9 +57,12 @@ public:
 private:
     bool denoises() const { return transport_.options.denoiser != Denoiser::Off; }
 
-    // How much of a patch's light is this layer's.
+    // How much of a patch's light is this layer's. That is more than all where it takes most of the other light away.
     float shareOf(Index patch) const {
-        return layer_.brightnessAt(patch) / (layer_.brightnessAt(patch) + otherLight_[patch] + layer_.source->floor);
+        constexpr float kMostShare = 2;
+        const float own = layer_.brightnessAt(patch);
+        const float left = otherLight_[patch] + brightness(layer_.lightAt(patch));
+        return own / (std::max(left, own / kMostShare) + layer_.source->floor);
     }
 
     std::vector<Incoming> lightByPassingLamps() const {
@@ -72,14 +75,11 @@ private:
     }
 
     // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.
-    float radianceLimit(std::span<const DoorRay> rays) const {
+    float rayLimit(std::span<const DoorRay> rays) const {
+        if (!denoises() || rays.empty()) return std::numeric_limits<float>::infinity();
         float light = 0;
-        float weight = 0;
-        for (const DoorRay& ray : rays) {
-            light += std::abs(brightness(ray.admitted)) * ray.weight;
-            weight += ray.weight;
-        }
-        return denoises() && weight > 0 ? kSpikeInDoorRays * light / weight : std::numeric_limits<float>::infinity();
+        for (const DoorRay& ray : rays) light += std::abs(brightness(ray.admitted)) * ray.weight;
+        return kSpikeInDoorRays * light / static_cast<float>(rays.size());
     }
 
     // Returns the light that it held back, as a mean over the patch.
@@ -113,13 +113,13 @@ private:
             siteOfRay.resize(rays.size(), i);
         }
 
-        const float limit = radianceLimit(rays);
+        const float limit = rayLimit(rays);
         glm::vec3 heldBack(0);
         for (std::size_t i = 0; i < rays.size(); ++i) {
-            const glm::vec3& radiance = rays[i].admitted;
-            const glm::vec3 kept = brightness(radiance) > limit ? radiance * (limit / brightness(radiance)) : radiance;
-            add(siteOfRay[i], kept * rays[i].weight, rays[i].direction);
-            heldBack += (radiance - kept) * rays[i].weight;
+            const glm::vec3 light = rays[i].admitted * rays[i].weight;
+            const glm::vec3 kept = brightness(light) > limit ? light * (limit / brightness(light)) : light;
+            add(siteOfRay[i], kept, rays[i].direction);
+            heldBack += light - kept;
         }
         for (Estimate& estimate : own) estimate.variance = variance;
         return heldBack / static_cast<float>(kLookingSites * patch.count);

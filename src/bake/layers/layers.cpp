@@ -57,7 +57,7 @@ public:
           doorways_(findDoorways(transport, rooms_, job)),
           solver_(transport, rooms_),
           store_(transport, solver_, seams, probes, job),
-          relays_(doorways_.size()),
+          relays_(doorways_),
           alwaysLit_(transport.set.patches.size()),
           litByDoors_(alwaysLit_) {
         result_.usual = result_.ajar = {base.begin(), base.end()};
@@ -80,6 +80,9 @@ public:
         }
         while (const std::optional<std::pair<int, float>> next = relays_.takeNext())
             addRelay(next->first, next->second, sources);
+        std::erase_if(result_.layers, [](const LightLayer& layer) {
+            return !layer.doors.empty() && layer.tiles.empty() && layer.probes.empty() && layer.feeds.empty();
+        });
         renumberRelays(result_.layers);
         return std::move(result_);
     }
@@ -119,9 +122,8 @@ private:
         for (const Source& other : sources)
             source.floor = other.floor > 0 ? std::min(source.floor, other.floor) : source.floor;
         const Doorway& doorway = doorways_[relay / 2];
-        Route root{
-            .layer = {.source = &source, .reflected = evenGlowBeside(transport_, doorway, relay % 2, brightness)},
-            .otherLight = alwaysLit_};
+        Route root{.layer = {.source = &source, .reflected = relays_.glowOf(relay, transport_)},
+                   .otherLight = alwaysLit_};
         for (Index patch = 0; patch < alwaysLit_.size(); ++patch)
             root.otherLight[patch] += kSwitchedShare * litByDoors_[patch];
         addDoor(root, doorway);
@@ -185,8 +187,8 @@ private:
         Layer& layer = variant.layer;
         solver_.bounce(layer);
         const std::vector<glm::vec3> light = steadyLight(transport_, layer);
-        const float share = route.curves[variant.door].weights[variant.pose] =
-            shareLeft(layer, light, gone.all, otherLight);
+        float& share = route.curves[variant.door].weights[variant.pose];
+        share = shareLeft(layer, share, light, gone.all, otherLight);
         const std::vector<float> fade = fadeOfCorrection(transport_, layer, light, gone.all, share, otherLight);
         if (fade.empty()) return;
 
@@ -229,12 +231,12 @@ private:
         return mean;
     }
 
-    // Whether a doorway this bright would be seen by what faces one side of it.
+    // Whether this much light would be seen on what faces one side of a door.
     static bool wouldShow(float brightness, std::span<const Sensor> side, const Route& route) {
         float ratio = 0;
         for (const Sensor& sensor : side) {
             sensor.links.forEach([&](Index patch, const glm::vec3& /*tint*/) {
-                ratio += sensor.links.weight * kDoorwayShare * brightness /
+                ratio += sensor.links.weight * brightness /
                          (kLeastShown * route.otherLight[patch] + route.layer.source->floor);
             });
         }
@@ -256,8 +258,10 @@ private:
                 const Sensed light = lightOnSide(layer, relay);
                 const float level = brightness(glm::abs(light.all));
                 // On the light's own side, the leaf stops reflecting it and may cast a shadow.
-                if (!wouldShow(level, doorway.sideSensors(0), route) &&
-                    !wouldShow(level, doorway.sideSensors(1), route))
+                // The frame and the threshold that it uncovers get all of a source's light from its door's layer.
+                const float change = layer.doorway == nullptr ? level : kDoorwayShare * level;
+                if (!wouldShow(change, doorway.sideSensors(0), route) &&
+                    !wouldShow(change, doorway.sideSensors(1), route))
                     continue;
                 hasLayer = hasLayer || layer.doorway == nullptr ||
                            (mayHaveLayer &&
@@ -270,7 +274,7 @@ private:
             }
             for (const auto& [relay, level] : fed) {
                 exits.relays.push_back(relay);
-                relays_.feed(relay, level);
+                relays_.feed(relay, layer, level);
             }
         }
         return exits;

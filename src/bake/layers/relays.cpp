@@ -15,6 +15,14 @@ bool Relays::grantLayer(int relay, float brightness) {
     return true;
 }
 
+void Relays::feed(int relay, const Layer& layer, float brightness) {
+    Relay& side = relays_[relay];
+    const std::span<const Index> viewers = doorways_[relay / 2].viewers();
+    side.mostFed += brightness;
+    side.light.resize(viewers.size());
+    for (std::size_t i = 0; i < viewers.size(); ++i) side.light[i] += layer.brightnessAt(viewers[i]);
+}
+
 std::optional<std::pair<int, float>> Relays::takeNext() {
     const auto waiting = [](const Relay& relay) { return relay.taken ? 0 : relay.mostFed; };
     const auto next = std::ranges::max_element(relays_, {}, waiting);
@@ -23,13 +31,18 @@ std::optional<std::pair<int, float>> Relays::takeNext() {
     return std::pair(static_cast<int>(next - relays_.begin()), next->mostFed);
 }
 
-std::vector<glm::vec3> evenGlowBeside(const Transport& transport, const Doorway& doorway, int side, float brightness) {
-    const std::vector<Patch>& patches = transport.set.patches;
-    std::vector<glm::vec3> reflected(patches.size());
+std::vector<glm::vec3> Relays::glowOf(int relay, const Transport& transport) const {
+    const Doorway& doorway = doorways_[relay / 2];
+    const int side = relay % 2;
+    const float brightness = relays_[relay].mostFed;
+    const auto isBeside = [&](Index patch) {
+        return doorway.sideOf(transport.set.patches[patch].center.position) == side;
+    };
+    std::vector<glm::vec3> reflected(transport.set.patches.size());
     if (transport.options.bounces == 0) return reflected;
-    for (Index patch = 0; patch < patches.size(); ++patch) {
-        if (doorway.sideOf(patches[patch].center.position) == side)
-            reflected[patch] = transport.solver->patchAlbedo(patch);
+    for (std::size_t i = 0; i < doorway.viewers().size(); ++i) {
+        const Index patch = doorway.viewers()[i];
+        if (isBeside(patch)) reflected[patch] = transport.solver->patchAlbedo(patch) * relays_[relay].light[i];
     }
     glm::vec3 onLeaf(0);
     for (const Sensor& sensor : doorway.sideSensors(side))
@@ -37,7 +50,7 @@ std::vector<glm::vec3> evenGlowBeside(const Transport& transport, const Doorway&
     const glm::vec3 scale = glm::mix(glm::vec3(0), brightness / onLeaf, glm::greaterThan(onLeaf, glm::vec3(0)));
     for (glm::vec3& radiance : reflected) radiance *= scale;
     for (const Index patch : doorway.leaf()) {
-        if (reflected[patch] != glm::vec3(0)) reflected[patch] = transport.solver->patchAlbedo(patch) * brightness;
+        if (isBeside(patch)) reflected[patch] = transport.solver->patchAlbedo(patch) * brightness;
     }
     return reflected;
 }

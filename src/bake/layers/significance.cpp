@@ -48,10 +48,10 @@ std::vector<glm::vec3> steadyLight(const Transport& transport, const Layer& laye
 }
 
 // Each patch counts by how much of its light is the door's, or one sunbeam would decide for a whole room.
-float shareLeft(const Layer& posed, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
+float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
                 std::span<const float> otherLight) {
-    double left = 0;
-    double whole = 0;
+    double whole = square(kLeastShown) * static_cast<double>(posed.reach.size());
+    double left = guess * whole;
     for (const Index patch : posed.reach) {
         const float without = brightness(gone[patch]);
         const float weight = without / (square(std::abs(without) + otherLight[patch] + posed.source->floor));
@@ -59,7 +59,7 @@ float shareLeft(const Layer& posed, std::span<const glm::vec3> light, std::span<
         left += weight * std::clamp(brightness(light[patch]), -2 * std::abs(without), 2 * std::abs(without));
         whole += weight * without;
     }
-    return whole > 0 ? std::clamp(static_cast<float>(left / whole), 0.0f, 1.0f) : 0;
+    return whole > 0 ? std::clamp(static_cast<float>(left / whole), 0.0f, 1.0f) : guess;
 }
 
 std::vector<float> fadeOf(const Transport& transport, const Layer& layer, std::span<const float> otherLight) {

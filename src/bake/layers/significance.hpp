@@ -10,8 +10,9 @@ inline constexpr float kLeastShown = 0.015f;  ///< As a share of the other light
 
 /// The least that a pose must differ from what its door's curve predicts, where the posed layer gives this light.
 inline float leastCorrection(float otherLight, const glm::vec3& posed) {
-    constexpr float kLeastShare = 0.04f;
-    return kLeastShare * std::max(otherLight + brightness(posed), otherLight / 4);
+    constexpr float kOfOwnLight = 0.04f;
+    constexpr float kOfOtherLight = 0.08f;
+    return std::max(kOfOtherLight * otherLight + kOfOwnLight * brightness(posed), 0.0f);
 }
 
 /// The mean brightness of the patches that the layer lights.
@@ -24,7 +25,8 @@ float faintestOf(const Layer& layer);
 std::vector<glm::vec3> steadyLight(const Transport& transport, const Layer& layer);
 
 /// How much of the light with a leaf gone there is with it posed, from 0 to 1. Both are as `steadyLight` gives them.
-float shareLeft(const Layer& posed, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
+/// Where that light is too faint to tell, the answer leans to `guess`.
+float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
                 std::span<const float> otherLight);
 
 /// For each patch, from 0 where the layer would not be seen to 1 where it would, so that its region has no visible
