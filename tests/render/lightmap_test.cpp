@@ -137,6 +137,20 @@ LightLayer quarterLayer(int light, const glm::ivec3& code) {
     return {.light = light, .tiles = {tile}};
 }
 
+TEST(Lightmap, ALampThatIsOffLeavesNoHighlightAndADimmedOneKeepsIt) {
+    Lightmap page = pageLitFrom({0.6f, 0.8f, 0});
+    page.light = halfTexels(8, std::vector(64, glm::vec3(0.1f)));
+    Scene scene = bakedFloor(page, {.color = glm::vec3(0), .specular = glm::vec3(1)});
+    scene.camera.position = {-0.6f, 0.8f, 0};
+    scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .intensity = 10, .level = 0}};
+    scene.lightLayers = {quarterLayer(0, glm::ivec3(10))};
+    scene.lightLayers[0].tiles[0].place = {0, 0};
+    Stage stage(scene);
+    EXPECT_LT(middleOf(stage.draw()).g, 0.02f * 0.1f / 0.8f);
+    stage.world.set("lamp", 0.3f);
+    EXPECT_TRUE(within(glm::vec3(middleOf(stage.draw())), glm::vec3(3.1f / 0.8f)));
+}
+
 TEST_P(Lightmaps, LayersAddByTheirLightsAndNeverLeaveLessThanBlack) {
     Scene scene = bakedFloor({.light = halfTexels(16, std::vector(256, glm::vec3(1)))});
     scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .intensity = 2, .position = {0, 1, 0}}};

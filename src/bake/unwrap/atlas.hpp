@@ -74,7 +74,7 @@ struct Atlas {
 inline bool meetsClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit) {
     if (!hit.back) return false;
     const Face& face = geometry.faces[hit.face];
-    return !charts[face.chart].backSeen && geometry.materialOf(face).alphaMode == AlphaMode::Opaque;
+    return !charts[face.chart].backSeen && isOpaque(geometry.materialOf(face));
 }
 
 /// The same, unless the side is that of a known sheet with this normal.

@@ -76,6 +76,16 @@ vec3 bakedLight(Surface s) {
     return light * s.bakedShare;
 }
 
+// The direction was baked with every switch on. It counts only as far as that light is still there, or a lamp that is
+// off would keep its highlight.
+float shareStillOn(Surface s, vec3 light) {
+#ifdef LIGHT_LAYERS
+    return 1.0 / (1.0 + readPage(uLightLayers, s).a / max(brightness(light), 1e-9));
+#else
+    return 1.0;
+#endif
+}
+
 #if defined(MOVING_SHADOWS) && !defined(SUN)
 // How much of the sun the level lets through around a point, as far out as the lightmap blurs its shadows.
 float sunAround(Surface s, float texelWidth) {

@@ -45,7 +45,7 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
 #ifdef LIGHT_DIRECTION
     vec4 texel = readPage(uLightDirection, s);
     vec3 toLight = unit(2.0 * texel.rgb - 1.0);
-    float focus = texel.a;
+    float focus = texel.a * shareStillOn(s, unshaded);
 #ifdef MOVING_SHADOWS
     focus *= brightness(light) / max(brightness(unshaded), 1e-9);
 #endif

@@ -5,6 +5,9 @@
 
 #include <glm/gtc/packing.hpp>
 
+#include "core/color.hpp"
+#include "core/math.hpp"
+
 namespace sconce::world {
 namespace {
 
@@ -21,6 +24,14 @@ std::vector<LayerSum::Mip> blackMipsFor(const Scene& scene, int page) {
     return mips;
 }
 
+// A lamp that is merely dimmed still shines from where it did.
+glm::vec3 weightSwitchedOff(const LightLayer& layer, const Scene& scene) {
+    constexpr float kNearlyOff = 0.2f;
+    if (layer.light < 0 || !layer.doors.empty()) return glm::vec3(0);
+    const Light& light = scene.lights[layer.light];
+    return light.color * (light.intensity * square(std::max(1 - light.level / kNearlyOff, 0.0f)));
+}
+
 // Tiles come row by row. One upload for each row is quicker than one for each tile.
 void markChanged(std::vector<LayerSum::Rectangle>& changed, const LayerSum::Rectangle& tile) {
     if (changed.empty() || changed.back().corner.y != tile.corner.y) return changed.push_back(tile);
@@ -30,7 +41,10 @@ void markChanged(std::vector<LayerSum::Rectangle>& changed, const LayerSum::Rect
 }  // namespace
 
 LayerSum::LayerSum(const World& world)
-    : weights_(world), pages_(world.scene().lightmaps.size() + 1), stacksOfLayer_(world.scene().lightLayers.size()) {
+    : scene_(world.scene()),
+      weights_(world),
+      pages_(world.scene().lightmaps.size() + 1),
+      stacksOfLayer_(world.scene().lightLayers.size()) {
     const Scene& scene = world.scene();
     for (std::size_t layer = 0; layer < scene.lightLayers.size(); ++layer) {
         for (const LayerTile& tile : scene.lightLayers[layer].tiles) {
@@ -44,7 +58,7 @@ LayerSum::LayerSum(const World& world)
         if (i == 0 || placeOf(*entries_[i].tile) != placeOf(*entries_[i - 1].tile)) stackStarts_.push_back(i);
         stacksOfLayer_[entries_[i].layer].push_back(stackStarts_.size() - 1);
     }
-    stale_.resize(stackStarts_.size());
+    stale_.assign(stackStarts_.size(), true);
     stackStarts_.push_back(entries_.size());
 }
 
@@ -53,7 +67,7 @@ bool LayerSum::update() {
         for (Mip& mip : page) mip.changed.clear();
     }
     const std::vector<std::size_t>& changed = weights_.update();
-    if (changed.empty()) return false;
+    if (changed.empty() && (stale_.empty() || !stale_[0])) return false;  // At first, all of them are stale.
     for (const std::size_t layer : changed) {
         for (const std::size_t stack : stacksOfLayer_[layer]) stale_[stack] = true;
     }
@@ -66,12 +80,16 @@ bool LayerSum::update() {
 
 void LayerSum::sumStack(std::size_t stack) {
     constexpr float kLargestHalf = 65504;
-    std::array<glm::vec3, std::tuple_size_v<decltype(LayerTile::codes)>> sums{};
+    std::array<glm::vec4, std::tuple_size_v<decltype(LayerTile::codes)>> sums{};
     for (std::size_t i = stackStarts_[stack]; i < stackStarts_[stack + 1]; ++i) {
         const LayerTile& tile = *entries_[i].tile;
         const glm::vec3 weight = weights_[entries_[i].layer];
-        if (weight == glm::vec3(0)) continue;
-        for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += weight * valueOf(tile, k);
+        const glm::vec3 off = weightSwitchedOff(scene_.lightLayers[entries_[i].layer], scene_);
+        if (weight == glm::vec3(0) && off == glm::vec3(0)) continue;
+        for (std::size_t k = 0; k < sums.size(); ++k) {
+            const glm::vec3 value = valueOf(tile, k);
+            sums[k] += glm::vec4(weight * value, std::max(brightness(off * value), 0.0f));
+        }
     }
 
     const LayerTile& tile = *entries_[stackStarts_[stack]].tile;
@@ -80,8 +98,8 @@ void LayerSum::sumStack(std::size_t stack) {
     const glm::ivec2 size = glm::min(glm::ivec2(mip.image.width, mip.image.height) - corner, LayerTile::kSide);
     for (int y = 0; y < size.y; ++y) {
         for (int x = 0; x < size.x; ++x) {
-            const glm::vec3 sum = glm::clamp(sums[y * LayerTile::kSide + x], -kLargestHalf, kLargestHalf);
-            mip.image.at(corner.x + x, corner.y + y) = Halves(glm::packHalf(sum), 0);
+            const glm::vec4 sum = glm::clamp(sums[y * LayerTile::kSide + x], -kLargestHalf, kLargestHalf);
+            mip.image.at(corner.x + x, corner.y + y) = glm::packHalf(sum);
         }
     }
     markChanged(mip.changed, {corner, size});

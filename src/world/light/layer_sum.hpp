@@ -10,7 +10,8 @@ namespace sconce::world {
 /// A change of a light or a door costs only the tiles that it has.
 class LayerSum {
 public:
-    using Halves = glm::vec<4, std::uint16_t>;  ///< RGBA in half floats. It may be negative.
+    /// Half floats. RGB may be negative. Alpha is the brightness that the switches which are off would give.
+    using Halves = glm::vec<4, std::uint16_t>;
 
     struct Rectangle {
         glm::ivec2 corner{0};
@@ -38,6 +39,7 @@ private:
 
     void sumStack(std::size_t stack);
 
+    const Scene& scene_;
     LayerWeights weights_;
     std::vector<std::vector<Mip>> pages_;  ///< The light plane is the first.
     std::vector<Entry> entries_;           ///< By place, so that the tiles of one place are a stack.
