@@ -57,7 +57,7 @@ test('the three.js example shows the level as Sconce does', async (t) => {
     await page.goto(address);
     await whenPlaying(page);
 
-    const {mean, unlike} = difference(await picture(page), render(level, '--msaa', '4'));
+    const {mean, unlike} = difference(await picture(page), render(level));
     t.diagnostic(`mean difference ${mean.toFixed(2)} codes`);
     assert.ok(mean < 2.5 && unlike < 0.01, `${mean} codes, and ${unlike} of the pixels`);
     assert.deepEqual(faults, []);

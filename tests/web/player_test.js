@@ -52,6 +52,20 @@ for (const [gpu, hidden, fetched, skipped] of [
     });
 }
 
+test('tinted glass and its shadow look as they do in render', async (t) => {
+    const glazed = bakeYard('glazed', ['desktop'], (scene) => {
+        scene.materials = {...scene.materials, amber: {color: [0.9, 0.5, 0.1], transmission: 1}};
+        scene.objects.find((object) => object.name === 'gate').material = 'amber';
+    });
+    exportSite(glazed, 'glazed');
+    const {page, faults} = await open(t, `${address}/glazed/?paused`);
+    await whenPlaying(page);
+    const expected = render(glazed, '--api', 'gles');
+    assert.ok(difference(render(level, '--api', 'gles'), expected).unlike > 0.003);
+    assertAlike(t, await picture(page), expected);
+    assert.deepEqual(faults, []);
+});
+
 test('a level that was baked for phones alone opens on a GPU without ASTC', async (t) => {
     const mobile = bakeYard('mobile', ['mobile']);
     exportSite(mobile, 'mobile');

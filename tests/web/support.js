@@ -38,9 +38,11 @@ export function exportSite(level, name) {
     return path.join(sites, name);
 }
 
+/** Draws with a real GPU's defaults. */
 export function render(level, ...options) {
     const file = path.join(folder, 'render.png');
-    sconce('render', level, '-o', file, '--size', `${SIZE.width}x${SIZE.height}`, ...options);
+    sconce('render', level, '-o', file, '--size', `${SIZE.width}x${SIZE.height}`, '--msaa', '4', '--anisotropy', '8',
+        ...options);
     return PNG.sync.read(fs.readFileSync(file));
 }
 
@@ -98,6 +100,13 @@ export async function newPage(test, browser, options = {}) {
     const page = await browser.newPage({viewport: SIZE, ...options});
     test.after(() => page.close());
     page.setDefaultTimeout(120_000);
+    // Without the driver's name, the player takes it for a real GPU, and draws with that one's defaults.
+    await page.addInitScript(() => {
+        const {getSupportedExtensions} = WebGL2RenderingContext.prototype;
+        WebGL2RenderingContext.prototype.getSupportedExtensions = function () {
+            return getSupportedExtensions.call(this)?.filter((name) => name !== 'WEBGL_debug_renderer_info') ?? null;
+        };
+    });
     const requests = [], faults = [];
     page.on('request', (request) => requests.push(request.url()));
     page.on('pageerror', (error) => faults.push(error.message));
