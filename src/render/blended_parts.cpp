@@ -18,7 +18,7 @@ gpu::VertexArray& BlendedParts::verticesFor(const Part& part, const Viewpoint& v
     Sorted& sorted = sorted_[{part.instance, viewpoint.isMirrored()}];
     if (std::exchange(sorted.mesh, &mesh) != &mesh) {
         sorted.vertices = part.mesh->verticesWithoutIndices();
-    } else if (!(glm::distance(eye, sorted.eye) > sorted.reach)) {
+    } else if (glm::distance(eye, sorted.eye) <= sorted.reach) {
         return sorted.vertices;
     }
 
@@ -27,9 +27,9 @@ gpu::VertexArray& BlendedParts::verticesFor(const Part& part, const Viewpoint& v
     const BlendedMesh::Piece& last = mesh.pieces.back();
     const std::span curved = std::span(indices).subspan(last.triangles.range.first);
     sorted.eye = eye;
-    sorted.reach = last.flat || !std::isfinite(lengthSquared(eye))
-                       ? std::numeric_limits<float>::infinity()
-                       : kReachOfAnOrder * sortFarToNear(curved, part.mesh->source().positions, eye);
+    sorted.reach = last.flat ? std::numeric_limits<float>::infinity() : 0;
+    if (!last.flat && std::isfinite(lengthSquared(eye)))  // It is not, for an instance that has shrunk to nothing.
+        sorted.reach = kReachOfAnOrder * sortFarToNear(curved, part.mesh->source().positions, eye);
     sorted.vertices.setIndices(indices);
     return sorted.vertices;
 }

@@ -58,7 +58,8 @@ Lighting::Lighting(const Context& context)
       rooms_(context),
       sky_(context.world.scene().sky),
       movers_(context.world),
-      sunShadows_(context.world, context.detail == Detail::High ? 2048 : 1024),
+      sunShadows_(context.world,
+                  std::min(context.detail == Detail::High ? 2048 : 1024, context.device.capabilities().maxTextureSide)),
       lampShadows_(context.world.scene()) {
     const Scene& scene = context.world.scene();
     if (scene.probeGrid || scene.lightPlane) probes_.emplace(context.world);

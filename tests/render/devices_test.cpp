@@ -11,7 +11,7 @@ namespace {
 
 RUN_ON_BOTH_APIS(Devices);
 
-constexpr int kLargestSide = 16;  // Every real device takes 2048, which is all that the renderer's own textures need.
+constexpr int kLargestSide = 16;
 
 // A loader is a plain function, so each kind of device is a list of the functions that it replaces.
 void* loadWith(const char* name, std::initializer_list<std::pair<const char*, void*>> replacements) {
@@ -126,6 +126,12 @@ TEST_P(Devices, TooLargeAMapSkyOrSpriteIsShownSmaller) {
     device.view.hud = &hud;
     device.view.exposure = 1;
     EXPECT_EQ(middleOf(device.renderer.capture(device.view)), BytePixel(255, 0, 0, 255));
+}
+
+TEST_P(Devices, TheSunsShadowMapsAreNoLargerThanTheyMayBe) {
+    Scene scene = floorScene();
+    scene.lights = {sunFrom({0, 1, 0})};
+    EXPECT_TRUE(within(middleOf(OnDevice(smallDevice, GetParam(), scene).draw()), glm::vec3(1)));
 }
 
 TEST_P(Devices, TooLargeABakedTextureStartsFromTheMipThatFits) {

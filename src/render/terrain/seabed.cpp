@@ -34,9 +34,9 @@ Image<float> distancesToLand(const Terrain& terrain, float level) {
 
 }  // namespace
 
-Terrain seabedOf(const Terrain& terrain, const Water& water) {
+Terrain seabedOf(const Terrain& terrain, const Water& water, int mostSide) {
     constexpr int kMostCells = 1536;
-    const glm::ivec2 cells = glm::min(lastSampleOf(terrain), kMostCells);
+    const glm::ivec2 cells = glm::min(lastSampleOf(terrain), std::min(kMostCells, mostSide - 1));
     Terrain seabed{.heights = Image<float>(cells.x + 1, cells.y + 1), .size = terrain.size};
     runBands(cells.y + 1, [&](int first, int end) {
         for (int z = first; z < end; ++z) {

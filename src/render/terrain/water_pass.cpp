@@ -41,7 +41,8 @@ void SunkenObjects::drawOpaque(const Frame& frame) {
 
 WaterPass::WaterPass(const Context& context, const SunkenObjects& sunken)
     : context_(context), water_(*context.world.scene().water), sunken_(sunken), variation_(variationMap()) {
-    if (const std::optional<Terrain>& terrain = context.world.scene().terrain) seabed_ = seabedOf(*terrain, water_);
+    if (const std::optional<Terrain>& terrain = context.world.scene().terrain)
+        seabed_ = seabedOf(*terrain, water_, context.device.capabilities().maxTextureSide);
     gridPoints_.write(waterGridPoints());
     const std::vector<std::uint32_t> indices = gridTriangles(kWaterCells);
     gridIndices_ = indices.size();
