@@ -115,6 +115,8 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
         instance.mesh = static_cast<int>(meshes.size() - 1);
         instance.worldFromObject = glm::translate(glm::mat4(1), geometry.origin);
         instance.lightmap = static_cast<int>(part.page);
+        // Glass shows from both sides, and a lightmapped mesh is drawn from those that its material says.
+        if (scene.materials[instance.material].transmission > 0) scene.materials[instance.material].doubleSided = true;
         if (!part.twinned) continue;
         const auto [copy, isNew] = singleSidedCopies.try_emplace(instance.material, scene.materials.size());
         if (isNew) scene.materials.emplace_back(Material(scene.materials[instance.material])).doubleSided = false;

@@ -286,6 +286,7 @@ bool MeshPass::showsBacks(const Part& part, const Frame& frame) {
     const Mode mode = frame.mode;
     if (material.doubleSided || mode == Mode::Backfaces) return true;
     if (mode == Mode::DepthOnly) return frame.casters != Casters::Opaque;
+    if (isGlass(material) && instanceOf(part).lightmap >= 0) return false;  // Its twins may be on another page.
     return (mode == Mode::GlassShadow || (mode == Mode::Final && isGlass(material))) && !blended_.isTwinned(part);
 }
 
