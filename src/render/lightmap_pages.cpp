@@ -25,7 +25,7 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), layerS
         // A software driver would decode a block for every texel that it reads, and a page is small.
         return uploadFitted(gpu.software && isBc(texture.format) ? decodeBlocks(texture) : texture, "a lightmap", gpu);
     };
-    pages_.push_back({.light = scene.lightPlane ? gpu::Texture(scene.lightPlane->light) : gpu::Texture()});
+    pages_.push_back({.light = scene.lightPlane ? uploadFitted(scene.lightPlane->light, gpu) : gpu::Texture()});
     for (const Lightmap& page : scene.lightmaps) {
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
