@@ -16,6 +16,13 @@ Viewpoint viewpointOfSpot(const Light& spot) {
     return Viewpoint::perspective(spot.position, frameAround(-glm::normalize(spot.direction)), glm::vec2(tangent));
 }
 
+// What lies within a lamp's radius is part of it, and casts no shadow from it.
+void fitDepthOfSpot(const Light& spot, Passes& passes, Viewpoint& viewpoint) {
+    passes.fitDepth(viewpoint);
+    const DepthRange& fitted = viewpoint.depthRange();
+    if (fitted.nearest < spot.radius) viewpoint.fitDepth({spot.radius, std::max(fitted.farthest, 2 * spot.radius)});
+}
+
 bool showTheSame(const Viewpoint& a, const Viewpoint& b) {
     return a.eye() == b.eye() && a.forward() == b.forward() && a.halfExtent() == b.halfExtent();
 }
@@ -77,7 +84,7 @@ void LampShadows::update(std::span<const Request> requests, const Viewpoint& vie
             layer.viewpoint = drawn_[i].viewpoint;
             continue;
         }
-        if (!layer.viewpoint.isOrthographic()) passes.fitDepth(layer.viewpoint);
+        if (!layer.viewpoint.isOrthographic()) fitDepthOfSpot(*layer.request.light, passes, layer.viewpoint);
         target_->bind(static_cast<int>(i));
         passes.drawShadows(layer.request.casters, layer.viewpoint, lighting);
     }

@@ -30,6 +30,15 @@ TEST_P(Shadows, SunAndSpotAreStoppedByEitherSideOfAFace) {
     }
 }
 
+TEST_P(Shadows, ABulbWithinASpotsRadiusCastsNone) {
+    Scene scene = roofedFloor(kOverheadSpot);
+    scene.lights[0].radius = 0.08f;
+    addObject(scene, makeGeosphere(0.06f, 2), {}, glm::translate(glm::mat4(1), kOverheadSpot.position));
+    const HdrImage picture = draw(scene, shot());
+    EXPECT_EQ(floorAt(picture, -0.1f, 0), glm::vec3(0));
+    EXPECT_TRUE(within(floorAt(picture, 0.1f, 0), glm::vec3(1)));
+}
+
 TEST_P(Shadows, OnlyTheSolidPartOfAMaskShades) {
     Scene scene = roofedFloor(sunFrom({0, 1, 0}), {.alphaMode = AlphaMode::Mask});
     scene.materials[1].map(MapSlot::Color) =
