@@ -97,6 +97,15 @@ struct LightLayer {
     std::vector<ProbeLight> probeLight;  ///< One for each of those.
 };
 
+/// What a light layer adds to a cubemap, or what an open door shows in place of its leaf. Part of it may be negative.
+struct CubemapLayer {
+    int layer =
+        -1;         ///< Index into `Scene::lightLayers`, whose weight it takes, or -1 for the light that never changes.
+    int door = -1;  ///< If not -1, an index into `Scene::actors`, whose openness multiplies it too.
+    int firstMip = 0;              ///< The sharpest that it has. Sharper ones take that one, enlarged.
+    std::vector<LayerTile> tiles;  ///< The `page` of each is its face.
+};
+
 /// A room as seen from one point, for the surfaces inside its box to mirror.
 struct Cubemap {
     glm::vec3 position{0};
@@ -104,6 +113,9 @@ struct Cubemap {
     /// Set by a bake: radiance towards +X, -X, +Y, -Y, +Z and -Z, laid out as OpenGL's faces are.
     /// Mip m of n is for a roughness of (m / (n - 1))^2.
     std::array<PackedTexture, 6> faces;
+    /// Added to the faces, which have every door shut and every switchable light off. Where absent, as in version 1,
+    /// the faces have those lights on, and the probes dim them.
+    std::optional<std::vector<CubemapLayer>> layers;
 };
 
 struct Reflections {

@@ -87,10 +87,9 @@ AllLight runLightStages(const Geometry& geometry, const Atlas& atlas, const Ligh
     if (!layers.usual.empty()) all.usual = usualPages(transport, layers.usual, seams);
 
     job.beginStage(Stage::Reflections);
-    std::vector<const HdrImage*> shown;
-    for (std::size_t i = 0; i < all.pages.size(); ++i)
-        shown.push_back(all.usual.empty() ? all.pages[i].light.data() : &all.usual[i]);
-    all.cubemaps = captureReflections(transport, shown, job);
+    std::vector<const HdrImage*> pages;
+    for (const LightMips& page : all.pages) pages.push_back(page.light.data());
+    all.cubemaps = captureReflections(transport, {pages, all.layers}, job);
     job.stage().rays = tracer.takeRayCount();
     return all;
 }

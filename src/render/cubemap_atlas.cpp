@@ -1,12 +1,9 @@
 #include "render/cubemap_atlas.hpp"
 
-#include <cstring>
-
-#include <glm/gtc/packing.hpp>
+#include <algorithm>
 
 #include "core/color.hpp"
-#include "core/pixel_format.hpp"
-#include "sconce/error.hpp"
+#include "core/shared_exponent.hpp"
 
 namespace sconce::render {
 namespace {
@@ -15,90 +12,56 @@ namespace {
 constexpr std::array<glm::ivec3, 6> kAcrossFace{{{0, 0, -1}, {0, 0, 1}, {1, 0, 0}, {1, 0, 0}, {1, 0, 0}, {-1, 0, 0}}};
 constexpr std::array<glm::ivec3, 6> kDownFace{{{0, -1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}, {0, -1, 0}, {0, -1, 0}}};
 
-// One mip of the six faces.
-class CubeMip {
-public:
-    CubeMip(const Cubemap& cubemap, int level)
-        : cubemap_(cubemap),
-          level_(level),
-          side_(mipExtent(cubemap.faces[0].width, level)),
-          texelBytes_(blockOf(cubemap.faces[0].format).bytes) {}
+// On a cube whose outermost texels lie on its edges, those that meet share a point.
+glm::vec4 meanAtEdge(const Cube& cube, int face, int x, int y) {
+    const int edge = cube[0].width - 1;
+    glm::ivec3 point = kAcrossFace[face] * (2 * x - edge) + kDownFace[face] * (2 * y - edge);
+    point[face / 2] = face % 2 == 0 ? edge : -edge;
+    const auto texelAlong = [&](const glm::ivec3& way) {
+        return (way.x * point.x + way.y * point.y + way.z * point.z + edge) / 2;
+    };
+    glm::vec4 sum(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (std::abs(point[axis]) != edge) continue;
+        const int other = 2 * axis + (point[axis] < 0 ? 1 : 0);
+        sum += glm::vec4(glm::vec3(cube[other].at(texelAlong(kAcrossFace[other]), texelAlong(kDownFace[other]))), 1);
+    }
+    return sum / sum.w;
+}
 
-    // A flat image is not filtered across the cube's edges. Giving the texels that meet there their mean hides that.
-    // Isidoro, "Filtering Cubemaps: Angular Extent Filtering and Edge Seam Fixup Methods", 2005.
-    Bytes flattened(bool hideSeams) const {
-        Bytes atlas(std::size_t{6} * side_ * side_ * texelBytes_);
-        for (int face = 0; face < 6; ++face) {
-            for (int y = 0; y < side_; ++y) {
-                std::uint8_t* row = &atlas[((face % 2 * side_ + y) * 3 + face / 2) * side_ * texelBytes_];
-                std::memcpy(row, texelAt(face, 0, y), side_ * texelBytes_);
-                if (!hideSeams || side_ == 1) continue;
-                const int step = y == 0 || y == side_ - 1 ? 1 : side_ - 1;
-                for (int x = 0; x < side_; x += step) encode(meanAtEdge(face, x, y), row + x * texelBytes_);
-            }
+// A flat image is not filtered across the cube's edges. Giving the texels that meet there their mean hides that.
+// Isidoro, "Filtering Cubemaps: Angular Extent Filtering and Edge Seam Fixup Methods", 2005.
+HdrImage flattened(const Cube& cube, bool hideSeams) {
+    const int side = cube[0].width;
+    HdrImage atlas(3 * side, 2 * side);
+    for (int face = 0; face < 6; ++face) {
+        for (int y = 0; y < side; ++y) {
+            glm::vec4* row = &atlas.at(face / 2 * side, face % 2 * side + y);
+            std::copy_n(&cube[face].at(0, y), side, row);
+            if (!hideSeams || side == 1) continue;
+            const int step = y == 0 || y == side - 1 ? 1 : side - 1;
+            for (int x = 0; x < side; x += step) row[x] = meanAtEdge(cube, face, x, y);
         }
-        return atlas;
     }
+    return atlas;
+}
 
-    float meanBrightness() const {
-        float sum = 0;
-        for (int i = 0; i < 6 * side_ * side_; ++i) sum += brightness(decode(i % 6, i / 6 % side_, i / 6 / side_));
-        return sum / static_cast<float>(6 * side_ * side_);
+float meanBrightnessOf(const Cube& cube) {
+    float sum = 0;
+    for (const HdrImage& face : cube) {
+        for (const glm::vec4& texel : face.pixels) sum += brightness(glm::max(texel, 0.0f));
     }
-
-private:
-    bool holdsHalves() const { return cubemap_.faces[0].format == PixelFormat::Rgba16F; }
-
-    const std::uint8_t* texelAt(int face, int x, int y) const {
-        return &cubemap_.faces[face].mips[level_][(y * side_ + x) * texelBytes_];
-    }
-
-    glm::vec3 decode(int face, int x, int y) const {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, texelAt(face, x, y), texelBytes_);
-        return holdsHalves() ? glm::vec3(glm::unpackHalf4x16(bits)) : glm::unpackF3x9_E1x5(bits);
-    }
-
-    void encode(const glm::vec3& color, std::uint8_t* texel) const {
-        const std::uint64_t bits = holdsHalves() ? glm::packHalf4x16({color, 1}) : glm::packF3x9_E1x5(color);
-        std::memcpy(texel, &bits, texelBytes_);
-    }
-
-    // On a cube whose outermost texels lie on its edges, those that meet share a point.
-    glm::vec3 meanAtEdge(int face, int x, int y) const {
-        const int edge = side_ - 1;
-        glm::ivec3 point = kAcrossFace[face] * (2 * x - edge) + kDownFace[face] * (2 * y - edge);
-        point[face / 2] = face % 2 == 0 ? edge : -edge;
-        const auto texelAlong = [&](const glm::ivec3& way) {
-            return (way.x * point.x + way.y * point.y + way.z * point.z + edge) / 2;
-        };
-        glm::vec4 sum(0);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (std::abs(point[axis]) != edge) continue;
-            const int other = 2 * axis + (point[axis] < 0 ? 1 : 0);
-            sum += glm::vec4(decode(other, texelAlong(kAcrossFace[other]), texelAlong(kDownFace[other])), 1);
-        }
-        return glm::vec3(sum) / sum.w;
-    }
-
-    const Cubemap& cubemap_;
-    int level_;
-    int side_;
-    std::size_t texelBytes_;
-};
+    return sum / static_cast<float>(cube.size() * cube[0].pixels.size());
+}
 
 }  // namespace
 
-CubemapAtlas atlasOf(const Cubemap& cubemap) {
-    const PackedTexture& first = cubemap.faces[0];
-    if (first.format != PixelFormat::Rgb9E5 && first.format != PixelFormat::Rgba16F)
-        throw Error("a cubemap", "its faces must be in RGB9E5 or half floats");
-    const int mipCount = static_cast<int>(first.mips.size());
-    CubemapAtlas atlas{.texture = {.format = first.format, .width = 3 * first.width, .height = 2 * first.width},
-                       .meanBrightness = CubeMip(cubemap, mipCount - 1).meanBrightness()};
+CubemapAtlas atlasOf(std::span<const Cube> mips) {
+    const int side = mips.front()[0].width;
+    CubemapAtlas atlas{.texture = {.format = PixelFormat::Rgb9E5, .width = 3 * side, .height = 2 * side},
+                       .meanBrightness = meanBrightnessOf(mips.back())};
     // The sharpest mip is for mirrors, and is left exact.
-    for (int level = 0; level < mipCount; ++level)
-        atlas.texture.mips.push_back(CubeMip(cubemap, level).flattened(level > 0));
+    for (const Cube& mip : mips) atlas.texture.mips.push_back(packSharedExponent(flattened(mip, mip[0].width < side)));
     return atlas;
 }
 

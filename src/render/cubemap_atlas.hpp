@@ -1,6 +1,8 @@
 #pragma once
 
-#include "sconce/baked_light.hpp"
+#include <span>
+
+#include "core/cube.hpp"
 
 namespace sconce::render {
 
@@ -11,7 +13,6 @@ struct CubemapAtlas {
     float meanBrightness = 0;
 };
 
-/// Throws `Error` unless the faces are Rgb9E5 or Rgba16F.
-CubemapAtlas atlasOf(const Cubemap& cubemap);
+CubemapAtlas atlasOf(std::span<const Cube> mips);
 
 }  // namespace sconce::render

@@ -22,20 +22,22 @@ float volumeOf(const Box& box) {
 
 }  // namespace
 
-Rooms::Rooms(const Context& context) : context_(context) {
+Rooms::Rooms(const Context& context) : context_(context), cubemaps_(context.world) {
     const Scene& scene = context.world.scene();
     if (context.detail == Detail::Low || scene.reflections.cubemaps.empty()) return;
     const Bounds level = boundsOf(scene);
     std::vector<PackedTexture> layers;
-    for (const Cubemap& cubemap : scene.reflections.cubemaps) {
+    cubemaps_.update(nullptr);
+    for (std::size_t i = 0; i < scene.reflections.cubemaps.size(); ++i) {
+        const Cubemap& cubemap = scene.reflections.cubemaps[i];
         if (cubemap.faces[0].empty() || cubemap.box.empty()) continue;
-        CubemapAtlas atlas = atlasOf(cubemap);
+        CubemapAtlas atlas = atlasOf(cubemaps_.mipsOf(i));
         rooms_.push_back(
-            {boxAround(cubemap.box), cubemap.position, atlas.meanBrightness, isOutdoors(cubemap.box, level)});
+            {i, boxAround(cubemap.box), cubemap.position, atlas.meanBrightness, isOutdoors(cubemap.box, level)});
         layers.push_back(std::move(atlas.texture));
         const PackedTexture &first = layers.front(), &last = layers.back();
-        if (last.width != first.width || last.format != first.format || last.mips.size() != first.mips.size())
-            throw Error("a cubemap", "all of a level's must have the same size and format");
+        if (last.width != first.width || last.mips.size() != first.mips.size())
+            throw Error("a cubemap", "all of a level's must have the same size");
     }
     if (layers.empty()) return;
     atlases_ = gpu::Texture::forLayers(layers);
@@ -48,9 +50,14 @@ Rooms::Rooms(const Context& context) : context_(context) {
 }
 
 void Rooms::update(const world::ProbeField* probes) {
-    if (probes == nullptr || context_.world.scene().lightLayers.empty() || probeRevision_ == probes->revision()) return;
-    probeRevision_ = probes->revision();
-    for (Room& room : rooms_) room.tint = probes->tintAt(room.position);
+    if (rooms_.empty()) return;
+    const std::vector<std::size_t> changed = cubemaps_.update(probes);
+    for (std::size_t layer = 0; layer < rooms_.size(); ++layer) {
+        if (!std::binary_search(changed.begin(), changed.end(), rooms_[layer].cubemap)) continue;
+        const CubemapAtlas atlas = atlasOf(cubemaps_.mipsOf(rooms_[layer].cubemap));
+        atlases_.writeLayer(static_cast<int>(layer), atlas.texture);
+        rooms_[layer].meanBrightness = atlas.meanBrightness;
+    }
 }
 
 bool Rooms::showSky() const {
@@ -100,7 +107,7 @@ void Rooms::bind(const gpu::Program& program, const Viewpoint& viewpoint, const 
         uniforms[4 * i] = {room.box.center - viewpoint.eye(), candidates_[i].room};
         uniforms[4 * i + 1] = {room.box.halfSize, room.priority};
         uniforms[4 * i + 2] = {glm::dvec3(room.position) - room.box.center, room.meanBrightness};
-        uniforms[4 * i + 3] = {room.tint, room.outdoors};
+        uniforms[4 * i + 3] = glm::vec4(room.outdoors ? 1 : 0);
     }
     program.set("uRoomCount", static_cast<int>(kept));
     program.set("uRooms", std::span(uniforms.data(), 4 * std::max<std::size_t>(kept, 1)));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/frame.hpp"
-#include "world/light/probe_field.hpp"
+#include "world/light/live_cubemaps.hpp"
 
 namespace sconce::render {
 
@@ -12,7 +12,7 @@ public:
 
     explicit Rooms(const Context& context);
 
-    /// Dims the cubemaps as the lights and doors stand.
+    /// Uploads the cubemaps that the lights and doors have changed.
     void update(const world::ProbeField* probes);
 
     /// Whether what is in no room mirrors the sky. Where a bake has looked for no rooms, that could be anywhere.
@@ -26,12 +26,12 @@ public:
 
 private:
     struct Room {
+        std::size_t cubemap = 0;
         Box box;
         glm::vec3 position{0};
         float meanBrightness = 0;
         bool outdoors = false;
         float priority = 0;  ///< The number of larger rooms that it is in.
-        glm::vec3 tint{1};
     };
     struct Candidate {
         float distance;
@@ -41,10 +41,10 @@ private:
     bool reaches(const Room& room, const Box& box, bool moves) const;
 
     const Context& context_;
+    world::LiveCubemaps cubemaps_;
     std::vector<Room> rooms_;
     gpu::Texture atlases_;
     glm::vec4 layout_{0};
-    std::optional<std::uint64_t> probeRevision_;
     mutable std::vector<Candidate> candidates_;  // Only so that its memory is reused.
 };
 

@@ -58,23 +58,29 @@ glm::ivec2 imageSizeUnder(const LayerTile& tile, const Scene& scene, const std::
     return {mipExtent(page.width, tile.mip), mipExtent(page.height, tile.mip)};
 }
 
+void validateTile(const LayerTile& tile, const glm::ivec2& imageSize, const std::string& where) {
+    const glm::ivec2 last = (imageSize - 1) / LayerTile::kSide;
+    require(tile.place == glm::clamp(tile.place, glm::ivec2(0), last), where, "a tile lies outside its image");
+    require(isFinite(tile.scale), where, "a tile's scale is not finite");
+}
+
+void validateDoorIndex(int actor, const Scene& scene, const std::string& where) {
+    validateIndex(actor, scene.actors.size(), where, "actor");
+    require(scene.actors[actor].door.has_value(), where, "one of its actors is not a door");
+}
+
 void validateLayer(const LightLayer& layer, const Scene& scene, const std::string& where) {
     if (layer.light != -1) validateIndex(layer.light, scene.lights.size(), where, "light");
     if (layer.relay != -1) validateIndex(layer.relay, scene.lightLayers.size(), where, "relay");
     for (const DoorCurve& door : layer.doors) {
-        validateIndex(door.actor, scene.actors.size(), where, "actor");
-        require(scene.actors[door.actor].door.has_value(), where, "one of its actors is not a door");
+        validateDoorIndex(door.actor, scene, where);
         require(allFinite(door.weights), where, "a door's weights are not finite");
     }
     for (const LayerFeed& feed : layer.feeds) {
         validateIndex(feed.relay, scene.lightLayers.size(), where, "relay");
         require(isFinite(feed.light), where, "a feed's light is not finite");
     }
-    for (const LayerTile& tile : layer.tiles) {
-        const glm::ivec2 last = (imageSizeUnder(tile, scene, where) - 1) / LayerTile::kSide;
-        require(tile.place == glm::clamp(tile.place, glm::ivec2(0), last), where, "a tile lies outside its image");
-        require(isFinite(tile.scale), where, "a tile's scale is not finite");
-    }
+    for (const LayerTile& tile : layer.tiles) validateTile(tile, imageSizeUnder(tile, scene, where), where);
     require(layer.probes.size() == layer.probeLight.size() &&
                 std::all_of(layer.probeLight.begin(), layer.probeLight.end(), isFiniteLight),
             where, "each of its probes needs finite light");
@@ -83,7 +89,21 @@ void validateLayer(const LightLayer& layer, const Scene& scene, const std::strin
     }
 }
 
-void validateCubemap(const Cubemap& cubemap, const std::string& where) {
+void validateCubemapLayer(const CubemapLayer& layer, const PackedTexture& face, const Scene& scene,
+                          const std::string& where) {
+    if (layer.layer != -1) validateIndex(layer.layer, scene.lightLayers.size(), where, "light layer");
+    if (layer.door != -1) validateDoorIndex(layer.door, scene, where);
+    require(!layer.tiles.empty(), where, "one of its layers has no tiles");
+    validateIndex(layer.firstMip, face.mips.size(), where, "mip");
+    for (const LayerTile& tile : layer.tiles) {
+        validateIndex(tile.page, 6, where, "face");
+        validateIndex(tile.mip, face.mips.size(), where, "mip");
+        require(tile.mip >= layer.firstMip, where, "a tile is sharper than its layer's first mip");
+        validateTile(tile, glm::ivec2(mipExtent(face.width, tile.mip)), where);
+    }
+}
+
+void validateCubemap(const Cubemap& cubemap, const Scene& scene, const std::string& where) {
     require(isFinite(cubemap.position), where, "its position is not finite");
     require(cubemap.box.empty() || isFiniteBox(cubemap.box), where, "its box is inside out, or not finite");
     const PackedTexture& first = cubemap.faces.front();
@@ -93,9 +113,12 @@ void validateCubemap(const Cubemap& cubemap, const std::string& where) {
                     face.mips.size() == first.mips.size(),
                 where, "its faces must be squares of one size and format");
     }
+    if (!cubemap.layers) return;
+    for (const CubemapLayer& layer : *cubemap.layers) validateCubemapLayer(layer, first, scene, where);
 }
 
-void validateReflections(const Reflections& reflections) {
+void validateReflections(const Scene& scene) {
+    const Reflections& reflections = scene.reflections;
     const std::string where = "the reflections";
     if (reflections.size && !isCubemapSize(*reflections.size)) {
         throw Error(where,
@@ -104,14 +127,14 @@ void validateReflections(const Reflections& reflections) {
     require(reflections.planarResolution > 0 && reflections.planarResolution <= 1, where,
             "their planar resolution must be above 0 and at most 1");
     checkEach(reflections.cubemaps,
-              [](const Cubemap& cubemap, int i) { validateCubemap(cubemap, placeOf("cubemap", i)); });
+              [&](const Cubemap& cubemap, int i) { validateCubemap(cubemap, scene, placeOf("cubemap", i)); });
 }
 
 }  // namespace
 
 void validateBakedLight(const Scene& scene) {
     validateProbeSettings(scene.probeSettings);
-    validateReflections(scene.reflections);
+    validateReflections(scene);
     if (scene.probeGrid) validateProbeGrid(*scene.probeGrid);
     if (scene.lightPlane) validateLightPlane(*scene.lightPlane);
     checkEach(scene.lightLayers,

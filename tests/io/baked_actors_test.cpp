@@ -101,11 +101,18 @@ TEST_F(BakedActors, LightKeepsThreeDigitsHoweverBrightOrFaint) {
     const Cubemap& cubemap = scene.reflections.cubemaps.at(0);
     EXPECT_TRUE(cubemap.faces[5].mips == given.reflections.cubemaps[0].faces[5].mips &&
                 near(cubemap.box.max, {4, 3, 2}));
+    const std::vector<CubemapLayer> added = cubemap.layers.value_or(std::vector<CubemapLayer>());
+    ASSERT_EQ(added.size(), 2U);
+    EXPECT_TRUE(added[0].layer == 0 && added[0].door == -1 && added[0].tiles.size() == 2);
+    EXPECT_TRUE(added[1].layer == -1 && added[1].door == 0 && added[1].firstMip == 1);
+    const LayerTile& last = added[1].tiles.at(0);
+    EXPECT_TRUE(last.page == 5 && last.scale == 0.5f && glm::ivec3(last.codes[0]) == glm::ivec3(1, -2, 3));
 }
 
 TEST_F(BakedActors, DamageIsAnErrorThatNamesThePlace) {
-    for (const char* file : {"prefabs.glb", "probes.bin", "light-plane.ktx2", "cubemaps/0.ktx2", "layers/0-tiles.bin",
-                             "layers/0-codes.png", "layers/0-probes.bin"}) {
+    for (const char* file :
+         {"prefabs.glb", "probes.bin", "light-plane.ktx2", "cubemaps/0.ktx2", "cubemaps/0-tiles.bin",
+          "cubemaps/0-codes.png", "layers/0-tiles.bin", "layers/0-codes.png", "layers/0-probes.bin"}) {
         roundTrip();
         std::filesystem::resize_file(folder / "out" / file, 35);
         EXPECT_TRUE(mentions(errorOf([&] { import(folder / "out"); }), {file}));

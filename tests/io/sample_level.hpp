@@ -125,6 +125,10 @@ inline void addSampleLight(Scene& scene) {
         scene.reflections.cubemaps[0].faces[face] = {
             PixelFormat::Rgb9E5, false, 2, 2, {Bytes(16, face), Bytes(4, face)}};
     }
+    LayerTile tile{.page = 5, .mip = 1, .scale = 0.5f};
+    tile.codes[0] = {1, -2, 3};
+    scene.reflections.cubemaps[0].layers = {
+        {{.layer = 0, .tiles = {{}, {.page = 1}}}, {.door = 0, .firstMip = 1, .tiles = {tile}}}};
 }
 
 /// The same with some of everything that moves, and of the light for it.

@@ -144,6 +144,105 @@ TEST(Cubemaps, GoDarkWithTheirRoom) {
     EXPECT_NEAR(middleOf(stage.draw()).g, 0.1f * on, 0.02f * on) << "as a renderer made later sees it";
 }
 
+// The mean difference of their pixels, over the mean of the second's.
+float errorOf(HdrImage picture, const HdrImage& truth) {
+    for (std::size_t i = 0; i < picture.pixels.size(); ++i)
+        picture.pixels[i] = glm::abs(picture.pixels[i] - truth.pixels[i]);
+    return glm::length(meanOf(picture)) / glm::length(meanOf(truth));
+}
+
+// The camera sees nothing but a mirror on the floor of the first room, and in that the wall at its far end.
+Scene roomsWithAMirror(int count) {
+    Scene scene = roomsInARow(count);
+    addObject(scene, makeQuad({0.6f, 0.01f, 1}, {2.4f, 0, 0}, {0, 0, -2}), kMirror);
+    scene.camera = {.position = {0.5f, 0.6f, 0}, .lookAt = {1.4f, 0, 0}, .fov = 38};
+    scene.reflections.size = 32;
+    return scene;
+}
+
+const BakeOptions kQuickBake{.atlas = 64, .samples = 32, .targets = {Target::Float}};
+
+TEST(Cubemaps, ShowEachStateOfTheSwitchesAsABakeOfThatStateDoes) {
+    Scene scene = roomsWithAMirror(1);
+    scene.probeSettings.type = ProbeType::None;
+    addObject(scene, makeQuad({3.99f, 1.5f, -0.3f}, {0, 0, 0.6f}, {0, 0.6f, 0}), {.emission = {0, 0, 0.5f}});
+    const std::array<Light, 2> lamps{
+        Light{.name = "left", .color = {1, 0.3f, 0.1f}, .intensity = 3, .position = {3.4f, 2, -1}},
+        Light{.name = "right", .color = {0.2f, 1, 0.2f}, .intensity = 1, .position = {3.4f, 1.5f, 1}}};
+    Scene switched = scene;
+    for (const Light& lamp : lamps) switched.lights.emplace_back(lamp).mode = LightMode::Switchable;
+    switched = baked(switched, kQuickBake);
+    for (const glm::vec2& levels : {glm::vec2(0, 0), {0, 1}, {0.3f, 0}}) {
+        scene.lights = {lamps.begin(), lamps.end()};
+        for (int i = 0; i < 2; ++i) scene.lights[i].intensity *= levels[i];
+        const HdrImage truth = draw(baked(scene, kQuickBake));
+        Stage stage(switched);
+        stage.draw();
+        for (int i = 0; i < 2; ++i) stage.world.set(lamps[i].name, levels[i]);
+        EXPECT_LT(errorOf(stage.draw(), truth), 0.05f) << levels.x << " " << levels.y;
+    }
+}
+
+TEST(Cubemaps, ShowTheNextRoomThroughAnOpenDoorAndTheLightThatItLetsIn) {
+    Scene scene = roomsWithAMirror(2);
+    scene.reflections.size = 64;
+    scene.lights = {lampAt({5, 2, 1.5f})};
+    const HdrImage truth = draw(baked(scene, kQuickBake));
+    addDoor(scene, 0);
+    scene.lights[0].name = "lamp";
+    for (const LightMode mode : {LightMode::Baked, LightMode::Switchable}) {
+        scene.lights[0].mode = mode;
+        Stage stage(baked(scene, kQuickBake));
+        EXPECT_LT(meanOf(stage.draw()).g, 0.01f * meanOf(truth).g);
+        stage.world.set("0", 1);
+        const HdrImage open = stage.draw();
+        EXPECT_LT(errorOf(open, truth), 0.1f);
+        EXPECT_NEAR(open.at(1, 20).g, truth.at(1, 20).g, 0.2f * truth.at(1, 20).g) << "the wall beside the door";
+    }
+}
+
+// Two rooms as Blender's users build them, from double-sided slabs that touch. Both have a glazed wall towards -Z.
+Scene flatOfSlabs() {
+    Scene scene{.sky = {.color = {0.2f, 0.5f, 1}}};
+    const Material paint{.shading = Shading::Pbr, .color = glm::vec3(0.7f), .roughness = 0.3f, .doubleSided = true};
+    for (const Bounds& slab : std::initializer_list<Bounds>{{{-0.2f, -0.2f, -4.2f}, {9.2f, 0, 0.2f}},
+                                                            {{-0.2f, 2.6f, -4.2f}, {9.2f, 2.8f, 0.2f}},
+                                                            {{-0.2f, 0, 0}, {9.2f, 2.6f, 0.2f}},
+                                                            {{-0.2f, 0, -4.2f}, {0, 2.6f, 0}},
+                                                            {{9, 0, -4.2f}, {9.2f, 2.6f, 0}},
+                                                            {{6, 0, -4.2f}, {6.1f, 2.6f, 0}},
+                                                            {{0, 0, -0.02f}, {6, 0.3f, 0}},
+                                                            {{5.98f, 0, -4}, {6, 0.3f, 0}}}) {
+        addObject(scene, makeBox(slab.min, slab.max), paint);
+    }
+    addObject(scene, makeQuad({0, 0, -4}, {9, 0, 0}, {0, 2.6f, 0}),
+              {.color = {1, 1, 0.7f}, .transmission = 1, .doubleSided = true});
+    scene.reflections.size = 16;
+    return scene;
+}
+
+TEST(Cubemaps, StandInTheMiddleOfGlazedRoomsAndSeeThroughTheGlassWithoutSpeckles) {
+    const Scene level = baked(flatOfSlabs(), {.quality = Quality::Draft, .atlas = 128});
+    const Bounds inside{{-0.19f, -0.19f, -4.1f}, {9.19f, 2.79f, 0.19f}};
+    std::vector<float> middles;
+    for (const Cubemap& cubemap : level.reflections.cubemaps) {
+        if (glm::clamp(cubemap.position, inside.min, inside.max) != cubemap.position) continue;
+        middles.push_back(cubemap.position.x);
+        EXPECT_NEAR(cubemap.box.min.z, -4, 0.01f);
+        EXPECT_NEAR(cubemap.position.z, -2, 0.05f);
+        const PackedTexture& window = cubemap.faces[5];
+        for (int i = 0; i < 16; ++i) {
+            std::uint32_t word = 0;
+            std::memcpy(&word, &window.mips[0][((6 + i / 4) * window.width + 6 + i % 4) * sizeof word], sizeof word);
+            EXPECT_NEAR(glm::unpackF3x9_E1x5(word).b, 0.96f * 0.7f, 0.015f);
+        }
+    }
+    std::ranges::sort(middles);
+    ASSERT_EQ(middles.size(), 2U);
+    EXPECT_NEAR(middles[0], 3, 0.05f);
+    EXPECT_NEAR(middles[1], 7.55f, 0.05f);
+}
+
 TEST(Cubemaps, AHutOutdoorsGetsItsOwn) {
     Scene scene{.sky = {.color = glm::vec3(1)}};
     const Material gloss{.shading = Shading::Pbr, .color = glm::vec3(0.5f), .roughness = 0.2f};

@@ -106,6 +106,23 @@ TEST(Cubemap, DimsWithItsLamp) {
     EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(1), 0.03f));
 }
 
+TEST(Cubemap, WithoutLayersDimsByTheLightAtEachWallThoughItWasCapturedInsideSomething) {
+    Scene scene = litFloor(kMirror);
+    addObject(scene, makeBox({-0.1f, 1.7f, -0.1f}, {0.1f, 1.9f, 0.1f}));
+    scene.reflections.cubemaps = {
+        roomOf({{-3, 0, -3}, {3, 2, 3}}, {0, 1.8f, 0}, 16, [](const glm::vec3&, int) { return glm::vec3(4); })};
+    const auto isLeft = [](const glm::vec3& position) { return position.x < 0; };
+    scene.probeGrid =
+        gridOf([&](const glm::vec3& at) { return ProbeLight{.harmonics = {glm::vec3(isLeft(at) ? 1 : 3)}}; });
+    scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .level = 0}};
+    scene.lightLayers = {evenLayer(*scene.probeGrid, 0, glm::vec3(1))};
+    Stage stage(scene);
+    for (const float x : {-1.0f, 1.0f}) {
+        stage.view.camera = {.position = {-x, 0.3f, 0}, .lookAt = {0, 0, 0}};
+        EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(x < 0 ? 2 : 3), 0.03f));
+    }
+}
+
 TEST(Shine, RoughNonMetalsTakeNoCubemap) {
     Scene scene;
     Material material{.shading = Shading::Pbr, .roughness = 0.7f};

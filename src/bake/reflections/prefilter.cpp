@@ -4,10 +4,7 @@
 #include "bake/reflections/prefilter.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <span>
-
-#include <glm/gtc/packing.hpp>
 
 #include "bake/trace/sampling.hpp"
 
@@ -40,8 +37,10 @@ std::vector<LobeSample> sampleLobe(float roughness, int sharpestSide, int leastM
 }
 
 Cube convolved(std::span<const Cube> mips, int mip, float roughness) {
-    const std::vector<LobeSample> lobe = sampleLobe(roughness, mips[0][0].width, mip - 1);
     const int side = mips[mip][0].width;
+    constexpr float kNarrowLobe = 0.25f;  // Of half a texel's angle. Averaging has blurred more than that already.
+    if (square(roughness) * static_cast<float>(side) <= kNarrowLobe) return mips[mip];
+    const std::vector<LobeSample> lobe = sampleLobe(roughness, mips[0][0].width, mip - 1);
     return makeCube(side, [&](int face, int x, int y) {
         const glm::mat3 frame = frameAround(glm::normalize(pointOnCube(face, glm::vec2(x, y) + 0.5f, side)));
         glm::vec4 sum(0);
@@ -53,29 +52,17 @@ Cube convolved(std::span<const Cube> mips, int mip, float roughness) {
     });
 }
 
-Bytes sharedExponentBytes(const HdrImage& image) {
-    std::vector<std::uint32_t> words;
-    for (const glm::vec4& pixel : image.pixels) words.push_back(glm::packF3x9_E1x5(pixel));
-    Bytes bytes(words.size() * sizeof(std::uint32_t));
-    std::memcpy(bytes.data(), words.data(), bytes.size());
-    return bytes;
-}
-
 }  // namespace
 
-std::array<PackedTexture, 6> prefilter(Cube radiance) {
-    const int side = radiance[0].width;
+std::vector<Cube> prefilter(Cube radiance, int firstMip) {
     std::vector<Cube> mips{std::move(radiance)};
     while (mips.back()[0].width > kRoughestSide) mips.push_back(halved(mips.back()));
 
-    std::array<PackedTexture, 6> faces;
-    faces.fill({.format = PixelFormat::Rgb9E5, .width = side, .height = side});
-    for (int mip = 0; mip < std::ssize(mips); ++mip) {
-        const float roughness = square(static_cast<float>(mip) / static_cast<float>(mips.size() - 1));
-        const Cube cube = mip == 0 ? mips[0] : convolved(mips, mip, roughness);
-        for (int face = 0; face < 6; ++face) faces[face].mips.push_back(sharedExponentBytes(cube[face]));
-    }
-    return faces;
+    const auto lastMip = static_cast<float>(firstMip + std::ssize(mips) - 1);
+    std::vector<Cube> filtered{mips[0]};
+    for (int mip = 1; mip < std::ssize(mips); ++mip)
+        filtered.push_back(convolved(mips, mip, square(static_cast<float>(firstMip + mip) / lastMip)));
+    return filtered;
 }
 
 }  // namespace sconce::baking

@@ -4,7 +4,8 @@
 
 namespace sconce::baking {
 
-/// The faces of a `Cubemap`: the radiance as surfaces of rising roughness mirror it, a mip for each.
-std::array<PackedTexture, 6> prefilter(Cube radiance);
+/// The mips of a `Cubemap`: the radiance as surfaces of rising roughness mirror it. It may be negative.
+/// `radiance` has the size of mip `firstMip`, and the result begins with that one.
+std::vector<Cube> prefilter(Cube radiance, int firstMip);
 
 }  // namespace sconce::baking

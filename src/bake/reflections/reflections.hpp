@@ -1,10 +1,10 @@
 #pragma once
 
-#include "bake/lightmap/transport.hpp"
+#include "bake/reflections/cube_layers.hpp"
 
 namespace sconce::baking {
 
-/// The scene's own cubemaps and those that its rooms need, in world space, as they see the pages' light.
-std::vector<Cubemap> captureReflections(const Transport& transport, std::span<const HdrImage* const> pages, Job& job);
+/// The scene's own cubemaps and those that its rooms need, in world space.
+std::vector<Cubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job);
 
 }  // namespace sconce::baking

@@ -38,6 +38,22 @@ bool holds(const Bounds& box, const Patch& patch) {
     return glm::clamp(point, box.min, box.max) == point;
 }
 
+// A surface just outside a box, as in a window's recess, shows that room too. See depthInRoom() in reflections.glsl.
+bool serves(const Bounds& box, const Patch& patch) {
+    constexpr float kAhead = 0.5f, kSlack = 0.2f;
+    const glm::vec3 ahead = patch.center.position + patch.center.faceNormal * kAhead;
+    return holds(box, patch) || glm::clamp(ahead, box.min - kSlack, box.max + kSlack) == ahead;
+}
+
+// Where walls and floors are solids that touch, many faces lie against another or within it. A cubemap in front of one
+// of those would be inside the wall, and would take the rooms on both sides for one.
+bool facesOpenAir(const Transport& transport, const Patch& patch) {
+    constexpr float kLeastGap = 2;  // In texels.
+    const Hit hit = transport.tracer.intersect({patch.center.position, patch.center.faceNormal});
+    return !hit || (!hit.back && hit.distance > kLeastGap * patch.texelSize &&
+                    transport.atlas.charts[transport.geometry().faces[hit.face].chart].frontSeen);
+}
+
 // It sees neither the point, nor the sky ahead or above.
 bool isIndoors(const Tracer& tracer, const Patch& patch, const glm::vec3& point) {
     const auto& [position, normal, faceNormal] = patch.center;
@@ -83,7 +99,7 @@ std::vector<const Patch*> reflectingPatches(const Transport& transport) {
         if (!chart.frontSeen || face.instance == geometry.terrain ||
             transport.set.texels[patch.first].burial == Burial::Covered)
             continue;
-        if (wants[geometry.instanceOf(face).material] != 0) patches.push_back(&patch);
+        if (wants[geometry.instanceOf(face).material] != 0 && facesOpenAir(transport, patch)) patches.push_back(&patch);
     }
     std::ranges::stable_sort(patches, {}, [&](const Patch* patch) {
         return std::pair(-transport.atlas.charts[patch->chart].area, hash(patch->first));
@@ -109,11 +125,6 @@ std::vector<std::uint8_t> wantsCubemaps(const Scene& scene) {
     return wants;
 }
 
-Hit firstFront(const Tracer& tracer, const Ray& ray) {
-    const Hit hit = tracer.intersect(ray);
-    return hit.back ? tracer.findFront(ray, [](const Face&) { return true; }) : hit;
-}
-
 Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
     constexpr int kRays = 2048;
     constexpr float kLeastCosine = 0.2f;
@@ -123,7 +134,8 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
     std::array<int, 6> skyRays{};
     for (int i = 0; i < kRays; ++i) {
         const Ray ray{point, sampleSphere(latticePoint(i, kRays, {0.5f / kRays, 0}))};
-        const Hit hit = firstFront(tracer, ray);
+        // It passes the backs of faces, so a point inside a pillar sees the room.
+        const Hit hit = tracer.findFront(ray, [](const Face&) { return true; });
         if (!hit) {
             ++skyRays[cubeFaceOf(ray.direction)];
             continue;
@@ -155,7 +167,7 @@ void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps)
         const bool outdoors = isOutdoors(room.box, level);
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
-            if (!holds(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position)))
+            if (!serves(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position)))
                 return false;
             area += static_cast<float>(patch->count) * square(patch->texelSize);
             return true;

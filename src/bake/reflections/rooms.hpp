@@ -4,10 +4,7 @@
 
 namespace sconce::baking {
 
-/// The nearest front that a ray meets. It passes the backs of faces, so a point inside a pillar sees the room.
-Hit firstFront(const Tracer& tracer, const Ray& ray);
-
-/// The box of the walls around a point. A side that is open to the sky lies far away.
+/// The box of the walls around a point, glass included. A side that is open to the sky lies far away.
 Bounds roomAround(const Tracer& tracer, const glm::vec3& point);
 
 /// Adds an empty cubemap for each room that has a use for one and is not in the box of any yet. All are in level space.

@@ -21,7 +21,8 @@ SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
 SCONCE_FIELDS(ProbeGrid, origin, spacing, probes);
 SCONCE_FIELDS(LightPlane, bounds, light);
 SCONCE_FIELDS(LightLayer, light, relay, doors, feeds, tiles, probes, probeLight);
-SCONCE_FIELDS(Cubemap, position, box, faces);
+SCONCE_FIELDS(CubemapLayer, layer, door, firstMip, tiles);
+SCONCE_FIELDS(Cubemap, position, box, faces, layers);
 SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 
 }  // namespace sconce::baking

@@ -73,15 +73,30 @@ Json addScaled(std::string name, ScaledFile file, FileList& files) {
     return {{"file", files.add(std::move(name), write)}, {"scale", file.scale}};
 }
 
+// One pair of files holds the tiles of them all, in order.
+void addCubemapLayers(const std::vector<CubemapLayer>& layers, const std::string& stem, FileList& files, Json& json) {
+    json["layers"] = listOfEach(layers, [](const CubemapLayer& layer) {
+        Json entry{{"first_mip", layer.firstMip}, {"tile_count", layer.tiles.size()}};
+        if (layer.layer >= 0) entry["layer"] = layer.layer;
+        if (layer.door >= 0) entry["door"] = layer.door;
+        return entry;
+    });
+    const auto tiles = std::make_shared<std::vector<LayerTile>>();
+    for (const CubemapLayer& layer : layers) tiles->insert(tiles->end(), layer.tiles.begin(), layer.tiles.end());
+    if (tiles->empty()) return;
+    json["tiles"] = files.addBytes(stem + "-tiles.bin", [tiles] { return encodeTilePlaces(*tiles); });
+    json["codes"] = files.addBytes(stem + "-codes.png", [tiles] { return encodeTileCodes(*tiles); });
+}
+
 Json addReflections(const Reflections& reflections, FileList& files) {
     Json cubemaps = Json::array();
     for (const Cubemap& cubemap : reflections.cubemaps) {
         Json json{{"position", listOf(cubemap.position)}};
         if (!cubemap.box.empty()) json["box"] = Json::array({listOf(cubemap.box.min), listOf(cubemap.box.max)});
-        if (!cubemap.faces.front().empty()) {
-            json["faces"] = files.addBytes("cubemaps/" + std::to_string(cubemaps.size()) + ".ktx2",
-                                           [&cubemap] { return encodeKtx2(cubemap.faces); });
-        }
+        const std::string stem = "cubemaps/" + std::to_string(cubemaps.size());
+        if (!cubemap.faces.front().empty())
+            json["faces"] = files.addBytes(stem + ".ktx2", [&cubemap] { return encodeKtx2(cubemap.faces); });
+        if (cubemap.layers) addCubemapLayers(*cubemap.layers, stem, files, json);
         cubemaps.push_back(std::move(json));
     }
     Json json{{"automatic", reflections.automatic},

@@ -2,6 +2,7 @@
 
 #include "io/level/ktx2.hpp"
 #include "io/level/light_records.hpp"
+#include "sconce/error.hpp"
 
 namespace sconce {
 namespace {
@@ -56,6 +57,28 @@ void planLayer(const JsonNode& node, BakedFileReader& files, LightLayer& layer) 
     });
 }
 
+void planCubemapLayers(const JsonNode& node, BakedFileReader& files, std::vector<CubemapLayer>& layers) {
+    std::vector<std::size_t> counts;
+    for (const JsonNode& entry : node["layers"].items()) {
+        CubemapLayer& layer = layers.emplace_back();
+        if (entry["layer"]) layer.layer = entry["layer"].integer(0);
+        if (entry["door"]) layer.door = entry["door"].integer(0);
+        layer.firstMip = entry["first_mip"].integer(0);
+        counts.push_back(entry["tile_count"].integer(0));
+    }
+    if (layers.empty()) return;
+    files.plan(node["codes"], [&layers, counts, places = files.read(node["tiles"])](const NamedFile& codes) {
+        const std::vector<LayerTile> tiles = decodeTiles(places, codes);
+        std::span<const LayerTile> rest = tiles;
+        for (std::size_t i = 0; i < layers.size(); ++i) {
+            if (counts[i] > rest.size()) throw Error(places.where, "has fewer tiles than the manifest lists");
+            const std::span<const LayerTile> own = rest.first(counts[i]);
+            layers[i].tiles.assign(own.begin(), own.end());
+            rest = rest.subspan(counts[i]);
+        }
+    });
+}
+
 }  // namespace
 
 void planBakedLight(const JsonNode& root, BakedFileReader& files, Scene& scene) {
@@ -70,6 +93,7 @@ void planBakedLight(const JsonNode& root, BakedFileReader& files, Scene& scene) 
         Cubemap& cubemap = scene.reflections.cubemaps[i];
         files.plan(cubemaps[i]["faces"],
                    [&cubemap](const NamedFile& file) { cubemap.faces = decodeKtx2Cubemap(file.bytes, file.where); });
+        if (cubemaps[i]["layers"]) planCubemapLayers(cubemaps[i], files, cubemap.layers.emplace());
     }
 }
 

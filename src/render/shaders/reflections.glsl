@@ -51,7 +51,6 @@ vec3 roomRadiance(int room, Surface s, vec3 direction, float light) {
     vec4 centerAndLayer = uRooms[4 * room];
     vec3 halfSize = uRooms[4 * room + 1].xyz;
     vec4 captureAndMean = uRooms[4 * room + 2];
-    vec3 tint = uRooms[4 * room + 3].rgb;
     float outdoors = uRooms[4 * room + 3].w;
 
     vec3 place = s.position - centerAndLayer.xyz;
@@ -63,9 +62,9 @@ vec3 roomRadiance(int room, Surface s, vec3 direction, float light) {
     float blur = roughness * mix(saturate(way / max(length(fromCapture), 1e-6)), 1.0, sqrt(roughness));
     // A spot that gets far less light than the room holds cannot see most of it. A mirror shows what it shows, unless
     // it is so dark that it cannot be outdoors at all.
-    float lit = light / max(captureAndMean.w * brightness(tint), 1e-9);
+    float lit = light / max(captureAndMean.w, 1e-9);
     float seen = mix(mix(1.0, saturate(16.0 * lit), outdoors), saturate(2.0 * lit), smoothstep(0.05, 0.4, roughness));
-    return readAtlas(centerAndLayer.w, fromCapture, blur) * tint * seen;
+    return readAtlas(centerAndLayer.w, fromCapture, blur) * seen;
 }
 
 // The blend of the two rooms that the surface is most in, and how far it is in any.

@@ -170,13 +170,6 @@ glm::vec3 ProbeField::usualAround(const glm::vec3& point) const {
     return glm::max(implementation_->meansAt(point).second, 0.0f);
 }
 
-glm::vec3 ProbeField::tintAt(const glm::vec3& point) const {
-    constexpr float kMostTint = 4;  // A cubemap that was captured in the dark has little to show, however bright.
-    const std::pair<glm::vec3, glm::vec3> means = implementation_->meansAt(point);
-    const float least = 1e-3f * brightness(means.second) + std::numeric_limits<float>::min();
-    return glm::clamp((means.first + least) / (means.second + least), 0.0f, kMostTint);
-}
-
 ProbeLight ProbeField::lightAt(const glm::vec3& point) const {
     ProbeSum sum;
     implementation_->addLightAt(point, -1, 1, sum);

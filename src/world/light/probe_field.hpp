@@ -35,10 +35,6 @@ public:
     /// The same with every switchable light on, in its first colour, and every door shut.
     glm::vec3 usualAround(const glm::vec3& point) const;
 
-    /// The light at a point now, over what it is with every switchable light as baked and every door shut.
-    /// A cubemap that was captured there is multiplied by it.
-    glm::vec3 tintAt(const glm::vec3& point) const;
-
     // These need a probe grid.
     ProbeLight lightAt(const glm::vec3& point) const;
     /// Fills `volume` for an object within `bounds`. If it is a door, `actor` keeps each face to its own side's light.

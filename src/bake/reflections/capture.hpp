@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+
+#include "bake/lightmap/transport.hpp"
+#include "core/cube.hpp"
+
+namespace sconce::baking {
+
+/// A surface, or the sky, that one of a cubemap's rays meets. Its share of a texel is `glow + albedo * light`.
+struct CubeSample {
+    glm::ivec3 texel{0};  ///< A column, a row and a face.
+    Index page = kNone;   ///< None where no lightmap lights it.
+    glm::vec2 uv{0};      ///< In texels of that page.
+    glm::vec3 albedo{0};
+    glm::vec3 glow{0};
+};
+
+/// What a cubemap sees, whatever the light: so each light layer costs it a lookup, and no rays.
+struct CubeCapture {
+    static constexpr int kDoorsShut = -1;
+
+    int side = 0;
+    /// With every door shut; and for each door in sight, what opening it shows, less what it takes away.
+    std::map<int, std::vector<CubeSample>> samplesByDoor;
+};
+
+/// `cubemap` is in level space.
+CubeCapture captureCube(const Transport& transport, const Cubemap& cubemap, int side);
+
+/// Adds up what `radianceOf` gives for each sample.
+template <class Radiance>
+Cube shadeCube(std::span<const CubeSample> samples, int side, const Radiance& radianceOf) {
+    Cube cube;
+    cube.fill({side, side});
+    for (const CubeSample& sample : samples)
+        cube[sample.texel.z].at(sample.texel.x, sample.texel.y) += glm::vec4(radianceOf(sample), 0);
+    return cube;
+}
+
+}  // namespace sconce::baking
