@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/math.hpp"
 #include "render/lighting.hpp"
 
 namespace sconce::render {
@@ -49,19 +50,19 @@ float whiteOf(const Histogram& whites, const Histogram& brightness) {
 
 // As compressHighlights() in output.glsl.
 float compressed(float exposed, float compression) {
-    constexpr float kKnee = 0.15f;
-    return kKnee + std::log1p((exposed - kKnee) * compression) / compression;
+    constexpr float kSteepest = 8;  // Any more would leave the picture flat.
+    const float knee = glm::mix(0.15f, 0.6f, square(1 - compression)), steepness = kSteepest * compression;
+    return knee + std::log1p((exposed - knee) * steepness) / steepness;
 }
 
-// The least compression that keeps highlights of this exposed value below white.
+// The least compression, from 0 to 1, that keeps highlights of this exposed value below white.
 float compressionFor(float highlights) {
-    constexpr float kMost = 8;          // Any more would leave the picture flat.
     constexpr float kOffWhite = 0.82f;  // The tone curve makes this a code of 223.
     if (highlights <= 1) return 0;
     const float wanted = std::max(1 / std::sqrt(highlights), kOffWhite);
-    float enough = kMost;
+    float enough = 1;
     for (int halvings = 1; halvings <= 10; ++halvings) {
-        const float less = enough - std::ldexp(kMost, -halvings);
+        const float less = enough - std::ldexp(1.0f, -halvings);
         if (compressed(highlights, less) <= wanted) enough = less;
     }
     return enough;
@@ -99,13 +100,15 @@ ExposureMeter::Setting ExposureMeter::measure(const Viewpoint& viewpoint, Passes
 
     Histogram whites{};
     Histogram brightness{};
+    Histogram details{};  // The sky has little detail to lose, so it counts as a stop darker.
     for (const BytePixel& pixel : picture_.pixels) {
         if (pixel.a != 0) ++whites[pixel.r];
         ++brightness[pixel.g];
+        ++details[pixel.a != 0 ? pixel.g : std::max(pixel.g - static_cast<int>(kCodesPerStop), 0)];
     }
     const float white =
         darkness_.keep(whiteOf(whites, brightness), pointsInView(picture_, viewpoint), lighting.probeField());
-    const std::optional<float> highlights = meanBetween(brightness, 0.955f, 0.985f);
+    const std::optional<float> highlights = meanBetween(details, 0.955f, 0.985f);
     return {-std::log2(white), highlights ? compressionFor(std::exp2(*highlights) / white) : 0};
 }
 
@@ -120,7 +123,7 @@ Display ExposureMeter::displayFor(const Viewpoint& viewpoint, Passes& passes, co
     setting_ = {glm::mix(wanted_.stops, setting_.stops, remaining),
                 glm::mix(wanted_.compression, setting_.compression, remaining)};
     adaptedAt_ = time;
-    constexpr float kLeastCompression = 0.02f;  // Less would not show, and a shader's logarithm is inexact near 1.
+    constexpr float kLeastCompression = 0.01f;  // Less would not show, and a shader's logarithm is inexact near 1.
     return {.enabled = true,
             .exposure = std::exp2(setting_.stops),
             .compression = setting_.compression < kLeastCompression ? 0 : setting_.compression};

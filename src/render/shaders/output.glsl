@@ -2,14 +2,16 @@
 #include "camera.glsl"
 #include "math.glsl"
 
-// Where a view spans more than a display can, all above the midtones follows a logarithm, and pales so that it still
-// looks bright. As compressed() in exposure.cpp.
+// Where a view spans more than a display can, all above a knee follows a logarithm, and pales so that it still looks
+// bright. As the compression goes from 0 to 1, the knee comes down to the midtones. As compressed() in exposure.cpp.
 vec3 compressHighlights(vec3 color) {
-    const float KNEE = 0.15;
+    const float STEEPEST = 8.0;
     const float PALING = 0.05;
-    float peak = max(maxComponent(color), KNEE);
-    float folds = log(1.0 + (peak - KNEE) * uCompression);
-    return mix(color / peak, vec3(1.0), saturate(PALING * folds)) * (KNEE + folds / uCompression);
+    float knee = mix(0.15, 0.6, square(1.0 - uCompression));
+    float steepness = STEEPEST * uCompression;
+    float peak = max(maxComponent(color), knee);
+    float folds = log(1.0 + (peak - knee) * steepness);
+    return mix(color / peak, vec3(1.0), saturate(PALING * folds)) * (knee + folds / steepness);
 }
 
 // The shoulder of Khronos' PBR Neutral curve, which keeps hues and leaves all below it untouched. It starts lower,
