@@ -54,6 +54,13 @@ bool facesOpenAir(const Transport& transport, const Patch& patch) {
                     transport.atlas.charts[transport.geometry().faces[hit.face].chart].frontSeen);
 }
 
+// The inside of a hollow wall or slab, which nobody can enter.
+bool isCavity(const Bounds& box) {
+    constexpr float kWidest = 0.4f, kLeastLengthOverWidth = 10;
+    const float width = -maxComponent(-box.size());
+    return width < kWidest && maxComponent(box.size()) > kLeastLengthOverWidth * width;
+}
+
 // It sees neither the point, nor the sky ahead or above.
 bool isIndoors(const Tracer& tracer, const Patch& patch, const glm::vec3& point) {
     const auto& [position, normal, faceNormal] = patch.center;
@@ -183,7 +190,7 @@ void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps)
         const Cubemap room = roomInFrontOf(transport.tracer, level, *seed);
         const float area = takeWithin(room);
         largest = std::max(largest, area);
-        if (area > kLeastRoomShare * largest) cubemaps.push_back(room);
+        if (area > kLeastRoomShare * largest && !isCavity(room.box)) cubemaps.push_back(room);
         std::erase(wanting, seed);
     }
 }
