@@ -44,7 +44,8 @@ TEST(BakedExposure, ARoomWithNoLampStaysDarkBesideOneThatIsLit) {
     scene.lights = {lampAt({6, 2.5f, 0})};
     scene.camera = {.position = {1, 1.5f, 0}, .lookAt = {4, 1, 0}};
     Stage stage(baked(scene, {.quality = Quality::Draft, .atlas = 48}));
-    EXPECT_LT(meanCodeOf(stage), 50);
+    // The walls give 0.00125, and white is a sixteenth of the lamp's light at the level's middle: 10 / pi / 5 / 16.
+    EXPECT_NEAR(meanCodeOf(stage), 50, 3);
 }
 
 }  // namespace
