@@ -91,7 +91,7 @@ protected:
     HeadlessContext context;
     corridor::Game game{bakedCorridor()};
     const World& world = game.world();
-    Renderer renderer{HeadlessContext::loader(), world};
+    Renderer renderer{HeadlessContext::loader(), world, {.msaa = 4, .anisotropy = 8}};
 };
 
 bool isRed(const glm::vec3& color) {

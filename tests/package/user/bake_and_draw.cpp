@@ -19,7 +19,7 @@ int main(int argc, char** argv) try {
 
     const HeadlessContext context;
     const World world(loadLevel(argv[1]));
-    Renderer renderer(HeadlessContext::loader(), world);
+    Renderer renderer(HeadlessContext::loader(), world, {.msaa = 4, .anisotropy = 8});
     const float drawn = renderer.captureLinear({.camera = world.scene().camera, .size = {3, 3}}).at(1, 1).g;
     std::printf("drew %g, and the answer is %g\n", drawn, kSky * kAlbedo);
     return !world.scene().lightmaps.empty() && std::abs(drawn / (kSky * kAlbedo) - 1) < 0.02f ? 0 : 1;
