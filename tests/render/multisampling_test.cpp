@@ -78,6 +78,20 @@ TEST_P(Multisampling, ColorsNormalsAndPositionsStayBetweenThoseOfTheCorners) {
     staysBetween(Show::Final, 0, 0.6f, 0.8f);
 }
 
+TEST_P(Multisampling, ASmallChromeBallDoesNotSparkleWithTheSharpestMip) {
+    Scene scene;
+    addMover(scene, makeGeosphere(0.1f, 2), {.shading = Shading::Pbr, .metallic = 1, .roughness = 0});
+    scene.probeGrid = evenGrid(glm::vec3(1));
+    scene.reflections.cubemaps = {
+        roomOf({glm::vec3(-2), glm::vec3(2)}, {0, 0, 0}, 32, [](const glm::vec3& point, int mip) {
+            return glm::vec3(mip > 0 ? 1 : std::sin(20 * (point.x + point.y + point.z)) > 0 ? 2 : 0);
+        })};
+    scene.camera = {.position = {0, 0, 0.8f}, .lookAt = {0, 0, 0}};
+    const Bounds range = rangeOf(draw(scene, shot()));
+    EXPECT_TRUE(within(range.min, glm::vec3(1), 0.05f));
+    EXPECT_TRUE(within(range.max, glm::vec3(1), 0.05f));
+}
+
 TEST_P(Multisampling, PixelArtShowsNoneOfItsNeighboursOnTheSheet) {
     Scene scene = floorScene();
     Map& map = scene.materials[0].map(MapSlot::Color);

@@ -43,6 +43,14 @@ bool seenFromBehind() {
 #endif
 }
 
+// One pixel of a curved mirror shows a wide patch. A thin chrome pipe would sparkle with texels of the sharpest mip.
+float roughnessOfCurve() {
+    const float PER_TURN = 2.0;  // Fitted to the mips' lobes. The turn is the normal's, in radians a pixel.
+    const float ROUGHEST = 0.35;
+    vec3 dx = dFdx(vCenterNormal), dy = dFdy(vCenterNormal);
+    return min(PER_TURN * sqrt(max(dot(dx, dx), dot(dy, dy))), ROUGHEST);
+}
+
 void readMaterial(inout Surface s) {
     s.emission = uEmission;
     s.specular = uSpecular.rgb;
@@ -66,6 +74,9 @@ void readMaterial(inout Surface s) {
     float roughness = ROUGHNESS_MAP;
     s.roughness *= roughness;
     s.specular *= 1.0 - roughness;
+#endif
+#if defined(PBR) && defined(ROOMS)
+    s.roughness = max(s.roughness, roughnessOfCurve());
 #endif
 #ifdef METALLIC_MAP
     s.metallic *= METALLIC_MAP;

@@ -58,6 +58,7 @@ void main() {
     float handedness = dot(rows[0], cofactorRows[0]) < 0.0 ? -1.0 : 1.0;
     vec3 normal = unit(aNormal * cofactorRows) * handedness;
     vNormal = normal;
+    vCenterNormal = normal;
     vTangent = vec4(unit(aTangent.xyz * rows), aTangent.w * handedness);
 
     vec4 uvSets = vec4(aUv0, aUv1);

@@ -18,6 +18,7 @@ CENTROID VARYING vec4 vBackLight;
 VARYING vec2 vUv;  // For the maps that are placed like the first.
 VARYING vec4 vUvSets;
 VARYING vec2 vCenterLightmapUv;
+VARYING vec3 vCenterNormal;
 
 const int COMMON_TRANSFORM = 11;  // After those of the map slots.
 uniform mat3x2 uUvTransforms[COMMON_TRANSFORM + 1];
