@@ -157,6 +157,26 @@ TEST(Doors, LetTheSkyAndTheSunIn) {
     EXPECT_NEAR(lightIn(stage, acrossRoom(1)), expected, 0.06f * expected);
 }
 
+TEST(Doors, LetInASkyThatLightsNothingWhileTheyAreShut) {
+    Scene scene;
+    addRoom(scene, {{0, 0, -2}, {kRoomLength, kRoomHeight, 2}}, lambert(glm::vec3(0)));
+    // The ceiling becomes a hatch, which has no back.
+    Mesh& shell = scene.meshes[0];
+    for (std::size_t i = shell.indices.size(); i > 0; i -= 3) {
+        const auto end = shell.indices.begin() + static_cast<int>(i);
+        if (shell.normals[end[-1]].y < 0) shell.indices.erase(end - 3, end);
+    }
+    scene.camera = {.position = {2, 1, 0}, .lookAt = {2, 0, 0}, .fov = 10};
+    addDoor(scene, 0).door->slide = {0, 0, 50};
+    scene.meshes.back() = makeQuad({-kRoomLength, kRoomHeight, -2}, {kRoomLength, 0, 0}, {0, 0, 4});
+    scene.sky.color = glm::vec3(1);
+    Stage stage(baked(scene, {.atlas = 48, .samples = 48, .targets = {Target::Float}}), kLighting);
+    EXPECT_EQ(meanOf(stage.draw()), glm::vec3(0));
+    stage.world.set("0", 1);
+    const float tangent = 2 / std::hypot(2.0f, kRoomHeight);  // The form factor of a square over its middle.
+    EXPECT_NEAR(meanOf(stage.draw()).g, 4 / kPi * tangent * std::atan(tangent), 0.015f);
+}
+
 TEST(Doors, AreKeptOnlyWhereTheyMatter) {
     constexpr int kRooms = 21;
     Scene scene = roomsInARow(kRooms);

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <list>
 
+#include "bake/layers/exits.hpp"
 #include "bake/layers/layer_store.hpp"
-#include "bake/layers/relays.hpp"
 #include "bake/layers/significance.hpp"
 
 namespace sconce::baking {
@@ -18,8 +18,6 @@ constexpr float kFloorShare = 1e-7f;    // Of the mean brightness that a source 
 constexpr float kSwitchedShare = 0.1f;  // How far other switches and doors count as hiding a layer: they may be off.
 constexpr float kLeastLeft = 0.1f;      // Of the light before a door opened, whatever its noisy patches say.
 constexpr float kAjar = 0.5f;
-constexpr float kDoorwayShare = 0.25f;      // Of the light on a shut leaf, what opening it gives the floor just beyond.
-constexpr float kBeamShare = 0.25f;         // Light that is this much a lamp's beam is too sharp for a relay.
 constexpr std::size_t kMostPosedDoors = 3;  // The doors before these act on a layer by their curves alone.
 
 // One way through the doors.
@@ -37,10 +35,13 @@ struct Route {
     std::vector<float> otherLight;  // What each patch has whenever the routes after it show.
 };
 
-// Where a route's light goes on to.
-struct Exits {
-    std::vector<const Doorway*> doorways;
-    std::vector<int> relays;
+// The light of a route with its leaves gone, which its variants are measured against.
+struct Gone {
+    std::vector<glm::vec3> all;
+    std::vector<glm::vec3> sharpening;  // What its texels added to the rough direct light of its patches.
+    StoredLight stored;                 // Empty if it shows nowhere.
+    Exits exits;
+    std::vector<LayerFeed> feeds;
 };
 
 void addLight(const Layer& layer, float share, std::vector<float>& light) {
@@ -58,6 +59,7 @@ public:
           solver_(transport, rooms_),
           store_(transport, solver_, seams, probes, job),
           relays_(doorways_),
+          exits_(transport, solver_, doorways_, relays_),
           alwaysLit_(transport.set.patches.size()),
           litByDoors_(alwaysLit_) {
         result_.usual = result_.ajar = {base.begin(), base.end()};
@@ -72,7 +74,8 @@ public:
         for (std::size_t i = 0; i < roots.size(); ++i) {
             job_.checkCancelled();
             roots[i].layer = i == 0 ? fixedLayer(sources[i]) : switchedLayer(sources[i]);
-            sources[i].floor = kFloorShare * meanOfLit(roots[i].layer);
+            const float mean = meanOfLit(roots[i].layer);
+            sources[i].floor = kFloorShare * (mean > 0 ? mean : exits_.brightestSide(roots[i].layer));
             addLight(roots[i].layer, i == 0 ? 1 : kSwitchedShare, alwaysLit_);
         }
         for (Route& root : roots) {
@@ -114,7 +117,7 @@ private:
                 keep(root.layer, fade, alwaysLit_, {});
             addLight(root.layer, 1, root.otherLight);
         }
-        for (const Doorway* doorway : exitsOf(root).doorways) addDoor(root, *doorway);
+        for (const Doorway* doorway : exits_.claimExits(root.layer, root.otherLight).doorways) addDoor(root, *doorway);
     }
 
     void addRelay(int relay, float brightness, std::span<const Source> sources) {
@@ -134,33 +137,28 @@ private:
                     .curves = parent.curves,
                     .otherLight = parent.otherLight};
         route.curves.push_back({doorway.door()});
-        Exits exits;
-        {
-            const std::size_t place = result_.layers.size();
-            const Gone gone = keepGone(route, parent.otherLight, exits);
-            for (const Route::Variant& variant : parent.variants) {
-                if (!gone.stored.texels.empty() && variant.door + kMostPosedDoors >= route.curves.size())
-                    addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone)}, gone,
-                               parent.otherLight, exits, route);
-            }
-            for (Pose pose = 0; pose < kLeafGone; ++pose)
-                addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose)}, gone,
-                           parent.otherLight, exits, route);
-            setCurves(route, std::span(result_.layers).subspan(place));
-        }
-        route.layer.keepOnlyReflected();
+        const Exits exits = keepRoute(parent, route);
         for (const Doorway* next : exits.doorways) addDoor(route, *next);
     }
 
-    // The light of a route with its leaves gone, which its variants are measured against.
-    struct Gone {
-        std::vector<glm::vec3> all;
-        std::vector<glm::vec3> sharpening;  // What its texels added to the rough direct light of its patches.
-        StoredLight stored;                 // Empty if it shows nowhere.
-        std::vector<LayerFeed> feeds;
-    };
+    Exits keepRoute(const Route& parent, Route& route) {
+        const Doorway& doorway = *route.layer.doorway;
+        const std::size_t first = result_.layers.size();
+        const Gone gone = keepGone(route, parent.otherLight);
+        for (const Route::Variant& variant : parent.variants) {
+            if (gone.stored.texels.empty() || variant.door + kMostPosedDoors < route.curves.size()) continue;
+            addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone)}, gone,
+                       parent.otherLight, route);
+        }
+        for (Pose pose = 0; pose < kLeafGone; ++pose)
+            addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose)}, gone, parent.otherLight,
+                       route);
+        setCurves(route, std::span(result_.layers).subspan(first));
+        route.layer.keepOnlyReflected();
+        return gone.exits;
+    }
 
-    Gone keepGone(Route& route, std::span<const float> otherLight, Exits& exits) {
+    Gone keepGone(Route& route, std::span<const float> otherLight) {
         Layer& layer = route.layer;
         solver_.bounce(layer);
         Gone gone{.all = steadyLight(transport_, layer)};
@@ -177,13 +175,12 @@ private:
             light = std::max(light + brightness(gone.all[patch]), kLeastLeft * light);
         }
         addLight(layer, 1, litByDoors_);
-        exits = exitsOf(route);
-        gone.feeds = result_.layers.back().feeds = feedsOf(layer, exits);
+        gone.exits = exits_.claimExits(layer, route.otherLight);
+        gone.feeds = result_.layers.back().feeds = exits_.feedsOf(layer, gone.exits);
         return gone;
     }
 
-    void addVariant(Route::Variant variant, const Gone& gone, std::span<const float> otherLight, const Exits& exits,
-                    Route& route) {
+    void addVariant(Route::Variant variant, const Gone& gone, std::span<const float> otherLight, Route& route) {
         Layer& layer = variant.layer;
         solver_.bounce(layer);
         const std::vector<glm::vec3> light = steadyLight(transport_, layer);
@@ -196,7 +193,7 @@ private:
         for (std::size_t patch = 0; patch < gone.sharpening.size(); ++patch)
             layer.glow[patch] += share * gone.sharpening[patch];
         keep(layer, fade, otherLight, {&gone.stored, share});
-        std::vector<LayerFeed>& feeds = result_.layers.back().feeds = feedsOf(layer, exits);
+        std::vector<LayerFeed>& feeds = result_.layers.back().feeds = exits_.feedsOf(layer, gone.exits);
         for (std::size_t i = 0; i < feeds.size(); ++i) feeds[i].light -= share * gone.feeds[i].light;
         layer.keepOnlyReflected();
         route.variants.push_back(std::move(variant));
@@ -218,73 +215,6 @@ private:
         Layer layer{.source = parent.source, .parent = &parent, .doorway = &doorway, .pose = pose};
         solver_.estimateDirect(layer);
         return layer;
-    }
-
-    Sensed lightOnSide(const Layer& layer, int relay) const {
-        const std::vector<Sensed> each =
-            solver_.sense(layer, transport_.tracer, doorways_[relay / 2].sideSensors(relay % 2));
-        Sensed mean;
-        for (const Sensed& sensed : each) {
-            mean.beams += sensed.beams / static_cast<float>(each.size());
-            mean.all += sensed.all / static_cast<float>(each.size());
-        }
-        return mean;
-    }
-
-    // Whether this much light would be seen on what faces one side of a door.
-    static bool wouldShow(float brightness, std::span<const Sensor> side, const Route& route) {
-        float ratio = 0;
-        for (const Sensor& sensor : side) {
-            sensor.links.forEach([&](Index patch, const glm::vec3& /*tint*/) {
-                ratio += sensor.links.weight * brightness /
-                         (kLeastShown * route.otherLight[patch] + route.layer.source->floor);
-            });
-        }
-        return ratio > static_cast<float>(side.size());
-    }
-
-    Exits exitsOf(const Route& route) {
-        const Layer& layer = route.layer;
-        const auto isReached = [&](Index patch) { return std::ranges::binary_search(layer.reach, patch); };
-        Exits exits;
-        for (int door = 0; door < std::ssize(doorways_); ++door) {
-            const Doorway& doorway = doorways_[door];
-            if (&doorway == layer.doorway || std::ranges::none_of(doorway.viewers(), isReached)) continue;
-            const bool passed = std::ranges::count(route.curves, doorway.door(), &DoorCurve::actor) > 0;
-            const bool mayHaveLayer = !passed && layer.source->relay < 0;
-            bool hasLayer = false;
-            std::vector<std::pair<int, float>> fed;
-            for (const int relay : {2 * door, 2 * door + 1}) {
-                const Sensed light = lightOnSide(layer, relay);
-                const float level = brightness(glm::abs(light.all));
-                // On the light's own side, the leaf stops reflecting it and may cast a shadow.
-                // The frame and the threshold that it uncovers get all of a source's light from its door's layer.
-                const float change = layer.doorway == nullptr ? level : kDoorwayShare * level;
-                if (!wouldShow(change, doorway.sideSensors(0), route) &&
-                    !wouldShow(change, doorway.sideSensors(1), route))
-                    continue;
-                hasLayer = hasLayer || layer.doorway == nullptr ||
-                           (mayHaveLayer &&
-                            (brightness(light.beams) > kBeamShare * level || relays_.grantLayer(relay, level)));
-                fed.emplace_back(relay, level);
-            }
-            if (hasLayer) {
-                exits.doorways.push_back(&doorway);
-                continue;
-            }
-            for (const auto& [relay, level] : fed) {
-                exits.relays.push_back(relay);
-                relays_.feed(relay, layer, level);
-            }
-        }
-        return exits;
-    }
-
-    std::vector<LayerFeed> feedsOf(const Layer& layer, const Exits& exits) const {
-        std::vector<LayerFeed> feeds;
-        for (const int relay : exits.relays)
-            feeds.push_back({relay, lightOnSide(layer, relay).all * layer.source->storedScale});
-        return feeds;
     }
 
     StoredLight keep(Layer& layer, std::span<const float> fade, std::span<const float> otherLight,
@@ -321,6 +251,7 @@ private:
     LayerSolver solver_;
     LayerStore store_;
     Relays relays_;
+    ExitFinder exits_;
     std::vector<float> alwaysLit_;
     std::vector<float> litByDoors_;
     BakedLayers result_;
