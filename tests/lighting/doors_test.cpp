@@ -170,7 +170,8 @@ TEST(Doors, LetInASkyThatLightsNothingWhileTheyAreShut) {
     addDoor(scene, 0).door->slide = {0, 0, 50};
     scene.meshes.back() = makeQuad({-kRoomLength, kRoomHeight, -2}, {kRoomLength, 0, 0}, {0, 0, 4});
     scene.sky.color = glm::vec3(1);
-    Stage stage(baked(scene, {.atlas = 48, .samples = 48, .targets = {Target::Float}}), kLighting);
+    Stage stage(baked(scene, {.atlas = 64, .samples = 512, .denoiser = Denoiser::Off, .targets = {Target::Float}}),
+                kLighting);
     EXPECT_EQ(meanOf(stage.draw()), glm::vec3(0));
     stage.world.set("0", 1);
     const float tangent = 2 / std::hypot(2.0f, kRoomHeight);  // The form factor of a square over its middle.
