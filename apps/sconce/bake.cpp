@@ -125,8 +125,11 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
     }
     FolderStore store(cacheFolder(arguments.output));
     if (!arguments.noCache) options.store = &store;
-    BakedLevel level =
-        bakeWithProgress(importInput(input, {.warn = warn}, pathsOfBake(arguments.output)), options, input.path);
+    // A baked folder is refused for what it is, wherever the output was to go.
+    Scene scene = std::filesystem::is_directory(input.path)
+                      ? importScene(input.path)
+                      : importInput(input, {.warn = warn}, pathsOfBake(arguments.output));
+    BakedLevel level = bakeWithProgress(std::move(scene), options, input.path);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     const HeldSignals held;
     saveBakedLevel(level, arguments.output, HeldSignals::anyCame);

@@ -78,7 +78,8 @@ TEST(BakedGlass, TintsBouncedLightAndItsLaterBounces) {
         addObject(scene, insideOut(makeBox({-2, 0, -2}, {2, 2, 2})), matte(0.5f));
         addObject(scene, makeFloor({-2, -2}, {2, 2}, 1), glassOf(color));
         scene.lights = {{.type = LightType::Spot, .position = {0, 1.2f, 0}, .direction = kUp, .outerCone = 60}};
-        const BakedLevel level = bake(scene, quickly(64));
+        const BakedLevel level =
+            bake(scene, {.atlas = 48, .samples = 2048, .denoiser = Denoiser::Off, .targets = {Target::Float}});
         return std::pair(LightMeter(level).color({0, 0, 0}), LightMeter(level).color({-2, 0.5f, 0}, {1, 0, 0}));
     };
     const auto [clearFloor, clearWall] = lightWith(glm::vec3(1));

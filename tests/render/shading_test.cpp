@@ -14,6 +14,13 @@ const glm::vec3 kToSun = glm::normalize(glm::vec3(0.1f, 0.8f, -0.5f));
 const glm::vec3 kHalfway = glm::normalize(kToEye + kToSun);
 constexpr float kSunLight = 2;
 
+// The formulas hold at the middle pixel's centre. It lies on the floor's diagonal, so MSAA would shade either side of
+// it.
+Shot atCenter(Shot shot = {}) {
+    shot.options = kOneSample;
+    return shot;
+}
+
 Scene sunlitFloor(const Material& material) {
     Scene scene = floorScene(material);
     scene.camera.position = kToEye;
@@ -47,7 +54,7 @@ TEST_P(Formula, PhongAndBlinnPhong) {
         const Material material{
             .shading = shading, .color = kAlbedo, .specular = specular, .shininess = 20, .gloss = 0.7f};
         const glm::vec3 expected = kSunLight * (kAlbedo * kToSun.y + specular * 0.7f * std::pow(cosine, 20.0f));
-        EXPECT_TRUE(within(middleColor(sunlitFloor(material), shot()), expected));
+        EXPECT_TRUE(within(middleColor(sunlitFloor(material), atCenter(shot())), expected));
     };
     check(Shading::Phong, glm::dot(glm::reflect(-kToSun, kUp), kToEye));
     check(Shading::BlinnPhong, kHalfway.y);
@@ -58,7 +65,7 @@ TEST_P(Formula, MetallicRoughness) {
         for (const float roughness : {0.15f, 0.5f, 1.0f}) {
             const Material material{
                 .shading = Shading::Pbr, .color = kAlbedo, .metallic = metallic, .roughness = roughness};
-            EXPECT_TRUE(within(middleColor(sunlitFloor(material), shot()),
+            EXPECT_TRUE(within(middleColor(sunlitFloor(material), atCenter(shot())),
                                gltfBrdf(metallic, roughness) * kSunLight * kPi * kToSun.y))
                 << "metallic " << metallic << ", roughness " << roughness;
         }
@@ -75,9 +82,9 @@ TEST_P(Formula, PointLightFallsOffWithDistanceAndRange) {
     Scene scene = floorScene();
     scene.lights = {{.color = kAlbedo, .intensity = 50, .position = {3, 4, 0}}};
     const glm::vec3 expected = kAlbedo * 50.0f / 25.0f * 0.8f / kPi;
-    EXPECT_TRUE(within(middleColor(scene, shot()), expected));
+    EXPECT_TRUE(within(middleColor(scene, atCenter(shot())), expected));
     scene.lights[0].range = 6;
-    EXPECT_TRUE(within(middleColor(scene, shot()), expected * (1 - std::pow(5.0f / 6, 4.0f))));
+    EXPECT_TRUE(within(middleColor(scene, atCenter(shot())), expected * (1 - std::pow(5.0f / 6, 4.0f))));
 }
 
 TEST_P(Formula, SpotFadesBetweenItsCones) {
@@ -86,9 +93,9 @@ TEST_P(Formula, SpotFadesBetweenItsCones) {
         {.type = LightType::Spot, .intensity = 25 * kPi, .position = {3, 4, 0}, .innerCone = 20, .outerCone = 50}};
     const float outer = std::cos(glm::radians(50.0f));
     const float ramp = (0.8f - outer) / (std::cos(glm::radians(20.0f)) - outer);
-    EXPECT_TRUE(within(middleColor(scene, shot()), glm::vec3(0.8f * ramp * ramp)));
+    EXPECT_TRUE(within(middleColor(scene, atCenter(shot())), glm::vec3(0.8f * ramp * ramp)));
     scene.lights[0].outerCone = 30;
-    EXPECT_EQ(middleColor(scene, shot()), glm::vec3(0));
+    EXPECT_EQ(middleColor(scene, atCenter(shot())), glm::vec3(0));
 }
 
 TEST_P(Formula, FogMixesByDistance) {
@@ -120,7 +127,7 @@ TEST(Shading, ReflectivityMixesInTheSkyAtGrazingAngles) {
     Scene scene = floorScene({.color = glm::vec3(0), .reflectivity = 0.3f});
     scene.camera.position = {0, 0.28f, 0.96f};
     scene.sky.color = kAlbedo;
-    EXPECT_TRUE(within(middleColor(scene), kAlbedo * 0.3f * std::pow(1 - 0.28f, 5.0f)));
+    EXPECT_TRUE(within(middleColor(scene, atCenter()), kAlbedo * 0.3f * std::pow(1 - 0.28f, 5.0f)));
 }
 
 TEST(Shading, TheBackOfADoubleSidedFaceHasItsOwnNormal) {

@@ -24,7 +24,7 @@ Scene sceneWithActor() {
     scene.actors = {{.worldFromPrefab = glm::translate(glm::mat4(1), {10, 0, 0}), .door = Door()}};
     scene.probeGrid = {.probes = {{}}};
     scene.lightPlane = {{{0, 1, 0}, {1, 1, 1}}, HdrImage(9, 8)};
-    scene.lightLayers = {{-1, {0}, {{.page = LayerTile::kLightPlane, .place = {1, 0}}}, {0}, {{}}}};
+    scene.lightLayers = {{-1, -1, {{0}}, {}, {{.page = LayerTile::kLightPlane, .place = {1, 0}}}, {0}, {{}}}};
     return scene;
 }
 

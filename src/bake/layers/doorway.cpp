@@ -102,7 +102,11 @@ void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
     const Tracer tracer = transport.tracer.with({door_});
     std::vector<std::uint8_t> sees(near.size());
     parallelFor(near.size(), [&](std::size_t index) {
-        const SurfacePoint& from = transport.set.patches[near[index]].center;
+        const Patch& patch = transport.set.patches[near[index]];
+        const SurfacePoint& from = patch.center;
+        // What touches the shut leaf is uncovered by it, though its middle may be too hemmed in to see so.
+        const glm::vec3 onLeaf = glm::clamp(from.position, bounds_[kLeafGone].min, bounds_[kLeafGone].max);
+        sees[index] = glm::distance(from.position, onLeaf) < kPatchSide * patch.texelSize ? 1 : 0;
         for (int i = 0; i < kViewerRays && sees[index] == 0; ++i) {
             const Bounds& box = bounds_[i % 2 == 0 ? kLeafGone : i / 2];
             const glm::vec3 within(randomPair(hash(index, i)), unitFloat(hash(index, i, 2)));

@@ -11,7 +11,7 @@ namespace sconce::baking {
 namespace {
 
 constexpr int kFewestLayerSamples = 3;
-constexpr int kLookingSites = 2;       // Of each texel, through a door.
+constexpr int kLookingSites = 2;       // Of each texel in the open, through a door.
 constexpr float kSpikeInDoorRays = 3;  // The mean rays' worth that one may bring to its own texel.
 
 class RegionLighter {
@@ -92,20 +92,24 @@ private:
         const int count = std::max(static_cast<int>(static_cast<float>(samples_) * share / 4), kFewestLayerSamples);
         const std::optional<SourceFinder> sources = chain_.sourcesFor(sites, count, hash(seed_, 2, index));
 
+        // A buried texel's sites may lie on both sides of the leaf, and must count as they did with it shut.
+        const auto isBuried = [](const Texel& texel) { return texel.burial != Burial::None; };
+        const int looking = std::ranges::any_of(region_.set.texelsOf(patch), isBuried) ? kSitesPerTexel : kLookingSites;
+
         // So few rays bound the variance better by their squares than by a split. The denoiser tightens it.
         const std::span<Estimate> own = region_.set.partOf(estimates, index);
         float variance = 0;
         const auto add = [&](Index site, const glm::vec3& light, const glm::vec3& direction) {
-            own[site % patch.count].light.add(light / float{kLookingSites}, direction);
-            variance += square(brightness(light) / kLookingSites) / static_cast<float>(patch.count);
+            own[site % patch.count].light.add(light / static_cast<float>(looking), direction);
+            variance += square(brightness(light) / static_cast<float>(looking)) / static_cast<float>(patch.count);
         };
         std::vector<DoorRay> rays;
         std::vector<Index> siteOfRay;
-        for (Index i = 0; i < kLookingSites * patch.count; ++i) {
+        for (Index i = 0; i < looking * patch.count; ++i) {
             const SurfacePoint& site = sites[i];
             const Index inLattice = i % patch.count * 7 % kPatchTexels + i / patch.count * kPatchTexels;
-            const glm::vec2 shift = latticePoint(static_cast<int>(inLattice), kLookingSites * kPatchTexels,
-                                                 randomPair(hash(seed_, 3, index)));
+            const glm::vec2 shift =
+                latticePoint(static_cast<int>(inLattice), looking * kPatchTexels, randomPair(hash(seed_, 3, index)));
             const auto addAimed = [&](const glm::vec3& light, const Ray& ray) {
                 add(i, light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
             };
@@ -122,7 +126,7 @@ private:
             heldBack += light - kept;
         }
         for (Estimate& estimate : own) estimate.variance = variance;
-        return heldBack / static_cast<float>(kLookingSites * patch.count);
+        return heldBack / static_cast<float>(looking * patch.count);
     }
 
     void replaceDirect(std::span<const Incoming> beams, std::span<const Estimate> glow) {

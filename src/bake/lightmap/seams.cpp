@@ -41,13 +41,17 @@ bool isWalled(const Tracer& tracer, const Atlas& atlas, const Chart& chart, cons
         if (tracer.occluded({beside, point.normal, kCoverHeight * chart.texelSize})) return true;
     }
     const float reach = 2 * atlas.pages[chart.page].grid.reach();
-    const auto meetsBack = [&](const glm::vec3& way) {
-        return meetsClosedSide(tracer.geometry(), atlas.charts, tracer.intersect({above, way, reach}));
+    const auto meetsBack = [&](const glm::vec3& way, float length) {
+        return meetsClosedSide(tracer.geometry(), atlas.charts, tracer.intersect({above, way, length}));
     };
     // Inside a wall there is a back to both sides, or at a corner, one to the side and one along the seam.
-    const bool before = meetsBack(step), behind = meetsBack(-step);
+    const bool before = meetsBack(step, reach), behind = meetsBack(-step, reach);
     const glm::vec3 along = glm::cross(point.normal, step);
-    return (before && behind) || (before != behind && (meetsBack(along) || meetsBack(-along)));
+    if ((before && behind) || (before != behind && (meetsBack(along, reach) || meetsBack(-along, reach)))) return true;
+    // A cut along one wall runs on into the wall that it meets, which it crosses.
+    constexpr float kAnyThickness = std::numeric_limits<float>::infinity();
+    return (meetsBack(along, reach) && meetsBack(-along, kAnyThickness)) ||
+           (meetsBack(-along, reach) && meetsBack(along, kAnyThickness));
 }
 
 // Where the way from a point inside a face to one outside it leaves the face.
