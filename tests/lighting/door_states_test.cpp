@@ -114,6 +114,38 @@ TEST(DoorStates, AnOpenLeafCastsAShadowUntilItIsBroken) {
     }
 }
 
+// A correction takes away a beam that is a hundred times brighter than what it leaves.
+TEST(DoorStates, ABeamThatIsShutOutLeavesNoStain) {
+    Scene scene = doorsInARow(2);
+    scene.lights = {{.type = LightType::Spot,
+                     .color = {1, 0.9f, 0.8f},
+                     .intensity = 100,
+                     .position = {1, 2.9f, 0},
+                     .direction = glm::normalize(glm::vec3(3, -1.5f, 0)),
+                     .outerCone = 14}};
+    Stage stage(baked(scene, kEvenTexels), {.show = Show::Lighting});
+    stage.world.set("0", 0.5f);
+    stage.view.camera = {.position = {7, 2, 0}, .lookAt = {7, 0, 0}, .fov = 25};
+    const HdrImage floor = stage.draw();
+    const glm::vec3 mean = meanOf(floor);
+    for (const glm::vec4& pixel : floor.pixels) ASSERT_NEAR(pixel.r / pixel.g, mean.r / mean.g, 0.02f);
+    stage.world.set("0", 1);
+    EXPECT_GT(meanOf(stage.draw()).g, 10 * mean.g);
+}
+
+TEST(DoorStates, ALeafThatIsJustAjarStaysDarkOnItsDarkSide) {
+    Scene scene = doorsInARow(2);
+    scene.actors[0].door = kSwingsAway;
+    scene.probeSettings.spacing = 0.4f;
+    Stage stage(baked(scene, {.atlas = 96, .samples = 24, .targets = {Target::Float}}), {.show = Show::Lighting});
+    stage.world.set("0", 0.1f);
+    const auto lightFrom = [&](float x) {
+        stage.view.camera = {.position = {x, 1.1f, 0}, .lookAt = {4, 1.1f, 0}, .fov = 40};
+        return meanOf(stage.draw()).g;
+    };
+    EXPECT_LT(lightFrom(5), 0.02f * lightFrom(3));
+}
+
 TEST(DoorStates, LightPassesAnyNumberInARow) {
     const Scene scene = doorsInARow(4);
     const Scene level = baked(scene, kEvenTexels);

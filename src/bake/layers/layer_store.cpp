@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "bake/layers/layer_texels.hpp"
-#include "bake/layers/layer_tiles.hpp"
 #include "bake/layers/significance.hpp"
 
 namespace sconce::baking {
@@ -51,7 +50,7 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::sp
                               float faintest, const Prediction& prediction, LightLayer& kept) const {
     std::vector<Index> patches;
     std::ranges::copy_if(layer.reach, std::back_inserter(patches), [&](Index patch) { return fade[patch] > 0; });
-    StoredLight light{regionOf(transport_.set, transport_.neighbors, std::move(patches))};
+    StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
     light.texels = lightLayerTexels(transport_, solver_, layer, light.region, otherLight, job_);
     const std::vector<float> hiding = dimmestAround(transport_, light.region, otherLight);
     if (prediction.gone != nullptr) subtractTexels(prediction, hiding, light);
@@ -60,8 +59,10 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::sp
         for (Incoming& texel : light.region.set.partOf(light.texels, i))
             texel = unlessBelow(kLeastShown * hiding[i], texel) * fade[patch];
     }
-    kept.tiles = tilesOfRegion(transport_.atlas, transport_.set, seams_, light.region, light.texels, faintest / 4,
-                               layer.source->storedScale);
+    kept.tiles = light.tiles =
+        tilesOf(transport_, seams_, light,
+                {faintest / 4, layer.source->storedScale,
+                 layer.doorway != nullptr ? otherLight : std::span<const float>(), prediction.gone, prediction.share});
 
     light.probes = probes_.lightOf(layer);
     const std::span<const PointLight> fixed = probes_.fixedLight();

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "bake/layers/layer_solver.hpp"
-#include "bake/layers/region.hpp"
-#include "bake/lightmap/seams.hpp"
+#include "bake/layers/layer_tiles.hpp"
 #include "bake/probes/probes.hpp"
 
 namespace sconce::baking {
 
 /// A layer's light at full detail, where it shows.
-struct StoredLight {
-    PatchRegion region;
-    std::vector<Incoming> texels;
+struct StoredLight : TexelLight {
     std::vector<PointLight> probes;
 };
 

@@ -85,8 +85,16 @@ float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shut
         const float openness = leaf.actor == shutDoor ? 0 : world_.openness(leaf.actor);
         if (crossesLeaf(leaf, from, to)) share *= openness;
         if (openness == 0 || !world_.hasLeaf(leaf.actor)) continue;
-        const glm::mat4 shutFromOpen = glm::inverse(doorMotion(*world_.scene().actors[leaf.actor].door, openness));
-        if (crossesLeaf(leaf, shutFromOpen * glm::vec4(from, 1), shutFromOpen * glm::vec4(to, 1))) return 0;
+        const auto shutFrom = [&](float open) {
+            return glm::inverse(doorMotion(*world_.scene().actors[leaf.actor].door, open));
+        };
+        const glm::vec4 start(from, 1), end(to, 1);
+        if (crossesLeaf(leaf, shutFrom(openness) * start, shutFrom(openness) * end)) return 0;
+        // A probe that the leaf passes between two baked poses holds a blend of the light on its two sides.
+        const float steps = openness * DoorCurve::kSteps;
+        if (crossesLeaf(leaf, shutFrom(std::floor(steps) / DoorCurve::kSteps) * end,
+                        shutFrom(std::ceil(steps) / DoorCurve::kSteps) * end))
+            return 0;
     }
     return share > 0 && !isWalled(from, to) ? share : 0;
 }
