@@ -16,8 +16,8 @@ struct SubjectFiles {
     const char* level;  ///< Null where it is the file itself.
 };
 
-constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key";
-constexpr std::array<SubjectFiles, 18> kSubjectFiles{{
+constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
+constexpr std::array<SubjectFiles, 21> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
@@ -28,11 +28,14 @@ constexpr std::array<SubjectFiles, 18> kSubjectFiles{{
     {"heightmap", "source/*.hgt", nullptr},
     {"manifest", "baked-v1/rooms/manifest.json", kRooms},
     {"manifest", "baked-v1/every-key/manifest.json", kEveryKey},
+    {"manifest", "baked-v2/hut/manifest.json", kHut},
     {"baked_model", "baked-v1/rooms/*.glb", kRooms},
     {"baked_model", "baked-v1/every-key/*.glb", kEveryKey},
     {"records", "baked-v1/rooms/*.bin", kRooms},
     {"records", "baked-v1/every-key/*.bin", kEveryKey},
     {"records", "baked-v1/every-key/*.f32", kEveryKey},
+    {"records", "baked-v2/hut/cubemaps/*.bin", kHut},
+    {"ktx2", "baked-v2/hut/*/curves-0.ktx2", kHut},
     {"ktx2", "baked-v1/rooms/*0.ktx2", kRooms},
     {"ktx2", "baked-v1/every-key/*.ktx2", kEveryKey},
     {"astc", "baked-v1/rooms/mobile/*.ktx2", kRooms},

@@ -1,5 +1,8 @@
 // The release that introduced version 1 baked tests/data/baked-v1 from tests/data/scene-v1, and drew both into
-// tests/data/pictures-v1. None of them is ever made again.
+// tests/data/pictures-v1. The same goes for version 2, whose level is of tests/data/source/hut.json. None of them is
+// ever made again.
+
+#include <algorithm>
 
 #include "levels.hpp"
 #include "sconce/image_file.hpp"
@@ -26,7 +29,7 @@ TEST(FormatOne, OpensWhole) {
 
 // In 8-bit codes, on average.
 float distanceFromPicture(Stage& stage, const std::string& name) {
-    const ByteImage released = loadImage("tests/data/pictures-v1/" + name + ".png");
+    const ByteImage released = loadImage("tests/data/pictures-" + name + ".png");
     stage.view.size = {released.width, released.height};
     const ByteImage drawn = stage.renderer.capture(stage.view);
     float sum = 0;
@@ -35,24 +38,22 @@ float distanceFromPicture(Stage& stage, const std::string& name) {
     return sum / static_cast<float>(drawn.pixels.size());
 }
 
-constexpr Shot kOnAGpu{.options = {.msaa = 4, .anisotropy = 8}};
-
 TEST(FormatOne, ScenesKeepTheirLook) {
     for (const std::string name : {"rooms", "every-key"}) {
-        Stage stage(importScene("tests/data/scene-v1/" + name + ".json"), kOnAGpu);
-        EXPECT_LT(distanceFromPicture(stage, "scene-" + name), 1.5f) << name;
+        Stage stage(importScene("tests/data/scene-v1/" + name + ".json"));
+        EXPECT_LT(distanceFromPicture(stage, "v1/scene-" + name), 1.5f) << name;
     }
 }
 
 TEST(FormatOne, BakedLevelsKeepTheirLook) {
     for (const std::string name : {"rooms", "every-key"}) {
-        Stage stage(loadLevel("tests/data/baked-v1/" + name), kOnAGpu);
-        EXPECT_LT(distanceFromPicture(stage, "baked-" + name), 1.5f) << name;
+        Stage stage(loadLevel("tests/data/baked-v1/" + name));
+        EXPECT_LT(distanceFromPicture(stage, "v1/baked-" + name), 1.5f) << name;
     }
-    Stage stage(loadLevel("tests/data/baked-v1/rooms"), kOnAGpu);
+    Stage stage(loadLevel("tests/data/baked-v1/rooms"));
     stage.world.set("gate", 0.5f);
     stage.world.set("lamp", 0.25f);
-    EXPECT_LT(distanceFromPicture(stage, "baked-rooms-switched"), 1.5f);
+    EXPECT_LT(distanceFromPicture(stage, "v1/baked-rooms-switched"), 1.5f);
 }
 
 TEST(FormatOne, ShowsTheLightOfAFreshBakeOnEveryTarget) {
@@ -69,6 +70,19 @@ TEST(FormatOne, ShowsTheLightOfAFreshBakeOnEveryTarget) {
         const glm::vec2 stored = lightsOf(loadLevel("tests/data/baked-v1/rooms", {.support = support}));
         EXPECT_NEAR(stored.x, fresh.x, 0.08f * fresh.x);
         EXPECT_NEAR(stored.y, fresh.y, 0.08f * fresh.y);
+    }
+}
+
+TEST(FormatTwo, OpensWholeAndKeepsItsLookOnEitherTarget) {
+    for (const TextureSupport& support : {TextureSupport(), TextureSupport{false, false, false, true}}) {
+        Stage stage(loadLevel("tests/data/baked-v2/hut",
+                              {.support = support, .warn = [](const std::string& line) { ADD_FAILURE() << line; }}));
+        const std::vector<LightLayer>& layers = stage.world.scene().lightLayers;
+        EXPECT_TRUE(
+            std::any_of(layers.begin(), layers.end(), [](const LightLayer& layer) { return layer.relay >= 0; }));
+        stage.world.set("inner", 0.6f);
+        stage.world.set("outer", 1);
+        EXPECT_LT(distanceFromPicture(stage, "v2/baked-hut"), 1.5f);
     }
 }
 
