@@ -149,8 +149,8 @@ void Lighting::chooseLights() {
 void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
     Kinds kinds = audience.kinds;
     kinds.sun = sun_ != nullptr && audience.gets(*sun_);
-    kinds.glassShadows = kinds.sun && sunShadows_.anyGlass();
     kinds.movingShadows = sun_ != nullptr && (kinds.sun ? movers_.everAny() : shadesLightmaps(*sun_));
+    kinds.glassShadows = (kinds.sun || kinds.movingShadows) && sunShadows_.anyGlass();
     audience.lamps.reset(eye);
     for (const Light& light : context_.world.scene().lights) {
         if (&light == sun_ || !audience.gets(light)) continue;
@@ -201,7 +201,7 @@ void Lighting::addFeatures(Features& features, int source, int needs) const {
     const Kinds& kinds = audienceOf(source).kinds;
     const bool lamps = (needs & kNeedsLamps) != 0, movingShadows = (needs & kNeedsMovingShadows) != 0;
     features.add("SUN", kinds.sun)
-        .add("GLASS_SHADOWS", kinds.glassShadows)
+        .add("GLASS_SHADOWS", kinds.glassShadows && (kinds.sun || movingShadows))
         .add("LAMPS", lamps)
         .add("LAMP_SHADOWS", lamps && kinds.lampShadows)
         .add("MOVING_SHADOWS", movingShadows);

@@ -134,6 +134,21 @@ TEST_P(Moving, ShadowsTakeFromALightmapOnlyTheSunThatItHas) {
     EXPECT_NEAR(floorAt(stage.draw(), 0.5f, 0.6f).r, kShade, 0.01f);
 }
 
+TEST_P(Moving, ShadowsBehindGlassTakeOnlyTheSunThatItPasses) {
+    const Material pane{.color = {0.9f, 0.4f, 0.1f}, .transmission = 1};
+    const glm::vec3 shade(0.5f), lit = shade + 3 * 0.96f * pane.color;
+    Scene scene = bakedFloor({.light = halfTexels(16, std::vector(256, lit))});
+    Mesh roof = makeQuad({-3, 3, 3}, {6, 0, 0}, {0, 0, -6});
+    roof.lightmapUvs = roof.uvs[0];
+    addObject(scene, roof, pane).lightmap = 0;
+    addMover(scene, makeQuad({-2, 2, 0.3f}, {4, 0, 0}, {0, 0, -0.6f}));
+    scene.lights = {sunFrom({0, 1, 0}, 3)};
+    scene.probeGrid = evenGrid(shade);
+    const HdrImage picture = draw(scene, shot(Show::Lighting));
+    EXPECT_TRUE(within(floorAt(picture, 0, 0), shade, 0.03f));
+    EXPECT_TRUE(within(floorAt(picture, 0, 0.6f), lit));
+}
+
 TEST(MovingShadow, CostsTheLevelNothing) {
     Scene scene = sunlitBakedFloor();
     scene.exposure = 1;
