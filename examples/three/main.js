@@ -22,13 +22,20 @@ vec3 CustomToneMapping(vec3 color) {
     float peak = max(max(color.r, color.g), max(color.b, 0.6)), newPeak = 1.0 - 0.16 / (peak - 0.2);
     return mix(vec3(newPeak), color * newPeak / peak, 1.0 / (0.15 * (peak - newPeak) + 1.0));
 }`;
-const renderer = new THREE.WebGLRenderer({antialias: true});
+const renderer = new THREE.WebGLRenderer();
+renderer.setPixelRatio(2);  // With multisampling, some drivers show the unlit faces inside the joints of walls.
 renderer.toneMapping = THREE.CustomToneMapping;
 renderer.toneMappingExposure = userData.exposure;
-renderer.setClearColor(new THREE.Color(...userData.background).multiplyScalar(userData.exposure));
 document.body.append(renderer.domElement);
 
 const camera = /** @type {THREE.PerspectiveCamera} */ (cameras[0]);
+// A clear colour is exposed only behind glass. A backdrop is exposed once, wherever it is seen.
+const sky = new THREE.Mesh(new THREE.PlaneGeometry(100, 100).translate(0, 0, -2),
+    new THREE.MeshBasicMaterial({color: new THREE.Color(...userData.background), depthWrite: false}));
+sky.scale.setScalar(camera.near);
+sky.renderOrder = -1;
+camera.add(sky);
+
 const target = camera.localToWorld(new THREE.Vector3(0, 0, -4));
 const controls = new OrbitControls(camera, renderer.domElement);
 controls.target = target;

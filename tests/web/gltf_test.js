@@ -23,6 +23,17 @@ function withoutEffects(scene) {
     Object.assign(scene.objects.at(-1), {drop_shadow: false, position: [3, 0, -3]});
 }
 
+// The lights are in real units, and so the exposure is far from 1. A pane stands before the sky.
+function withWindowAtNoon(scene) {
+    const brighter = 1000;
+    withoutEffects(scene);
+    scene.exposure /= brighter;
+    scene.sky.color = scene.sky.color.map((value) => value * brighter);
+    for (const light of scene.lights) light.intensity *= brighter;
+    scene.materials.glass = {shading: 'pbr', roughness: 0, transmission: 1};
+    scene.objects.push({model: 'block.obj', material: 'glass', position: [-5, 0, -5], scale: [4, 4, 0.01]});
+}
+
 function withMostFeatures(scene, source) {
     fs.copyFileSync(`${YARD}/paving.png`, `${source}/ground.png`);
     scene.terrain = {heightmap: 'ground.png', size: [30, 30], height: 0.1};
@@ -47,7 +58,7 @@ for (const target of ['desktop', 'mobile', 'float']) {
 }
 
 test('the three.js example shows the level as Sconce does', async (t) => {
-    const level = bakeYard('plain', ['desktop'], withoutEffects);
+    const level = bakeYard('plain', ['desktop'], withWindowAtNoon);
     await exportValid(level);
     const address = await serve((name) => name === '/level.glb' ? folder + name :
         name.startsWith('/node_modules/') ? `.${name}` : `examples/three${name}`);
