@@ -71,9 +71,9 @@ std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& 
     return triangles;
 }
 
-void Passes::drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting) {
+void Passes::drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting, const Light* spot) {
     std::size_t triangles = 0;
-    drawAll({Mode::DepthOnly, viewpoint, lighting, triangles, *this, casters}, {});
+    drawAll({Mode::DepthOnly, viewpoint, lighting, triangles, *this, casters, nullptr, spot}, {});
 }
 
 void Passes::drawGlassShadows(const Viewpoint& viewpoint, const Lighting& lighting) {

@@ -63,6 +63,7 @@ struct Frame {
     Passes& passes;
     Casters casters = Casters::All;
     gpu::Target* target = nullptr;  ///< The bound one, where its depth may be copied.
+    const Light* spot = nullptr;    ///< The one whose shadow map this is.
 };
 
 /// A blended surface, as much as is needed to tell what lies behind it.
@@ -129,8 +130,9 @@ public:
     /// Clears the bound target and draws into it. Returns the number of triangles.
     std::size_t draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display = {},
                      gpu::Target* target = nullptr);
-    /// Clears the bound shadow map and draws into it.
-    void drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting);
+    /// Clears the bound shadow map and draws into it. That of a `spot` leaves out its bulb.
+    void drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting,
+                     const Light* spot = nullptr);
     /// After `drawShadows` from the same viewpoint, fills the bound colour with what the level's blended surfaces pass,
     /// and its alpha with the depth of the first of them.
     void drawGlassShadows(const Viewpoint& viewpoint, const Lighting& lighting);

@@ -33,6 +33,8 @@ public:
     /// Another array over the same buffers, for drawing its triangles in another order.
     gpu::VertexArray verticesWithoutIndices() const;
     const std::vector<MeshPiece>& pieces() const { return pieced_.pieces; }
+    /// The position at an index of the pieces' ranges.
+    const glm::vec3& corner(std::size_t index) const { return source().positions[pieced_.indices[index]]; }
 
     /// The point of the mesh that the GPU's positions are relative to.
     const glm::vec3& origin() const { return origin_; }

@@ -84,9 +84,10 @@ void LampShadows::update(std::span<const Request> requests, const Viewpoint& vie
             layer.viewpoint = drawn_[i].viewpoint;
             continue;
         }
-        if (!layer.viewpoint.isOrthographic()) fitDepthOfSpot(*layer.request.light, passes, layer.viewpoint);
+        const Light* spot = layer.viewpoint.isOrthographic() ? nullptr : layer.request.light;
+        if (spot != nullptr) fitDepthOfSpot(*spot, passes, layer.viewpoint);
         target_->bind(static_cast<int>(i));
-        passes.drawShadows(layer.request.casters, layer.viewpoint, lighting);
+        passes.drawShadows(layer.request.casters, layer.viewpoint, lighting, spot);
     }
     drawn_ = layers_;
 }

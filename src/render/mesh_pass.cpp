@@ -42,6 +42,7 @@ MeshPass::MeshPass(const Context& context)
       textures_(context.world.scene(), context.device.capabilities()),
       parts_(context.world),
       blended_(context.world),
+      bulbs_(context.world, parts_),
       joints_(context.world),
       volumes_(context),
       mirror_(context) {}
@@ -129,8 +130,17 @@ void MeshPass::drawOpaque(const Frame& frame) {
         if (blended || !frame.viewpoint.sees(part.box)) return;
         addItem(frame, part, frame.mode == Mode::DepthOnly ? 0 : opaqueOrder(part.box, frame.viewpoint));
     });
+    if (frame.spot != nullptr) leaveOutBulb(*frame.spot);
     sortAndUploadItems(frame.viewpoint);
     drawItems(frame);
+}
+
+void MeshPass::leaveOutBulb(const Light& spot) {
+    for (const Bulbs::Holder& holder : bulbs_.around(spot)) {
+        for (Item& item : items_) {
+            if (item.part->instance == holder.instance && item.part->piece == holder.piece) item.holder = &holder;
+        }
+    }
 }
 
 void MeshPass::listBlended(const Frame& frame) {
@@ -205,6 +215,7 @@ std::span<const MeshPass::Item> MeshPass::runFrom(std::size_t first, const Frame
     std::size_t end = first + 1;
     for (; !alone && end < items_.size() && items_[end].needs == item.needs; ++end) {
         const Part& next = *items_[end].part;
+        if (items_[end].holder != item.holder) break;
         if (next.piece != part.piece || next.style != part.style || next.mirrored != part.mirrored) break;
     }
     return {&item, end - first};
@@ -306,7 +317,8 @@ void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, gpu::Blend
     const auto draw = [&](gpu::Cull cull) {
         context_.device.setState(
             {.cull = cull, .clockwiseFronts = part.mirrored, .depthWrite = blend == gpu::Blend::None, .blend = blend});
-        context_.device.draw(vertices, part.piece->range, run.size());
+        if (run.front().holder == nullptr) return context_.device.draw(vertices, part.piece->range, run.size());
+        for (const gpu::IndexRange& range : run.front().holder->rest) context_.device.draw(vertices, range);
     };
     if (!showsBacks(part, frame)) return draw(gpu::Cull::Back);
     if (blended == nullptr || parts_.styles()[part.style].joints == 0) return draw(gpu::Cull::None);

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "render/blended_parts.hpp"
+#include "render/bulbs.hpp"
 #include "render/joint_buffers.hpp"
 #include "render/planar_mirror.hpp"
 #include "render/probe_volumes.hpp"
@@ -29,6 +30,7 @@ private:
         const Part* part = nullptr;
         int needs = 0;
         const BlendedPart* blended = nullptr;
+        const Bulbs::Holder* holder = nullptr;  ///< If its bulb is to be left out.
     };
 
     const Instance& instanceOf(const Part& part) const { return context_.world.scene().instances[part.instance]; }
@@ -37,6 +39,7 @@ private:
     MaterialBinding& bindingOf(const Part& part, Mode mode) { return *bindings_[part.style][static_cast<int>(mode)]; }
     void prepareBindings(const Frame& frame);
 
+    void leaveOutBulb(const Light& spot);
     void listBlended(const Frame& frame);
     void addItem(const Frame& frame, const Part& part, float order, const BlendedPart* blended = nullptr);
     void sortAndUploadItems(const Viewpoint& viewpoint);
@@ -52,6 +55,7 @@ private:
     MaterialTextures textures_;
     MeshParts parts_;
     BlendedParts blended_;
+    Bulbs bulbs_;
     JointBuffers joints_;
     ProbeVolumes volumes_;
     PlanarMirror mirror_;

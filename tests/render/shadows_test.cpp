@@ -39,6 +39,42 @@ TEST_P(Shadows, ABulbWithinASpotsRadiusCastsNone) {
     EXPECT_TRUE(within(floorAt(picture, 0.1f, 0), glm::vec3(1)));
 }
 
+TEST_P(Shadows, AClosedBulbCastsNoneThoughAShadeInTheSameMeshDoes) {
+    Scene scene = floorScene();
+    scene.lights = {kOverheadSpot};
+    Mesh lamp = makeBox(glm::vec3(-0.1f), glm::vec3(0.1f));
+    const Mesh shade = makeQuad({-0.2f, -0.05f, 0.2f}, {0.2f, 0, 0}, {0, 0, -0.4f});
+    const auto first = static_cast<std::uint32_t>(lamp.positions.size());
+    for (const std::uint32_t index : shade.indices) lamp.indices.push_back(first + index);
+    forEachAttribute([](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); }, lamp, shade);
+    const int torch = addMover(scene, lamp, {}, placedAt(kOverheadSpot.position));
+    Stage stage(scene, shot());
+    for (const float x : {0.0f, 0.5f}) {
+        Light spot = kOverheadSpot;
+        spot.position.x = x;
+        stage.world.setLight(0, spot);
+        stage.world.setTransform(torch, placedAt(spot.position));
+        const HdrImage picture = stage.draw();
+        EXPECT_EQ(floorAt(picture, x - 0.1f, 0), glm::vec3(0));
+        EXPECT_TRUE(within(floorAt(picture, x + 0.1f, 0), glm::vec3(1)));
+    }
+    stage.world.setTransform(torch, placedAt({0.5f, 9.7f, 0}));
+    EXPECT_EQ(floorAt(stage.draw(), 0.6f, 0), glm::vec3(0)) << "the lamp has left its bulb";
+}
+
+TEST(Shadow, ALargeBoxOrAnOpenCupAroundASpotIsNoBulb) {
+    Mesh cup = makeBox(glm::vec3(-0.1f), glm::vec3(0.1f));
+    for (std::size_t i = 0; i < cup.indices.size(); i += 3) {
+        if (cup.normals[cup.indices[i]].x > 0.5f) cup.indices[i + 1] = cup.indices[i];
+    }
+    for (const Mesh& mesh : {makeBox(glm::vec3(-0.3f), glm::vec3(0.3f)), cup}) {
+        Scene scene = floorScene();
+        scene.lights = {kOverheadSpot};
+        addObject(scene, mesh, {}, placedAt(kOverheadSpot.position));
+        EXPECT_EQ(middleColor(scene), glm::vec3(0));
+    }
+}
+
 TEST_P(Shadows, OnlyTheSolidPartOfAMaskShades) {
     Scene scene = roofedFloor(sunFrom({0, 1, 0}), {.alphaMode = AlphaMode::Mask});
     scene.materials[1].map(MapSlot::Color) =
