@@ -80,7 +80,12 @@ TEST(BakedGlass, TintsBouncedLightAndItsLaterBounces) {
         scene.lights = {{.type = LightType::Spot, .position = {0, 1.2f, 0}, .direction = kUp, .outerCone = 60}};
         const BakedLevel level =
             bake(scene, {.atlas = 48, .samples = 2048, .denoiser = Denoiser::Off, .targets = {Target::Float}});
-        return std::pair(LightMeter(level).color({0, 0, 0}), LightMeter(level).color({-2, 0.5f, 0}, {1, 0, 0}));
+        const LightMeter meter(level);
+        glm::vec3 floor(0);
+        for (int x = -3; x <= 3; ++x) {
+            for (int z = -3; z <= 3; ++z) floor += meter.color(0.5f * glm::vec3(x, 0, z)) / 49.0f;
+        }
+        return std::pair(floor, meter.color({-2, 0.5f, 0}, {1, 0, 0}));
     };
     const auto [clearFloor, clearWall] = lightWith(glm::vec3(1));
     const auto [floor, wall] = lightWith({1, 1, 0});
