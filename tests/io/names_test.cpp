@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "scene_fixture.hpp"
 
 namespace sconce::test {
@@ -10,9 +12,9 @@ const std::string kComposed = "b\u00E9ton", kDecomposed = "be\u0301ton", kCapita
 TEST_F(Spelling, AFileIsFoundWithItsAccentsApartOrInCapitals) {
     for (const std::string& stored : {kComposed, kDecomposed}) {
         const TempFolder own;
-        savePng(ByteImage(1, 1), own.write(stored + "/" + stored + ".png", ""));
+        savePng(ByteImage(1, 1), own.write(fmt::format("{0}/{0}.png", stored), ""));
         for (const std::string& named : {kComposed, kDecomposed, kCapitals}) {
-            own.write("a.mtl", "newmtl " + stored + "\nmap_Kd " + named + "/" + named + ".png\n");
+            own.write("a.mtl", fmt::format("newmtl {0}\nmap_Kd {1}/{1}.png\n", stored, named));
             const Scene scene = import(own.write("a.obj", "mtllib a.mtl\nusemtl " + named + "\n" + kTriangleObj));
             EXPECT_EQ(scene.textures.size(), 1U);
             EXPECT_EQ(warnings, "");

@@ -83,6 +83,7 @@ TEST(Blending, TheWallsOfAVaseAreInOrderAroundWhatItHolds) {
 
 TEST(Blending, TheFoldsOfACurtainAreInOrder) {
     std::vector<Mesh> strips;
+    strips.reserve(48);
     const auto hem = [](int i) { return glm::vec3(i / 24.0f - 1, -1, 0.3f * std::sin(0.7f * i)); };
     for (int i = 0; i < 48; ++i)
         strips.push_back(colored(makeQuad(hem(i), hem(i + 1) - hem(i), {0, 2, 0}), {i % 2, i % 3 == 0, i % 5 < 2}));

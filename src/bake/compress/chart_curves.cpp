@@ -106,6 +106,7 @@ void fitChartCurves(const LightMips& page, const HdrImage& weighed, Lightmap& li
         for (int x = 0; x < size.x; x += cell.x) cellsOfChart[page.chartAt({x, y})].emplace_back(x, y);
     }
     std::vector<std::span<const glm::ivec2>> charts;
+    charts.reserve(cellsOfChart.size());
     for (const auto& [chart, cells] : cellsOfChart) charts.emplace_back(cells);
 
     std::vector<ChartSurvey> surveys(charts.size());

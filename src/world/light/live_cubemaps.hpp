@@ -15,7 +15,7 @@ public:
     std::vector<std::size_t> update(const ProbeField* probes);
 
     /// From the sharpest. Throws `Error` unless the faces are Rgb9E5 or Rgba16F.
-    std::vector<Cube> mipsOf(std::size_t cubemap) const;
+    std::vector<Cube> mipsOf(std::size_t index) const;
 
 private:
     struct State {
