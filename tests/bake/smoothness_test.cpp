@@ -180,6 +180,33 @@ TEST(Denoiser, LeavesNoSpotWhereFewRaysFindAPatchOfSun) {
     EXPECT_LT(worst, 0.1f);
 }
 
+TEST(Denoiser, LeavesNoBlotchWhereARareRayFindsAHotSpot) {
+    Scene scene;
+    addObject(scene, insideOut(makeBox({-3, 0, -2}, {3, 2.6f, 2})), matte(0.7f));
+    addObject(scene, makeFloor({-0.05f, -0.05f}, {0.05f, 0.05f}, 0.5f), matte(0.9f));
+    scene.lights = {{.intensity = 10, .position = {2, 1, 0}},
+                    {.type = LightType::Spot,
+                     .intensity = 3000,
+                     .position = {0, 1.5f, 0},
+                     .direction = -kUp,
+                     .innerCone = 2,
+                     .outerCone = 2.5f}};
+    BakeOptions options = quickly(192);
+    options.samples = 2;
+    const BakedLevel level = bake(scene, options);
+    const LightMeter meter(level);
+    const auto ceiling = [&](const glm::vec2& at) { return meter.at({at.x, 2.6f, at.y}, -kUp); };
+    float worst = 0;
+    for (int i = 0; i < 50 * 30; ++i) {
+        const glm::vec2 at = 0.1f * glm::vec2(i % 50 - 25, i / 50 - 15);
+        float around = 0;
+        for (const glm::vec2 way : {glm::vec2(0.3f, 0), glm::vec2(0, 0.3f)})
+            around += (ceiling(at + way) + ceiling(at - way)) / 4;
+        worst = std::max(worst, std::abs(ceiling(at) / around - 1));
+    }
+    EXPECT_LT(worst, 0.1f);
+}
+
 TEST(Noise, IsAtMostTheLightItselfWhereFewRaysFindAny) {
     Scene scene;
     addObject(scene, makeFloor({-4, -4}, {4, 4}), matte(0));

@@ -14,6 +14,11 @@ constexpr float kSpike = 0.25f;     // The share of a texel's light that one ray
 constexpr float kSpikeInRays = 24;  // With few rays, the mean rays' worth that one may bring.
 constexpr int kSpreadings = 24;
 
+// A sparse gather, such as a faint layer's, needs a tighter limit. With more rays its blur costs more than it saves.
+constexpr int kSparseSamples = 8;
+constexpr float kLargestSpike = 2;    // The share that one ray may bring, however few there are.
+constexpr float kMostAboveUsual = 2;  // How far a peak of the forecast is believed.
+
 // For each patch: its brightness, and how noisy one ray is against that.
 std::vector<glm::vec2> outlookOf(const TexelSet& set, std::span<const Neighbors> neighbors,
                                  std::span<const Forecast> forecasts) {
@@ -29,6 +34,15 @@ std::vector<glm::vec2> outlookOf(const TexelSet& set, std::span<const Neighbors>
         outlook.emplace_back(value.x, value.y > 0 ? std::sqrt(value.y) / (value.x + dark) : 0);
     }
     return outlook;
+}
+
+// The median of the forecasts around a patch. Their mean is no measure of spikes, since a link may be one itself.
+float usualBrightness(const Neighbors& neighbors, std::span<const Forecast> forecasts) {
+    std::array<float, Neighbors::kMost> levels{};
+    std::size_t count = 0;
+    for (const Index patch : neighbors) levels[count++] = forecasts[patch].brightness;
+    std::nth_element(levels.begin(), levels.begin() + count / 2, levels.begin() + count);
+    return levels[count / 2];
 }
 
 // Samples in proportion to the standard deviation give the least variance in all (Neyman, 1934).
@@ -62,8 +76,12 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
                                   .expected = outlook[i].x,
                                   .reflected = plan.reflected,
                                   .layerTracer = plan.layerTracer};
-        if (plan.spreadsSpikes)
+        if (plan.spreadsSpikes && plan.samples < kSparseSamples) {
+            const float level = std::min(outlook[i].x, kMostAboveUsual * usualBrightness(neighbors[i], plan.forecasts));
+            request.rayLimit = level * std::clamp(kSpikeInRays / static_cast<float>(counts[i]), kSpike, kLargestSpike);
+        } else if (plan.spreadsSpikes) {
             request.rayLimit = outlook[i].x * std::max(kSpike, kSpikeInRays / static_cast<float>(counts[i]));
+        }
         heldBack[i] = gatherer.gather(set, set.patches[i], request, set.partOf(estimates, i));
     };
     job.share(set.patches.size(), gatherPatch,
