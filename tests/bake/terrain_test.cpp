@@ -72,6 +72,38 @@ TEST(BakedTerrain, AHutWithNoFloorIsDarkInsideAndHasNoDarkRim) {
     }
 }
 
+// The ground is drawn a little off from where it is traced, which bares the wall below it.
+TEST(BakedTerrain, AWallInTheGroundHasTheLightOfItsFoot) {
+    Scene scene = meadow();
+    scene.sky.color = glm::vec3(1);
+    scene.lights.clear();
+    scene.materials[0].color = glm::vec3(0);
+    for (int i = 0; i < 41 * 21; ++i) scene.terrain->heights.pixels[i] = 0.05f * std::sin(static_cast<float>(i));
+    for (const float side : {-2.0f, 2.0f}) {
+        addObject(scene, makeBox({side - 0.05f, -1, -2}, {side + 0.05f, 2, 2}), matte(0));
+        addObject(scene, makeBox({-2, -1, side - 0.05f}, {2, 2, side + 0.05f}), matte(0));
+    }
+    addObject(scene, makeBox({-2.05f, 2, -2.05f}, {2.05f, 2.1f, 2.05f}), matte(0));
+    scene.camera.position = {0, 1, 0};
+    const BakedLevel level = bake(scene, quickly(128));
+    const LightMeter meter(level);
+    for (const float y : {0.06f, 0.0f, -0.06f, -0.5f}) {
+        for (const float z : {-1.5f, -0.4f, 0.3f, 1.2f}) {
+            EXPECT_EQ(meter.at({1.95f, y, z}, {-1, 0, 0}), 0) << y << " " << z;
+            EXPECT_WITHIN(meter.at({2.05f, y, z}, {1, 0, 0}), 0.5f, 0.1f) << y << " " << z;
+        }
+    }
+}
+
+TEST(BakedTerrain, ACellarKeepsItsOwnLight) {
+    Scene scene = meadow();
+    addObject(scene, insideOut(makeBox({-2, -3, -2}, {2, 2, 2})), matte(0));
+    scene.lights = {{.intensity = 4 * kPi, .position = {0, -1.5f, 0}}};
+    scene.camera.position = {0, -1, 0};
+    const BakedLevel level = bake(scene, quickly(128));
+    EXPECT_WITHIN(LightMeter(level).at({2, -1.5f, 0}, {-1, 0, 0}), 1, 0.02f);
+}
+
 TEST(BakedTerrain, AGardenWallKeepsTheSunOnItsOwnSideAtTheDensityAskedFor) {
     Scene scene = meadow();
     addObject(scene, makeBox({3, -1, -6}, {3.1f, 3, 6}), matte(0));

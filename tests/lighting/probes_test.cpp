@@ -68,6 +68,25 @@ TEST(Probes, AreBlackInASealedRoom) {
     EXPECT_GT(field.lightAround({-1, 1, 2}).g, 50);
 }
 
+TEST(Probes, BringNoSkyToWhatIsSunkInTheGroundOfASealedHut) {
+    Scene scene;
+    scene.materials = {lambert(glm::vec3(0.5f))};
+    scene.terrain = Terrain{.heights = Image<float>(9, 9), .size = {20, 20}, .layers = {{}}};
+    for (const float side : {-2.0f, 2.0f}) {
+        addObject(scene, makeBox({side - 0.05f, -1, -2}, {side + 0.05f, 2, 2}), lambert(glm::vec3(0.5f)));
+        addObject(scene, makeBox({-2, -1, side - 0.05f}, {2, 2, side + 0.05f}), lambert(glm::vec3(0.5f)));
+    }
+    addObject(scene, makeBox({-2.05f, 2, -2.05f}, {2.05f, 2.1f, 2.05f}), lambert(glm::vec3(0.5f)));
+    scene.camera.position = {0, 1, 0};
+    scene.sky.color = glm::vec3(1);
+    const World world(baked(scene, {.atlas = 96, .samples = 8, .targets = {Target::Float}}));
+    const world::ProbeField field(world);
+    world::LightVolume volume;
+    field.resample({{-0.5f, -0.9f, -0.5f}, {0.5f, 1, 0.5f}}, glm::mat4(1), -1, volume);
+    for (const ProbeLight& point : volume.points) EXPECT_LT(brightness(meanLight(point)), 1e-3f);
+    EXPECT_GT(field.lightAround({4, 1, 0}).g, 0.5f);
+}
+
 TEST(Probes, KeepEachStoreyToItsOwnLight) {
     Scene scene;
     for (int storey = 0; storey < 3; ++storey) {

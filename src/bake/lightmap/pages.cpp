@@ -102,7 +102,15 @@ std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
         }
     });
     std::vector<bool> painted(atlas.charts.size());
-    for (const Patch& patch : set.patches) painted[patch.chart] = true;
+    for (const Patch& patch : set.patches) {
+        // Its sites may have moved to another chart than its texels lie on.
+        const Page& page = atlas.pages[atlas.charts[patch.chart].page];
+        for (const Texel& texel : set.texelsOf(patch)) {
+            const auto pixel = static_cast<int>(texel.address - page.firstAddress);
+            if (const Index owner = page.ownerOf({pixel % page.side, pixel / page.side}); owner != kNone)
+                painted[owner] = true;
+        }
+    }
     parallelFor(images.size(), [&](std::size_t page) {
         Dilation dilation(atlas.pages[page], painted, images[page], states[page]);
         dilation.spread(static_cast<int>(std::ceil(atlas.pages[page].grid.reach())));

@@ -6,6 +6,7 @@
 #include "bake/lightmap/burial.hpp"
 #include "bake/lightmap/joined.hpp"
 #include "bake/lightmap/tiles.hpp"
+#include "bake/lightmap/underground.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -72,8 +73,12 @@ TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
                 const Texel& texel = texels.at(left + i % kPatchSide, top + i / kPatchSide);
                 if (texel.sites[0]) block.push_back(texel);
             }
-            const bool inTheOpen = isInTheOpen(tracer, atlas, block);
+            bool inTheOpen = isInTheOpen(tracer, atlas, block);
             if (!inTheOpen) unbury(tracer, atlas, block);
+            if (raiseAboveGround(tracer, atlas, block)) {
+                inTheOpen = false;
+                unbury(tracer, atlas, block);  // A site may have come up inside something.
+            }
             for (Texel& texel : block) dropSitesUnderWalls(tracer.geometry(), atlas, texel);
             addPatches(tracer, atlas, block, inTheOpen, set);
         }

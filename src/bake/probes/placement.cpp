@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bake/lightmap/underground.hpp"
 #include "bake/trace/sampling.hpp"
 #include "scene/probe_light.hpp"
 
@@ -100,13 +101,15 @@ struct Surround {
     float backs = 0;
     Ray toFront{};  // To the nearest of each.
     Ray toBack{};
+    bool inEarth = false;  // Under the terrain, and in no cellar: the sky shows from beneath.
 
     // Behind a lone sheet, half of the view is its back, and there is a level to see in the rest.
-    bool isBuried() const { return backs > 0.55f || (backs > 0.25f && fronts < 0.15f); }
+    bool isBuried() const { return inEarth || backs > 0.55f || (backs > 0.25f && fronts < 0.15f); }
 };
 
 Surround surroundOf(const Transport& transport, const glm::vec3& point) {
     constexpr int kRays = 32;
+    constexpr float kEnclosed = 0.95f;
     Surround surround;
     for (int i = 0; i < kRays; ++i) {
         const Ray ray{point, sampleSphere(latticePoint(i, kRays, {0.5f / kRays, 0.1f}))};
@@ -117,6 +120,7 @@ Surround surroundOf(const Transport& transport, const glm::vec3& point) {
         Ray& nearest = closed ? surround.toBack : surround.toFront;
         if (hit.distance < nearest.length) nearest = {point, ray.direction, hit.distance};
     }
+    surround.inEarth = surround.fronts + surround.backs < kEnclosed && depthInGround(transport.tracer, point) > 0.0f;
     return surround;
 }
 

@@ -30,11 +30,14 @@ glm::ivec3 pointCounts(const glm::vec3& size, float spacing) {
     }
 }
 
-// A point that sees no probe is inside something. It takes the light of the nearest that does.
-void fillUnseen(const std::vector<bool>& seen, LightVolume& volume) {
+// A point that sees no probe is inside something. It takes the light of the nearest that does, and on a leaf of
+// the nearest on its own side.
+void fillUnseen(const std::vector<bool>& seen, const Leaf* leaf, LightVolume& volume) {
+    glm::vec3 stretch(1);
+    if (leaf != nullptr) stretch[leaf->thinAxis] = 2 * kMostPointsAlong;
     const auto placeOf = [&](std::size_t i) {
-        return glm::vec3(i % volume.counts.x, i / volume.counts.x % volume.counts.y,
-                         i / volume.counts.x / volume.counts.y);
+        return stretch * glm::vec3(i % volume.counts.x, i / volume.counts.x % volume.counts.y,
+                                   i / volume.counts.x / volume.counts.y);
     };
     for (std::size_t i = 0; i < seen.size(); ++i) {
         float nearest = std::numeric_limits<float>::infinity();
@@ -112,7 +115,7 @@ public:
                     : addLightAt(sightlines_->reach(worldFromObject * glm::vec4(inner, 1), to), -1, 1, sum));
             volume.points.push_back(sum.total());
         }
-        fillUnseen(seenPoints_, volume);
+        fillUnseen(seenPoints_, leaf, volume);
     }
 
 private:

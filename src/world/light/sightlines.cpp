@@ -46,6 +46,14 @@ Bounds sweptBox(const Leaf& leaf, const Door& door) {
     return box;
 }
 
+// A terrain is solid, though it has no triangles at its sides.
+bool leavesBySide(const Terrain& terrain, const glm::vec3& from, const glm::vec3& to) {
+    const auto isWithin = [&](const glm::vec3& point) {
+        return std::abs(point.x) <= terrain.size.x / 2 && std::abs(point.z) <= terrain.size.y / 2;
+    };
+    return !isWithin(to) && isWithin(from) && from.y < heightAt(terrain, {from.x, from.z});
+}
+
 }  // namespace
 
 Sightlines::Sightlines(const World& world) : world_(world) {
@@ -62,10 +70,11 @@ Sightlines::Sightlines(const World& world) : world_(world) {
 
 bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
     constexpr int kMostPanes = 8;
+    const Scene& scene = world_.scene();
+    if (scene.terrain && leavesBySide(*scene.terrain, from, to)) return true;
     if (!world_.level().blocks(from, to)) return false;
     if (!anySeeThrough_) return true;
     // Glass and leaves are no walls.
-    const Scene& scene = world_.scene();
     glm::vec3 start = from;
     for (int pane = 0; pane < kMostPanes; ++pane) {
         const std::optional<Level::Hit> hit = world_.level().firstHit(start, to);
