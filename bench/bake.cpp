@@ -14,7 +14,7 @@
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
 #include "bake/trace/surface.hpp"
-#include "io/import/exr.hpp"
+#include "formats/images/exr.hpp"
 #include "sconce/import.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"

@@ -4,7 +4,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "render/effects/particle_batch.hpp"
+#include "render/particles/particle_batch.hpp"
 
 namespace {
 

@@ -6,7 +6,8 @@ function(sconce_install name)
     install(EXPORT ${name} NAMESPACE Sconce:: DESTINATION ${package_folder})
 endfunction()
 
-sconce_install(runtime sconce_runtime_product sconce_core sconce_scene sconce_io_level sconce_world sconce_gpu
+sconce_install(runtime sconce_runtime_product sconce_core sconce_assets sconce_scene sconce_formats sconce_world
+    sconce_kit sconce_gpu
     sconce_render)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sconce RENAME copyright)
@@ -26,7 +27,7 @@ if(SCONCE_RUNTIME_ONLY)
     return()
 endif()
 
-sconce_install(bake sconce_bake_product sconce_io_import sconce_bake)
+sconce_install(bake sconce_bake_product sconce_authoring sconce_bake)
 sconce_install(platform sconce_platform_product sconce_platform)
 sconce_install(command sconce)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/web/player DESTINATION ${CMAKE_INSTALL_DATADIR}/sconce OPTIONAL)

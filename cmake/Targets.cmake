@@ -25,14 +25,20 @@ function(sconce_join_folders target)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# Makes the static library sconce_NAME from every source below the current folder. Further arguments are what it links.
+# Makes the static library sconce_NAME from the sources below the current folder: all, all EXCEPT some, or ONLY some.
+# It links what follows PUBLIC and PRIVATE.
 function(sconce_add_layer name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ONLY;EXCEPT;PUBLIC;PRIVATE")
+    set(sources ${arg_ONLY})
+    if(NOT sources)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+        list(REMOVE_ITEM sources ${arg_EXCEPT})
+    endif()
     add_library(sconce_${name} STATIC ${sources})
     target_include_directories(sconce_${name}
         PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${PROJECT_SOURCE_DIR}/src)
     target_compile_features(sconce_${name} PUBLIC cxx_std_20)
-    target_link_libraries(sconce_${name} ${ARGN})
+    target_link_libraries(sconce_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     set_target_properties(sconce_${name} PROPERTIES EXPORT_NAME layer_${name})
     sconce_set_options(sconce_${name})
 endfunction()

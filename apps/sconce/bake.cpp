@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "formats/baked/overwrite.hpp"
 #include "held_signals.hpp"
 #include "input.hpp"
-#include "io/import/overwrite.hpp"
 #include "progress_bar.hpp"
 #include "sconce/import.hpp"
 #include "team.hpp"

@@ -1,7 +1,7 @@
 #include "input.hpp"
 
-#include "io/import/overwrite.hpp"
-#include "io/level/files.hpp"
+#include "formats/baked/overwrite.hpp"
+#include "formats/files/files.hpp"
 #include "sconce/import.hpp"
 
 namespace sconce::app {

@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include "io/level/files.hpp"
+#include "formats/files/files.hpp"
 
 namespace sconce::app {
 

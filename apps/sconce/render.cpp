@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 
 #include "drawing.hpp"
+#include "formats/files/files.hpp"
+#include "formats/images/exr.hpp"
 #include "input.hpp"
-#include "io/import/exr.hpp"
-#include "io/level/files.hpp"
 #include "quick_png.hpp"
 #include "sconce/window.hpp"
 #include "verbs.hpp"

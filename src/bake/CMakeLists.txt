@@ -6,7 +6,7 @@ target_compile_definitions(sconce_bake PRIVATE GLM_FORCE_INLINE) # Left to itsel
 set_source_files_properties(unwrap/flatten.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 target_include_directories(sconce_bake SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${libxxhash_INCLUDE_DIRS})
 
-file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../scene/*.?pp ../../include/*.hpp)
+file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../assets/*.?pp ../scene/*.?pp ../../include/*.hpp)
 set(baker_tools ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR} ${embree_VERSION} ${Eigen3_VERSION})
 set(version_header ${CMAKE_CURRENT_BINARY_DIR}/baker_version.hpp)
 add_custom_command(OUTPUT ${version_header} DEPENDS ${baker_sources} COMMENT "Hashing the baker's sources" VERBATIM

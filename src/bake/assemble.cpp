@@ -5,8 +5,8 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <meshoptimizer.h>
 
+#include "assets/animation/rest_pose.hpp"
 #include "bake/equal_values.hpp"
-#include "scene/rest_pose.hpp"
 #include "scene/terrain_mesh.hpp"
 
 namespace sconce::baking {

@@ -15,7 +15,7 @@
 #include "bake/survey.hpp"
 #include "bake/targets.hpp"
 #include "bake/unwrap/unwrap.hpp"
-#include "scene/validation.hpp"
+#include "scene/validation/validation.hpp"
 
 namespace sconce {
 namespace baking {

@@ -1,7 +1,7 @@
 #include "export/bake_contents.hpp"
 
-#include "io/level/baked_file_reader.hpp"
-#include "io/level/baked_folder.hpp"
+#include "formats/baked/baked_file_reader.hpp"
+#include "formats/baked/baked_folder.hpp"
 
 namespace sconce::exporting {
 

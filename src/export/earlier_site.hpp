@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "io/import/json_output.hpp"
-#include "io/level/files.hpp"
+#include "formats/files/files.hpp"
+#include "formats/json/json_output.hpp"
 
 namespace sconce::exporting {
 

@@ -8,8 +8,8 @@
 #include "export/export.hpp"
 #include "export/light_image.hpp"
 #include "export/still_level.hpp"
-#include "io/import/glb_meshes.hpp"
-#include "io/import/overwrite.hpp"
+#include "formats/baked/overwrite.hpp"
+#include "formats/gltf/glb_meshes.hpp"
 #include "scene/sky.hpp"
 #include "sconce/image_file.hpp"
 

@@ -5,7 +5,7 @@
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/sky.hpp"
-#include "world/level.hpp"
+#include "world/collision/static_geometry.hpp"
 #include "world/light/probe_field.hpp"
 
 namespace sconce::exporting {

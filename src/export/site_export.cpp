@@ -7,8 +7,8 @@
 #include "export/earlier_site.hpp"
 #include "export/export.hpp"
 #include "export/site_page.hpp"
-#include "io/import/file_list.hpp"
-#include "io/import/staged_folder.hpp"
+#include "formats/baked/file_list.hpp"
+#include "formats/files/staged_folder.hpp"
 
 namespace sconce {
 namespace exporting {

@@ -1,6 +1,6 @@
 #include "export/site_page.hpp"
 
-#include "io/level/files.hpp"
+#include "formats/files/files.hpp"
 
 namespace sconce::exporting {
 namespace {

@@ -1,9 +1,8 @@
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS *.glsl *.vert *.frag)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/shader_files.cpp)
 add_custom_command(OUTPUT ${embedded}
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/shaders -DOUTPUT=${embedded}
-        -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedShaders.cmake
-    DEPENDS ${shaders} EmbedShaders.cmake
+    COMMAND ${CMAKE_COMMAND} "-DSHADERS=${shaders}" -DOUTPUT=${embedded} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake
+    DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/EmbedShaders.cmake
     COMMENT "Embedding the shaders" VERBATIM)
 
 sconce_add_layer(render PUBLIC sconce_world PRIVATE sconce_gpu)

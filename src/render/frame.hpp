@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "gpu/target.hpp"
-#include "render/shader_library.hpp"
-#include "render/viewpoint.hpp"
+#include "render/common/shader_library.hpp"
+#include "render/common/viewpoint.hpp"
 #include "sconce/renderer.hpp"
 
 namespace sconce::render {

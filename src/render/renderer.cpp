@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <limits>
 
-#include "render/effects/drop_shadow_pass.hpp"
-#include "render/effects/hud_painter.hpp"
-#include "render/effects/particle_pass.hpp"
-#include "render/exposure.hpp"
-#include "render/lighting.hpp"
-#include "render/mesh_pass.hpp"
-#include "render/presenter.hpp"
-#include "render/probe_pass.hpp"
-#include "render/sky_pass.hpp"
+#include "render/drop_shadows/drop_shadow_pass.hpp"
+#include "render/hud/hud_painter.hpp"
+#include "render/lighting/lighting.hpp"
+#include "render/meshes/mesh_pass.hpp"
+#include "render/particles/particle_pass.hpp"
+#include "render/post/exposure.hpp"
+#include "render/post/presenter.hpp"
+#include "render/probes/probe_pass.hpp"
+#include "render/sky/sky_pass.hpp"
 #include "render/terrain/terrain_pass.hpp"
-#include "render/terrain/water_pass.hpp"
+#include "render/water/water_pass.hpp"
 
 namespace sconce {
 namespace {

@@ -1,1 +1,1 @@
-sconce_add_layer(scene PUBLIC sconce_core)
+sconce_add_layer(scene PUBLIC sconce_assets)

@@ -4,9 +4,9 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "assets/terrain/terrain_survey.hpp"
 #include "core/math.hpp"
 #include "scene/ground_materials.hpp"
-#include "scene/terrain_survey.hpp"
 
 namespace sconce {
 namespace {

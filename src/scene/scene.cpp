@@ -1,6 +1,6 @@
 #include "sconce/scene.hpp"
 
-#include "scene/rest_pose.hpp"
+#include "assets/animation/rest_pose.hpp"
 
 namespace sconce {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "core/block_decode.hpp"
+#include "assets/images/block_decode.hpp"
 #include "core/pixel_format.hpp"
 
 namespace sconce {

@@ -2,8 +2,8 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "assets/terrain/terrain_grid.hpp"
 #include "core/color.hpp"
-#include "scene/terrain_grid.hpp"
 
 namespace sconce {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "scene/shells.hpp"
-#include "scene/triangle.hpp"
+#include "assets/meshes/shells.hpp"
+#include "assets/meshes/triangle.hpp"
 
 namespace sconce {
 namespace {

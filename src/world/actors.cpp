@@ -1,5 +1,5 @@
-#include "scene/door_motion.hpp"
-#include "scene/validation.hpp"
+#include "assets/animation/door_motion.hpp"
+#include "scene/validation/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/prefab.hpp"

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "scene/validation.hpp"
+#include "scene/validation/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/state.hpp"

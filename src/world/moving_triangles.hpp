@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "assets/animation/rig.hpp"
 #include "sconce/world.hpp"
-#include "world/animation/rig.hpp"
-#include "world/triangle.hpp"
+#include "world/collision/triangle.hpp"
 
 namespace sconce::world {
 

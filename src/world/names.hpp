@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "scene/wording.hpp"
+#include "core/wording.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::world {

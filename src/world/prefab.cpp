@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "scene/rest_pose.hpp"
-#include "scene/validation.hpp"
+#include "assets/animation/rest_pose.hpp"
+#include "scene/validation/validation.hpp"
 #include "sconce/mesh_tools.hpp"
 
 namespace sconce::world {

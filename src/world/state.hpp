@@ -3,11 +3,11 @@
 #include <map>
 #include <mutex>
 
+#include "assets/animation/rig.hpp"
 #include "sconce/particles.hpp"
 #include "sconce/world.hpp"
 #include "world/animation/animator.hpp"
-#include "world/animation/rig.hpp"
-#include "world/level.hpp"
+#include "world/collision/static_geometry.hpp"
 
 namespace sconce {
 namespace world {

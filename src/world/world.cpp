@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "scene/validation.hpp"
+#include "scene/validation/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/prefab.hpp"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "io/import/exr.hpp"
+#include "formats/images/exr.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "core/block_decode.hpp"
+#include "assets/images/block_decode.hpp"
 #include "core/pixel_format.hpp"
 #include "sconce/image_file.hpp"
 #include "sconce/import.hpp"

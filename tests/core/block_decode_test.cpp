@@ -1,4 +1,4 @@
-#include "core/block_decode.hpp"
+#include "assets/images/block_decode.hpp"
 
 #include <gtest/gtest.h>
 

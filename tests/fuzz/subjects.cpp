@@ -2,7 +2,7 @@
 
 #include <fnmatch.h>
 
-#include "core/block_decode.hpp"
+#include "assets/images/block_decode.hpp"
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"

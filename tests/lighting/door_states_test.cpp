@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "assets/animation/door_motion.hpp"
 #include "core/color.hpp"
 #include "levels.hpp"
-#include "scene/door_motion.hpp"
 #include "sconce/shapes.hpp"
 #include "support/compare.hpp"
 #include "support/draw.hpp"

@@ -1,5 +1,5 @@
 #include "baked_scenes.hpp"
-#include "world/triangle.hpp"
+#include "world/collision/triangle.hpp"
 
 // Each pixel is compared with what a ray through it meets, from back to front.
 

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "io/import/exr.hpp"
+#include "formats/images/exr.hpp"
 #include "scenes.hpp"
 #include "sconce/image_file.hpp"
 #include "support/files.hpp"

@@ -118,7 +118,7 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     Renderer(overhearingLoader, plainer, {.detail = Detail::Low}).capture({.size = {4, 4}});
     drawEveryMovingLight();
     ASSERT_GT(overheardSources().size(), 100);
-    for (const auto& file : std::filesystem::directory_iterator("src/render/shaders")) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator("src/render")) {
         const std::string text = readText(file.path());
         const std::string ending = text.substr(text.size() - 80);
         const auto holdsIt = [&](const std::string& source) { return source.find(ending) != std::string::npos; };

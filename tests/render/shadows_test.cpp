@@ -1,7 +1,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "baked_scenes.hpp"
-#include "render/cascades.hpp"
+#include "render/shadows/cascades.hpp"
 
 namespace sconce::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "scene/mipmaps.hpp"
+#include "assets/images/mipmaps.hpp"
 
 #include <algorithm>
 

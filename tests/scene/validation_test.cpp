@@ -1,10 +1,10 @@
-#include "scene/validation.hpp"
+#include "scene/validation/validation.hpp"
 
 #include <functional>
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "scene/rest_pose.hpp"
+#include "assets/animation/rest_pose.hpp"
 #include "sconce/error.hpp"
 #include "sconce/shapes.hpp"
 #include "support/near.hpp"

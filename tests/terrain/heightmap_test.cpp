@@ -1,5 +1,5 @@
-#include "io/import_fixture.hpp"
-#include "io/sample_level.hpp"
+#include "formats/import_fixture.hpp"
+#include "formats/sample_level.hpp"
 
 namespace sconce::test {
 namespace {

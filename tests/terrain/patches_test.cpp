@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "assets/terrain/terrain_grid.hpp"
 #include "grounds.hpp"
 #include "render/terrain/patch_mesh.hpp"
-#include "scene/terrain_grid.hpp"
 
 namespace sconce::test {
 namespace {

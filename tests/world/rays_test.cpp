@@ -1,7 +1,7 @@
 #include <random>
 
 #include "props.hpp"
-#include "world/level.hpp"
+#include "world/collision/static_geometry.hpp"
 
 namespace sconce::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "../verbs.hpp"
-#include "io/level/baked_folder.hpp"
-#include "io/level/files.hpp"
+#include "formats/baked/baked_folder.hpp"
+#include "formats/files/files.hpp"
 #include "sconce/import.hpp"
 
 namespace sconce::app {

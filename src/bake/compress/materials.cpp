@@ -8,8 +8,8 @@
 #define STB_IMAGE_RESIZE_IMPLEMENTATION
 #include <stb_image_resize.h>
 
+#include "assets/images/mipmaps.hpp"
 #include "bake/compress/color_blocks.hpp"
-#include "scene/mipmaps.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {

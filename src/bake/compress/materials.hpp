@@ -1,7 +1,7 @@
 #pragma once
 
+#include "assets/images/texture_use.hpp"
 #include "bake/compress/astc.hpp"
-#include "scene/texture_use.hpp"
 #include "sconce/baked_level.hpp"
 
 namespace sconce {

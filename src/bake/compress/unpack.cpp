@@ -4,12 +4,12 @@
 
 #include <glm/packing.hpp>
 
+#include "assets/images/block_decode.hpp"
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/light.hpp"
 #include "bake/compress/light_curve.hpp"
 #include "bake/compress/light_tint.hpp"
-#include "core/block_decode.hpp"
 
 namespace sconce {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/weld.hpp"
+#include "assets/meshes/weld.hpp"
 
 namespace sconce::baking {
 

@@ -3,9 +3,9 @@
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtx/intersect.hpp>
 
+#include "assets/meshes/weld.hpp"
 #include "bake/equal_values.hpp"
 #include "bake/trace/sampling.hpp"
-#include "scene/weld.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
+#include "assets/animation/door_motion.hpp"
 #include "bake/job.hpp"
 #include "bake/trace/sampling.hpp"
-#include "scene/door_motion.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -5,8 +5,8 @@
 #include <glm/mat2x2.hpp>
 #include <glm/matrix.hpp>
 
+#include "assets/meshes/weld.hpp"
 #include "bake/unwrap/flatten.hpp"
-#include "scene/weld.hpp"
 
 namespace sconce::baking {
 namespace {

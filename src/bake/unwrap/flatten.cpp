@@ -8,7 +8,7 @@
 
 #include <Eigen/SparseCholesky>
 
-#include "scene/weld.hpp"
+#include "assets/meshes/weld.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <oneapi/tbb/parallel_sort.h>
 
-#include "scene/weld.hpp"
+#include "assets/meshes/weld.hpp"
 
 namespace sconce::baking {
 namespace {

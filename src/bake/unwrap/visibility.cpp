@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <map>
 
+#include "assets/meshes/weld.hpp"
 #include "bake/job.hpp"
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
-#include "scene/weld.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "assets/images/mipmaps.hpp"
 #include "core/color.hpp"
 #include "gpu/target.hpp"
-#include "render/material_textures.hpp"
-#include "scene/mipmaps.hpp"
+#include "render/draw_scene/material_textures.hpp"
 
 namespace sconce::render {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scene/terrain_grid.hpp"
+#include "assets/terrain/terrain_grid.hpp"
 
 namespace sconce::render {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "render/common/viewpoint.hpp"
 #include "render/terrain/patch_tree.hpp"
-#include "render/viewpoint.hpp"
 
 namespace sconce::render {
 

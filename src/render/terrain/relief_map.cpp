@@ -1,10 +1,10 @@
 #include "render/terrain/relief_map.hpp"
 
+#include "assets/images/mipmaps.hpp"
+#include "assets/terrain/terrain_grid.hpp"
 #include "core/noise.hpp"
 #include "core/parallel.hpp"
 #include "core/pixel_format.hpp"
-#include "scene/mipmaps.hpp"
-#include "scene/terrain_grid.hpp"
 
 namespace sconce::render {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "assets/terrain/terrain_grid.hpp"
+#include "assets/terrain/waves.hpp"
 #include "core/math.hpp"
-#include "render/lighting.hpp"
+#include "render/lighting/lighting.hpp"
 #include "render/terrain/relief_map.hpp"
-#include "scene/terrain_grid.hpp"
-#include "scene/waves.hpp"
 
 namespace sconce::render {
 namespace {

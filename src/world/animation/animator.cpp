@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "world/animation/clip.hpp"
+#include "assets/animation/clip.hpp"
 
 namespace sconce::world {
 

@@ -4,9 +4,9 @@
 
 #include <glm/matrix.hpp>
 
+#include "assets/animation/door_motion.hpp"
 #include "core/bilinear.hpp"
 #include "core/color.hpp"
-#include "scene/door_motion.hpp"
 #include "scene/probe_light.hpp"
 #include "world/light/live_probes.hpp"
 #include "world/light/probe_finder.hpp"

@@ -4,9 +4,9 @@
 
 #include <glm/matrix.hpp>
 
-#include "scene/door_motion.hpp"
-#include "scene/rest_pose.hpp"
-#include "world/level.hpp"
+#include "assets/animation/door_motion.hpp"
+#include "assets/animation/rest_pose.hpp"
+#include "world/collision/static_geometry.hpp"
 
 namespace sconce::world {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "scene/emitter_limits.hpp"
+#include "scene/validation/emitter_limits.hpp"
 #include "sconce/error.hpp"
 #include "world/particles/swarm.hpp"
 

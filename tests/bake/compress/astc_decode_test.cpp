@@ -1,14 +1,14 @@
 // The runtime's own ASTC decoder, against astcenc's.
 
-#include "core/astc_decode.hpp"
+#include "assets/images/astc_decode.hpp"
 
 #include <bit>
 #include <random>
 
 #include <gtest/gtest.h>
 
+#include "assets/images/block_decode.hpp"
 #include "bake/compress/astc.hpp"
-#include "core/block_decode.hpp"
 
 namespace sconce::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "assets/images/block_decode.hpp"
 #include "bake/compress/color_blocks.hpp"
-#include "core/block_decode.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
 

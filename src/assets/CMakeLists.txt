@@ -1,0 +1,1 @@
+sconce_add_layer(assets PUBLIC sconce_core)

@@ -1,0 +1,86 @@
+#include "assets/animation/clip.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/gtc/quaternion.hpp>
+
+namespace sconce::world {
+namespace {
+
+// The last key at or before `time`, which lies between the first key and the last.
+std::size_t keyBefore(const std::vector<float>& times, float time) {
+    // Exporters nearly always space their keys evenly.
+    const float share = (time - times.front()) / (times.back() - times.front());
+    const auto guess = static_cast<std::size_t>(static_cast<int>(share * static_cast<float>(times.size() - 1)));
+    if (guess + 1 < times.size() && times[guess] <= time && time < times[guess + 1]) return guess;
+    return std::upper_bound(times.begin(), times.end(), time) - times.begin() - 1;
+}
+
+glm::vec4 slerp(const glm::vec4& from, const glm::vec4& to, float share) {
+    const float dot = glm::dot(from, to), cosine = std::abs(dot);
+    glm::vec2 weights(1 - share, share);
+    if (cosine > 0.98f) {
+        // Up to a turn of 23 degrees between keys, three terms of the series for sin(t a) / sin(a) are as good as a
+        // float. Eberly, "A Fast and Accurate Algorithm for Computing SLERP", 2011.
+        const glm::vec2 squares = weights * weights;
+        const float bend = cosine - 1;
+        weights *= 1.0f + (squares - 1.0f) * (bend / 3) * (1.0f + (squares - 4.0f) * (bend / 10));
+    } else {
+        const float angle = std::acos(cosine);
+        weights = glm::sin(weights * angle) / std::sin(angle);
+    }
+    return from * weights.x + to * std::copysign(weights.y, dot);
+}
+
+glm::vec4 valueAt(const Channel& channel, float time) {
+    const std::vector<float>& times = channel.times;
+    const std::vector<glm::vec4>& values = channel.values;
+    const bool spline = channel.interpolation == Channel::Interpolation::CubicSpline;
+    if (time <= times.front()) return values[spline ? 1 : 0];
+    if (time >= times.back()) return values[values.size() - (spline ? 2 : 1)];
+
+    const std::size_t key = keyBefore(times, time);
+    if (channel.interpolation == Channel::Interpolation::Step) return values[key];
+    const float span = times[key + 1] - times[key], t = (time - times[key]) / span;
+    const bool turns = channel.property == Channel::Property::Rotation;
+    if (!spline) return turns ? slerp(values[key], values[key + 1], t) : glm::mix(values[key], values[key + 1], t);
+
+    const glm::vec4 &start = values[3 * key + 1], &leaving = values[3 * key + 2];
+    const glm::vec4 &arriving = values[3 * key + 3], &end = values[3 * key + 4];
+    const glm::vec4 value =
+        glm::mix(start, end, t * t * (3 - 2 * t)) + span * t * (1 - t) * (leaving * (1 - t) - arriving * t);
+    if (!turns) return value;
+    const float length = glm::length(value);
+    return length > 0 ? value / length : start;
+}
+
+}  // namespace
+
+void sampleClip(const Clip& clip, float time, std::span<NodePose> poses) {
+    for (const Channel& channel : clip.channels) {
+        const glm::vec4 value = valueAt(channel, time);
+        NodePose& pose = poses[channel.node];
+        switch (channel.property) {
+            case Channel::Property::Translation:
+                pose.translation = value;
+                break;
+            case Channel::Property::Rotation:
+                pose.rotation = {value.w, value.x, value.y, value.z};
+                break;
+            case Channel::Property::Scale:
+                pose.scale = value;
+                break;
+        }
+    }
+}
+
+void blendTowards(NodePose& pose, const NodePose& target, float share) {
+    pose.translation = glm::mix(pose.translation, target.translation, share);
+    pose.scale = glm::mix(pose.scale, target.scale, share);
+    // A straight mix follows the same arc as a slerp, at a pace that is too nearly even for a fade to show it.
+    const float towards = std::copysign(share, glm::dot(pose.rotation, target.rotation));
+    pose.rotation = glm::normalize(pose.rotation * (1 - share) + target.rotation * towards);
+}
+
+}  // namespace sconce::world

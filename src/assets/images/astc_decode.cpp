@@ -1,0 +1,253 @@
+// The ASTC chapter of the Khronos Data Format Specification 1.3, whose section titles the comments give.
+// astcenc could do this, but the runtime must build from headers alone.
+
+#include "assets/images/astc_decode.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <glm/common.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "assets/images/astc_integers.hpp"
+
+namespace sconce::astc {
+namespace {
+
+constexpr int kMostPartitions = 4;
+constexpr int kMostColorValues = 18;
+constexpr int kMostWeights = 64;
+
+Texels filledWith(const glm::ivec4& color) {
+    Texels texels;
+    texels.fill(color);
+    return texels;
+}
+
+Texels errorTexels() {
+    return filledWith({0xFFFF, 0, 0xFFFF, 0xFFFF});
+}
+
+// "Void-Extent Blocks": one colour, and a hint of how far it reaches.
+Texels decodeVoidExtent(const Bits& bits, bool srgb) {
+    const glm::ivec4 extent(bits.at(12, 13), bits.at(25, 13), bits.at(38, 13), bits.at(51, 13));
+    const bool ordered = extent == glm::ivec4(0x1FFF) || (extent[0] < extent[1] && extent[2] < extent[3]);
+    if (bits.at(9, 3) != 0b110 || !ordered) return errorTexels();
+    const glm::ivec4 color(bits.at(64, 16), bits.at(80, 16), bits.at(96, 16), bits.at(112, 16));
+    return filledWith(srgb ? (color >> 8) * 257 : color);
+}
+
+struct WeightGrid {
+    glm::ivec2 size;
+    int range;
+    int planes;
+
+    int count() const { return size.x * size.y * planes; }
+    int length() const { return sequenceLength(range, count()); }
+};
+
+// "Block Mode", less the layouts that are wider than this block.
+std::optional<WeightGrid> readWeightGrid(const Bits& bits) {
+    const int a = bits.at(5, 2), b = bits.at(7, 2), layout = bits.at(2, 2);
+    WeightGrid grid{.range = 2 * bits.at(0, 2) + bits.at(4, 1) - 2 + 6 * bits.at(9, 1), .planes = 1 + bits.at(10, 1)};
+    if (bits.at(0, 2) == 0) {
+        if (layout == 0 || b != 2) return std::nullopt;
+        grid = {{a + 6, bits.at(9, 2) + 6}, 2 * layout + bits.at(4, 1) - 2, 1};
+    } else if (layout == 0) {
+        grid.size = {b + 4, a + 2};
+    } else if (layout == 3) {
+        grid.size = b >= 2 ? glm::ivec2(b, a + 2) : glm::ivec2(a + 2, b + 6);
+    } else {
+        return std::nullopt;
+    }
+    const bool fits = std::max(grid.size.x, grid.size.y) <= kSide && grid.count() <= kMostWeights;
+    return fits && grid.length() >= 24 && grid.length() <= 96 ? std::optional(grid) : std::nullopt;
+}
+
+int valueCountOf(int endpointMode) {
+    return 2 * (endpointMode / 4 + 1);
+}
+
+struct ColorLayout {
+    int partitions = 1;
+    std::array<int, kMostPartitions> modes{};
+    int secondPlaneChannel = -1;
+    int firstBit = 0;
+    int count = 0;
+    int range = kMostColorRange;
+};
+
+// "Color Endpoint Mode". What does not fit in the header lies just below the weights, and the colours get the rest.
+std::optional<ColorLayout> readColorLayout(const Bits& bits, const WeightGrid& grid) {
+    const int partitions = bits.at(11, 2) + 1;
+    if (partitions == kMostPartitions && grid.planes == 2) return std::nullopt;
+    ColorLayout layout{.partitions = partitions, .firstBit = partitions == 1 ? 17 : 29};
+    int end = 128 - grid.length();
+    layout.modes.fill(bits.at(layout.firstBit - 4, 4));
+    if (const int selector = bits.at(23, 2); partitions > 1 && selector != 0) {
+        const int overflow = 3 * partitions - 4;
+        end -= overflow;
+        const int fields = bits.at(25, 4) | bits.at(end, overflow) << 4;
+        for (int i = 0; i < partitions; ++i)
+            layout.modes[i] = 4 * (selector - 1 + (fields >> i & 1)) + (fields >> (partitions + 2 * i) & 3);
+    }
+    if (grid.planes == 2) layout.secondPlaneChannel = bits.at(end -= 2, 2);
+
+    for (int i = 0; i < partitions; ++i) layout.count += valueCountOf(layout.modes[i]);
+    if (layout.count > kMostColorValues) return std::nullopt;
+    while (layout.firstBit + sequenceLength(layout.range, layout.count) > end) {
+        if (--layout.range < kLeastColorRange) return std::nullopt;
+    }
+    return layout;
+}
+
+using Endpoints = std::array<glm::ivec4, 2>;
+
+// A pair that is stored brighter first has red and green at twice the precision, as offsets from blue.
+Endpoints withoutBlueContraction(const Endpoints& stored) {
+    const glm::ivec4 rise = stored[1] - stored[0];
+    if (rise.r + rise.g + rise.b >= 0) return stored;
+    const auto contract = [](const glm::ivec4& c) { return glm::ivec4((c.r + c.b) >> 1, (c.g + c.b) >> 1, c.b, c.a); };
+    return {contract(stored[1]), contract(stored[0])};
+}
+
+// The offset has six bits with a sign, and lends its top one to the base.
+Endpoints fromBaseAndOffset(const Endpoints& stored) {
+    const glm::ivec4 base = stored[0] >> 1 | (stored[1] & 0x80);
+    return {base, base + ((stored[1] >> 1 & 0x3F) ^ 0x20) - 0x20};
+}
+
+// "LDR Endpoint Decoding". They may lie outside 0 to 255.
+Endpoints decodeEndpoints(int mode, const std::uint8_t* v) {
+    const auto grey = [](int level, int alpha = 255) { return glm::ivec4(level, level, level, alpha); };
+    const auto color = [v](int i, int alpha) { return glm::ivec4(v[i], v[i + 2], v[i + 4], alpha); };
+    const auto scaled = [v](int scale, int alpha) {
+        return glm::ivec4(glm::ivec3(v[0], v[1], v[2]) * scale >> 8, alpha);
+    };
+    switch (mode) {
+        case 0:
+            return {grey(v[0]), grey(v[1])};
+        case 1: {
+            const int base = v[0] >> 2 | (v[1] & 0xC0);
+            return {grey(base), grey(base + (v[1] & 0x3F))};
+        }
+        case 4:
+            return {grey(v[0], v[2]), grey(v[1], v[3])};
+        case 5:
+            return fromBaseAndOffset({grey(v[0], v[2]), grey(v[1], v[3])});
+        case 6:
+            return {scaled(v[3], 255), scaled(256, 255)};
+        case 8:
+            return withoutBlueContraction({color(0, 255), color(1, 255)});
+        case 9:
+            return withoutBlueContraction(fromBaseAndOffset({color(0, 255), color(1, 0x80)}));  // Alpha stays at 255.
+        case 10:
+            return {scaled(v[3], v[4]), scaled(256, v[5])};
+        case 12:
+            return withoutBlueContraction({color(0, v[6]), color(1, v[7])});
+        case 13:
+            return withoutBlueContraction(fromBaseAndOffset({color(0, v[6]), color(1, v[7])}));
+        default:  // The HDR modes.
+            return {glm::ivec4(255, 0, 255, 255), glm::ivec4(255, 0, 255, 255)};
+    }
+}
+
+// "Partition Pattern Generation": each partition has a sawtooth, and a texel goes to the highest.
+class PartitionPattern {
+public:
+    PartitionPattern(int seed, int count) : count_(count) {
+        if (count == 1) return;
+        const std::uint32_t random = hash(seed + 1024 * (count - 1));
+        const int bySeed = (seed & 2) != 0 ? 4 : 5, byCount = count == 3 ? 6 : 5;
+        const glm::ivec2 shifts = (seed & 1) != 0 ? glm::ivec2(bySeed, byCount) : glm::ivec2(byCount, bySeed);
+        for (int i = 0; i < count; ++i) {
+            const glm::ivec2 nibbles(random >> 8 * i & 15, random >> (8 * i + 4) & 15);
+            teeth_[i] = {nibbles * nibbles >> shifts, random >> (14 - 4 * i) & 63};
+        }
+    }
+
+    int at(int x, int y) const {
+        const auto height = [&](int i) { return (teeth_[i].x * x + teeth_[i].y * y + teeth_[i].z) & 63; };
+        int highest = 0;
+        for (int i = 1; i < count_; ++i) {
+            if (height(i) > height(highest)) highest = i;
+        }
+        return highest;
+    }
+
+private:
+    static std::uint32_t hash(std::uint32_t value) {
+        value = (value ^ value >> 15) * 0xEEDE0891U;
+        value = (value ^ value >> 5) * 0x10001U;
+        value ^= value >> 7;
+        value ^= value >> 3;
+        value ^= value << 6;
+        return value ^ value >> 17;
+    }
+
+    int count_;
+    std::array<glm::ivec3, kMostPartitions> teeth_{};  ///< The slopes along X and Y, and the phase.
+};
+
+// With room for the row past the last, which is read with a share of zero.
+using Weights = std::array<std::uint8_t, kMostWeights + 2 * (kSide + 1)>;
+
+// "Weight Infill": bilinear, in sixteenths.
+int weightAt(const Weights& weights, const WeightGrid& grid, int plane, const glm::ivec2& texel) {
+    constexpr int kTexelStep = (1024 + kSide / 2) / (kSide - 1);
+    const glm::ivec2 place = (kTexelStep * texel * (grid.size - 1) + 32) >> 6;
+    const glm::ivec2 cell = place >> 4, share = place & 15;
+    const auto corner = [&](int x, int y) {
+        return weights[((cell.y + y) * grid.size.x + cell.x + x) * grid.planes + plane];
+    };
+    const int both = (share.x * share.y + 8) >> 4;
+    return (corner(0, 0) * (16 - share.x - share.y + both) + corner(1, 0) * (share.x - both) +
+            corner(0, 1) * (share.y - both) + corner(1, 1) * both + 8) >>
+           4;
+}
+
+// "Weight Application". sRGB is blended at 8 bits, and the rest at 16.
+glm::ivec4 blend(const Endpoints& ends, const glm::ivec4& weight, bool srgb) {
+    const glm::ivec4 sum = ends[0] * (64 - weight) + ends[1] * weight;
+    return srgb ? ((sum + 32) >> 6) * 257 : (sum * 257 + 32) >> 6;
+}
+
+}  // namespace
+
+Texels decodeBlock(const std::uint8_t* block, bool srgb) {
+    Bits bits;
+    for (int i = 0; i < 8; ++i) {
+        bits.low |= std::uint64_t{block[i]} << 8 * i;
+        bits.high |= std::uint64_t{block[8 + i]} << 8 * i;
+    }
+    constexpr int kVoidExtent = 0x1FC;
+    if (bits.at(0, 9) == kVoidExtent) return decodeVoidExtent(bits, srgb);
+    const std::optional<WeightGrid> grid = readWeightGrid(bits);
+    if (!grid) return errorTexels();
+    const std::optional<ColorLayout> layout = readColorLayout(bits, *grid);
+    if (!layout) return errorTexels();
+
+    std::array<std::uint8_t, kMostColorValues> values{};
+    readColors(bits, layout->firstBit, layout->range, std::span(values).first(layout->count));
+    std::array<Endpoints, kMostPartitions> endpoints{};
+    for (int i = 0, first = 0; i < layout->partitions; first += valueCountOf(layout->modes[i++])) {
+        endpoints[i] = decodeEndpoints(layout->modes[i], &values[first]);
+        for (glm::ivec4& end : endpoints[i]) end = glm::clamp(end, 0, 255);
+    }
+    Weights weights{};
+    readWeights(bits, grid->range, std::span(weights).first(grid->count()));
+
+    const PartitionPattern pattern(bits.at(13, 10), layout->partitions);
+    Texels texels;
+    for (int y = 0; y < kSide; ++y) {
+        for (int x = 0; x < kSide; ++x) {
+            glm::ivec4 weight(weightAt(weights, *grid, 0, {x, y}));
+            if (grid->planes == 2) weight[layout->secondPlaneChannel] = weightAt(weights, *grid, 1, {x, y});
+            texels[y * kSide + x] = blend(endpoints[pattern.at(x, y)], weight, srgb);
+        }
+    }
+    return texels;
+}
+
+}  // namespace sconce::astc

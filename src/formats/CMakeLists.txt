@@ -1,0 +1,19 @@
+# What only a level's making needs. The runtime gets the rest.
+file(GLOB authoring CONFIGURE_DEPENDS import.cpp obj/*.cpp images/exr.cpp files/staged_folder.cpp gltf/glb_*.cpp
+    scene_file/*_json.cpp baked/glb_*.cpp baked/file_list.cpp baked/moving_json.cpp baked/overwrite.cpp baked/save_*.cpp)
+set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+sconce_add_layer(formats EXCEPT ${authoring} PUBLIC sconce_scene PRIVATE ${json} $<BUILD_INTERFACE:sconce_headers::tinygltf>)
+set_source_files_properties(libraries/tinygltf.cpp PROPERTIES COMPILE_OPTIONS -O1) # Builds in half the time.
+set(private ${CMAKE_CURRENT_BINARY_DIR}/private)
+sconce_write_private_names(${SCONCE_stb_image_h}/stb_image.h STBIDEF ${private}/stb_image.h)
+sconce_write_private_names(${SCONCE_stb_image_h}/stb_image_write.h STBIWDEF ${private}/stb_image_write.h)
+target_include_directories(sconce_formats SYSTEM PRIVATE ${private})
+if(SCONCE_RUNTIME_ONLY)
+    return()
+endif()
+
+target_link_libraries(sconce_formats PRIVATE ${libutf8proc_LINK_LIBRARIES})
+target_include_directories(sconce_formats SYSTEM PRIVATE ${libutf8proc_INCLUDE_DIRS})
+target_compile_definitions(sconce_formats PRIVATE SCONCE_UTF8PROC)
+sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats PRIVATE ${json} tinyexr::tinyexr)

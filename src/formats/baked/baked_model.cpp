@@ -1,0 +1,167 @@
+#include "formats/baked/baked_model.hpp"
+
+#include "core/parallel.hpp"
+#include "formats/files/limits.hpp"
+#include "formats/gltf/gltf_mesh.hpp"
+#include "formats/gltf/gltf_rig.hpp"
+#include "formats/images/image_codec.hpp"
+#include "formats/scene_file/scene_keys.hpp"
+
+namespace sconce {
+namespace {
+
+template <class Item>
+int lastIndexOf(const std::vector<Item>& items) {
+    return static_cast<int>(items.size()) - 1;
+}
+
+JsonNode sconceExtras(JsonDocument& extras) {
+    JsonNode node = extras.root()["sconce"];
+    if (!node) node.fail("is missing from the extras: another program has rewritten this file, so bake again");
+    return node;
+}
+
+void readBakedImages(const GltfFile& file, std::vector<Texture>& textures) {
+    std::map<int, int> imagesByTexture;
+    for (int image = 0; image <= lastIndexOf(file->images); ++image) {
+        JsonDocument extras(file->images[image].extras_json_string, file.where("images", image));
+        const JsonNode texture = extras.root()["sconce"]["texture"];
+        if (texture) imagesByTexture[texture.integer(0, lastIndexOf(textures))] = image;
+    }
+    const std::vector<std::pair<int, int>> jobs(imagesByTexture.begin(), imagesByTexture.end());
+    Tally pixels(kPixelLimit, file.name());
+    for (const auto& job : jobs) pixels.add(pixelsToDecode(file.embeddedImage(job.second)));
+    runJobs(jobs.size(), [&](std::size_t i) {
+        Texture& texture = textures[jobs[i].first];
+        if (!texture.image.empty()) return;
+        const ByteSpan bytes = file.embeddedImage(jobs[i].second);
+        texture.image = decodeImage(bytes, file.where("images", jobs[i].second));
+        texture.file.assign(bytes.begin(), bytes.end());
+    });
+}
+
+Mesh readBakedMesh(const GltfFile& file, int index, BakedModelLayout layout, std::size_t jointCount) {
+    const std::vector<tinygltf::Primitive>& primitives = file->meshes[index].primitives;
+    Mesh mesh;
+    if (primitives.size() == 1) {
+        mesh = readPrimitive(
+            file, index, primitives[0],
+            {.uvSets = {0, layout.secondUvs()}, .lightmapUvs = layout.lightmapped ? 1 : -1, .jointCount = jointCount});
+    }
+    if (mesh.indices.empty()) throw Error(file.where("meshes", index), "must be one primitive of triangles");
+    return mesh;
+}
+
+// For each mesh, the joints of a skin that a node gives it.
+std::vector<std::size_t> jointCountsOf(const GltfFile& file) {
+    std::vector<std::size_t> counts(file->meshes.size());
+    for (const tinygltf::Node& node : file->nodes) {
+        if (node.skin == -1) continue;
+        file.at(counts, node.mesh, "meshes");
+        counts[node.mesh] = file.at(file->skins, node.skin, "skins").joints.size();
+    }
+    return counts;
+}
+
+Clip readBakedClip(const GltfFile& file, const JsonNode& entry, const NodeNumbers& numbers) {
+    Clip clip = entry["animation"] ? readClip(file, entry["animation"].integer(0), numbers) : Clip();
+    clip.name = entry["name"].text();
+    clip.duration = entry["duration"].number(kNotNegative);
+    return clip;
+}
+
+}  // namespace
+
+int BakedModelReader::materialOf(const JsonNode& keys) {
+    const auto [entry, added] =
+        materialsByNumber_.try_emplace(keys["number"].integer(0), lastIndexOf(scene_.materials) + 1);
+    if (added) {
+        const auto textureOf = [&](const JsonNode& index) { return index.integer(0, lastIndexOf(scene_.textures)); };
+        keys["name"].read(scene_.materials.emplace_back(readMaterial(keys, textureOf)).name);
+    }
+    return entry->second;
+}
+
+BakedModelReader::Surfaces BakedModelReader::readSurfaces(const GltfFile& file, BakedModelLayout layout) {
+    std::vector<int> materials;
+    for (int i = 0; i <= lastIndexOf(file->materials); ++i) {
+        JsonDocument extras(file->materials[i].extras_json_string, file.where("materials", i));
+        materials.push_back(materialOf(sconceExtras(extras)));
+    }
+    if (withImages_) readBakedImages(file, scene_.textures);
+
+    const std::vector<std::size_t> jointCounts = jointCountsOf(file);
+    const auto firstMesh = static_cast<int>(scene_.meshes.size());
+    scene_.meshes.resize(firstMesh + file->meshes.size());
+    runJobs(file->meshes.size(), [&](std::size_t i) {
+        scene_.meshes[firstMesh + i] = readBakedMesh(file, static_cast<int>(i), layout, jointCounts[i]);
+    });
+
+    Surfaces surfaces;
+    for (int i = 0; i <= lastIndexOf(file->meshes); ++i) {
+        surfaces.push_back({firstMesh + i, file.at(materials, file->meshes[i].primitives[0].material, "materials")});
+        for (const Map& map : scene_.materials[surfaces.back().material].maps) {
+            if (!map || !scene_.meshes[firstMesh + i].uvs[map.uvSet].empty()) continue;
+            throw Error(file.where("meshes", i), "lacks the UVs that its material reads");
+        }
+    }
+    return surfaces;
+}
+
+void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
+    const GltfFile file(glb, std::nullopt, warn_);
+    const Surfaces surfaces = readSurfaces(file, {.lightmapped = lightmapped});
+    for (int i = 0; i <= lastIndexOf(file->nodes); ++i) {
+        const tinygltf::Node& node = file->nodes[i];
+        const Prefab::Part& surface = file.at(surfaces, node.mesh, "meshes");
+        Instance instance{node.name, surface.mesh, surface.material, localTransformOf(file, i)};
+        JsonDocument extras(node.extras_json_string, file.where("nodes", i));
+        const JsonNode keys = sconceExtras(extras);
+        readBakeKeys(keys, instance);
+        keys["visible"].read(instance.visible);
+        if (keys["lightmap"]) instance.lightmap = keys["lightmap"].integer(0, lastIndexOf(scene_.lightmaps));
+        if (instance.lightmap >= 0 && scene_.meshes[instance.mesh].lightmapUvs.empty()) {
+            keys.fail("has a lightmap, but its mesh has no UVs for it");
+        }
+        scene_.instances.push_back(std::move(instance));
+    }
+}
+
+void BakedModelReader::readPrefabs(const NamedFile& glb) {
+    const GltfFile file(glb, std::nullopt, warn_);
+    const Surfaces surfaces = readSurfaces(file, {});
+    for (int node = 0; node <= lastIndexOf(file->nodes);) scene_.prefabs.push_back(readPrefab(file, surfaces, node));
+}
+
+Prefab BakedModelReader::readPrefab(const GltfFile& file, const Surfaces& surfaces, int& nextNode) {
+    const int root = nextNode, firstNode = root + 1;
+    JsonDocument extras(file->nodes[root].extras_json_string, file.where("nodes", root));
+    const JsonNode keys = sconceExtras(extras);
+    const int firstPart = firstNode + keys["nodes"].integer(0, lastIndexOf(file->nodes) - root);
+    nextNode = firstPart + keys["parts"].integer(0, lastIndexOf(file->nodes) + 1 - firstPart);
+
+    Prefab prefab{.name = file->nodes[root].name};
+    NodeNumbers numbers(file->nodes.size(), -1), parents = numbers;
+    for (int node = firstNode; node < firstPart; ++node) {
+        numbers[node] = node - firstNode;
+        prefab.nodes.push_back({file->nodes[node].name, parents[node], localPoseOf(file, node)});
+        for (const int child : file->nodes[node].children) {
+            file.at(parents, child, "nodes");
+            parents[child] = numbers[node];
+        }
+    }
+    std::map<int, int> skins;
+    for (int node = firstPart; node < nextNode; ++node) {
+        Prefab::Part& part = prefab.parts.emplace_back(file.at(surfaces, file->nodes[node].mesh, "meshes"));
+        part.node = parents[node];
+        part.nodeFromMesh = localTransformOf(file, node);
+        if (file->nodes[node].skin == -1) continue;
+        const auto [entry, added] = skins.try_emplace(file->nodes[node].skin, lastIndexOf(prefab.skins) + 1);
+        if (added) prefab.skins.push_back(readSkin(file, entry->first, numbers));
+        part.skin = entry->second;
+    }
+    for (const JsonNode& clip : keys["clips"].items()) prefab.clips.push_back(readBakedClip(file, clip, numbers));
+    return prefab;
+}
+
+}  // namespace sconce

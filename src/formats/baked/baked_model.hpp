@@ -1,0 +1,45 @@
+#pragma once
+
+#include "formats/files/files.hpp"
+#include "formats/json/json_node.hpp"
+#include "sconce/scene.hpp"
+
+namespace sconce {
+
+/// How a baked folder's .glb is laid out.
+struct BakedModelLayout {
+    bool lightmapped = false;  ///< `TEXCOORD_1` is then the lightmap's.
+    bool withImages = false;
+
+    int secondUvs() const { return lightmapped ? 2 : 1; }
+};
+
+class GltfFile;
+
+/// Adds a baked folder's .glb files to a scene whose lightmaps and textures are already counted. Their materials and
+/// instances come from Sconce's `extras`, which hold more than glTF's own fields can.
+class BakedModelReader {
+public:
+    BakedModelReader(Scene& scene, bool withImages, const WarningSink& warn)
+        : scene_(scene), withImages_(withImages), warn_(warn) {}
+
+    void readInstances(const NamedFile& glb, bool lightmapped);
+    void readPrefabs(const NamedFile& glb);
+
+    /// The index in the scene of the material with these keys, which is added unless its number has been seen.
+    int materialOf(const JsonNode& keys);
+
+private:
+    /// For each mesh of a file, its mesh and material in the scene.
+    using Surfaces = std::vector<Prefab::Part>;
+
+    Surfaces readSurfaces(const GltfFile& file, BakedModelLayout layout);
+    static Prefab readPrefab(const GltfFile& file, const Surfaces& surfaces, int& nextNode);
+
+    Scene& scene_;
+    bool withImages_;
+    const WarningSink& warn_;
+    std::map<int, int> materialsByNumber_;
+};
+
+}  // namespace sconce

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "formats/files/files.hpp"
+#include "formats/libraries/tinygltf.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce {
+
+/// A parsed .gltf or .glb with its buffers. tinygltf checks few indices and offsets, so all reads go through here.
+class GltfFile {
+public:
+    /// `folder` holds the files that it names. Without one, it must hold all of its buffers itself.
+    GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn);
+
+    const tinygltf::Model* operator->() const { return &model_; }
+    const std::string& name() const { return name_; }
+    const std::optional<std::filesystem::path>& folder() const { return folder_; }
+
+    /// The file and an element of it, as "a.gltf: meshes[2]".
+    std::string where(std::string_view list, int index) const;
+
+    /// The element at `index` of one of the file's lists, which is called `list`.
+    template <class Item>
+    const Item& at(const std::vector<Item>& items, int index, std::string_view list) const {
+        if (index < 0 || static_cast<std::size_t>(index) >= items.size()) {
+            throw Error(where(list, index), "is referred to, but does not exist");
+        }
+        return items[index];
+    }
+
+    ByteSpan bufferView(int index) const;
+
+    /// The bytes of an image that the file embeds. Empty where it names another file.
+    ByteSpan embeddedImage(int index) const;
+
+private:
+    std::string name_;
+    std::optional<std::filesystem::path> folder_;
+    tinygltf::Model model_;
+};
+
+/// Undoes a URI's percent escapes.
+std::string decodeUri(std::string_view uri);
+
+}  // namespace sconce

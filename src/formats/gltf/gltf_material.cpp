@@ -1,0 +1,130 @@
+#include "formats/gltf/gltf_material.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+namespace sconce {
+namespace {
+
+float clampToUnit(double value) {
+    return static_cast<float>(std::clamp(value, 0.0, 1.0));
+}
+
+Wrap wrapOf(int mode) {
+    if (mode == TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE) return Wrap::Clamp;
+    return mode == TINYGLTF_TEXTURE_WRAP_MIRRORED_REPEAT ? Wrap::Mirror : Wrap::Repeat;
+}
+
+void readTextureTransform(const JsonNode& node, Map& map) {
+    glm::vec2 offset(0), scale(1);
+    float rotation = 0;
+    node["offset"].read({&offset.x, 2});
+    node["scale"].read({&scale.x, 2});
+    node["rotation"].read(rotation);
+    if (node["texCoord"]) map.uvSet = node["texCoord"].integer(0);
+    // Anticlockwise on the image, whose V runs down.
+    const float cosine = std::cos(rotation), sine = std::sin(rotation);
+    map.transform = {glm::vec2(cosine, -sine) * scale.x, glm::vec2(sine, cosine) * scale.y, offset};
+}
+
+// A mesh has two UV sets, which stand for the first two of the file's that the material uses. Set 0 keeps its place.
+GltfMaterial withTwoUvSets(Material material) {
+    std::vector<int> others;
+    bool usesZero = false;
+    for (const Map& map : material.maps) {
+        usesZero |= map && map.uvSet == 0;
+        if (map.uvSet != 0 && std::count(others.begin(), others.end(), map.uvSet) == 0) others.push_back(map.uvSet);
+    }
+    const int first = !usesZero && others.size() > 1 ? others[1] : 0, second = others.empty() ? 1 : others[0];
+    for (Map& map : material.maps) map.uvSet = map && map.uvSet != first ? 1 : 0;
+    return {std::move(material), {first, second}, others.size() > (usesZero ? 1U : 2U)};
+}
+
+}  // namespace
+
+int GltfMaterialReader::textureOf(int imageIndex) {
+    const tinygltf::Image& image = file_.at(file_->images, imageIndex, "images");
+    const auto [entry, added] = texturesByImage_.try_emplace(imageIndex);
+    if (!added) return entry->second;
+    const std::string where = file_.where("images", imageIndex);
+    if (!image.uri.empty())
+        return entry->second = textures_.addFile(file_.folder().value(), decodeUri(image.uri), where);
+    const ByteSpan bytes = file_.embeddedImage(imageIndex);
+    return entry->second = textures_.addEmbedded(image.name, {bytes.begin(), bytes.end()}, where);
+}
+
+Map GltfMaterialReader::mapOf(int textureIndex, int uvSet, const JsonNode& extensions) {
+    const tinygltf::Texture& texture = file_.at(file_->textures, textureIndex, "textures");
+    if (texture.source == -1) return {};
+    Map map{.texture = textureOf(texture.source), .uvSet = uvSet};
+    if (texture.sampler != -1) {
+        const tinygltf::Sampler& sampler = file_.at(file_->samplers, texture.sampler, "samplers");
+        map.wrapU = wrapOf(sampler.wrapS);
+        map.wrapV = wrapOf(sampler.wrapT);
+        map.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
+    }
+    if (const JsonNode transform = extensions["KHR_texture_transform"]) readTextureTransform(transform, map);
+    return map;
+}
+
+template <class TextureInfo>
+Map GltfMaterialReader::readMap(const TextureInfo& info, int channel, const std::string& where) {
+    if (info.index == -1) return {};
+    JsonDocument extensions(info.extensions_json_string, where);
+    Map map = mapOf(info.index, info.texCoord, extensions.root());
+    map.channel = channel;
+    return map;
+}
+
+// For one in an extension, which tinygltf leaves as JSON.
+Map GltfMaterialReader::readMap(const JsonNode& info) {
+    if (!info) return {};
+    return mapOf(info["index"].integer(0), info["texCoord"] ? info["texCoord"].integer(0) : 0, info["extensions"]);
+}
+
+GltfMaterial GltfMaterialReader::read(int index) {
+    Material material{.name = "default", .shading = Shading::Pbr, .metallic = 1};
+    if (index == -1) return {material};
+    const tinygltf::Material& source = file_.at(file_->materials, index, "materials");
+    const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
+    const std::string where = file_.where("materials", index);
+    JsonDocument extensions(source.extensions_json_string, where);
+
+    material.name = source.name.empty() ? fmt::format("material {}", index) : source.name;
+    for (int channel = 0; channel < 3; ++channel)
+        material.color[channel] = clampToUnit(pbr.baseColorFactor.at(channel));
+    material.opacity = clampToUnit(pbr.baseColorFactor.at(3));
+    material.map(MapSlot::Color) = readMap(pbr.baseColorTexture, 0, where);
+    if (source.alphaMode == "MASK") material.alphaMode = AlphaMode::Mask;
+    if (source.alphaMode == "BLEND") material.alphaMode = AlphaMode::Blend;
+    material.alphaCutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));  // All is cut above 1.
+    material.doubleSided = source.doubleSided;
+
+    if (extensions.root()["KHR_materials_unlit"]) {
+        material.shading = Shading::Unlit;
+    } else {
+        float strength = 1;
+        extensions.root()["KHR_materials_emissive_strength"]["emissiveStrength"].read(strength, kNotNegative);
+        for (std::size_t channel = 0; channel < std::min<std::size_t>(source.emissiveFactor.size(), 3); ++channel) {
+            material.emission[channel] =
+                static_cast<float>(std::clamp(source.emissiveFactor[channel] * strength, 0.0, kNotNegative.most));
+        }
+        material.metallic = clampToUnit(pbr.metallicFactor);
+        material.roughness = clampToUnit(pbr.roughnessFactor);
+        material.normalScale = static_cast<float>(source.normalTexture.scale);
+        material.occlusionStrength = clampToUnit(source.occlusionTexture.strength);
+        material.map(MapSlot::Emission) = readMap(source.emissiveTexture, 0, where);
+        material.map(MapSlot::Normal) = readMap(source.normalTexture, 0, where);
+        material.map(MapSlot::Occlusion) = readMap(source.occlusionTexture, 0, where);
+        material.map(MapSlot::Roughness) = readMap(pbr.metallicRoughnessTexture, 1, where);
+        material.map(MapSlot::Metallic) = readMap(pbr.metallicRoughnessTexture, 2, where);
+        const JsonNode glass = extensions.root()["KHR_materials_transmission"];
+        if (const JsonNode factor = glass["transmissionFactor"]) material.transmission = clampToUnit(factor.number());
+        material.map(MapSlot::Transmission) = readMap(glass["transmissionTexture"]);
+    }
+    return withTwoUvSets(std::move(material));
+}
+
+}  // namespace sconce

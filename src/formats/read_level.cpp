@@ -1,0 +1,158 @@
+#include "formats/read_level.hpp"
+
+#include <fmt/core.h>
+
+#include "assets/animation/rest_pose.hpp"
+#include "core/parallel.hpp"
+#include "core/wording.hpp"
+#include "formats/baked/baked_folder.hpp"
+#include "formats/files/files.hpp"
+#include "formats/gltf/blender_light.hpp"
+#include "formats/gltf/gltf.hpp"
+#include "formats/heightmaps/heightmap.hpp"
+#include "formats/heightmaps/heightmap_file.hpp"
+#include "formats/model/defaults.hpp"
+#include "formats/model/level_tally.hpp"
+#include "formats/model/placer.hpp"
+#include "formats/scene_file/scene_file.hpp"
+#include "scene/validation/validation.hpp"
+#include "scene/winding.hpp"
+#include "sconce/mesh_tools.hpp"
+
+namespace sconce {
+namespace {
+
+Model readBareModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
+    if (!formats.models.contains(extensionOf(path))) {
+        std::vector<std::string> kinds{"a baked folder", "a .json scene", "a heightmap (.png, .jpg, .r16, .hgt)"};
+        for (const auto& format : formats.models) kinds.push_back(format.first);
+        throw Error(utf8Of(path), "unknown kind of file; give " + listOfChoices(kinds));
+    }
+    Model model = readModel(path, formats, warn);
+    if (model.units == LightUnits::BlenderLumens) convertEmissionToLumens(model, model.scene.materials);
+    const std::optional<Camera> camera = model.camera;
+    Scene scene = placeAlone(std::move(model));
+    scene.camera = chooseCamera(camera, boundsOf(scene));
+    addDefaultLight(scene);
+    return {std::move(scene), camera};
+}
+
+// A terrain has a limit of its own.
+void checkLimitsAndIndices(const Scene& scene, const std::string& where) {
+    try {
+        validate(scene);
+    } catch (const Error& error) {
+        throw Error(where, error.what());
+    }
+    LevelTally tally(scene, where);
+    for (const Instance& instance : scene.instances) tally.addPart(instance.mesh);
+    for (const Actor& actor : scene.actors) tally.add(scene.prefabs[actor.prefab]);
+}
+
+void checkExtent(const Scene& scene, const std::string& where) {
+    // Squared distances must fit in a float.
+    constexpr float kFarthest = 1e18f;
+    std::vector<Bounds> meshBounds;
+    for (const Mesh& mesh : scene.meshes) meshBounds.push_back(boundsOf(mesh));
+    for (const Instance& instance : scene.instances) {
+        const Bounds bounds = transformed(meshBounds[instance.mesh], instance.worldFromObject);
+        if (!bounds.empty() && glm::all(glm::lessThan(glm::max(-bounds.min, bounds.max), glm::vec3(kFarthest))))
+            continue;
+        throw Error(where,
+                    fmt::format("{} reaches more than {} metres from the origin", inQuotes(instance.name), kFarthest));
+    }
+}
+
+// Runs checks that look at instances over the actors too.
+void withActorsAsInstances(Scene& scene, const std::function<void()>& check) {
+    const std::vector<Instance> added = instancesOfActors(scene);
+    scene.instances.insert(scene.instances.end(), added.begin(), added.end());
+    check();
+    scene.instances.resize(scene.instances.size() - added.size());
+}
+
+// Gives every mesh the UV sets that its materials read, so that nothing after this need ask.
+void addMissingUvs(Scene& scene, const std::string& where, const WarningSink& warn) {
+    forEachSurface(scene, [&](const auto& surface) {
+        Mesh& mesh = scene.meshes[surface.mesh];
+        const Material& material = scene.materials[surface.material];
+        for (const Map& map : material.maps) {
+            if (!map || !mesh.uvs[map.uvSet].empty()) continue;
+            warn(fmt::format(
+                "{}: the mesh {} lacks the UVs for the maps of the material {}, and shows one texel of each", where,
+                inQuotes(mesh.name), inQuotes(material.name)));
+            mesh.uvs[map.uvSet].assign(mesh.positions.size(), glm::vec2(0));
+        }
+    });
+}
+
+void addMissingTangents(Scene& scene) {
+    std::map<int, int> uvSetsByMesh;
+    forEachSurface(scene, [&](const auto& surface) {
+        const Map& map = scene.materials[surface.material].map(MapSlot::Normal);
+        if (map && scene.meshes[surface.mesh].tangents.empty()) uvSetsByMesh.try_emplace(surface.mesh, map.uvSet);
+    });
+    const std::vector<std::pair<int, int>> jobs(uvSetsByMesh.begin(), uvSetsByMesh.end());
+    runJobs(jobs.size(), [&](std::size_t i) { makeTangents(scene.meshes[jobs[i].first], jobs[i].second); });
+}
+
+Scene readBakedLevel(BakedFileReader files, const LoadOptions& options) {
+    Scene scene = readBakedFolder(files, options.support, options.warn ? options.warn : ignoreWarning);
+    checkLimitsAndIndices(scene, files.where());
+    withActorsAsInstances(scene, [&] { checkExtent(scene, files.where()); });
+    return scene;
+}
+
+BakedFileReader filesIn(const std::filesystem::path& folder) {
+    if (std::error_code error; !std::filesystem::exists(folder / kManifestName, error) && !error) {
+        throw Error(utf8Of(folder), std::string("is a folder but not a baked level: it has no ") + kManifestName);
+    }
+    return {[folder](const std::string& name) { return readFile(folder / pathFromUtf8(name)); }, folder};
+}
+
+}  // namespace
+
+Formats runtimeFormats() {
+    return {.models = {{".glb", readGltf}, {".gltf", readGltf}}};
+}
+
+Scene readLevel(const std::filesystem::path& path, const Formats& formats, const LoadOptions& options) {
+    const std::string where = utf8Of(path);
+    const WarningSink warn = options.warn ? options.warn : ignoreWarning;
+    std::error_code error;
+    const std::filesystem::file_type type = std::filesystem::status(path, error).type();
+    if (type == std::filesystem::file_type::not_found) throw Error(where, "no such file or folder");
+    if (isHeightmapFile(path) && type != std::filesystem::file_type::directory) {
+        return readBareHeightmap(path, options.heightmap, warn);
+    }
+    if (options.heightmap != HeightmapOptions())
+        warn(where + ": is not a bare heightmap, so the options for one are not used");
+    const bool isFolder = type == std::filesystem::file_type::directory;
+    if (isFolder ||
+        (path.filename() == kManifestName && std::filesystem::exists(path.parent_path() / kStaticModelName))) {
+        return readBakedLevel(filesIn(isFolder ? path : path.parent_path()), options);
+    }
+
+    Model model =
+        extensionOf(path) == ".json" ? readSceneFile(path, formats, warn) : readBareModel(path, formats, warn);
+    Scene& scene = model.scene;
+    dropUnused(scene);
+    withActorsAsInstances(scene, [&] {
+        checkExtent(scene, where);
+        checkWinding(scene, model.camera, [&](const std::string& message) { warn(where + ": " + message); });
+    });
+    checkLimitsAndIndices(scene, where);
+    addMissingUvs(scene, where, warn);
+    addMissingTangents(scene);
+    return std::move(scene);
+}
+
+Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options) {
+    return readLevel(path, runtimeFormats(), options);
+}
+
+Scene loadBakedLevel(const FileSource& files, const LoadOptions& options) {
+    return readBakedLevel({files, {}}, options);
+}
+
+}  // namespace sconce

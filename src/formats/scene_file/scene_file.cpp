@@ -1,0 +1,258 @@
+#include "formats/scene_file/scene_file.hpp"
+
+#include <algorithm>
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "core/wording.hpp"
+#include "formats/files/files.hpp"
+#include "formats/files/names.hpp"
+#include "formats/gltf/blender_light.hpp"
+#include "formats/model/defaults.hpp"
+#include "formats/model/level_tally.hpp"
+#include "formats/model/placer.hpp"
+#include "formats/model/textures.hpp"
+#include "formats/scene_file/actor_keys.hpp"
+#include "formats/scene_file/idle_keys.hpp"
+#include "formats/scene_file/scene_keys.hpp"
+#include "formats/scene_file/terrain_keys.hpp"
+#include "sconce/image_file.hpp"
+
+namespace sconce {
+namespace {
+
+constexpr int kSceneVersion = 1;
+
+glm::mat4 readPlacement(const JsonNode& node) {
+    glm::vec3 position(0), rotation(0), scale(1);
+    node["position"].readPoint(position);
+    node["rotation"].readPoint(rotation);
+    node["scale"].readOneOrAll({&scale.x, 3});
+    if (scale.x == 0 || scale.y == 0 || scale.z == 0) node["scale"].fail("must not be zero");
+    glm::dmat4 placement = glm::translate(glm::dmat4(1), glm::dvec3(position));
+    for (const int axis : {1, 0, 2}) {  // The last acts first: Z, then X, then Y.
+        placement = glm::rotate(placement, glm::radians(double{rotation[axis]}), glm::dmat3(1)[axis]);
+    }
+    return glm::mat4(glm::scale(placement, glm::dvec3(scale)));
+}
+
+class SceneFileReader {
+public:
+    SceneFileReader(std::filesystem::path folder, const std::string& where, const Formats& formats,
+                    const WarningSink& warn)
+        : folder_(std::move(folder)), formats_(formats), warn_(warn), pixels_(kPixelLimit, where) {}
+
+    // A new section of the file needs one more line here.
+    Model read(const JsonNode& root) && {
+        checkVersion(root, kSceneVersion);
+        root["$schema"];  // For editors.
+        readEnvironment(root, scene_, [this](const JsonNode& image) { return loadSky(image); });
+        readMaterials(root["materials"]);
+        readPrefabs(root["prefabs"]);
+        checkAmounts(root["objects"]);
+        for (const JsonNode& object : root["objects"].items()) placeObject(object);
+        placer_.nameTheNameless();
+        if (litInBlenderLumens_) {
+            for (const auto& model : models_) convertEmissionToLumens(model.second, scene_.materials);
+        }
+        readMovingParts(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
+        readWater(root["water"], scene_);
+        readSceneTerrain(
+            root["terrain"], [this](const JsonNode& file) { return pathNamedBy(file); }, materialsByName_, scene_,
+            warn_);
+        const std::optional<Camera> camera = placeCamera(root["camera"]);
+        return {std::move(scene_), camera};
+    }
+
+private:
+    std::filesystem::path pathNamedBy(const JsonNode& node) const {
+        const std::optional<std::filesystem::path> path = findFile(folder_, node.text());
+        if (!path)
+            node.fail("no such file: " + inQuotes(utf8Of(folder_ / pathFromUtf8(node.text()))) +
+                      faultInFileName(node.text()));
+        return *path;
+    }
+
+    HdrImage loadSky(const JsonNode& node) const {
+        const std::filesystem::path path = pathNamedBy(node);
+        const auto format = formats_.skies.find(extensionOf(path));
+        HdrImage image = format != formats_.skies.end() ? format->second(path) : loadHdrImage(path);
+        // One NaN in the sky would spread through a whole bake.
+        for (glm::vec4& pixel : image.pixels) {
+            for (int channel = 0; channel < 3; ++channel) {
+                if (!(pixel[channel] >= 0 && std::isfinite(pixel[channel]))) pixel[channel] = 0;
+            }
+        }
+        return image;
+    }
+
+    void readMaterials(const JsonNode& section) {
+        TextureLoader textures(scene_, warn_);
+        const auto textureOf = [&](const JsonNode& image) {
+            return textures.addFile(folder_, image.text(), image.where());
+        };
+        for (const std::string& name : section.keys()) {
+            materialsByName_[name] = static_cast<int>(scene_.materials.size());
+            scene_.materials.push_back(readMaterial(section[name], textureOf));
+            scene_.materials.back().name = name;
+        }
+        textures.decodeAll(section.where());
+        countPixels(scene_.textures);
+
+        for (Material& material : scene_.materials) {
+            const JsonNode node = section[material.name], opacityMap = node["opacity_map"];
+            if (!opacityMap.isObject() || !opacityMap["channel"]) {
+                preferAlphaChannel(material.map(MapSlot::Opacity), scene_.textures);
+            }
+            if (!node["alpha_mode"]) {
+                material.alphaMode = node["alpha_cutoff"] ? AlphaMode::Mask : inferAlphaMode(material, scene_.textures);
+            }
+            dropRepeatedAlpha(material);
+        }
+    }
+
+    int materialNamedBy(const JsonNode& node) const {
+        const auto found = materialsByName_.find(node.text());
+        if (found != materialsByName_.end()) return found->second;
+        std::vector<std::string> names;
+        for (const auto& material : materialsByName_) names.push_back(material.first);
+        return materialsByName_.at(
+            names[indexOfName(names, spelledAsIn(names, node.text()), node.where(), "material")]);
+    }
+
+    const Model& modelNamedBy(const JsonNode& node) {
+        const Model*& known = modelsByName_[node.text()];
+        if (known != nullptr) return *known;
+        const std::filesystem::path path = pathNamedBy(node);
+        const auto [entry, added] = models_.try_emplace(std::filesystem::weakly_canonical(path));
+        if (added) {
+            entry->second = readModel(path, formats_, warn_);
+            countPixels(entry->second.scene.textures);
+            moveAssets(scene_, entry->second);
+        }
+        known = &entry->second;
+        return *known;
+    }
+
+    // Each file's own are counted before they are decoded, but many files may add up.
+    void countPixels(const std::vector<Texture>& textures) {
+        for (const Texture& texture : textures) pixels_.add(static_cast<double>(texture.image.pixels.size()));
+    }
+
+    Finish readFinish(const JsonNode& node) const {
+        Finish finish{.material = node["material"] ? materialNamedBy(node["material"]) : -1};
+        node["flip"].read(finish.flip);
+        return finish;
+    }
+
+    void readPrefabs(const JsonNode& section) {
+        prefabNames_ = section.keys();
+        const auto modelOf = [&](const JsonNode& node) -> const Model& {
+            return modelNamedBy(node.isText() ? node : node["model"]);
+        };
+        LevelTally tally(scene_, section.where());
+        for (const std::string& name : prefabNames_) tally.add(modelOf(section[name]).rig);
+        for (const std::string& name : prefabNames_) {
+            const JsonNode node = section[name];
+            if (node.isText()) {
+                placer_.addPrefab(name, modelOf(node), {}, glm::mat4(1));
+            } else {
+                placer_.addPrefab(name, modelOf(node), readFinish(node), readPlacement(node));
+            }
+        }
+    }
+
+    int prefabNamedBy(const JsonNode& node) const {
+        return indexOfName(prefabNames_, spelledAsIn(prefabNames_, node.text()), node.where(), "prefab");
+    }
+
+    void checkAmounts(const JsonNode& objects) {
+        LevelTally tally(scene_, objects.where());
+        for (const JsonNode& node : objects.items()) {
+            if (node["prefab"] && !node["model"]) tally.add(scene_.prefabs[prefabNamedBy(node["prefab"])]);
+            if (node["model"] && !node["prefab"]) tally.add(modelNamedBy(node["model"]));
+        }
+    }
+
+    void placePrefab(const JsonNode& node, const Placement& placement) {
+        for (const char* key : {"model", "material", "flip"}) {
+            if (node[key]) node[key].fail("cannot stand beside \"prefab\"; give it in the prefab itself");
+        }
+        if (node["kind"] && placement.object.kind != ObjectKind::Dynamic) {
+            node["kind"].fail("a prefab is always dynamic; give a \"model\" instead");
+        }
+        Actor& actor = scene_.actors.emplace_back(placement.actor);
+        actor.name = placement.object.name;
+        actor.prefab = prefabNamedBy(node["prefab"]);
+        actor.worldFromPrefab = placement.object.worldFromObject;
+        actor.animation = readAnimation(node["animation"], scene_.prefabs[actor.prefab].clips);
+    }
+
+    void placeObject(const JsonNode& node) {
+        const glm::mat4 transform = readPlacement(node);
+        Placement placement{.object = {.worldFromObject = transform}, .finish = readFinish(node)};
+        node["name"].read(placement.object.name);
+        readBakeKeys(node, placement.object);
+        readActorKeys(node, transform[3], placement.actor);
+        if (node["prefab"]) return placePrefab(node, placement);
+        if (!node["model"]) return warn_(node.where() + ": has no \"model\", and is left out");
+
+        const Model& model = modelNamedBy(node["model"]);
+        placement.actor.animation = readAnimation(node["animation"], model.rig.clips);
+        placer_.place(model, placement);
+        litInBlenderLumens_ |= model.units == LightUnits::BlenderLumens;
+        if (const std::optional<Camera>& own = model.camera; own && !modelCamera_) {
+            modelCamera_ = {movedPoint(own->position, transform), movedPoint(own->lookAt, transform),
+                            movedDirection(own->up, transform), own->fov};
+        }
+    }
+
+    std::optional<Camera> placeCamera(const JsonNode& node) {
+        Camera& camera = scene_.camera;
+        const bool placed = bool(node["position"]);
+        if (!placed || !node["look_at"]) {
+            // What is not given is aimed at the level.
+            const Bounds bounds = boundsOf(scene_);
+            if (!placed && node["fov"]) {
+                readCamera(node, camera);
+                camera = framingCamera(bounds, camera.fov);
+            } else if (!placed) {
+                camera = chooseCamera(modelCamera_, bounds);
+            } else if (!bounds.empty()) {
+                camera.lookAt = bounds.center();
+            }
+        }
+        readCamera(node, camera);
+        return placed ? camera : modelCamera_;
+    }
+
+    std::filesystem::path folder_;
+    const Formats& formats_;
+    const WarningSink& warn_;
+    Tally pixels_;
+    Scene scene_;
+    std::map<std::string, int> materialsByName_;
+    std::vector<std::string> prefabNames_;  ///< Those that the file gives, which come first in the scene.
+    std::map<std::filesystem::path, Model> models_;
+    std::map<std::string, const Model*> modelsByName_;  ///< As the file spells them.
+    Placer placer_{scene_};
+    std::optional<Camera> modelCamera_;  ///< The first that any model brings.
+    bool litInBlenderLumens_ = false;
+};
+
+}  // namespace
+
+Model readSceneFile(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
+    JsonDocument document(readTextFile(path), utf8Of(path));
+    return readSceneFile(document, path.parent_path(), formats, warn);
+}
+
+Model readSceneFile(JsonDocument& document, const std::filesystem::path& folder, const Formats& formats,
+                    const WarningSink& warn) {
+    Model model = SceneFileReader(folder, document.root().where(), formats, warn).read(document.root());
+    document.warnOfUnknownKeys(warn);
+    warnOfIdleKeys(document.root(), warn);
+    return model;
+}
+
+}  // namespace sconce

@@ -1,0 +1,1 @@
+sconce_add_layer(kit PUBLIC sconce_world)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "world/collision/triangle.hpp"
+
+namespace sconce::world {
+
+struct NearestPoints {
+    glm::vec3 onSegment{0};
+    glm::vec3 onTriangle{0};
+};
+
+/// The triangle may have collapsed to a segment or a point.
+NearestPoints nearestPoints(const glm::vec3& from, const glm::vec3& to, const Triangle& triangle);
+
+}  // namespace sconce::world

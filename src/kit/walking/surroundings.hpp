@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "sconce/walker.hpp"
+#include "world/collision/triangle.hpp"
+
+namespace sconce::world {
+
+/// What a walker may meet within one short step. Places are those of its feet, from where the step began.
+class Surroundings {
+public:
+    /// The gap that it keeps from every surface, so that rounding never puts it inside one.
+    static constexpr float kSkin = 0.002f;
+
+    struct Impact {
+        float share = 0;  ///< Of the way.
+        glm::vec3 normal{0};
+    };
+
+    /// `reach` is the furthest that the feet will go along each axis.
+    Surroundings(const World& world, const WalkerOptions& options, const glm::dvec3& feet, const glm::vec3& reach);
+
+    /// The first thing that the capsule would touch, leaving out whatever it moves along or away from.
+    std::optional<Impact> sweep(const glm::vec3& feet, const glm::vec3& way) const;
+    /// The move that takes it out of what it is deepest in, if it is in anything.
+    std::optional<glm::vec3> escape(const glm::vec3& feet) const;
+    /// The height of the highest point that it stands on, if any.
+    std::optional<float> footing(const glm::vec3& feet) const;
+
+    bool isWalkable(const glm::vec3& normal) const { return normal.y >= leastUpright_; }
+
+private:
+    struct Obstacle {
+        Triangle triangle;
+        Bounds bounds;
+        float thickness = 0;  // A character is a collapsed triangle, swollen by this.
+    };
+
+    struct Contact {
+        float gap = 0;
+        glm::vec3 normal{0};
+        glm::vec3 point{0};
+    };
+
+    void add(Triangle triangle, float thickness = 0);
+    void addMoving(const World& world, int index, const Bounds& bounds);
+    Bounds boundsAt(const glm::vec3& feet) const;
+    Contact contact(const Obstacle& obstacle, const glm::vec3& feet) const;
+
+    const WalkerOptions& options_;
+    glm::dvec3 origin_;
+    float leastUpright_;
+    Bounds region_;
+    std::vector<Obstacle> obstacles_;
+};
+
+}  // namespace sconce::world

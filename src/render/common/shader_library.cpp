@@ -1,0 +1,72 @@
+#include "render/common/shader_library.hpp"
+
+#include <set>
+
+#include <fmt/core.h>
+
+#include "render/common/shader_files.hpp"
+#include "sconce/error.hpp"
+
+namespace sconce::render {
+namespace {
+
+void appendFile(std::string_view name, std::set<std::string_view>& included, std::string& source) {
+    if (!included.insert(name).second) return;
+    std::string_view rest = shaderFile(name);
+    if (rest.empty()) throw Error(std::string(name), "there is no such shader");
+
+    constexpr std::string_view kInclude = "#include \"";
+    for (std::size_t at = rest.find(kInclude); at != std::string_view::npos; at = rest.find(kInclude)) {
+        source += rest.substr(0, at);
+        rest.remove_prefix(at + kInclude.size());
+        const std::size_t length = rest.find('"');
+        appendFile(rest.substr(0, length), included, source);
+        rest.remove_prefix(length + 1);
+    }
+    source += rest;
+}
+
+std::string literalOf(const glm::vec4& value) {
+    return fmt::format("vec4({:.8e}, {:.8e}, {:.8e}, {:.8e})", value.x, value.y, value.z, value.w);
+}
+
+}  // namespace
+
+Features& Features::define(std::string_view name, std::string_view value) {
+    text_.append("#define ").append(name).append(" ").append(value).append("\n");
+    return *this;
+}
+
+Features& Features::constant(std::string_view name, const glm::vec4& value) {
+    text_ += fmt::format("const vec4 {} = {};\n", name, literalOf(value));
+    return *this;
+}
+
+Features& Features::constant(std::string_view name, std::span<const glm::vec4> values) {
+    std::string list;
+    for (const glm::vec4& value : values) list += (list.empty() ? "" : ", ") + literalOf(value);
+    if (!values.empty()) text_ += fmt::format("const vec4 {0}[{1}] = vec4[{1}]({2});\n", name, values.size(), list);
+    return *this;
+}
+
+std::string composeShader(std::string_view file, const Features& features) {
+    std::string source = features.text();
+    std::set<std::string_view> included;
+    appendFile(file, included, source);
+    return source;
+}
+
+const gpu::Program& ShaderLibrary::program(const std::string& vertexFile, const std::string& fragmentFile,
+                                           const Features& features) {
+    const std::string name = vertexFile + " with " + fragmentFile;
+    const std::string key = name + "\n" + features.text();
+    if (const auto known = programs_.find(key); known != programs_.end()) return known->second;
+
+    gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features));
+    program.bindBlock("CameraBlock", kCameraBinding);
+    program.bindBlock("LightBlock", kLightBinding);
+    program.bindBlock("JointBlock", kJointBinding);
+    return programs_.emplace(key, std::move(program)).first->second;
+}
+
+}  // namespace sconce::render

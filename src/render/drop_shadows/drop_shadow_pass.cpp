@@ -1,0 +1,92 @@
+#include "render/drop_shadows/drop_shadow_pass.hpp"
+
+#include "core/color.hpp"
+#include "core/math.hpp"
+#include "render/lighting/lighting.hpp"
+#include "scene/probe_light.hpp"
+#include "world/collision/static_geometry.hpp"
+
+namespace sconce::render {
+namespace {
+
+// The sun has a real shadow, so where it shines a drop shadow darkens only the rest of the light, or little more.
+float strengthBesideSun(const Footprint& footprint, const Lighting& lighting, const World& world) {
+    constexpr float kWeakest = 0.4f;
+    const Light* sun = lighting.sunOn(kProbes);
+    if (sun == nullptr || !world.scene().probeGrid) return 1;
+    const glm::vec3 middle = footprint.base + glm::vec3(0, footprint.lift, 0);
+    float sunlight = 0;
+    for (const float x : {-footprint.halfSize.x, footprint.halfSize.x}) {
+        for (const float z : {-footprint.halfSize.y, footprint.halfSize.y}) {
+            const float far = std::numeric_limits<float>::infinity();
+            if (!world.level().firstHit(middle + glm::vec3(x, 0, z), -sun->direction, far)) sunlight += 0.25f;
+        }
+    }
+    sunlight *= brightness(strengthOf(*sun)) * std::max(-sun->direction.y, 0.0f) / kPi;
+    if (sunlight == 0) return 1;
+    const float shade = brightness(lightOn(lighting.probeField()->lightAt(middle), {0, 1, 0}));
+    return std::max(shade / (shade + sunlight), kWeakest);
+}
+
+}  // namespace
+
+DropShadowPass::DropShadowPass(const Context& context) : context_(context) {
+    for (int location = 0; location < 3; ++location) {
+        array_.setAttribute(buffer_,
+                            {location, 4, gpu::Component::Float, location * sizeof(glm::vec4), sizeof(Vertex)});
+    }
+}
+
+void DropShadowPass::update() {
+    const World::Revisions& now = context_.world.revisions();
+    if (revisions_ == now) return;
+    if (revisions_ &&
+        (revisions_->staticTransforms != now.staticTransforms || revisions_->materials != now.materials)) {
+        shadows_.clear();
+    }
+    revisions_ = now;
+    const std::vector<Footprint> footprints = footprintsIn(context_.world);
+    shadows_.resize(footprints.size());
+    for (std::size_t i = 0; i < footprints.size(); ++i) {
+        if (shadows_[i].footprint != footprints[i]) shadows_[i] = {footprints[i]};
+    }
+}
+
+void DropShadowPass::drawOpaque(const Frame& frame) {
+    if (!isLit(frame.mode) || frame.mode == Mode::Meter || frame.viewpoint.isMirrored()) return;
+    vertices_.clear();
+    for (Shadow& shadow : shadows_) {
+        if (!frame.viewpoint.sees(boxAround(shadow.footprint.shadowBounds()))) continue;
+        if (!shadow.decal) shadow.decal = decalFor(shadow.footprint, context_.world);
+        Footprint dimmed = shadow.footprint;
+        dimmed.darkness *= strengthBesideSun(dimmed, frame.lighting, context_.world);
+        addVertices(dimmed, *shadow.decal, frame.viewpoint.eye());
+    }
+    if (vertices_.empty()) return;
+
+    const gpu::Program*& program = programs_[static_cast<int>(frame.mode)];
+    if (program == nullptr) {
+        program = &context_.shaders.program("drop_shadow.vert", "drop_shadow.frag", featuresFor(frame.mode, context_));
+    }
+    program->use();
+    buffer_.write(vertices_);
+    context_.device.setState({.depthWrite = false, .blend = gpu::Blend::Over});
+    context_.device.drawUnindexed(array_, vertices_.size());
+    frame.triangles += vertices_.size() / 3;
+}
+
+void DropShadowPass::addVertices(const Footprint& footprint, std::span<const DecalCorner> decal,
+                                 const glm::dvec3& eye) {
+    // A decal is pulled towards the eye by this share of its distance, which moves it in depth alone. Terrain is drawn
+    // with fewer triangles than it has, and so needs more.
+    constexpr float kPull = 0.001f, kTerrainPull = 0.02f;
+    const glm::vec3 base(glm::dvec3(footprint.base) - eye);
+    for (const DecalCorner& corner : decal) {
+        vertices_.push_back(
+            {{base + corner.offset, corner.onTerrain ? kTerrainPull : kPull},
+             {footprint.placeOf(corner.offset), -corner.offset.y / footprint.reach, corner.offset.y / footprint.lift},
+             {footprint.halfSize, footprint.penumbra, footprint.darkness * corner.share}});
+    }
+}
+
+}  // namespace sconce::render

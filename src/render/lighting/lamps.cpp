@@ -1,0 +1,88 @@
+#include "render/lighting/lamps.hpp"
+
+#include <algorithm>
+
+#include "core/color.hpp"
+#include "core/math.hpp"
+
+namespace sconce::render {
+namespace {
+
+bool reaches(const Light& light, const Box& box) {
+    return light.type == LightType::Directional || light.range <= 0 || box.distanceTo(light.position) < light.range;
+}
+
+// Roughly the irradiance on a surface in the box that faces the light, averaged over the box.
+glm::vec3 typicalIrradiance(const Light& light, const Box& box) {
+    const glm::vec3 strength = strengthOf(light);
+    if (light.type == LightType::Directional) return strength;
+
+    const glm::vec3 offset = box.center - glm::dvec3(light.position);
+    const float boxSquared = lengthSquared(box.halfSize);
+    float share = 1 / (lengthSquared(offset) + boxSquared + std::numeric_limits<float>::min());
+    if (light.range > 0) share *= std::min(square(light.range) / boxSquared, 1.0f);
+    if (light.type == LightType::Spot) share *= (1 - std::cos(glm::radians(light.outerCone))) / 2;
+    return strength * share;
+}
+
+// A spot's ramp is the dot product of this with (the way that the light travels, 1).
+glm::vec4 coneOf(const Light& light) {
+    if (light.type != LightType::Spot) return {0, 0, 0, 1};
+    constexpr float kNarrowestRamp = 1e-5f;
+    const float outer = std::cos(glm::radians(light.outerCone));
+    const float scale = 1 / std::max(std::cos(glm::radians(light.innerCone)) - outer, kNarrowestRamp);
+    return glm::vec4(glm::normalize(light.direction), -outer) * scale;
+}
+
+}  // namespace
+
+glm::vec3 strengthOf(const Light& light) {
+    return light.color * (light.intensity * (light.mode == LightMode::Baked ? 1 : light.level));
+}
+
+void Lamps::reset(const glm::dvec3& eye) {
+    eye_ = eye;
+    lamps_.clear();
+}
+
+void Lamps::add(const Light& light, const Shadow& shadow) {
+    if (strengthOf(light) == glm::vec3(0)) return;
+    const bool distant = light.type == LightType::Directional;
+    const glm::vec4 place =
+        distant ? glm::vec4(-glm::normalize(light.direction), 0) : glm::vec4(glm::dvec3(light.position) - eye_, 1);
+    const float inverseRangeSquared = !distant && light.range > 0 ? 1 / square(light.range) : 0;
+    constexpr float kLeastDistance = 1e-6f;
+    const float nearestSquared = distant ? 1 : square(std::max(light.radius, kLeastDistance));
+    lamps_.push_back({&light,
+                      {place, glm::vec4(strengthOf(light) / kPi, inverseRangeSquared), coneOf(light),
+                       glm::vec4(nearestSquared, shadow.firstMap, shadow.mapCount, 0)}});
+}
+
+bool Lamps::anyReaches(const Box& box) const {
+    return std::any_of(lamps_.begin(), lamps_.end(), [&](const Lamp& lamp) { return reaches(*lamp.light, box); });
+}
+
+void Lamps::bind(const gpu::Program& program, const Box& box) const {
+    candidates_.clear();
+    for (const Lamp& lamp : lamps_) {
+        if (reaches(*lamp.light, box)) candidates_.push_back({brightness(typicalIrradiance(*lamp.light, box)), &lamp});
+    }
+
+    const std::size_t kept = std::min(candidates_.size(), kMaxPerDraw);
+    const auto firstDropped = candidates_.begin() + static_cast<std::ptrdiff_t>(kept);
+    std::nth_element(candidates_.begin(), firstDropped, candidates_.end(),
+                     [](const Candidate& a, const Candidate& b) { return a.strength > b.strength; });
+    constexpr float kMeanCosine = 0.25f;  // Of max(n.l, 0), over all normals.
+    glm::vec3 glow(0);
+    for (auto dropped = firstDropped; dropped != candidates_.end(); ++dropped) {
+        glow += typicalIrradiance(*dropped->lamp->light, box) * (kMeanCosine / kPi);
+    }
+
+    std::array<glm::vec4, 4 * kMaxPerDraw> uniforms;
+    for (std::size_t i = 0; i < kept; ++i) std::copy_n(candidates_[i].lamp->uniforms.begin(), 4, &uniforms[4 * i]);
+    program.set("uLampCount", static_cast<int>(kept));
+    program.set("uLamps", std::span(uniforms.data(), 4 * kept));
+    program.set("uLampGlow", glow);
+}
+
+}  // namespace sconce::render

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/program.hpp"
+#include "render/common/viewpoint.hpp"
+
+namespace sconce::render {
+
+/// A light's colour and intensity, as its dimmer stands.
+glm::vec3 strengthOf(const Light& light);
+
+/// The real-time lights other than the sun, from which each draw takes those that reach it.
+class Lamps {
+public:
+    static constexpr std::size_t kMaxPerDraw = 32;  // As in lights.glsl.
+
+    /// A run of the maps in `LampShadows`, finest first.
+    struct Shadow {
+        int firstMap = 0;
+        int mapCount = 0;
+    };
+
+    /// Empties the list for a frame that is seen from `eye`.
+    void reset(const glm::dvec3& eye);
+    /// A lamp that is dark is left out.
+    void add(const Light& light, const Shadow& shadow);
+
+    std::size_t count() const { return lamps_.size(); }
+
+    bool anyReaches(const Box& box) const;
+
+    /// Gives a program the lamps that are strongest in `box`. Any more of them become an even glow.
+    void bind(const gpu::Program& program, const Box& box) const;
+
+private:
+    struct Lamp {
+        const Light* light;
+        std::array<glm::vec4, 4> uniforms;
+    };
+    struct Candidate {
+        float strength;
+        const Lamp* lamp;
+    };
+
+    glm::dvec3 eye_{0};
+    std::vector<Lamp> lamps_;
+    mutable std::vector<Candidate> candidates_;  // Only so that its memory is reused.
+};
+
+}  // namespace sconce::render

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "render/particles/light_in_air.hpp"
+
+namespace sconce::render {
+
+/// Keeps automatic exposure from turning night into day. Light has no fixed unit, so "dark" can only mean dark beside
+/// what the level's own lights give when they are on.
+class Darkness {
+public:
+    explicit Darkness(const World& world) : world_(world), air_(world) {}
+
+    /// Takes the radiance that a meter would show as white, and raises it as far as the view should look dark.
+    /// The points lie in that view, and `probes` may be null.
+    float keep(float white, std::span<const glm::vec3> points, const world::ProbeField* probes);
+
+private:
+    float withLightsOn(float white, std::span<const glm::vec3> points, const world::ProbeField* probes);
+
+    const World& world_;
+    LightInAir air_;
+    std::optional<float> leastWhite_;
+};
+
+}  // namespace sconce::render

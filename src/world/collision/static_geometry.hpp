@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "sconce/scene.hpp"
+#include "world/collision/bvh.hpp"
+
+namespace sconce::world {
+
+/// The static and detail triangles of a scene, and its terrain. Both sides of a face count, whatever its material.
+/// Any number of threads may ask at once.
+class Level {
+public:
+    struct Hit {
+        float share = 0;            ///< Of the way from one end to the other.
+        glm::vec3 normal{0, 1, 0};  ///< On the side of `from`.
+        int instance = -1;          ///< -1 for the terrain.
+    };
+
+    /// The scene's terrain must outlive it.
+    explicit Level(const Scene& scene);
+
+    bool blocks(const glm::vec3& from, const glm::vec3& to) const;
+    std::optional<Hit> firstHit(const glm::vec3& from, const glm::vec3& to) const {
+        return firstHit(from, to - from, 1);
+    }
+    /// Along `from + share * way`, for shares up to `limit`, which may be infinite.
+    std::optional<Hit> firstHit(const glm::vec3& from, const glm::vec3& way, float limit) const;
+
+    /// Each triangle whose own box touches `box`, in world space, with its instance.
+    void forEachTriangle(const Bounds& box, const std::function<void(const Triangle&, int instance)>& visit) const;
+
+private:
+    struct Face {
+        Triangle corners;
+        int instance = 0;
+    };
+
+    std::optional<Hit> terrainHit(const glm::vec3& from, const glm::vec3& way, float limit) const;
+
+    const Terrain* terrain_;
+    std::vector<Face> faces_;
+    Bvh bvh_;
+};
+
+}  // namespace sconce::world

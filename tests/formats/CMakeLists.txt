@@ -1,0 +1,1 @@
+sconce_add_tests(formats sconce_authoring nlohmann_json::nlohmann_json)
