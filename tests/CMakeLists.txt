@@ -14,13 +14,19 @@ sconce_set_options(test_support)
 add_custom_target(test_programs)
 
 # Makes the program test_NAME from every source below the current folder. Further arguments are what it links.
+# Each test runs in a process of its own, unless ONE_PROCESS lets them share something that is slow to make.
 function(sconce_add_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg ONE_PROCESS "" "")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    sconce_add_program(test_${name} SOURCES ${sources} LINK test_support GTest::gtest_main ${ARGN})
+    sconce_add_program(test_${name} SOURCES ${sources} LINK test_support GTest::gtest_main ${arg_UNPARSED_ARGUMENTS})
     target_compile_options(test_${name} PRIVATE -O0) # The tests' own code builds twice as fast, and does little.
     add_dependencies(test_programs test_${name})
-    gtest_discover_tests(test_${name} TEST_PREFIX ${name}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    if(arg_ONE_PROCESS)
+        add_test(NAME ${name}.All COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    else()
+        gtest_discover_tests(test_${name} TEST_PREFIX ${name}. WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+            DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+    endif()
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

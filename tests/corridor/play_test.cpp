@@ -9,6 +9,7 @@
 #include "sconce/particles.hpp"
 #include "sconce/window.hpp"
 #include "support/files.hpp"
+#include "support/golden.hpp"
 #include "support/process.hpp"
 
 namespace sconce::test {
@@ -16,7 +17,7 @@ namespace {
 
 constexpr float kFrame = 1 / 30.0f;
 
-Scene bakedCorridor() {
+Scene bakeCorridor() {
     const TempFolder folder;
     for (const std::string name : {"level.json", "plan.json"})
         folder.write(name, readText("examples/corridor/level/" + name));
@@ -24,6 +25,24 @@ Scene bakedCorridor() {
     Scene scene = importScene(folder / "level.json", {.warn = [](const std::string& line) { ADD_FAILURE() << line; }});
     scene.reflections.size = 16;
     return sceneFor(bake(std::move(scene), {.quality = Quality::Draft, .atlas = 400, .samples = 4}));
+}
+
+// The bake is most of these tests' time.
+const Scene& bakedCorridor() {
+    static const Scene level = bakeCorridor();
+    return level;
+}
+
+// What `corridor --picture` writes.
+TEST(Golden, Corridor) {
+    corridor::Game game(bakedCorridor());
+    while (game.world().time() < 5.5) game.update({.seconds = kFrame});
+    // The bake is coarse: another seed and atlas gave 3.3, 19 and 2.1. A tenth less light is a bias of 4.
+    expectGolden("corridor", {.block = 20, .mean = 5, .worst = 30, .bias = 3.2f}, [&](Api api) {
+        const HeadlessContext context(api);
+        Renderer renderer(HeadlessContext::loader(), game.world(), {.msaa = 4, .anisotropy = 8});
+        return renderer.capture(game.view(kGoldenSize));
+    });
 }
 
 class Corridor : public testing::Test {
@@ -98,7 +117,6 @@ bool isRed(const glm::vec3& color) {
     return color.r > 60 && color.r > 2 * color.g;
 }
 
-// One test, since the bake is most of its time.
 TEST_F(Corridor, CanBePlayedThrough) {
     const float farAway = chestOf(game.zombies().front()).z;
     wait(5);
