@@ -4,10 +4,10 @@
 
 #include <benchmark/benchmark.h>
 
-#include "bake/compress/light.hpp"
 #include "bake/compress/materials.hpp"
 #include "bake/compress/unpack.hpp"
-#include "bake/job.hpp"
+#include "bake/encode/light.hpp"
+#include "bake/job/job.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
 #include "sconce/import.hpp"
@@ -58,7 +58,7 @@ void materials(benchmark::State& state, Target target, bool hasty) {
     if (!std::filesystem::exists(sponza)) return state.SkipWithError("SCONCE_DATA does not name the shared data");
     Scene scene = importScene(sponza);
     separateTextureUses(scene);
-    const std::vector<TextureUse> uses = textureUses(scene);
+    const std::vector<TextureUse> uses = textureUses(scene.materials, scene.textures.size());
     std::vector<PackedTexture> packed(uses.size());
     TexturePacker packer(target, hasty);
     for ([[maybe_unused]] auto run : state) {

@@ -5,6 +5,7 @@
 #include <benchmark/benchmark.h>
 
 #include "render/particles/particle_batch.hpp"
+#include "world/state.hpp"
 
 namespace {
 
@@ -38,7 +39,7 @@ void updateAndBatch(benchmark::State& state) {
     for (int i = 0; i < kEmitters; ++i) particles.add(fountain(i, lit));
     particles.advance(10);
     std::vector<render::ParticleBatch::Source> sources;
-    for (const world::Swarm& swarm : particles.swarms()) {
+    for (const world::Swarm& swarm : world::State::swarmsOf(particles)) {
         sources.push_back({.swarm = &swarm, .look = static_cast<int>(sources.size()) / 2});
     }
     const auto viewpoint = render::Viewpoint::perspective({.position = {0, 2, 25}}, 16.0f / 9);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sconce/baked_light.hpp"
 #include "verbs.hpp"
 
 namespace sconce::app {
@@ -32,10 +33,10 @@ View viewFrom(const DrawArguments& draw, const Scene& scene) {
         view.camera = {.position = point(*draw.eye), .lookAt = point(*draw.at), .fov = scene.camera.fov};
     }
     if (draw.fov) view.camera.fov = *draw.fov;
-    if ((view.show == Show::Charts || view.show == Show::Texels) && scene.lightmaps.empty()) {
+    if ((view.show == Show::Charts || view.show == Show::Texels) && bakedLightOf(scene).lightmaps.empty()) {
         printWarning("--show " + draw.show + " shows lightmaps, and this input has none; bake it first");
     }
-    if (view.show == Show::Probes && !scene.probeGrid && !scene.lightPlane) {
+    if (view.show == Show::Probes && !bakedLightOf(scene).probeGrid && !bakedLightOf(scene).lightPlane) {
         printWarning("--show probes shows what a bake has placed, and this input has no probes");
     }
     return view;

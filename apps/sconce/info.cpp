@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
 #include "verbs.hpp"
 
@@ -60,10 +61,10 @@ Facts factsOf(const Scene& scene) {
             {"materials", scene.materials.size()},
             {"textures", scene.textures.size()},
             {"lights", scene.lights.size()},
-            {"lightmaps", scene.lightmaps.size()},
-            {"probes", scene.probeGrid ? scene.probeGrid->probes.size() : 0},
-            {"cubemaps", scene.reflections.cubemaps.size()},
-            {"layers", scene.lightLayers.size()},
+            {"lightmaps", bakedLightOf(scene).lightmaps.size()},
+            {"probes", bakedLightOf(scene).probeGrid ? bakedLightOf(scene).probeGrid->probes.size() : 0},
+            {"cubemaps", bakedLightOf(scene).cubemaps.size()},
+            {"layers", bakedLightOf(scene).layers.size()},
             {"actors", scene.actors.size()},
             {"emitters", scene.emitters.size()},
             {"doors", namesIn(scene.actors, [](const Actor& actor) { return actor.door.has_value(); })},

@@ -2,6 +2,7 @@
 
 #include "formats/baked/overwrite.hpp"
 #include "formats/files/files.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
 
 namespace sconce::app {
@@ -12,7 +13,7 @@ Scene importInput(const InputArguments& input, LoadOptions options, const std::s
     FileLog log;
     Scene scene = importScene(path, options);
     log.files.insert(path);
-    if (!scene.lightmaps.empty())
+    if (!bakedLightOf(scene).lightmaps.empty())
         log.files.merge(pathsOfBake(std::filesystem::is_directory(path) ? path : path.parent_path()));
     for (const std::filesystem::path& output : outputs) checkIsNoInput(output, log.files);
     return scene;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sconce/scene.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce {
 
@@ -77,13 +77,13 @@ struct BakeReport {
 
 /// All that a baked folder holds.
 struct BakedLevel {
-    /// Each baked instance has a mesh of its own, with lightmap UVs, and the index of its page.
-    /// `Scene::lightmaps` is left empty: the pages are in `targets`.
+    /// Its static meshes have lightmap UVs, and each of their instances a rectangle of a page.
     Scene scene;
     /// Irradiance / pi for each page, with switchable lights on and doors shut. Alpha is 1 where charts cover it.
     std::vector<HdrImage> light;
     std::vector<TargetTextures> targets;
     BakeReport report;
+    BakedLight common;  ///< What every target has alike, which is all but the lightmaps.
 };
 
 /// The level as it is drawn with the textures of `level.targets[targetIndex]`.

@@ -5,26 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "sconce/bounds.hpp"
-#include "sconce/image.hpp"
+#include "sconce/lightmap.hpp"
+#include "sconce/scene.hpp"
 
-// What a bake makes beside the lightmaps. "Light" is irradiance / pi.
+// What a bake makes of a scene, for tools to read. It never changes in play. "Light" is irradiance / pi.
 
 namespace sconce {
-
-enum class ProbeType {
-    Grid,   ///< Probes around every surface.
-    Plane,  ///< One small texture at one height, for the weakest devices.
-    None,   ///< Moving things are lit in real time, as before a bake.
-};
-
-/// How a bake is to light the things that move. Lengths are in metres.
-struct ProbeSettings {
-    ProbeType type = ProbeType::Grid;
-    std::optional<float> spacing;  ///< Between probes, or the plane's texels. Fitted to the level where absent.
-    float height = 1.5f;           ///< Of the plane.
-    float blur = 0;                ///< The radius of the plane's blur.
-};
 
 /// The light at a point, from every direction. Suns are left out: they are added as each frame is drawn.
 struct ProbeLight {
@@ -100,17 +86,17 @@ struct LightLayer {
 /// What a light layer adds to a cubemap, or what an open door shows in place of its leaf. Part of it may be negative.
 struct CubemapLayer {
     int layer =
-        -1;         ///< Index into `Scene::lightLayers`, whose weight it takes, or -1 for the light that never changes.
+        -1;         ///< Index into `BakedLight::layers`, whose weight it takes, or -1 for the light that never changes.
     int door = -1;  ///< If not -1, an index into `Scene::actors`, whose openness multiplies it too.
     int firstMip = 0;              ///< The sharpest that it has. Sharper ones take that one, enlarged.
     std::vector<LayerTile> tiles;  ///< The `page` of each is its face.
 };
 
 /// A room as seen from one point, for the surfaces inside its box to mirror.
-struct Cubemap {
+struct BakedCubemap {
     glm::vec3 position{0};
-    Bounds box;  ///< Where the walls are. A bake finds them if it is empty.
-    /// Set by a bake: radiance towards +X, -X, +Y, -Y, +Z and -Z, laid out as OpenGL's faces are.
+    Bounds box;  ///< Where the walls are.
+    /// Radiance towards +X, -X, +Y, -Y, +Z and -Z, laid out as OpenGL's faces are.
     /// Mip m of n is for a roughness of (m / (n - 1))^2.
     std::array<PackedTexture, 6> faces;
     /// Added to the faces, which have every door shut and every switchable light off. Where absent, as in version 1,
@@ -118,11 +104,16 @@ struct Cubemap {
     std::optional<std::vector<CubemapLayer>> layers;
 };
 
-struct Reflections {
-    std::vector<Cubemap> cubemaps;  ///< Before a bake, those placed by hand.
-    bool automatic = true;          ///< A bake gives each other room one too, if any material can show it.
-    std::optional<int> size;        ///< The side of a face: a power of two, from 16 to 512.
-    float planarResolution = 0.5f;  ///< Of `Instance::planarReflection`, as a share of the view's.
+/// The layers add to the rest, which holds the light with every door shut and every switchable light off.
+struct BakedLight {
+    std::vector<Lightmap> lightmaps;
+    std::optional<ProbeGrid> probeGrid;
+    std::optional<LightPlane> lightPlane;
+    std::vector<LightLayer> layers;
+    std::vector<BakedCubemap> cubemaps;
 };
+
+/// What `scene.baked` points to. All of it is empty for a scene that has not been baked.
+const BakedLight& bakedLightOf(const Scene& scene);
 
 }  // namespace sconce

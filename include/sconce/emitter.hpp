@@ -10,6 +10,8 @@
 
 namespace sconce {
 
+inline constexpr std::size_t kMostLiveParticles = 1'000'000;  ///< Of all the emitters of a scene or a world.
+
 /// Each particle draws its own value, evenly from between the two.
 struct Interval {
     float least = 0;

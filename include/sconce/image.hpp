@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include <glm/vec4.hpp>
@@ -31,6 +32,11 @@ using BytePixel = glm::vec<4, std::uint8_t>;
 using ByteImage = Image<BytePixel>;  ///< sRGB or plain data, as its use decides. Alpha is not premultiplied.
 using HdrImage = Image<glm::vec4>;   ///< Linear.
 
+/// Where a loader found some pixels. A world lets go of those once they are on the GPU, and reads them again if a
+/// renderer needs them. Pixels that a game has changed since they were loaded stay in memory.
+template <class Pixels>
+struct PixelSource;
+
 enum class PixelFormat { R8, Rg8, Rgba8, Rgba16F, Rgb9E5, Bc1, Bc3, Bc4, Bc5, Astc6x6 };
 
 /// A texture as a GPU takes it.
@@ -40,6 +46,7 @@ struct PackedTexture {
     int width = 0;
     int height = 0;
     std::vector<Bytes> mips;  ///< Largest first, with no padding between rows. The chain may stop before 1x1.
+    std::shared_ptr<const PixelSource<PackedTexture>> source;
 
     bool empty() const { return mips.empty(); }
 };

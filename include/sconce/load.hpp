@@ -21,6 +21,9 @@ struct LoadOptions {
     TextureSupport support;
     HeightmapOptions heightmap;  ///< For a bare heightmap.
     WarningSink warn = ignoreWarning;
+    /// For `loadBakedLevel`: its `FileSource` stays valid for as long as the scene or its world, and may be asked for a
+    /// file again. The textures can then leave main memory once they are on the GPU.
+    bool keepFileSource = false;
 };
 
 /// Reads what a shipped game holds: a baked folder, a glTF model, a heightmap, or a scene file over those.

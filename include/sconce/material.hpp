@@ -16,6 +16,7 @@ struct Texture {
     ByteImage image;
     PackedTexture packed;
     Bytes file;  ///< The PNG or JPEG behind `image`, if any, so that a bake passes it on unchanged.
+    std::shared_ptr<const PixelSource<ByteImage>> source;  ///< Of `image`.
 };
 
 enum class Wrap { Repeat, Mirror, Clamp };

@@ -12,9 +12,10 @@ namespace sconce {
 
 namespace world {
 class Swarm;
-}
+struct State;
+}  // namespace world
 
-/// Names an emitter. No other is ever given the same one.
+/// Names an emitter. No other, in any world, is ever given the same one.
 enum class EmitterId : std::uint64_t {};
 
 /// A living particle, as it is now.
@@ -31,7 +32,7 @@ struct Particle {
 class Particles {
 public:
     /// An emitter is refused if all of them together could then have more particles than this at once.
-    static constexpr std::size_t kMostParticles = 1'000'000;
+    static constexpr std::size_t kMostParticles = kMostLiveParticles;
 
     /// Emitters may name any of the scene's first `materialCount` materials.
     explicit Particles(std::span<const ParticleEmitter> emitters = {}, std::size_t materialCount = 0);
@@ -71,17 +72,15 @@ public:
     void advance(double seconds);
     void setMaterialCount(std::size_t count) { materialCount_ = count; }
 
-    /// For the renderer.
-    const std::vector<world::Swarm>& swarms() const { return swarms_; }
-
 private:
+    friend struct world::State;
+
     std::size_t placeFor(EmitterId id) const;
     std::size_t indexOf(EmitterId id) const;
 
     std::vector<world::Swarm> swarms_;  // By rising id.
     std::size_t materialCount_;
     double reserved_ = 0;  // The most particles that the swarms can have at once.
-    std::uint64_t lastId_ = 0;
     std::uint32_t bursts_ = 0;
     double time_ = 0;
 };

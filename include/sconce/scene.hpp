@@ -1,19 +1,20 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "sconce/actor.hpp"
-#include "sconce/baked_light.hpp"
 #include "sconce/emitter.hpp"
 #include "sconce/light.hpp"
-#include "sconce/lightmap.hpp"
 #include "sconce/material.hpp"
 #include "sconce/mesh.hpp"
 #include "sconce/terrain.hpp"
 
 namespace sconce {
+
+struct BakedLight;
 
 struct Camera {
     glm::vec3 position{0, 1.7f, 4};
@@ -26,6 +27,33 @@ struct Camera {
 struct Fog {
     glm::vec3 color{0.7f, 0.8f, 0.9f};
     float density = 0;
+};
+
+enum class ProbeType {
+    Grid,   ///< Probes around every surface.
+    Plane,  ///< One small texture at one height, for the weakest devices.
+    None,   ///< Moving things are lit in real time, as before a bake.
+};
+
+/// How a bake is to light the things that move. Lengths are in metres.
+struct ProbeSettings {
+    ProbeType type = ProbeType::Grid;
+    std::optional<float> spacing;  ///< Between probes, or the plane's texels. Fitted to the level where absent.
+    float height = 1.5f;           ///< Of the plane.
+    float blur = 0;                ///< The radius of the plane's blur.
+};
+
+/// Where a bake is to capture a room, for the surfaces inside the box to mirror.
+struct Cubemap {
+    glm::vec3 position{0};
+    Bounds box;  ///< Where the walls are. A bake finds them if it is empty.
+};
+
+struct Reflections {
+    std::vector<Cubemap> cubemaps;  ///< Those placed by hand.
+    bool automatic = true;          ///< A bake gives each other room one too, if any material can show it.
+    std::optional<int> size;        ///< The side of a face: a power of two, from 16 to 512.
+    float planarResolution = 0.5f;  ///< Of `Instance::planarReflection`, as a share of the view's.
 };
 
 enum class ObjectKind {
@@ -41,15 +69,16 @@ struct Instance {
     int material = 0;  ///< Index into `Scene::materials`.
     glm::mat4 worldFromObject{1};
     ObjectKind kind = ObjectKind::Static;
-    float lightmapScale = 1;        ///< Multiplies the texels per metre that a bake gives it.
-    bool keepLightmapUvs = false;   ///< Asks a bake to take its charts from the mesh's second UV set.
-    int lightmap = -1;              ///< Index into `Scene::lightmaps`, or -1 where it is lit in real time.
-    bool planarReflection = false;  ///< A level floor that mirrors the scene exactly, moving things included.
+    float lightmapScale = 1;             ///< Multiplies the texels per metre that a bake gives it.
+    bool keepLightmapUvs = false;        ///< Asks a bake to take its charts from the mesh's second UV set.
+    int lightmap = -1;                   ///< Index into `BakedLight::lightmaps`, or -1 where it is lit in real time.
+    glm::vec4 lightmapRect{1, 1, 0, 0};  ///< The page's UV is `Mesh::lightmapUvs * xy + zw`.
+    bool planarReflection = false;       ///< A level floor that mirrors the scene exactly, moving things included.
     bool visible = true;
     int actor = -1;  ///< Set by a `World`, which adds a dynamic instance for each part of each actor.
 };
 
-/// A level, as plain data: right-handed, Y up, in metres.
+/// A level as its author describes it, in plain data: right-handed, Y up, in metres.
 struct Scene {
     std::vector<Mesh> meshes;
     std::vector<Texture> textures;
@@ -70,11 +99,8 @@ struct Scene {
     ProbeSettings probeSettings;
     Reflections reflections;
 
-    // Set by a bake. These hold the light with every door shut and every switchable light off; the layers add the rest.
-    std::vector<Lightmap> lightmaps;
-    std::optional<ProbeGrid> probeGrid;
-    std::optional<LightPlane> lightPlane;
-    std::vector<LightLayer> lightLayers;
+    /// The light that a bake made of it, if it comes from one. Copies of the scene share that, and cannot change it.
+    std::shared_ptr<const BakedLight> baked;
 };
 
 /// Adds a mesh, a material and an instance of the two. The reference holds until the next instance is added.

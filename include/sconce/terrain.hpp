@@ -59,7 +59,7 @@ struct Terrain {
     Image<float> heights;              ///< In metres. At least 2x2.
     glm::vec2 size{1000};              ///< From the first sample to the last, along X and Z.
     std::vector<TerrainLayer> layers;  ///< At least one.
-    int lightmap = -1;                 ///< Index into `Scene::lightmaps`, or -1 where it is lit in real time.
+    int lightmap = -1;                 ///< Index into `BakedLight::lightmaps`, or -1 where it is lit in real time.
     /// The page's UV is `t * xy + zw`, where `t` runs from 0 at the first sample to 1 at the last.
     glm::vec4 lightmapRect{1, 1, 0, 0};
     LightmapCuts lightmapCuts;

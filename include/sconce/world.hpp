@@ -4,12 +4,9 @@
 #include <limits>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <glm/mat3x4.hpp>
 
 #include "sconce/scene.hpp"
 
@@ -18,14 +15,15 @@ namespace sconce {
 class Particles;
 
 namespace world {
-class Level;
+struct State;
 }
 
-/// Names one thing in a `World`. Once that has been removed, the handle is refused, even if another takes its place.
+/// Names one thing in a `World`. It never names another: once the thing has been removed the handle is refused, and
+/// so it is by every other world.
 template <class Thing>
 struct Handle {
     int index = -1;  ///< Into the scene's list of such things.
-    std::uint32_t generation = 0;
+    std::uint64_t generation = 0;
 
     explicit operator bool() const { return index >= 0; }
     bool operator==(const Handle&) const = default;
@@ -67,18 +65,8 @@ struct RayHit {
 /// So does a name that nothing has, with a list of the names that there are.
 class World {
 public:
-    /// Counts the changes of each kind, so that a renderer redoes only the work that they spoil.
-    struct Revisions {
-        std::uint64_t transforms = 0;        ///< An instance was moved, posed, shown or hidden.
-        std::uint64_t staticTransforms = 0;  ///< One that is not dynamic was moved.
-        std::uint64_t contents = 0;          ///< A list of the scene grew, or an instance was used again.
-        std::uint64_t materials = 0;
-        std::uint64_t lights = 0;
-        std::uint64_t doors = 0;  ///< An openness changed.
-
-        bool operator==(const Revisions&) const = default;
-    };
-
+    /// An empty one. Assign it to a world to unload that world's level and all that was added to it.
+    World();
     explicit World(Scene scene);
     World(World&&) noexcept;
     World& operator=(World&&) noexcept;
@@ -86,8 +74,8 @@ public:
 
     /// With a dynamic instance for each part of each actor. Its lists may grow, so keep indices and not pointers.
     /// What is removed stays in its list, hidden or dark, until its place is needed.
+    /// A texture that was loaded from a file has no pixels here once it is on the GPU.
     const Scene& scene() const;
-    const Revisions& revisions() const;
 
     /// Seconds since the level began.
     double time() const;
@@ -105,6 +93,9 @@ public:
     /// Makes a prefab of all that a loaded model draws, with its clips. Returns its index in `Scene::prefabs`.
     /// A name that is taken is refused.
     int addPrefab(std::string name, Scene model);
+    /// Removes its actors, and frees the meshes, materials and textures that nothing else uses.
+    /// Its name is free again, but no index is ever given to anything else.
+    void removePrefab(int index);
     int findPrefab(std::string_view name) const;
     const SpawnPoint& findSpawnPoint(std::string_view name) const;
 
@@ -153,7 +144,7 @@ public:
     void setOpenness(ActorId door, float openness);
     /// The leaf vanishes into splinters of its own material, and lets the light through.
     void breakDoor(ActorId door, const BreakOptions& options = {});
-    float openness(ActorId door) const { return openness(indexOf(door)); }
+    float openness(ActorId door) const;
     /// Whether it is on its way open, or has come to rest anywhere but shut.
     bool isOpening(ActorId door) const;
     bool isBroken(ActorId door) const;
@@ -171,40 +162,25 @@ public:
 
     // The scene's own lists, by index.
 
-    /// Not for the parts of actors, nor for what has a lightmap: a bake fixes that in the world's own space.
+    /// Not for the parts of actors, nor for what has a lightmap, whose light a bake has fixed.
     void setTransform(int instance, const glm::mat4& worldFromObject);
     /// Baked light does not follow, except for the colour, intensity and level of a switchable light.
     void setLight(int index, const Light& light);
     int findMaterial(std::string_view name) const;
     int addMaterial(const Material& material);
     void setMaterial(int index, const Material& material);
+    /// Returns its index, for a material's maps. It stays until it is removed.
+    int addTexture(Texture texture);
+    /// Frees it. The materials that read it lose those maps.
+    void removeTexture(int index);
 
     /// The nearest triangle, from either side: of the level, the terrain, a door, or a character as it is posed.
     std::optional<RayHit> castRay(const Ray& ray) const;
 
-    // For renderers.
-
-    /// No other world has had it, so it changes when another is assigned to this one.
-    std::uint64_t serial() const;
-    /// As the level began, which is how its cubemaps show them.
-    std::span<const Light> firstLights() const;
-    /// Empty unless the instance is skinned. For each joint, `vec4(position, 1) * rows` is in the instance's space.
-    std::span<const glm::mat3x4> jointRows(int instance) const;
-    /// In the instance's own space, as it is posed.
-    Bounds localBounds(int instance) const;
-    /// By index into `Scene::actors`: 0 for what is no door, and 1 for one that is broken or removed.
-    float openness(int actor) const;
-    /// By the same index: whether a door is still there to cast a shadow, and not broken or removed.
-    bool hasLeaf(int actor) const;
-    /// What does not move, arranged for queries. It is built on first use, and again after a static instance moves.
-    const world::Level& level() const;
-
 private:
-    struct State;
+    friend struct world::State;
 
-    int indexOf(ActorId actor) const;
-
-    std::unique_ptr<State> state_;
+    std::unique_ptr<world::State> state_;
 };
 
 /// Stands a model at `position` with its +Z along `forward`, and its +Y as near to up as that allows.

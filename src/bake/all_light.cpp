@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "bake/assemble.hpp"
+#include "bake/gather/lighting.hpp"
 #include "bake/layers/layers.hpp"
-#include "bake/lightmap/lighting.hpp"
-#include "bake/lightmap/mips.hpp"
-#include "bake/lightmap/pages.hpp"
+#include "bake/pages/mips.hpp"
+#include "bake/pages/pages.hpp"
 #include "bake/reflections/reflections.hpp"
 #include "bake/survey.hpp"
 
@@ -25,14 +25,15 @@ bool showsDirection(const Material& material) {
 Scene previewOf(const Geometry& geometry, const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light) {
     Scene scene = *geometry.scene;
     replaceWithUnwrapped(scene, geometry, atlas);
-    scene.reflections.cubemaps.clear();
+    const auto baked = std::make_shared<BakedLight>();
+    scene.baked = baked;
     // Their layers come later, and until then they shine in real time.
     for (Light& lamp : scene.lights) {
         if (lamp.mode == LightMode::Switchable) lamp.mode = LightMode::Dynamic;
     }
     BakeReport unused;
     for (const LightMips& page : makeLightMips(atlas, set, light, {}, unused)) {
-        scene.lightmaps.push_back(packLight(page, Target::Float).lightmap);
+        baked->lightmaps.push_back(packLight(page, Target::Float).lightmap);
     }
     return scene;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/compress/light.hpp"
-#include "bake/store/light_keys.hpp"
+#include "bake/encode/light.hpp"
+#include "bake/light_keys.hpp"
 
 namespace sconce::baking {
 
@@ -12,7 +12,7 @@ struct AllLight {
     std::optional<ProbeGrid> probeGrid;
     std::optional<LightPlane> lightPlane;
     std::vector<LightLayer> layers;
-    std::vector<Cubemap> cubemaps;
+    std::vector<BakedCubemap> cubemaps;
 };
 
 /// Runs the stages from the texels to the reflections.

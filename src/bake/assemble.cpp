@@ -6,7 +6,7 @@
 #include <meshoptimizer.h>
 
 #include "assets/animation/rest_pose.hpp"
-#include "bake/equal_values.hpp"
+#include "bake/geometry/equal_values.hpp"
 #include "scene/terrain_mesh.hpp"
 
 namespace sconce::baking {

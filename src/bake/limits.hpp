@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/geometry.hpp"
-#include "bake/unwrap/atlas.hpp"
+#include "bake/geometry/atlas.hpp"
+#include "bake/geometry/geometry.hpp"
 #include "sconce/bake.hpp"
 
 // How much a bake may ask for. Each check throws `Error`, and names the limit that was passed.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/lightmap/incoming.hpp"
-#include "bake/lightmap/texels.hpp"
+#include "bake/gather/incoming.hpp"
+#include "bake/texels/texels.hpp"
 
 // What a bake tells its user about the level.
 

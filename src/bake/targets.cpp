@@ -16,7 +16,7 @@ std::uint64_t bytesOf(const PackedTexture& texture) {
 
 // Each texture is stored by itself, so that repainting one packs only that one again.
 std::vector<PackedTexture> packMaterials(const Scene& scene, Target target, Job& job) {
-    const std::vector<TextureUse> uses = textureUses(scene);
+    const std::vector<TextureUse> uses = textureUses(scene.materials, scene.textures.size());
     const bool hasty = target == Target::Mobile && job.options().quality == Quality::Draft;
     std::vector<Key> keys(uses.size());
     parallelFor(keys.size(),

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "bake/compress/light.hpp"
-#include "bake/job.hpp"
+#include "bake/encode/light.hpp"
+#include "bake/job/job.hpp"
 
 namespace sconce::baking {
 

@@ -5,8 +5,10 @@
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/sky.hpp"
+#include "sconce/baked_light.hpp"
 #include "world/collision/static_geometry.hpp"
 #include "world/light/probe_field.hpp"
+#include "world/state.hpp"
 
 namespace sconce::exporting {
 namespace {
@@ -14,8 +16,8 @@ namespace {
 class MoverLight {
 public:
     explicit MoverLight(const World& world) : world_(world) {
-        if (!world.scene().probeGrid && !world.scene().lightPlane) return;
-        probes_.emplace(world).update();
+        if (!bakedLightOf(world.scene()).probeGrid && !bakedLightOf(world.scene()).lightPlane) return;
+        probes_.emplace(world::State::of(world)).update();
     }
 
     // At a triangle's corner, or as near to that as can be seen from its middle: a door's corners are in its frame.
@@ -23,10 +25,11 @@ public:
         constexpr float kLift = 0.03f;  // So that each face of a door has its own room's light.
         constexpr float kShort = 0.85f;
         const glm::vec3 start = middle + kLift * normal, way = corner - middle;
-        const auto wall = world_.level().firstHit(start, start + way);
+        const auto wall = world::State::of(world_).geometry().firstHit(start, start + way);
         const glm::vec3 point = start + way * (kShort * (wall ? wall->share : 1));
         const Scene& scene = world_.scene();
-        if (probes_ && !scene.probeGrid) return probes_->lightAround(point);  // A light plane holds the suns.
+        if (probes_ && !bakedLightOf(scene).probeGrid)
+            return probes_->lightAround(point);  // A light plane holds the suns.
 
         glm::vec3 light = probes_ ? lightOn(probes_->lightAt(point), normal) : skyRadiance(scene.sky, normal);
         for (const Light& sun : scene.lights) {

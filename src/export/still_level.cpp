@@ -2,13 +2,15 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "bake/compress/light.hpp"
+#include "bake/encode/light.hpp"
 #include "core/math.hpp"
 #include "export/mover_page.hpp"
 #include "export/plain_maps.hpp"
 #include "export/terrain_pieces.hpp"
 #include "scene/terrain_mesh.hpp"
+#include "sconce/baked_light.hpp"
 #include "world/light/layer_sum.hpp"
+#include "world/state.hpp"
 
 namespace sconce::exporting {
 namespace {
@@ -16,10 +18,10 @@ namespace {
 constexpr int kMostTerrainSamples = 513;
 
 std::vector<HdrImage> bakedPagesOf(const World& world) {
-    world::LayerSum layers(world);
+    world::LayerSum layers(world::State::of(world));
     layers.update();
     std::vector<HdrImage> pages;
-    for (const Lightmap& lightmap : world.scene().lightmaps) {
+    for (const Lightmap& lightmap : bakedLightOf(world.scene()).lightmaps) {
         const auto added = layers.mipsOf(static_cast<int>(pages.size()));
         std::vector<glm::vec4>& texels = pages.emplace_back(unpackLight(lightmap, 0)).pixels;
         if (added.empty()) continue;
@@ -50,7 +52,7 @@ void addTerrain(Scene& scene) {
     const glm::vec4& rect = terrain.lightmapRect;
     for (const glm::vec2& t : mesh.uvs[0]) mesh.lightmapUvs.push_back(t * glm::vec2(rect) + glm::vec2(rect.z, rect.w));
     if (terrain.lightmap >= 0)
-        followLightmapCuts(mesh, terrain.lightmapCuts, scene.lightmaps[terrain.lightmap].light.width);
+        followLightmapCuts(mesh, terrain.lightmapCuts, bakedLightOf(scene).lightmaps[terrain.lightmap].light.width);
     Instance& instance = addObject(scene, std::move(mesh), {.name = "terrain", .shading = Shading::Lambert});
     instance.name = "terrain";
     instance.lightmap = terrain.lightmap;
@@ -65,7 +67,7 @@ StillLevel stillOf(const World& world) {
     for (int i = 0; i < static_cast<int>(scene.instances.size()); ++i) {
         Instance& instance = scene.instances[i];
         if (instance.lightmap >= 0) continue;
-        scene.meshes.push_back(posed(scene.meshes[instance.mesh], world.jointRows(i)));
+        scene.meshes.push_back(posed(scene.meshes[instance.mesh], world::State::of(world).jointRows(i)));
         instance.mesh = static_cast<int>(scene.meshes.size()) - 1;
     }
     if (scene.terrain) addTerrain(scene);

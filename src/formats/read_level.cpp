@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "assets/animation/rest_pose.hpp"
-#include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "formats/baked/baked_folder.hpp"
 #include "formats/files/files.hpp"
@@ -15,9 +13,9 @@
 #include "formats/model/level_tally.hpp"
 #include "formats/model/placer.hpp"
 #include "formats/scene_file/scene_file.hpp"
+#include "scene/contents.hpp"
 #include "scene/validation/validation.hpp"
 #include "scene/winding.hpp"
-#include "sconce/mesh_tools.hpp"
 
 namespace sconce {
 namespace {
@@ -86,16 +84,6 @@ void addMissingUvs(Scene& scene, const std::string& where, const WarningSink& wa
     });
 }
 
-void addMissingTangents(Scene& scene) {
-    std::map<int, int> uvSetsByMesh;
-    forEachSurface(scene, [&](const auto& surface) {
-        const Map& map = scene.materials[surface.material].map(MapSlot::Normal);
-        if (map && scene.meshes[surface.mesh].tangents.empty()) uvSetsByMesh.try_emplace(surface.mesh, map.uvSet);
-    });
-    const std::vector<std::pair<int, int>> jobs(uvSetsByMesh.begin(), uvSetsByMesh.end());
-    runJobs(jobs.size(), [&](std::size_t i) { makeTangents(scene.meshes[jobs[i].first], jobs[i].second); });
-}
-
 Scene readBakedLevel(BakedFileReader files, const LoadOptions& options) {
     Scene scene = readBakedFolder(files, options.support, options.warn ? options.warn : ignoreWarning);
     checkLimitsAndIndices(scene, files.where());
@@ -107,7 +95,11 @@ BakedFileReader filesIn(const std::filesystem::path& folder) {
     if (std::error_code error; !std::filesystem::exists(folder / kManifestName, error) && !error) {
         throw Error(utf8Of(folder), std::string("is a folder but not a baked level: it has no ") + kManifestName);
     }
-    return {[folder](const std::string& name) { return readFile(folder / pathFromUtf8(name)); }, folder};
+    // Absolute, since the game may change its working folder before a texture is read again.
+    const auto read = [root = std::filesystem::current_path() / folder](const std::string& name) {
+        return readFile(root / pathFromUtf8(name));
+    };
+    return {read, folder, /*lasting=*/true};
 }
 
 }  // namespace
@@ -152,7 +144,7 @@ Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options) {
 }
 
 Scene loadBakedLevel(const FileSource& files, const LoadOptions& options) {
-    return readBakedLevel({files, {}}, options);
+    return readBakedLevel({files, {}, options.keepFileSource}, options);
 }
 
 }  // namespace sconce

@@ -29,7 +29,7 @@ Features featuresFor(Mode mode, const Context& context) {
     Features features;
     features.add(kNames[static_cast<int>(mode)]);
     if (mode == Mode::DepthOnly || mode == Mode::GlassShadow) return features;
-    const Fog& fog = context.world.scene().fog;
+    const Fog& fog = context.world.scene.fog;
     if (fog.density > 0) features.add("FOG").constant("FOG_COLOR_AND_DENSITY", {fog.color, fog.density});
     return features.add("LOW_DETAIL", context.detail == Detail::Low).add("MULTISAMPLED", context.samples > 1);
 }

@@ -8,6 +8,7 @@
 #include "render/common/shader_library.hpp"
 #include "render/common/viewpoint.hpp"
 #include "sconce/renderer.hpp"
+#include "world/state.hpp"
 
 namespace sconce::render {
 
@@ -40,7 +41,7 @@ inline bool isLit(Mode mode) {
 struct Context {
     gpu::Device& device;
     ShaderLibrary& shaders;
-    const World& world;
+    const world::State& world;
     Detail detail;
     int samples;
     int anisotropy;

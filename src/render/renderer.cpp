@@ -24,7 +24,7 @@ enum class Output {
     Linear,
 };
 
-render::Context makeContext(gpu::Device& device, render::ShaderLibrary& shaders, const World& world,
+render::Context makeContext(gpu::Device& device, render::ShaderLibrary& shaders, const world::State& world,
                             const RenderOptions& options) {
     const gpu::Capabilities& gpu = device.capabilities();
     return {.device = device,
@@ -57,14 +57,14 @@ render::Viewpoint viewpointOf(const View& view) {
 
 class Renderer::Implementation {
 public:
-    Implementation(GlLoader loader, const World& world, const RenderOptions& options)
-        : device_(loader), context_(makeContext(device_, shaders_, world, options)), worldSerial_(world.serial()) {
+    Implementation(GlLoader loader, const world::State& world, const RenderOptions& options)
+        : device_(loader), context_(makeContext(device_, shaders_, world, options)), worldSerial_(world.id) {
         passes_.add(std::make_unique<render::MeshPass>(context_));
-        auto sunken = world.scene().water ? std::make_unique<render::SunkenObjects>(*world.scene().water) : nullptr;
+        auto sunken = world.scene.water ? std::make_unique<render::SunkenObjects>(*world.scene.water) : nullptr;
         auto water = sunken ? std::make_unique<render::WaterPass>(context_, *sunken) : nullptr;
         if (sunken) passes_.add(std::move(sunken));
-        if (world.scene().terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
-        if (!world.scene().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
+        if (world.scene.terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
+        if (!world.baked().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
         if (water) passes_.add(std::move(water));
         passes_.add(std::make_unique<render::ProbePass>(context_));
         passes_.add(std::make_unique<render::SkyPass>(context_));
@@ -125,7 +125,7 @@ private:
     }
 
     render::Display displayFor(const View& view, const render::Viewpoint& viewpoint, Output output) {
-        if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene().exposure)
+        if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene.exposure)
             return {.enabled = true, .exposure = *fixed};
         return meter_.displayFor(viewpoint, passes_, lighting_, output == Output::Settled);
     }
@@ -158,8 +158,9 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
 Renderer::Implementation& Renderer::rebuilt() {
-    if (implementation_ && implementation_->worldSerial() != world_->serial()) implementation_.reset();
-    if (!implementation_) implementation_ = std::make_unique<Implementation>(loader_, *world_, options_);
+    if (implementation_ && implementation_->worldSerial() != world::State::of(*world_).id) implementation_.reset();
+    if (!implementation_)
+        implementation_ = std::make_unique<Implementation>(loader_, world::State::of(*world_), options_);
     return *implementation_;
 }
 

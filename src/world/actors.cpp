@@ -2,19 +2,22 @@
 #include "scene/validation/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
-#include "world/prefab.hpp"
 #include "world/state.hpp"
 
 namespace sconce {
 
-// Catches up with the meshes and prefabs that have been added.
-void World::State::surveyModels() {
-    while (meshBounds.size() < scene.meshes.size()) meshBounds.push_back(boundsOf(scene.meshes[meshBounds.size()]));
-    while (rigs.size() < scene.prefabs.size()) rigs.emplace_back(scene.prefabs[rigs.size()], scene.meshes);
+bool world::State::exists(ActorId actor) const {
+    return actor && actor.index < std::ssize(bodies) && bodies[actor.index].slot.holds(actor.generation);
+}
+
+int world::State::indexOf(ActorId actor) const {
+    if (!exists(actor))
+        throw Error(actor ? "the actor has been removed, or is of another world" : "the handle names no actor");
+    return actor.index;
 }
 
 // For the first actor that has none.
-void World::State::addBody() {
+void world::State::addBody() {
     const int actor = static_cast<int>(bodies.size());
     bodies.push_back({.firstInstance = static_cast<int>(scene.instances.size())});
     for (const Prefab::Part& part : prefabOf(actor).parts) {
@@ -23,7 +26,7 @@ void World::State::addBody() {
     }
 }
 
-void World::State::start(int actor) {
+void world::State::start(int actor) {
     const Actor& description = scene.actors[actor];
     for (Instance& instance : instancesOf(actor)) instance.name = description.name;
     if (!description.animation.empty()) {
@@ -32,58 +35,37 @@ void World::State::start(int actor) {
     }
     pose(actor);
     if (description.door) bodies[actor].doorway = bounds(actor);
-    ++revisions.contents;
 }
 
-void World::State::pose(int actor) {
+void world::State::pose(int actor) {
     world::Body& body = bodies[actor];
-    body.animator.pose(prefabOf(actor), time, poses, fadingPoses);
+    body.animator.pose(prefabOf(actor), time, poses_, fadingPoses_);
     body.still = body.animator.isStill(time);
-    rigs[scene.actors[actor].prefab].pose(prefabOf(actor), poses, body.posture);
+    rigs[scene.actors[actor].prefab].pose(prefabOf(actor), poses_, body.posture);
     place(actor);
 }
 
 // Brings the actor's instances up to date.
-void World::State::place(int actor) {
+void world::State::place(int actor) {
     const world::Body& body = bodies[actor];
     const glm::mat4 root = worldFromPrefab(actor);
-    Instance* instance = instancesOf(actor).data();
+    int index = body.firstInstance;
     for (const Prefab::Part& part : prefabOf(actor).parts) {
-        instance->visible = body.visible && !body.broken && !body.slot.removed;
-        instance->worldFromObject = root;
-        if (part.skin < 0 && part.node >= 0)
-            instance->worldFromObject *= world::matrixOf(body.posture.nodes[part.node]);
-        if (part.skin < 0) instance->worldFromObject *= part.nodeFromMesh;
-        ++instance;
+        Instance& instance = scene.instances[index];
+        instance.visible = body.visible && !body.broken && !body.slot.removed;
+        instance.worldFromObject = root;
+        if (part.skin < 0 && part.node >= 0) instance.worldFromObject *= matrixOf(body.posture.nodes[part.node]);
+        if (part.skin < 0) instance.worldFromObject *= part.nodeFromMesh;
+        changes.dynamicInstances.mark(index++);
     }
-    ++revisions.transforms;
 }
 
 // With a door as far open as it is.
-glm::mat4 World::State::worldFromPrefab(int actor) const {
+glm::mat4 world::State::worldFromPrefab(int actor) const {
     const Actor& description = scene.actors[actor];
     const float openness = bodies[actor].openness;
     if (openness == 0 || !description.door) return description.worldFromPrefab;
     return doorMotion(*description.door, openness) * description.worldFromPrefab;
-}
-
-int World::addPrefab(std::string name, Scene model) {
-    const auto hasName = [&](const Prefab& other) { return !name.empty() && other.name == name; };
-    if (std::any_of(scene().prefabs.begin(), scene().prefabs.end(), hasName))
-        throw Error("addPrefab", "there is a prefab \"" + name + "\" already");
-    world::prepare(model);
-    Prefab prefab = world::absorb(state_->scene, std::move(model));
-    prefab.name = std::move(name);
-    state_->scene.prefabs.push_back(std::move(prefab));
-    state_->surveyModels();
-    state_->particles.setMaterialCount(scene().materials.size());
-    ++state_->revisions.contents;
-    ++state_->revisions.materials;
-    return static_cast<int>(scene().prefabs.size()) - 1;
-}
-
-int World::findPrefab(std::string_view name) const {
-    return world::indexNamed(scene().prefabs, "prefab", name);
 }
 
 const SpawnPoint& World::findSpawnPoint(std::string_view name) const {
@@ -92,6 +74,7 @@ const SpawnPoint& World::findSpawnPoint(std::string_view name) const {
 
 ActorId World::spawn(Actor actor) {
     validate(actor, static_cast<int>(scene().actors.size()), scene());
+    world::require(!state_->removedPrefabs.contains(actor.prefab), "spawn", "the prefab has been removed");
 
     // The baked light goes on reading the openness of a door that has gone, so a door's place is never given away.
     std::vector<Actor>& all = state_->scene.actors;
@@ -106,7 +89,7 @@ ActorId World::spawn(Actor actor) {
     } else {
         all[index] = std::move(actor);
         world::Body& body = state_->bodies[index];
-        body = {.slot = {body.slot.generation + 1}, .firstInstance = body.firstInstance};
+        body = {.firstInstance = body.firstInstance};
     }
     state_->start(index);
     return state_->idOf(index);
@@ -121,20 +104,14 @@ ActorId World::spawn(std::string_view prefab, const SpawnPoint& point) {
 }
 
 void World::remove(ActorId actor) {
-    const int index = indexOf(actor);
+    const int index = state_->indexOf(actor);
     if (scene().actors[index].door) state_->swing(index, 1);
     state_->bodies[index].slot.removed = true;
     state_->place(index);
 }
 
 bool World::exists(ActorId actor) const {
-    return actor && actor.index < static_cast<int>(state_->bodies.size()) &&
-           state_->bodies[actor.index].slot.holds(actor.generation);
-}
-
-int World::indexOf(ActorId actor) const {
-    if (!exists(actor)) throw Error(actor ? "the actor has been removed" : "the handle names no actor");
-    return actor.index;
+    return state_->exists(actor);
 }
 
 std::vector<ActorId> World::actors() const {
@@ -151,11 +128,11 @@ ActorId World::findActor(std::string_view name) const {
 }
 
 const Actor& World::actor(ActorId actor) const {
-    return scene().actors[indexOf(actor)];
+    return scene().actors[state_->indexOf(actor)];
 }
 
 void World::setTransform(ActorId actor, const glm::mat4& worldFromPrefab) {
-    Actor& moved = state_->scene.actors[indexOf(actor)];
+    Actor& moved = state_->scene.actors[state_->indexOf(actor)];
     world::require(!moved.door, "setTransform", "a door moves only by opening and shutting");
     world::require(world::allFinite(worldFromPrefab), "setTransform", "the transform is not finite");
     moved.worldFromPrefab = worldFromPrefab;
@@ -163,12 +140,12 @@ void World::setTransform(ActorId actor, const glm::mat4& worldFromPrefab) {
 }
 
 void World::setVisible(ActorId actor, bool visible) {
-    state_->bodies[indexOf(actor)].visible = visible;
+    state_->bodies[state_->indexOf(actor)].visible = visible;
     state_->place(actor.index);
 }
 
 Bounds World::bounds(ActorId actor) const {
-    return state_->bounds(indexOf(actor));
+    return state_->bounds(state_->indexOf(actor));
 }
 
 glm::mat4 placement(const glm::vec3& position, const glm::vec3& forward) {

@@ -2,38 +2,28 @@
 
 #include "world/checks.hpp"
 #include "world/names.hpp"
-#include "world/splinters.hpp"
 #include "world/state.hpp"
 
 namespace sconce {
 
-int World::State::checkedDoor(int actor) const {
-    if (!scene.actors[actor].door) throw Error(fmt::format("the actor \"{}\" is no door", scene.actors[actor].name));
-    return actor;
+int world::State::indexOfDoor(ActorId door) const {
+    const Actor& actor = scene.actors[indexOf(door)];
+    if (!actor.door) throw Error(fmt::format("the actor \"{}\" is no door", actor.name));
+    return door.index;
 }
 
-void World::State::swing(int door, float openness) {
+void world::State::swing(int door, float openness) {
     if (bodies[door].openness == openness) return;
     bodies[door].openness = openness;
-    ++revisions.doors;
+    changes.doors.mark(door);
     place(door);
 }
 
-int World::State::splinterMaterial(int material) {
-    if (const auto known = splinterMaterials.find(material); known != splinterMaterials.end()) return known->second;
-    Material splinter = scene.materials[material];
-    splinter.name += " splinters";
-    if (splinterMaterials.empty()) {
-        splinter.map(MapSlot::Opacity) = {.texture = static_cast<int>(scene.textures.size())};
-        scene.textures.push_back(world::splinterMask());
-    } else {
-        splinter.map(MapSlot::Opacity) = scene.materials[splinterMaterials.begin()->second].map(MapSlot::Opacity);
-    }
-    scene.materials.push_back(std::move(splinter));
-    particles.setMaterialCount(scene.materials.size());
-    ++revisions.contents;
-    ++revisions.materials;
-    return splinterMaterials[material] = static_cast<int>(scene.materials.size()) - 1;
+void world::State::breakDoor(int door) {
+    bodies[door].openness = bodies[door].targetOpenness = 1;
+    bodies[door].broken = true;
+    changes.doors.mark(door);
+    place(door);
 }
 
 ActorId World::findDoor(std::string_view name) const {
@@ -42,7 +32,7 @@ ActorId World::findDoor(std::string_view name) const {
 }
 
 Bounds World::doorway(ActorId door) const {
-    return state_->bodies[state_->checkedDoor(indexOf(door))].doorway;
+    return state_->bodies[state_->indexOfDoor(door)].doorway;
 }
 
 void World::openDoor(ActorId door) {
@@ -60,41 +50,16 @@ void World::setOpenness(ActorId door, float openness) {
     state_->swing(door.index, openness);
 }
 
-void World::breakDoor(ActorId door, const BreakOptions& options) {
-    if (isBroken(door)) return;
-    world::require(options.splinters >= 0 && world::allFinite(options.push), "breakDoor",
-                   "the push must be finite, and the number of splinters must not be negative");
-    // The leaf is the largest part: the others are its handles and bands.
-    int leaf = -1;
-    float largest = -1;
-    for (const Instance& part : state_->instancesOf(door.index)) {
-        const glm::vec3 size = transformed(state_->meshBounds[part.mesh], part.worldFromObject).size();
-        const float area = size.x * size.y + size.y * size.z + size.z * size.x;
-        if (area > largest) leaf = part.material;
-        largest = std::max(largest, area);
-    }
-    if (leaf >= 0 && options.splinters > 0 && !bounds(door).empty()) {
-        state_->particles.burst(world::splintersOf(bounds(door), state_->splinterMaterial(leaf), options));
-    }
-    setOpenness(door, 1);
-    state_->bodies[door.index].broken = true;
-    state_->place(door.index);
-}
-
 bool World::isOpening(ActorId door) const {
-    return state_->bodies[state_->checkedDoor(indexOf(door))].targetOpenness > 0;
+    return state_->bodies[state_->indexOfDoor(door)].targetOpenness > 0;
 }
 
 bool World::isBroken(ActorId door) const {
-    return state_->bodies[state_->checkedDoor(indexOf(door))].broken;
+    return state_->bodies[state_->indexOfDoor(door)].broken;
 }
 
-float World::openness(int actor) const {
-    return state_->bodies.at(actor).openness;
-}
-
-bool World::hasLeaf(int actor) const {
-    return !state_->bodies.at(actor).broken && !state_->bodies[actor].slot.removed;
+float World::openness(ActorId door) const {
+    return state_->openness(state_->indexOf(door));
 }
 
 }  // namespace sconce

@@ -21,7 +21,7 @@ std::vector<int> lightsNamed(std::string_view name, const Scene& scene, const st
 
 int checkedLight(LightId id, const std::vector<world::Slot>& slots) {
     if (id && id.index < static_cast<int>(slots.size()) && slots[id.index].holds(id.generation)) return id.index;
-    throw Error(id ? "the light has been removed" : "the handle names no light");
+    throw Error(id ? "the light has been removed, or is of another world" : "the handle names no light");
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ int checkedLight(LightId id, const std::vector<world::Slot>& slots) {
 void World::setLightLevel(std::string_view name, float level) {
     world::requireShare(level, "setLightLevel");
     for (const int index : lightsNamed(name, scene(), state_->lightSlots)) {
-        if (std::exchange(state_->scene.lights[index].level, level) != level) ++state_->revisions.lights;
+        if (std::exchange(state_->scene.lights[index].level, level) != level) state_->changes.lights.mark(index);
     }
 }
 
@@ -37,7 +37,7 @@ void World::setLightColor(std::string_view name, const glm::vec3& color) {
     world::require(world::allFinite(color) && glm::all(glm::greaterThanEqual(color, glm::vec3(0))), "setLightColor",
                    "the colour must be finite, and not negative");
     for (const int index : lightsNamed(name, scene(), state_->lightSlots)) {
-        if (std::exchange(state_->scene.lights[index].color, color) != color) ++state_->revisions.lights;
+        if (std::exchange(state_->scene.lights[index].color, color) != color) state_->changes.lights.mark(index);
     }
 }
 
@@ -54,9 +54,8 @@ LightId World::addLight(Light light) {
     if (index == static_cast<int>(slots.size())) {
         slots.emplace_back();
         state_->scene.lights.emplace_back();
-        ++state_->revisions.contents;
     }
-    slots[index] = {slots[index].generation + 1};
+    slots[index] = {};
     setLight(index, light);
     return {index, slots[index].generation};
 }
@@ -75,7 +74,7 @@ void World::setLight(int index, const Light& light) {
     validateIndex(index, scene().lights.size(), "setLight", "light");
     validate(light, index);
     state_->scene.lights[index] = light;
-    ++state_->revisions.lights;
+    state_->changes.lights.mark(index);
 }
 
 }  // namespace sconce

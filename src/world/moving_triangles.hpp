@@ -3,19 +3,16 @@
 #include <vector>
 
 #include "assets/animation/rig.hpp"
-#include "sconce/world.hpp"
 #include "world/collision/triangle.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 
-inline bool isDoor(const Scene& scene, const Instance& instance) {
-    return instance.actor >= 0 && scene.actors[instance.actor].door;
-}
-
-/// Calls `visit` with the index and the box, in the world, of each visible instance that the `Level` leaves out.
+/// Calls `visit` with the index and the box, in the world, of each visible instance that the `StaticGeometry` leaves
+/// out.
 template <class Visitor>
-void forEachMoving(const World& world, ActorId ignored, const Visitor& visit) {
-    const std::vector<Instance>& instances = world.scene().instances;
+void forEachMoving(const State& world, ActorId ignored, const Visitor& visit) {
+    const std::vector<Instance>& instances = world.scene.instances;
     const bool ignores = world.exists(ignored);
     for (int i = 0; i < static_cast<int>(instances.size()); ++i) {
         const Instance& instance = instances[i];
@@ -28,9 +25,9 @@ void forEachMoving(const World& world, ActorId ignored, const Visitor& visit) {
 
 /// Calls `visit` with each triangle of an instance, in the world and as it is posed.
 template <class Visitor>
-void forEachPosedTriangle(const World& world, int index, const Visitor& visit) {
-    const Instance& instance = world.scene().instances[index];
-    const Mesh& mesh = world.scene().meshes[instance.mesh];
+void forEachPosedTriangle(const State& world, int index, const Visitor& visit) {
+    const Instance& instance = world.scene.instances[index];
+    const Mesh& mesh = world.scene.meshes[instance.mesh];
     const std::span<const Rows> joints = world.jointRows(index);
     std::vector<glm::vec3> points(mesh.positions.size());
     for (std::size_t i = 0; i < points.size(); ++i) {

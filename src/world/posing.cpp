@@ -5,7 +5,7 @@
 namespace sconce {
 
 void World::play(ActorId actor, std::string_view clip, const PlayOptions& options) {
-    const Prefab& prefab = state_->prefabOf(indexOf(actor));
+    const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
     world::require(options.fade >= 0 && world::allFinite(glm::vec3(options.fade, options.speed, options.skip)), "play",
                    "its numbers must be finite, and the fade must not be negative");
     state_->bodies[actor.index].animator.play(prefab, world::indexNamed(prefab.clips, "clip", clip), options, time());
@@ -13,52 +13,48 @@ void World::play(ActorId actor, std::string_view clip, const PlayOptions& option
 }
 
 void World::stop(ActorId actor, float fade) {
-    const Prefab& prefab = state_->prefabOf(indexOf(actor));
+    const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
     world::require(fade >= 0 && std::isfinite(fade), "stop", "the fade must be finite, and not negative");
     state_->bodies[actor.index].animator.play(prefab, world::Animator::kRest, {.fade = fade}, time());
     state_->playChanged(actor.index, fade);
 }
 
 // A fade starts from the pose that there is, so only a cut shows before the next step.
-void World::State::playChanged(int actor, float fade) {
+void world::State::playChanged(int actor, float fade) {
     bodies[actor].still = false;
     if (fade == 0) pose(actor);
 }
 
 std::string_view World::playing(ActorId actor) const {
-    const int clip = state_->bodies[indexOf(actor)].animator.clip();
+    const int clip = state_->bodies[state_->indexOf(actor)].animator.clip();
     return clip == world::Animator::kRest ? std::string_view() : state_->prefabOf(actor.index).clips[clip].name;
 }
 
 bool World::hasEnded(ActorId actor) const {
-    return state_->bodies[indexOf(actor)].animator.hasEnded(time());
+    return state_->bodies[state_->indexOf(actor)].animator.hasEnded(time());
 }
 
 glm::mat4 World::worldFromNode(ActorId actor, std::string_view node) const {
-    const int index = world::indexNamed(state_->prefabOf(indexOf(actor)).nodes, "node", node);
-    return state_->worldFromPrefab(actor.index) * world::matrixOf(state_->bodies[actor.index].posture.nodes[index]);
+    const int index = world::indexNamed(state_->prefabOf(state_->indexOf(actor)).nodes, "node", node);
+    return state_->worldFromPrefab(actor.index) * matrixOf(state_->bodies[actor.index].posture.nodes[index]);
 }
 
-std::span<const glm::mat3x4> World::jointRows(int instance) const {
-    const int actor = scene().instances.at(instance).actor;
+std::span<const glm::mat3x4> world::State::jointRows(int instance) const {
+    const int actor = scene.instances[instance].actor;
     if (actor < 0) return {};
-    const world::Body& body = state_->bodies[actor];
-    const int skin = state_->prefabOf(actor).parts[instance - body.firstInstance].skin;
+    const world::Body& body = bodies[actor];
+    const int skin = prefabOf(actor).parts[instance - body.firstInstance].skin;
     if (skin < 0) return {};
     return body.posture.skins[skin];
 }
 
-Bounds World::localBounds(int instance) const {
-    return state_->localBounds(instance);
-}
-
-Bounds World::State::localBounds(int instance) const {
-    const int actor = scene.instances.at(instance).actor, part = actor < 0 ? 0 : instance - bodies[actor].firstInstance;
+Bounds world::State::localBounds(int instance) const {
+    const int actor = scene.instances[instance].actor, part = actor < 0 ? 0 : instance - bodies[actor].firstInstance;
     const bool skinned = actor >= 0 && prefabOf(actor).parts[part].skin >= 0;
     return skinned ? bodies[actor].posture.parts[part] : meshBounds[scene.instances[instance].mesh];
 }
 
-Bounds World::State::bounds(int actor) const {
+Bounds world::State::bounds(int actor) const {
     Bounds bounds;
     const int first = bodies[actor].firstInstance;
     for (int i = first; i < first + static_cast<int>(prefabOf(actor).parts.size()); ++i) {

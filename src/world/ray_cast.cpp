@@ -1,3 +1,4 @@
+#include "scene/contents.hpp"
 #include "world/checks.hpp"
 #include "world/moving_triangles.hpp"
 #include "world/state.hpp"
@@ -28,19 +29,20 @@ std::optional<RayHit> World::castRay(const Ray& ray) const {
                    actor < 0 ? ActorId() : state_->idOf(actor)};
         reach = distance;
     };
-    if (const auto wall = level().firstHit(ray.origin, way, reach)) hit(wall->share, wall->normal, wall->instance);
+    if (const auto wall = state_->geometry().firstHit(ray.origin, way, reach))
+        hit(wall->share, wall->normal, wall->instance);
 
     // Skinning is the dear part, so the nearest boxes go first and the rest are seldom opened.
     std::vector<std::pair<float, int>> boxes;
-    world::forEachMoving(*this, ray.ignore, [&](int instance, const Bounds& bounds) {
-        if (!ray.hitsActors && !world::isDoor(scene(), scene().instances[instance])) return;
+    world::forEachMoving(*state_, ray.ignore, [&](int instance, const Bounds& bounds) {
+        if (!ray.hitsActors && !isDoor(scene(), scene().instances[instance])) return;
         const float distance = distanceToEnter(bounds, ray.origin, way);
         if (distance <= reach) boxes.emplace_back(distance, instance);
     });
     std::sort(boxes.begin(), boxes.end());
     for (const std::pair<float, int>& box : boxes) {
         if (box.first > reach) break;
-        world::forEachPosedTriangle(*this, box.second, [&](const world::Triangle& triangle) {
+        world::forEachPosedTriangle(*state_, box.second, [&](const world::Triangle& triangle) {
             if (const std::optional<float> distance = world::crossing(triangle, ray.origin, way, reach)) {
                 hit(*distance, world::normalAgainst(triangle, way), box.second);
             }

@@ -2,22 +2,24 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "assets/animation/rig.hpp"
+#include "core/change_log.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/particles.hpp"
 #include "sconce/world.hpp"
-#include "world/animation/animator.hpp"
+#include "world/animator.hpp"
 #include "world/collision/static_geometry.hpp"
 
-namespace sconce {
-namespace world {
+namespace sconce::world {
 
-/// What a `Handle` is checked against.
+/// What a `Handle` is checked against. No two things ever have one generation, even in different worlds.
 struct Slot {
-    std::uint32_t generation = 0;
+    Stamp generation = nextStamp();
     bool removed = false;
 
-    bool holds(std::uint32_t handleGeneration) const { return !removed && generation == handleGeneration; }
+    bool holds(Stamp handleGeneration) const { return !removed && generation == handleGeneration; }
 };
 
 /// What changes about an actor. It stands beside the `Actor` of the same index.
@@ -35,35 +37,69 @@ struct Body {
     bool broken = false;
 };
 
-}  // namespace world
+/// What has changed in each of the scene's lists, item by item. An item's arrival is its first change.
+struct Changes {
+    ChangeLog meshes, textures;  ///< One changes only by being freed, which leaves it empty.
+    ChangeLog materials, lights;
+    ChangeLog staticInstances;   ///< Moved.
+    ChangeLog dynamicInstances;  ///< Moved, posed, shown, hidden or given to another actor.
+    ChangeLog doors;             ///< By actor: its openness.
+};
 
-/// The scene and all that `World` keeps beside it. Its methods trust their arguments.
-struct World::State {
-    Scene scene;
-    std::uint64_t serial = 0;
-    std::vector<Light> firstLights;
-    Revisions revisions;
+/// All that a `World` holds. The engine's other layers read it here, and its methods trust their arguments.
+struct State {
+    explicit State(Scene level);
+    static const State& of(const World& world) { return *world.state_; }
+
+    const Stamp id = nextStamp();
+    Scene scene;  ///< As it is now.
+    Changes changes;
+    std::vector<Light> firstLights;  ///< As the level began, which is how its cubemaps show them.
     double time = 0;
     Particles particles;
 
     std::vector<Bounds> meshBounds;
-    std::vector<world::Rig> rigs;          ///< For each prefab.
-    std::vector<world::Body> bodies;       ///< For each actor.
-    std::vector<world::Slot> lightSlots;   ///< For each light.
+    std::vector<Rig> rigs;         ///< For each prefab.
+    std::vector<Body> bodies;      ///< For each actor.
+    std::vector<Slot> lightSlots;  ///< For each light.
+    std::set<int> removedPrefabs;
+    std::set<int> gameTextures;            ///< From `addTexture`, and so not freed with any prefab.
     std::map<int, int> splinterMaterials;  ///< By the material of the door.
-    std::vector<NodePose> poses, fadingPoses;
 
-    std::mutex levelMutex;
-    std::optional<world::Level> level;
+    struct Revisions {
+        std::uint64_t transforms = 0, staticTransforms = 0, contents = 0, materials = 0, lights = 0, doors = 0;
+        bool operator==(const Revisions&) const = default;
+    };
+    Revisions revisions() const {
+        const Stamp still = changes.staticInstances.latest();
+        return {std::max(still, changes.dynamicInstances.latest()),
+                still,
+                scene.instances.size() + scene.meshes.size() + scene.materials.size() + scene.lights.size(),
+                changes.materials.latest(),
+                changes.lights.latest(),
+                changes.doors.latest()};
+    }
 
+    // In state.cpp.
+    const BakedLight& baked() const { return *baked_; }
+    /// What does not move, arranged for queries. It is built on first use, and again after a static instance moves.
+    const StaticGeometry& geometry() const;
+    static const std::vector<Swarm>& swarmsOf(const Particles& particles) { return particles.swarms_; }
+    /// These give a copy with its pixels, to upload, and let go of the world's own if they can be read again.
+    Texture takeTexture(int index) const;
+    Lightmap takeLightmap(int page) const;
+    /// Catches up with the meshes, textures, materials and prefabs that have been added to the scene.
+    void adoptNewItems();
+
+    // In actors.cpp.
+    /// Throws `Error` unless the actor exists.
+    int indexOf(ActorId actor) const;
+    bool exists(ActorId actor) const;
     ActorId idOf(int actor) const { return {actor, bodies[actor].slot.generation}; }
     const Prefab& prefabOf(int actor) const { return scene.prefabs[scene.actors[actor].prefab]; }
     std::span<Instance> instancesOf(int actor) {
         return std::span(scene.instances).subspan(bodies[actor].firstInstance, prefabOf(actor).parts.size());
     }
-
-    // In actors.cpp.
-    void surveyModels();
     void addBody();
     void start(int actor);
     void pose(int actor);
@@ -71,14 +107,32 @@ struct World::State {
     glm::mat4 worldFromPrefab(int actor) const;
 
     // In posing.cpp.
+    /// Empty unless the instance is skinned. For each joint, `vec4(position, 1) * rows` is in the instance's space.
+    std::span<const glm::mat3x4> jointRows(int instance) const;
+    /// In the instance's own space, as it is posed.
     Bounds localBounds(int instance) const;
     Bounds bounds(int actor) const;
     void playChanged(int actor, float fade);
 
     // In doors.cpp.
-    int checkedDoor(int actor) const;
+    /// Throws `Error` unless it exists and is a door.
+    int indexOfDoor(ActorId door) const;
+    /// 0 for what is no door, and 1 for one that is broken or removed.
+    float openness(int actor) const { return bodies[actor].openness; }
+    /// Whether a door is still there to cast a shadow, and not broken or removed.
+    bool hasLeaf(int actor) const { return !bodies[actor].broken && !bodies[actor].slot.removed; }
     void swing(int door, float openness);
-    int splinterMaterial(int material);
+    void breakDoor(int door);
+
+private:
+    // Letting go of pixels that can be read again changes nothing that a reader can tell, so a const state may do it.
+    std::shared_ptr<BakedLight> baked_;
+    std::vector<Texture>* textures_ = &scene.textures;
+
+    std::vector<NodePose> poses_, fadingPoses_;
+    mutable std::mutex geometryMutex_;
+    mutable std::optional<StaticGeometry> geometry_;
+    mutable Stamp geometryStamp_ = 0;
 };
 
-}  // namespace sconce
+}  // namespace sconce::world

@@ -1,49 +1,20 @@
 #include "sconce/world.hpp"
 
-#include <atomic>
-
 #include "scene/validation/validation.hpp"
 #include "world/checks.hpp"
 #include "world/names.hpp"
-#include "world/prefab.hpp"
 #include "world/state.hpp"
 
 namespace sconce {
 
-World::World(Scene scene) : state_(std::make_unique<State>()) {
-    static std::atomic<std::uint64_t> made = 0;
-    world::prepare(scene);
-    state_->serial = ++made;
-    state_->firstLights = scene.lights;
-    state_->particles = Particles(scene.emitters, scene.materials.size());
-    state_->lightSlots.resize(scene.lights.size());
-    state_->scene = std::move(scene);
-    state_->surveyModels();
-    for (int actor = 0; actor < static_cast<int>(state_->scene.actors.size()); ++actor) {
-        state_->addBody();
-        state_->start(actor);
-    }
-    state_->revisions = {};
-}
-
+World::World() : World(Scene()) {}
+World::World(Scene scene) : state_(std::make_unique<world::State>(std::move(scene))) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
 const Scene& World::scene() const {
     return state_->scene;
-}
-
-const World::Revisions& World::revisions() const {
-    return state_->revisions;
-}
-
-std::uint64_t World::serial() const {
-    return state_->serial;
-}
-
-std::span<const Light> World::firstLights() const {
-    return state_->firstLights;
 }
 
 double World::time() const {
@@ -100,37 +71,8 @@ void World::setTransform(int instance, const glm::mat4& worldFromObject) {
     world::require(moved.actor < 0, "setTransform", "the instance is part of an actor, and moves with that");
     world::require(moved.lightmap < 0, "setTransform", "the instance is baked; make its kind dynamic to move it");
     moved.worldFromObject = worldFromObject;
-    ++state_->revisions.transforms;
-    if (moved.kind == ObjectKind::Dynamic) return;
-    ++state_->revisions.staticTransforms;
-    state_->level.reset();
-}
-
-int World::findMaterial(std::string_view name) const {
-    return world::indexNamed(scene().materials, "material", name);
-}
-
-int World::addMaterial(const Material& material) {
-    const int index = static_cast<int>(scene().materials.size());
-    validate(material, index, scene());
-    state_->scene.materials.push_back(material);
-    state_->particles.setMaterialCount(scene().materials.size());
-    ++state_->revisions.contents;
-    ++state_->revisions.materials;
-    return index;
-}
-
-void World::setMaterial(int index, const Material& material) {
-    validateIndex(index, scene().materials.size(), "setMaterial", "material");
-    validate(material, index, scene());
-    state_->scene.materials[index] = material;
-    ++state_->revisions.materials;
-}
-
-const world::Level& World::level() const {
-    const std::lock_guard lock(state_->levelMutex);
-    if (!state_->level) state_->level.emplace(state_->scene);
-    return *state_->level;
+    world::Changes& changes = state_->changes;
+    (moved.kind == ObjectKind::Dynamic ? changes.dynamicInstances : changes.staticInstances).mark(instance);
 }
 
 }  // namespace sconce

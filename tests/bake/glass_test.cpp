@@ -100,7 +100,7 @@ TEST(BakedGlass, TintsTheProbesBehindIt) {
     scene.sky.color = glm::vec3(1);
     scene.lights = {{.intensity = 100 * kPi, .position = {0, 11, 0}}};
     scene.probeSettings.spacing = 2;
-    const ProbeGrid grid = *bake(scene, quickly(64)).scene.probeGrid;
+    const ProbeGrid grid = *bake(scene, quickly(64)).common.probeGrid;
     int checked = 0;
     for (const Probe& probe : grid.probes) {
         const glm::vec3 place = positionOf(grid, probe);

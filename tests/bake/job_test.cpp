@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baked.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -60,8 +61,8 @@ TEST(Job, ItHandsOutAPreviewAndCanBeCancelled) {
     };
     EXPECT_THROW(bake(stillLife(), options), BakeCancelled);
 
-    ASSERT_EQ(preview.lightmaps.size(), 1U);
-    const BakedLevel soFar{.scene = preview, .targets = {{Target::Float, preview.lightmaps}}};
+    ASSERT_EQ(preview.baked->lightmaps.size(), 1U);
+    const BakedLevel soFar{.scene = preview, .targets = {{Target::Float, preview.baked->lightmaps}}};
     const glm::vec3 point(-1.5f, -0.9f, 1.5f);
     EXPECT_WITHIN(LightMeter(soFar).at(point), LightMeter(bake(stillLife(), quickly(64))).at(point), 0.1f);
 }

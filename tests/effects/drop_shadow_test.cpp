@@ -1,6 +1,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "render/baked_scenes.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -10,7 +11,7 @@ RUN_ON_BOTH_APIS(DropShadows);
 // Everything baked has a light of 1.
 Scene evenlyBaked() {
     Scene scene;
-    scene.lightmaps = {{.light = {.width = 1, .height = 1, .mips = {Bytes(4, 255)}}}};
+    editLight(scene).lightmaps = {{.light = {.width = 1, .height = 1, .mips = {Bytes(4, 255)}}}};
     return scene;
 }
 
@@ -175,7 +176,7 @@ TEST(DropShadow, FadesIntoFog) {
 TEST(DropShadow, InSunlightDarkensOnlyTheRestOfTheLight) {
     Scene scene = bakedSlab();
     addGhost(scene, {0, 0, 0});
-    scene.probeGrid = evenGrid(glm::vec3(0.5f));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(0.5f));
     scene.lights = {sunFrom({0, 1, 0}, 0.5f)};
     Stage stage(scene);
     EXPECT_NEAR(lightSeenAt(stage, {0, 0, 0}), (1 + kUmbra) / 2, 0.02f);

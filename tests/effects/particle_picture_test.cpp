@@ -2,6 +2,7 @@
 
 #include "render/baked_scenes.hpp"
 #include "sconce/particles.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -130,7 +131,7 @@ TEST(LitParticles, TakeTheProbesInPlaceOfTheSkyAndTheBakedLamps) {
     scene.emitters[0].lit = true;
     scene.sky.color = glm::vec3(9);
     scene.lights = {{.intensity = 99, .position = {2, 0, 0}}};
-    scene.probeGrid = evenGrid({0.2f, 0.4f, 0.6f});
+    editLight(scene).probeGrid = evenGrid({0.2f, 0.4f, 0.6f});
     EXPECT_TRUE(within(middleColor(scene), {0.2f, 0.4f, 0.6f}));
 }
 

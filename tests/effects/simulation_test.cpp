@@ -7,6 +7,7 @@
 #include "sconce/error.hpp"
 #include "sconce/particles.hpp"
 #include "support/near.hpp"
+#include "world/state.hpp"
 
 namespace sconce::test {
 namespace {
@@ -168,7 +169,7 @@ TEST(Emitters, StopRestartAndLeaveTheirParticlesWhenRemoved) {
     EXPECT_FALSE(particles.contains(id));
     EXPECT_THROW(particles.move(id, {}), Error);
     particles.advance(2);
-    EXPECT_TRUE(particles.swarms().empty());
+    EXPECT_TRUE(world::State::swarmsOf(particles).empty());
     EXPECT_NE(particles.add({}), id);
 }
 
@@ -193,7 +194,7 @@ TEST(Emitters, OfOneBurstGiveTheirRoomBack) {
         particles.burst({.burst = 50'000, .delay = 1});
         particles.advance(3);
     }
-    EXPECT_TRUE(particles.swarms().empty());
+    EXPECT_TRUE(world::State::swarmsOf(particles).empty());
 }
 
 }  // namespace

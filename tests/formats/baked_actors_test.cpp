@@ -1,6 +1,7 @@
 #include "assets/animation/rest_pose.hpp"
 #include "import_fixture.hpp"
 #include "sample_level.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -77,30 +78,29 @@ TEST_F(BakedActors, AnEmitterKeepsItsMaterialOnEveryTarget) {
 
 TEST_F(BakedActors, LightKeepsThreeDigitsHoweverBrightOrFaint) {
     const Scene scene = roundTrip();
-    const Probe& probe = scene.probeGrid.value().probes.at(1);
+    const Probe& probe = scene.baked->probeGrid.value().probes.at(1);
     EXPECT_TRUE(probe.corner == glm::ivec3(-70000, 2, 3) && probe.level == 2 &&
                 near(probe.offset, {0.1f, 0, 0}, 1e-4f));
     EXPECT_TRUE(near(probe.light.harmonics[8] / 1e6f, {1, -0.5f, 0.3f}, 1e-3f));
     EXPECT_TRUE(near(probe.light.beam, {7, 8, 9}, 0.01f) && near(probe.light.toLamp, {0, 3, 0}));
-    EXPECT_TRUE(near(scene.lightPlane.value().light.at(2, 1) / glm::vec4(1e5f, 1, 1, 1), {1, 2, 3, 1}, 1e-3f));
-    EXPECT_TRUE(near(scene.lightPlane->bounds.max, {3, 1.5f, 2}));
+    EXPECT_TRUE(near(scene.baked->lightPlane.value().light.at(2, 1) / glm::vec4(1e5f, 1, 1, 1), {1, 2, 3, 1}, 1e-3f));
+    EXPECT_TRUE(near(scene.baked->lightPlane->bounds.max, {3, 1.5f, 2}));
 
-    const LightLayer& layer = scene.lightLayers.at(0);
+    const LightLayer& layer = scene.baked->layers.at(0);
     EXPECT_TRUE(layer.light == 0 && layer.relay == -1 && layer.probes == std::vector{1U});
     EXPECT_EQ(layer.doors.at(0).weights, (std::array{0.0f, 1.0f, 0.5f, 0.75f, 0.25f}));
     EXPECT_TRUE(layer.feeds.at(0).relay == 1 && layer.feeds[0].light == glm::vec3(2, -3, 4));
-    EXPECT_EQ(scene.lightLayers.at(1).relay, 1);
+    EXPECT_EQ(scene.baked->layers.at(1).relay, 1);
     EXPECT_TRUE(near(layer.probeLight.at(0).harmonics[0] * 1e9f, {1, 2, -3}, 3e-3f));
     ASSERT_EQ(layer.tiles.size(), 3U);
     for (int i = 0; i < 3; ++i) {
-        const LayerTile &a = layer.tiles[i], &b = given.lightLayers[0].tiles[i];
+        const LayerTile &a = layer.tiles[i], &b = level.common.layers[0].tiles[i];
         EXPECT_TRUE(std::tie(a.page, a.mip, a.place, a.scale, a.codes) ==
                     std::tie(b.page, b.mip, b.place, b.scale, b.codes));
     }
-    EXPECT_TRUE(scene.lightLayers.at(1).light == -1 && scene.lightLayers[1].tiles.empty());
-    const Cubemap& cubemap = scene.reflections.cubemaps.at(0);
-    EXPECT_TRUE(cubemap.faces[5].mips == given.reflections.cubemaps[0].faces[5].mips &&
-                near(cubemap.box.max, {4, 3, 2}));
+    EXPECT_TRUE(scene.baked->layers.at(1).light == -1 && scene.baked->layers[1].tiles.empty());
+    const BakedCubemap& cubemap = scene.baked->cubemaps.at(0);
+    EXPECT_TRUE(cubemap.faces[5].mips == level.common.cubemaps[0].faces[5].mips && near(cubemap.box.max, {4, 3, 2}));
     const std::vector<CubemapLayer> added = cubemap.layers.value_or(std::vector<CubemapLayer>());
     ASSERT_EQ(added.size(), 2U);
     EXPECT_TRUE(added[0].layer == 0 && added[0].door == -1 && added[0].tiles.size() == 2);
@@ -117,7 +117,7 @@ TEST_F(BakedActors, DamageIsAnErrorThatNamesThePlace) {
         std::filesystem::resize_file(folder / "out" / file, 35);
         EXPECT_TRUE(mentions(errorOf([&] { import(folder / "out"); }), {file}));
     }
-    level.scene.lightLayers[0].probes[0] = 2;
+    level.common.layers[0].probes[0] = 2;
     EXPECT_TRUE(mentions(errorOf([&] { roundTrip(); }), {"out", "light layer 0", "no probe 2"}));
 }
 

@@ -6,6 +6,7 @@
 
 #include "import_fixture.hpp"
 #include "sample_level.hpp"
+#include "sconce/baked_light.hpp"
 #include "support/contents.hpp"
 
 namespace sconce::test {
@@ -48,8 +49,8 @@ TEST_F(BakedFiles, EachTargetLoadsFromJustTheFilesThatAreListedForIt) {
         EXPECT_THAT(std::exchange(asked, {}), testing::ElementsAre("manifest.json"));
         const Scene scene = loadBakedLevel(source, {support});
         EXPECT_THAT(asked, testing::UnorderedElementsAreArray(names));
-        EXPECT_EQ(scene.lightmaps.at(0).light.format, format);
-        EXPECT_EQ(scene.lightLayers.at(0).tiles.size(), 3U);
+        EXPECT_EQ(scene.baked->lightmaps.at(0).light.format, format);
+        EXPECT_EQ(scene.baked->layers.at(0).tiles.size(), 3U);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "formats/images/exr.hpp"
 #include "import_fixture.hpp"
 #include "sample_level.hpp"
+#include "sconce/baked_light.hpp"
 #include "support/contents.hpp"
 
 namespace sconce::test {
@@ -18,7 +19,7 @@ protected:
     void save(const std::vector<Target>& targets) const { saveBakedLevel(sampleLevel(targets), out); }
 
     PixelFormat lightFormat(TextureSupport support) const {
-        return loadLevel(out, {support}).lightmaps.at(0).light.format;
+        return loadLevel(out, {support}).baked->lightmaps.at(0).light.format;
     }
 
     Contents everything() const { return contentsOf(folder.path()); }
@@ -60,7 +61,8 @@ TEST_F(BakedFolder, ARoundTripLosesNothingAndTheFolderCanBeMoved) {
     EXPECT_EQ(scene.sky.image.pixels, given.sky.image.pixels);
     EXPECT_TRUE(scene.lights.at(0).name == "lamp" && scene.lights[0].mode == LightMode::Dynamic &&
                 scene.lights[0].range == 3);
-    EXPECT_TRUE(scene.lightmaps.at(0).encoding == LightEncoding::LogBrightness && scene.lightmaps[0].bias == -0.1f);
+    EXPECT_TRUE(scene.baked->lightmaps.at(0).encoding == LightEncoding::LogBrightness &&
+                scene.baked->lightmaps[0].bias == -0.1f);
     EXPECT_TRUE(near(loadExr(folder / "moved/lightmap-0.exr").at(3, 3), {0.5f, 1, 2, 1}));
     EXPECT_TRUE(mentions(readText(folder / "moved/report.json"), {"\"texels_per_metre\": 0.1,", "\"seconds\": 1.5"}));
 }

@@ -1,6 +1,7 @@
 #include "assets/animation/rest_pose.hpp"
 #include "core/wording.hpp"
 #include "gltf_fixture.hpp"
+#include "scene/contents.hpp"
 #include "scene/validation/validation.hpp"
 
 namespace sconce::test {

@@ -102,12 +102,12 @@ inline void addSampleActors(Scene& scene) {
     scene.materials.back().map(MapSlot::Color).texture = 1;
 }
 
-inline void addSampleLight(Scene& scene) {
+inline void addSampleLight(Scene& scene, BakedLight& baked) {
     Probe probe{{-70000, 2, 3}, 2, {0.1f, 0, 0}, {.beam = {7, 8, 9}, .toLamp = {0, 3, 0}}};
     probe.light.harmonics[8] = {1e6f, -5e5f, 3e5f};
     scene.probeSettings.spacing = 0.75f;
-    scene.probeGrid = {{1, 2, 3}, 0.75f, {{}, probe}};
-    scene.lightPlane = {{{0, 1.5f, 0}, {3, 1.5f, 2}}, HdrImage(3, 2, {1e5f, 2, 3, 1})};
+    baked.probeGrid = {{1, 2, 3}, 0.75f, {{}, probe}};
+    baked.lightPlane = {{{0, 1.5f, 0}, {3, 1.5f, 2}}, HdrImage(3, 2, {1e5f, 2, 3, 1})};
 
     LightLayer layer{0,
                      -1,
@@ -118,16 +118,16 @@ inline void addSampleLight(Scene& scene) {
                      {{}}};
     layer.probeLight[0].harmonics[0] = {1e-9f, 2e-9f, -3e-9f};
     for (int i = 0; i < 3 * 64; ++i) layer.tiles[i / 64].codes[i % 64] = glm::ivec3(i - 128, 127 - i, 0);
-    scene.lightLayers = {layer, {.relay = 1, .doors = {{0}}}};
+    baked.layers = {layer, {.relay = 1, .doors = {{0}}}};
 
-    scene.reflections = {.cubemaps = {{{1, 1, 1}, {{0, 0, 0}, {4, 3, 2}}}}, .automatic = false, .size = 16};
+    scene.reflections = {.automatic = false, .size = 16};
+    baked.cubemaps = {{{1, 1, 1}, {{0, 0, 0}, {4, 3, 2}}}};
     for (std::uint8_t face = 0; face < 6; ++face) {
-        scene.reflections.cubemaps[0].faces[face] = {
-            PixelFormat::Rgb9E5, false, 2, 2, {Bytes(16, face), Bytes(4, face)}};
+        baked.cubemaps[0].faces[face] = {PixelFormat::Rgb9E5, false, 2, 2, {Bytes(16, face), Bytes(4, face)}};
     }
     LayerTile tile{.page = 5, .mip = 1, .scale = 0.5f};
     tile.codes[0] = {1, -2, 3};
-    scene.reflections.cubemaps[0].layers = {
+    baked.cubemaps[0].layers = {
         {{.layer = 0, .tiles = {{}, {.page = 1}}}, {.door = 0, .firstMip = 1, .tiles = {tile}}}};
 }
 
@@ -135,7 +135,7 @@ inline void addSampleLight(Scene& scene) {
 inline BakedLevel sampleLevelWithActors(const std::vector<Target>& targets) {
     BakedLevel level = sampleLevel(targets);
     addSampleActors(level.scene);
-    addSampleLight(level.scene);
+    addSampleLight(level.scene, level.common);
     level.scene.instances[0].planarReflection = true;
     level.scene.instances[1].visible = false;
     level.scene.lights[0].level = 0.5f;

@@ -6,6 +6,7 @@
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -60,7 +61,7 @@ void decodeAstc(Scene& scene) {
         if (texture.format == PixelFormat::Astc6x6) texture = decodeBlocks(texture);
     };
     for (Texture& texture : scene.textures) decode(texture.packed);
-    for (Lightmap& page : scene.lightmaps) {
+    for (Lightmap& page : editLight(scene).lightmaps) {
         decode(page.light);
         decode(page.direction);
     }

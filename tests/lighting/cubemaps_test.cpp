@@ -4,6 +4,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "levels.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/shapes.hpp"
 #include "support/draw.hpp"
 
@@ -70,7 +71,7 @@ TEST(Cubemaps, MirrorAndSwapNothingOnAnyAxis) {
     Scene scene = walls;
     addObject(scene, makeBox(glm::vec3(-0.4f), glm::vec3(0.4f)), kMirror);
     const Scene level = baked(scene, {.atlas = 64, .samples = 4});
-    ASSERT_EQ(level.reflections.cubemaps.size(), 1U);
+    ASSERT_EQ(level.baked->cubemaps.size(), 1U);
     for (int side = 0; side < 6; ++side) {
         glm::vec3 normal(0), up(0);
         normal[side / 2] = side % 2 == 0 ? 1 : -1;
@@ -87,7 +88,7 @@ TEST(Cubemaps, AMirrorFloorShowsEachWallWhereARayFindsIt) {
     addLetteredRoom(walls, {{0, 0, 0}, {7, 3, 4}}, true);
     addLetteredRoom(walls, {{7.1f, 0, 0}, {10, 2.5f, 5}}, true);
     Scene level = baked(walls, {.atlas = 96, .samples = 4});
-    ASSERT_EQ(level.reflections.cubemaps.size(), 2U);
+    ASSERT_EQ(level.baked->cubemaps.size(), 2U);
     // Off centre, and looking at each wall in turn. Seen from beneath, the floor is not drawn.
     for (const Camera& camera :
          {Camera{{1, 1, 1}, {3, 0, 1.8f}, {0, 1, 0}, 25}, Camera{{5.5f, 0.8f, 3}, {4.5f, 0, 2}, {0, 1, 0}, 35},
@@ -104,9 +105,9 @@ TEST(Cubemaps, FindEachRoomsWallsPastItsFurnitureAndDoorways) {
     scene.materials[0] = {.shading = Shading::Pbr, .color = glm::vec3(0.5f), .roughness = 0.3f};
     scene.lights.push_back(lampAt({6, 2, 0}));
     addObject(scene, makeBox({5.5f, 0, -0.5f}, {6.5f, 0.8f, 0.5f}), lambert(glm::vec3(0.5f)));
-    const std::vector<Cubemap> cubemaps = baked(scene, {.quality = Quality::Draft, .atlas = 96}).reflections.cubemaps;
+    const std::vector<BakedCubemap> cubemaps = baked(scene, {.quality = Quality::Draft, .atlas = 96}).baked->cubemaps;
     ASSERT_EQ(cubemaps.size(), 3U);
-    for (const Cubemap& cubemap : cubemaps) {
+    for (const BakedCubemap& cubemap : cubemaps) {
         const float start = kRoomLength * std::floor(cubemap.position.x / kRoomLength);
         EXPECT_LT(glm::distance(cubemap.box.min, {start, 0, -2}), 0.11f);
         EXPECT_LT(glm::distance(cubemap.box.max, {start + kRoomLength, kRoomHeight, 2}), 0.11f);
@@ -116,9 +117,9 @@ TEST(Cubemaps, FindEachRoomsWallsPastItsFurnitureAndDoorways) {
 TEST(Cubemaps, KeepAnEvenGlowInEveryMip) {
     Scene scene;
     addRoom(scene, {{0, 0, 0}, {4, 3, 5}}, {.color = glm::vec3(0.5f), .emission = {1, 2, 3}});
-    EXPECT_TRUE(baked(scene, {.atlas = 32}).reflections.cubemaps.empty());
+    EXPECT_TRUE(baked(scene, {.atlas = 32}).baked->cubemaps.empty());
     scene.reflections = {.cubemaps = {{.position = {1, 1, 1}}}, .size = 16};
-    const Cubemap cubemap = baked(scene, {.atlas = 32}).reflections.cubemaps.at(0);
+    const BakedCubemap cubemap = baked(scene, {.atlas = 32}).baked->cubemaps.at(0);
     EXPECT_LT(glm::distance(cubemap.box.max, {4, 3, 5}), 0.01f);
     for (const PackedTexture& face : cubemap.faces) {
         for (const Bytes& mip : face.mips) {
@@ -225,7 +226,7 @@ TEST(Cubemaps, StandInTheMiddleOfGlazedRoomsAndSeeThroughTheGlassWithoutSpeckles
     const Scene level = baked(flatOfSlabs(), {.quality = Quality::Draft, .atlas = 128});
     const Bounds inside{{-0.19f, -0.19f, -4.1f}, {9.19f, 2.79f, 0.19f}};
     std::vector<float> middles;
-    for (const Cubemap& cubemap : level.reflections.cubemaps) {
+    for (const BakedCubemap& cubemap : level.baked->cubemaps) {
         if (glm::clamp(cubemap.position, inside.min, inside.max) != cubemap.position) continue;
         middles.push_back(cubemap.position.x);
         EXPECT_NEAR(cubemap.box.min.z, -4, 0.01f);
@@ -250,8 +251,8 @@ TEST(Cubemaps, AHutOutdoorsGetsItsOwn) {
     addObject(scene, makeBox({1.9f, 0, 1.9f}, {5.1f, 3.1f, 5.1f}), lambert(glm::vec3(0.5f)));
     addRoom(scene, {{2, 0.1f, 2}, {5, 3, 5}}, gloss);
     scene.lights.push_back(lampAt({3, 2, 3}));
-    const std::vector<Cubemap> cubemaps = baked(scene, {.quality = Quality::Draft, .atlas = 96}).reflections.cubemaps;
-    EXPECT_TRUE(std::ranges::any_of(cubemaps, [](const Cubemap& cubemap) {
+    const std::vector<BakedCubemap> cubemaps = baked(scene, {.quality = Quality::Draft, .atlas = 96}).baked->cubemaps;
+    EXPECT_TRUE(std::ranges::any_of(cubemaps, [](const BakedCubemap& cubemap) {
         return glm::distance(cubemap.box.min, {2, 0.1f, 2}) + glm::distance(cubemap.box.max, {5, 3, 5}) < 0.05f;
     }));
 }

@@ -5,6 +5,7 @@
 #include "assets/animation/door_motion.hpp"
 #include "core/color.hpp"
 #include "levels.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/shapes.hpp"
 #include "support/compare.hpp"
 #include "support/draw.hpp"
@@ -101,7 +102,7 @@ TEST(DoorStates, AnOpenLeafCastsAShadowUntilItIsBroken) {
     stage.view.camera = {.position = {4.7f, 1, -1.3f}, .lookAt = {4.7f, 0, -1.3f}, .fov = 10};
     const auto lightBehindLeaf = [&] {
         return glm::vec2(brightness(meanOf(stage.draw())),
-                         brightness(world::ProbeField(stage.world).lightAround({4.6f, 0.8f, -1.2f})));
+                         brightness(world::ProbeField(world::State::of(stage.world)).lightAround({4.6f, 0.8f, -1.2f})));
     };
     const glm::vec2 shut = lightBehindLeaf();
     stage.world.set("0", 1);
@@ -172,7 +173,7 @@ TEST(DoorStates, RelaysCarryTheLightThatHasNoLayers) {
         lamp.level = lamp.name == "last" ? 1 : 0;
     }
     const Scene level = baked(switched, kEvenTexels);
-    EXPECT_TRUE(std::ranges::any_of(level.lightLayers,
+    EXPECT_TRUE(std::ranges::any_of(level.baked->layers,
                                     [](const LightLayer& layer) { return layer.light == 3 && !layer.feeds.empty(); }));
     expectLikeAFixedBake(scene, level, {1, 1, 1}, kRooms);
     EXPECT_EQ(meanOf(picturesOf(level, {1, 0, 1}, kRooms).back()), glm::vec3(0));

@@ -3,6 +3,7 @@
 #include "core/color.hpp"
 #include "core/math.hpp"
 #include "levels.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/shapes.hpp"
 #include "support/draw.hpp"
 #include "world/light/probe_field.hpp"
@@ -105,17 +106,17 @@ TEST(Doors, LetLightOnToTheProbes) {
     const World without(baked(scene));
     addDoor(scene, 0);
     World world(baked(scene));
-    world::ProbeField field(world);
+    world::ProbeField field(world::State::of(world));
     const std::array<glm::vec3, 3> points{{{4.2f, 1, 0}, {5.5f, 1, 0}, {6, 1.5f, 1.5f}}};
     for (const glm::vec3& point : points) {
         EXPECT_LT(brightness(field.lightAround(point)),
-                  1e-4f * brightness(world::ProbeField(without).lightAround(point)));
+                  1e-4f * brightness(world::ProbeField(world::State::of(without)).lightAround(point)));
     }
 
     world.breakDoor(world.findDoor("0"));
     field.update();
     for (const glm::vec3& point : points) {
-        const float expected = brightness(world::ProbeField(without).lightAround(point));
+        const float expected = brightness(world::ProbeField(world::State::of(without)).lightAround(point));
         EXPECT_NEAR(brightness(field.lightAround(point)), expected, 0.08f * expected) << point.x;
     }
 }
@@ -252,16 +253,16 @@ TEST(SwitchableLights, GiveTheSameBytesOnAnyNumberOfThreads) {
     addDoor(scene, 0);
     const Scene one = baked(scene, {.atlas = 48, .samples = 8, .threads = 1});
     const Scene many = baked(scene, {.atlas = 48, .samples = 8, .threads = 4});
-    ASSERT_GE(one.lightLayers.size(), 2U);
-    ASSERT_EQ(many.lightLayers.size(), one.lightLayers.size());
-    for (std::size_t layer = 0; layer < one.lightLayers.size(); ++layer) {
+    ASSERT_GE(one.baked->layers.size(), 2U);
+    ASSERT_EQ(many.baked->layers.size(), one.baked->layers.size());
+    for (std::size_t layer = 0; layer < one.baked->layers.size(); ++layer) {
         const auto sameTile = [](const LayerTile& a, const LayerTile& b) {
             return a.scale == b.scale && a.codes == b.codes;
         };
         const auto sameLight = [](const ProbeLight& a, const ProbeLight& b) { return a.harmonics == b.harmonics; };
-        EXPECT_TRUE(std::ranges::equal(one.lightLayers[layer].tiles, many.lightLayers[layer].tiles, sameTile));
+        EXPECT_TRUE(std::ranges::equal(one.baked->layers[layer].tiles, many.baked->layers[layer].tiles, sameTile));
         EXPECT_TRUE(
-            std::ranges::equal(one.lightLayers[layer].probeLight, many.lightLayers[layer].probeLight, sameLight));
+            std::ranges::equal(one.baked->layers[layer].probeLight, many.baked->layers[layer].probeLight, sameLight));
     }
 }
 

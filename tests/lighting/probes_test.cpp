@@ -4,6 +4,7 @@
 #include "core/math.hpp"
 #include "levels.hpp"
 #include "scene/probe_light.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/shapes.hpp"
 #include "support/draw.hpp"
 #include "world/light/probe_field.hpp"
@@ -23,7 +24,7 @@ TEST(Probes, HoldTheLightOfAGlowingRoomOnEveryNormal) {
     Scene scene;
     addRoom(scene, {{0, 0, 0}, {4, 3, 5}}, {.color = glm::vec3(0.5f), .emission = {1, 2, 3}});
     const World world(baked(scene));
-    const world::ProbeField field(world);
+    const world::ProbeField field(world::State::of(world));
     for (const glm::vec3& point : {glm::vec3(2, 1.5f, 2), glm::vec3(0.02f, 0.02f, 0.02f), glm::vec3(3.9f, 2, 1)}) {
         for (const glm::vec3& normal : kAxes) {
             const glm::vec3 light = lightOn(field.lightAt(point), normal);
@@ -40,7 +41,7 @@ TEST(Probes, FollowALampExactlyBetweenThem) {
     scene.lights.push_back(lampAt(lamp));
     scene.probeSettings.spacing = 1;
     const World world(baked(scene));
-    const world::ProbeField field(world);
+    const world::ProbeField field(world::State::of(world));
     for (float x = 0.2f; x < 2.5f; x += 0.37f) {
         const glm::vec3 point(x, 1.3f, 2.6f);
         const float facing = 10 / kPi / lengthSquared(lamp - point);
@@ -60,7 +61,7 @@ TEST(Probes, AreBlackInASealedRoom) {
     scene.lights.push_back(
         {.type = LightType::Directional, .intensity = 100, .direction = glm::normalize(glm::vec3(1, -1, 0))});
     const World world(baked(scene));
-    const world::ProbeField field(world);
+    const world::ProbeField field(world::State::of(world));
     for (const float x : {0.001f, 0.2f, 2.0f, 3.999f}) {
         for (const float y : {0.001f, 1.5f, 2.999f})
             EXPECT_EQ(field.lightAround({x, y, x}), glm::vec3(0)) << x << " " << y;
@@ -80,7 +81,7 @@ TEST(Probes, BringNoSkyToWhatIsSunkInTheGroundOfASealedHut) {
     scene.camera.position = {0, 1, 0};
     scene.sky.color = glm::vec3(1);
     const World world(baked(scene, {.atlas = 96, .samples = 8, .targets = {Target::Float}}));
-    const world::ProbeField field(world);
+    const world::ProbeField field(world::State::of(world));
     world::LightVolume volume;
     field.resample({{-0.5f, -0.9f, -0.5f}, {0.5f, 1, 0.5f}}, glm::mat4(1), -1, volume);
     for (const ProbeLight& point : volume.points) EXPECT_LT(brightness(meanLight(point)), 1e-3f);
@@ -96,7 +97,7 @@ TEST(Probes, KeepEachStoreyToItsOwnLight) {
         addRoom(scene, {{0, floor, 0}, {4, floor + 2.5f, 4}}, {.color = glm::vec3(0), .emission = glow});
     }
     const World world(baked(scene));
-    const world::ProbeField field(world);
+    const world::ProbeField field(world::State::of(world));
     for (int storey = 0; storey < 3; ++storey) {
         for (const float height : {0.01f, 1.2f, 2.49f}) {
             const glm::vec3 light = field.lightAround({1.3f, static_cast<float>(storey) * 2.55f + height, 2});
@@ -196,11 +197,11 @@ TEST(LightPlane, FitsTheLevelAndBlurs) {
     addRoom(scene, {{10, 0, -2}, {18, 3, 2}}, lambert(glm::vec3(0)));
     scene.lights.push_back(lampAt({14, 2.5f, 0}));
     scene.probeSettings = {.type = ProbeType::Plane, .height = 2};
-    const LightPlane sharp = *baked(scene).lightPlane;
+    const LightPlane sharp = *baked(scene).baked->lightPlane;
     EXPECT_EQ(sharp.bounds.min, glm::vec3(10, 2, -2));
     EXPECT_EQ(sharp.bounds.max, glm::vec3(18, 2, 2));
     scene.probeSettings.blur = 1;
-    const LightPlane soft = *baked(scene).lightPlane;
+    const LightPlane soft = *baked(scene).baked->lightPlane;
     EXPECT_LT(middleOf(soft.light).g, 0.6f * middleOf(sharp.light).g);
     EXPECT_NEAR(meanOf(soft.light).g, meanOf(sharp.light).g, 0.03f * meanOf(sharp.light).g);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "levels.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/image_file.hpp"
 #include "sconce/import.hpp"
 #include "support/draw.hpp"
@@ -22,8 +23,8 @@ TEST(FormatOne, OpensWhole) {
                               scene.spawnPoints.size(), scene.terrain.has_value(), scene.water.has_value());
         };
         EXPECT_EQ(countsOf(level), countsOf(source)) << name;
-        EXPECT_TRUE(level.probeGrid || level.lightPlane);
-        EXPECT_FALSE(level.lightLayers.empty() || level.reflections.cubemaps.empty());
+        EXPECT_TRUE(level.baked->probeGrid || level.baked->lightPlane);
+        EXPECT_FALSE(level.baked->layers.empty() || level.baked->cubemaps.empty());
     }
 }
 
@@ -77,7 +78,7 @@ TEST(FormatTwo, OpensWholeAndKeepsItsLookOnEitherTarget) {
     for (const TextureSupport& support : {TextureSupport(), TextureSupport{false, false, false, true}}) {
         Stage stage(loadLevel("tests/data/baked-v2/hut",
                               {.support = support, .warn = [](const std::string& line) { ADD_FAILURE() << line; }}));
-        const std::vector<LightLayer>& layers = stage.world.scene().lightLayers;
+        const std::vector<LightLayer>& layers = stage.world.scene().baked->layers;
         EXPECT_TRUE(
             std::any_of(layers.begin(), layers.end(), [](const LightLayer& layer) { return layer.relay >= 0; }));
         stage.world.set("inner", 0.6f);

@@ -5,6 +5,7 @@
 
 #include "core/cube.hpp"
 #include "scenes.hpp"
+#include "support/baked_light.hpp"
 
 // What a bake would make, built by hand.
 
@@ -26,7 +27,7 @@ inline Scene bakedFloor(const Lightmap& page, const Material& material = {}) {
     Scene scene = floorScene(material);
     scene.meshes[0].lightmapUvs = scene.meshes[0].uvs[0];
     scene.instances[0].lightmap = 0;
-    scene.lightmaps = {page};
+    editLight(scene).lightmaps = {page};
     return scene;
 }
 
@@ -63,9 +64,9 @@ inline LightLayer evenLayer(const ProbeGrid& grid, int light, const glm::vec3& a
 }
 
 /// `radianceAt` is asked for the point of the box that each texel shows. Rougher mips are as sharp as their texels.
-inline Cubemap roomOf(const Bounds& box, const glm::vec3& position, int side,
-                      const std::function<glm::vec3(const glm::vec3& point, int mip)>& radianceAt) {
-    Cubemap cubemap{.position = position, .box = box};
+inline BakedCubemap roomOf(const Bounds& box, const glm::vec3& position, int side,
+                           const std::function<glm::vec3(const glm::vec3& point, int mip)>& radianceAt) {
+    BakedCubemap cubemap{.position = position, .box = box};
     for (int face = 0; face < 6; ++face) {
         for (int mip = 0; side >> mip >= 4; ++mip) {
             const int width = side >> mip;
@@ -85,7 +86,7 @@ inline Cubemap roomOf(const Bounds& box, const glm::vec3& position, int side,
     return cubemap;
 }
 
-inline Cubemap evenRoom(const Bounds& box, const glm::vec3& radiance) {
+inline BakedCubemap evenRoom(const Bounds& box, const glm::vec3& radiance) {
     return roomOf(box, box.center(), 16, [&](const glm::vec3&, int) { return radiance; });
 }
 

@@ -3,6 +3,7 @@
 
 #include "baked_scenes.hpp"
 #include "core/pixel_format.hpp"
+#include "support/baked_light.hpp"
 
 // Mesa, made to offer no more than a phone or a Mac does.
 
@@ -111,7 +112,8 @@ TEST_P(Devices, TooLargeAMapSkyOrSpriteIsShownSmaller) {
     Scene scene = floorScene({.shading = Shading::Unlit});
     scene.materials[0].map(MapSlot::Color) = addMap(scene, twoHalves(100, 30));
     scene.sky = {.type = SkyType::Image, .image = HdrImage(70, 35, {1, 2, 3, 1})};
-    scene.lightmaps = {{.light = halfTexels(1, {glm::vec3(1)})}};  // So that the sky is not filtered into cubes.
+    editLight(scene).lightmaps = {
+        {.light = halfTexels(1, {glm::vec3(1)})}};  // So that the sky is not filtered into cubes.
     scene.meshes[0].lightmapUvs = scene.meshes[0].uvs[0];
     scene.instances[0].lightmap = 0;
     scene.reflections.automatic = false;
@@ -166,7 +168,7 @@ TEST_P(Devices, TooLargeAPageKeepsItsLightAndItsLayers) {
         }
         Scene scene = bakedFloor(page);
         scene.lights = {{.name = "lamp", .mode = LightMode::Switchable}};
-        scene.lightLayers = {layer};
+        editLight(scene).layers = {layer};
         OnDevice device(smallDevice, GetParam(), scene);
         EXPECT_TRUE(within(floorAt(device.draw(), -0.5f, -0.5f), glm::vec3(1))) << mipCount;
         EXPECT_TRUE(within(floorAt(device.draw(), 0.5f, -0.5f), glm::vec3(3))) << mipCount;

@@ -1,4 +1,5 @@
 #include "baked_scenes.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -99,9 +100,9 @@ TEST_P(Glass, MirrorsItsRoomWhenBakedOrMoving) {
     const glm::vec3 room(8, 4, 6);
     for (const bool moves : {false, true}) {
         Scene scene = glazedGlow(glass());
-        scene.lightmaps = {{.light = halfTexels(1, {room})}};
-        scene.probeGrid = evenGrid(room);
-        scene.reflections.cubemaps = {evenRoom({{-2, -1, -2}, {2, 3, 2}}, 2.0f * room)};
+        editLight(scene).lightmaps = {{.light = halfTexels(1, {room})}};
+        editLight(scene).probeGrid = evenGrid(room);
+        editLight(scene).cubemaps = {evenRoom({{-2, -1, -2}, {2, 3, 2}}, 2.0f * room)};
         scene.meshes[1].lightmapUvs = scene.meshes[1].uvs[0];
         scene.instances[1].lightmap = moves ? -1 : 0;
         scene.instances[1].kind = moves ? ObjectKind::Dynamic : ObjectKind::Static;
@@ -159,7 +160,7 @@ TEST_P(Glass, TintsTheSunFromEitherSideButNotWhatLiesBeforeIt) {
 
 TEST(GlassPane, TintsTheSunOnWhatMovesInABakedRoomButNotOutside) {
     Scene scene = floorUnder(glass());
-    scene.probeGrid = evenGrid(glm::vec3(0));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(0));
     scene.instances[0].kind = ObjectKind::Dynamic;
     EXPECT_TRUE(within(floorAt(draw(scene), -0.5f, 0), 0.96f * kAmber, 0.02f));
     scene.instances[1].worldFromObject = placedAt({0, -3, 0});

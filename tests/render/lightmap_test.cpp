@@ -1,4 +1,5 @@
 #include "baked_scenes.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -143,8 +144,8 @@ TEST(Lightmap, ALampThatIsOffLeavesNoHighlightAndADimmedOneKeepsIt) {
     Scene scene = bakedFloor(page, {.color = glm::vec3(0), .specular = glm::vec3(1)});
     scene.camera.position = {-0.6f, 0.8f, 0};
     scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .intensity = 10, .level = 0}};
-    scene.lightLayers = {quarterLayer(0, glm::ivec3(10))};
-    scene.lightLayers[0].tiles[0].place = {0, 0};
+    editLight(scene).layers = {quarterLayer(0, glm::ivec3(10))};
+    editLight(scene).layers[0].tiles[0].place = {0, 0};
     Stage stage(scene);
     EXPECT_LT(middleOf(stage.draw()).g, 0.02f * 0.1f / 0.8f);
     stage.world.set("lamp", 0.3f);
@@ -154,7 +155,7 @@ TEST(Lightmap, ALampThatIsOffLeavesNoHighlightAndADimmedOneKeepsIt) {
 TEST_P(Lightmaps, LayersAddByTheirLightsAndNeverLeaveLessThanBlack) {
     Scene scene = bakedFloor({.light = halfTexels(16, std::vector(256, glm::vec3(1)))});
     scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .intensity = 2, .position = {0, 1, 0}}};
-    scene.lightLayers = {quarterLayer(0, {10, 0, -10})};
+    editLight(scene).layers = {quarterLayer(0, {10, 0, -10})};
     Stage stage(scene, shot());
     EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, -0.5f), {3, 1, 0}));
     EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, 0.5f), {1, 1, 1}));
@@ -168,7 +169,7 @@ TEST(Lightmap, TheTerrainsPageTakesLayersToo) {
     scene.terrain = Terrain{Image<float>(2, 2, 0.0f), {2, 2}, {{}}};
     scene.terrain->lightmap = 0;
     scene.lights = {{.mode = LightMode::Switchable}};
-    scene.lightLayers = {quarterLayer(0, {10, 0, 0})};
+    editLight(scene).layers = {quarterLayer(0, {10, 0, 0})};
     EXPECT_TRUE(within(floorAt(draw(scene, {.show = Show::Lighting}), 0.5f, -0.5f), {2, 1, 1}));
 }
 

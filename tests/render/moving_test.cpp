@@ -1,6 +1,7 @@
 #include <cstring>
 
 #include "baked_scenes.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -117,7 +118,7 @@ Scene sunlitBakedFloor() {
     addObject(scene, roof).lightmap = 0;
     addMover(scene, makeQuad({-2, 2, 0.3f}, {4, 0, 0}, {0, 0, -0.6f}));
     scene.lights = {sunFrom({0, 1, 0}, 3)};
-    scene.probeGrid = evenGrid(glm::vec3(kShade));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(kShade));
     return scene;
 }
 
@@ -143,7 +144,7 @@ TEST_P(Moving, ShadowsBehindGlassTakeOnlyTheSunThatItPasses) {
     addObject(scene, roof, pane).lightmap = 0;
     addMover(scene, makeQuad({-2, 2, 0.3f}, {4, 0, 0}, {0, 0, -0.6f}));
     scene.lights = {sunFrom({0, 1, 0}, 3)};
-    scene.probeGrid = evenGrid(shade);
+    editLight(scene).probeGrid = evenGrid(shade);
     const HdrImage picture = draw(scene, shot(Show::Lighting));
     EXPECT_TRUE(within(floorAt(picture, 0, 0), shade, 0.03f));
     EXPECT_TRUE(within(floorAt(picture, 0, 0.6f), lit));

@@ -1,4 +1,5 @@
 #include "baked_scenes.hpp"
+#include "support/baked_light.hpp"
 
 // With MSAA, the centre of a pixel that a thin triangle touches lies far outside that triangle.
 
@@ -34,7 +35,7 @@ TEST_P(Multisampling, ALightmapIsReadInsideTheChart) {
     Scene scene = bevels();
     std::vector texels(32 * 32, glm::vec3(100));
     for (int i = 0; i < 16; ++i) texels[(26 + i / 4) * 32 + 26 + i % 4] = glm::vec3(1);
-    scene.lightmaps = {{.light = halfTexels(32, texels)}};
+    editLight(scene).lightmaps = {{.light = halfTexels(32, texels)}};
     scene.instances[0].lightmap = 0;
     for (const glm::vec2& uv : scene.meshes[0].uvs[0])
         scene.meshes[0].lightmapUvs.push_back((26.6f + 2.8f * uv) / 32.0f);
@@ -81,8 +82,8 @@ TEST_P(Multisampling, ColorsNormalsAndPositionsStayBetweenThoseOfTheCorners) {
 TEST_P(Multisampling, ASmallChromeBallDoesNotSparkleWithTheSharpestMip) {
     Scene scene;
     addMover(scene, makeGeosphere(0.1f, 2), {.shading = Shading::Pbr, .metallic = 1, .roughness = 0});
-    scene.probeGrid = evenGrid(glm::vec3(1));
-    scene.reflections.cubemaps = {
+    editLight(scene).probeGrid = evenGrid(glm::vec3(1));
+    editLight(scene).cubemaps = {
         roomOf({glm::vec3(-2), glm::vec3(2)}, {0, 0, 0}, 32, [](const glm::vec3& point, int mip) {
             return glm::vec3(mip > 0 ? 1 : std::sin(20 * (point.x + point.y + point.z)) > 0 ? 2 : 0);
         })};

@@ -1,5 +1,6 @@
 #include "baked_scenes.hpp"
 #include "scene/probe_light.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -27,7 +28,7 @@ ProbeLight roomLightAt(const glm::vec3& position) {
 TEST_P(ProbeLit, AnyNormalGetsTheProbesLight) {
     for (const glm::vec3& normal : {glm::vec3(0, 1, 0), {0.6f, 0, 0.8f}, {-0.48f, 0.6f, 0.64f}, {0, -0.6f, 0.8f}}) {
         Scene scene = facingSquare(normal);
-        scene.probeGrid = gridOf(roomLightAt);
+        editLight(scene).probeGrid = gridOf(roomLightAt);
         scene.ambient = glm::vec3(0.1f);
         scene.sky.color = glm::vec3(9);
         scene.lights = {{.position = {0, 2, 2}}};
@@ -39,7 +40,7 @@ TEST_P(ProbeLit, AnyNormalGetsTheProbesLight) {
 TEST(Probes, LowDetailIsExactAlongTheAxes) {
     for (const glm::vec3& normal : {glm::vec3(0, 1, 0), {-1, 0, 0}, {0, 0, 1}}) {
         Scene scene = facingSquare(normal);
-        scene.probeGrid = gridOf(roomLightAt);
+        editLight(scene).probeGrid = gridOf(roomLightAt);
         EXPECT_TRUE(
             within(middleColor(scene, {.options = {.detail = Detail::Low}}), lightOn(roomLightAt({}), normal), 0.02f));
     }
@@ -48,7 +49,8 @@ TEST(Probes, LowDetailIsExactAlongTheAxes) {
 TEST(Probes, AreSampledPerPixelAndFollowWhatMoves) {
     Scene scene = floorScene();
     scene.instances[0].kind = ObjectKind::Dynamic;
-    scene.probeGrid = gridOf([](const glm::vec3& at) { return ProbeLight{.harmonics = {glm::vec3(4 + at.x)}}; });
+    editLight(scene).probeGrid =
+        gridOf([](const glm::vec3& at) { return ProbeLight{.harmonics = {glm::vec3(4 + at.x)}}; });
     Stage stage(scene);
     EXPECT_NEAR(stage.draw().at(8, 16).r, 3.515f, 0.1f);
     EXPECT_NEAR(stage.draw().at(24, 16).r, 4.485f, 0.1f);
@@ -59,9 +61,9 @@ TEST(Probes, AreSampledPerPixelAndFollowWhatMoves) {
 
 TEST(Probes, TakeTheirLayers) {
     Scene scene = facingSquare({0, 1, 0});
-    scene.probeGrid = evenGrid(glm::vec3(1));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(1));
     scene.lights = {{.name = "lamp", .mode = LightMode::Switchable}};
-    scene.lightLayers = {evenLayer(*scene.probeGrid, 0, {2, 0, 0})};
+    editLight(scene).layers = {evenLayer(*editLight(scene).probeGrid, 0, {2, 0, 0})};
     Stage stage(scene);
     EXPECT_TRUE(within(middleOf(stage.draw()), {3, 1, 1}));
     stage.world.set("lamp", 0.5f);
@@ -70,7 +72,7 @@ TEST(Probes, TakeTheirLayers) {
 
 TEST(Probes, TheirLampGivesAHighlight) {
     Scene scene = facingSquare({0, 1, 0}, {.color = glm::vec3(0), .specular = glm::vec3(1)});
-    scene.probeGrid = gridOf([](const glm::vec3& position) {
+    editLight(scene).probeGrid = gridOf([](const glm::vec3& position) {
         return ProbeLight{.beam = glm::vec3(2), .toLamp = glm::vec3(30, 40, 0) - position};
     });
     scene.camera.position = {-0.6f, 0.8f, 0};
@@ -81,7 +83,7 @@ TEST(Probes, TheirLampGivesAHighlight) {
 
 TEST(Probes, ABakedSunIsAddedWhereTheLevelAndItsDoorsLetItThrough) {
     Scene scene = facingSquare({0, 1, 0});
-    scene.probeGrid = evenGrid(glm::vec3(1));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(1));
     scene.lights = {sunFrom({0, 1, 0}, 3), {.mode = LightMode::Dynamic, .intensity = kPi, .position = {0, 1, 0}}};
     scene.meshes.push_back(floorMesh());
     scene.prefabs = {{.parts = {{.mesh = 1}}}};
@@ -98,11 +100,11 @@ TEST_P(ProbeLit, TheLightPlaneShadesByItsFormula) {
         scene.ambient = {0.1f, 0.2f, 0.4f};
         scene.lights = {sunFrom({0, 1, 1}), {.mode = LightMode::Switchable, .level = 0.5f}};
         // The origin lies in the middle of texel (1, 0).
-        scene.lightPlane = {{{-3, 1.5f, -1}, {1, 1.5f, 3}}, HdrImage(2, 2)};
-        scene.lightPlane->light.at(1, 0) = {0.2f, 0.3f, 0.4f, 1};
+        editLight(scene).lightPlane = {{{-3, 1.5f, -1}, {1, 1.5f, 3}}, HdrImage(2, 2)};
+        editLight(scene).lightPlane->light.at(1, 0) = {0.2f, 0.3f, 0.4f, 1};
         LayerTile tile{.page = LayerTile::kLightPlane, .scale = 0.004f};
         tile.codes.fill({10, 10, 10});
-        scene.lightLayers = {{.light = 1, .tiles = {tile}}};
+        editLight(scene).layers = {{.light = 1, .tiles = {tile}}};
 
         const float b = 0.5f;
         const glm::vec3 expected =
@@ -114,13 +116,13 @@ TEST_P(ProbeLit, TheLightPlaneShadesByItsFormula) {
 
 TEST_P(ProbeLit, TheProbesViewShowsBallsOrASheet) {
     Scene scene = bakedFloor({.light = halfTexels(1, {glm::vec3(1)})});
-    scene.probeGrid = evenGrid({2, 3, 4});
+    editLight(scene).probeGrid = evenGrid({2, 3, 4});
     const HdrImage balls = draw(scene, shot(Show::Probes));
     EXPECT_TRUE(within(middleOf(balls), {2, 3, 4}));
     EXPECT_TRUE(within(floorAt(balls, 0.5f, 0.5f), glm::vec3(1)));
 
-    scene.probeGrid.reset();
-    scene.lightPlane = {{{0, 0.5f, -1}, {1, 0.5f, 1}}, HdrImage(1, 1, {2, 3, 4, 1})};
+    editLight(scene).probeGrid.reset();
+    editLight(scene).lightPlane = {{{0, 0.5f, -1}, {1, 0.5f, 1}}, HdrImage(1, 1, {2, 3, 4, 1})};
     const HdrImage sheet = draw(scene, shot(Show::Probes));
     EXPECT_TRUE(within(floorAt(sheet, 0.5f, 0), {2, 3, 4}));
     EXPECT_TRUE(within(floorAt(sheet, -0.5f, 0), glm::vec3(1)));

@@ -1,5 +1,6 @@
 #include "baked_scenes.hpp"
 #include "scene/shine.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -14,7 +15,7 @@ Scene litFloor(const Material& material, float light = 1) {
 }
 
 // Each point of its walls has its own place, plus 2, as its colour.
-Cubemap labeledRoom() {
+BakedCubemap labeledRoom() {
     return roomOf(kRoom, {0.2f, 1.2f, -0.3f}, 32, [](const glm::vec3& point, int) { return point + 2.0f; });
 }
 
@@ -24,7 +25,7 @@ glm::vec3 whereRayLeavesRoom(const glm::vec3& from, const glm::vec3& way) {
 
 TEST_P(Mirrors, AFloorShowsEachWallWhereARayFindsIt) {
     Scene scene = litFloor(kMirror);
-    scene.reflections.cubemaps = {labeledRoom()};
+    editLight(scene).cubemaps = {labeledRoom()};
     Stage stage(scene, shot());
     const glm::vec3 spot(-0.3f, 0, 0.4f);
     for (const glm::vec3& way : {glm::vec3(0.9f, 0.5f, 0.1f),
@@ -40,8 +41,8 @@ TEST_P(Mirrors, AFloorShowsEachWallWhereARayFindsIt) {
 TEST(Mirror, ThatMovesShowsTheFloorToo) {
     Scene scene;
     addMover(scene, makeQuad({-0.2f, 1, -0.2f}, {0.4f, 0, 0}, {0, 0, 0.4f}), kMirror);
-    scene.probeGrid = evenGrid(glm::vec3(0.01f));
-    scene.reflections.cubemaps = {labeledRoom()};
+    editLight(scene).probeGrid = evenGrid(glm::vec3(0.01f));
+    editLight(scene).cubemaps = {labeledRoom()};
     scene.camera = {.position = {-0.2f, 0.5f, 0.3f}, .lookAt = {0, 1, 0}};
     EXPECT_TRUE(near(middleColor(scene), glm::vec3(0.4f, 0, -0.6f) + 2.0f, 0.03f));
 }
@@ -50,9 +51,9 @@ TEST_P(Mirrors, OneFloorBlendsItsRoomsAndShowsTheSkyBeyondThem) {
     Scene scene = litFloor(kMirror);
     scene.meshes[0].positions = floorMesh(20).positions;
     scene.sky.color = {0, 0, 1};
-    scene.reflections.cubemaps = {evenRoom({{-4, 0, -2}, {-0.1f, 3, 2}}, {1, 0, 0}),
-                                  evenRoom({{0.1f, 0, -2}, {4, 3, 2}}, {0, 1, 0}),
-                                  evenRoom({{2, 0, -1}, {3.5f, 2, 1}}, {1, 1, 0})};
+    editLight(scene).cubemaps = {evenRoom({{-4, 0, -2}, {-0.1f, 3, 2}}, {1, 0, 0}),
+                                 evenRoom({{0.1f, 0, -2}, {4, 3, 2}}, {0, 1, 0}),
+                                 evenRoom({{2, 0, -1}, {3.5f, 2, 1}}, {1, 1, 0})};
     Stage stage(scene, {.api = GetParam(), .options = kOneSample});  // The blend is steep, so the place must be exact.
     const auto at = [&](float x) {
         stage.view.camera = {.position = {x, 1, 0}, .lookAt = {x, 0, 0}};
@@ -68,14 +69,14 @@ TEST_P(Mirrors, OneFloorBlendsItsRoomsAndShowsTheSkyBeyondThem) {
 TEST(Mirror, OnTheOutsideOfAWallShowsTheSky) {
     Scene scene = litFloor(kMirror);
     scene.sky.color = {0, 0, 1};
-    scene.reflections.cubemaps = {evenRoom({{-1, -2, -1}, {1, 0, 1}}, {1, 0, 0})};
+    editLight(scene).cubemaps = {evenRoom({{-1, -2, -1}, {1, 0, 1}}, {1, 0, 0})};
     EXPECT_TRUE(near(middleColor(scene), {0, 0, 1}, 0.01f));
 }
 
 TEST(Cubemap, RoughnessChoosesTheMipAndShadowsDimAllButMirrors) {
     const auto seen = [](float roughness, float light) {
         Scene scene = litFloor({.shading = Shading::Pbr, .metallic = 1, .roughness = roughness}, light);
-        scene.reflections.cubemaps = {
+        editLight(scene).cubemaps = {
             roomOf(kRoom, kRoom.center(), 16, [](const glm::vec3&, int mip) { return glm::vec3(1, mip, 0); })};
         return middleColor(scene);
     };
@@ -86,7 +87,7 @@ TEST(Cubemap, RoughnessChoosesTheMipAndShadowsDimAllButMirrors) {
 
 TEST(Cubemap, ClassicMaterialsMixItInByTheirFormula) {
     Scene scene = litFloor({.color = {1, 0, 0}, .reflectivity = 0.3f});
-    scene.reflections.cubemaps = {evenRoom(kRoom, {0, 10, 0})};
+    editLight(scene).cubemaps = {evenRoom(kRoom, {0, 10, 0})};
     scene.camera.position = {0.96f, 0.28f, 0};
     const float share = 0.3f * std::pow(1 - 0.28f, 5.0f);
     // At this slant, the angle changes by several percent within the pixel.
@@ -96,10 +97,10 @@ TEST(Cubemap, ClassicMaterialsMixItInByTheirFormula) {
 
 TEST(Cubemap, DimsWithItsLamp) {
     Scene scene = litFloor(kMirror);
-    scene.reflections.cubemaps = {evenRoom(kRoom, glm::vec3(4))};
-    scene.probeGrid = evenGrid(glm::vec3(1));
+    editLight(scene).cubemaps = {evenRoom(kRoom, glm::vec3(4))};
+    editLight(scene).probeGrid = evenGrid(glm::vec3(1));
     scene.lights = {{.name = "lamp", .mode = LightMode::Switchable}};
-    scene.lightLayers = {evenLayer(*scene.probeGrid, 0, glm::vec3(3))};
+    editLight(scene).layers = {evenLayer(*editLight(scene).probeGrid, 0, glm::vec3(3))};
     Stage stage(scene);
     EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(4)));
     stage.world.set("lamp", 0);
@@ -109,13 +110,13 @@ TEST(Cubemap, DimsWithItsLamp) {
 TEST(Cubemap, WithoutLayersDimsByTheLightAtEachWallThoughItWasCapturedInsideSomething) {
     Scene scene = litFloor(kMirror);
     addObject(scene, makeBox({-0.1f, 1.7f, -0.1f}, {0.1f, 1.9f, 0.1f}));
-    scene.reflections.cubemaps = {
+    editLight(scene).cubemaps = {
         roomOf({{-3, 0, -3}, {3, 2, 3}}, {0, 1.8f, 0}, 16, [](const glm::vec3&, int) { return glm::vec3(4); })};
     const auto isLeft = [](const glm::vec3& position) { return position.x < 0; };
-    scene.probeGrid =
+    editLight(scene).probeGrid =
         gridOf([&](const glm::vec3& at) { return ProbeLight{.harmonics = {glm::vec3(isLeft(at) ? 1 : 3)}}; });
     scene.lights = {{.name = "lamp", .mode = LightMode::Switchable, .level = 0}};
-    scene.lightLayers = {evenLayer(*scene.probeGrid, 0, glm::vec3(1))};
+    editLight(scene).layers = {evenLayer(*editLight(scene).probeGrid, 0, glm::vec3(1))};
     Stage stage(scene);
     for (const float x : {-1.0f, 1.0f}) {
         stage.view.camera = {.position = {-x, 0.3f, 0}, .lookAt = {0, 0, 0}};

@@ -4,6 +4,7 @@
 #include "baked_scenes.hpp"
 #include "gpu/program.hpp"
 #include "gpu/target.hpp"
+#include "support/baked_light.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
 
@@ -35,9 +36,10 @@ Scene sceneWithEverything() {
     scene.fog.density = 1;
     scene.lights = {sunFrom({0, 1, 0}), {.type = LightType::Spot, .mode = LightMode::Dynamic}};
     const PackedTexture texel{.width = 1, .height = 1, .mips = {Bytes(4)}};
-    scene.lightmaps = {{.light = texel},
-                       {.encoding = LightEncoding::LogRgb, .light = texel, .direction = texel},
-                       {.encoding = LightEncoding::LogBrightness, .light = texel, .chroma = texel, .direction = texel}};
+    editLight(scene).lightmaps = {
+        {.light = texel},
+        {.encoding = LightEncoding::LogRgb, .light = texel, .direction = texel},
+        {.encoding = LightEncoding::LogBrightness, .light = texel, .chroma = texel, .direction = texel}};
     Mesh mesh = makeQuad({0, 0, 9}, {1, 0, 0}, {0, 1, 0});
     mesh.lightmapUvs = mesh.uvs[1] = mesh.uvs[0];
     mesh.colors.resize(4);
@@ -83,20 +85,20 @@ void drawEveryMovingLight() {
     scene.instances.push_back(scene.instances[0]);
     scene.instances[1].planarReflection = true;
     scene.lights = {sunFrom({0, 1, 0}), {.mode = LightMode::Switchable}};
-    scene.lightLayers = {{.light = 1, .tiles = {{}}}};
-    scene.reflections.cubemaps.assign(2, evenRoom({{-1, 0, -1}, {1, 1, 1}}, glm::vec3(1)));
+    editLight(scene).layers = {{.light = 1, .tiles = {{}}}};
+    editLight(scene).cubemaps.assign(2, evenRoom({{-1, 0, -1}, {1, 1, 1}}, glm::vec3(1)));
     scene.actors = {{.prefab = addHingedStrip(scene, 2, glossy)}};
     for (const float x : {-0.5f, 0.5f})  // Tinted panes that cross.
         addMover(scene, makeQuad({x, 0.1f, 0.5f}, {-2 * x, 0.5f, 0}, {0, 0, -1}),
                  {.color = {1, 0, 0}, .transmission = 1});
-    scene.probeGrid = evenGrid(glm::vec3(1));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(1));
     drawMovingLight(scene, Detail::High);
     drawMovingLight(scene, Detail::Low);
 
-    scene.probeGrid.reset();
-    scene.lightPlane = {{{-1, 0, -1}, {1, 0, 1}}, HdrImage(1, 1)};
-    scene.lightLayers[0].tiles[0].page = LayerTile::kLightPlane;
-    scene.reflections.cubemaps.pop_back();
+    editLight(scene).probeGrid.reset();
+    editLight(scene).lightPlane = {{{-1, 0, -1}, {1, 0, 1}}, HdrImage(1, 1)};
+    editLight(scene).layers[0].tiles[0].page = LayerTile::kLightPlane;
+    editLight(scene).cubemaps.pop_back();
     scene.instances.pop_back();
     drawMovingLight(scene, Detail::High);
 }
@@ -119,6 +121,7 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     drawEveryMovingLight();
     ASSERT_GT(overheardSources().size(), 100);
     for (const auto& file : std::filesystem::recursive_directory_iterator("src/render")) {
+        if (!std::set<std::filesystem::path>{".glsl", ".vert", ".frag"}.contains(file.path().extension())) continue;
         const std::string text = readText(file.path());
         const std::string ending = text.substr(text.size() - 80);
         const auto holdsIt = [&](const std::string& source) { return source.find(ending) != std::string::npos; };

@@ -2,6 +2,7 @@
 
 #include "baked_scenes.hpp"
 #include "render/shadows/cascades.hpp"
+#include "support/baked_light.hpp"
 
 namespace sconce::test {
 namespace {
@@ -99,7 +100,7 @@ TEST_P(Shadows, EveryFurtherSunIsStoppedToo) {
 TEST(Shadow, ASecondBakedSunDoesNotLightAMovingThingThroughARoof) {
     Scene scene = bakedFloor({.light = halfTexels(1, {glm::vec3(0)})});
     scene.meshes[0].positions = makeQuad({-200, 2, 200}, {200, 0, 0}, {0, 0, -400}).positions;
-    scene.probeGrid = evenGrid(glm::vec3(0));
+    editLight(scene).probeGrid = evenGrid(glm::vec3(0));
     scene.lights = {sunFrom({0, 1, 0}, 2), sunFrom({0.25f, 1, 0})};
     scene.exposure = 1;
     const int mover = addMover(scene, floorMesh());

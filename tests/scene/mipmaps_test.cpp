@@ -69,7 +69,7 @@ TEST(TextureUse, FollowsTheMaterials) {
     leaf.map(MapSlot::Metallic) = {.texture = 2, .channel = 2};
     scene.materials = {leaf};
 
-    const std::vector<TextureUse> uses = textureUses(scene);
+    const std::vector<TextureUse> uses = textureUses(scene.materials, scene.textures.size());
     EXPECT_TRUE(uses[0].srgb && uses[0].alphaIsOpacity);
     EXPECT_EQ(uses[0].maskChannel, 3);
     EXPECT_FLOAT_EQ(uses[0].maskCutoff, 0.5f);
@@ -80,8 +80,8 @@ TEST(TextureUse, FollowsTheMaterials) {
     // An opaque material shows the colour under clear texels.
     leaf.alphaMode = AlphaMode::Opaque;
     scene.materials.push_back(leaf);
-    EXPECT_FALSE(textureUses(scene)[0].alphaIsOpacity);
-    EXPECT_EQ(textureUses(scene)[0].maskChannel, 3);
+    EXPECT_FALSE(textureUses(scene.materials, scene.textures.size())[0].alphaIsOpacity);
+    EXPECT_EQ(textureUses(scene.materials, scene.textures.size())[0].maskChannel, 3);
 }
 
 }  // namespace sconce

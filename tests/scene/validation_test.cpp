@@ -7,6 +7,7 @@
 #include "assets/animation/rest_pose.hpp"
 #include "sconce/error.hpp"
 #include "sconce/shapes.hpp"
+#include "support/baked_light.hpp"
 #include "support/near.hpp"
 
 namespace sconce::test {
@@ -22,9 +23,9 @@ Scene sceneWithActor() {
                       .skins = {{{1}, {glm::mat4(1)}}},
                       .clips = {{"Walk", 1, {{.times = {0, 1}, .values = {{}, {}}}}}, {"Run"}}}};
     scene.actors = {{.worldFromPrefab = glm::translate(glm::mat4(1), {10, 0, 0}), .door = Door()}};
-    scene.probeGrid = {.probes = {{}}};
-    scene.lightPlane = {{{0, 1, 0}, {1, 1, 1}}, HdrImage(9, 8)};
-    scene.lightLayers = {{-1, -1, {{0}}, {}, {{.page = LayerTile::kLightPlane, .place = {1, 0}}}, {0}, {{}}}};
+    editLight(scene).probeGrid = {.probes = {{}}};
+    editLight(scene).lightPlane = {{{0, 1, 0}, {1, 1, 1}}, HdrImage(9, 8)};
+    editLight(scene).layers = {{-1, -1, {{0}}, {}, {{.page = LayerTile::kLightPlane, .place = {1, 0}}}, {0}, {{}}}};
     return scene;
 }
 
@@ -73,12 +74,12 @@ TEST(Validation, NamesThePartThatIsWrong) {
         {"door's numbers", [](Scene& scene) { scene.actors[0].door->slide.x = std::nanf(""); }},
         {"no material 1", [](Scene& scene) { scene.emitters[0].material = 1; }},
         {"power of two", [](Scene& scene) { scene.reflections.size = 100; }},
-        {"squares", [](Scene& scene) { scene.reflections.cubemaps.emplace_back().faces[2].width = 4; }},
-        {"no such level", [](Scene& scene) { scene.probeGrid->probes[0].level = -1; }},
-        {"no probe 0", [](Scene& scene) { scene.probeGrid.reset(); }},
+        {"squares", [](Scene& scene) { editLight(scene).cubemaps.emplace_back().faces[2].width = 4; }},
+        {"no such level", [](Scene& scene) { editLight(scene).probeGrid->probes[0].level = -1; }},
+        {"no probe 0", [](Scene& scene) { editLight(scene).probeGrid.reset(); }},
         {"not a door", [](Scene& scene) { scene.actors[0].door.reset(); }},
-        {"outside its image", [](Scene& scene) { scene.lightLayers[0].tiles[0].place.y = 1; }},
-        {"no lightmap 0", [](Scene& scene) { scene.lightLayers[0].tiles[0].page = 0; }}};
+        {"outside its image", [](Scene& scene) { editLight(scene).layers[0].tiles[0].place.y = 1; }},
+        {"no lightmap 0", [](Scene& scene) { editLight(scene).layers[0].tiles[0].page = 0; }}};
     for (const auto& [words, damage] : cases) EXPECT_NE(faultAfter(damage).find(words), std::string::npos) << words;
 }
 

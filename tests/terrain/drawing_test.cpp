@@ -6,6 +6,7 @@
 #include "sconce/import.hpp"
 #include "sconce/load.hpp"
 #include "sconce/shapes.hpp"
+#include "support/baked_light.hpp"
 #include "support/files.hpp"
 
 namespace sconce::test {
@@ -97,7 +98,7 @@ TEST_P(TerrainDrawing, GroundAndObjectsShadeEachOther) {
 
 TEST_P(TerrainDrawing, ALightmapLiesWhereItsRectangleSays) {
     Scene scene = seenFromAbove(groundScene({9, 9}, {100, 100}, flat));
-    scene.lightmaps = {
+    editLight(scene).lightmaps = {
         {.scale = 2,
          .light = {.width = 4, .height = 1, .mips = {{9, 9, 9, 9, 9, 9, 9, 9, 0, 0, 0, 0, 255, 255, 255, 255}}}}};
     scene.terrain->lightmap = 0;
@@ -132,7 +133,7 @@ TEST_P(TerrainDrawing, TheGroundInABakedHutIsBlackRightUpToItsWalls) {
 
 TEST_P(TerrainDrawing, CutsThatLeadInACircleAreRefused) {
     Scene scene = groundScene({9, 9}, {60, 60}, flat);
-    scene.lightmaps = {{.light = {.width = 1, .height = 1, .mips = {Bytes(4)}}}};
+    editLight(scene).lightmaps = {{.light = {.width = 1, .height = 1, .mips = {Bytes(4)}}}};
     scene.terrain->lightmap = 0;
     scene.terrain->lightmapCuts = {.tiles = {{}}, .nodes = {{.behind = 1}, {.behind = 1}, {}}};
     EXPECT_THROW(draw(scene, shot(Show::Lighting)), Error);

@@ -24,7 +24,7 @@ TEST(Actors, AreSpawnedMovedAndRemoved) {
     world.setTransform(post, placement({0, 3, 0}));
     EXPECT_TRUE(near(world.bounds(post).max, {0.1f, 5, 0.1f}));
     EXPECT_EQ(world.scene().instances.back().actor, post.index);
-    EXPECT_EQ(world.revisions().staticTransforms, 0);
+    EXPECT_LT(world::State::of(world).changes.staticInstances.latest(), post.generation);
 
     world.remove(post);
     EXPECT_FALSE(world.scene().instances.back().visible);
@@ -49,7 +49,7 @@ TEST(Actors, APlaceIsUsedAgainButAHandleNever) {
 TEST(Actors, AMissingNameListsThoseThatExistAndChangesNothing) {
     World world(furnishedScene());
     const ActorId post = world.spawn("post", glm::mat4(1));
-    const World::Revisions before = world.revisions();
+    const Stamp before = lastChangeOf(world);
     EXPECT_THAT([&] { world.play(post, "run"); }, throwsWith(R"(no clip "run"; choose "bow" or "grow")"));
     EXPECT_THAT([&] { world.spawn({.animation = "run"}); }, throwsWith(R"("bow" or "grow")"));
     EXPECT_THAT([&] { world.findDoor("post"); }, throwsWith(R"(choose "gate" or "hatch")"));
@@ -58,7 +58,7 @@ TEST(Actors, AMissingNameListsThoseThatExistAndChangesNothing) {
     EXPECT_THAT([&] { world.set("cellar", 1); }, throwsWith(R"("gate", "hatch" or "hall")"));
     EXPECT_THAT([&] { world.set("gate", 2); }, throwsWith("from 0 to 1"));
     EXPECT_THAT([&] { world.openDoor(post); }, throwsWith("is no door"));
-    EXPECT_EQ(world.revisions(), before);
+    EXPECT_EQ(lastChangeOf(world), before);
 }
 
 TEST(Actors, ALoadedModelBecomesAPrefabWithItsOwnTextures) {
@@ -98,10 +98,10 @@ TEST(Doors, SlideOrSwingInTheirOwnTime) {
     EXPECT_FLOAT_EQ(world.openness(gate), 0.5f);
 
     world.set("gate", 0.25f);
-    const World::Revisions before = world.revisions();
+    const Stamp before = lastChangeOf(world);
     world.advance(5);
     EXPECT_EQ(world.openness(gate), 0.25f);
-    EXPECT_EQ(world.revisions(), before);
+    EXPECT_EQ(lastChangeOf(world), before);
 }
 
 TEST(Doors, AreFoundByTheirDoorwayWhenOpen) {
@@ -138,9 +138,9 @@ TEST(Lights, ThatShareANameSwitchTogether) {
         EXPECT_EQ(light.level, light.name == "hall" ? 0.5f : 1);
         EXPECT_EQ(light.color.g, light.name == "hall" ? 0 : 1);
     }
-    const World::Revisions before = world.revisions();
+    const Stamp before = lastChangeOf(world);
     world.setLightLevel("hall", 0.5f);
-    EXPECT_EQ(world.revisions(), before);
+    EXPECT_EQ(lastChangeOf(world), before);
 }
 
 TEST(Lights, DynamicOnesComeAndGoWithoutPilingUp) {

@@ -84,9 +84,9 @@ TEST(Animation, LoopsOrHoldsAtAnySpeed) {
     EXPECT_EQ(puppet.neckAfter(1)[3].y, 2);
     EXPECT_TRUE(puppet.world.hasEnded(puppet.actor));
 
-    const World::Revisions before = puppet.world.revisions();
+    const Stamp before = lastChangeOf(puppet.world);
     puppet.world.advance(1);
-    EXPECT_EQ(puppet.world.revisions(), before);
+    EXPECT_EQ(lastChangeOf(puppet.world), before);
     puppet.world.play(puppet.actor, "grow", {.speed = -1, .loop = false});
     EXPECT_NEAR(puppet.neckAfter(0.25)[3].y, 1.75f, 1e-5f);
 }
@@ -119,7 +119,7 @@ TEST(Animation, RigidPartsRideOnTheirNodes) {
     scene.actors = {{.worldFromPrefab = placement({7, 0, 0}), .animation = "bow"}};
     World world(std::move(scene));
     world.advance(1 + 1 / 3.0);
-    EXPECT_TRUE(world.jointRows(1).empty());
+    EXPECT_TRUE(world::State::of(world).jointRows(1).empty());
     EXPECT_TRUE(near(world.scene().instances[1].worldFromObject[3], {7, 1 + std::sqrt(0.75f), 0.5f, 1}));
 }
 

@@ -6,6 +6,7 @@
 #include "sconce/shapes.hpp"
 #include "sconce/world.hpp"
 #include "support/near.hpp"
+#include "world/state.hpp"
 
 namespace sconce::test {
 
@@ -58,6 +59,12 @@ inline void addPost(Scene& scene) {
         1, Channel::Property::Rotation, Channel::Interpolation::Linear, {0, 1}, {{0, 0, 0, 1}, {half, 0, 0, half}}};
     const Channel grow{.node = 1, .times = {0, 1}, .values = {{0, 1, 0, 0}, {0, 2, 0, 0}}};
     post.clips = {{"bow", 1, {bow}}, {"grow", 1, {grow}}};
+}
+
+inline Stamp lastChangeOf(const World& changed) {
+    const auto& [meshes, textures, materials, lights, statics, dynamics, doors] = world::State::of(changed).changes;
+    return std::max({meshes.latest(), textures.latest(), materials.latest(), lights.latest(), statics.latest(),
+                     dynamics.latest(), doors.latest()});
 }
 
 }  // namespace sconce::test

@@ -8,7 +8,9 @@
 #include "sconce/error.hpp"
 #include "sconce/fly_camera.hpp"
 #include "sconce/shapes.hpp"
+#include "support/baked_light.hpp"
 #include "support/near.hpp"
+#include "world/props.hpp"
 
 namespace sconce::test {
 namespace {
@@ -36,8 +38,9 @@ TEST(World, NamesWhatIsWrongWithAScene) {
         {"no texture 0", [](Scene& s) { s.materials[0].maps[0].texture = 0; }},
         {"UV set", [](Scene& s) { s.textures.emplace_back(), s.materials[0].maps[0] = {.texture = 0, .uvSet = 2}; }},
         {"do not match its size", [](Scene& s) { s.textures.emplace_back().image.pixels.resize(3); }},
-        {"mip 0", [](Scene& s) { s.lightmaps = {{.light = {.width = 4, .height = 4, .mips = {Bytes(5)}}}}; }},
-        {"holds no light", [](Scene& s) { s.lightmaps.emplace_back(); }},
+        {"mip 0",
+         [](Scene& s) { editLight(s).lightmaps = {{.light = {.width = 4, .height = 4, .mips = {Bytes(5)}}}}; }},
+        {"holds no light", [](Scene& s) { editLight(s).lightmaps.emplace_back(); }},
         {"no direction", [](Scene& s) { s.lights[0] = {.type = LightType::Spot, .direction = glm::vec3(0)}; }},
     };
     for (const auto& [message, spoil] : faults) {
@@ -49,12 +52,13 @@ TEST(World, NamesWhatIsWrongWithAScene) {
 
 TEST(World, ARefusedChangeChangesNothing) {
     World world(crateScene());
+    const Stamp before = lastChangeOf(world);
     Material textured;
     textured.map(MapSlot::Color).texture = 0;
     EXPECT_THROW(world.setMaterial(0, textured), Error);
     EXPECT_THROW(world.setTransform(1, glm::mat4(1)), Error);
     EXPECT_THROW(world.setLight(0, {.intensity = kNan}), Error);
-    EXPECT_EQ(world.revisions(), World::Revisions());
+    EXPECT_EQ(lastChangeOf(world), before);
     EXPECT_FALSE(world.scene().materials[0].map(MapSlot::Color));
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bake/compress/light.hpp"
+#include "bake/encode/light.hpp"
 #include "core/color.hpp"
 
 namespace sconce::app {

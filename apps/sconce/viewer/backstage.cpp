@@ -8,6 +8,7 @@
 #include "../verbs.hpp"
 #include "formats/baked/baked_folder.hpp"
 #include "formats/files/files.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
 
 namespace sconce::app {
@@ -111,7 +112,7 @@ void Backstage::fulfil(const Order& order, Errand& errand) {
     }
     errand.report(watch);
 
-    if (!scene.lightmaps.empty()) return errand.deliver(std::move(scene), kFromFolder);
+    if (!bakedLightOf(scene).lightmaps.empty()) return errand.deliver(std::move(scene), kFromFolder);
     if (!order.bake) return errand.deliver(std::move(scene), "unbaked");
     if (order.showUnbaked) errand.deliver(scene, "unbaked");
     if (errand.cancelled) return;

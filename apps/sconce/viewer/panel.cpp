@@ -9,6 +9,7 @@
 #include "../drawing.hpp"
 #include "atlas_picture.hpp"
 #include "gui.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::app {
 namespace {
@@ -121,7 +122,7 @@ void Panel::show(Viewer& viewer, const Input& input) {
         if (section("Picture")) showPicture(viewer);
         if (section("Bake")) showBake(viewer);
         showSwitches(viewer);
-        if (!viewer.world().scene().lightmaps.empty() && section("Atlas", false)) showAtlas(viewer);
+        if (!bakedLightOf(viewer.world().scene()).lightmaps.empty() && section("Atlas", false)) showAtlas(viewer);
         ImGui::PopTextWrapPos();
     }
     ImGui::End();
@@ -153,7 +154,7 @@ void Panel::showFrame(const Viewer& viewer) {
 }
 
 void Panel::showAtlas(const Viewer& viewer) {
-    const std::vector<Lightmap>& pages = viewer.world().scene().lightmaps;
+    const std::vector<Lightmap>& pages = bakedLightOf(viewer.world().scene()).lightmaps;
     const int last = static_cast<int>(pages.size()) - 1;
     if (last > 0) ImGui::SliderInt("Page", &page_, 0, last);
     page_ = std::clamp(page_, 0, last);

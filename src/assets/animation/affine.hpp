@@ -6,7 +6,7 @@
 #include "sconce/actor.hpp"
 #include "sconce/bounds.hpp"
 
-namespace sconce::world {
+namespace sconce {
 
 /// The first three rows of a transform, which is how a GPU takes joints: `vec4(point, 1) * rows`.
 using Rows = glm::mat3x4;
@@ -35,4 +35,4 @@ inline Rows compose(const Rows& outer, const Rows& inner) {
     return {row(outer[0]), row(outer[1]), row(outer[2])};
 }
 
-}  // namespace sconce::world
+}  // namespace sconce

@@ -5,7 +5,7 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-namespace sconce::world {
+namespace sconce {
 namespace {
 
 // The last key at or before `time`, which lies between the first key and the last.
@@ -83,4 +83,4 @@ void blendTowards(NodePose& pose, const NodePose& target, float share) {
     pose.rotation = glm::normalize(pose.rotation * (1 - share) + target.rotation * towards);
 }
 
-}  // namespace sconce::world
+}  // namespace sconce

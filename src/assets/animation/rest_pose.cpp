@@ -40,23 +40,6 @@ glm::mat4 prefabFromMesh(const Prefab::Part& part, const std::vector<glm::mat4>&
     return part.node < 0 ? part.nodeFromMesh : prefabFromNode[part.node] * part.nodeFromMesh;
 }
 
-std::vector<Instance> instancesOfActors(const Scene& scene) {
-    std::vector<Instance> instances;
-    for (int index = 0; index < static_cast<int>(scene.actors.size()); ++index) {
-        const Actor& actor = scene.actors[index];
-        const std::vector<glm::mat4> nodes = restTransforms(scene.prefabs[actor.prefab]);
-        for (const Prefab::Part& part : scene.prefabs[actor.prefab].parts) {
-            instances.push_back({.name = actor.name,
-                                 .mesh = part.mesh,
-                                 .material = part.material,
-                                 .worldFromObject = actor.worldFromPrefab * prefabFromMesh(part, nodes),
-                                 .kind = ObjectKind::Dynamic,
-                                 .actor = index});
-        }
-    }
-    return instances;
-}
-
 Mesh skinned(Mesh mesh, const Skin& skin, const std::vector<glm::mat4>& prefabFromNode) {
     std::vector<glm::mat4> joints = skin.nodeFromMesh;
     for (std::size_t i = 0; i < joints.size(); ++i) joints[i] = prefabFromNode[skin.nodes[i]] * joints[i];

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "sconce/scene.hpp"
+#include "sconce/actor.hpp"
+#include "sconce/mesh.hpp"
 
 // Prefabs as they stand when no clip plays.
 
@@ -16,9 +17,6 @@ std::vector<glm::mat4> restTransforms(const Prefab& prefab);
 
 /// Where a part's mesh lies in the prefab, given where the nodes do. For a skinned part, once it is `skinned`.
 glm::mat4 prefabFromMesh(const Prefab::Part& part, const std::vector<glm::mat4>& prefabFromNode);
-
-/// A dynamic instance for each part of each actor. A skinned one's mesh is left as it is bound.
-std::vector<Instance> instancesOfActors(const Scene& scene);
 
 /// The mesh bent by its skin, in the prefab's space, and without joints.
 Mesh skinned(Mesh mesh, const Skin& skin, const std::vector<glm::mat4>& prefabFromNode);

@@ -1,6 +1,6 @@
 #include "assets/animation/rig.hpp"
 
-namespace sconce::world {
+namespace sconce {
 
 Rig::Rig(const Prefab& prefab, const std::vector<Mesh>& meshes) {
     for (const Skin& skin : prefab.skins) {
@@ -64,4 +64,4 @@ glm::vec3 skinnedPosition(const Mesh& mesh, std::size_t vertex, std::span<const 
     return position;
 }
 
-}  // namespace sconce::world
+}  // namespace sconce

@@ -4,9 +4,10 @@
 #include <vector>
 
 #include "assets/animation/affine.hpp"
-#include "sconce/scene.hpp"
+#include "sconce/actor.hpp"
+#include "sconce/mesh.hpp"
 
-namespace sconce::world {
+namespace sconce {
 
 /// Where everything of one actor lies, in its prefab's space.
 struct Posture {
@@ -37,4 +38,4 @@ private:
 /// One vertex of a skinned mesh, as the vertex shader places it.
 glm::vec3 skinnedPosition(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints);
 
-}  // namespace sconce::world
+}  // namespace sconce

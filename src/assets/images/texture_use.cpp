@@ -38,9 +38,9 @@ TextureUse useOf(const Material& material, MapSlot slot) {
     return use;
 }
 
-std::vector<TextureUse> textureUses(const Scene& scene) {
-    std::vector<TextureUse> uses(scene.textures.size());
-    for (const Material& material : scene.materials) {
+std::vector<TextureUse> textureUses(std::span<const Material> materials, std::size_t textureCount) {
+    std::vector<TextureUse> uses(textureCount);
+    for (const Material& material : materials) {
         for (int slot = 0; slot < kMapSlotCount; ++slot) {
             const Map& map = material.maps[slot];
             if (map) uses[map.texture] = merged(uses[map.texture], useOf(material, static_cast<MapSlot>(slot)));

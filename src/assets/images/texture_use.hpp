@@ -1,8 +1,9 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "sconce/scene.hpp"
+#include "sconce/material.hpp"
 
 namespace sconce {
 
@@ -22,7 +23,7 @@ struct TextureUse {
 /// How `material` reads the texture in `slot`.
 TextureUse useOf(const Material& material, MapSlot slot);
 
-/// For each of `scene.textures`, the uses of all its materials together. The first mask decides the cutoff.
-std::vector<TextureUse> textureUses(const Scene& scene);
+/// For each texture, the uses of all its materials together. The first mask decides the cutoff.
+std::vector<TextureUse> textureUses(std::span<const Material> materials, std::size_t textureCount);
 
 }  // namespace sconce

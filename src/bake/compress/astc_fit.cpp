@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "bake/compress/light_weights.hpp"
+#include "bake/encode/light_weights.hpp"
 #include "core/math.hpp"
 
 namespace sconce {

@@ -7,9 +7,9 @@
 #include "assets/images/block_decode.hpp"
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
-#include "bake/compress/light.hpp"
-#include "bake/compress/light_curve.hpp"
-#include "bake/compress/light_tint.hpp"
+#include "bake/encode/light.hpp"
+#include "bake/encode/light_curve.hpp"
+#include "bake/encode/light_tint.hpp"
 
 namespace sconce {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "bake/denoise/denoise.hpp"
+#include "bake/gather/final_gather.hpp"
+#include "bake/gather/lamps.hpp"
 #include "bake/layers/door_chain.hpp"
-#include "bake/lightmap/denoise.hpp"
-#include "bake/lightmap/final_gather.hpp"
-#include "bake/lightmap/lamps.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "bake/lightmap/mips.hpp"
-#include "bake/lightmap/pages.hpp"
+#include "bake/pages/mips.hpp"
+#include "bake/pages/pages.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "bake/gather/transport.hpp"
 #include "bake/layers/region.hpp"
-#include "bake/lightmap/seams.hpp"
-#include "bake/lightmap/transport.hpp"
+#include "bake/pages/seams.hpp"
 
 namespace sconce::baking {
 

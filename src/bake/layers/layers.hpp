@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/lightmap/seams.hpp"
+#include "bake/pages/seams.hpp"
 #include "bake/probes/probes.hpp"
 
 namespace sconce::baking {

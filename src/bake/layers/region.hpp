@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/lightmap/neighbors.hpp"
+#include "bake/texels/neighbors.hpp"
 
 namespace sconce::baking {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "bake/lightmap/underground.hpp"
+#include "bake/texels/underground.hpp"
 #include "bake/trace/sampling.hpp"
 #include "scene/probe_light.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/lightmap/transport.hpp"
+#include "bake/gather/transport.hpp"
 
 namespace sconce::baking {
 

@@ -18,7 +18,7 @@ bool isMirror(const Material& material) {
 
 class CubeCamera {
 public:
-    CubeCamera(const Transport& transport, const Cubemap& cubemap)
+    CubeCamera(const Transport& transport, const BakedCubemap& cubemap)
         : transport_(transport), geometry_(transport.geometry()), cubemap_(cubemap) {}
 
     void look(const glm::ivec3& texel, const glm::vec3& direction, CubeCapture& capture) const {
@@ -79,12 +79,12 @@ private:
 
     const Transport& transport_;
     const Geometry& geometry_;
-    const Cubemap& cubemap_;
+    const BakedCubemap& cubemap_;
 };
 
 }  // namespace
 
-CubeCapture captureCube(const Transport& transport, const Cubemap& cubemap, int side) {
+CubeCapture captureCube(const Transport& transport, const BakedCubemap& cubemap, int side) {
     const CubeCamera camera(transport, cubemap);
     std::vector<CubeCapture> rows(std::size_t{6} * side);
     parallelFor(rows.size(), [&](std::size_t row) {

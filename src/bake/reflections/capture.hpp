@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "bake/lightmap/transport.hpp"
+#include "bake/gather/transport.hpp"
 #include "core/cube.hpp"
 
 namespace sconce::baking {
@@ -26,7 +26,7 @@ struct CubeCapture {
 };
 
 /// `cubemap` is in level space.
-CubeCapture captureCube(const Transport& transport, const Cubemap& cubemap, int side);
+CubeCapture captureCube(const Transport& transport, const BakedCubemap& cubemap, int side);
 
 /// Adds up what `radianceOf` gives for each sample.
 template <class Radiance>

@@ -119,7 +119,7 @@ float fixedMeanFor(const LightLayer& layer, const Scene& scene, float fixedMean)
 
 }  // namespace
 
-void lightCubemap(const Transport& transport, const LevelLight& light, int side, Cubemap& cubemap) {
+void lightCubemap(const Transport& transport, const LevelLight& light, int side, BakedCubemap& cubemap) {
     const CubeCapture sharp = captureCube(transport, cubemap, side);
     const auto fixedRadiance = [&](const CubeSample& sample) {
         if (sample.page == kNone) return sample.glow;

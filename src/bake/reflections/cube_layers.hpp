@@ -11,6 +11,6 @@ struct LevelLight {
 };
 
 /// Sets the faces and the layers of a cubemap that is in level space.
-void lightCubemap(const Transport& transport, const LevelLight& light, int side, Cubemap& cubemap);
+void lightCubemap(const Transport& transport, const LevelLight& light, int side, BakedCubemap& cubemap);
 
 }  // namespace sconce::baking

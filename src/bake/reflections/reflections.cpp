@@ -16,17 +16,18 @@ int faceSide(const Scene& scene, Quality quality) {
     return scene.reflections.size.value_or(sharp ? 2 * usual : usual);
 }
 
-void shift(Cubemap& cubemap, const glm::vec3& by) {
+void shift(BakedCubemap& cubemap, const glm::vec3& by) {
     cubemap.position += by;
     cubemap.box = {cubemap.box.min + by, cubemap.box.max + by};
 }
 
 }  // namespace
 
-std::vector<Cubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job) {
+std::vector<BakedCubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job) {
     const Geometry& geometry = transport.geometry();
-    std::vector<Cubemap> cubemaps = geometry.scene->reflections.cubemaps;
-    for (Cubemap& cubemap : cubemaps) {
+    std::vector<BakedCubemap> cubemaps;
+    for (const Cubemap& place : geometry.scene->reflections.cubemaps) {
+        BakedCubemap& cubemap = cubemaps.emplace_back(BakedCubemap{place.position, place.box});
         shift(cubemap, -geometry.origin);
         if (cubemap.box.empty()) cubemap.box = roomAround(transport.tracer, cubemap.position);
     }
@@ -36,7 +37,7 @@ std::vector<Cubemap> captureReflections(const Transport& transport, const LevelL
     job.share(
         cubemaps.size(), [&](std::size_t i) { lightCubemap(transport, light, side, cubemaps[i]); },
         [&](std::size_t i, Archive& archive) { archive(cubemaps[i].faces, cubemaps[i].layers); });
-    for (Cubemap& cubemap : cubemaps) shift(cubemap, geometry.origin);
+    for (BakedCubemap& cubemap : cubemaps) shift(cubemap, geometry.origin);
     job.report().cubemaps = cubemaps.size();
     return cubemaps;
 }

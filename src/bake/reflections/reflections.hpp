@@ -5,6 +5,6 @@
 namespace sconce::baking {
 
 /// The scene's own cubemaps and those that its rooms need, in world space.
-std::vector<Cubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job);
+std::vector<BakedCubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job);
 
 }  // namespace sconce::baking

@@ -78,10 +78,10 @@ glm::vec3 middleOfRoom(const Bounds& box, const Bounds& level, glm::vec3 point) 
     return point;
 }
 
-Cubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& patch) {
+BakedCubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& patch) {
     const Ray outwards{patch.center.position, patch.center.faceNormal, 2 * kEyeHeight};
     const Hit opposite = tracer.intersect(outwards);
-    Cubemap room{.position = outwards.at((opposite ? opposite.distance : outwards.length) / 2)};
+    BakedCubemap room{.position = outwards.at((opposite ? opposite.distance : outwards.length) / 2)};
     room.box = roomAround(tracer, room.position);
     for (int round = 0; round < 2; ++round) {
         // A box that spans two rooms has the doorway in its middle, so the first step goes only part of the way.
@@ -166,11 +166,11 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
     return box;
 }
 
-void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps) {
+void addRoomCubemaps(const Transport& transport, std::vector<BakedCubemap>& cubemaps) {
     std::vector<const Patch*> wanting = reflectingPatches(transport);
     const Bounds& level = transport.geometry().bounds;
     // The rooms of buildings in an outdoor box want their own.
-    const auto takeWithin = [&](const Cubemap& room) {
+    const auto takeWithin = [&](const BakedCubemap& room) {
         const bool outdoors = isOutdoors(room.box, level);
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
@@ -181,13 +181,13 @@ void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps)
         });
         return area;
     };
-    for (const Cubemap& cubemap : cubemaps) takeWithin(cubemap);
+    for (const BakedCubemap& cubemap : cubemaps) takeWithin(cubemap);
 
     float largest = 0;
     const std::size_t most = cubemaps.size() + kMostCubemaps;
     for (int trial = 0; trial < kMostRoomTrials && !wanting.empty() && cubemaps.size() < most; ++trial) {
         const Patch* seed = wanting.front();
-        const Cubemap room = roomInFrontOf(transport.tracer, level, *seed);
+        const BakedCubemap room = roomInFrontOf(transport.tracer, level, *seed);
         const float area = takeWithin(room);
         largest = std::max(largest, area);
         if (area > kLeastRoomShare * largest && !isCavity(room.box)) cubemaps.push_back(room);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/lightmap/transport.hpp"
+#include "bake/gather/transport.hpp"
 
 namespace sconce::baking {
 
@@ -8,7 +8,7 @@ namespace sconce::baking {
 Bounds roomAround(const Tracer& tracer, const glm::vec3& point);
 
 /// Adds an empty cubemap for each room that has a use for one and is not in the box of any yet. All are in level space.
-void addRoomCubemaps(const Transport& transport, std::vector<Cubemap>& cubemaps);
+void addRoomCubemaps(const Transport& transport, std::vector<BakedCubemap>& cubemaps);
 
 /// For each material, whether a room that holds it needs a cubemap. All do if something that moves mirrors them.
 std::vector<std::uint8_t> wantsCubemaps(const Scene& scene);

@@ -7,6 +7,14 @@
 
 namespace sconce::baking {
 
+template <>
+struct Fields<PackedTexture> {  // A bake's own textures have no source.
+    static void pass(Archive& archive, PackedTexture& texture) {
+        auto& [format, srgb, width, height, mips, source] = texture;
+        archive(format, srgb, width, height, mips);
+    }
+};
+
 SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices);
 SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
 SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
@@ -15,14 +23,14 @@ SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, glo
 SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direction, angle, radius, range, innerCone,
               outerCone);
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
-SCONCE_FIELDS(PackedTexture, format, srgb, width, height, mips);
 SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction, curves, tint);
 SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
 SCONCE_FIELDS(ProbeGrid, origin, spacing, probes);
 SCONCE_FIELDS(LightPlane, bounds, light);
 SCONCE_FIELDS(LightLayer, light, relay, doors, feeds, tiles, probes, probeLight);
 SCONCE_FIELDS(CubemapLayer, layer, door, firstMip, tiles);
-SCONCE_FIELDS(Cubemap, position, box, faces, layers);
+SCONCE_FIELDS(BakedCubemap, position, box, faces, layers);
+SCONCE_FIELDS(Cubemap, position, box);
 SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 
 }  // namespace sconce::baking

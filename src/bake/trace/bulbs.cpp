@@ -4,7 +4,7 @@
 #include <glm/gtx/intersect.hpp>
 
 #include "assets/meshes/weld.hpp"
-#include "bake/equal_values.hpp"
+#include "bake/geometry/equal_values.hpp"
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {

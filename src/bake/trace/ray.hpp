@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/geometry.hpp"
+#include "bake/geometry/geometry.hpp"
 
 namespace sconce::baking {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/geometry.hpp"
+#include "bake/geometry/geometry.hpp"
 
 // What a bake needs to know about a point of a surface.
 

@@ -7,7 +7,7 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
 #include "assets/animation/door_motion.hpp"
-#include "bake/job.hpp"
+#include "bake/job/job.hpp"
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {

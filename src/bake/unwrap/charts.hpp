@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/job.hpp"
-#include "bake/unwrap/atlas.hpp"
+#include "bake/geometry/atlas.hpp"
+#include "bake/job/job.hpp"
 
 namespace sconce::baking {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "bake/unwrap/atlas.hpp"
+#include "bake/geometry/atlas.hpp"
 
 namespace sconce::baking {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/raster.hpp"
+#include "bake/geometry/raster.hpp"
 
 namespace sconce::baking {
 namespace {

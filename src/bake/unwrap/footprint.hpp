@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/unwrap/atlas.hpp"
+#include "bake/geometry/atlas.hpp"
 
 namespace sconce::baking {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/job.hpp"
+#include "bake/job/job.hpp"
 
 namespace sconce::baking {
 namespace {

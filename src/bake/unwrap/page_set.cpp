@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bake/job.hpp"
+#include "bake/job/job.hpp"
 #include "bake/limits.hpp"
 
 namespace sconce::baking {

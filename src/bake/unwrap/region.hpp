@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "bake/geometry.hpp"
+#include "bake/geometry/geometry.hpp"
 
 namespace sconce::baking {
 

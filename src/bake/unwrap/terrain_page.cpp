@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bake/job.hpp"
+#include "bake/job/job.hpp"
 
 namespace sconce::baking {
 namespace {

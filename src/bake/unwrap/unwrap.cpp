@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
-#include "bake/settings.hpp"
-#include "bake/store/inputs.hpp"
+#include "bake/inputs.hpp"
+#include "bake/job/settings.hpp"
 #include "bake/unwrap/charts.hpp"
 #include "bake/unwrap/grooves.hpp"
 #include "bake/unwrap/page_set.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assets/images/pixel_source.hpp"
 #include "core/parallel.hpp"
 
 namespace sconce {
@@ -29,6 +30,17 @@ NamedFile BakedFileReader::read(const std::string& name) {
 
 void BakedFileReader::plan(const JsonNode& name, std::function<void(NamedFile)> decode) {
     jobs_.push_back({read(name), std::move(decode)});
+}
+
+void BakedFileReader::planTexture(const JsonNode& name, PackedTexture& texture,
+                                  const std::function<PackedTexture(const NamedFile&)>& decode) {
+    plan(name, [this, &texture, decode, path = nameWithinBake(name)](const NamedFile& file) {
+        texture = decode(file);
+        if (!lasting_) return;
+        setSource(texture, file.where, [source = source_, folder = folder_, path, decode] {
+            return decode(BakedFileReader(source, folder).read(path));
+        });
+    });
 }
 
 void BakedFileReader::decodeAll() {

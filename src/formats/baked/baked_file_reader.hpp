@@ -14,9 +14,9 @@ std::string nameWithinBake(const JsonNode& node);
 /// Takes a baked level's files from their source one by one, to be decoded together on all cores.
 class BakedFileReader {
 public:
-    /// `folder` is only for messages, and may be empty.
-    BakedFileReader(FileSource source, std::filesystem::path folder)
-        : source_(std::move(source)), folder_(std::move(folder)) {}
+    /// `folder` is only for messages, and may be empty. A `lasting` source may be kept, and asked again.
+    BakedFileReader(FileSource source, std::filesystem::path folder, bool lasting = false)
+        : source_(std::move(source)), folder_(std::move(folder)), lasting_(lasting) {}
 
     /// Throws `Error` for a file that is missing or was read before: a small manifest cannot then fill the memory.
     NamedFile read(const std::string& name);
@@ -24,6 +24,9 @@ public:
 
     /// Reads the file now, and keeps it for `decodeAll`.
     void plan(const JsonNode& name, std::function<void(NamedFile)> decode);
+    /// The same for a texture, which can then leave memory if the source is a lasting one.
+    void planTexture(const JsonNode& name, PackedTexture& texture,
+                     const std::function<PackedTexture(const NamedFile&)>& decode);
     void decodeAll();
 
     /// The level as a whole, for a message.
@@ -37,6 +40,7 @@ private:
 
     FileSource source_;
     std::filesystem::path folder_;
+    bool lasting_;
     std::set<std::string> taken_;
     std::vector<Job> jobs_;
 };

@@ -53,17 +53,18 @@ void forEachTextureFile(const JsonNode& list, Scene& scene,
     }
 }
 
-// Sizes `scene.lightmaps`, and plans to fill them and the scene's textures.
-void planTextures(const JsonNode& target, BakedFileReader& files, const TextureSupport& support, Scene& scene) {
+// Sizes `lightmaps`, and plans to fill them and the scene's textures.
+void planTextures(const JsonNode& target, BakedFileReader& files, const TextureSupport& support, Scene& scene,
+                  std::vector<Lightmap>& lightmaps) {
     const auto plan = [&](const JsonNode& name, PackedTexture& destination) {
-        files.plan(
-            name, [&destination, support](const NamedFile& file) { destination = decodePackedTexture(file, support); });
+        files.planTexture(name, destination,
+                          [support](const NamedFile& file) { return decodePackedTexture(file, support); });
     };
     const std::vector<JsonNode> pages = target["lightmaps"].items();
-    scene.lightmaps.resize(pages.size());
+    lightmaps.resize(pages.size());
     for (std::size_t i = 0; i < pages.size(); ++i) {
         const JsonNode& page = pages[i];
-        Lightmap& lightmap = scene.lightmaps[i];
+        Lightmap& lightmap = lightmaps[i];
         lightmap.encoding = static_cast<LightEncoding>(page["encoding"].word(kEncodingWords));
         lightmap.scale = page["scale"].number();
         lightmap.range = page["range"].number();
@@ -85,8 +86,8 @@ void planLooseImages(const JsonNode& list, BakedFileReader& files, Scene& scene)
     forEachTextureFile(list, scene, [&](const JsonNode& name, Texture& texture) {
         files.plan(name, [&texture](NamedFile file) {
             if (!texture.image.empty()) return;  // A model has it too.
-            texture.image = decodeImage(file.bytes, file.where);
             texture.file = std::move(file.bytes);
+            decodeTexture(texture, file.where);
         });
     });
 }
@@ -153,7 +154,8 @@ std::vector<std::string> filesToLoad(const FileSource& files, const TextureSuppo
 Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, const WarningSink& warn) {
     const std::unique_ptr<JsonDocument> manifest = readManifest(files);
     const JsonNode root = manifest->root();
-    Scene scene;
+    const auto baked = std::make_shared<BakedLight>();
+    Scene scene{.baked = baked};
     readCamera(root["camera"], scene.camera);
     readEnvironment(root, scene, [&](const JsonNode& image) {
         const NamedFile file = files.read(image);
@@ -163,7 +165,7 @@ Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, con
 
     const JsonNode target = chooseTarget(root["targets"], support);
     const bool withImages = target["name"].word(kTargetWords) == static_cast<int>(Target::Float);
-    planTextures(target, files, support, scene);
+    planTextures(target, files, support, scene, baked->lightmaps);
     BakedModelReader models(scene, withImages, warn);
     readModels(root, files, models);
     readActors(root["actors"], scene);
@@ -171,7 +173,7 @@ Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, con
     readWater(root["water"], scene);
     readBakedTerrain(root["terrain"], files, scene);
     if (withImages) planLooseImages(root["images"], files, scene);
-    planBakedLight(root, files, scene);
+    planBakedLight(root, files, scene.reflections.cubemaps, *baked);
     files.decodeAll();
     checkMapsHaveTextures(scene, target);
     return scene;

@@ -81,16 +81,18 @@ void planCubemapLayers(const JsonNode& node, BakedFileReader& files, std::vector
 
 }  // namespace
 
-void planBakedLight(const JsonNode& root, BakedFileReader& files, Scene& scene) {
-    if (const JsonNode grid = root["probe_grid"]) planProbeGrid(grid, files, scene.probeGrid.emplace());
-    if (const JsonNode plane = root["light_plane"]) planLightPlane(plane, files, scene.lightPlane.emplace());
+void planBakedLight(const JsonNode& root, BakedFileReader& files, const std::vector<Cubemap>& places,
+                    BakedLight& baked) {
+    if (const JsonNode grid = root["probe_grid"]) planProbeGrid(grid, files, baked.probeGrid.emplace());
+    if (const JsonNode plane = root["light_plane"]) planLightPlane(plane, files, baked.lightPlane.emplace());
     const std::vector<JsonNode> layers = root["light_layers"].items();
-    scene.lightLayers.resize(layers.size());
-    for (std::size_t i = 0; i < layers.size(); ++i) planLayer(layers[i], files, scene.lightLayers[i]);
+    baked.layers.resize(layers.size());
+    for (std::size_t i = 0; i < layers.size(); ++i) planLayer(layers[i], files, baked.layers[i]);
     const std::vector<JsonNode> cubemaps = root["reflections"]["cubemaps"].items();
+    baked.cubemaps.reserve(cubemaps.size());
     for (std::size_t i = 0; i < cubemaps.size(); ++i) {
         if (!cubemaps[i]["faces"]) continue;
-        Cubemap& cubemap = scene.reflections.cubemaps[i];
+        BakedCubemap& cubemap = baked.cubemaps.emplace_back(BakedCubemap{places[i].position, places[i].box});
         files.plan(cubemaps[i]["faces"],
                    [&cubemap](const NamedFile& file) { cubemap.faces = decodeKtx2Cubemap(file.bytes, file.where); });
         if (cubemaps[i]["layers"]) planCubemapLayers(cubemaps[i], files, cubemap.layers.emplace());

@@ -6,6 +6,7 @@
 #include "formats/gltf/gltf_rig.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/scene_file/scene_keys.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce {
 namespace {
@@ -35,8 +36,8 @@ void readBakedImages(const GltfFile& file, std::vector<Texture>& textures) {
         Texture& texture = textures[jobs[i].first];
         if (!texture.image.empty()) return;
         const ByteSpan bytes = file.embeddedImage(jobs[i].second);
-        texture.image = decodeImage(bytes, file.where("images", jobs[i].second));
         texture.file.assign(bytes.begin(), bytes.end());
+        decodeTexture(texture, file.where("images", jobs[i].second));
     });
 }
 
@@ -119,7 +120,8 @@ void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
         const JsonNode keys = sconceExtras(extras);
         readBakeKeys(keys, instance);
         keys["visible"].read(instance.visible);
-        if (keys["lightmap"]) instance.lightmap = keys["lightmap"].integer(0, lastIndexOf(scene_.lightmaps));
+        if (keys["lightmap"])
+            instance.lightmap = keys["lightmap"].integer(0, lastIndexOf(bakedLightOf(scene_).lightmaps));
         if (instance.lightmap >= 0 && scene_.meshes[instance.mesh].lightmapUvs.empty()) {
             keys.fail("has a lightmap, but its mesh has no UVs for it");
         }

@@ -88,9 +88,9 @@ void addCubemapLayers(const std::vector<CubemapLayer>& layers, const std::string
     json["codes"] = files.addBytes(stem + "-codes.png", [tiles] { return encodeTileCodes(*tiles); });
 }
 
-Json addReflections(const Reflections& reflections, FileList& files) {
+Json addReflections(const Reflections& reflections, const std::vector<BakedCubemap>& baked, FileList& files) {
     Json cubemaps = Json::array();
-    for (const Cubemap& cubemap : reflections.cubemaps) {
+    for (const BakedCubemap& cubemap : baked) {
         Json json{{"position", listOf(cubemap.position)}};
         if (!cubemap.box.empty()) json["box"] = Json::array({listOf(cubemap.box.min), listOf(cubemap.box.max)});
         const std::string stem = "cubemaps/" + std::to_string(cubemaps.size());
@@ -131,21 +131,21 @@ Json movingPartsJson(const Scene& scene) {
              listOfEach(scene.emitters, [&](const ParticleEmitter& emitter) { return emitterJson(emitter, scene); })}};
 }
 
-Json bakedLightJson(const Scene& scene, FileList& files) {
+Json bakedLightJson(const Scene& scene, const BakedLight& baked, FileList& files) {
     Json json{{"probes", probeSettingsJson(scene.probeSettings)},
-              {"reflections", addReflections(scene.reflections, files)}};
-    if (const std::optional<ProbeGrid>& grid = scene.probeGrid) {
+              {"reflections", addReflections(scene.reflections, baked.cubemaps, files)}};
+    if (const std::optional<ProbeGrid>& grid = baked.probeGrid) {
         json["probe_grid"] = {{"origin", listOf(grid->origin)}, {"spacing", grid->spacing}};
         if (!grid->probes.empty())
             json["probe_grid"]["probes"] = addScaled("probes.bin", encodeProbes(grid->probes), files);
     }
-    if (const std::optional<LightPlane>& plane = scene.lightPlane) {
+    if (const std::optional<LightPlane>& plane = baked.lightPlane) {
         json["light_plane"] = {{"min", listOf(plane->bounds.min)},
                                {"max", listOf(plane->bounds.max)},
                                {"light", addScaled("light-plane.ktx2", encodeLightPlane(plane->light), files)}};
     }
     Json& layers = json["light_layers"] = Json::array();
-    for (const LightLayer& layer : scene.lightLayers) {
+    for (const LightLayer& layer : baked.layers) {
         layers.push_back(addLayer(layer, "layers/" + std::to_string(layers.size()), files));
     }
     return json;

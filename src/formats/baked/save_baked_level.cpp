@@ -113,7 +113,7 @@ FileList listFiles(const BakedLevel& level) {
     manifest["dynamic"] = dynamic;
     manifest["prefabs"] = !scene.prefabs.empty();
     manifest.update(movingPartsJson(scene));
-    manifest.update(bakedLightJson(scene, files));
+    manifest.update(bakedLightJson(scene, level.common, files));
     if (scene.water) manifest["water"] = waterJson(*scene.water);
     if (scene.terrain) manifest["terrain"] = terrainJson(scene, files);
     if (plain) manifest["images"] = addLooseImages(scene, files);

@@ -9,6 +9,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
+#include "assets/images/pixel_source.hpp"
 #include "core/color.hpp"
 #include "formats/files/limits.hpp"
 #include "sconce/error.hpp"
@@ -162,6 +163,11 @@ Bytes encodeHdr(const HdrImage& image) {
 
 void savePng(const ByteImage& image, const std::filesystem::path& path) {
     writeFile(path, encodePng(image));
+}
+
+void decodeTexture(Texture& texture, const std::string& where) {
+    texture.image = decodeImage(texture.file, where);
+    setSource(texture, where, [file = texture.file, where] { return decodeImage(file, where); });
 }
 
 }  // namespace sconce

@@ -5,6 +5,7 @@
 #include <glm/vec2.hpp>
 
 #include "formats/files/files.hpp"
+#include "sconce/material.hpp"
 
 namespace sconce {
 
@@ -43,5 +44,8 @@ const char* gltfMimeType(ByteSpan file);
 
 /// As a Radiance .hdr file, which has no alpha.
 Bytes encodeHdr(const HdrImage& image);
+
+/// Decodes `texture.file` into its image, which can then leave memory and be decoded again.
+void decodeTexture(Texture& texture, const std::string& where);
 
 }  // namespace sconce

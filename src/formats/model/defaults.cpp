@@ -5,6 +5,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/math.hpp"
+#include "scene/contents.hpp"
 
 namespace sconce {
 namespace {

@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "core/wording.hpp"
 #include "formats/files/files.hpp"
+#include "scene/contents.hpp"
 
 namespace sconce {
 namespace {
@@ -44,11 +45,6 @@ void shareEqualTextures(const std::vector<Texture>& textures, const std::vector<
                                              : firstWithFile.try_emplace(textOf(texture.file), index).first->second);
     }
     for (int* reference : references) *reference = first[*reference];
-}
-
-template <class Item>
-void moveAll(std::vector<Item>& to, std::vector<Item>& from) {
-    to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
 }
 
 }  // namespace
@@ -92,19 +88,6 @@ void dropUnused(Scene& scene) {
     const std::vector<int*> textures = textureReferences(scene);
     shareEqualTextures(scene.textures, textures);
     keepReferenced(scene.textures, textures);
-}
-
-void moveAssets(Scene& scene, Model& model) {
-    const auto renumber = [&](auto& surface) {
-        surface.mesh += static_cast<int>(scene.meshes.size());
-        surface.material += static_cast<int>(scene.materials.size());
-    };
-    for (Instance& instance : model.scene.instances) renumber(instance);
-    for (Prefab::Part& part : model.rig.parts) renumber(part);
-    for (int* texture : textureReferences(model.scene)) *texture += static_cast<int>(scene.textures.size());
-    moveAll(scene.meshes, model.scene.meshes);
-    moveAll(scene.materials, model.scene.materials);
-    moveAll(scene.textures, model.scene.textures);
 }
 
 glm::vec3 movedPoint(const glm::vec3& point, const glm::mat4& transform) {

@@ -48,18 +48,6 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
 /// Drops the meshes, materials and textures that nothing uses, and merges textures that came from the same bytes.
 void dropUnused(Scene& scene);
 
-/// Moves the model's meshes, materials and textures into `scene`, and renumbers its parts to match.
-void moveAssets(Scene& scene, Model& model);
-
-/// Calls `visit` with each instance, and each part of a prefab. Both have a `mesh` and a `material`.
-template <class AnyScene, class Visitor>
-void forEachSurface(AnyScene& scene, const Visitor& visit) {
-    for (auto& instance : scene.instances) visit(instance);
-    for (auto& prefab : scene.prefabs) {
-        for (auto& part : prefab.parts) visit(part);
-    }
-}
-
 glm::vec3 movedPoint(const glm::vec3& point, const glm::mat4& transform);
 /// At unit length.
 glm::vec3 movedDirection(const glm::vec3& direction, const glm::mat4& transform);

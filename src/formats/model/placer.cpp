@@ -7,6 +7,7 @@
 
 #include "assets/animation/prefab_tools.hpp"
 #include "assets/animation/rest_pose.hpp"
+#include "scene/contents.hpp"
 #include "scene/winding.hpp"
 
 namespace sconce {
@@ -158,7 +159,7 @@ int Placer::flippedMesh(int mesh) {
 
 Scene placeAlone(Model model) {
     Scene scene;
-    moveAssets(scene, model);
+    moveAssets(model.scene, model.rig, scene);
     Placement placement;
     if (!model.rig.clips.empty()) placement.actor.animation = model.rig.clips.front().name;
     Placer placer(scene);

@@ -62,7 +62,7 @@ void TextureLoader::decodeAll(const std::string& where) {
     Tally pixels(kPixelLimit, where);
     for (const Source& source : sources_) pixels.add(pixelsToDecode(scene_.textures[source.texture].file));
     forEachSound([](const Source& source, Texture& texture) {
-        texture.image = decodeImage(texture.file, source.where);
+        decodeTexture(texture, source.where);
         if (gltfMimeType(texture.file) == nullptr) texture.file = Bytes();
     });
     for (const std::string& failure : failures) {

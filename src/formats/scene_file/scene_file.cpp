@@ -16,6 +16,7 @@
 #include "formats/scene_file/idle_keys.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "formats/scene_file/terrain_keys.hpp"
+#include "scene/contents.hpp"
 #include "sconce/image_file.hpp"
 
 namespace sconce {
@@ -128,7 +129,7 @@ private:
         if (added) {
             entry->second = readModel(path, formats_, warn_);
             countPixels(entry->second.scene.textures);
-            moveAssets(scene_, entry->second);
+            moveAssets(entry->second.scene, entry->second.rig, scene_);
         }
         known = &entry->second;
         return *known;

@@ -9,6 +9,7 @@
 #include "formats/files/files.hpp"
 #include "formats/heightmaps/heightmap.hpp"
 #include "scene/ground_materials.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/landscape.hpp"
 
 namespace sconce {
@@ -122,7 +123,7 @@ void readBakedTerrain(const JsonNode& node, BakedFileReader& files, Scene& scene
     node["size"].read({&terrain.size.x, 2}, kLengths);
     node["lightmap_rect"].read({&terrain.lightmapRect.x, 4});
     if (node["lightmap_cuts"]) terrain.lightmapCuts = readLightmapCuts(node["lightmap_cuts"]);
-    terrain.lightmap = node["lightmap"].integer(-1, static_cast<int>(scene.lightmaps.size()) - 1);
+    terrain.lightmap = node["lightmap"].integer(-1, static_cast<int>(bakedLightOf(scene).lightmaps.size()) - 1);
 
     const auto textureOf = [&](const JsonNode& index) {
         return index.integer(0, static_cast<int>(scene.textures.size()) - 1);

@@ -7,6 +7,7 @@
 #include "kit/walking/distance.hpp"
 #include "kit/walking/surroundings.hpp"
 #include "world/collision/static_geometry.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 namespace {
@@ -33,7 +34,7 @@ bool hasRoomToStand(const World& world, const glm::vec3& feet, const WalkerOptio
     const glm::vec3 step(0, walker.stepHeight, 0);
     for (const glm::vec3& side : {glm::vec3(1, 0, 0), {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) {
         const glm::vec3 beside = feet + side * walker.radius;
-        if (!world.level().blocks(beside + step, beside - step)) return false;
+        if (!State::of(world).geometry().blocks(beside + step, beside - step)) return false;
     }
     // What is lower than a step is no obstacle.
     WalkerOptions body = walker;
@@ -44,7 +45,7 @@ bool hasRoomToStand(const World& world, const glm::vec3& feet, const WalkerOptio
 // A floor often runs on inside a thick wall or a sealed cavity. A place that is meant for visitors is more likely to be
 // in the open, or in sight of where one is or starts.
 bool isInSight(const World& world, const glm::vec3& head, const glm::vec3& visitor) {
-    const Level& level = world.level();
+    const StaticGeometry& level = State::of(world).geometry();
     return !level.blocks(head, visitor) || !level.blocks(head, world.scene().camera.position) ||
            !level.firstHit(head, {0, 1, 0}, std::numeric_limits<float>::infinity());
 }
@@ -58,7 +59,7 @@ std::optional<glm::vec3> nearestFloor(const World& world, const glm::vec3& point
         patches.push({corners, glm::distance(nearestPoints(point, point, corners).onTriangle, point)});
     };
     const glm::vec3 everywhere(std::numeric_limits<float>::max());
-    world.level().forEachTriangle({-everywhere, everywhere}, [&](const Triangle& corners, int instance) {
+    State::of(world).geometry().forEachTriangle({-everywhere, everywhere}, [&](const Triangle& corners, int instance) {
         if (instance >= 0 && facesUp(world.scene(), world.scene().instances[instance], corners)) add(corners);
     });
 

@@ -3,8 +3,10 @@
 #include <glm/matrix.hpp>
 
 #include "kit/walking/distance.hpp"
+#include "scene/contents.hpp"
 #include "world/collision/static_geometry.hpp"
 #include "world/moving_triangles.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 namespace {
@@ -19,8 +21,8 @@ Surroundings::Surroundings(const World& world, const WalkerOptions& options, con
     : options_(options), origin_(feet), leastUpright_(std::cos(glm::radians(options.steepestSlope))) {
     region_ = {boundsAt(-reach).min, boundsAt(reach).max};
     const Bounds inWorld{glm::dvec3(region_.min) + feet, glm::dvec3(region_.max) + feet};
-    world.level().forEachTriangle(inWorld, [this](const Triangle& triangle, int) { add(triangle); });
-    forEachMoving(world, options.self, [&](int index, const Bounds& bounds) {
+    State::of(world).geometry().forEachTriangle(inWorld, [this](const Triangle& triangle, int) { add(triangle); });
+    forEachMoving(State::of(world), options.self, [&](int index, const Bounds& bounds) {
         const float margin = options.characterRadius;
         if (overlap({bounds.min - margin, bounds.max + margin}, inWorld)) addMoving(world, index, bounds);
     });
@@ -38,17 +40,17 @@ void Surroundings::addMoving(const World& world, int index, const Bounds& bounds
         // A door that has shut on the walker lets it out again.
         const glm::vec4 neck(glm::vec3(origin_) + glm::vec3(0, options_.height - options_.radius, 0), 1);
         const glm::vec3 local = glm::inverse(instance.worldFromObject) * neck;
-        if (overlap({local, local}, world.localBounds(index))) return;
+        if (overlap({local, local}, State::of(world).localBounds(index))) return;
     } else if (!options_.blockedByActors) {
         return;
-    } else if (!world.jointRows(index).empty()) {
+    } else if (!State::of(world).jointRows(index).empty()) {
         const float radius = options_.characterRadius;
         const glm::vec3 root = instance.worldFromObject[3];
         const glm::vec3 bottom(root.x, bounds.min.y + radius, root.z);
         const glm::vec3 top(root.x, std::max(bounds.max.y - radius, bottom.y), root.z);
         return add({bottom, top, top}, radius);
     }
-    forEachPosedTriangle(world, index, [this](const Triangle& triangle) { add(triangle); });
+    forEachPosedTriangle(State::of(world), index, [this](const Triangle& triangle) { add(triangle); });
 }
 
 Bounds Surroundings::boundsAt(const glm::vec3& feet) const {

@@ -12,17 +12,17 @@ int jointCapacityFor(std::size_t joints);
 /// The pose of each skinned instance, uploaded when it is first drawn after a change.
 class JointBuffers {
 public:
-    explicit JointBuffers(const World& world) : world_(world) {}
+    explicit JointBuffers(const world::State& world) : world_(world) {}
 
     void bind(int instance);
 
 private:
     struct Pose {
         gpu::Buffer buffer{gpu::BufferUse::Uniforms};
-        std::optional<World::Revisions> revisions;
+        std::optional<world::State::Revisions> revisions;
     };
 
-    const World& world_;
+    const world::State& world_;
     std::map<int, Pose> poses_;
     std::vector<glm::mat3x4> rows_;  // Only so that its memory is reused.
 };

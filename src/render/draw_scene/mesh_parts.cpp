@@ -3,17 +3,18 @@
 #include "render/draw_scene/joint_buffers.hpp"
 #include "render/draw_scene/movers.hpp"
 #include "render/lighting/light_source.hpp"
+#include "scene/contents.hpp"
 
 namespace sconce::render {
 
-MeshParts::MeshParts(const World& world) : world_(world), revisions_(world.revisions()) {
+MeshParts::MeshParts(const world::State& world) : world_(world), revisions_(world.revisions()) {
     takeNewContents();
     place(static_);
     place(dynamic_);
 }
 
 void MeshParts::update() {
-    const World::Revisions before = std::exchange(revisions_, world_.revisions());
+    const world::State::Revisions before = std::exchange(revisions_, world_.revisions());
     const std::size_t staticCount = static_.members.size();
     const bool newContents = revisions_.contents != before.contents;
     if (newContents) takeNewContents();
@@ -22,7 +23,7 @@ void MeshParts::update() {
 }
 
 void MeshParts::takeNewContents() {
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     while (meshes_.size() < scene.meshes.size()) meshes_.emplace_back(scene.meshes, meshes_.size());
     // A dynamic instance may have been used again, for something else.
     for (Member& member : dynamic_.members) member.style = styleOf(member.instance);
@@ -33,7 +34,7 @@ void MeshParts::takeNewContents() {
 }
 
 int MeshParts::styleOf(int index) {
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     const Instance& instance = scene.instances[index];
     const Mesh& mesh = scene.meshes[instance.mesh];
     const Style style{.material = instance.material,
@@ -48,7 +49,7 @@ int MeshParts::styleOf(int index) {
 }
 
 void MeshParts::place(Group& group) {
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     group.parts.clear();
     group.bounds.reset();
     for (const Member& member : group.members) {

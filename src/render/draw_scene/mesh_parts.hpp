@@ -23,7 +23,7 @@ struct Part {
 /// happens to the few costs no work on the many.
 class MeshParts {
 public:
-    explicit MeshParts(const World& world);
+    explicit MeshParts(const world::State& world);
 
     void update();
 
@@ -58,8 +58,8 @@ private:
     int styleOf(int index);
     void place(Group& group);
 
-    const World& world_;
-    World::Revisions revisions_;
+    const world::State& world_;
+    world::State::Revisions revisions_;
     std::deque<GpuMesh> meshes_;
     std::vector<Style> styles_;
     std::map<Style, int> styleIndices_;

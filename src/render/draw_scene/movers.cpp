@@ -1,20 +1,18 @@
 #include "render/draw_scene/movers.hpp"
 
+#include "scene/contents.hpp"
+
 namespace sconce::render {
 
-bool isDoor(const Scene& scene, const Instance& instance) {
-    return instance.actor >= 0 && scene.actors[instance.actor].door.has_value();
-}
-
 Movers::Changes Movers::update() {
-    const World::Revisions& now = world_.revisions();
+    const world::State::Revisions& now = world_.revisions();
     const bool all = !revisions_ || revisions_->materials != now.materials;
     Changes changes{.level = all || revisions_->staticTransforms != now.staticTransforms,
                     .movers = all || revisions_->transforms != now.transforms || revisions_->contents != now.contents};
     revisions_ = now;
     if (!changes.movers) return changes;
 
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     for (; instancesSeen_ < scene.instances.size(); ++instancesSeen_) {
         if (scene.instances[instancesSeen_].kind == ObjectKind::Dynamic)
             dynamic_.push_back(static_cast<int>(instancesSeen_));

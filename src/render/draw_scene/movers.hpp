@@ -3,11 +3,9 @@
 #include <vector>
 
 #include "render/common/viewpoint.hpp"
-#include "sconce/world.hpp"
+#include "world/state.hpp"
 
 namespace sconce::render {
-
-bool isDoor(const Scene& scene, const Instance& instance);
 
 /// Follows the world's dynamic instances, to say which shadow maps they have spoilt.
 /// Doors are few and mostly still, and a bake holds their shadows, so they count as part of the level.
@@ -18,7 +16,7 @@ public:
         bool movers = false;
     };
 
-    explicit Movers(const World& world) : world_(world) {}
+    explicit Movers(const world::State& world) : world_(world) {}
 
     /// Catches up with the world. The first call reports that everything has changed.
     Changes update();
@@ -29,8 +27,8 @@ public:
     bool everAny() const { return everAny_; }
 
 private:
-    const World& world_;
-    std::optional<World::Revisions> revisions_;
+    const world::State& world_;
+    std::optional<world::State::Revisions> revisions_;
     std::size_t instancesSeen_ = 0;
     std::vector<int> dynamic_;
     std::vector<Box> boxes_;

@@ -10,16 +10,16 @@ namespace sconce::render {
 namespace {
 
 // The sun has a real shadow, so where it shines a drop shadow darkens only the rest of the light, or little more.
-float strengthBesideSun(const Footprint& footprint, const Lighting& lighting, const World& world) {
+float strengthBesideSun(const Footprint& footprint, const Lighting& lighting, const world::State& world) {
     constexpr float kWeakest = 0.4f;
     const Light* sun = lighting.sunOn(kProbes);
-    if (sun == nullptr || !world.scene().probeGrid) return 1;
+    if (sun == nullptr || !world.baked().probeGrid) return 1;
     const glm::vec3 middle = footprint.base + glm::vec3(0, footprint.lift, 0);
     float sunlight = 0;
     for (const float x : {-footprint.halfSize.x, footprint.halfSize.x}) {
         for (const float z : {-footprint.halfSize.y, footprint.halfSize.y}) {
             const float far = std::numeric_limits<float>::infinity();
-            if (!world.level().firstHit(middle + glm::vec3(x, 0, z), -sun->direction, far)) sunlight += 0.25f;
+            if (!world.geometry().firstHit(middle + glm::vec3(x, 0, z), -sun->direction, far)) sunlight += 0.25f;
         }
     }
     sunlight *= brightness(strengthOf(*sun)) * std::max(-sun->direction.y, 0.0f) / kPi;
@@ -38,7 +38,7 @@ DropShadowPass::DropShadowPass(const Context& context) : context_(context) {
 }
 
 void DropShadowPass::update() {
-    const World::Revisions& now = context_.world.revisions();
+    const world::State::Revisions& now = context_.world.revisions();
     if (revisions_ == now) return;
     if (revisions_ &&
         (revisions_->staticTransforms != now.staticTransforms || revisions_->materials != now.materials)) {

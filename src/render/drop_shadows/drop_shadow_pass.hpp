@@ -28,7 +28,7 @@ private:
     void addVertices(const Footprint& footprint, std::span<const DecalCorner> decal, const glm::dvec3& eye);
 
     const Context& context_;
-    std::optional<World::Revisions> revisions_;
+    std::optional<world::State::Revisions> revisions_;
     std::vector<Shadow> shadows_;
     std::array<const gpu::Program*, kModeCount> programs_{};
     std::vector<Vertex> vertices_;

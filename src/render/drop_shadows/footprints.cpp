@@ -19,8 +19,8 @@ public:
         side_ = normalizeOr({flatter.x, 0, flatter.z}, {1, 0, 0});
     }
 
-    Bounds measure(const World& world, int instance) const {
-        glm::mat4 fromObject = world.scene().instances[instance].worldFromObject;
+    Bounds measure(const world::State& world, int instance) const {
+        glm::mat4 fromObject = world.scene.instances[instance].worldFromObject;
         fromObject[3] -= glm::vec4(origin_, 0);
         return transformed(world.localBounds(instance), glm::mat4(glm::transpose(axes())) * fromObject);
     }
@@ -70,8 +70,8 @@ Bounds Footprint::shadowBounds() const {
     return {base - glm::vec3(x, reach, z), base + glm::vec3(x, lift, z)};
 }
 
-std::vector<Footprint> footprintsIn(const World& world) {
-    const Scene& scene = world.scene();
+std::vector<Footprint> footprintsIn(const world::State& world) {
+    const Scene& scene = world.scene;
     std::map<int, Silhouette> actors;
     std::vector<Silhouette> objects;
     const Instance* previous = nullptr;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sconce/world.hpp"
+#include "world/state.hpp"
 
 namespace sconce::render {
 
@@ -28,6 +28,6 @@ struct Footprint {
 };
 
 /// One for each visible actor that asks for a drop shadow, and for each other dynamic object.
-std::vector<Footprint> footprintsIn(const World& world);
+std::vector<Footprint> footprintsIn(const world::State& world);
 
 }  // namespace sconce::render

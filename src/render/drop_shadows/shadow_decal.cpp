@@ -40,10 +40,10 @@ Polygon between(const Polygon& polygon, const glm::vec3& normal, float least, fl
 
 class DecalCutter {
 public:
-    DecalCutter(const Footprint& footprint, const World& world)
+    DecalCutter(const Footprint& footprint, const world::State& world)
         : footprint_(footprint),
-          scene_(world.scene()),
-          level_(world.level()),
+          scene_(world.scene),
+          level_(world.geometry()),
           sides_{{{footprint.axis.x, 0, footprint.axis.y}, {-footprint.axis.y, 0, footprint.axis.x}}},
           middle_(0, footprint.lift, 0),
           // Above the rounding of coordinates, however far out they are.
@@ -172,7 +172,7 @@ private:
 
     const Footprint& footprint_;
     const Scene& scene_;
-    const world::Level& level_;
+    const world::StaticGeometry& level_;
     std::array<glm::vec3, 2> sides_;
     glm::vec3 middle_;
     float skin_;
@@ -184,7 +184,7 @@ private:
 
 }  // namespace
 
-std::vector<DecalCorner> decalFor(const Footprint& footprint, const World& world) {
+std::vector<DecalCorner> decalFor(const Footprint& footprint, const world::State& world) {
     return DecalCutter(footprint, world).cut();
 }
 

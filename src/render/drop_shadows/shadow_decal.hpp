@@ -12,6 +12,6 @@ struct DecalCorner {
 
 /// Upward triangles, cut from the baked floors that a footprint's shadow falls on. It falls on a point if a line from
 /// the thing's middle gets there, going level and then straight down; so never beyond a wall or through a floor.
-std::vector<DecalCorner> decalFor(const Footprint& footprint, const World& world);
+std::vector<DecalCorner> decalFor(const Footprint& footprint, const world::State& world);
 
 }  // namespace sconce::render

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sconce/baked_light.hpp"
 #include "sconce/scene.hpp"
 
 namespace sconce::render {
@@ -10,7 +11,7 @@ inline constexpr int kProbes = -2;    ///< The probe grid or the light plane.
 
 inline int lightSourceOf(const Scene& scene, const Instance& instance) {
     if (instance.lightmap >= 0) return instance.lightmap;
-    return scene.probeGrid || scene.lightPlane ? kProbes : kRealTime;
+    return bakedLightOf(scene).probeGrid || bakedLightOf(scene).lightPlane ? kProbes : kRealTime;
 }
 
 /// The parts of a shader that only some draws need. Each set of them has a program of its own, which is kept.

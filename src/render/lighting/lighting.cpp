@@ -7,6 +7,7 @@
 #include "render/lighting/emitter_lamps.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/shine.hpp"
+#include "sconce/baked_light.hpp"
 #include "world/collision/static_geometry.hpp"
 
 namespace sconce::render {
@@ -30,12 +31,12 @@ bool isBrighter(const Light* a, const Light* b) {
 
 // The probes' light, which has no sun in it, where the shadow of the nearest moving thing falls.
 glm::vec3 lightInNearestShadow(const std::vector<Box>& movers, const Light& sun, const glm::dvec3& eye,
-                               const World& world, const world::ProbeField& probes) {
+                               const world::State& world, const world::ProbeField& probes) {
     const auto distance = [&](const Box& box) { return glm::distance(box.center, eye); };
     const Box& nearest = *std::min_element(movers.begin(), movers.end(),
                                            [&](const Box& a, const Box& b) { return distance(a) < distance(b); });
     const glm::vec3 from = nearest.center;
-    const auto hit = world.level().firstHit(from, sun.direction, std::numeric_limits<float>::infinity());
+    const auto hit = world.geometry().firstHit(from, sun.direction, std::numeric_limits<float>::infinity());
     if (!hit) return lightOn(probes.lightAt(from), -sun.direction);
     constexpr float kLift = 0.05f;
     return lightOn(probes.lightAt(from + sun.direction * hit->share + hit->normal * kLift), hit->normal);
@@ -56,13 +57,13 @@ Lighting::Lighting(const Context& context)
     : context_(context),
       pages_(context),
       rooms_(context),
-      sky_(context.world.scene().sky),
+      sky_(context.world.scene.sky),
       movers_(context.world),
       sunShadows_(context.world,
                   std::min(context.detail == Detail::High ? 2048 : 1024, context.device.capabilities().maxTextureSide)),
-      lampShadows_(context.world.scene()) {
-    const Scene& scene = context.world.scene();
-    if (scene.probeGrid || scene.lightPlane) probes_.emplace(context.world);
+      lampShadows_(context.world.scene) {
+    const Scene& scene = context.world.scene;
+    if (bakedLightOf(scene).probeGrid || bakedLightOf(scene).lightPlane) probes_.emplace(context.world);
     const LightBlock unlit;
     block_.write(&unlit, sizeof unlit);
 }
@@ -72,13 +73,13 @@ void Lighting::bindBlock() const {
 }
 
 void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
-    const Scene& scene = context_.world.scene();
-    const World::Revisions& now = context_.world.revisions();
+    const Scene& scene = context_.world.scene;
+    const world::State::Revisions& now = context_.world.revisions();
     if (!revisions_ || revisions_->contents != now.contents || revisions_->materials != now.materials) {
         unbaked_.present = passes.hasUnbakedSurfaces();
-        probeLit_.present =
-            probeLit_.present || (scene.probeGrid && std::any_of(scene.instances.begin(), scene.instances.end(),
-                                                                 [](const Instance& one) { return one.lightmap < 0; }));
+        probeLit_.present = probeLit_.present || (bakedLightOf(scene).probeGrid &&
+                                                  std::any_of(scene.instances.begin(), scene.instances.end(),
+                                                              [](const Instance& one) { return one.lightmap < 0; }));
         prepareSky();
     }
     revisions_ = now;
@@ -102,7 +103,7 @@ void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
 
 // Filtering an image takes a while, and a baked level may never need it.
 void Lighting::prepareSky() {
-    const Scene& scene = context_.world.scene();
+    const Scene& scene = context_.world.scene;
     const bool mirrored = rooms_.showSky() && std::any_of(scene.materials.begin(), scene.materials.end(), mayMirror);
     if (scene.sky.type == SkyType::Image && !unbaked_.present && !mirrored) return;
     if (sky_.prepare()) ++featureRevision_;
@@ -110,15 +111,15 @@ void Lighting::prepareSky() {
 
 const Lighting::Audience& Lighting::audienceOf(int source) const {
     if (source == kRealTime) return unbaked_;
-    return source == kProbes && context_.world.scene().probeGrid ? probeLit_ : baked_;
+    return source == kProbes && context_.world.baked().probeGrid ? probeLit_ : baked_;
 }
 
 bool Lighting::shadesLightmaps(const Light& sun) const {
-    return sun.mode != LightMode::Dynamic && movers_.everAny() && !context_.world.scene().lightmaps.empty();
+    return sun.mode != LightMode::Dynamic && movers_.everAny() && !context_.world.baked().lightmaps.empty();
 }
 
 void Lighting::chooseLights() {
-    const std::vector<Light>& lights = context_.world.scene().lights;
+    const std::vector<Light>& lights = context_.world.scene.lights;
     const auto shines = [&](const Light& light) {
         return unbaked_.present || (probeLit_.present ? probeLit_ : baked_).gets(light);
     };
@@ -152,7 +153,7 @@ void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
     kinds.movingShadows = sun_ != nullptr && (kinds.sun ? movers_.everAny() : shadesLightmaps(*sun_));
     kinds.glassShadows = (kinds.sun || kinds.movingShadows) && sunShadows_.anyGlass();
     audience.lamps.reset(eye);
-    for (const Light& light : context_.world.scene().lights) {
+    for (const Light& light : context_.world.scene.lights) {
         if (&light == sun_ || !audience.gets(light)) continue;
         const Lamps::Shadow shadow = lampShadows_.shadowOf(light);
         audience.lamps.add(light, shadow);
@@ -167,7 +168,7 @@ void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
 }
 
 void Lighting::writeBlock(const glm::dvec3& eye) {
-    const Scene& scene = context_.world.scene();
+    const Scene& scene = context_.world.scene;
     LightBlock block{.ambient = {scene.ambient, 0},
                      .skyColor = {sky_.color(), 0},
                      .sunShadows = sunShadows_.block(),
@@ -175,11 +176,12 @@ void Lighting::writeBlock(const glm::dvec3& eye) {
     if (sun_ != nullptr) block.sunLight = {strengthOf(*sun_) / kPi, std::tan(glm::radians(sun_->angle) / 2)};
     if (sun_ != nullptr && shadesLightmaps(*sun_) && !movers_.boxes().empty()) {
         constexpr float kUsualOpenSky = 0.5f;
-        block.shade = {scene.probeGrid ? lightInNearestShadow(movers_.boxes(), *sun_, eye, context_.world, *probes_)
-                                       : sky_.color() * kUsualOpenSky,
+        block.shade = {bakedLightOf(scene).probeGrid
+                           ? lightInNearestShadow(movers_.boxes(), *sun_, eye, context_.world, *probes_)
+                           : sky_.color() * kUsualOpenSky,
                        0};
     }
-    if (scene.lightPlane) block.planeUvs = planeUvsFrom(eye, scene.lightPlane->bounds);
+    if (bakedLightOf(scene).lightPlane) block.planeUvs = planeUvsFrom(eye, bakedLightOf(scene).lightPlane->bounds);
     block_.write(&block, sizeof block);
     bindBlock();
 }
@@ -209,7 +211,7 @@ void Lighting::addFeatures(Features& features, int source, int needs) const {
     sky_.addFeatures(features);
     if (source >= 0) {
         pages_.addFeatures(features, source);
-    } else if (source == kProbes && context_.world.scene().probeGrid) {
+    } else if (source == kProbes && context_.world.baked().probeGrid) {
         features.add("PROBES");
     } else if (source == kProbes) {
         pages_.addFeatures(features.add("LIGHT_PLANE"), LayerTile::kLightPlane);

@@ -78,7 +78,7 @@ private:
     std::optional<world::ProbeField> probes_;
     Rooms rooms_;
     SkyLight sky_;
-    std::optional<World::Revisions> revisions_;
+    std::optional<world::State::Revisions> revisions_;
 
     Movers movers_;
     const Light* sun_ = nullptr;

@@ -3,6 +3,7 @@
 #include "assets/images/block_decode.hpp"
 #include "core/pixel_format.hpp"
 #include "render/draw_scene/texture_upload.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::render {
 namespace {
@@ -18,21 +19,22 @@ gpu::Texture uploadWhole(const world::LayerSum::Mip& mip, const gpu::Capabilitie
 }  // namespace
 
 LightmapPages::LightmapPages(const Context& context) : context_(context), layerSum_(context.world) {
-    const Scene& scene = context.world.scene();
+    const Scene& scene = context.world.scene;
     const gpu::Capabilities& gpu = context.device.capabilities();
     const auto upload = [&](const PackedTexture& texture) {
         if (texture.empty()) return gpu::Texture();
         // A software driver would decode a block for every texel that it reads, and a page is small.
         return uploadFitted(gpu.software && isBc(texture.format) ? decodeBlocks(texture) : texture, "a lightmap", gpu);
     };
-    pages_.push_back({.light = scene.lightPlane ? uploadFitted(scene.lightPlane->light, gpu) : gpu::Texture()});
-    for (const Lightmap& page : scene.lightmaps) {
+    pages_.push_back({.light = bakedLightOf(scene).lightPlane ? uploadFitted(bakedLightOf(scene).lightPlane->light, gpu)
+                                                              : gpu::Texture()});
+    for (const Lightmap& page : bakedLightOf(scene).lightmaps) {
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
                           .curves = upload(page.curves),
                           .direction = context.detail == Detail::High ? upload(page.direction) : gpu::Texture()});
     }
-    for (int page = LayerTile::kLightPlane; page < static_cast<int>(scene.lightmaps.size()); ++page) {
+    for (int page = LayerTile::kLightPlane; page < static_cast<int>(bakedLightOf(scene).lightmaps.size()); ++page) {
         const auto mips = layerSum_.mipsOf(page);
         if (mips.empty()) continue;
         Page& textures = pages_[page + 1];
@@ -64,7 +66,7 @@ void LightmapPages::addFeatures(Features& features, int page) const {
     const Page& textures = pages_[page + 1];
     features.add("LIGHT_LAYERS", static_cast<bool>(textures.layers));
     if (page == LayerTile::kLightPlane) return;
-    const Lightmap& lightmap = context_.world.scene().lightmaps[page];
+    const Lightmap& lightmap = context_.world.baked().lightmaps[page];
     const LightEncoding encoding = lightmap.encoding;
     features.add("LIGHT_TINTED", encoding == LightEncoding::Tinted)
         .add("GREENNESS_IN_ALPHA", encoding == LightEncoding::Tinted && lightmap.hasGreennessInAlpha())
@@ -76,7 +78,7 @@ void LightmapPages::addFeatures(Features& features, int page) const {
 
 void LightmapPages::bind(const gpu::Program& program, int page) const {
     if (page != LayerTile::kLightPlane) {
-        const Lightmap& lightmap = context_.world.scene().lightmaps[page];
+        const Lightmap& lightmap = context_.world.baked().lightmaps[page];
         program.set("uLightDecoding", glm::vec3(lightmap.scale, lightmap.range, lightmap.bias));
         program.set("uTintCenter", lightmap.tint.center);
         program.set("uTintDecoding", glm::vec4(lightmap.tint.range, lightmap.tint.bias));

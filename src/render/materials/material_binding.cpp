@@ -7,6 +7,7 @@
 #include "render/lighting/lighting.hpp"
 #include "render/materials/glass.hpp"
 #include "scene/shine.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::render {
 namespace {
@@ -65,7 +66,7 @@ bool isPlainGrey(const Material& material, const Style& style) {
 
 // The material without all that makes no difference in a mode.
 Material reduced(const Style& style, Mode mode, const Context& context) {
-    const Scene& scene = context.world.scene();
+    const Scene& scene = context.world.scene;
     const Material& original = scene.materials[style.material];
     Material material = original;
     material.shading = shadingIn(mode, context.detail, original, style.source != kRealTime);
@@ -98,7 +99,7 @@ Material reduced(const Style& style, Mode mode, const Context& context) {
     keepIf(MapSlot::Transmission, glass);
     keepIf(MapSlot::Occlusion, detailed && style.source < 0);  // A lightmap holds the occlusion already.
     // Only 16 samplers are certain, and every kind of light together takes the rest of them.
-    const int mostMaps = style.source < 0 ? 8 : scene.lightmaps[style.source].curves.empty() ? 6 : 5;
+    const int mostMaps = style.source < 0 ? 8 : bakedLightOf(scene).lightmaps[style.source].curves.empty() ? 6 : 5;
     for (const MapSlot slot : {MapSlot::Roughness, MapSlot::Shininess, MapSlot::Gloss, MapSlot::Specular})
         keepIf(slot, mapCountOf(material) <= mostMaps);
     return material;
@@ -135,8 +136,8 @@ MaterialBinding::MaterialBinding(const Style& style, Mode mode, const Lighting& 
       material_(reduced(style, mode, context)),
       source_(style.source),
       lit_(render::isLit(mode) && material_.shading != Shading::Unlit),
-      readsVolume_(lit_ && source_ == kProbes && context.world.scene().probeGrid),
-      mirrorsRooms_(mode == Mode::Final && source_ != kRealTime && mirrors(material_, context.world.scene().textures)),
+      readsVolume_(lit_ && source_ == kProbes && context.world.baked().probeGrid),
+      mirrorsRooms_(mode == Mode::Final && source_ != kRealTime && mirrors(material_, context.world.scene.textures)),
       tints_(mode == Mode::Final && material_.transmission > 0 && !isPlainGrey(material_, style)),
       features_(featuresFor(mode, context)) {
     addMaps(style, textures);

@@ -12,7 +12,7 @@ const BlendedMesh& BlendedParts::meshOf(const Part& part) {
 
 gpu::VertexArray& BlendedParts::verticesFor(const Part& part, const Viewpoint& viewpoint) {
     const BlendedMesh& mesh = meshOf(part);
-    const glm::dmat4 worldFromObject(world_.scene().instances[part.instance].worldFromObject);
+    const glm::dmat4 worldFromObject(world_.scene.instances[part.instance].worldFromObject);
     const glm::vec3 eye =
         glm::inverse(worldFromObject) * glm::dvec4(viewpoint.eye() + glm::dvec3(viewpoint.lookingFrom()), 1);
     Sorted& sorted = sorted_[{part.instance, viewpoint.isMirrored()}];
@@ -44,7 +44,7 @@ void BlendedParts::addInstance(const Part& part, const Viewpoint& viewpoint) {
                 middle + glm::mix(-part.box.halfSize, part.box.halfSize, glm::bvec3(i & 1, i & 2, i & 4));
         return;
     }
-    const glm::dmat4 worldFromObject(world_.scene().instances[part.instance].worldFromObject);
+    const glm::dmat4 worldFromObject(world_.scene.instances[part.instance].worldFromObject);
     const glm::mat3 normalMatrix = glm::transpose(glm::inverse(glm::mat3(worldFromObject)));
     gpu::VertexArray& vertices = verticesFor(part, viewpoint);
     for (const BlendedMesh::Piece& piece : meshOf(part).pieces) {

@@ -19,7 +19,7 @@ struct BlendedPart {
 /// The instances that blend, taken apart and put in order for a viewpoint.
 class BlendedParts {
 public:
-    explicit BlendedParts(const World& world) : world_(world) {}
+    explicit BlendedParts(const world::State& world) : world_(world) {}
 
     /// From back to front, all that is in view of the instances which `seen` are parts of. An instance's parts must
     /// follow each other. The result lasts until the next call.
@@ -40,7 +40,7 @@ private:
     gpu::VertexArray& verticesFor(const Part& part, const Viewpoint& viewpoint);
     void addInstance(const Part& part, const Viewpoint& viewpoint);
 
-    const World& world_;
+    const world::State& world_;
     std::map<const GpuMesh*, BlendedMesh> meshes_;
     std::map<std::pair<int, bool>, Sorted> sorted_;  ///< By instance, and by whether the view is in a mirror.
 

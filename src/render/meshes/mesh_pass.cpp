@@ -39,7 +39,7 @@ double topOf(const Box& box) {
 
 MeshPass::MeshPass(const Context& context)
     : context_(context),
-      textures_(context.world.scene(), context.device.capabilities()),
+      textures_(context.world.scene, context.device.capabilities()),
       parts_(context.world),
       blended_(context.world),
       bulbs_(context.world, parts_),
@@ -66,7 +66,7 @@ void MeshPass::prepareBindings(const Frame& frame) {
             if (!binding) binding = std::make_unique<MaterialBinding>(look, mode, frame.lighting, context_, textures_);
             return *binding;
         };
-        if (frame.mode == Mode::GlassShadow && !blends(context_.world.scene().materials[look.material])) continue;
+        if (frame.mode == Mode::GlassShadow && !blends(context_.world.scene.materials[look.material])) continue;
         if (prepared(frame.mode).tints()) prepared(Mode::Tint);
     }
     if (frame.mode == Mode::Charts) {
@@ -75,7 +75,7 @@ void MeshPass::prepareBindings(const Frame& frame) {
 }
 
 const Material& MeshPass::materialOf(const Part& part) const {
-    return context_.world.scene().materials[parts_.styles()[part.style].material];
+    return context_.world.scene.materials[parts_.styles()[part.style].material];
 }
 
 bool MeshPass::isMirrorFloor(const Part& part) const {

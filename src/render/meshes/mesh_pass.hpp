@@ -33,7 +33,7 @@ private:
         const Bulbs::Holder* holder = nullptr;  ///< If its bulb is to be left out.
     };
 
-    const Instance& instanceOf(const Part& part) const { return context_.world.scene().instances[part.instance]; }
+    const Instance& instanceOf(const Part& part) const { return context_.world.scene.instances[part.instance]; }
     const Material& materialOf(const Part& part) const;
     bool isMirrorFloor(const Part& part) const;
     MaterialBinding& bindingOf(const Part& part, Mode mode) { return *bindings_[part.style][static_cast<int>(mode)]; }

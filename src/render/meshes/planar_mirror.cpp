@@ -11,7 +11,7 @@ constexpr double kFloorTolerance = 0.002;
 }  // namespace
 
 void PlanarMirror::resize(const Viewpoint& viewpoint) {
-    const float rows = static_cast<float>(viewpoint.rows()) * context_.world.scene().reflections.planarResolution;
+    const float rows = static_cast<float>(viewpoint.rows()) * context_.world.scene.reflections.planarResolution;
     const glm::vec2 extent = viewpoint.halfExtent();
     const glm::ivec2 size = glm::max(glm::round(glm::vec2(rows * extent.x / extent.y, rows)), 1.0f);
     const bool halves = context_.device.capabilities().halfTargets;

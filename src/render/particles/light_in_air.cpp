@@ -26,9 +26,9 @@ glm::vec3 meanRadianceOf(const Sky& sky) {
 }
 
 // The share of a light's intensity that arrives.
-float shareArriving(const Light& light, const glm::vec3& position, const World& world) {
+float shareArriving(const Light& light, const glm::vec3& position, const world::State& world) {
     if (light.type == LightType::Directional) {
-        return world.level().firstHit(position, -light.direction, std::numeric_limits<float>::infinity()) ? 0 : 1;
+        return world.geometry().firstHit(position, -light.direction, std::numeric_limits<float>::infinity()) ? 0 : 1;
     }
     constexpr float kNearestToLamp = 0.2f;  // A particle is no point, so it must not flash as it passes through one.
     const glm::vec3 offset = position - light.position;
@@ -41,10 +41,11 @@ float shareArriving(const Light& light, const glm::vec3& position, const World& 
 }
 
 // Of the lights that the probes leave out, each at the level that `levelOf` gives it.
-glm::vec3 directLightAt(const glm::vec3& position, const World& world, bool hasProbes, float (*levelOf)(const Light&)) {
+glm::vec3 directLightAt(const glm::vec3& position, const world::State& world, bool hasProbes,
+                        float (*levelOf)(const Light&)) {
     glm::vec3 sum(0);
-    for (const Light& light : world.scene().lights) {
-        const bool sunLeftOut = light.type == LightType::Directional && world.scene().probeGrid;
+    for (const Light& light : world.scene.lights) {
+        const bool sunLeftOut = light.type == LightType::Directional && world.baked().probeGrid;
         if (hasProbes && light.mode != LightMode::Dynamic && !sunLeftOut) continue;
         const float strength = light.intensity * levelOf(light);
         // The mean cosine over a sphere's normals is a quarter.
@@ -60,12 +61,12 @@ float presentLevel(const Light& light) {
 }  // namespace
 
 const glm::vec3& LightInAir::meanSky() {
-    if (!meanSky_) meanSky_ = meanRadianceOf(world_.scene().sky);
+    if (!meanSky_) meanSky_ = meanRadianceOf(world_.scene.sky);
     return *meanSky_;
 }
 
 glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* probes) {
-    return world_.scene().ambient + (probes != nullptr ? probes->lightAround(position) : meanSky()) +
+    return world_.scene.ambient + (probes != nullptr ? probes->lightAround(position) : meanSky()) +
            directLightAt(position, world_, probes != nullptr, presentLevel);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sconce/world.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 class ProbeField;
@@ -16,7 +16,7 @@ inline bool isDimmed(const Light& light) {
 /// Without probes it gets the whole sky and every lamp, as an unbaked surface does. The level shades it from suns.
 class LightInAir {
 public:
-    explicit LightInAir(const World& world) : world_(world) {}
+    explicit LightInAir(const world::State& world) : world_(world) {}
 
     /// `probes` may be null.
     glm::vec3 at(const glm::vec3& position, const world::ProbeField* probes);
@@ -26,7 +26,7 @@ public:
     const glm::vec3& meanSky();
 
 private:
-    const World& world_;
+    const world::State& world_;
     std::optional<glm::vec3> meanSky_;
 };
 

@@ -54,11 +54,11 @@ void bindParticleMap(const gpu::Program& program, const char* sampler, const cha
 }  // namespace
 
 ParticlePass::ParticlePass(const Context& context)
-    : context_(context), textures_(context.world.scene(), context.device.capabilities()), light_(context.world) {}
+    : context_(context), textures_(context.world.scene, context.device.capabilities()), light_(context.world) {}
 
 void ParticlePass::update() {
-    const std::vector<world::Swarm>& swarms = context_.world.particles().swarms();
-    const World::Revisions& now = context_.world.revisions();
+    const std::vector<world::Swarm>& swarms = world::State::swarmsOf(context_.world.particles);
+    const world::State::Revisions& now = context_.world.revisions();
     const bool same = std::equal(swarms.begin(), swarms.end(), emitters_.begin(), emitters_.end(),
                                  [](const world::Swarm& swarm, EmitterId id) { return swarm.id() == id; });
     if (!same || now.materials != revisions_.materials || now.contents != revisions_.contents) listSources();
@@ -67,12 +67,12 @@ void ParticlePass::update() {
 }
 
 void ParticlePass::listSources() {
-    const Scene& scene = context_.world.scene();
+    const Scene& scene = context_.world.scene;
     emitters_.clear();
     sources_.clear();
     looks_.assign(1, {});
     std::vector<glm::vec4> table;
-    for (const world::Swarm& swarm : context_.world.particles().swarms()) {
+    for (const world::Swarm& swarm : world::State::swarmsOf(context_.world.particles)) {
         emitters_.push_back(swarm.id());
         sources_.push_back({.style = static_cast<int>(table.size()), .look = lookOf(swarm.emitter())});
         appendStyle(swarm.emitter(), scene, table);
@@ -88,7 +88,7 @@ void ParticlePass::listSources() {
 
 int ParticlePass::lookOf(const ParticleEmitter& emitter) {
     if (emitter.material < 0) return 0;
-    Material material = context_.world.scene().materials[emitter.material];
+    Material material = context_.world.scene.materials[emitter.material];
     Look look{.color = material.map(MapSlot::Color), .opacity = material.map(MapSlot::Opacity)};
     const auto known = std::find_if(looks_.begin(), looks_.end(), [&](const Look& other) {
         return other.color == look.color && other.opacity == look.opacity;

@@ -40,7 +40,7 @@ private:
     const Context& context_;
     MaterialTextures textures_;
     LightInAir light_;
-    World::Revisions revisions_;
+    world::State::Revisions revisions_;
     std::vector<EmitterId> emitters_;
     std::vector<ParticleBatch::Source> sources_;  // One for each of those.
     std::vector<Look> looks_;

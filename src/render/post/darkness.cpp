@@ -18,12 +18,12 @@ float lightAtDistance(const Light& light, float distance) {
 }
 
 // Far below what its weakest light gives, all that a baked level holds is a night sky, or what seeps through cracks.
-float leastWhiteOf(const World& world) {
+float leastWhiteOf(const world::State& world) {
     constexpr float kShareOfSun = 1.0f / 1024, kShareOfLamp = 1.0f / 16;
-    if (world.scene().lightmaps.empty()) return 0;
-    const Bounds level = boundsOf(world.scene());
+    if (world.baked().lightmaps.empty()) return 0;
+    const Bounds level = boundsOf(world.scene);
     float least = kNoLight;
-    for (const Light& light : world.firstLights()) {
+    for (const Light& light : world.firstLights) {
         const float usualWay = std::max(maxComponent(level.size()) / 4, glm::distance(light.position, level.center()));
         const float white =
             lightAtDistance(light, usualWay) * (light.type == LightType::Directional ? kShareOfSun : kShareOfLamp);
@@ -56,7 +56,7 @@ float medianOf(std::vector<float> values) {
 }  // namespace
 
 float Darkness::withLightsOn(float white, std::span<const glm::vec3> points, const world::ProbeField* probes) {
-    const std::vector<Light>& lights = world_.scene().lights;
+    const std::vector<Light>& lights = world_.scene.lights;
     if (points.empty() || std::none_of(lights.begin(), lights.end(), isDimmed)) return white;
     std::vector<float> present, missing;
     for (const glm::vec3& point : points) {

@@ -10,7 +10,7 @@ namespace sconce::render {
 /// what the level's own lights give when they are on.
 class Darkness {
 public:
-    explicit Darkness(const World& world) : world_(world), air_(world) {}
+    explicit Darkness(const world::State& world) : world_(world), air_(world) {}
 
     /// Takes the radiance that a meter would show as white, and raises it as far as the view should look dark.
     /// The points lie in that view, and `probes` may be null.
@@ -19,7 +19,7 @@ public:
 private:
     float withLightsOn(float white, std::span<const glm::vec3> points, const world::ProbeField* probes);
 
-    const World& world_;
+    const world::State& world_;
     LightInAir air_;
     std::optional<float> leastWhite_;
 };

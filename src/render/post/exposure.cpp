@@ -113,7 +113,7 @@ ExposureMeter::Setting ExposureMeter::measure(const Viewpoint& viewpoint, Passes
 }
 
 Display ExposureMeter::displayFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, bool settle) {
-    const double time = world_.time();
+    const double time = world_.time;
     settle = settle || !target_;
     if (settle || std::abs(time - measuredAt_) >= kSecondsPerReading) {
         wanted_ = measure(viewpoint, passes, lighting);

@@ -9,7 +9,7 @@ namespace sconce::render {
 /// Chooses the exposure, and how far to compress the highlights, from a tiny picture of the view.
 class ExposureMeter {
 public:
-    explicit ExposureMeter(const World& world) : world_(world), darkness_(world) {}
+    explicit ExposureMeter(const world::State& world) : world_(world), darkness_(world) {}
 
     /// With `settle`, the answer is for this view alone. Otherwise it drifts there as the world's time passes.
     Display displayFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, bool settle);
@@ -22,7 +22,7 @@ private:
 
     Setting measure(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting);
 
-    const World& world_;
+    const world::State& world_;
     Darkness darkness_;
     std::optional<gpu::Target> target_;
     ByteImage picture_;

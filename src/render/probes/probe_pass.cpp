@@ -2,6 +2,7 @@
 
 #include "render/lighting/lighting.hpp"
 #include "render/probes/probe_texels.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/shapes.hpp"
 
 namespace sconce::render {
@@ -18,10 +19,12 @@ struct Ball {
 void ProbePass::prepare(const Frame& frame) {
     const world::ProbeField* probes = frame.lighting.probeField();
     if (frame.mode != Mode::Probes || probes == nullptr || lightRevision_ == probes->revision()) return;
-    const Scene& scene = context_.world.scene();
+    const Scene& scene = context_.world.scene;
     if (!lightRevision_) {
-        const glm::vec3 sheet = scene.probeGrid ? glm::vec3(0) : scene.lightPlane->bounds.size();
-        const Mesh mesh = scene.probeGrid ? makeGeosphere(1, 1) : makeQuad({}, {0, 0, sheet.z}, {sheet.x, 0, 0});
+        const glm::vec3 sheet =
+            bakedLightOf(scene).probeGrid ? glm::vec3(0) : bakedLightOf(scene).lightPlane->bounds.size();
+        const Mesh mesh =
+            bakedLightOf(scene).probeGrid ? makeGeosphere(1, 1) : makeQuad({}, {0, 0, sheet.z}, {sheet.x, 0, 0});
         corners_.write(mesh.positions);
         vertices_.setIndices(mesh.indices);
         vertices_.setAttribute(corners_, {.components = 3});
@@ -29,11 +32,11 @@ void ProbePass::prepare(const Frame& frame) {
         copies_ = 1;
     }
     lightRevision_ = probes->revision();
-    if (scene.probeGrid) listBalls(frame);
+    if (bakedLightOf(scene).probeGrid) listBalls(frame);
 }
 
 void ProbePass::listBalls(const Frame& frame) {
-    const ProbeGrid& grid = *context_.world.scene().probeGrid;
+    const ProbeGrid& grid = *context_.world.baked().probeGrid;
     constexpr float kRadius = 0.09f;  // Of the spacing.
     std::vector<Ball> balls;
     for (const Probe& probe : grid.probes) {
@@ -55,15 +58,16 @@ void ProbePass::listBalls(const Frame& frame) {
 
 void ProbePass::drawOpaque(const Frame& frame) {
     if (frame.mode != Mode::Probes || copies_ == 0) return;
-    const Scene& scene = context_.world.scene();
+    const Scene& scene = context_.world.scene;
     Features features = featuresFor(frame.mode, context_);
-    if (!scene.probeGrid) frame.lighting.addFeatures(features, kProbes, 0);
+    if (!bakedLightOf(scene).probeGrid) frame.lighting.addFeatures(features, kProbes, 0);
     const gpu::Program& program = context_.shaders.program("probe.vert", "probe.frag", features);
     program.use();
-    const glm::dvec3 origin = scene.probeGrid ? scene.probeGrid->origin : scene.lightPlane->bounds.min;
+    const glm::dvec3 origin = bakedLightOf(scene).probeGrid ? bakedLightOf(scene).probeGrid->origin
+                                                            : bakedLightOf(scene).lightPlane->bounds.min;
     program.set("uOrigin", glm::vec3(origin - frame.viewpoint.eye()));
     frame.lighting.bindLightmap(program, kProbes);
-    context_.device.setState({.cull = scene.probeGrid ? gpu::Cull::Back : gpu::Cull::None});
+    context_.device.setState({.cull = bakedLightOf(scene).probeGrid ? gpu::Cull::Back : gpu::Cull::None});
     context_.device.draw(vertices_, indices_, copies_);
     frame.triangles += indices_.count / 3 * copies_;
 }

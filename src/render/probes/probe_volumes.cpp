@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "render/draw_scene/movers.hpp"
 #include "render/probes/probe_texels.hpp"
+#include "scene/contents.hpp"
 
 namespace sconce::render {
 namespace {
@@ -28,12 +29,12 @@ bool nearlyTheSame(const Bounds& a, const Bounds& b) {
 }  // namespace
 
 int ProbeVolumes::keyOf(int instance) const {
-    const int actor = context_.world.scene().instances[instance].actor;
+    const int actor = context_.world.scene.instances[instance].actor;
     return actor >= 0 ? actor : -1 - instance;
 }
 
 void ProbeVolumes::groupInstances() {
-    const std::vector<Instance>& instances = context_.world.scene().instances;
+    const std::vector<Instance>& instances = context_.world.scene.instances;
     for (auto& keyed : volumes_) {
         keyed.second.instances.clear();
         keyed.second.transformRevision.reset();
@@ -45,7 +46,7 @@ void ProbeVolumes::groupInstances() {
 
 // Fits the volume to where its object is now. Returns whether that has changed.
 bool ProbeVolumes::follow(Volume& volume) const {
-    const Scene& scene = context_.world.scene();
+    const Scene& scene = context_.world.scene;
     std::optional<glm::mat4> worldFromFrame;
     Bounds bounds;
     for (const int index : volume.instances) {
@@ -69,13 +70,13 @@ bool ProbeVolumes::follow(Volume& volume) const {
 }
 
 void ProbeVolumes::refresh(int instance, const world::ProbeField& probes) {
-    const World::Revisions& now = context_.world.revisions();
+    const world::State::Revisions& now = context_.world.revisions();
     if (std::exchange(contentRevision_, now.contents) != now.contents) groupInstances();
     Volume& volume = volumes_[keyOf(instance)];
     const bool moved = std::exchange(volume.transformRevision, now.transforms) != now.transforms && follow(volume);
     const bool relit = std::exchange(volume.lightRevision, probes.revision()) != probes.revision();
     if (!moved && !relit) return;
-    probes.resample(volume.bounds, volume.worldFromFrame, context_.world.scene().instances[instance].actor, sampled_);
+    probes.resample(volume.bounds, volume.worldFromFrame, context_.world.scene.instances[instance].actor, sampled_);
     upload(volume);
 }
 

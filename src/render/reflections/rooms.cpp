@@ -4,6 +4,7 @@
 
 #include "render/reflections/cubemap_atlas.hpp"
 #include "scene/outdoors.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/error.hpp"
 #include "world/collision/static_geometry.hpp"
 
@@ -23,13 +24,13 @@ float volumeOf(const Box& box) {
 }  // namespace
 
 Rooms::Rooms(const Context& context) : context_(context), cubemaps_(context.world) {
-    const Scene& scene = context.world.scene();
-    if (context.detail == Detail::Low || scene.reflections.cubemaps.empty()) return;
+    const Scene& scene = context.world.scene;
+    if (context.detail == Detail::Low || bakedLightOf(scene).cubemaps.empty()) return;
     const Bounds level = boundsOf(scene);
     std::vector<PackedTexture> layers;
     cubemaps_.update(nullptr);
-    for (std::size_t i = 0; i < scene.reflections.cubemaps.size(); ++i) {
-        const Cubemap& cubemap = scene.reflections.cubemaps[i];
+    for (std::size_t i = 0; i < bakedLightOf(scene).cubemaps.size(); ++i) {
+        const BakedCubemap& cubemap = bakedLightOf(scene).cubemaps[i];
         if (cubemap.faces[0].empty() || cubemap.box.empty()) continue;
         CubemapAtlas atlas = atlasOf(cubemaps_.mipsOf(i));
         rooms_.push_back(
@@ -61,7 +62,7 @@ void Rooms::update(const world::ProbeField* probes) {
 }
 
 bool Rooms::showSky() const {
-    return context_.detail == Detail::High && (!rooms_.empty() || context_.world.scene().reflections.automatic);
+    return context_.detail == Detail::High && (!rooms_.empty() || context_.world.scene.reflections.automatic);
 }
 
 bool Rooms::reaches(const Room& room, const Box& box, bool moves) const {
@@ -70,7 +71,8 @@ bool Rooms::reaches(const Room& room, const Box& box, bool moves) const {
     if (glm::any(glm::greaterThan(gaps, glm::vec3(moves ? 2 * kRoomReach : kRoomReach)))) return false;
     if (!moves || room.box.distanceTo(box.center) == 0) return true;
     const glm::vec3 inner = glm::max(room.box.halfSize - kStepOnMovers, 0.0f);
-    return !context_.world.level().blocks(box.center, glm::vec3(room.box.center) + glm::clamp(offset, -inner, inner));
+    return !context_.world.geometry().blocks(box.center,
+                                             glm::vec3(room.box.center) + glm::clamp(offset, -inner, inner));
 }
 
 bool Rooms::manyReach(const Box& box, bool moves) const {

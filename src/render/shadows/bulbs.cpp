@@ -123,11 +123,11 @@ std::vector<gpu::IndexRange> withoutFaces(const gpu::IndexRange& range, const st
 }  // namespace
 
 const std::vector<Bulbs::Holder>& Bulbs::around(const Light& spot) {
-    const World::Revisions before = std::exchange(revisions_, world_.revisions());
+    const world::State::Revisions before = std::exchange(revisions_, world_.revisions());
     if (before.contents != revisions_.contents || before.materials != revisions_.materials) found_.clear();
     const auto stillHolds = [&](const Holder& holder) {
         constexpr double kSlack = 0.002;  // In metres.
-        const glm::dmat4 transform(world_.scene().instances[holder.instance].worldFromObject);
+        const glm::dmat4 transform(world_.scene.instances[holder.instance].worldFromObject);
         const glm::dvec3 place(transform * glm::dvec4(holder.lampInObject, 1));
         return glm::distance(place, glm::dvec3(spot.position)) <= kSlack;
     };
@@ -138,7 +138,7 @@ const std::vector<Bulbs::Holder>& Bulbs::around(const Light& spot) {
 
 std::vector<Bulbs::Holder> Bulbs::find(const Light& spot) const {
     constexpr float kLargestBulb = 0.5f;  // In metres, each way. In a tiny level, it is half of that level.
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     const float largest = std::min(kLargestBulb, maxComponent(parts_.bounds().value_or(Box{}).halfSize));
 
     // Most spots have nothing just before them, and need no closer look.

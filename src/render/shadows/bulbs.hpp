@@ -17,7 +17,7 @@ public:
         std::vector<gpu::IndexRange> rest;  ///< The piece without them.
     };
 
-    Bulbs(const World& world, const MeshParts& parts) : world_(world), parts_(parts) {}
+    Bulbs(const world::State& world, const MeshParts& parts) : world_(world), parts_(parts) {}
 
     /// Empty if it has no bulb. One that keeps its place around the lamp, as in a torch, is found only once.
     const std::vector<Holder>& around(const Light& spot);
@@ -25,9 +25,9 @@ public:
 private:
     std::vector<Holder> find(const Light& spot) const;
 
-    const World& world_;
+    const world::State& world_;
     const MeshParts& parts_;
-    World::Revisions revisions_;
+    world::State::Revisions revisions_;
     std::map<const Light*, std::vector<Holder>> found_;
 };
 

@@ -4,12 +4,13 @@
 
 #include "core/math.hpp"
 #include "render/materials/glass.hpp"
+#include "scene/contents.hpp"
 
 namespace sconce::render {
 namespace {
 
-std::optional<Box> boxAroundGlass(const World& world) {
-    const Scene& scene = world.scene();
+std::optional<Box> boxAroundGlass(const world::State& world) {
+    const Scene& scene = world.scene;
     std::optional<Box> all;
     for (int i = 0; i < static_cast<int>(scene.instances.size()); ++i) {
         const Instance& instance = scene.instances[i];

@@ -17,7 +17,7 @@ struct SunShadowBlock {
 /// have a third set, which tints.
 class SunShadows {
 public:
-    SunShadows(const World& world, int side)
+    SunShadows(const world::State& world, int side)
         : world_(world),
           level_(Casters::SolidLevel, side),
           moving_(Casters::Moving, side / 2),
@@ -41,7 +41,7 @@ public:
 private:
     Box inSunFrame(const Box& box) const;
 
-    const World& world_;
+    const world::State& world_;
     SunMaps level_;
     SunMaps moving_;
     SunMaps glass_;

@@ -11,7 +11,7 @@ namespace sconce::render {
 const gpu::Program& SkyPass::programFor(Mode mode, std::size_t discCount) {
     const gpu::Program*& program = programs_[{mode, discCount}];
     if (program == nullptr) {
-        const Sky& sky = context_.world.scene().sky;
+        const Sky& sky = context_.world.scene.sky;
         if (sky.type == SkyType::Image && !sky.image.empty() && !image_)
             image_ = uploadFitted(sky.image, context_.device.capabilities());
         Features features = featuresFor(mode, context_);
@@ -30,7 +30,7 @@ const gpu::Program& SkyPass::programFor(Mode mode, std::size_t discCount) {
 void SkyPass::listSunDiscs() {
     constexpr std::size_t kMaxDiscs = 4;    // Every pixel of the sky pays for each.
     constexpr float kSmallestAngle = 0.5f;  // Our own sun's, so that a sun of no size still shows.
-    for (const Light& light : context_.world.scene().lights) {
+    for (const Light& light : context_.world.scene.lights) {
         if (light.type != LightType::Directional || discs_.size() == 2 * kMaxDiscs) continue;
         const float chord = 2 * std::sin(glm::radians(std::clamp(light.angle, kSmallestAngle, 180.0f)) / 4);
         const float solidAngle = kPi * square(chord);
@@ -40,7 +40,7 @@ void SkyPass::listSunDiscs() {
 }
 
 void SkyPass::drawOpaque(const Frame& frame) {
-    const Sky& sky = context_.world.scene().sky;
+    const Sky& sky = context_.world.scene.sky;
     if (frame.mode != Mode::Final && frame.mode != Mode::Meter) return;
     if (sky.type == SkyType::Color && sky.color == glm::vec3(0)) return;  // The target was cleared to that.
 

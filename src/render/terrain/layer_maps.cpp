@@ -47,7 +47,7 @@ ByteImage drawLayer(const Material& material, bool normals, int side, const Cont
     features.add("NORMALS", normals);
     std::vector<std::pair<const char*, const gpu::Texture*>> maps;
     for (const LayerSlot& entry : kLayerSlots) {
-        if (widthOfMap(material.map(entry.slot), context.world.scene()) == 0) continue;
+        if (widthOfMap(material.map(entry.slot), context.world.scene) == 0) continue;
         features.add(entry.feature);
         maps.emplace_back(entry.sampler, &textures.get(material, entry.slot));
     }
@@ -91,7 +91,7 @@ glm::vec4 constantOf(const Band& band, float extra) {
 }  // namespace
 
 LayerMaps::LayerMaps(const Context& context) {
-    const Scene& scene = context.world.scene();
+    const Scene& scene = context.world.scene;
     const int side = sideOfArrays(scene);
     MaterialTextures textures(scene, context.device.capabilities());
     std::vector<PackedTexture> tones, normals;

@@ -64,14 +64,14 @@ gpu::Sampling tiledSampling(const Context& context) {
 
 TerrainPass::TerrainPass(const Context& context)
     : context_(context),
-      terrain_(*context.world.scene().terrain),
-      mesh_(terrain_, lowWaterOf(context.world.scene())),
+      terrain_(*context.world.scene.terrain),
+      mesh_(terrain_, lowWaterOf(context.world.scene)),
       bounds_(mesh_.bounds()),
       variation_(variationMap()) {
     strips_.setAttribute(stripPositions_, {.components = 3});
     list_.setAttribute(listPositions_, {.components = 3});
     if (terrain_.lightmap >= 0 && !terrain_.lightmapCuts.tiles.empty())
-        cuts_.emplace(terrain_.lightmapCuts, context.world.scene().lightmaps[terrain_.lightmap].light.width);
+        cuts_.emplace(terrain_.lightmapCuts, context.world.baked().lightmaps[terrain_.lightmap].light.width);
 }
 
 void TerrainPass::buildMesh(const Viewpoint& viewpoint, Mode mode) {
@@ -130,7 +130,7 @@ void TerrainPass::listPatches(const Frame& frame) {
 
     const bool detailed = !viewpoint.isMirrored();
     const bool textured = frame.mode == Mode::Final || frame.mode == Mode::Albedo || frame.mode == Mode::Normal;
-    const float hiddenBelow = heightHiddenByWater(frame, context_.world.scene());
+    const float hiddenBelow = heightHiddenByWater(frame, context_.world.scene);
     items_.clear();
     for (const PatchMesh::Patch& patch : mesh_.patches()) {
         if (patch.box.center.y + patch.box.halfSize.y < hiddenBelow) continue;

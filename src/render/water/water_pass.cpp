@@ -40,8 +40,8 @@ void SunkenObjects::drawOpaque(const Frame& frame) {
 }
 
 WaterPass::WaterPass(const Context& context, const SunkenObjects& sunken)
-    : context_(context), water_(*context.world.scene().water), sunken_(sunken), variation_(variationMap()) {
-    if (const std::optional<Terrain>& terrain = context.world.scene().terrain)
+    : context_(context), water_(*context.world.scene.water), sunken_(sunken), variation_(variationMap()) {
+    if (const std::optional<Terrain>& terrain = context.world.scene.terrain)
         seabed_ = seabedOf(*terrain, water_, context.device.capabilities().maxTextureSide);
     gridPoints_.write(waterGridPoints());
     const std::vector<std::uint32_t> indices = gridTriangles(kWaterCells);
@@ -113,7 +113,7 @@ Features WaterPass::featuresOf(const Frame& frame) const {
     Features features = featuresFor(frame.mode, context_);
     features.add("PBR")
         .add("SUNKEN_OBJECTS", sunken_.depth() != nullptr)
-        .add("NO_SUN_MAPS", context_.world.scene().instances.empty())
+        .add("NO_SUN_MAPS", context_.world.scene.instances.empty())
         .define("WAVE_COUNT", std::to_string(waves.size()))
         .constant("WAVES", waves)
         .constant("WATER_COLOR", {water_.color, 0})
@@ -128,7 +128,7 @@ Features WaterPass::featuresOf(const Frame& frame) const {
 
 // Phases are taken at the eye and in doubles, so that neither a long time nor a long way makes the waves rough.
 void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) const {
-    const double time = context_.world.time();
+    const double time = context_.world.time;
     std::array<glm::vec4, kMaxWaves> phases{};
     for (std::size_t i = 0; i < water_.waves.size(); ++i) {
         phases[i].x =

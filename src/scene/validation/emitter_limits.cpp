@@ -7,7 +7,6 @@
 
 #include "scene/validation/validation.hpp"
 #include "sconce/error.hpp"
-#include "sconce/particles.hpp"
 
 namespace sconce {
 namespace {
@@ -89,9 +88,9 @@ void validate(const ParticleEmitter& emitter, const std::string& where, std::siz
     if (emitter.material != -1) validateIndex(emitter.material, materialCount, where, "material");
 
     const double total = others + peakCount(emitter);
-    if (total > Particles::kMostParticles) {
+    if (total > kMostLiveParticles) {
         throw Error(where, fmt::format("with it there could be {:.0f} particles at once, and the limit is {}", total,
-                                       Particles::kMostParticles));
+                                       kMostLiveParticles));
     }
 }
 

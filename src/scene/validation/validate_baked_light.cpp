@@ -2,6 +2,7 @@
 
 #include "core/pixel_format.hpp"
 #include "scene/validation/checks.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce {
 namespace {
@@ -48,12 +49,12 @@ void validateLightPlane(const LightPlane& plane) {
 
 // The size of the image that a tile adds to.
 glm::ivec2 imageSizeUnder(const LayerTile& tile, const Scene& scene, const std::string& where) {
-    if (tile.page == LayerTile::kLightPlane && scene.lightPlane) {
+    if (tile.page == LayerTile::kLightPlane && bakedLightOf(scene).lightPlane) {
         validateIndex(tile.mip, 1, where, "mip");
-        return {scene.lightPlane->light.width, scene.lightPlane->light.height};
+        return {bakedLightOf(scene).lightPlane->light.width, bakedLightOf(scene).lightPlane->light.height};
     }
-    validateIndex(tile.page, scene.lightmaps.size(), where, "lightmap");
-    const PackedTexture& page = scene.lightmaps[tile.page].light;
+    validateIndex(tile.page, bakedLightOf(scene).lightmaps.size(), where, "lightmap");
+    const PackedTexture& page = bakedLightOf(scene).lightmaps[tile.page].light;
     validateIndex(tile.mip, page.mips.size(), where, "mip");
     return {mipExtent(page.width, tile.mip), mipExtent(page.height, tile.mip)};
 }
@@ -71,13 +72,13 @@ void validateDoorIndex(int actor, const Scene& scene, const std::string& where) 
 
 void validateLayer(const LightLayer& layer, const Scene& scene, const std::string& where) {
     if (layer.light != -1) validateIndex(layer.light, scene.lights.size(), where, "light");
-    if (layer.relay != -1) validateIndex(layer.relay, scene.lightLayers.size(), where, "relay");
+    if (layer.relay != -1) validateIndex(layer.relay, bakedLightOf(scene).layers.size(), where, "relay");
     for (const DoorCurve& door : layer.doors) {
         validateDoorIndex(door.actor, scene, where);
         require(allFinite(door.weights), where, "a door's weights are not finite");
     }
     for (const LayerFeed& feed : layer.feeds) {
-        validateIndex(feed.relay, scene.lightLayers.size(), where, "relay");
+        validateIndex(feed.relay, bakedLightOf(scene).layers.size(), where, "relay");
         require(isFinite(feed.light), where, "a feed's light is not finite");
     }
     for (const LayerTile& tile : layer.tiles) validateTile(tile, imageSizeUnder(tile, scene, where), where);
@@ -85,13 +86,14 @@ void validateLayer(const LightLayer& layer, const Scene& scene, const std::strin
                 std::all_of(layer.probeLight.begin(), layer.probeLight.end(), isFiniteLight),
             where, "each of its probes needs finite light");
     for (const std::uint32_t probe : layer.probes) {
-        validateIndex(static_cast<int>(probe), scene.probeGrid ? scene.probeGrid->probes.size() : 0, where, "probe");
+        validateIndex(static_cast<int>(probe),
+                      bakedLightOf(scene).probeGrid ? bakedLightOf(scene).probeGrid->probes.size() : 0, where, "probe");
     }
 }
 
 void validateCubemapLayer(const CubemapLayer& layer, const PackedTexture& face, const Scene& scene,
                           const std::string& where) {
-    if (layer.layer != -1) validateIndex(layer.layer, scene.lightLayers.size(), where, "light layer");
+    if (layer.layer != -1) validateIndex(layer.layer, bakedLightOf(scene).layers.size(), where, "light layer");
     if (layer.door != -1) validateDoorIndex(layer.door, scene, where);
     require(!layer.tiles.empty(), where, "one of its layers has no tiles");
     validateIndex(layer.firstMip, face.mips.size(), where, "mip");
@@ -103,9 +105,13 @@ void validateCubemapLayer(const CubemapLayer& layer, const PackedTexture& face, 
     }
 }
 
-void validateCubemap(const Cubemap& cubemap, const Scene& scene, const std::string& where) {
+void validateCubemapPlace(const Cubemap& cubemap, const std::string& where) {
     require(isFinite(cubemap.position), where, "its position is not finite");
     require(cubemap.box.empty() || isFiniteBox(cubemap.box), where, "its box is inside out, or not finite");
+}
+
+void validateCubemap(const BakedCubemap& cubemap, const Scene& scene, const std::string& where) {
+    validateCubemapPlace({cubemap.position, cubemap.box}, where);
     const PackedTexture& first = cubemap.faces.front();
     for (const PackedTexture& face : cubemap.faces) {
         validatePacked(face, where);
@@ -127,7 +133,9 @@ void validateReflections(const Scene& scene) {
     require(reflections.planarResolution > 0 && reflections.planarResolution <= 1, where,
             "their planar resolution must be above 0 and at most 1");
     checkEach(reflections.cubemaps,
-              [&](const Cubemap& cubemap, int i) { validateCubemap(cubemap, scene, placeOf("cubemap", i)); });
+              [](const Cubemap& cubemap, int i) { validateCubemapPlace(cubemap, placeOf("cubemap", i)); });
+    checkEach(bakedLightOf(scene).cubemaps,
+              [&](const BakedCubemap& cubemap, int i) { validateCubemap(cubemap, scene, placeOf("cubemap", i)); });
 }
 
 }  // namespace
@@ -135,9 +143,9 @@ void validateReflections(const Scene& scene) {
 void validateBakedLight(const Scene& scene) {
     validateProbeSettings(scene.probeSettings);
     validateReflections(scene);
-    if (scene.probeGrid) validateProbeGrid(*scene.probeGrid);
-    if (scene.lightPlane) validateLightPlane(*scene.lightPlane);
-    checkEach(scene.lightLayers,
+    if (bakedLightOf(scene).probeGrid) validateProbeGrid(*bakedLightOf(scene).probeGrid);
+    if (bakedLightOf(scene).lightPlane) validateLightPlane(*bakedLightOf(scene).lightPlane);
+    checkEach(bakedLightOf(scene).layers,
               [&](const LightLayer& layer, int i) { validateLayer(layer, scene, placeOf("light layer", i)); });
 }
 

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "assets/images/pixel_source.hpp"
 #include "core/pixel_format.hpp"
 #include "core/wording.hpp"
 #include "scene/validation/checks.hpp"
 #include "scene/validation/emitter_limits.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce {
 namespace {
@@ -40,7 +42,8 @@ void validateInstance(const Instance& instance, int index, const Scene& scene) {
     validate(instance.worldFromObject, index);
     if (instance.actor != -1) validateIndex(instance.actor, scene.actors.size(), where, "actor");
     if (instance.lightmap < 0) return;
-    validateIndex(instance.lightmap, scene.lightmaps.size(), where, "lightmap");
+    require(isFinite(instance.lightmapRect), where, "its lightmap rectangle is not finite");
+    validateIndex(instance.lightmap, bakedLightOf(scene).lightmaps.size(), where, "lightmap");
     const Mesh& mesh = scene.meshes[instance.mesh];
     if (mesh.lightmapUvs.size() != mesh.positions.size()) throw Error(where, "its mesh has no lightmap UVs");
 }
@@ -64,8 +67,8 @@ void validateTerrain(const Terrain& terrain, const Scene& scene) {
         if (!(layer.tileSize > 0)) throw Error(where, "a layer's tile size must be positive");
     }
     if (terrain.lightmap < 0) return;
-    validateIndex(terrain.lightmap, scene.lightmaps.size(), where, "lightmap");
-    validateLightmapCuts(terrain.lightmapCuts, scene.lightmaps[terrain.lightmap].light.width, where);
+    validateIndex(terrain.lightmap, bakedLightOf(scene).lightmaps.size(), where, "lightmap");
+    validateLightmapCuts(terrain.lightmapCuts, bakedLightOf(scene).lightmaps[terrain.lightmap].light.width, where);
 }
 
 void validateWater(const Water& water) {
@@ -87,6 +90,7 @@ std::string placeOf(const char* kind, int index, const std::string& name) {
 }
 
 void validatePacked(const PackedTexture& texture, const std::string& where) {
+    if (isReleased(texture)) return;
     for (int level = 0; level < static_cast<int>(texture.mips.size()); ++level) {
         const bool exists = texture.width > 0 && texture.height > 0 && std::max(texture.width, texture.height) >> level;
         if (!exists || texture.mips[level].size() != byteCount(texture.format, mipExtent(texture.width, level),
@@ -162,7 +166,8 @@ void validate(const Scene& scene) {
     checkEach(scene.materials, inScene);
     checkEach(scene.prefabs, inScene);
     checkEach(scene.actors, inScene);
-    checkEach(scene.lightmaps, [](const Lightmap& page, int i) { validateLightmap(page, placeOf("lightmap", i)); });
+    checkEach(bakedLightOf(scene).lightmaps,
+              [](const Lightmap& page, int i) { validateLightmap(page, placeOf("lightmap", i)); });
     checkEach(scene.instances, [&](const Instance& instance, int i) { validateInstance(instance, i, scene); });
     checkEach(scene.spawnPoints, [](const SpawnPoint& point, int i) {
         require(isFinite(point.position) && isFinite(point.forward) && point.forward != glm::vec3(0),

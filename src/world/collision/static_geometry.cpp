@@ -29,7 +29,7 @@ void forEachTerrainTriangle(const Terrain& terrain, const Bounds& box,
 
 }  // namespace
 
-Level::Level(const Scene& scene) : terrain_(scene.terrain ? &*scene.terrain : nullptr) {
+StaticGeometry::StaticGeometry(const Scene& scene) : terrain_(scene.terrain ? &*scene.terrain : nullptr) {
     std::vector<Face> faces;
     std::vector<glm::vec3> points;
     for (int i = 0; i < static_cast<int>(scene.instances.size()); ++i) {
@@ -55,13 +55,14 @@ Level::Level(const Scene& scene) : terrain_(scene.terrain ? &*scene.terrain : nu
     for (const Bvh::Item& item : items) faces_.push_back(faces[item.id]);
 }
 
-bool Level::blocks(const glm::vec3& from, const glm::vec3& to) const {
+bool StaticGeometry::blocks(const glm::vec3& from, const glm::vec3& to) const {
     const glm::vec3 way = to - from;
     const auto stops = [&](std::uint32_t face) { return crossing(faces_[face].corners, from, way, 1).has_value(); };
     return bvh_.along(from, way, 1, stops) || terrainHit(from, way, 1);
 }
 
-std::optional<Level::Hit> Level::firstHit(const glm::vec3& from, const glm::vec3& way, float limit) const {
+std::optional<StaticGeometry::Hit> StaticGeometry::firstHit(const glm::vec3& from, const glm::vec3& way,
+                                                            float limit) const {
     const Face* nearest = nullptr;
     limit = std::min(limit, std::numeric_limits<float>::max());
     bvh_.along(from, way, limit, [&](std::uint32_t face) {
@@ -76,7 +77,8 @@ std::optional<Level::Hit> Level::firstHit(const glm::vec3& from, const glm::vec3
     return Hit{limit, normalAgainst(nearest->corners, way), nearest->instance};
 }
 
-std::optional<Level::Hit> Level::terrainHit(const glm::vec3& from, const glm::vec3& way, float limit) const {
+std::optional<StaticGeometry::Hit> StaticGeometry::terrainHit(const glm::vec3& from, const glm::vec3& way,
+                                                              float limit) const {
     if (!terrain_) return std::nullopt;
     const float length = glm::length(way);
     const std::optional<TerrainHit> hit = castRay(*terrain_, from, way, limit * length);
@@ -84,7 +86,7 @@ std::optional<Level::Hit> Level::terrainHit(const glm::vec3& from, const glm::ve
     return Hit{hit->distance / length, glm::dot(hit->normal, way) > 0 ? -hit->normal : hit->normal};
 }
 
-void Level::forEachTriangle(const Bounds& box, const std::function<void(const Triangle&, int)>& visit) const {
+void StaticGeometry::forEachTriangle(const Bounds& box, const std::function<void(const Triangle&, int)>& visit) const {
     if (!overlap(box, box)) return;  // It is empty, or not a number.
     bvh_.within(box, [&](std::uint32_t index) {
         const Face& face = faces_[index];

@@ -11,7 +11,7 @@ namespace sconce::world {
 
 /// The static and detail triangles of a scene, and its terrain. Both sides of a face count, whatever its material.
 /// Any number of threads may ask at once.
-class Level {
+class StaticGeometry {
 public:
     struct Hit {
         float share = 0;            ///< Of the way from one end to the other.
@@ -20,7 +20,7 @@ public:
     };
 
     /// The scene's terrain must outlive it.
-    explicit Level(const Scene& scene);
+    explicit StaticGeometry(const Scene& scene);
 
     bool blocks(const glm::vec3& from, const glm::vec3& to) const;
     std::optional<Hit> firstHit(const glm::vec3& from, const glm::vec3& to) const {

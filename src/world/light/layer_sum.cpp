@@ -7,6 +7,7 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::world {
 namespace {
@@ -16,8 +17,9 @@ auto placeOf(const LayerTile& tile) {
 }
 
 std::vector<LayerSum::Mip> blackMipsFor(const Scene& scene, int page) {
-    if (page == LayerTile::kLightPlane) return {{{scene.lightPlane->light.width, scene.lightPlane->light.height}}};
-    const PackedTexture& light = scene.lightmaps[page].light;
+    if (page == LayerTile::kLightPlane)
+        return {{{bakedLightOf(scene).lightPlane->light.width, bakedLightOf(scene).lightPlane->light.height}}};
+    const PackedTexture& light = bakedLightOf(scene).lightmaps[page].light;
     std::vector<LayerSum::Mip> mips(light.mips.size());
     for (std::size_t i = 0; i < mips.size(); ++i)
         mips[i].image = {std::max(light.width >> i, 1), std::max(light.height >> i, 1)};
@@ -40,14 +42,14 @@ void markChanged(std::vector<LayerSum::Rectangle>& changed, const LayerSum::Rect
 
 }  // namespace
 
-LayerSum::LayerSum(const World& world)
-    : scene_(world.scene()),
+LayerSum::LayerSum(const State& world)
+    : scene_(world.scene),
       weights_(world),
-      pages_(world.scene().lightmaps.size() + 1),
-      stacksOfLayer_(world.scene().lightLayers.size()) {
-    const Scene& scene = world.scene();
-    for (std::size_t layer = 0; layer < scene.lightLayers.size(); ++layer) {
-        for (const LayerTile& tile : scene.lightLayers[layer].tiles) {
+      pages_(world.baked().lightmaps.size() + 1),
+      stacksOfLayer_(world.baked().layers.size()) {
+    const Scene& scene = world.scene;
+    for (std::size_t layer = 0; layer < bakedLightOf(scene).layers.size(); ++layer) {
+        for (const LayerTile& tile : bakedLightOf(scene).layers[layer].tiles) {
             entries_.push_back({&tile, layer});
             if (pages_[tile.page + 1].empty()) pages_[tile.page + 1] = blackMipsFor(scene, tile.page);
         }
@@ -84,7 +86,7 @@ void LayerSum::sumStack(std::size_t stack) {
     for (std::size_t i = stackStarts_[stack]; i < stackStarts_[stack + 1]; ++i) {
         const LayerTile& tile = *entries_[i].tile;
         const glm::vec3 weight = weights_[entries_[i].layer];
-        const glm::vec3 off = weightSwitchedOff(scene_.lightLayers[entries_[i].layer], scene_);
+        const glm::vec3 off = weightSwitchedOff(bakedLightOf(scene_).layers[entries_[i].layer], scene_);
         if (weight == glm::vec3(0) && off == glm::vec3(0)) continue;
         for (std::size_t k = 0; k < sums.size(); ++k) {
             const glm::vec3 value = valueOf(tile, k);

@@ -23,7 +23,7 @@ public:
     };
 
     /// The images start black.
-    explicit LayerSum(const World& world);
+    explicit LayerSum(const State& world);
 
     /// Catches up with the world. Returns whether anything has changed.
     bool update();

@@ -8,17 +8,17 @@ namespace {
 
 constexpr int kMostRelaysInTurn = 32;  // A doorway passes about a tenth of a room's light, so nothing is left by then.
 
-float weightOf(const DoorCurve& curve, const World& world) {
+float weightOf(const DoorCurve& curve, const State& world) {
     if (!world.hasLeaf(curve.actor)) return curve.weights.back();
     const float steps = world.openness(curve.actor) * DoorCurve::kSteps;
     const int step = std::min(static_cast<int>(steps), DoorCurve::kSteps - 1);
     return glm::mix(step > 0 ? curve.weights[step - 1] : 0, curve.weights[step], steps - static_cast<float>(step));
 }
 
-glm::vec3 gainOf(const LightLayer& layer, const World& world) {
+glm::vec3 gainOf(const LightLayer& layer, const State& world) {
     glm::vec3 gain(1);
     if (layer.light >= 0) {
-        const Light& light = world.scene().lights[layer.light];
+        const Light& light = world.scene.lights[layer.light];
         gain = light.color * (light.intensity * light.level);
     }
     for (const DoorCurve& door : layer.doors) gain *= weightOf(door, world);
@@ -38,14 +38,14 @@ glm::vec3 rounded(glm::vec3 light) {
 
 }  // namespace
 
-LayerWeights::LayerWeights(const World& world)
-    : world_(world), gains_(world.scene().lightLayers.size(), glm::vec3(0)), weights_(gains_) {}
+LayerWeights::LayerWeights(const State& world)
+    : world_(world), gains_(world.baked().layers.size(), glm::vec3(0)), weights_(gains_) {}
 
 const std::vector<std::size_t>& LayerWeights::update() {
     changed_.clear();
     bool anyChanged = false;
     for (std::size_t i = 0; i < gains_.size(); ++i) {
-        const glm::vec3 gain = gainOf(world_.scene().lightLayers[i], world_);
+        const glm::vec3 gain = gainOf(world_.baked().layers[i], world_);
         anyChanged = anyChanged || gain != gains_[i];
         gains_[i] = gain;
     }
@@ -61,7 +61,7 @@ const std::vector<std::size_t>& LayerWeights::update() {
 
 // Relays feed each other, so each round takes the light through one more door.
 std::vector<glm::vec3> LayerWeights::relayedWeights() const {
-    const std::vector<LightLayer>& layers = world_.scene().lightLayers;
+    const std::vector<LightLayer>& layers = world_.baked().layers;
     std::vector<glm::vec3> weights(layers.size());
     std::vector<glm::vec3> relays(layers.size(), glm::vec3(0));
     for (int round = 0; round < kMostRelaysInTurn; ++round) {

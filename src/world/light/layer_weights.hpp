@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sconce/world.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 
@@ -14,7 +14,7 @@ inline glm::vec3 valueOf(const LayerTile& tile, std::size_t texel) {
 /// What each of the scene's light layers is multiplied by, as its lights and doors change.
 class LayerWeights {
 public:
-    explicit LayerWeights(const World& world);
+    explicit LayerWeights(const State& world);
 
     /// Catches up with the world, and lists the layers whose weights have changed. They all start at 0.
     const std::vector<std::size_t>& update();
@@ -24,7 +24,7 @@ public:
 private:
     std::vector<glm::vec3> relayedWeights() const;
 
-    const World& world_;
+    const State& world_;
     std::vector<glm::vec3> gains_;  ///< Each layer's own factors: all but its relay's light.
     std::vector<glm::vec3> weights_;
     std::vector<std::size_t> changed_;

@@ -10,6 +10,7 @@
 #include "core/color.hpp"
 #include "core/pixel_format.hpp"
 #include "core/shared_exponent.hpp"
+#include "sconce/baked_light.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::world {
@@ -76,7 +77,8 @@ void addLayers(const std::vector<CubemapLayer>& layers, const std::vector<glm::v
 
 // The light before the wall that lies in a direction, over what it was when the cubemap was captured. The point of
 // capture would not do: it may lie inside something, or between two rooms.
-std::optional<glm::vec3> tintTowards(const glm::vec3& direction, const Cubemap& cubemap, const ProbeField& probes) {
+std::optional<glm::vec3> tintTowards(const glm::vec3& direction, const BakedCubemap& cubemap,
+                                     const ProbeField& probes) {
     constexpr float kMostTint = 4;  // A cubemap that was captured in the dark has little to show, however bright.
     constexpr float kLeastShare = 1e-4f;
     const glm::vec3 ways =
@@ -91,7 +93,7 @@ std::optional<glm::vec3> tintTowards(const glm::vec3& direction, const Cubemap& 
 }
 
 // Directions in which no probe is found have an alpha of 0, and then take the mean of the rest.
-Cube tintOf(const Cubemap& cubemap, const ProbeField& probes) {
+Cube tintOf(const BakedCubemap& cubemap, const ProbeField& probes) {
     constexpr int kSide = 4;
     Cube tint;
     tint.fill({kSide, kSide});
@@ -107,7 +109,7 @@ Cube tintOf(const Cubemap& cubemap, const ProbeField& probes) {
     return tint;
 }
 
-bool updateTint(const Cubemap& cubemap, const ProbeField& probes, std::optional<Cube>& tint) {
+bool updateTint(const BakedCubemap& cubemap, const ProbeField& probes, std::optional<Cube>& tint) {
     constexpr float kUnseenChange = 0.005f;
     Cube now = tintOf(cubemap, probes);
     bool changed = !tint;
@@ -122,12 +124,12 @@ bool updateTint(const Cubemap& cubemap, const ProbeField& probes, std::optional<
 
 }  // namespace
 
-LiveCubemaps::LiveCubemaps(const World& world) : world_(world), weights_(world) {
-    for (const Cubemap& cubemap : world.scene().reflections.cubemaps)
+LiveCubemaps::LiveCubemaps(const State& world) : world_(world), weights_(world) {
+    for (const BakedCubemap& cubemap : world.baked().cubemaps)
         states_.push_back({.weights = std::vector(cubemap.layers ? cubemap.layers->size() : 0, glm::vec3(0))});
 }
 
-bool LiveCubemaps::updateWeights(const std::vector<CubemapLayer>& layers, State& state) const {
+bool LiveCubemaps::updateWeights(const std::vector<CubemapLayer>& layers, Live& state) const {
     bool changed = false;
     for (std::size_t i = 0; i < layers.size(); ++i) {
         glm::vec3 weight = layers[i].layer >= 0 ? weights_[layers[i].layer] : glm::vec3(1);
@@ -139,13 +141,13 @@ bool LiveCubemaps::updateWeights(const std::vector<CubemapLayer>& layers, State&
 }
 
 std::vector<std::size_t> LiveCubemaps::update(const ProbeField* probes) {
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     weights_.update();
-    const bool probesChanged = probes != nullptr && !scene.lightLayers.empty() &&
+    const bool probesChanged = probes != nullptr && !bakedLightOf(scene).layers.empty() &&
                                std::exchange(probeRevision_, probes->revision()) != probes->revision();
     std::vector<std::size_t> changed;
     for (std::size_t i = 0; i < states_.size(); ++i) {
-        const Cubemap& cubemap = scene.reflections.cubemaps[i];
+        const BakedCubemap& cubemap = bakedLightOf(scene).cubemaps[i];
         if (cubemap.faces[0].empty() || cubemap.box.empty()) continue;
         if (cubemap.layers ? updateWeights(*cubemap.layers, states_[i])
                            : probesChanged && updateTint(cubemap, *probes, states_[i].tint)) {
@@ -156,8 +158,8 @@ std::vector<std::size_t> LiveCubemaps::update(const ProbeField* probes) {
 }
 
 std::vector<Cube> LiveCubemaps::mipsOf(std::size_t index) const {
-    const Cubemap& cubemap = world_.scene().reflections.cubemaps[index];
-    const State& state = states_[index];
+    const BakedCubemap& cubemap = world_.baked().cubemaps[index];
+    const Live& state = states_[index];
     std::vector<Cube> mips(cubemap.faces[0].mips.size());
     for (std::size_t mip = 0; mip < mips.size(); ++mip) {
         for (int face = 0; face < 6; ++face) mips[mip][face] = decodedMip(cubemap.faces[face], static_cast<int>(mip));

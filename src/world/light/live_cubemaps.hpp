@@ -9,7 +9,7 @@ namespace sconce::world {
 /// The scene's cubemaps with their layers added, as its lights and doors stand.
 class LiveCubemaps {
 public:
-    explicit LiveCubemaps(const World& world);
+    explicit LiveCubemaps(const State& world);
 
     /// Catches up with the world, and lists the cubemaps that have changed. `probes` may be null.
     std::vector<std::size_t> update(const ProbeField* probes);
@@ -18,16 +18,16 @@ public:
     std::vector<Cube> mipsOf(std::size_t index) const;
 
 private:
-    struct State {
+    struct Live {
         std::vector<glm::vec3> weights;  ///< Of its layers.
         std::optional<Cube> tint;        ///< Multiplies one that has no layers.
     };
 
-    bool updateWeights(const std::vector<CubemapLayer>& layers, State& state) const;
+    bool updateWeights(const std::vector<CubemapLayer>& layers, Live& state) const;
 
-    const World& world_;
+    const State& world_;
     LayerWeights weights_;
-    std::vector<State> states_;
+    std::vector<Live> states_;
     std::optional<std::uint64_t> probeRevision_;
 };
 

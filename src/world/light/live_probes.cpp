@@ -1,13 +1,14 @@
 #include "world/light/live_probes.hpp"
 
 #include "scene/probe_light.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::world {
 namespace {
 
-glm::vec3 usualWeight(const World& world, const LightLayer& layer) {
+glm::vec3 usualWeight(const State& world, const LightLayer& layer) {
     if (!layer.doors.empty() || layer.light < 0) return glm::vec3(0);
-    const Light& light = world.firstLights()[layer.light];
+    const Light& light = world.firstLights[layer.light];
     return light.color * light.intensity;
 }
 
@@ -24,16 +25,16 @@ void addToPlane(const LightLayer& layer, const glm::vec3& weight, HdrImage& plan
 
 }  // namespace
 
-LiveProbes::LiveProbes(const World& world) : scene_(world.scene()), weights_(world) {
-    if (scene_.lightPlane) plane_ = usualPlane_ = scene_.lightPlane->light;
-    if (scene_.probeGrid) {
-        for (const Probe& probe : scene_.probeGrid->probes) usualMeans_.push_back(meanLight(probe.light));
+LiveProbes::LiveProbes(const State& world) : scene_(world.scene), weights_(world) {
+    if (bakedLightOf(scene_).lightPlane) plane_ = usualPlane_ = bakedLightOf(scene_).lightPlane->light;
+    if (bakedLightOf(scene_).probeGrid) {
+        for (const Probe& probe : bakedLightOf(scene_).probeGrid->probes) usualMeans_.push_back(meanLight(probe.light));
     }
     terms_.resize(usualMeans_.size());
     sums_.resize(usualMeans_.size());
     summed_.resize(usualMeans_.size());
-    for (std::size_t index = 0; index < scene_.lightLayers.size(); ++index) {
-        const LightLayer& layer = scene_.lightLayers[index];
+    for (std::size_t index = 0; index < bakedLightOf(scene_).layers.size(); ++index) {
+        const LightLayer& layer = bakedLightOf(scene_).layers[index];
         addToPlane(layer, usualWeight(world, layer), usualPlane_);
         for (std::size_t i = 0; i < layer.probes.size(); ++i) {
             terms_[layer.probes[i]].push_back({index, &layer.probeLight[i]});
@@ -45,18 +46,18 @@ LiveProbes::LiveProbes(const World& world) : scene_(world.scene()), weights_(wor
 bool LiveProbes::update() {
     const std::vector<std::size_t>& changed = weights_.update();
     for (const std::size_t layer : changed) {
-        for (const std::uint32_t probe : scene_.lightLayers[layer].probes) summed_[probe] = false;
+        for (const std::uint32_t probe : bakedLightOf(scene_).layers[layer].probes) summed_[probe] = false;
     }
-    if (scene_.lightPlane && !changed.empty()) {
-        plane_ = scene_.lightPlane->light;
-        for (std::size_t i = 0; i < scene_.lightLayers.size(); ++i)
-            addToPlane(scene_.lightLayers[i], weights_[i], plane_);
+    if (bakedLightOf(scene_).lightPlane && !changed.empty()) {
+        plane_ = bakedLightOf(scene_).lightPlane->light;
+        for (std::size_t i = 0; i < bakedLightOf(scene_).layers.size(); ++i)
+            addToPlane(bakedLightOf(scene_).layers[i], weights_[i], plane_);
     }
     return !changed.empty();
 }
 
 const ProbeLight& LiveProbes::probe(std::uint32_t index) {
-    const ProbeLight& fixed = scene_.probeGrid->probes[index].light;
+    const ProbeLight& fixed = bakedLightOf(scene_).probeGrid->probes[index].light;
     if (terms_[index].empty()) return fixed;
     if (!summed_[index]) {
         ProbeSum sum;

@@ -7,7 +7,7 @@ namespace sconce::world {
 /// The light of each probe, or each texel of the light plane, with its layers added.
 class LiveProbes {
 public:
-    explicit LiveProbes(const World& world);
+    explicit LiveProbes(const State& world);
 
     /// Catches up with the world. Returns whether any light has changed.
     bool update();

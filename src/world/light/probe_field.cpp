@@ -8,6 +8,7 @@
 #include "core/bilinear.hpp"
 #include "core/color.hpp"
 #include "scene/probe_light.hpp"
+#include "sconce/baked_light.hpp"
 #include "world/light/live_probes.hpp"
 #include "world/light/probe_finder.hpp"
 
@@ -53,15 +54,16 @@ void fillUnseen(const std::vector<bool>& seen, const Leaf* leaf, LightVolume& vo
 
 class ProbeField::Implementation {
 public:
-    explicit Implementation(const World& world) : world_(world), scene_(world.scene()), live_(world) {
-        if (scene_.probeGrid) finder_.emplace(*scene_.probeGrid, sightlines_.emplace(world));
+    explicit Implementation(const State& world) : world_(world), scene_(world.scene), live_(world) {
+        if (bakedLightOf(scene_).probeGrid)
+            finder_.emplace(*bakedLightOf(scene_).probeGrid, sightlines_.emplace(world));
         live_.update();
     }
 
     std::uint64_t revision() const { return revision_; }
 
     void update() {
-        const World::Revisions& now = world_.revisions();
+        const State::Revisions& now = world_.revisions();
         if (live_.update() || now.doors != seen_.doors || now.staticTransforms != seen_.staticTransforms) ++revision_;
         seen_ = now;
     }
@@ -79,7 +81,7 @@ public:
 
     // Returns whether the point sees any probe.
     bool addLightAt(const glm::vec3& point, int shutDoor, float weight, ProbeSum& sum) {
-        const ProbeGrid& grid = *scene_.probeGrid;
+        const ProbeGrid& grid = *bakedLightOf(scene_).probeGrid;
         const std::span<const ProbeShare> shares = finder_->find(point, shutDoor);
         for (const ProbeShare& share : shares) {
             sum.add(live_.probe(share.probe), glm::vec3(share.weight * weight),
@@ -89,7 +91,7 @@ public:
     }
 
     void resample(const Bounds& bounds, const glm::mat4& worldFromObject, int actor, LightVolume& volume) {
-        const float spacing = scene_.probeGrid->spacing;
+        const float spacing = bakedLightOf(scene_).probeGrid->spacing;
         const glm::vec3 lengths = axisLengths(worldFromObject);
         const glm::vec3 halfSize = glm::max(bounds.size(), kThinnest * spacing / lengths) / 2.0f;
         const Leaf* leaf = sightlines_->leafOf(actor);
@@ -121,7 +123,7 @@ public:
 private:
     glm::vec3 planeAt(const HdrImage& image, const glm::vec3& point) const {
         constexpr float kMeanOfFormula = 0.65f;  // Of 2 (max(n.y, 0) + 0.3 max(-n.y, 0)), over all normals.
-        const Bounds& bounds = scene_.lightPlane->bounds;
+        const Bounds& bounds = bakedLightOf(scene_).lightPlane->bounds;
         const glm::vec3 place = (point - bounds.min) / bounds.size();
         const glm::vec2 texel = glm::vec2(place.x, place.z) * glm::vec2(image.width, image.height);
         return glm::vec3(std::isfinite(texel.x + texel.y) ? kMeanOfFormula * brightness(bilinear(image, texel)) : 0);
@@ -143,17 +145,17 @@ private:
         return (door.angle != 0 && addLightAt(motion * doorway, -1, 1, sum)) || addLightAt(doorway, leaf.actor, 1, sum);
     }
 
-    const World& world_;
+    const State& world_;
     const Scene& scene_;
     LiveProbes live_;
     std::optional<Sightlines> sightlines_;
     std::optional<ProbeFinder> finder_;
-    World::Revisions seen_;
+    State::Revisions seen_;
     std::uint64_t revision_ = 0;
     std::vector<bool> seenPoints_;
 };
 
-ProbeField::ProbeField(const World& world) : implementation_(std::make_unique<Implementation>(world)) {}
+ProbeField::ProbeField(const State& world) : implementation_(std::make_unique<Implementation>(world)) {}
 
 ProbeField::~ProbeField() = default;
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sconce/world.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 
@@ -22,7 +22,7 @@ struct LightVolume {
 class ProbeField {
 public:
     /// The scene must have a probe grid or a light plane. One thread may use this at a time.
-    explicit ProbeField(const World& world);
+    explicit ProbeField(const State& world);
     ~ProbeField();
 
     /// Catches up with the world's lights and doors.

@@ -56,8 +56,8 @@ bool leavesBySide(const Terrain& terrain, const glm::vec3& from, const glm::vec3
 
 }  // namespace
 
-Sightlines::Sightlines(const World& world) : world_(world) {
-    const Scene& scene = world.scene();
+Sightlines::Sightlines(const State& world) : world_(world) {
+    const Scene& scene = world.scene;
     for (int i = 0; i < static_cast<int>(scene.actors.size()); ++i) {
         if (!scene.actors[i].door || scene.prefabs[scene.actors[i].prefab].parts.empty()) continue;
         const Leaf& leaf = leaves_.emplace_back(leafFor(scene, i));
@@ -70,14 +70,14 @@ Sightlines::Sightlines(const World& world) : world_(world) {
 
 bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
     constexpr int kMostPanes = 8;
-    const Scene& scene = world_.scene();
+    const Scene& scene = world_.scene;
     if (scene.terrain && leavesBySide(*scene.terrain, from, to)) return true;
-    if (!world_.level().blocks(from, to)) return false;
+    if (!world_.geometry().blocks(from, to)) return false;
     if (!anySeeThrough_) return true;
     // Glass and leaves are no walls.
     glm::vec3 start = from;
     for (int pane = 0; pane < kMostPanes; ++pane) {
-        const std::optional<Level::Hit> hit = world_.level().firstHit(start, to);
+        const std::optional<StaticGeometry::Hit> hit = world_.geometry().firstHit(start, to);
         if (!hit) return false;
         if (hit->instance < 0 || isOpaque(scene.materials[scene.instances[hit->instance].material])) break;
         start = glm::mix(start, to, std::min(hit->share + 1e-3f, 1.0f));
@@ -95,7 +95,7 @@ float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shut
         if (crossesLeaf(leaf, from, to)) share *= openness;
         if (openness == 0 || !world_.hasLeaf(leaf.actor)) continue;
         const auto shutFrom = [&](float open) {
-            return glm::inverse(doorMotion(*world_.scene().actors[leaf.actor].door, open));
+            return glm::inverse(doorMotion(*world_.scene.actors[leaf.actor].door, open));
         };
         const glm::vec4 start(from, 1), end(to, 1);
         if (crossesLeaf(leaf, shutFrom(openness) * start, shutFrom(openness) * end)) return 0;
@@ -110,14 +110,14 @@ float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shut
 
 glm::vec3 Sightlines::reach(const glm::vec3& from, const glm::vec3& to) const {
     constexpr float kShort = 0.95f;  // A box that stands on the floor ends exactly at it.
-    const std::optional<Level::Hit> hit = world_.level().firstHit(from, to);
+    const std::optional<StaticGeometry::Hit> hit = world_.geometry().firstHit(from, to);
     return glm::mix(from, to, kShort * (hit ? hit->share : 1));
 }
 
 const Leaf* Sightlines::leafOf(int actor) const {
     const auto leaf =
         std::find_if(leaves_.begin(), leaves_.end(), [&](const Leaf& other) { return other.actor == actor; });
-    return leaf != leaves_.end() && world_.scene().actors[actor].door ? &*leaf : nullptr;
+    return leaf != leaves_.end() && world_.scene.actors[actor].door ? &*leaf : nullptr;
 }
 
 }  // namespace sconce::world

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sconce/world.hpp"
+#include "world/state.hpp"
 
 namespace sconce::world {
 
@@ -18,7 +18,7 @@ struct Leaf {
 /// Says whether light passes between two points, as the level's walls and doors stand.
 class Sightlines {
 public:
-    explicit Sightlines(const World& world);
+    explicit Sightlines(const State& world);
 
     bool isWalled(const glm::vec3& from, const glm::vec3& to) const;
 
@@ -32,7 +32,7 @@ public:
     const Leaf* leafOf(int actor) const;
 
 private:
-    const World& world_;
+    const State& world_;
     std::vector<Leaf> leaves_;
     std::vector<Bounds> sweptBoxes_;  ///< In the world: all that each leaf passes through as it opens.
     bool anySeeThrough_ = false;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/change_log.hpp"
 #include "scene/validation/emitter_limits.hpp"
 #include "sconce/error.hpp"
 #include "world/particles/swarm.hpp"
@@ -34,7 +35,7 @@ Particles& Particles::operator=(Particles&&) noexcept = default;
 EmitterId Particles::add(const ParticleEmitter& emitter) {
     validate(emitter, placeOfEmitter(emitter), materialCount_, reserved_);
     reserved_ += peakCount(emitter);
-    return swarms_.emplace_back(EmitterId{++lastId_}, emitter, world::ticksIn(time_)).id();
+    return swarms_.emplace_back(EmitterId{nextStamp()}, emitter, world::ticksIn(time_)).id();
 }
 
 void Particles::burst(const ParticleEmitter& emitter) {

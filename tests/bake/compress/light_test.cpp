@@ -1,4 +1,4 @@
-#include "bake/compress/light.hpp"
+#include "bake/encode/light.hpp"
 
 #include <cmath>
 #include <functional>

@@ -112,7 +112,7 @@ TEST(PackMaterials, ATextureReadAsColorAndAsDataBecomesTwo) {
     Scene scene{.textures = {{.image = ramps(8, 8)}}, .materials = {material, material}};
     separateTextureUses(scene);
 
-    const std::vector<TextureUse> uses = textureUses(scene);
+    const std::vector<TextureUse> uses = textureUses(scene.materials, scene.textures.size());
     ASSERT_EQ(uses.size(), 2);
     for (const Material& separated : scene.materials) {
         EXPECT_TRUE(uses[separated.map(MapSlot::Color).texture].srgb);

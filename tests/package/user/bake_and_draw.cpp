@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include <sconce/bake.hpp>
+#include <sconce/baked_light.hpp>
 #include <sconce/import.hpp>
 #include <sconce/renderer.hpp>
 #include <sconce/shapes.hpp>
@@ -22,7 +23,7 @@ int main(int argc, char** argv) try {
     Renderer renderer(HeadlessContext::loader(), world, {.msaa = 4, .anisotropy = 8});
     const float drawn = renderer.captureLinear({.camera = world.scene().camera, .size = {3, 3}}).at(1, 1).g;
     std::printf("drew %g, and the answer is %g\n", drawn, kSky * kAlbedo);
-    return !world.scene().lightmaps.empty() && std::abs(drawn / (kSky * kAlbedo) - 1) < 0.02f ? 0 : 1;
+    return !bakedLightOf(world.scene()).lightmaps.empty() && std::abs(drawn / (kSky * kAlbedo) - 1) < 0.02f ? 0 : 1;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

@@ -1,0 +1,240 @@
+// Widening passes that stop at edges by the variance, after Schied et al., "Spatiotemporal Variance-Guided
+// Filtering", 2017. They run over neighbouring patches instead of an image, so they cross seams but never walls.
+
+#include "bake/denoise/denoise.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <Eigen/Core>
+#include <glm/matrix.hpp>
+
+namespace sconce::baking {
+namespace {
+
+struct Pass {
+    float radius;     // In texels.
+    float tolerance;  // The difference in brightness, in standard deviations, at which a texel counts for nothing.
+    bool seeksStrays = false;
+};
+constexpr std::array kPasses{Pass{2.0f, 6, true}, Pass{3.5f, 4}, Pass{6.0f, 3.5f, true}, Pass{6.0f, 3.5f}};
+
+constexpr float kNormalFalloff = 10;  // A texel turned away by 26 degrees counts for nothing.
+
+constexpr float kCentered = 0.03f;  // In radii: how far off centre the weights may lie before a slope matters.
+constexpr float kRidge = 0.01f;     // In square radii. It keeps a few texels from deciding a steep slope.
+
+struct Guide {
+    glm::vec3 position{0};
+    glm::vec3 normal{0};
+    float rawVariance = 0;
+};
+
+constexpr int kMostTexels = Neighbors::kMost * kPatchTexels;
+using Column = Eigen::Array<float, Eigen::Dynamic, 1, Eigen::ColMajor, kMostTexels, 1>;
+
+// The texels of a patch's neighbours, a column for each quantity, so that the weights vectorise.
+class Neighborhood {
+public:
+    Neighborhood(const TexelSet& set, const Neighbors& neighbors, std::span<const Guide> guides,
+                 std::span<const Estimate> estimates, const Pass& pass)
+        : pass_(pass),
+          origin_(set.patches[neighbors.patches[0]].center.position),
+          toLocal_(glm::transpose(frameAround(set.patches[neighbors.patches[0]].center.faceNormal)) /
+                   (pass.radius * set.patches[neighbors.patches[0]].texelSize)) {
+        const Patch& own = set.patches[neighbors.patches[0]];
+        Bounds reach;
+        for (const Guide& guide : guides.subspan(own.first, own.count))
+            reach.add(toLocal_ * (guide.position - origin_));
+        for (const Index patch : neighbors) {
+            for (Index i = set.patches[patch].first; i < set.patches[patch].first + set.patches[patch].count; ++i) {
+                const glm::vec3 position = toLocal_ * (guides[i].position - origin_);
+                if (lengthSquared(position - glm::clamp(position, reach.min, reach.max)) >= 1) continue;
+                const glm::vec3& normal = guides[i].normal;
+                const auto& [color, flow] = estimates[i].light;
+                table_.row(count_++) << position.x, position.y, position.z, normal.x, normal.y, normal.z, color.r,
+                    color.g, color.b, flow.x, flow.y, flow.z, brightness(color), estimates[i].variance,
+                    guides[i].rawVariance;
+            }
+        }
+    }
+
+    Estimate filter(const Guide& guide, const Estimate& own) const {
+        const glm::vec3 position = toLocal_ * (guide.position - origin_);
+        const Column distanceSquared = distancesSquaredTo(position);
+        const auto facing =
+            column(Normal) * guide.normal.x + column(Normal + 1) * guide.normal.y + column(Normal + 2) * guide.normal.z;
+        const auto allowed =
+            (column(Variance) + own.variance) * square(pass_.tolerance) + std::numeric_limits<float>::min();
+        const auto surprise = (column(Brightness) - brightness(own.light.color)).square() / allowed;
+        Column weights = ((1 - distanceSquared).max(0) * (1 - surprise).max(0)).square() *
+                         (1 - kNormalFalloff * (1 - facing)).max(0);
+
+        weights /= weights.sum();
+        followSlope(weights, position);
+        const auto mean = [&](int first) {
+            return glm::vec3((weights * column(first)).sum(), (weights * column(first + 1)).sum(),
+                             (weights * column(first + 2)).sum());
+        };
+        // Earlier passes have made neighbours alike, so only the raw texels count as independent.
+        const float variance = (weights.square() * column(RawVariance)).sum();
+        return {{mean(Color), mean(Flow)}, std::min(variance, own.variance)};
+    }
+
+    // The brightness of the second brightest of the other texels within the pass's radius, if it has enough of them.
+    std::optional<float> brightnessAround(const Guide& guide) const {
+        constexpr Eigen::Index kFewest = 4;  // Itself included.
+        const Column distanceSquared = distancesSquaredTo(toLocal_ * (guide.position - origin_));
+        if ((distanceSquared < 1).count() < kFewest) return std::nullopt;
+        Column others = (distanceSquared < 1 && distanceSquared > 1e-8f).select(column(Brightness), 0);
+        std::nth_element(others.data(), others.data() + 1, others.data() + count_, std::greater<>());
+        return others[1];
+    }
+
+private:
+    enum : int {
+        Position = 0,
+        Normal = 3,
+        Color = 6,
+        Flow = 9,
+        Brightness = 12,
+        Variance = 13,
+        RawVariance = 14,
+        ColumnCount = 15
+    };
+
+    Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned16> column(int index) const { return {&table_(0, index), count_}; }
+
+    Column distancesSquaredTo(const glm::vec3& position) const {
+        return (column(Position) - position.x).square() + (column(Position + 1) - position.y).square() +
+               (column(Position + 2) - position.z).square();
+    }
+
+    // Tilts the weights so that they fit a plane, not a constant. At a wall the neighbours all lie to one side,
+    // and their plain mean would wash out the shading of the corner.
+    void followSlope(Column& weights, const glm::vec3& position) const {
+        const glm::vec2 middle((weights * column(Position)).sum(), (weights * column(Position + 1)).sum());
+        const glm::vec2 offset = glm::vec2(position) - middle;
+        if (lengthSquared(offset) < square(kCentered)) return;
+        const Column u = column(Position) - middle.x;
+        const Column v = column(Position + 1) - middle.y;
+        const float shear = (weights * u * v).sum();
+        const glm::mat2 spread((weights * u.square()).sum() + kRidge, shear, shear,
+                               (weights * v.square()).sum() + kRidge);
+        const glm::vec2 tilt = glm::inverse(spread) * offset;
+        weights *= 1 + u * tilt.x + v * tilt.y;
+    }
+
+    const Pass& pass_;
+    glm::vec3 origin_;
+    glm::mat3 toLocal_;  // Into the patch's plane, in radii.
+    Eigen::Array<float, kMostTexels, ColumnCount> table_;
+    Eigen::Index count_ = 0;
+};
+
+// Past this, more filtering would only round off the light's peaks. Black may just have been unlucky.
+bool isClean(const Estimate& estimate) {
+    constexpr float kUnseenNoise = 0.004f;
+    return estimate.variance < square(kUnseenNoise * brightness(estimate.light.color));
+}
+
+std::vector<Guide> makeGuides(const Geometry& geometry, const TexelSet& set) {
+    std::vector<Guide> guides(set.texels.size());
+    parallelFor(guides.size(), [&](std::size_t i) {
+        // The first two sites lie either side of the texel's centre.
+        const SurfacePoint a = surfaceAt(geometry, set.texels[i].sites[0].point());
+        const SurfacePoint b = surfaceAt(geometry, set.texels[i].sites[1].point());
+        guides[i] = {(a.position + b.position) / 2.0f, normalizeOr(a.normal + b.normal, a.normal)};
+    });
+    return guides;
+}
+
+// Half of a lattice is much noisier than the whole, so the gather overstates the variance of smooth light.
+// The scatter of a patch's texels about a plane overstates it only where there is detail. The lesser is the nearer.
+void tightenVariance(const Patch& patch, std::span<const Guide> guides, std::span<Estimate> estimates) {
+    constexpr Index kEnoughToFit = 10;
+    if (patch.count < kEnoughToFit) return;
+    const glm::mat3 frame = frameAround(patch.center.faceNormal);
+    const auto basisAt = [&](Index i) {
+        return glm::dvec3(glm::vec2((guides[i].position - patch.center.position) * frame) / patch.texelSize, 1);
+    };
+    glm::dmat3 moments(1e-6);
+    glm::dvec3 products(0);
+    for (Index i = 0; i < patch.count; ++i) {
+        moments += glm::outerProduct(basisAt(i), basisAt(i));
+        products += basisAt(i) * double{brightness(estimates[i].light.color)};
+    }
+    const glm::dvec3 plane = glm::inverse(moments) * products;
+    double scatter = 0;
+    double worst = 0;
+    for (Index i = 0; i < patch.count; ++i) {
+        const double miss = std::pow(brightness(estimates[i].light.color) - glm::dot(plane, basisAt(i)), 2);
+        scatter += miss;
+        worst = std::max(worst, miss);
+    }
+    // One texel far off the plane is no detail, but bright rays that cancelled between the halves.
+    const bool hasStray = worst > 0.6 * scatter;
+    const auto variance = static_cast<float>(1.5 * scatter / (patch.count - 3));
+    for (Estimate& estimate : estimates)
+        estimate.variance = hasStray ? variance : std::min(estimate.variance, variance);
+}
+
+// Two bright rays of one texel cancel if they fall in different halves, and it then passes for exact and stays as a
+// spot. So a texel is in doubt by as much as it stands above those around it, as far as two rays could explain that.
+void doubtStrays(const TexelSet& set, const Neighbors& neighbors, std::span<const Guide> guides,
+                 std::span<const Estimate> estimates, int samples, std::span<Estimate> doubted) {
+    constexpr float kBrightestRays = 64;  // Two of them, in mean rays.
+    const Patch& patch = set.patches[neighbors.patches[0]];
+    const auto levelOf = [](const Estimate& estimate) { return brightness(estimate.light.color); };
+    const auto [dimmest, brightest] = std::ranges::minmax(doubted, {}, levelOf);
+    if (patch.count > 2 && square(levelOf(brightest) - levelOf(dimmest)) <= 4 * brightest.variance) return;
+
+    const Neighborhood neighborhood(set, neighbors, guides, estimates, kPasses[0]);
+    for (Index i = 0; i < patch.count; ++i) {
+        const std::optional<float> around = neighborhood.brightnessAround(guides[patch.first + i]);
+        if (!around || levelOf(doubted[i]) <= *around) continue;
+        const float excess =
+            std::min(levelOf(doubted[i]) - *around, std::abs(*around) * kBrightestRays / static_cast<float>(samples));
+        doubted[i].variance = std::max(doubted[i].variance, square(excess));
+    }
+}
+
+}  // namespace
+
+void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors,
+             std::vector<Estimate>& estimates, Job& job) {
+    std::vector<Guide> guides = makeGuides(geometry, set);
+    parallelFor(set.patches.size(), [&](std::size_t index) {
+        tightenVariance(set.patches[index], set.partOf(guides, index), set.partOf(estimates, index));
+    });
+    for (std::size_t i = 0; i < guides.size(); ++i) guides[i].rawVariance = estimates[i].variance;
+
+    std::vector<Estimate> filtered(estimates.size());
+    for (const Pass& pass : kPasses) {
+        if (pass.seeksStrays) {
+            filtered = estimates;
+            parallelFor(set.patches.size(), [&](std::size_t index) {
+                doubtStrays(set, neighbors[index], guides, estimates, job.report().samples,
+                            set.partOf(filtered, index));
+            });
+            std::swap(estimates, filtered);
+            for (std::size_t i = 0; i < guides.size(); ++i)
+                guides[i].rawVariance = std::max(guides[i].rawVariance, estimates[i].variance);
+        }
+        const auto filterPatch = [&](std::size_t index) {
+            const Patch& patch = set.patches[index];
+            const std::span<const Estimate> own = set.partOf(estimates, index);
+            std::ranges::copy(own, &filtered[patch.first]);
+            if (std::ranges::all_of(own, isClean)) return;
+            const Neighborhood neighborhood(set, neighbors[index], guides, estimates, pass);
+            for (Index i = patch.first; i < patch.first + patch.count; ++i) {
+                if (!isClean(estimates[i])) filtered[i] = neighborhood.filter(guides[i], estimates[i]);
+            }
+        };
+        job.share(set.patches.size(), filterPatch,
+                  [&](std::size_t i, Archive& archive) { archive(set.partOf(filtered, i)); });
+        std::swap(estimates, filtered);
+    }
+}
+
+}  // namespace sconce::baking

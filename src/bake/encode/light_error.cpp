@@ -1,0 +1,74 @@
+#include "bake/encode/light_error.hpp"
+
+#include <algorithm>
+
+#include "core/color.hpp"
+#include "core/math.hpp"
+
+namespace sconce {
+namespace {
+
+constexpr float kBandingQuantile = 0.99f;
+
+// Whether a texel lies on a plain surface, where nothing hides a false step.
+bool isPlain(const HdrImage& truth, int x, int y) {
+    constexpr std::array<glm::ivec2, 4> kAround{{{2, 0}, {-2, 0}, {0, 2}, {0, -2}}};
+    constexpr float kMostChange = 0.1f;
+    const glm::vec3 here = truth.at(x, y);
+    return std::ranges::all_of(kAround, [&](const glm::ivec2& way) {
+        if (!truth.contains(x + way.x, y + way.y)) return false;
+        const glm::vec4& there = truth.at(x + way.x, y + way.y);
+        return there.a > 0 && maxComponent(glm::abs(glm::vec3(there) - here) - kMostChange * here) <= 0;
+    });
+}
+
+float bandingAmong(std::vector<float>& steps) {
+    if (steps.empty()) return 0;
+    const auto rank = steps.begin() + static_cast<std::ptrdiff_t>(kBandingQuantile * (steps.size() - 1));
+    std::ranges::nth_element(steps, rank);
+    return *rank;
+}
+
+}  // namespace
+
+LightError measureLightError(const HdrImage& decoded, const HdrImage& truth) {
+    double total = 0;
+    std::size_t covered = 0;
+    for (const glm::vec4& texel : truth.pixels) {
+        if (texel.a <= 0) continue;
+        total += brightness(texel);
+        ++covered;
+    }
+    if (total <= 0) return {};
+
+    const auto negligible = static_cast<float>(0.1 * total / covered);
+    const auto errorAt = [&](int x, int y) {
+        const glm::vec3 light = truth.at(x, y);
+        return (glm::vec3(decoded.at(x, y)) - light) / (light + negligible);
+    };
+    double sum = 0;
+    std::vector<float> brightnessSteps;
+    std::vector<float> colorSteps;
+    for (int y = 0; y < truth.height; ++y) {
+        for (int x = 0; x < truth.width; ++x) {
+            if (truth.at(x, y).a <= 0) continue;
+            sum += brightness(glm::abs(errorAt(x, y)));
+            const glm::ivec2 next = y % 2 == 0 ? glm::ivec2(x + 1, y) : glm::ivec2(x, y + 1);
+            if (!isPlain(truth, x, y) || truth.at(next.x, next.y).a <= 0) continue;
+            const glm::vec3 here = truth.at(x, y), there = truth.at(next.x, next.y);
+
+            // A step in brightness is left out of the colour's by comparing the two lights at one level.
+            const auto falseColor = [&](const glm::vec3& light, const glm::vec3& shown) {
+                return brightness(shown) > 0 ? shown * (brightness(light) / brightness(shown)) - light : glm::vec3(0);
+            };
+            const glm::vec3 shownHere = decoded.at(x, y), shownThere = decoded.at(next.x, next.y);
+            const glm::vec3 colorStep = falseColor(there, shownThere) - falseColor(here, shownHere);
+            const float level = brightness(here) + negligible;
+            brightnessSteps.push_back(std::abs(brightness(shownThere - there) - brightness(shownHere - here)) / level);
+            colorSteps.push_back((maxComponent(colorStep) + maxComponent(-colorStep)) / level);
+        }
+    }
+    return {static_cast<float>(sum / covered), bandingAmong(brightnessSteps), bandingAmong(colorSteps)};
+}
+
+}  // namespace sconce

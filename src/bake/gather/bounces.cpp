@@ -1,0 +1,117 @@
+#include "bake/gather/bounces.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr int kAlbedoSites = 2;
+constexpr float kSettled = 0.002f;  // The mean share of a patch's light that all later bounces would add.
+
+// Light far below the mean counts for less, or the crevices of white things would keep a bake bouncing.
+float meanRelativeGain(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
+    constexpr double kDarkShare = 0.01;
+    double total = 0;
+    for (const glm::vec3& light : after) total += maxComponent(glm::abs(light));
+    if (total == 0) return 0;
+    const auto count = static_cast<double>(after.size());
+    double sum = 0;
+    for (std::size_t i = 0; i < after.size(); ++i)
+        sum += maxComponent(glm::abs(after[i] - before[i])) /
+               (maxComponent(glm::abs(after[i])) + kDarkShare * total / count);
+    return static_cast<float>(sum / count);
+}
+
+}  // namespace
+
+void Settling::add(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
+    // The gains fall geometrically, which says what the rest of them come to.
+    const float gain = meanRelativeGain(before, after);
+    settled_ = gain * gain <= kSettled * (lastGain_ - gain) || gain < kSettled / 20;
+    lastGain_ = gain;
+}
+
+BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
+                           std::span<const Incoming> lampLight, std::vector<Links> links)
+    : atlas_(atlas),
+      set_(set),
+      lampLight_(lampLight),
+      albedos_(set.texels.size()),
+      patchAlbedos_(set.patches.size()),
+      reflectedLamps_(set.patches.size()),
+      patchAt_(patchesByAddress(atlas, set)),
+      links_(std::move(links)),
+      gathered_(set.patches.size()) {
+    parallelFor(set.patches.size(), [&](std::size_t index) {
+        const Patch& patch = set.patches[index];
+        gathered_[index] = links_[index].unbounced;
+        // A sealed cavity stays black. If it were white, a stray ray's light would echo in it for ever.
+        if (!atlas.charts[patch.chart].frontSeen) return;
+        for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
+            glm::vec3& albedo = albedos_[texel];
+            for (int site = 0; site < kAlbedoSites; ++site)
+                albedo += albedoAt(geometry, set.texels[texel].sites[site].point());
+            albedo /= kAlbedoSites;
+            patchAlbedos_[index] += albedo / static_cast<float>(patch.count);
+            reflectedLamps_[index] += albedo * lampLight[texel].color / static_cast<float>(patch.count);
+        }
+    });
+}
+
+std::vector<glm::vec3> BounceSolver::reflectedByPatch() const {
+    std::vector<glm::vec3> reflected(links_.size());
+    for (std::size_t i = 0; i < links_.size(); ++i) reflected[i] = reflectedLamps_[i] + patchAlbedos_[i] * gathered_[i];
+    return reflected;
+}
+
+int BounceSolver::bounce(int most) {
+    std::vector<glm::vec3> next(links_.size());
+    int count = 0;
+    for (; count < most && !settled(); ++count) {
+        const std::vector<glm::vec3> reflected = reflectedByPatch();
+        parallelFor(links_.size(), [&](std::size_t i) { next[i] = links_[i].unbounced + links_[i].gather(reflected); });
+        settling_.add(gathered_, next);
+        std::swap(gathered_, next);
+    }
+    return count;
+}
+
+Forecast BounceSolver::forecastAt(Index patch, std::span<const glm::vec3> reflected) const {
+    float mean = 0;
+    float meanSquare = 0;
+    links_[patch].forEach([&](Index seen, const glm::vec3& tint) {
+        const float radiance = brightness(reflected[seen] * tint);
+        mean += radiance * links_[patch].weight;
+        meanSquare += square(radiance) * links_[patch].weight;
+    });
+    return {mean, std::max(meanSquare - square(mean), 0.0f)};
+}
+
+std::vector<Forecast> BounceSolver::forecast(std::span<const glm::vec3> reflected) const {
+    std::vector<Forecast> forecasts(links_.size());
+    parallelFor(links_.size(), [&](std::size_t index) {
+        const Links& links = links_[index];
+        const Forecast bounces = forecastAt(index, reflected);
+        const Patch& patch = set_.patches[index];
+        float lamps = 0;
+        for (const Incoming& light : lampLight_.subspan(patch.first, patch.count)) lamps += brightness(light.color);
+        forecasts[index] = {lamps / static_cast<float>(patch.count) + brightness(links.unbounced) + bounces.brightness,
+                            bounces.rayVariance + links.unbouncedRayVariance};
+    });
+    return forecasts;
+}
+
+void BounceSolver::smooth(std::span<const Neighbors> neighbors) {
+    gathered_ = smoothed(set_, neighbors, gathered_);
+}
+
+std::vector<glm::vec3> BounceSolver::reflectedByAddress() const {
+    std::vector<glm::vec3> reflected(atlas_.addressCount());
+    parallelFor(links_.size(), [&](std::size_t index) {
+        const Patch& patch = set_.patches[index];
+        for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
+            reflected[set_.texels[texel].address] = albedos_[texel] * (lampLight_[texel].color + gathered_[index]);
+        }
+    });
+    return reflected;
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,225 @@
+#include "bake/gather/gatherer.hpp"
+
+#include <bit>
+
+#include "bake/gather/cosine_fan.hpp"
+#include "bake/trace/sampling.hpp"
+#include "scene/sky.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr int kSamplesPerBatch = 32;  // For each texel: few enough that a batch's rays stay in the cache.
+
+}  // namespace
+
+// The texels of a patch share one lattice of samples, each moved within a cell of it. Their rays then visit the
+// same part of the tree in turn, which suits the caches, and together they cover the hemisphere evenly, which denoises
+// well.
+class Gatherer::PatchGather {
+public:
+    PatchGather(const Gatherer& gatherer, const TexelSet& set, const Patch& patch, const Request& request)
+        : gatherer_(gatherer),
+          tracer_(request.layerTracer != nullptr ? *request.layerTracer : gatherer.tracer_),
+          seesSources_(request.layerTracer == nullptr),
+          geometry_(gatherer.tracer_.geometry()),
+          request_(request),
+          texelCount_(patch.count),
+          sites_(sitesOf(geometry_, set, patch)),
+          emitters_(gatherer.emitters_, tracer_, seesSources_ ? std::span(sites_) : std::span<SurfacePoint>(),
+                    hash(request.seed, 1)),
+          skySamples_(aimedSamples(trialSkyLight())),
+          emitterSamples_(aimedSamples(emitters_.lightFound())) {}
+
+    glm::vec3 run(std::span<Estimate> estimates) {
+        castCosineRays();
+        if (seesSources_ && !gatherer_.emitters_.empty())
+            castAimedRays(emitters_, emitterSamples_, hash(request_.seed, 2));
+        if (seesSources_ && !gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, skySamples_, hash(request_.seed, 3));
+
+        float variance = 0;
+        for (Index t = 0; t < texelCount_; ++t) variance += square(imbalances_[t]) / static_cast<float>(texelCount_);
+        for (Index t = 0; t < texelCount_; ++t) estimates[t] = {sums_[t], variance};
+        return heldBack_ / static_cast<float>(texelCount_);
+    }
+
+private:
+    // The rays to aim at a source that trials found to give this brightness.
+    int aimedSamples(float found) const {
+        const float share = request_.expected > 0 ? found / request_.expected : 1;
+        return 1 + static_cast<int>(static_cast<float>(request_.samples) * std::clamp(share, 0.03f, 0.5f));
+    }
+
+    float trialSkyLight() const {
+        if (!seesSources_ || gatherer_.sky_.empty() || request_.expected == 0) return 0;
+        const int count = 2 * static_cast<int>(texelCount_);
+        float light = 0;
+        for (int i = 0; i < count; ++i) {
+            const LightSample aim =
+                gatherer_.sky_.sample(sites_[i].position, latticePoint(i, count, randomPair(~request_.seed)));
+            const float cosine = aim.density > 0 ? cosineDensity(sites_[i], aim.ray.direction) : 0;
+            if (cosine > 0 && !tracer_.occluded(aim.ray)) light += brightness(aim.radiance) * cosine / aim.density;
+        }
+        return light / static_cast<float>(count);
+    }
+
+    // Where each texel's lattice of `count` points starts.
+    std::array<glm::vec2, kPatchTexels> latticeShifts(int count, std::uint32_t seed) const {
+        std::array<glm::vec2, kPatchTexels> shifts{};
+        for (Index t = 0; t < texelCount_; ++t) {
+            const glm::vec2 inCell =
+                latticePoint(static_cast<int>(t * 7 % kPatchTexels), kPatchTexels, randomPair(seed + 1));
+            shifts[t] = glm::fract(randomPair(seed) + inCell / std::sqrt(static_cast<float>(count)));
+        }
+        return shifts;
+    }
+
+    // The rotation keeps a site from being tied to one part of the lattice when there are few samples.
+    Index siteOf(int sample) const { return (sample + request_.seed) % kSitesPerTexel; }
+
+    // The samples fall into two halves, whose difference measures the noise. This split suits any lattice.
+    static float halfOf(int sample) { return std::popcount(static_cast<unsigned>(sample)) % 2 != 0 ? 1 : -1; }
+
+    void add(float half, Index texel, const glm::vec3& light, const glm::vec3& direction) {
+        sums_[texel].add(light, direction);
+        imbalances_[texel] += half * brightness(light);
+    }
+
+    void castCosineRays() {
+        const int count = request_.samples;
+        const CosineFan fan(sites_, texelCount_, latticeShifts(count, request_.seed));
+        const std::vector<int> tour = latticeTour(count);
+        for (int first = 0; first < count; first += kSamplesPerBatch) {
+            const std::span batch = std::span(tour).subspan(first, std::min(kSamplesPerBatch, count - first));
+            rays_.resize(batch.size() * texelCount_);
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                fan.aim(siteOf(batch[i]), DiscPoint(latticePoint(batch[i], count, {0, 0})), &rays_[i * texelCount_]);
+            }
+            tracer_.intersect(rays_, hits_);
+            shadeHits(batch);
+        }
+    }
+
+    void shadeHits(std::span<const int> samples) {
+        // Each table is asked for all of its entries before any is read, so that the cache misses overlap.
+        for (const Hit& hit : hits_) __builtin_prefetch(&gatherer_.targets_[hit ? hit.face : 0]);
+        addresses_.resize(hits_.size());
+        for (std::size_t i = 0; i < hits_.size(); ++i) {
+            addresses_[i] = gatherer_.addressOf(hits_[i]);
+            if (addresses_[i] == kNone) continue;
+            if (!request_.reflected.empty()) __builtin_prefetch(&request_.reflected[addresses_[i]]);
+            if (request_.links != nullptr) request_.links->push_back({addresses_[i], hits_[i].tint});
+        }
+        const float share = 1 / static_cast<float>(request_.samples);
+        std::size_t i = 0;
+        for (const int sample : samples) {
+            const SurfacePoint* sites = &sites_[siteOf(sample) * texelCount_];
+            const float half = halfOf(sample);
+            for (Index t = 0; t < texelCount_; ++t, ++i) {
+                add(half, t, radianceOf(sites[t], rays_[i], hits_[i], addresses_[i]) * share, rays_[i].direction);
+            }
+        }
+    }
+
+    [[gnu::always_inline]] glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit,
+                                                Index address) {
+        const auto samples = static_cast<float>(request_.samples);
+        const auto shareAgainst = [&](float aimedDensity, int aimedSamples) {
+            return misWeight(cosineDensity(site, ray.direction) * samples,
+                             aimedDensity * static_cast<float>(aimedSamples));
+        };
+        if (!hit && seesSources_) {
+            const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction) * hit.tint;
+            return gatherer_.sky_.empty() ? sky
+                                          : sky * shareAgainst(gatherer_.sky_.density(ray.direction), skySamples_);
+        }
+        if (address == kNone) return glm::vec3(0);
+        glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address] * hit.tint;
+        if (brightness(radiance) > request_.rayLimit * samples) {
+            const glm::vec3 kept = radiance * (request_.rayLimit * samples / brightness(radiance));
+            heldBack_ += (radiance - kept) / samples;
+            radiance = kept;
+        }
+        if (!gatherer_.targets_[hit.face].emits || !seesSources_) return radiance;
+        return radiance + emissionMet(geometry_, hit, ray.direction) * hit.tint *
+                              shareAgainst(emitters_.density(ray, hit), emitterSamples_);
+    }
+
+    // Of the rays of `castCosineRays`, mirrored ones included.
+    static float cosineDensity(const SurfacePoint& site, const glm::vec3& direction) {
+        const float height = glm::dot(direction, site.faceNormal);
+        if (height <= 0) return 0;
+        const float cosine = glm::dot(direction, site.normal);
+        const float mirroredCosine = cosine - 2 * height * glm::dot(site.faceNormal, site.normal);
+        return (std::max(cosine, 0.0f) + std::max(mirroredCosine, 0.0f)) / kPi;
+    }
+
+    template <class Sampler>
+    void castAimedRays(const Sampler& sampler, int count, std::uint32_t seed) {
+        struct Find {
+            int sample;
+            Index texel;
+            glm::vec3 light;
+        };
+        std::vector<Find> finds;
+        std::vector<glm::vec3> shares;
+        const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, seed);
+        for (int first = 0; first < count; first += kSamplesPerBatch) {
+            rays_.clear();
+            finds.clear();
+            for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
+                const glm::vec2 u = latticePoint(sample, count, {0, 0});
+                for (Index t = 0; t < texelCount_; ++t) {
+                    const SurfacePoint& site = sites_[siteOf(sample) * texelCount_ + t];
+                    const LightSample aim = sampler.sample(site.position, glm::fract(u + shifts[t]));
+                    const float cosine = aim.density > 0 ? cosineDensity(site, aim.ray.direction) : 0;
+                    if (cosine == 0) continue;
+                    const float density = aim.density * static_cast<float>(count);
+                    rays_.push_back(aim.ray);
+                    finds.push_back(
+                        {sample, t,
+                         aim.radiance *
+                             (cosine / density * misWeight(density, cosine * static_cast<float>(request_.samples)))});
+                }
+            }
+            tracer_.transmit(rays_, shares);
+            for (std::size_t i = 0; i < finds.size(); ++i) {
+                add(halfOf(finds[i].sample), finds[i].texel, finds[i].light * shares[i], rays_[i].direction);
+            }
+        }
+    }
+
+    const Gatherer& gatherer_;
+    const Tracer& tracer_;
+    bool seesSources_;
+    const Geometry& geometry_;
+    const Request& request_;
+    Index texelCount_;
+    std::vector<SurfacePoint> sites_;
+    EmitterSampler emitters_;
+    int skySamples_;
+    int emitterSamples_;
+
+    std::array<Incoming, kPatchTexels> sums_{};
+    std::array<float, kPatchTexels> imbalances_{};
+    glm::vec3 heldBack_{0};
+    std::vector<Ray> rays_;
+    std::vector<Hit> hits_;
+    std::vector<Index> addresses_;
+};
+
+Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas)
+    : tracer_(tracer), emitters_(tracer.geometry()), sky_(tracer.geometry().scene->sky) {
+    for (const Face& face : tracer.geometry().faces) {
+        const Page& page = atlas.pages[atlas.charts[face.chart].page];
+        targets_.push_back({face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side),
+                            emits(tracer.geometry().materialOf(face))});
+    }
+}
+
+glm::vec3 Gatherer::gather(const TexelSet& set, const Patch& patch, const Request& request,
+                           std::span<Estimate> estimates) const {
+    return PatchGather(*this, set, patch, request).run(estimates);
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "bake/gather/incoming.hpp"
+#include "bake/texels/texels.hpp"
+#include "bake/trace/lamp.hpp"
+
+namespace sconce::baking {
+
+/// Rules a lamp out for a patch before any ray is cast.
+using LampFilter = std::function<bool(const Lamp&, const Patch&)>;
+
+/// The direct light of the lamps on each texel. A few rays show whether a patch lies at
+/// the edge of a shadow, and only then does it get up to `samples` for each texel.
+std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> lamps, const TexelSet& set, int samples,
+                                   std::uint32_t seed, Job& job, const LampFilter& mayReach = {});
+
+}  // namespace sconce::baking

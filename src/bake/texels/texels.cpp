@@ -1,0 +1,169 @@
+#include "bake/texels/texels.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+#include <meshoptimizer.h>
+
+#include "bake/gather/joined.hpp"
+#include "bake/texels/burial.hpp"
+#include "bake/texels/tiles.hpp"
+#include "bake/texels/underground.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr float kEdgeInset = 0.02f;  // In texels.
+constexpr float kLikeNormals = 0.6f;
+
+// Sorts the texels of one block into patches. The first of each is the one that the others must be joined to.
+void addPatches(const Tracer& tracer, const Atlas& atlas, std::vector<Texel>& block, bool inTheOpen, TexelSet& set) {
+    const Geometry& geometry = tracer.geometry();
+    while (!block.empty()) {
+        const Texel seed = block.front();
+        Patch patch{.first = static_cast<Index>(set.texels.size()),
+                    .chart = seed.chartIn(geometry),
+                    .center = surfaceAt(geometry, seed.sites[0].point()),
+                    .texelSize = atlas.charts[seed.chartIn(geometry)].texelSize};
+        const auto belongs = [&](const Texel& texel) {
+            if (texel.address == seed.address) return true;
+            if (texel.chartIn(geometry) != patch.chart ||
+                (texel.burial == Burial::Covered) != (seed.burial == Burial::Covered))
+                return false;
+            const SurfacePoint point = surfaceAt(geometry, texel.sites[0].point());
+            return glm::dot(point.normal, patch.center.normal) > kLikeNormals &&
+                   (inTheOpen || areJoined(tracer, patch.center, point, patch.texelSize));
+        };
+        patch.count = static_cast<Index>(std::erase_if(block, [&](const Texel& texel) {
+            if (!belongs(texel)) return false;
+            set.texels.push_back(texel);
+            return true;
+        }));
+        set.patches.push_back(patch);
+    }
+}
+
+// Where a groove runs under a wall it is out of sight, and lit from the far side too.
+void dropSitesUnderWalls(const Geometry& geometry, const Atlas& atlas, Texel& texel) {
+    const std::vector<Divider>& dividers = atlas.charts[texel.chartIn(geometry)].dividers;
+    if (dividers.empty()) return;
+    const glm::vec3 position = surfaceAt(geometry, texel.sites[0].point()).position;
+    Texel kept = texel;
+    for (const Divider& divider : dividers) {
+        if (glm::distance(position, divider.center) > 2 * divider.radius + divider.thickness) continue;
+        for (Site& site : kept.sites) {
+            if (site && divider.holds(surfaceAt(geometry, site.point()).position)) site = Site();
+        }
+    }
+    if (kept.sites == texel.sites) return;
+    if (repeatSites(kept)) {
+        texel = kept;
+    } else {
+        texel.burial = Burial::Covered;
+    }
+}
+
+TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
+    // A block's texels from its middle outwards, so that a patch's first texel is near its centre.
+    constexpr std::array<int, kPatchTexels> kInsideOut{5, 10, 6, 9, 1, 2, 4, 7, 8, 11, 13, 14, 0, 3, 12, 15};
+    Image<Texel> texels = rasterizeSites(tracer.geometry(), atlas, tile);
+    TexelSet set;
+    std::vector<Texel> block;
+    for (int top = 0; top < texels.height; top += kPatchSide) {
+        for (int left = 0; left < texels.width; left += kPatchSide) {
+            for (const int i : kInsideOut) {
+                const Texel& texel = texels.at(left + i % kPatchSide, top + i / kPatchSide);
+                if (texel.sites[0]) block.push_back(texel);
+            }
+            bool inTheOpen = isInTheOpen(tracer, atlas, block);
+            if (!inTheOpen) unbury(tracer, atlas, block);
+            if (raiseAboveGround(tracer, atlas, block)) {
+                inTheOpen = false;
+                unbury(tracer, atlas, block);  // A site may have come up inside something.
+            }
+            for (Texel& texel : block) dropSitesUnderWalls(tracer.geometry(), atlas, texel);
+            addPatches(tracer, atlas, block, inTheOpen, set);
+        }
+    }
+    return set;
+}
+
+// Patches that lie near each other trace the same part of the tree and read the same light, so the caches serve them
+// best in turn.
+TexelSet joinedInSpatialOrder(const std::vector<TexelSet>& parts) {
+    std::vector<std::pair<const TexelSet*, const Patch*>> patches;
+    std::vector<glm::vec3> centers;
+    std::size_t texels = 0;
+    for (const TexelSet& part : parts) {
+        texels += part.texels.size();
+        for (const Patch& patch : part.patches) {
+            patches.emplace_back(&part, &patch);
+            centers.push_back(patch.center.position);
+        }
+    }
+    std::vector<Index> ranks(patches.size()), order(patches.size());
+    meshopt_spatialSortRemap(ranks.data(), glm::value_ptr(centers.front()), centers.size(), sizeof(glm::vec3));
+    for (Index i = 0; i < ranks.size(); ++i) order[ranks[i]] = i;
+
+    TexelSet set;
+    set.texels.reserve(texels);
+    for (const Index index : order) {
+        const auto [part, patch] = patches[index];
+        set.patches.emplace_back(*patch).first = static_cast<Index>(set.texels.size());
+        std::ranges::copy(part->texelsOf(*patch), std::back_inserter(set.texels));
+    }
+    return set;
+}
+
+}  // namespace
+
+Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : face_(point.face) {
+    const Face& face = geometry.faces[point.face];
+    const float inset = std::max(kEdgeInset * texelSize, 2 * rayOffset(geometry, face));
+    // A sliver may be metres long, so every move is by a distance, never by a share of the face.
+    const glm::vec3 position = interpolate(geometry.vertices.positions, face, point.weights);
+    const float toCentroid = std::min(inset / glm::distance(position, geometry.centroid(face)), 1.0f);
+    const glm::vec3 weights =
+        glm::mix(glm::vec3(1 - point.weights.x - point.weights.y, point.weights), glm::vec3(1.0f / 3), toCentroid);
+
+    glm::mat3 edges;  // The unit direction of the edge opposite each corner.
+    glm::vec3 heights;
+    for (int k = 0; k < 3; ++k) {
+        const glm::vec3 edge = geometry.corner(face, (k + 2) % 3) - geometry.corner(face, (k + 1) % 3);
+        edges[k] = normalizeOr(edge, {});
+        heights[k] = 2 * geometry.area(face) / glm::length(edge);
+    }
+    glm::vec3 clearances = weights * heights;
+    for (int k = 0; k < 3; ++k) {
+        if (!(clearances[k] < inset)) continue;
+        const glm::vec3 gains = edges[k] * edges;  // For each metre moved straight away from edge k.
+        float step = inset - clearances[k];
+        for (int j = 0; j < 3; ++j) {
+            if (gains[j] < 0) step = std::min(step, (clearances[j] - clearances[k]) / (1 - gains[j]));
+        }
+        clearances += gains * std::max(step, 0.0f);
+    }
+    const glm::vec3 moved = clearances / heights;
+    const bool sound = std::abs(moved.x + moved.y + moved.z - 1) < 1e-3f;  // Not so on a face with next to no area.
+    const glm::vec3 inside = glm::max(sound ? moved : weights, 2 / kScale);
+    weights_ = glm::vec2(inside.y, inside.z) / (inside.x + inside.y + inside.z) * kScale + 0.5f;
+}
+
+TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job) {
+    const std::vector<Tile> tiles = binIntoTiles(tracer.geometry(), atlas);
+    std::vector<TexelSet> parts(tiles.size());
+    job.share(
+        tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); },
+        [&](std::size_t i, Archive& archive) { archive(parts[i]); });
+
+    return joinedInSpatialOrder(parts);
+}
+
+std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set, const Patch& patch) {
+    std::vector<SurfacePoint> points;
+    points.reserve(std::size_t{kSitesPerTexel} * patch.count);
+    for (int site = 0; site < kSitesPerTexel; ++site) {
+        for (const Texel& texel : set.texelsOf(patch)) points.push_back(surfaceAt(geometry, texel.sites[site].point()));
+    }
+    return points;
+}
+
+}  // namespace sconce::baking

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "bake/geometry/atlas.hpp"
+#include "bake/job/job.hpp"
+
+namespace sconce::baking {
+
+/// A `FacePoint` in eight bytes.
+class Site {
+public:
+    Site() = default;
+    /// The point, moved in from its face's edges so that no ray starts in the plane of a wall that meets it there.
+    Site(const Geometry& geometry, const FacePoint& point, float texelSize);
+
+    explicit operator bool() const { return face_ != kNone; }
+    bool operator==(const Site&) const = default;
+    FacePoint point() const { return {face_, glm::vec2(weights_) / kScale}; }
+
+private:
+    static constexpr float kScale = 65535;
+
+    Index face_ = kNone;
+    glm::vec<2, std::uint16_t> weights_{0};
+};
+
+inline constexpr int kSitesPerTexel = 8;
+
+enum class Burial : std::uint8_t {
+    None,
+    Moved,    ///< Some sites were inside or under something, and now lie beside it.
+    Covered,  ///< All of it is under something, so it takes the light of its neighbours.
+};
+
+/// A texel that a face touches, and the places where its light is measured.
+struct Texel {
+    Index address = 0;
+    std::array<Site, kSitesPerTexel> sites;
+    Burial burial = Burial::None;
+
+    Index chartIn(const Geometry& geometry) const { return geometry.faces[sites[0].point().face].chart; }
+};
+
+inline constexpr int kPatchSide = 4;
+inline constexpr int kPatchTexels = kPatchSide * kPatchSide;
+
+/// Up to 4x4 texels with no wall between them. Their rays are cast together, and light bounces from patch to patch.
+struct Patch {
+    Index first = 0;
+    Index count = 0;
+    Index chart = 0;
+    SurfacePoint center;
+    float texelSize = 0;
+};
+
+struct TexelSet {
+    std::vector<Texel> texels;  ///< Patch by patch.
+    std::vector<Patch> patches;
+
+    std::span<const Texel> texelsOf(const Patch& patch) const { return {&texels[patch.first], patch.count}; }
+
+    /// One patch's part of a list that has a value for each texel.
+    template <class Values>
+    auto partOf(Values& values, std::size_t patch) const {
+        return std::span(values).subspan(patches[patch].first, patches[patch].count);
+    }
+};
+
+SCONCE_FIELDS(TexelSet, texels, patches);
+
+/// Finds every texel that a face touches, however thinly.
+TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job);
+
+/// The patch's sites, with the texels varying fastest: site `s` of texel `t` is at `s * patch.count + t`.
+std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set, const Patch& patch);
+
+}  // namespace sconce::baking

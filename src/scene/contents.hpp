@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sconce/scene.hpp"
+
+// What loaders, worlds and bakes all ask of a scene's lists.
+
+namespace sconce {
+
+/// Calls `visit` with each instance, and each part of a prefab. Both have a `mesh` and a `material`.
+template <class AnyScene, class Visitor>
+void forEachSurface(AnyScene& scene, const Visitor& visit) {
+    for (auto& instance : scene.instances) visit(instance);
+    for (auto& prefab : scene.prefabs) {
+        for (auto& part : prefab.parts) visit(part);
+    }
+}
+
+inline bool isDoor(const Scene& scene, const Instance& instance) {
+    return instance.actor >= 0 && scene.actors[instance.actor].door.has_value();
+}
+
+/// A dynamic instance for each part of each actor. A skinned one's mesh is left as it is bound.
+std::vector<Instance> instancesOfActors(const Scene& scene);
+
+/// Moves the meshes, materials and textures of `from` to the end of those of `to`, and renumbers the instances of
+/// `from` and the parts of `prefab` to match.
+void moveAssets(Scene& from, Prefab& prefab, Scene& to);
+
+/// Gives tangents to each mesh that has none and is drawn with a normal map.
+void addMissingTangents(Scene& scene);
+
+}  // namespace sconce

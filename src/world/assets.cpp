@@ -1,0 +1,137 @@
+// The prefabs, materials and textures that a game adds to a world, changes and frees.
+
+#include <utility>
+
+#include "scene/validation/validation.hpp"
+#include "world/checks.hpp"
+#include "world/names.hpp"
+#include "world/particles/swarm.hpp"
+#include "world/prefabs.hpp"
+#include "world/state.hpp"
+
+namespace sconce {
+namespace {
+
+struct UsedAssets {
+    std::set<int> meshes, materials;
+};
+
+// Nothing can show a hidden dynamic instance that has no actor, such as a removed prefab leaves behind.
+UsedAssets assetsInUse(const world::State& state) {
+    const Scene& scene = state.scene;
+    UsedAssets used;
+    const auto use = [&](const auto& surface) {
+        used.meshes.insert(surface.mesh);
+        used.materials.insert(surface.material);
+    };
+    for (const Instance& instance : scene.instances) {
+        if (instance.visible || instance.kind != ObjectKind::Dynamic) use(instance);
+    }
+    for (const Prefab& prefab : scene.prefabs) std::for_each(prefab.parts.begin(), prefab.parts.end(), use);
+    for (const ParticleEmitter& emitter : scene.emitters) used.materials.insert(emitter.material);
+    for (const world::Swarm& swarm : world::State::swarmsOf(state.particles))
+        used.materials.insert(swarm.emitter().material);
+    if (scene.terrain) {
+        for (const TerrainLayer& layer : scene.terrain->layers) used.materials.insert(layer.material);
+    }
+    return used;
+}
+
+std::set<int> texturesReadBy(const std::vector<Material>& materials) {
+    std::set<int> textures;
+    for (const Material& material : materials) {
+        for (const Map& map : material.maps) textures.insert(map.texture);
+    }
+    return textures;
+}
+
+}  // namespace
+
+int World::addPrefab(std::string name, Scene model) {
+    const auto hasName = [&](const Prefab& other) { return !name.empty() && other.name == name; };
+    if (std::any_of(scene().prefabs.begin(), scene().prefabs.end(), hasName))
+        throw Error("addPrefab", "there is a prefab \"" + name + "\" already");
+    world::prepare(model);
+    state_->scene.prefabs.push_back(world::absorb(state_->scene, std::move(model)));
+    state_->scene.prefabs.back().name = std::move(name);
+    state_->adoptNewItems();
+    return static_cast<int>(scene().prefabs.size()) - 1;
+}
+
+void World::removePrefab(int index) {
+    validateIndex(index, scene().prefabs.size(), "removePrefab", "prefab");
+    world::require(state_->removedPrefabs.insert(index).second, "removePrefab", "the prefab has been removed already");
+    Scene& lists = state_->scene;
+    for (int actor = 0; actor < std::ssize(lists.actors); ++actor) {
+        if (lists.actors[actor].prefab != index) continue;
+        if (exists(state_->idOf(actor))) remove(state_->idOf(actor));
+        for (Instance& instance : state_->instancesOf(actor)) instance.actor = -1;
+        state_->place(actor);
+        lists.actors[actor].animation.clear();
+        state_->bodies[actor].posture = {};
+    }
+    const Prefab prefab = std::exchange(lists.prefabs[index], {});
+    state_->rigs[index] = Rig(lists.prefabs[index], lists.meshes);
+
+    const UsedAssets used = assetsInUse(*state_);
+    const std::set<int> readBefore = texturesReadBy(lists.materials);
+    for (const Prefab::Part& part : prefab.parts) {
+        if (!used.materials.contains(part.material)) setMaterial(part.material, {});
+        if (used.meshes.contains(part.mesh)) continue;
+        lists.meshes[part.mesh] = {};
+        state_->changes.meshes.mark(part.mesh);
+    }
+    const std::set<int> readNow = texturesReadBy(lists.materials);
+    for (const int texture : readBefore) {
+        if (texture >= 0 && !readNow.contains(texture) && !state_->gameTextures.contains(texture))
+            removeTexture(texture);
+    }
+}
+
+int World::findPrefab(std::string_view name) const {
+    const auto isThere = [&](int i) { return !state_->removedPrefabs.contains(i); };
+    return world::indexNamed(scene().prefabs, "prefab", name, isThere);
+}
+
+int World::findMaterial(std::string_view name) const {
+    return world::indexNamed(scene().materials, "material", name);
+}
+
+int World::addMaterial(const Material& material) {
+    const auto index = static_cast<int>(scene().materials.size());
+    validate(material, index, scene());
+    state_->scene.materials.push_back(material);
+    state_->adoptNewItems();
+    return index;
+}
+
+void World::setMaterial(int index, const Material& material) {
+    validateIndex(index, scene().materials.size(), "setMaterial", "material");
+    validate(material, index, scene());
+    state_->scene.materials[index] = material;
+    state_->changes.materials.mark(index);
+}
+
+int World::addTexture(Texture texture) {
+    const auto index = static_cast<int>(scene().textures.size());
+    validate(texture, index);
+    state_->scene.textures.push_back(std::move(texture));
+    state_->gameTextures.insert(index);
+    state_->adoptNewItems();
+    return index;
+}
+
+void World::removeTexture(int index) {
+    validateIndex(index, scene().textures.size(), "removeTexture", "texture");
+    for (int material = 0; material < std::ssize(scene().materials); ++material) {
+        for (Map& map : state_->scene.materials[material].maps) {
+            if (map.texture != index) continue;
+            map = {};
+            state_->changes.materials.mark(material);
+        }
+    }
+    state_->scene.textures[index] = {};
+    state_->changes.textures.mark(index);
+}
+
+}  // namespace sconce

@@ -1,0 +1,69 @@
+#include "world/state.hpp"
+
+#include "assets/images/pixel_source.hpp"
+#include "world/prefabs.hpp"
+
+namespace sconce::world {
+namespace {
+
+// Marks the items at the end of a list that have never been marked.
+void markNewItems(ChangeLog& log, std::size_t count) {
+    for (auto item = static_cast<int>(count) - 1; item >= 0 && log.stampOf(item) == 0; --item) log.mark(item);
+}
+
+template <class Pixels>
+Pixels take(Pixels& own) {
+    Pixels copy = own;
+    restorePixels(copy);
+    releasePixels(own);
+    return copy;
+}
+
+}  // namespace
+
+State::State(Scene level) : scene(std::move(level)) {
+    prepare(scene);
+    baked_ = std::make_shared<BakedLight>(bakedLightOf(scene));  // Its own, as other scenes may share the first.
+    if (scene.baked) scene.baked = baked_;
+    firstLights = scene.lights;
+    particles = Particles(scene.emitters, scene.materials.size());
+    lightSlots.resize(scene.lights.size());
+    markNewItems(changes.lights, scene.lights.size());
+    for (int i = 0; i < std::ssize(scene.instances); ++i)
+        (scene.instances[i].kind == ObjectKind::Dynamic ? changes.dynamicInstances : changes.staticInstances).mark(i);
+    adoptNewItems();
+    for (int actor = 0; actor < std::ssize(scene.actors); ++actor) {
+        addBody();
+        start(actor);
+    }
+}
+
+void State::adoptNewItems() {
+    while (meshBounds.size() < scene.meshes.size()) meshBounds.push_back(boundsOf(scene.meshes[meshBounds.size()]));
+    while (rigs.size() < scene.prefabs.size()) rigs.emplace_back(scene.prefabs[rigs.size()], scene.meshes);
+    markNewItems(changes.meshes, scene.meshes.size());
+    markNewItems(changes.textures, scene.textures.size());
+    markNewItems(changes.materials, scene.materials.size());
+    particles.setMaterialCount(scene.materials.size());
+}
+
+const StaticGeometry& State::geometry() const {
+    const std::lock_guard lock(geometryMutex_);
+    if (!geometry_ || geometryStamp_ != changes.staticInstances.latest()) geometry_.emplace(scene);
+    geometryStamp_ = changes.staticInstances.latest();
+    return *geometry_;
+}
+
+Texture State::takeTexture(int index) const {
+    return take((*textures_)[index]);
+}
+
+Lightmap State::takeLightmap(int page) const {
+    Lightmap& own = baked_->lightmaps[page];
+    Lightmap copy = own;
+    for (const auto texture : {&Lightmap::light, &Lightmap::chroma, &Lightmap::direction, &Lightmap::curves})
+        copy.*texture = take(own.*texture);
+    return copy;
+}
+
+}  // namespace sconce::world
