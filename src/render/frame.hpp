@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gpu/target.hpp"
-#include "render/common/shader_library.hpp"
+#include "render/common/context.hpp"
 #include "render/common/viewpoint.hpp"
 #include "sconce/renderer.hpp"
 #include "world/state.hpp"
@@ -36,16 +36,6 @@ inline constexpr int kModeCount = static_cast<int>(Mode::DepthOnly) + 1;
 inline bool isLit(Mode mode) {
     return mode == Mode::Final || mode == Mode::Lighting || mode == Mode::Probes || mode == Mode::Meter;
 }
-
-/// What lasts as long as the renderer, and is shared by its passes.
-struct Context {
-    gpu::Device& device;
-    ShaderLibrary& shaders;
-    const world::State& world;
-    Detail detail;
-    int samples;
-    int anisotropy;
-};
 
 /// The features that `views.glsl` and `output.glsl` need for a mode.
 Features featuresFor(Mode mode, const Context& context);

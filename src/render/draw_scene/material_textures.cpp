@@ -1,7 +1,7 @@
 #include "render/draw_scene/material_textures.hpp"
 
 #include "assets/images/mipmaps.hpp"
-#include "render/draw_scene/texture_upload.hpp"
+#include "render/common/texture_upload.hpp"
 
 namespace sconce::render {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "assets/images/mipmaps.hpp"
-#include "render/draw_scene/texture_upload.hpp"
+#include "render/common/texture_upload.hpp"
 #include "render/hud/font.hpp"
 
 namespace sconce::render {

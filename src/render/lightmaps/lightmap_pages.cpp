@@ -1,8 +1,7 @@
 #include "render/lightmaps/lightmap_pages.hpp"
 
-#include "assets/images/block_decode.hpp"
 #include "core/pixel_format.hpp"
-#include "render/draw_scene/texture_upload.hpp"
+#include "render/common/texture_upload.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce::render {
@@ -22,13 +21,12 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), layerS
     const Scene& scene = context.world.scene;
     const gpu::Capabilities& gpu = context.device.capabilities();
     const auto upload = [&](const PackedTexture& texture) {
-        if (texture.empty()) return gpu::Texture();
-        // A software driver would decode a block for every texel that it reads, and a page is small.
-        return uploadFitted(gpu.software && isBc(texture.format) ? decodeBlocks(texture) : texture, "a lightmap", gpu);
+        return texture.empty() ? gpu::Texture() : uploadFitted(texture, "a lightmap", gpu);
     };
     pages_.push_back({.light = bakedLightOf(scene).lightPlane ? uploadFitted(bakedLightOf(scene).lightPlane->light, gpu)
                                                               : gpu::Texture()});
-    for (const Lightmap& page : bakedLightOf(scene).lightmaps) {
+    for (int index = 0; index < std::ssize(context.world.baked().lightmaps); ++index) {
+        const Lightmap page = context.world.takeLightmap(index);
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
                           .curves = upload(page.curves),
@@ -85,7 +83,7 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     }
     // Never anisotropic: a long footprint would reach across the gutters between charts.
     const Page& textures = pages_[page + 1];
-    const gpu::Sampling light{.blendMips = context_.detail == Detail::High && !context_.device.capabilities().software};
+    const gpu::Sampling light{.blendMips = context_.detail == Detail::High};
     program.set("uLightmap", textures.light, light);
     program.set("uLightChroma", textures.chroma, {.blendMips = false});
     program.set("uLightCurves", textures.curves, {.nearest = true, .mips = false});

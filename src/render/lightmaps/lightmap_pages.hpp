@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/frame.hpp"
+#include "render/common/context.hpp"
 #include "world/light/layer_sum.hpp"
 
 namespace sconce::render {

@@ -1,6 +1,7 @@
 #include "brdf.glsl"
 #include "lightmap.glsl"
 #include "lights.glsl"
+#include "moving_shadows.glsl"
 #include "probes.glsl"
 #include "reflections.glsl"
 

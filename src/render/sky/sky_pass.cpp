@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
-#include "render/draw_scene/texture_upload.hpp"
+#include "render/common/texture_upload.hpp"
 #include "render/lighting/lamps.hpp"
 
 namespace sconce::render {

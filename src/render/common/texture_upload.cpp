@@ -1,4 +1,4 @@
-#include "render/draw_scene/texture_upload.hpp"
+#include "render/common/texture_upload.hpp"
 
 #include <algorithm>
 
