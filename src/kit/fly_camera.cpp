@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
-#include "kit/walking/floor.hpp"
+#include "kit/floor.hpp"
 
 namespace sconce {
 namespace {
@@ -68,7 +68,8 @@ std::optional<glm::vec3> floorFor(const World& world, glm::vec3 eye) {
     }
     const std::optional<RayHit> ground = groundBelow(world, eye);
     if (!ground)
-        return terrain ? eye - kUp * kEyeOverGround : world::nearestFloor(world, eye - kUp * kEyeOverGround, kStroller);
+        return terrain ? eye - kUp * kEyeOverGround
+                       : kit::nearestFloor(world::State::of(world), eye - kUp * kEyeOverGround, kStroller);
 
     const Ray headroom{.origin = ground->position + kUp * kRoughness,
                        .direction = kUp,
@@ -76,7 +77,7 @@ std::optional<glm::vec3> floorFor(const World& world, glm::vec3 eye) {
                        .hitsActors = false};
     const bool gentle = ground->normal.y >= std::cos(glm::radians(kStroller.steepestSlope));
     if (terrain || (gentle && !world.castRay(headroom))) return ground->position;
-    return world::nearestFloor(world, ground->position, kStroller).value_or(ground->position);
+    return kit::nearestFloor(world::State::of(world), ground->position, kStroller).value_or(ground->position);
 }
 
 // Whether there is nothing to come down on, here or a short step further, as there is across a crack.

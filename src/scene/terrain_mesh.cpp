@@ -1,5 +1,7 @@
 #include "scene/terrain_mesh.hpp"
 
+#include <cassert>
+
 #include <glm/trigonometric.hpp>
 
 #include "assets/terrain/terrain_grid.hpp"
@@ -28,6 +30,7 @@ float shareWithin(const Band& band, float value) {
 }  // namespace
 
 std::vector<std::uint32_t> gridTriangles(const glm::ivec2& cells) {
+    assert(cells.x > 0 && cells.y > 0);
     const glm::uvec2 count = cells + 1;
     std::vector<std::uint32_t> indices;
     for (std::uint32_t z = 0; z + 1 < count.y; ++z) {

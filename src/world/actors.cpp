@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include "assets/animation/door_motion.hpp"
 #include "scene/validation/validation.hpp"
 #include "world/checks.hpp"
@@ -19,6 +21,7 @@ int world::State::indexOf(ActorId actor) const {
 // For the first actor that has none.
 void world::State::addBody() {
     const int actor = static_cast<int>(bodies.size());
+    assert(actor < std::ssize(scene.actors));
     bodies.push_back({.firstInstance = static_cast<int>(scene.instances.size())});
     for (const Prefab::Part& part : prefabOf(actor).parts) {
         scene.instances.push_back(

@@ -1,6 +1,7 @@
 #include "world/animator.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "assets/animation/clip.hpp"
@@ -17,6 +18,7 @@ float Animator::Track::weightAt(double now) const {
 }
 
 void Animator::play(const Prefab& prefab, int clip, const PlayOptions& options, double now) {
+    assert(clip >= kRest && clip < std::ssize(prefab.clips));
     if (Track& last = tracks_.back(); last.clip == clip && !options.restart) {
         last.offset = std::clamp(last.timeAt(now), 0.0f, last.duration) - options.speed * now;
         last.speed = options.speed;

@@ -1,3 +1,5 @@
+#include <cassert>
+
 #include <fmt/core.h>
 
 #include "world/checks.hpp"
@@ -13,6 +15,7 @@ int world::State::indexOfDoor(ActorId door) const {
 }
 
 void world::State::swing(int door, float openness) {
+    assert(scene.actors[door].door && openness >= 0 && openness <= 1);
     if (bodies[door].openness == openness) return;
     bodies[door].openness = openness;
     changes.doors.mark(door);

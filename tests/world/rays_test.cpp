@@ -6,7 +6,7 @@
 namespace sconce::test {
 namespace {
 
-TEST(Level, FindsWhatTestingEveryTriangleFinds) {
+TEST(StaticGeometry, FindsWhatTestingEveryTriangleFinds) {
     std::mt19937 random(7);
     const auto anywhere = [&](float reach) {
         std::uniform_real_distribution<float> any(-reach, reach);
@@ -23,7 +23,7 @@ TEST(Level, FindsWhatTestingEveryTriangleFinds) {
         const auto corner = [&](int k) { return mesh.positions[mesh.indices[k]]; };
         for (const int k : {0, 3}) triangles.push_back({corner(k), corner(k + 1), corner(k + 2)});
     }
-    const world::Level level(scene);
+    const world::StaticGeometry level(scene);
     int blocked = 0;
     for (int i = 0; i < 200; ++i) {
         const glm::vec3 from = anywhere(6), to = from + anywhere(4) * glm::vec3(i % 2, 1, i % 3);
@@ -37,18 +37,18 @@ TEST(Level, FindsWhatTestingEveryTriangleFinds) {
         level.forEachTriangle(box, [&](const world::Triangle&, int) { ++visited; });
         ASSERT_EQ(visited, inBox);
         ASSERT_EQ(level.blocks(from, to), nearest <= 1);
-        ASSERT_NEAR(level.firstHit(from, to).value_or(world::Level::Hit{2}).share, nearest, 1e-5f);
+        ASSERT_NEAR(level.firstHit(from, to).value_or(world::StaticGeometry::Hit{2}).share, nearest, 1e-5f);
         blocked += nearest <= 1;
     }
     EXPECT_GT(blocked, 40);
     EXPECT_LT(blocked, 160);
 }
 
-TEST(Level, HasNoGapsAlongEdgesOrAtCorners) {
+TEST(StaticGeometry, HasNoGapsAlongEdgesOrAtCorners) {
     Scene scene;
     addObject(scene, makeGeosphere(2, 2));
     addBlock(scene, glm::vec3(9), glm::vec3(11));
-    const world::Level level(scene);
+    const world::StaticGeometry level(scene);
     for (const glm::vec3& vertex : scene.meshes[0].positions) EXPECT_TRUE(level.blocks({}, 2.0f * vertex));
     for (int i = 0; i < 27; ++i) {
         const glm::vec3 way(i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1);

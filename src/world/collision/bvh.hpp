@@ -59,7 +59,7 @@ public:
 
 private:
     static constexpr int kWidth = 4;
-    // Below this the build halves what is left, which ends within 16 more levels.
+    // Below this the build halves what is left, so the tree is at most 16 deeper.
     static constexpr int kDeepestChoice = 32;
     static constexpr int kStackSize = (kDeepestChoice + 16) * (kWidth - 1) + 1;
 

@@ -1,6 +1,7 @@
 #include "world/particles/swarm.hpp"
 
 #include <array>
+#include <cassert>
 #include <limits>
 
 #include <glm/trigonometric.hpp>
@@ -22,6 +23,7 @@ float ticksBetween(std::uint32_t earlier, std::uint32_t later) {
 
 // Folds the values in halves, since compilers will not reorder a running minimum of floats to vectorise it.
 void widenTo(std::span<const float> values, float& least, float& most) {
+    assert(!values.empty() && values.size() <= kFlightBlock);
     std::array<float, kFlightBlock / 2> lows, highs;
     const float* low = values.data();
     const float* high = values.data();
@@ -64,13 +66,14 @@ void Swarm::restart() {
 }
 
 void Swarm::advanceTo(Tick now) {
+    assert(now >= now_);
     const Tick since = now_;
     now_ = now;
     dropDead(now - since);
     emit(since);
     if (emitter_.floor) {
         for (std::size_t i = first_; i < lands_.size(); ++i) {
-            while (static_cast<std::int32_t>(static_cast<Stamp>(now) - lands_[i]) >= 0) bounce(i);
+            while (static_cast<std::int32_t>(static_cast<ShortTick>(now) - lands_[i]) >= 0) bounce(i);
         }
     }
     fly();
@@ -78,7 +81,8 @@ void Swarm::advanceTo(Tick now) {
 
 void Swarm::dropDead(Tick elapsed) {
     if (elapsed > ticksIn(emitter_.life.most)) first_ = born_.size();
-    while (first_ < born_.size() && ticksBetween(born_[first_], static_cast<Stamp>(now_)) >= life_[first_]) ++first_;
+    while (first_ < born_.size() && ticksBetween(born_[first_], static_cast<ShortTick>(now_)) >= life_[first_])
+        ++first_;
     if (2 * first_ <= born_.size()) return;
     forEachArray([&](auto& values) { values.erase(values.begin(), values.begin() + first_); });
     first_ = 0;
@@ -109,7 +113,7 @@ void Swarm::create(std::size_t index, const Schedule::Birth& birth, const glm::v
     const auto within = [&](const Interval& interval) {
         return interval.least + (interval.most - interval.least) * random();
     };
-    born_[index] = static_cast<Stamp>(birth.time);
+    born_[index] = static_cast<ShortTick>(birth.time);
     life_[index] = std::max(within(emitter_.life) * kTicksPerSecond, 1.0f);
     scale_[index] = within(emitter_.scale);
 
@@ -140,9 +144,9 @@ void Swarm::launch(std::size_t index, const Launch& launch) {
     const float left = (life_[index] - ticksBetween(born_[index], launch.time)) * kSecondsPerTick;
     const std::optional<float> flight =
         timeToLand(launchY_[index] - floor_, launch.velocity.y, emitter_.gravity.y, drag_, left);
-    constexpr Stamp kBeyondAnyLife = 1U << 30;
+    constexpr ShortTick kBeyondAnyLife = 1U << 30;
     lands_[index] =
-        launch.time + (flight && left > 0 ? static_cast<Stamp>(*flight * kTicksPerSecond) + 1 : kBeyondAnyLife);
+        launch.time + (flight && left > 0 ? static_cast<ShortTick>(*flight * kTicksPerSecond) + 1 : kBeyondAnyLife);
 }
 
 void Swarm::bounce(std::size_t index) {
@@ -176,7 +180,7 @@ void Swarm::fly() {
 
 // Each result has a loop of its own, over few arrays, which lets compilers prove that they may vectorise it.
 void Swarm::flyBlock(std::size_t first, std::size_t count) {
-    const auto now = static_cast<Stamp>(now_);
+    const auto now = static_cast<ShortTick>(now_);
     const Drag drag = drag_;
     std::array<float, kFlightBlock> seconds, perVelocity, perGravity;
     for (std::size_t i = 0; i < count; ++i) {
@@ -211,7 +215,7 @@ std::vector<Particle> Swarm::list() const {
     for (std::size_t i = first_; i < born_.size(); ++i) {
         if (shareOfLife_[i] >= 1) continue;
         living.push_back({.position = origin_ + glm::vec3(x_[i], y_[i], z_[i]),
-                          .age = ticksBetween(born_[i], static_cast<Stamp>(now_)) * kSecondsPerTick,
+                          .age = ticksBetween(born_[i], static_cast<ShortTick>(now_)) * kSecondsPerTick,
                           .life = life_[i] * kSecondsPerTick,
                           .scale = scale_[i],
                           .rotation = turns_[i] * kDegreesPerTurn});

@@ -52,11 +52,11 @@ public:
 
 private:
     // The low bits of a tick. Differences of them are right for far longer than any life.
-    using Stamp = std::uint32_t;
+    using ShortTick = std::uint32_t;
 
     // Where a particle was, and how it moved, when it was born or last bounced.
     struct Launch {
-        Stamp time;
+        ShortTick time;
         glm::vec3 position;
         glm::vec3 velocity;
         float turns;
@@ -86,7 +86,7 @@ private:
     bool abandoned_ = false;
 
     std::size_t first_ = 0;  // All before it are dead.
-    std::vector<Stamp> born_, launched_, lands_;
+    std::vector<ShortTick> born_, launched_, lands_;
     std::vector<float> life_, scale_;  // Lives are in ticks.
     std::vector<float> launchX_, launchY_, launchZ_, velocityX_, velocityY_, velocityZ_, launchTurns_, spin_;
     std::vector<float> x_, y_, z_, turns_, shareOfLife_;

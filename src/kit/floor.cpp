@@ -1,15 +1,12 @@
-#include "kit/walking/floor.hpp"
+#include "kit/floor.hpp"
 
 #include <queue>
 
 #include <glm/matrix.hpp>
 
-#include "kit/walking/distance.hpp"
-#include "kit/walking/surroundings.hpp"
-#include "world/collision/static_geometry.hpp"
-#include "world/state.hpp"
+#include "kit/surroundings.hpp"
 
-namespace sconce::world {
+namespace sconce::kit {
 namespace {
 
 constexpr float kLeastFloorUpright = 0.8f;  // The cosine of 37 degrees: a ramp is a floor, and a pitched roof is not.
@@ -30,11 +27,11 @@ bool facesUp(const Scene& scene, const Instance& instance, const Triangle& corne
     return (upright > 0) != mirrored || scene.materials[instance.material].doubleSided;
 }
 
-bool hasRoomToStand(const World& world, const glm::vec3& feet, const WalkerOptions& walker) {
+bool hasRoomToStand(const world::State& world, const glm::vec3& feet, const WalkerOptions& walker) {
     const glm::vec3 step(0, walker.stepHeight, 0);
     for (const glm::vec3& side : {glm::vec3(1, 0, 0), {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}}) {
         const glm::vec3 beside = feet + side * walker.radius;
-        if (!State::of(world).geometry().blocks(beside + step, beside - step)) return false;
+        if (!world.geometry().blocks(beside + step, beside - step)) return false;
     }
     // What is lower than a step is no obstacle.
     WalkerOptions body = walker;
@@ -44,23 +41,23 @@ bool hasRoomToStand(const World& world, const glm::vec3& feet, const WalkerOptio
 
 // A floor often runs on inside a thick wall or a sealed cavity. A place that is meant for visitors is more likely to be
 // in the open, or in sight of where one is or starts.
-bool isInSight(const World& world, const glm::vec3& head, const glm::vec3& visitor) {
-    const StaticGeometry& level = State::of(world).geometry();
-    return !level.blocks(head, visitor) || !level.blocks(head, world.scene().camera.position) ||
+bool isInSight(const world::State& world, const glm::vec3& head, const glm::vec3& visitor) {
+    const world::StaticGeometry& level = world.geometry();
+    return !level.blocks(head, visitor) || !level.blocks(head, world.scene.camera.position) ||
            !level.firstHit(head, {0, 1, 0}, std::numeric_limits<float>::infinity());
 }
 
 }  // namespace
 
 // Best first: the nearest patch is halved until it is no larger than a foot, and then tried.
-std::optional<glm::vec3> nearestFloor(const World& world, const glm::vec3& point, const WalkerOptions& walker) {
+std::optional<glm::vec3> nearestFloor(const world::State& world, const glm::vec3& point, const WalkerOptions& walker) {
     std::priority_queue<FloorPatch, std::vector<FloorPatch>, std::greater<>> patches;
     const auto add = [&](const Triangle& corners) {
         patches.push({corners, glm::distance(nearestPoints(point, point, corners).onTriangle, point)});
     };
     const glm::vec3 everywhere(std::numeric_limits<float>::max());
-    State::of(world).geometry().forEachTriangle({-everywhere, everywhere}, [&](const Triangle& corners, int instance) {
-        if (instance >= 0 && facesUp(world.scene(), world.scene().instances[instance], corners)) add(corners);
+    world.geometry().forEachTriangle({-everywhere, everywhere}, [&](const Triangle& corners, int instance) {
+        if (instance >= 0 && facesUp(world.scene, world.scene.instances[instance], corners)) add(corners);
     });
 
     const glm::vec3 stature(0, walker.height - walker.radius, 0);
@@ -85,4 +82,4 @@ std::optional<glm::vec3> nearestFloor(const World& world, const glm::vec3& point
     return hidden;
 }
 
-}  // namespace sconce::world
+}  // namespace sconce::kit

@@ -1,14 +1,11 @@
-#include "kit/walking/surroundings.hpp"
+#include "kit/surroundings.hpp"
 
 #include <glm/matrix.hpp>
 
-#include "kit/walking/distance.hpp"
 #include "scene/contents.hpp"
-#include "world/collision/static_geometry.hpp"
 #include "world/moving_triangles.hpp"
-#include "world/state.hpp"
 
-namespace sconce::world {
+namespace sconce::kit {
 namespace {
 
 constexpr float kTouching = 1.25f * Surroundings::kSkin;
@@ -16,41 +13,41 @@ constexpr float kGrazing = 1e-3f;  // The sine of the shallowest angle at which 
 
 }  // namespace
 
-Surroundings::Surroundings(const World& world, const WalkerOptions& options, const glm::dvec3& feet,
+Surroundings::Surroundings(const world::State& world, const WalkerOptions& options, const glm::dvec3& feet,
                            const glm::vec3& reach)
     : options_(options), origin_(feet), leastUpright_(std::cos(glm::radians(options.steepestSlope))) {
     region_ = {boundsAt(-reach).min, boundsAt(reach).max};
     const Bounds inWorld{glm::dvec3(region_.min) + feet, glm::dvec3(region_.max) + feet};
-    State::of(world).geometry().forEachTriangle(inWorld, [this](const Triangle& triangle, int) { add(triangle); });
-    forEachMoving(State::of(world), options.self, [&](int index, const Bounds& bounds) {
+    world.geometry().forEachTriangle(inWorld, [this](const Triangle& triangle, int) { add(triangle); });
+    forEachMoving(world, options.self, [&](int index, const Bounds& bounds) {
         const float margin = options.characterRadius;
-        if (overlap({bounds.min - margin, bounds.max + margin}, inWorld)) addMoving(world, index, bounds);
+        if (world::overlap({bounds.min - margin, bounds.max + margin}, inWorld)) addMoving(world, index, bounds);
     });
 }
 
 void Surroundings::add(Triangle triangle, float thickness) {
     for (glm::vec3& corner : triangle) corner = glm::dvec3(corner) - origin_;
-    const Bounds thin = boundsAround(triangle), bounds{thin.min - thickness, thin.max + thickness};
-    if (overlap(bounds, region_)) obstacles_.push_back({triangle, bounds, thickness});
+    const Bounds thin = world::boundsAround(triangle), bounds{thin.min - thickness, thin.max + thickness};
+    if (world::overlap(bounds, region_)) obstacles_.push_back({triangle, bounds, thickness});
 }
 
-void Surroundings::addMoving(const World& world, int index, const Bounds& bounds) {
-    const Instance& instance = world.scene().instances[index];
-    if (isDoor(world.scene(), instance)) {
+void Surroundings::addMoving(const world::State& world, int index, const Bounds& bounds) {
+    const Instance& instance = world.scene.instances[index];
+    if (isDoor(world.scene, instance)) {
         // A door that has shut on the walker lets it out again.
         const glm::vec4 neck(glm::vec3(origin_) + glm::vec3(0, options_.height - options_.radius, 0), 1);
         const glm::vec3 local = glm::inverse(instance.worldFromObject) * neck;
-        if (overlap({local, local}, State::of(world).localBounds(index))) return;
+        if (world::overlap({local, local}, world.localBounds(index))) return;
     } else if (!options_.blockedByActors) {
         return;
-    } else if (!State::of(world).jointRows(index).empty()) {
+    } else if (!world.jointRows(index).empty()) {
         const float radius = options_.characterRadius;
         const glm::vec3 root = instance.worldFromObject[3];
         const glm::vec3 bottom(root.x, bounds.min.y + radius, root.z);
         const glm::vec3 top(root.x, std::max(bounds.max.y - radius, bottom.y), root.z);
         return add({bottom, top, top}, radius);
     }
-    forEachPosedTriangle(State::of(world), index, [this](const Triangle& triangle) { add(triangle); });
+    forEachPosedTriangle(world, index, [this](const Triangle& triangle) { add(triangle); });
 }
 
 Bounds Surroundings::boundsAt(const glm::vec3& feet) const {
@@ -68,7 +65,7 @@ Surroundings::Contact Surroundings::contact(const Obstacle& obstacle, const glm:
     const glm::vec3 normal = distance > kSkin ? apart / distance
                              : obstacle.thickness > 0
                                  ? glm::vec3(1, 0, 0)
-                                 : normalAgainst(obstacle.triangle, points.onTriangle - (low + high) / 2.0f);
+                                 : world::normalAgainst(obstacle.triangle, points.onTriangle - (low + high) / 2.0f);
     return {distance - options_.radius - obstacle.thickness, normal, points.onTriangle + normal * obstacle.thickness};
 }
 
@@ -82,7 +79,7 @@ std::optional<Surroundings::Impact> Surroundings::sweep(const glm::vec3& feet, c
     const float slowest = kGrazing * glm::length(way);
     std::optional<Impact> first;
     for (const Obstacle& obstacle : obstacles_) {
-        if (!overlap(obstacle.bounds, swept)) continue;
+        if (!world::overlap(obstacle.bounds, swept)) continue;
         float share = 0;
         for (int step = 0; share < (first ? first->share : 1); ++step) {
             const Contact near = contact(obstacle, feet + way * share);
@@ -104,7 +101,7 @@ std::optional<glm::vec3> Surroundings::escape(const glm::vec3& feet) const {
     const Bounds bounds = boundsAt(feet);
     Contact deepest{.gap = kSkin / 2};
     for (const Obstacle& obstacle : obstacles_) {
-        if (!overlap(obstacle.bounds, bounds)) continue;
+        if (!world::overlap(obstacle.bounds, bounds)) continue;
         if (const Contact near = contact(obstacle, feet); near.gap < deepest.gap) deepest = near;
     }
     if (deepest.normal == glm::vec3(0)) return std::nullopt;
@@ -116,14 +113,14 @@ std::optional<float> Surroundings::footing(const glm::vec3& feet) const {
     const Bounds bounds = boundsAt(feet);
     std::optional<float> highest;
     for (const Obstacle& obstacle : obstacles_) {
-        if (!overlap(obstacle.bounds, bounds)) continue;
+        if (!world::overlap(obstacle.bounds, bounds)) continue;
         const Contact near = contact(obstacle, feet);
         if (near.gap > 2 * kSkin || near.normal.y < kLeastHold) continue;
         // On the edge of a stair the capsule is touched at a slant, and it is the tread that counts.
-        const bool tread = obstacle.thickness == 0 && isWalkable(normalAgainst(obstacle.triangle, {0, -1, 0}));
+        const bool tread = obstacle.thickness == 0 && isWalkable(world::normalAgainst(obstacle.triangle, {0, -1, 0}));
         if (tread || isWalkable(near.normal)) highest = std::max(highest.value_or(near.point.y), near.point.y);
     }
     return highest;
 }
 
-}  // namespace sconce::world
+}  // namespace sconce::kit

@@ -2,10 +2,11 @@
 
 #include <vector>
 
+#include "kit/distance.hpp"
 #include "sconce/walker.hpp"
-#include "world/collision/triangle.hpp"
+#include "world/state.hpp"
 
-namespace sconce::world {
+namespace sconce::kit {
 
 /// What a walker may meet within one short step. Places are those of its feet, from where the step began.
 class Surroundings {
@@ -19,7 +20,8 @@ public:
     };
 
     /// `reach` is the furthest that the feet will go along each axis.
-    Surroundings(const World& world, const WalkerOptions& options, const glm::dvec3& feet, const glm::vec3& reach);
+    Surroundings(const world::State& world, const WalkerOptions& options, const glm::dvec3& feet,
+                 const glm::vec3& reach);
 
     /// The first thing that the capsule would touch, leaving out whatever it moves along or away from.
     std::optional<Impact> sweep(const glm::vec3& feet, const glm::vec3& way) const;
@@ -44,7 +46,7 @@ private:
     };
 
     void add(Triangle triangle, float thickness = 0);
-    void addMoving(const World& world, int index, const Bounds& bounds);
+    void addMoving(const world::State& world, int index, const Bounds& bounds);
     Bounds boundsAt(const glm::vec3& feet) const;
     Contact contact(const Obstacle& obstacle, const glm::vec3& feet) const;
 
@@ -55,4 +57,4 @@ private:
     std::vector<Obstacle> obstacles_;
 };
 
-}  // namespace sconce::world
+}  // namespace sconce::kit

@@ -1,17 +1,17 @@
 #include "sconce/walker.hpp"
 
-#include "kit/walking/surroundings.hpp"
+#include "kit/surroundings.hpp"
 #include "world/checks.hpp"
 
 namespace sconce {
 namespace {
 
-using world::Surroundings;
+using kit::Surroundings;
 
 constexpr int kMostSlides = 5;
 constexpr float kFastestFall = 55;  // A body's, through air.
 
-glm::vec3 levelPartOf(const glm::vec3& vector) {
+glm::vec3 horizontalPartOf(const glm::vec3& vector) {
     return {vector.x, 0, vector.z};
 }
 
@@ -35,9 +35,9 @@ glm::vec3 along(const glm::vec3& way, const glm::vec3& normal) {
 // A gentle slope lifts the walker without turning it. Anything steeper turns it as an upright wall would.
 glm::vec3 walkAcross(const Surroundings& around, const glm::vec3& feet, const glm::vec3& stride) {
     return slide(around, feet, stride, [&](const glm::vec3&, const glm::vec3& rest, const glm::vec3& normal) {
-        const glm::vec3 level = levelPartOf(rest);
-        if (around.isWalkable(normal)) return level - glm::vec3(0, glm::dot(level, normal) / normal.y, 0);
-        return along(level, normalizeOr(levelPartOf(normal), glm::vec3(0)));
+        const glm::vec3 horizontal = horizontalPartOf(rest);
+        if (around.isWalkable(normal)) return horizontal - glm::vec3(0, glm::dot(horizontal, normal) / normal.y, 0);
+        return along(horizontal, normalizeOr(horizontalPartOf(normal), glm::vec3(0)));
     });
 }
 
@@ -105,7 +105,7 @@ void Walker::jump(float speed) {
 }
 
 void Walker::move(const World& world, const glm::vec3& velocity, float seconds) {
-    const glm::vec3 way = levelPartOf(velocity) * seconds;
+    const glm::vec3 way = horizontalPartOf(velocity) * seconds;
     world::require(seconds >= 0 && std::isfinite(lengthSquared(way)), "move",
                    "the velocity and the time must be finite, and the time must not be negative");
     // Steps are short so that the walker follows stairs and arcs. A sweep of any length is safe.
@@ -120,7 +120,7 @@ void Walker::step(const World& world, const glm::vec3& stride, float seconds) {
     const float rise = (risingSpeed_ + nextSpeed) / 2 * seconds;
     const float furthestPush = options_.radius + options_.characterRadius + 2 * Surroundings::kSkin;
     const float reach = glm::length(stride) + std::abs(rise) + furthestPush;
-    const Surroundings around(world, options_, feet_, {reach, reach + options_.stepHeight, reach});
+    const Surroundings around(world::State::of(world), options_, feet_, {reach, reach + options_.stepHeight, reach});
 
     glm::vec3 feet = makeRoom(around, furthestPush);
     const std::optional<float> ground = risingSpeed_ > 0 ? std::nullopt : around.footing(feet);

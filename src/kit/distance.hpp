@@ -2,7 +2,9 @@
 
 #include "world/collision/triangle.hpp"
 
-namespace sconce::world {
+namespace sconce::kit {
+
+using world::Triangle;
 
 struct NearestPoints {
     glm::vec3 onSegment{0};
@@ -12,4 +14,4 @@ struct NearestPoints {
 /// The triangle may have collapsed to a segment or a point.
 NearestPoints nearestPoints(const glm::vec3& from, const glm::vec3& to, const Triangle& triangle);
 
-}  // namespace sconce::world
+}  // namespace sconce::kit
