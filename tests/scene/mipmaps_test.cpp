@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/random.hpp"
+#include "sconce/scene.hpp"
 #include "support/near.hpp"
 
 namespace sconce {

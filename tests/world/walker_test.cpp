@@ -162,7 +162,9 @@ TEST(Walker, MeetsCharactersUnlessToldNotTo) {
     scene.actors = {{.worldFromPrefab = placement({2, 0, 0})}};
     EXPECT_TRUE(near(strollIn(scene, {2, 0, 0}, 2), {1.4f, 0, 0}, kGap));
     EXPECT_NEAR(strollIn(scene, {2, 0, 0}, 2, {.blockedByActors = false}).x, 4, kGap);
-    EXPECT_NEAR(strollIn(scene, {2, 0, 0}, 2, {.self = {0, 0}}).x, 4, kGap);
+    World world(scene);
+    Walker itself({0, 0, 0}, {.self = world.actors().at(0)});
+    EXPECT_NEAR(stroll(itself, world, {2, 0, 0}, 2).x, 4, kGap);
 }
 
 TEST(Walker, RefusesNonsense) {
