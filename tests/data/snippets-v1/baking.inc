@@ -1,0 +1,1 @@
+saveBakedLevel(bake(importScene("level.json"), {.atlas = 1024}), "out/level");
