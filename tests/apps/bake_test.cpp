@@ -54,6 +54,32 @@ TEST_F(BakeCommand, EveryTargetShowsTheSameLightFromAMovedFolder) {
     }
 }
 
+// In a closed room, each channel has its own exact answer. Red is the walls' glow, green a lamp that they bounce, and
+// blue the same lamp on black walls.
+TEST_F(BakeCommand, AFinalBakeOfAClosedRoomGivesTheExactLight) {
+    folder.write("room.obj",
+                 "v -1 -1 -1\nv 1 -1 -1\nv -1 1 -1\nv 1 1 -1\nv -1 -1 1\nv 1 -1 1\nv -1 1 1\nv 1 1 1\n"
+                 "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n");
+    folder.write("room.json", R"({"version": 1, "materials": {"wall": {"color": [0.8, 0.8, 0], "emission": [1, 0, 0]}},
+        "objects": [{"model": "room.obj", "material": "wall"}],
+        "lights": [{"position": [0, 0, 0], "color": [0, 1, 1], "intensity": 6}]})");
+    const Outcome outcome = bake({"--quality", "final", "--atlas", "48", "--target", "float"}, "room.json");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(nlohmann::json::parse(readText(folder / "level/report.json"))["samples"], 8 * 128);
+
+    constexpr float kAllBounces = 1 / (1 - 0.8f);
+    constexpr float kMeanDirect = 4 * 6 / 24.0f;  // The lamp's flux, 4 pi I, over the walls' area and pi.
+    glm::vec4 sum(0);
+    float worstGlow = 0;
+    for (const glm::vec4& texel : loadExr(folder / "level/lightmap-0.exr").pixels) {
+        sum += texel * texel.a;
+        worstGlow = std::max(worstGlow, texel.a * std::abs(texel.r / kAllBounces - 1));
+    }
+    EXPECT_LT(worstGlow, 0.006f);
+    EXPECT_NEAR(sum.g / sum.a / (kMeanDirect * kAllBounces), 1, 0.006f);
+    EXPECT_NEAR(sum.b / sum.a / kMeanDirect, 1, 0.012f);
+}
+
 TEST_F(BakeCommand, TheUnlitBackOfADoubleSidedFaceIsDrawnDark) {
     folder.write("crate.obj", "v -1 -1 -1\nv 1 -1 -1\nv 0 -1 1\nv 0 1 0\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n");
     folder.write("crate.json",

@@ -1,5 +1,6 @@
 // Seams, noise and facets.
 
+#include <dlfcn.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "baked.hpp"
@@ -22,6 +23,7 @@ Scene underSoftShadow(const std::vector<Mesh>& floors) {
 
 void expectNoStepAtJoin(const BakedLevel& level) {
     // Compression rounds each side to its own codes, which lie further apart in the steeper, smaller mips.
+    // That alone is a mean step of 1.4% in mip 2, where the uncompressed light steps by 0.1% at most.
     for (std::size_t target = 0; target < level.targets.size(); ++target) {
         for (int mip = 0; mip < level.report.pages[0].mips; ++mip) {
             const LightMeter meter(level, target, mip);
@@ -125,16 +127,18 @@ Scene courtyard() {
     return scene;
 }
 
-TEST(Denoiser, RemovesMostNoiseAndKeepsTheLightAndItsShadows) {
-    const auto bakeWith = [](int samples, Denoiser denoiser) {
+// `noiseLeft` is the largest share of the raw bake's error that may remain.
+void expectLessNoiseAndTheSameLight(Denoiser denoiser, float noiseLeft, const std::filesystem::path& library = {}) {
+    const auto bakeWith = [&](int samples, Denoiser chosen) {
         BakeOptions options = quickly(128);
         options.samples = samples;
-        options.denoiser = denoiser;
+        options.denoiser = chosen;
+        options.oidnLibrary = library;
         return bake(courtyard(), options);
     };
     const BakedLevel truth = bakeWith(1024, Denoiser::Off);
     const BakedLevel raw = bakeWith(16, Denoiser::Off);
-    const BakedLevel clean = bakeWith(16, Denoiser::Builtin);
+    const BakedLevel clean = bakeWith(16, denoiser);
 
     const auto compare = [&](const BakedLevel& level) {
         glm::vec3 sums(0);
@@ -144,13 +148,46 @@ TEST(Denoiser, RemovesMostNoiseAndKeepsTheLightAndItsShadows) {
         }
         return glm::vec2(sums) / sums.z;
     };
-    EXPECT_LT(compare(clean).x, compare(raw).x / 4);
+    EXPECT_LT(compare(clean).x, noiseLeft * compare(raw).x);
     EXPECT_NEAR(compare(clean).y, 1, 0.01f);
     EXPECT_GT(raw.report.noise, 4 * truth.report.noise);
 
     const float texel = 1 / clean.report.texelsPerMetre;
     const float step = LightMeter(clean).at({1.5f * texel, 0, 0}) - LightMeter(clean).at({-1.5f * texel, 0, 0});
     EXPECT_WITHIN(step, 3 / kPi / std::sqrt(1.25f), 0.02f);
+}
+
+TEST(Denoiser, RemovesMostNoiseAndKeepsTheLightAndItsShadows) {
+    expectLessNoiseAndTheSameLight(Denoiser::Builtin, 0.25f);
+}
+
+TEST(Denoiser, OpenImageDenoiseDoesToo) {
+    constexpr const char* kName = "libOpenImageDenoise.so.2";
+    const char* named = std::getenv("SCONCE_OIDN");
+    std::filesystem::path library = named != nullptr ? named : std::filesystem::absolute("build/oidn/lib") / kName;
+    if (named == nullptr && !std::filesystem::exists(library)) {
+        if (dlopen(kName, RTLD_LAZY) == nullptr)
+            GTEST_SKIP() << "Open Image Denoise 2 is absent: set SCONCE_OIDN, or give `./run test` micromamba";
+        library.clear();
+    }
+    expectLessNoiseAndTheSameLight(Denoiser::Oidn, 1 / 3.0f, library);
+}
+
+// The most that a point of the ceiling differs from the mean of four at `reach` around it, as a share. The points are
+// `step` apart.
+float worstSpotOnCeiling(const BakedLevel& level, float step, float reach) {
+    const LightMeter meter(level);
+    const auto ceiling = [&](const glm::vec2& at) { return meter.at({at.x, 2.6f, at.y}, -kUp); };
+    const glm::ivec2 half = (glm::vec2(3, 2) - 1.5f * reach) / step;
+    float worst = 0;
+    for (int i = 0; i < 4 * half.x * half.y; ++i) {
+        const glm::vec2 at = step * glm::vec2(glm::ivec2(i % (2 * half.x), i / (2 * half.x)) - half);
+        float around = 0;
+        for (const glm::vec2 way : {glm::vec2(reach, 0), glm::vec2(0, reach)})
+            around += (ceiling(at + way) + ceiling(at - way)) / 4;
+        worst = std::max(worst, std::abs(ceiling(at) / around - 1));
+    }
+    return worst;
 }
 
 TEST(Denoiser, LeavesNoSpotWhereFewRaysFindAPatchOfSun) {
@@ -165,19 +202,8 @@ TEST(Denoiser, LeavesNoSpotWhereFewRaysFindAPatchOfSun) {
     BakeOptions options = quickly(192);
     options.samples = 4;
     const BakedLevel level = bake(scene, options);
-    const LightMeter meter(level);
     const float texel = 1 / level.report.texelsPerMetre;
-    const auto ceiling = [&](const glm::vec2& at) { return meter.at({at.x * texel, 2.6f, at.y * texel}, -kUp); };
-    const glm::ivec2 half = glm::vec2(3, 2) / texel - 3.0f;
-    float worst = 0;
-    for (int i = 0; i < 4 * half.x * half.y; ++i) {
-        const glm::vec2 at = glm::ivec2(i % (2 * half.x), i / (2 * half.x)) - half;
-        float around = 0;
-        for (const glm::vec2 way : {glm::vec2(2, 0), glm::vec2(0, 2)})
-            around += (ceiling(at + way) + ceiling(at - way)) / 4;
-        worst = std::max(worst, std::abs(ceiling(at) / around - 1));
-    }
-    EXPECT_LT(worst, 0.1f);
+    EXPECT_LT(worstSpotOnCeiling(level, texel, 2 * texel), 0.1f);
 }
 
 TEST(Denoiser, LeavesNoBlotchWhereARareRayFindsAHotSpot) {
@@ -193,18 +219,7 @@ TEST(Denoiser, LeavesNoBlotchWhereARareRayFindsAHotSpot) {
                      .outerCone = 2.5f}};
     BakeOptions options = quickly(192);
     options.samples = 2;
-    const BakedLevel level = bake(scene, options);
-    const LightMeter meter(level);
-    const auto ceiling = [&](const glm::vec2& at) { return meter.at({at.x, 2.6f, at.y}, -kUp); };
-    float worst = 0;
-    for (int i = 0; i < 50 * 30; ++i) {
-        const glm::vec2 at = 0.1f * glm::vec2(i % 50 - 25, i / 50 - 15);
-        float around = 0;
-        for (const glm::vec2 way : {glm::vec2(0.3f, 0), glm::vec2(0, 0.3f)})
-            around += (ceiling(at + way) + ceiling(at - way)) / 4;
-        worst = std::max(worst, std::abs(ceiling(at) / around - 1));
-    }
-    EXPECT_LT(worst, 0.1f);
+    EXPECT_LT(worstSpotOnCeiling(bake(scene, options), 0.1f, 0.3f), 0.1f);
 }
 
 TEST(Noise, IsAtMostTheLightItselfWhereFewRaysFindAny) {
