@@ -86,10 +86,9 @@ TEST(Leaks, ASheetAcrossARoomAtASlantKeepsItsBackDark) {
     scene.lights = {{.intensity = 10, .position = {0, 1.5f, 1}}};
     forEachMip(bake(scene, quickly(128, kAllTargets)), [](const LightMeter& meter, int) {
         const float meets = 2 * std::tan(0.47f);
-        constexpr float kOneStrayRay = 5e-4f;  // A lone ray in the whole bake may slip through the slanted corner.
-        EXPECT_LT(meter.at({2, 1.5f, -meets - 0.01f}, {-1, 0, 0}), kOneStrayRay);
-        EXPECT_LT(meter.at({-2, 1.5f, meets - 0.01f}, {1, 0, 0}), kOneStrayRay);
-        EXPECT_LT(meter.at({0, 0, -1}), kOneStrayRay);
+        EXPECT_EQ(meter.at({2, 1.5f, -meets - 0.01f}, {-1, 0, 0}), 0);
+        EXPECT_EQ(meter.at({-2, 1.5f, meets - 0.01f}, {1, 0, 0}), 0);
+        EXPECT_EQ(meter.at({0, 0, -1}), 0);
         EXPECT_GT(meter.at({2, 1.5f, -meets + 0.01f}, {-1, 0, 0}), 0.3f);
     });
 }

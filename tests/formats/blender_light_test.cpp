@@ -96,7 +96,7 @@ TEST_F(BlenderLight, ASpotSendsOutAsMuchLightAsInCycles) {
                 ours += std::pow(std::min((cosine - edge) / (inner - edge), 1.0f), 2.0f);
                 cycles += glm::smoothstep(0.0f, blend, share) * (dimsByCosine ? cosine : 1);
             }
-            EXPECT_NEAR(ours / cycles, 1, 1e-3f) << outer << generator;
+            EXPECT_NEAR(ours / cycles, 1, 1e-4f) << outer << generator;
         }
     }
 }

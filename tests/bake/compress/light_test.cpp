@@ -111,8 +111,8 @@ TEST_P(PackLight, ADimChartBesideABrightOneKeepsItsLevelAndColor) {
         for (int level = 0; level < 3; ++level) {
             SCOPED_TRACE(testing::Message() << "cell " << cell << ", mip " << level);
             const LightErrors errors = errorsOf(unpackLight(lightmap, level), mips.light[level]);
-            EXPECT_LT(errors.mean, 0.08f);
-            EXPECT_LT(errors.worst, 0.16f);
+            EXPECT_LT(errors.mean, 0.03f);
+            EXPECT_LT(errors.worst, 0.08f);
         }
     }
 }
