@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 #include <functional>
+#include <iomanip>
+#include <sstream>
 
 #include <gtest/gtest.h>
 
@@ -42,9 +44,11 @@ inline testing::AssertionResult resembles(const ByteImage& picture, const ByteIm
             bias += difference / count;
         }
     }
+    std::ostringstream figures;
+    figures << std::setprecision(3) << "mean " << mean << " (of " << allowed.mean << " allowed), worst " << worst
+            << " (" << allowed.worst << "), bias " << bias << " (" << allowed.bias << ")";
     return testing::AssertionResult(mean <= allowed.mean && worst <= allowed.worst && std::abs(bias) <= allowed.bias)
-           << "mean " << mean << " (of " << allowed.mean << " allowed), worst " << worst << " (" << allowed.worst
-           << "), bias " << bias << " (" << allowed.bias << ")";
+           << figures.str();
 }
 
 /// OpenGL and OpenGL ES must both draw the one picture. Any that fails is left in out/golden.
