@@ -41,18 +41,14 @@ TEST(Golden, Tiles) {
     expectGoldenWindow("tiles");
 }
 
-// As a game gets it: through the files of a baked folder.
-Scene bakedAndLoaded(const std::filesystem::path& file, const BakeOptions& options) {
-    const TempFolder folder;
-    saveBakedLevel(bake(importScene(file), options), folder / "level");
-    return loadLevel(folder / "level");
-}
-
+// The levels reach the renderer as they reach a game's: through the files of a baked folder.
 TEST(Golden, FirstGame) {
-    const Scene level = bakedAndLoaded("examples/first_game/level/scene.json", {.atlas = 192, .samples = 16});
+    const TempFolder folder;
+    saveBakedLevel(bake(importScene("examples/first_game/level/scene.json"), {.atlas = 192, .samples = 16}),
+                   folder / "level");
     // Other seeds and atlases come within 0.35, 7.5 and 0.2.
     expectGolden("first_game", {.block = 5, .mean = 0.7f, .worst = 15, .bias = 0.5f}, [&](Api api) {
-        Stage stage(level, {.size = kGoldenSize, .api = api});
+        Stage stage(loadLevel(folder / "level"), {.size = kGoldenSize, .api = api});
         stage.world.set("gate", 0.7f);
         stage.world.advance(1.2f);
         return stage.renderer.capture(stage.view);
@@ -62,10 +58,11 @@ TEST(Golden, FirstGame) {
 TEST(Golden, Showcase) {
     const TempFolder folder;
     ASSERT_EQ(runProgram({SHOWCASE_PROGRAM, folder.path()}).status, 0);
-    const Scene level = bakedAndLoaded(folder / "scene.json", {.quality = Quality::Draft, .atlas = 320, .samples = 8});
+    saveBakedLevel(bake(importScene(folder / "scene.json"), {.quality = Quality::Draft, .atlas = 320, .samples = 8}),
+                   folder / "level");
     // Other seeds and atlases come within 2.2, 17 and 0.9. A tenth less light is a bias of 4.6.
     expectGolden("showcase", {.block = 20, .mean = 3.2f, .worst = 26, .bias = 2}, [&](Api api) {
-        Stage stage(level, {.size = kGoldenSize, .api = api});
+        Stage stage(loadLevel(folder / "level"), {.size = kGoldenSize, .api = api});
         stage.view.exposure = 1.8f;  // The automatic one would make up for lost light.
         return stage.renderer.capture(stage.view);
     });
