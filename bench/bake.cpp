@@ -14,7 +14,7 @@
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
 #include "bake/trace/surface.hpp"
-#include "formats/images/exr.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "sconce/import.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"

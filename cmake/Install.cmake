@@ -1,5 +1,6 @@
 # What `cmake --install` and CPack deliver. cmake/SconceConfig.cmake.in reads the files of targets by these names.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Sconce)
+set(player_folder ${CMAKE_INSTALL_DATADIR}/sconce/player)
 
 function(sconce_install name)
     install(TARGETS ${ARGN} EXPORT ${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -20,17 +21,17 @@ set(platform_packages SDL2)
 set(platform_modules egl)
 include(CMakePackageConfigHelpers)
 configure_package_config_file(cmake/SconceConfig.cmake.in package/SconceConfig.cmake
-    INSTALL_DESTINATION ${package_folder} NO_SET_AND_CHECK_MACRO)
+    INSTALL_DESTINATION ${package_folder} PATH_VARS player_folder NO_SET_AND_CHECK_MACRO)
 write_basic_package_version_file(package/SconceConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 if(SCONCE_RUNTIME_ONLY)
     return()
 endif()
 
-sconce_install(bake sconce_bake_product sconce_authoring sconce_bake)
+sconce_install(bake sconce_bake_product sconce_authoring sconce_bake sconce_export_product sconce_export)
 sconce_install(platform sconce_platform_product sconce_platform)
 sconce_install(command sconce)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/web/player DESTINATION ${CMAKE_INSTALL_DATADIR}/sconce OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/web/player/ DESTINATION ${player_folder} OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME sconce)

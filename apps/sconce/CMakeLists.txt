@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 sconce_add_program(sconce INTERNAL SOURCES ${sources}
-    LINK Sconce::runtime Sconce::bake Sconce::platform sconce_export
+    LINK Sconce::runtime Sconce::bake Sconce::export Sconce::platform
         CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::imgui PkgConfig::libpng)
 file(RELATIVE_PATH player ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sconce/player)
 target_compile_definitions(sconce PRIVATE SCONCE_VERSION="${PROJECT_VERSION}" SCONCE_INSTALLED_PLAYER="${player}")

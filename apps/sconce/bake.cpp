@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/baked/overwrite.hpp"
+#include "formats/baked/baked_folder.hpp"
 #include "held_signals.hpp"
 #include "input.hpp"
 #include "progress_bar.hpp"
@@ -128,7 +128,7 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
     // A baked folder is refused for what it is, wherever the output was to go.
     Scene scene = std::filesystem::is_directory(input.path)
                       ? importScene(input.path)
-                      : importInput(input, {.warn = warn}, pathsOfBake(arguments.output));
+                      : importInput(input, {.warn = warn}, filesOfBake(arguments.output));
     BakedLevel level = bakeWithProgress(std::move(scene), options, input.path);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     const HeldSignals held;

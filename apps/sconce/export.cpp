@@ -1,4 +1,4 @@
-#include "export/export.hpp"
+#include "sconce/export.hpp"
 
 #include "held_signals.hpp"
 #include "verbs.hpp"

@@ -1,7 +1,7 @@
 #include "input.hpp"
 
-#include "formats/baked/overwrite.hpp"
-#include "formats/files/files.hpp"
+#include "formats/baked/baked_folder.hpp"
+#include "formats/common/files.hpp"
 #include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
 
@@ -14,7 +14,7 @@ Scene importInput(const InputArguments& input, LoadOptions options, const std::s
     Scene scene = importScene(path, options);
     log.files.insert(path);
     if (!bakedLightOf(scene).lightmaps.empty())
-        log.files.merge(pathsOfBake(std::filesystem::is_directory(path) ? path : path.parent_path()));
+        log.files.merge(filesOfBake(std::filesystem::is_directory(path) ? path : path.parent_path()));
     for (const std::filesystem::path& output : outputs) checkIsNoInput(output, log.files);
     return scene;
 }

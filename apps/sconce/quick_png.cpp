@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include "formats/files/files.hpp"
+#include "formats/common/files.hpp"
 
 namespace sconce::app {
 

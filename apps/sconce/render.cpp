@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include "drawing.hpp"
-#include "formats/files/files.hpp"
-#include "formats/images/exr.hpp"
+#include "formats/common/files.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "input.hpp"
 #include "quick_png.hpp"
 #include "sconce/window.hpp"

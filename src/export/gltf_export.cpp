@@ -1,30 +1,90 @@
-#include <map>
+#include <algorithm>
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "core/color.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
-#include "export/bake_contents.hpp"
-#include "export/export.hpp"
-#include "export/light_image.hpp"
 #include "export/still_level.hpp"
-#include "formats/baked/overwrite.hpp"
-#include "formats/gltf/glb_meshes.hpp"
+#include "formats/baked/baked_folder.hpp"
+#include "formats/gltf/glb_writer.hpp"
 #include "scene/sky.hpp"
+#include "sconce/export.hpp"
 #include "sconce/image_file.hpp"
 
 namespace sconce {
-namespace exporting {
 namespace {
+
+constexpr std::size_t kMostSamples = 20'000;
+
+// The brightest channel of texels from all over the page, black ones left out.
+void addSamplesOf(const HdrImage& page, std::vector<float>& samples) {
+    const std::size_t stride = page.pixels.size() / kMostSamples | 1;
+    for (std::size_t i = 0; i < page.pixels.size(); i += stride) {
+        if (const float sample = maxComponent(page.pixels[i]); sample > 0) samples.push_back(sample);
+    }
+}
+
+// Squared, since one clipped patch shows more than a little rounding everywhere.
+double errorUnder(float white, const std::vector<float>& samples, float floor) {
+    double error = 0;
+    for (const float sample : samples) {
+        error += square((white * linearFromSrgb(srgbFromLinear(sample / white)) - sample) / (sample + floor));
+    }
+    return error;
+}
+
+// The light that white stands for in glTF's eight bits: the brightest, unless dimming a few hot spots saves more in the
+// shade than it loses there.
+float whiteFor(const HdrImage& page) {
+    std::vector<float> samples;
+    addSamplesOf(page, samples);
+    float brightest = 0;
+    for (const glm::vec4& texel : page.pixels) brightest = std::max(brightest, maxComponent(texel));
+    if (samples.empty()) return brightest > 0 ? brightest : 1;
+
+    std::sort(samples.begin(), samples.end());
+    const float floor = 0.1f * samples[samples.size() / 2];  // No exposure shows detail far below the median.
+    constexpr int kMostStops = 16;
+    float best = brightest;
+    double leastError = errorUnder(best, samples, floor);
+    for (int stops = 1; stops <= kMostStops; ++stops) {
+        const float white = std::ldexp(brightest, -stops);
+        if (const double error = errorUnder(white, samples, floor); error < leastError) {
+            best = white;
+            leastError = error;
+        }
+    }
+    return best;
+}
+
+ByteImage srgbImageOf(const HdrImage& page, float white) {
+    ByteImage image(page.width, page.height);
+    std::transform(page.pixels.begin(), page.pixels.end(), image.pixels.begin(), [&](const glm::vec4& texel) {
+        const glm::vec3 share = glm::vec3(texel) / std::max(white, maxComponent(texel));  // Keeps the hue.
+        return BytePixel(srgbFromLinear(share.r), srgbFromLinear(share.g), srgbFromLinear(share.b), 255);
+    });
+    return image;
+}
+
+// An exposure that shows the pages' typical light as white.
+float exposureFor(const std::vector<HdrImage>& pages) {
+    std::vector<float> samples;
+    for (const HdrImage& page : pages) addSamplesOf(page, samples);
+    if (samples.empty()) return 1;
+    std::sort(samples.begin(), samples.end());
+    return 1 / samples[samples.size() * 2 / 3];
+}
 
 // The extension's content for each page.
 std::vector<Json> addLightmaps(GlbBuilder& glb, const std::vector<HdrImage>& pages) {
     std::vector<Bytes> files(pages.size());
     std::vector<Json> lightmaps(pages.size());
     runJobs(pages.size(), [&](std::size_t i) {
-        const LightImage image = lightImageOf(pages[i]);
-        files[i] = encodePng(image.srgb);
-        lightmaps[i] = {{"texCoord", 1}, {"intensity", image.intensity}};
+        const float white = whiteFor(pages[i]);
+        files[i] = encodePng(srgbImageOf(pages[i], white));
+        lightmaps[i] = {{"texCoord", 1}, {"intensity", white}};
     });
     // OpenGL's numbers. There are no mips: those that an engine made would blend one chart into the next.
     constexpr int kLinear = 9729, kClamp = 33071;
@@ -43,28 +103,22 @@ void separateMaterialsByPage(Scene& scene) {
     std::vector<Material> materials;
     std::map<std::pair<int, int>, int> indices;
     for (Instance& instance : scene.instances) {
-        const auto [entry, added] = indices.try_emplace({instance.material, instance.lightmap}, materials.size());
-        if (added) materials.push_back(scene.materials[instance.material]);
-        instance.material = entry->second;
+        instance.material = memoized(indices, {instance.material, instance.lightmap},
+                                     [&] { return addTo(materials, scene.materials[instance.material]); });
     }
     scene.materials = std::move(materials);
 }
 
-void addInstances(GlbBuilder& glb, const Scene& scene, const std::vector<Json>& lightmaps) {
-    GlbMeshWriter meshes(glb, scene, {.lightmapped = true, .withImages = true});
+void addInstances(GlbWriter& glb, const Scene& scene, const std::vector<Json>& lightmaps) {
     for (const Instance& instance : scene.instances) {
-        Json node = meshes.nodeFor(instance.mesh, instance.material, instance.worldFromObject);
+        Json node = glb.nodeFor(instance.mesh, instance.material, instance.worldFromObject);
         node["name"] = instance.name;
-        const int index = glb.json()["meshes"][node["mesh"].get<int>()]["primitives"][0]["material"];
         glb.add("nodes", std::move(node));
-        const bool lit = scene.materials[instance.material].shading != Shading::Unlit;
-        if (lit) glb.addOnce("extensionsUsed", "MOZ_lightmap");
-        Json& material = glb.json()["materials"][index];
-        material.erase("extras");
-        if (lit) material["extensions"]["MOZ_lightmap"] = lightmaps[instance.lightmap];
+        if (scene.materials[instance.material].shading == Shading::Unlit) continue;
+        glb.addOnce("extensionsUsed", "MOZ_lightmap");
+        glb.json()["materials"][glb.useMaterial(instance.material)]["extensions"]["MOZ_lightmap"] =
+            lightmaps[instance.lightmap];
     }
-    for (std::size_t i = 0; i < static_cast<std::size_t>(glb.count("images")); ++i)
-        glb.json()["images"][i].erase("extras");
 }
 
 // glTF's cameras and lights point along -Z.
@@ -84,10 +138,9 @@ void addCamera(GlbBuilder& glb, const Camera& camera) {
 }
 
 void addDynamicLight(GlbBuilder& glb, const Light& light) {
-    constexpr std::array kTypes{"directional", "point", "spot"};
     const float peak = std::max(maxComponent(light.color), 1.0f);
     Json json{{"name", light.name},
-              {"type", kTypes[static_cast<int>(light.type)]},
+              {"type", wordFor(light.type, kLightTypeWords)},
               {"color", listOf(light.color / peak)},
               {"intensity", light.intensity * light.level * peak}};
     if (light.range > 0 && light.type != LightType::Directional) json["range"] = light.range;
@@ -97,8 +150,8 @@ void addDynamicLight(GlbBuilder& glb, const Light& light) {
                         {"outerConeAngle", outer}};
     }
     constexpr const char* kExtension = "KHR_lights_punctual";
-    glb.addOnce("extensionsUsed", kExtension);
     Json node = nodeFacing(light.name, light.position, light.direction, {0, 1, 0});
+    glb.addOnce("extensionsUsed", kExtension);
     Json& lights = glb.json()["extensions"][kExtension]["lights"];
     node["extensions"][kExtension]["light"] = lights.size();
     lights.push_back(std::move(json));
@@ -106,20 +159,19 @@ void addDynamicLight(GlbBuilder& glb, const Light& light) {
 }
 
 }  // namespace
-}  // namespace exporting
 
 void exportGltf(const std::filesystem::path& folder, const std::filesystem::path& file, const WarningSink& warn) {
-    using namespace exporting;
-    const BakeContents contents = contentsOf(folder);
-    checkIsNoInput(file, pathsOfBake(folder));
-    const Target best = contents.targets.contains(Target::Float) ? Target::Float : *contents.targets.begin();
-    StillLevel still = stillOf(World(loadLevel(folder, {.support = supportFor(best), .warn = warn})));
+    const std::set<Target> targets = targetsOfBake(folder);
+    checkIsNoInput(file, filesOfBake(folder));
+    const Target best = targets.contains(Target::Float) ? Target::Float : *targets.begin();
+    exporting::StillLevel still =
+        exporting::stillOf(World(loadLevel(folder, {.support = supportFor(best), .warn = warn})));
     Scene& scene = still.scene;
     if (scene.water) warn(folder.string() + ": glTF has no water, so that is left out");
     if (!scene.emitters.empty()) warn(folder.string() + ": glTF has no particles, so those are left out");
 
-    GlbBuilder glb;
     separateMaterialsByPage(scene);
+    GlbWriter glb(scene, {.lightmapped = true, .withImages = true, .withExtras = false});
     addInstances(glb, scene, addLightmaps(glb, still.pages));
     addCamera(glb, scene.camera);
     for (const Light& light : scene.lights) {

@@ -1,11 +1,9 @@
-#include "export/plain_maps.hpp"
-
-#include <map>
-#include <tuple>
-
 #include "bake/compress/unpack.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "core/parallel.hpp"
+#include "export/still_level.hpp"
+#include "formats/gltf/glb_writer.hpp"
 
 namespace sconce::exporting {
 namespace {
@@ -21,61 +19,36 @@ ByteImage unpackedImage(const PackedTexture& texture) {
     return image;
 }
 
-// Sconce reads only X and Y, and a compressed map keeps no more.
-ByteImage wholeNormals(ByteImage image, bool yDown) {
-    for (BytePixel& pixel : image.pixels) {
-        const glm::vec2 xy = (glm::vec2(pixel) / 127.5f - 1.0f) * glm::vec2(1, yDown ? -1 : 1);
-        pixel = codesOf(0.5f + 0.5f * glm::vec4(xy, std::sqrt(std::max(1 - lengthSquared(xy), 0.0f)), 1));
-    }
-    return image;
-}
-
-// Roughness goes in green and metalness in blue.
-ByteImage finishImage(const Scene& scene, const Map& roughness, const Map& metallic) {
-    const ByteImage white(1, 1, BytePixel(255));
-    const ByteImage& rough = roughness ? scene.textures[roughness.texture].image : white;
-    const ByteImage& metal = metallic ? scene.textures[metallic.texture].image : white;
-    ByteImage finish(std::max(rough.width, metal.width), std::max(rough.height, metal.height));
-    for (int y = 0; y < finish.height; ++y) {
-        for (int x = 0; x < finish.width; ++x) {
-            const auto read = [&](const ByteImage& image, const Map& map) {
-                return image.at(x * image.width / finish.width, y * image.height / finish.height)[map.channel];
-            };
-            finish.at(x, y) = {255, read(rough, roughness), read(metal, metallic), 255};
-        }
-    }
-    return finish;
-}
-
-ByteImage greyImageOf(ByteImage image, int channel) {
-    for (BytePixel& pixel : image.pixels) pixel = {pixel[channel], pixel[channel], pixel[channel], 255};
-    return image;
-}
-
 class MapRewriter {
 public:
     explicit MapRewriter(Scene& scene) : scene_(scene) {}
 
+    // Sconce reads only X and Y, and a compressed map keeps no more.
     void rewriteNormals(Material& material) {
         Map& map = material.map(MapSlot::Normal);
-        if (!map || (!material.normalYDown && scene_.textures[map.texture].packed.empty())) return;
-        const auto [entry, added] = normals_.try_emplace({map.texture, material.normalYDown});
-        if (added) entry->second = add(map, wholeNormals(scene_.textures[map.texture].image, material.normalYDown));
-        map.texture = entry->second;
+        const bool yDown = material.normalYDown;
+        if (!map || (!yDown && scene_.textures[map.texture].packed.empty())) return;
+        const auto withZ = [yDown](BytePixel pixel, BytePixel /*white*/) {
+            const glm::vec2 xy = (glm::vec2(pixel) / 127.5f - 1.0f) * glm::vec2(1, yDown ? -1 : 1);
+            return codesOf(0.5f + 0.5f * glm::vec4(xy, std::sqrt(std::max(1 - lengthSquared(xy), 0.0f)), 1));
+        };
+        map.texture = memoized(normals_, {map.texture, yDown}, [&] { return add(map, {}, withZ); });
         material.normalYDown = false;
     }
 
-    void rewriteFinish(Material& material) {
+    // Roughness goes in green and metalness in blue.
+    void rewriteRoughnessAndMetal(Material& material) {
         Map &roughness = material.map(MapSlot::Roughness), &metallic = material.map(MapSlot::Metallic);
         if (material.shading != Shading::Pbr) roughness = metallic = {};
         if (!roughness && !metallic) return;
         if (roughness.texture == metallic.texture && roughness.channel == 1 && metallic.channel == 2) return;
 
+        const auto pack = [&](BytePixel rough, BytePixel metal) {
+            return BytePixel(255, rough[roughness.channel], metal[metallic.channel], 255);
+        };
         Map both = roughness ? roughness : metallic;
-        const auto [entry, added] =
-            finishes_.try_emplace({roughness.texture, roughness.channel, metallic.texture, metallic.channel});
-        if (added) entry->second = add(both, finishImage(scene_, roughness, metallic));
-        both.texture = entry->second;
+        both.texture = memoized(pairs_, {roughness.texture, roughness.channel, metallic.texture, metallic.channel},
+                                [&] { return add(roughness, metallic, pack); });
         (roughness = both).channel = 1;
         (metallic = both).channel = 2;
     }
@@ -84,22 +57,22 @@ public:
     void rewriteTransmission(Material& material) {
         Map& map = material.map(MapSlot::Transmission);
         if (!map || map.channel == 0) return;
-        const auto [entry, added] = greys_.try_emplace({map.texture, map.channel});
-        if (added) entry->second = add(map, greyImageOf(scene_.textures[map.texture].image, map.channel));
-        map.texture = entry->second;
+        const auto grey = [&](BytePixel pixel, BytePixel /*white*/) {
+            return BytePixel(glm::ivec3(pixel[map.channel]), 255);
+        };
+        map.texture = memoized(greys_, {map.texture, map.channel}, [&] { return add(map, {}, grey); });
         map.channel = 0;
     }
 
 private:
-    int add(const Map& source, ByteImage image) {
-        scene_.textures.push_back({.name = scene_.textures[source.texture].name, .image = std::move(image)});
-        return static_cast<int>(scene_.textures.size()) - 1;
+    int add(const Map& first, const Map& second, const std::function<BytePixel(BytePixel, BytePixel)>& merge) {
+        const std::string& name = scene_.textures[(first ? first : second).texture].name;
+        return addTo(scene_.textures, {name, mergedMaps(scene_, first, second, merge)});
     }
 
     Scene& scene_;
-    std::map<std::tuple<int, bool>, int> normals_;
-    std::map<std::tuple<int, int, int, int>, int> finishes_;
-    std::map<std::tuple<int, int>, int> greys_;
+    std::map<std::array<int, 2>, int> normals_, greys_;
+    std::map<std::array<int, 4>, int> pairs_;
 };
 
 }  // namespace
@@ -112,7 +85,7 @@ void makeMapsPlain(Scene& scene) {
     MapRewriter rewriter(scene);
     for (Material& material : scene.materials) {
         rewriter.rewriteNormals(material);
-        rewriter.rewriteFinish(material);
+        rewriter.rewriteRoughnessAndMetal(material);
         rewriter.rewriteTransmission(material);
         // glTF has no place for these, and the lightmap holds the occlusion already.
         for (const MapSlot slot : {MapSlot::Specular, MapSlot::Gloss, MapSlot::Shininess, MapSlot::Occlusion}) {

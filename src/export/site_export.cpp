@@ -2,30 +2,147 @@
 // at each visit, and takes every other name from that, so no cache can mix two exports.
 
 #include <fmt/format.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-#include "export/bake_contents.hpp"
-#include "export/earlier_site.hpp"
-#include "export/export.hpp"
-#include "export/site_page.hpp"
-#include "formats/baked/file_list.hpp"
-#include "formats/files/staged_folder.hpp"
+#include "formats/baked/baked_folder.hpp"
+#include "formats/common/folder_writer.hpp"
+#include "sconce/export.hpp"
 
 namespace sconce {
-namespace exporting {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kSiteIndexName = "site.json";
+constexpr const char* kSiteFormat = "sconce-site";
+constexpr const char* kStartId = "sconce-start";
 
 // Loads each target that a browser may choose, so that a damaged level is found here and not by a visitor.
 std::set<std::string> filesForBrowsers(const fs::path& folder, const WarningSink& warn) {
     const FileSource source = [&](const std::string& name) { return readFile(folder / name); };
     std::set<std::string> files;
-    for (const Target target : contentsOf(folder).targets) {
+    for (const Target target : targetsOfBake(folder)) {
         loadLevel(folder, {.support = supportFor(target), .warn = files.empty() ? warn : ignoreWarning});
         for (std::string& name : filesToLoad(source, supportFor(target))) files.insert(std::move(name));
     }
     return files;
 }
+
+// XXH32 as eight hexadecimal digits. The page computes the same of what it downloads.
+std::string checksumOf(ByteSpan bytes) {
+    return fmt::format("{:08x}", XXH32(bytes.data(), bytes.size(), 0));
+}
+
+// Empty for a file that is missing, empty or unreadable.
+std::string checksumOfFile(const fs::path& file) try { return checksumOf(readFile(file)); } catch (const Error&) {
+    return "";
+}
+
+// Sconce 0.1.0 listed only sizes, which an edit need not change. These two files were the same in all of its sites.
+std::string firstChecksumOf(const std::string& name) {
+    return name == "index.html" ? "9c3c9465" : name == "style.css" ? "7ff554da" : "";
+}
+
+/// What the last export left in a folder, as its site.json tells. Where there was none, it lists nothing.
+class EarlierSite {
+public:
+    explicit EarlierSite(fs::path site) : site_(std::move(site)) {
+        if (!fs::exists(site_)) return;
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(site_)) {
+            if (!entry.is_directory()) files_.insert(entry.path().lexically_relative(site_).string());
+        }
+        if (!files_.contains(kSiteIndexName)) return;
+        const std::string text = readTextFile(site_ / kSiteIndexName);
+        JsonDocument document(text, (site_ / kSiteIndexName).string());
+        const JsonNode root = document.root();
+        if (!root.isObject() || !root["format"].isText() || root["format"].text() != kSiteFormat) return;
+
+        index_ = Json::parse(text, nullptr, true, true);
+        const JsonNode checksums = root["checksums"];
+        for (const std::string& name : root["sizes"].keys()) {
+            checksums_[name] = checksums && checksums[name] ? checksums[name].text() : firstChecksumOf(name);
+        }
+    }
+
+    /// Its site.json, with whatever the owner has added.
+    const Json& index() const { return index_; }
+    /// Every file that the folder holds now, whoever made it.
+    const std::set<std::string>& files() const { return files_; }
+
+    bool wrote(const std::string& name) const { return checksums_.contains(name); }
+    /// Whether the file is known to be as it was written, and so holds none of the owner's work.
+    bool isUnedited(const std::string& name) const {
+        return wrote(name) && !checksums_.at(name).empty() && checksums_.at(name) == checksumOfFile(site_ / name);
+    }
+
+private:
+    fs::path site_;
+    Json index_ = Json::object();
+    std::set<std::string> files_;
+    std::map<std::string, std::string> checksums_;  ///< Empty where it is not known.
+};
+
+// Whether an opening tag gives an attribute this value, however it is quoted. A path may have "./" and a query.
+bool hasValue(const std::string& tag, const std::string& value) {
+    for (const char* before : {"=", "=\"", "='", "=./", "=\"./", "='./"}) {
+        const std::string start = before + value;
+        const std::size_t at = tag.find(start);
+        if (at != std::string::npos && tag.find_first_of("\"'?> \t\r\n", at + start.size()) == at + start.size()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The first stretch from `open` to `close` whose opening tag has `value`, if that is given. Empty if there is none.
+std::string elementOf(const std::string& html, const std::string& open, const std::string& close,
+                      const std::string& value = "") {
+    for (std::size_t at = html.find(open); at != std::string::npos; at = html.find(open, at + 1)) {
+        const std::size_t end = html.find(close, at);
+        if (end == std::string::npos) break;
+        const std::string tag = html.substr(at, html.find('>', at) + 1 - at);
+        if (value.empty() || hasValue(tag, value)) return html.substr(at, end + close.size() - at);
+    }
+    return "";
+}
+
+// Replaces the first `part` of `text`, if it has one.
+void replacePart(std::string& text, const std::string& part, const std::string& replacement) {
+    const std::size_t at = part.empty() ? std::string::npos : text.find(part);
+    if (at != std::string::npos) text.replace(at, part.size(), replacement);
+}
+
+/// A site's HTML. It names no file of an export, so neither a cache's copy nor the owner's edited one goes out of date.
+class SitePage {
+public:
+    /// Joins the player's index.html and start.js.
+    explicit SitePage(const fs::path& player) : html_(readTextFile(player / "index.html")) {
+        const std::string code = readTextFile(player / "start.js");
+        replacePart(html_, script(), std::string("<script id=\"") + kStartId + "\">\n" + code + "</script>");
+    }
+
+    const std::string& html() const { return html_; }
+    /// The element that starts the player, which is all that a page needs.
+    std::string script() const { return startScriptOf(html_); }
+    /// Empty if the page has none.
+    static std::string startScriptOf(const std::string& html) {
+        return elementOf(html, "<script", "</script>", kStartId);
+    }
+
+    /// Makes a page of Sconce 0.1.0, which loaded main.js and style.css, start this player. The rest stays as it is.
+    void upgrade(std::string& html, bool keepsStyleSheet) const {
+        const std::string main = elementOf(html, "<script", "</script>", "main.js");
+        if (main.empty() || !startScriptOf(html).empty()) return;
+        replacePart(html, "Loading. This page needs a web server: a browser will not run it from a file.", "Loading");
+        replacePart(html, main, script());
+        if (keepsStyleSheet) return;
+        replacePart(html, elementOf(html, "<link", ">", "style.css"), elementOf(html_, "<style", "</style>"));
+    }
+
+private:
+    std::string html_;
+};
 
 class SiteWriter {
 public:
@@ -121,12 +238,8 @@ private:
         sizes_[name] = fs::file_size(source);
     }
 
-    void addText(const std::string& name, const std::string& text) {
-        files_.add(name, [text](const fs::path& path) { writeFile(path, bytesOf(text)); });
-    }
-
     void addPage(const std::string& name, const std::string& html) {
-        addText(name, html);
+        files_.addText(name, html);
         checksums_[name] = checksumOf(bytesOf(html));
         sizes_[name] = html.size();
     }
@@ -142,7 +255,7 @@ private:
         if (index_.value("start", Json()) == checksumOf(bytesOf(script))) replacePart(html, script, page.script());
         if (!has("main.js") || earlier_.wrote("main.js")) page.upgrade(html, ownStyle);
         if (html != before) {
-            addText(name, html);
+            files_.addText(name, html);
             rewritten_.insert(name);
         }
         return !SitePage::startScriptOf(html).empty();
@@ -169,11 +282,9 @@ private:
 };
 
 }  // namespace
-}  // namespace exporting
 
 void exportSite(const std::filesystem::path& folder, const std::filesystem::path& player,
                 const std::filesystem::path& site, const WarningSink& warn) try {
-    using namespace exporting;
     const std::set<std::string> level = filesForBrowsers(folder, warn);
     if (std::error_code absent; fs::equivalent(folder, site / "level", absent)) {
         throw Error(folder.string(), "is where the site keeps its own copy of the level; export to another folder");

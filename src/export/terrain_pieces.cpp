@@ -1,10 +1,9 @@
-#include "export/terrain_pieces.hpp"
-
 #include <algorithm>
 #include <map>
 #include <utility>
 
 #include "core/polygon.hpp"
+#include "export/still_level.hpp"
 
 namespace sconce::exporting {
 namespace {

@@ -1,6 +1,7 @@
-# What only a level's making needs. The runtime gets the rest.
-file(GLOB authoring CONFIGURE_DEPENDS import.cpp obj/*.cpp images/exr.cpp files/staged_folder.cpp gltf/glb_*.cpp
-    scene_file/*_json.cpp baked/glb_*.cpp baked/file_list.cpp baked/moving_json.cpp baked/overwrite.cpp baked/save_*.cpp)
+# The runtime gets all but what only a level's making needs: the writers, and the formats under import/.
+file(GLOB_RECURSE writers CONFIGURE_DEPENDS *_writer.cpp)
+file(GLOB_RECURSE importers CONFIGURE_DEPENDS import/*.cpp)
+set(authoring ${writers} ${importers})
 set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 sconce_add_layer(formats EXCEPT ${authoring} PUBLIC sconce_scene PRIVATE ${json} $<BUILD_INTERFACE:sconce_headers::tinygltf>)
@@ -17,3 +18,4 @@ target_link_libraries(sconce_formats PRIVATE ${libutf8proc_LINK_LIBRARIES})
 target_include_directories(sconce_formats SYSTEM PRIVATE ${libutf8proc_INCLUDE_DIRS})
 target_compile_definitions(sconce_formats PRIVATE SCONCE_UTF8PROC)
 sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats PRIVATE ${json} tinyexr::tinyexr)
+set_source_files_properties(${writers} PROPERTIES UNITY_GROUP writers) # So that JSON is compiled once for them all.

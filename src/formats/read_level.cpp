@@ -1,16 +1,16 @@
 #include "formats/read_level.hpp"
 
+#include <unordered_map>
+
 #include <fmt/core.h>
 
+#include "core/containers.hpp"
+#include "core/math.hpp"
 #include "core/wording.hpp"
 #include "formats/baked/baked_folder.hpp"
-#include "formats/files/files.hpp"
-#include "formats/gltf/blender_light.hpp"
+#include "formats/common/files.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/heightmaps/heightmap.hpp"
-#include "formats/heightmaps/heightmap_file.hpp"
-#include "formats/model/defaults.hpp"
-#include "formats/model/level_tally.hpp"
 #include "formats/model/placer.hpp"
 #include "formats/scene_file/scene_file.hpp"
 #include "scene/contents.hpp"
@@ -20,6 +20,56 @@
 namespace sconce {
 namespace {
 
+// Keeps the items that `references` point to, in their order, and renumbers the references.
+template <class Item>
+void keepReferenced(std::vector<Item>& items, const std::vector<int*>& references) {
+    std::vector<int> newIndex(items.size(), -1);
+    for (const int* reference : references) newIndex[*reference] = 0;
+    std::vector<Item> kept;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (newIndex[i] == 0) newIndex[i] = addTo(kept, std::move(items[i]));
+    }
+    for (int* reference : references) *reference = newIndex[*reference];
+    items = std::move(kept);
+}
+
+// The pieces of a kit often each embed the same image.
+void shareEqualTextures(const std::vector<Texture>& textures, const std::vector<int*>& references) {
+    std::unordered_map<std::string_view, int> firstWithFile;
+    std::vector<int> first;
+    for (const Texture& texture : textures) {
+        const int index = static_cast<int>(first.size());
+        first.push_back(texture.file.empty() ? index
+                                             : firstWithFile.try_emplace(textOf(texture.file), index).first->second);
+    }
+    for (int* reference : references) *reference = first[*reference];
+}
+
+// Drops the meshes, materials and textures that nothing uses, and merges textures that came from the same bytes.
+void dropUnused(Scene& scene) {
+    std::vector<int*> meshes, materials, textures;
+    forEachSurface(scene, [&](auto& surface) {
+        meshes.push_back(&surface.mesh);
+        materials.push_back(&surface.material);
+    });
+    for (ParticleEmitter& emitter : scene.emitters) {
+        if (emitter.material >= 0) materials.push_back(&emitter.material);
+    }
+    if (scene.terrain) {
+        for (TerrainLayer& layer : scene.terrain->layers) materials.push_back(&layer.material);
+    }
+    keepReferenced(scene.meshes, meshes);
+    keepReferenced(scene.materials, materials);
+    for (Material& material : scene.materials) {
+        for (Map& map : material.maps) {
+            if (map) textures.push_back(&map.texture);
+        }
+    }
+    shareEqualTextures(scene.textures, textures);
+    keepReferenced(scene.textures, textures);
+}
+
+// It plays its first clip, and gets a sun and a sky unless it has lights or emitters.
 Model readBareModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
     if (!formats.models.contains(extensionOf(path))) {
         std::vector<std::string> kinds{"a baked folder", "a .json scene", "a heightmap (.png, .jpg, .r16, .hgt)"};
@@ -28,11 +78,21 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     }
     Model model = readModel(path, formats, warn);
     if (model.units == LightUnits::BlenderLumens) convertEmissionToLumens(model, model.scene.materials);
-    const std::optional<Camera> camera = model.camera;
-    Scene scene = placeAlone(std::move(model));
-    scene.camera = chooseCamera(camera, boundsOf(scene));
-    addDefaultLight(scene);
-    return {std::move(scene), camera};
+    Scene scene;
+    moveAssets(model.scene, model.rig, scene);
+    Placer placer(scene);
+    placer.place(model, {.actor = {.animation = model.rig.clips.empty() ? "" : model.rig.clips.front().name}});
+    placer.nameTheNameless();
+    scene.camera = chooseCamera(model.camera, boundsOf(scene));
+
+    bool emits = false;
+    forEachSurface(scene,
+                   [&](const auto& surface) { emits |= maxComponent(scene.materials[surface.material].emission) > 0; });
+    if (!emits && scene.lights.empty()) {
+        scene.sky.type = SkyType::Gradient;
+        scene.lights.push_back(defaultSun());
+    }
+    return {std::move(scene), model.camera};
 }
 
 // A terrain has a limit of its own.
@@ -96,8 +156,8 @@ BakedFileReader filesIn(const std::filesystem::path& folder) {
         throw Error(utf8Of(folder), std::string("is a folder but not a baked level: it has no ") + kManifestName);
     }
     // Absolute, since the game may change its working folder before a texture is read again.
-    const auto read = [root = std::filesystem::current_path() / folder](const std::string& name) {
-        return readFile(root / pathFromUtf8(name));
+    const auto read = [folder, root = std::filesystem::current_path() / folder](const std::string& name) {
+        return readFile(root / pathFromUtf8(name), utf8Of(folder / pathFromUtf8(name)));
     };
     return {read, folder, /*lasting=*/true};
 }

@@ -1,4 +1,4 @@
-sconce_add_tests(apps sconce_export sconce_authoring nlohmann_json::nlohmann_json)
+sconce_add_tests(apps Sconce::export sconce_authoring nlohmann_json::nlohmann_json)
 add_dependencies(test_apps sconce)
 if(SCONCE_MPI AND mpi_FOUND)
     target_compile_definitions(test_apps PRIVATE SCONCE_MPI)

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/images/exr.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "support/compare.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"

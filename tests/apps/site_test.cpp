@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "export/export.hpp"
+#include "sconce/export.hpp"
 #include "support/files.hpp"
 
 namespace sconce::test {

@@ -3,7 +3,7 @@
 
 #include <sys/resource.h>
 
-#include "formats/images/exr.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "import_fixture.hpp"
 #include "sample_level.hpp"
 #include "sconce/baked_light.hpp"

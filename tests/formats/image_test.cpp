@@ -1,5 +1,5 @@
-#include "formats/images/exr.hpp"
 #include "formats/images/image_codec.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "import_fixture.hpp"
 
 #ifdef __has_feature

@@ -1,4 +1,4 @@
-#include "formats/images/exr.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "scene_fixture.hpp"
 
 namespace sconce::test {

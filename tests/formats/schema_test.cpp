@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "formats/obj/obj.hpp"
+#include "formats/import/obj/obj.hpp"
 #include "formats/read_level.hpp"
 #include "formats/scene_file/scene_file.hpp"
 #include "import_fixture.hpp"

@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "formats/images/exr.hpp"
+#include "formats/import/exr/exr.hpp"
 #include "scenes.hpp"
 #include "sconce/image_file.hpp"
 #include "support/files.hpp"

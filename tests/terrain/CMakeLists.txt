@@ -1,1 +1,1 @@
-sconce_add_tests(terrain Sconce::runtime Sconce::bake Sconce::platform sconce_export)
+sconce_add_tests(terrain Sconce::runtime Sconce::bake Sconce::platform Sconce::export)

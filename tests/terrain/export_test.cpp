@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "export/terrain_pieces.hpp"
+#include "export/still_level.hpp"
 #include "grounds.hpp"
 #include "scene/terrain_mesh.hpp"
 

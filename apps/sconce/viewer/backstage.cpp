@@ -7,7 +7,7 @@
 
 #include "../verbs.hpp"
 #include "formats/baked/baked_folder.hpp"
-#include "formats/files/files.hpp"
+#include "formats/common/files.hpp"
 #include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
 

@@ -1,8 +1,6 @@
 #include "assets/animation/rest_pose.hpp"
 
-#include <glm/gtc/quaternion.hpp>
-
-#include "core/math.hpp"
+#include "assets/animation/rig.hpp"
 
 namespace sconce {
 
@@ -41,21 +39,10 @@ glm::mat4 prefabFromMesh(const Prefab::Part& part, const std::vector<glm::mat4>&
 }
 
 Mesh skinned(Mesh mesh, const Skin& skin, const std::vector<glm::mat4>& prefabFromNode) {
-    std::vector<glm::mat4> joints = skin.nodeFromMesh;
-    for (std::size_t i = 0; i < joints.size(); ++i) joints[i] = prefabFromNode[skin.nodes[i]] * joints[i];
-    for (std::size_t vertex = 0; vertex < mesh.joints.size(); ++vertex) {
-        glm::mat4 blend(0);
-        for (int i = 0; i < 4; ++i) blend += joints[mesh.joints[vertex][i]] * mesh.weights[vertex][i];
-        const glm::mat3 linear(blend);
-        mesh.positions[vertex] = blend * glm::vec4(mesh.positions[vertex], 1);
-        mesh.normals[vertex] = normalizeOr(mesh.normals[vertex] * glm::inverse(linear), mesh.normals[vertex]);
-        if (mesh.tangents.empty()) continue;
-        glm::vec4& tangent = mesh.tangents[vertex];
-        tangent = glm::vec4(normalizeOr(linear * glm::vec3(tangent), tangent), tangent.w);
-    }
-    mesh.joints = {};
-    mesh.weights = {};
-    return mesh;
+    std::vector<Rows> joints(skin.nodes.size());
+    for (std::size_t i = 0; i < joints.size(); ++i)
+        joints[i] = rowsOf(prefabFromNode[skin.nodes[i]] * skin.nodeFromMesh[i]);
+    return skinned(std::move(mesh), joints);
 }
 
 }  // namespace sconce

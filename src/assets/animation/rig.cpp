@@ -1,6 +1,21 @@
 #include "assets/animation/rig.hpp"
 
+#include <cassert>
+
+#include "core/math.hpp"
+
 namespace sconce {
+namespace {
+
+Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
+    Rows blend(0);
+    for (int i = 0; i < 4; ++i) {
+        if (const float weight = mesh.weights[vertex][i]; weight != 0) blend += joints[mesh.joints[vertex][i]] * weight;
+    }
+    return blend;
+}
+
+}  // namespace
 
 Rig::Rig(const Prefab& prefab, const std::vector<Mesh>& meshes) {
     for (const Skin& skin : prefab.skins) {
@@ -25,6 +40,7 @@ Rig::Rig(const Prefab& prefab, const std::vector<Mesh>& meshes) {
 }
 
 void Rig::pose(const Prefab& prefab, std::span<const NodePose> poses, Posture& posture) const {
+    assert(poses.size() == prefab.nodes.size() && reaches_.size() == prefab.parts.size());
     posture.nodes.resize(poses.size());
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const int parent = prefab.nodes[i].parent;
@@ -56,12 +72,23 @@ void Rig::pose(const Prefab& prefab, std::span<const NodePose> poses, Posture& p
 }
 
 glm::vec3 skinnedPosition(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
-    const glm::vec4 rest(mesh.positions[vertex], 1), &weights = mesh.weights[vertex];
-    glm::vec3 position(0);
-    for (int i = 0; i < 4; ++i) {
-        if (weights[i] != 0) position += rest * joints[mesh.joints[vertex][i]] * weights[i];
+    return glm::vec4(mesh.positions[vertex], 1) * blendOfJoints(mesh, vertex, joints);
+}
+
+Mesh skinned(Mesh mesh, std::span<const Rows> joints) {
+    assert(mesh.weights.size() == mesh.joints.size());
+    for (std::size_t vertex = 0; vertex < mesh.joints.size(); ++vertex) {
+        const glm::mat4 blend = matrixOf(blendOfJoints(mesh, vertex, joints));
+        const glm::mat3 linear(blend);
+        mesh.positions[vertex] = blend * glm::vec4(mesh.positions[vertex], 1);
+        mesh.normals[vertex] = normalizeOr(mesh.normals[vertex] * glm::inverse(linear), mesh.normals[vertex]);
+        if (mesh.tangents.empty()) continue;
+        glm::vec4& tangent = mesh.tangents[vertex];
+        tangent = glm::vec4(normalizeOr(linear * glm::vec3(tangent), tangent), tangent.w);
     }
-    return position;
+    mesh.joints = {};
+    mesh.weights = {};
+    return mesh;
 }
 
 }  // namespace sconce

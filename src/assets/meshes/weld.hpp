@@ -92,7 +92,14 @@ void setFromCorners(Mesh& mesh, std::vector<Value> Mesh::*attribute, const std::
     }
 }
 
-/// Sets of indices that can be joined. Each is named by its lowest member.
+/// Keeps the listed vertices in that order, which may repeat some. The mesh's indices are left to the caller.
+void selectVertices(Mesh& mesh, const std::vector<std::uint32_t>& vertices);
+
+/// Brings normals and tangents to unit length, as after quantising or blending them, and replaces those that have no
+/// direction. A mesh with no normals at all gets flat ones.
+void repairFrames(Mesh& mesh);
+
+/// A union-find: sets of indices that can be joined. Each is named by its lowest member.
 class IndexSets {
 public:
     explicit IndexSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }

@@ -1,19 +1,43 @@
 #include "formats/baked/baked_folder.hpp"
 
 #include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
 
 #include "assets/images/block_decode.hpp"
-#include "formats/baked/baked_light_files.hpp"
+#include "assets/images/pixel_source.hpp"
+#include "core/containers.hpp"
+#include "core/parallel.hpp"
 #include "formats/baked/baked_model.hpp"
-#include "formats/files/files.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/ktx2/ktx2.hpp"
-#include "formats/scene_file/actor_keys.hpp"
-#include "formats/scene_file/terrain_keys.hpp"
-#include "sconce/baked_level.hpp"
 
 namespace sconce {
 namespace {
+
+// The file that a manifest's node names. Throws unless that lies within the folder on every system.
+std::string nameWithinBake(const JsonNode& node) {
+    std::string name = node.text();
+    const std::string enclosed = "/" + name + "/";
+    const bool hasOddLetter = std::any_of(name.begin(), name.end(), [](unsigned char letter) {
+        return letter < ' ' || letter == '\\' || letter == ':';  // Windows would read these as folders and drives.
+    });
+    if (hasOddLetter || enclosed.find("//") != std::string::npos || enclosed.find("/.") != std::string::npos) {
+        node.fail("must name a file within the baked folder");
+    }
+    return name;
+}
+
+// Of any version.
+bool isManifest(const JsonNode& root) {
+    return root.isObject() && root["format"] && root["format"].text() == kManifestFormat;
+}
+
+void checkManifest(const JsonNode& root) {
+    if (!isManifest(root)) root.fail("is not the manifest of a baked level");
+    checkVersion(root, kManifestVersion);
+}
 
 // In order of preference. Decoded blocks come last, as they have float's size and their own errors.
 JsonNode chooseTarget(const JsonNode& section, const TextureSupport& support) {
@@ -48,7 +72,7 @@ void forEachTextureFile(const JsonNode& list, Scene& scene,
                         const std::function<void(const JsonNode&, Texture&)>& visit) {
     int previous = -1;  // In rising order, so that no two jobs have one destination.
     for (const JsonNode& entry : list.items()) {
-        previous = entry["texture"].integer(previous + 1, static_cast<int>(scene.textures.size()) - 1);
+        previous = entry["texture"].integer(previous + 1, countOf(scene.textures) - 1);
         visit(entry["file"], scene.textures[previous]);
     }
 }
@@ -74,9 +98,9 @@ void planTextures(const JsonNode& target, BakedFileReader& files, const TextureS
         if (page["direction"]) plan(page["direction"], lightmap.direction);
         if (lightmap.encoding != LightEncoding::Tinted) continue;
         plan(page["curves"], lightmap.curves);
-        page["tint"]["center"].read({&lightmap.tint.center.x, 2});
-        page["tint"]["range"].read({&lightmap.tint.range.x, 2});
-        page["tint"]["bias"].read({&lightmap.tint.bias.x, 2});
+        page["tint"]["center"].read(lightmap.tint.center);
+        page["tint"]["range"].read(lightmap.tint.range);
+        page["tint"]["bias"].read(lightmap.tint.bias);
     }
     forEachTextureFile(target["textures"], scene,
                        [&](const JsonNode& file, Texture& texture) { plan(file, texture.packed); });
@@ -96,11 +120,51 @@ void readActors(const JsonNode& list, Scene& scene) {
     for (const JsonNode& node : list.items()) {
         Actor& actor = scene.actors.emplace_back();
         node["name"].read(actor.name);
-        actor.prefab = node["prefab"].integer(0, static_cast<int>(scene.prefabs.size()) - 1);
-        node["matrix"].read({&actor.worldFromPrefab[0].x, 16});
+        actor.prefab = node["prefab"].indexInto(scene.prefabs);
+        node["matrix"].read(actor.worldFromPrefab);
         actor.animation = readAnimation(node["animation"], scene.prefabs[actor.prefab].clips);
         readActorKeys(node, actor.worldFromPrefab[3], actor);
     }
+}
+
+Image<float> readBakedHeights(const JsonNode& node, BakedFileReader& files) {
+    const int columns = node["columns"].integer(2, kMaxTerrainSide), rows = node["rows"].integer(2, kMaxTerrainSide);
+    const auto [file, where] = files.read(node["heights"]);
+    if (file.size() != sizeof(float) * columns * rows) {
+        throw Error(where, fmt::format("has the wrong length for {}x{} heights", columns, rows));
+    }
+    Image<float> heights(columns, rows);
+    std::memcpy(heights.pixels.data(), file.data(), file.size());
+    return heights;
+}
+
+LightmapCuts readLightmapCuts(const JsonNode& node) {
+    LightmapCuts cuts;
+    for (const JsonNode& tile : node["tiles"].items())
+        cuts.tiles.push_back({{tile["column"].integer(0), tile["row"].integer(0)}, tile["root"].integer(0)});
+    for (const JsonNode& entry : node["nodes"].items()) {
+        LightmapCuts::Node& added = cuts.nodes.emplace_back();
+        entry[entry["behind"] ? "normal" : "shift"].read(added.vector);
+        entry["distance"].read(added.distance);
+        if (entry["behind"]) added.behind = entry["behind"].integer(1);
+    }
+    return cuts;
+}
+
+void readBakedTerrain(const JsonNode& node, BakedFileReader& files, Scene& scene) {
+    if (!node) return;
+    Terrain& terrain = scene.terrain.emplace(Terrain{.heights = readBakedHeights(node, files)});
+    node["size"].read(terrain.size, kLengths);
+    node["lightmap_rect"].read(terrain.lightmapRect);
+    terrain.lightmapCuts = readLightmapCuts(node["lightmap_cuts"]);
+    terrain.lightmap = node["lightmap"].integer(-1, countOf(bakedLightOf(scene).lightmaps) - 1);
+
+    const auto textureOf = [&](const JsonNode& index) { return index.indexInto(scene.textures); };
+    const auto layerOf = [&](const JsonNode& material) {
+        return TerrainLayer{addTo(scene.materials, readMaterial(material, textureOf))};
+    };
+    readTerrainLayers(node["layers"], layerOf, terrain);
+    if (terrain.layers.empty()) node["layers"].fail("lists none");
 }
 
 void readModels(const JsonNode& root, BakedFileReader& files, BakedModelReader& models) {
@@ -115,34 +179,60 @@ void readModels(const JsonNode& root, BakedFileReader& files, BakedModelReader& 
 void checkMapsHaveTextures(const Scene& scene, const JsonNode& target) {
     for (const Material& material : scene.materials) {
         for (const Map& map : material.maps) {
-            if (!map || !scene.textures[map.texture].image.empty() || !scene.textures[map.texture].packed.empty())
-                continue;
+            if (!map || hasPixels(scene.textures[map.texture])) continue;
             target.fail("lacks texture " + std::to_string(map.texture) + ", which a material uses");
         }
     }
 }
 
-std::unique_ptr<JsonDocument> readManifest(BakedFileReader& files) {
+JsonDocument readManifest(BakedFileReader& files) {
     const NamedFile file = files.read(kManifestName);
-    auto document = std::make_unique<JsonDocument>(checkedText(textOf(file.bytes), file.where), file.where);
-    if (!isManifest(document->root())) document->root().fail("is not the manifest of a baked level");
-    checkVersion(document->root(), kManifestVersion);
-    return document;
+    return {checkedText(textOf(file.bytes), file.where), file.where};
 }
 
 }  // namespace
 
-bool isManifest(const JsonNode& root) {
-    return root.isObject() && root["format"] && root["format"].text() == kManifestFormat;
+NamedFile BakedFileReader::read(const std::string& name) {
+    std::string place = utf8Of(folder_ / pathFromUtf8(name));
+    if (!taken_.insert(name).second) throw Error(place, "is named twice by the manifest");
+    Bytes bytes = source_(name);
+    if (bytes.empty()) throw Error(place, "is missing, or empty");
+    checkFileSize(bytes.size(), place);
+    return {std::move(bytes), std::move(place)};
+}
+
+NamedFile BakedFileReader::read(const JsonNode& name) {
+    return read(nameWithinBake(name));
+}
+
+void BakedFileReader::plan(const JsonNode& name, std::function<void(NamedFile)> decode) {
+    jobs_.push_back({read(name), std::move(decode)});
+}
+
+void BakedFileReader::planTexture(const JsonNode& name, PackedTexture& texture,
+                                  const std::function<PackedTexture(const NamedFile&)>& decode) {
+    plan(name, [this, &texture, decode, path = nameWithinBake(name)](const NamedFile& file) {
+        texture = decode(file);
+        if (!lasting_) return;
+        setSource(texture, file.where, [source = source_, folder = folder_, path, decode] {
+            return decode(BakedFileReader(source, folder).read(path));
+        });
+    });
+}
+
+void BakedFileReader::decodeAll() {
+    runJobs(jobs_.size(), [&](std::size_t i) { jobs_[i].decode(std::move(jobs_[i].file)); });
+    jobs_.clear();
 }
 
 std::vector<std::string> filesToLoad(const FileSource& files, const TextureSupport& support) {
     BakedFileReader reader(files, {});
-    const std::unique_ptr<JsonDocument> manifest = readManifest(reader);
+    JsonDocument manifest = readManifest(reader);
+    checkManifest(manifest.root());
     const std::string_view target =
-        kTargetWords[chooseTarget(manifest->root()["targets"], support)["name"].word(kTargetWords)];
+        kTargetWords[chooseTarget(manifest.root()["targets"], support)["name"].word(kTargetWords)];
     std::vector<std::string> names{kManifestName};
-    for (const JsonNode& entry : manifest->root()["files"].items()) {
+    for (const JsonNode& entry : manifest.root()["files"].items()) {
         std::string name = nameWithinBake(entry);
         const std::string folder = name.substr(0, name.find('/'));
         const bool ofOtherTarget = folder != target && std::count(kTargetWords.begin(), kTargetWords.end(), folder) > 0;
@@ -152,8 +242,9 @@ std::vector<std::string> filesToLoad(const FileSource& files, const TextureSuppo
 }
 
 Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, const WarningSink& warn) {
-    const std::unique_ptr<JsonDocument> manifest = readManifest(files);
-    const JsonNode root = manifest->root();
+    JsonDocument manifest = readManifest(files);
+    const JsonNode root = manifest.root();
+    checkManifest(root);
     const auto baked = std::make_shared<BakedLight>();
     Scene scene{.baked = baked};
     readCamera(root["camera"], scene.camera);
@@ -169,14 +260,47 @@ Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, con
     BakedModelReader models(scene, withImages, warn);
     readModels(root, files, models);
     readActors(root["actors"], scene);
-    readMovingParts(root, scene, [&](const JsonNode& material) { return models.materialOf(material); });
-    readWater(root["water"], scene);
+    readSharedSections(root, scene, [&](const JsonNode& material) { return models.materialOf(material); });
     readBakedTerrain(root["terrain"], files, scene);
     if (withImages) planLooseImages(root["images"], files, scene);
     planBakedLight(root, files, scene.reflections.cubemaps, *baked);
     files.decodeAll();
     checkMapsHaveTextures(scene, target);
     return scene;
+}
+
+std::set<Target> targetsOfBake(const std::filesystem::path& folder) {
+    const std::filesystem::path path = folder / kManifestName;
+    if (std::error_code error; !std::filesystem::exists(path, error) && !error) {
+        const bool exists = std::filesystem::exists(folder, error);
+        throw Error(utf8Of(folder),
+                    exists ? "is not a baked folder; `sconce bake` makes one" : "no such file or folder");
+    }
+    JsonDocument manifest(readTextFile(path), utf8Of(path));
+    const JsonNode root = manifest.root();
+    checkManifest(root);
+    std::set<Target> targets;
+    for (const JsonNode& target : root["targets"].items())
+        targets.insert(static_cast<Target>(target["name"].word(kTargetWords)));
+    if (targets.empty()) root["targets"].fail("lists none");
+    for (const JsonNode& file : root["files"].items()) nameWithinBake(file);
+    return targets;
+}
+
+TextureSupport supportFor(Target target) {
+    const bool desktop = target == Target::Desktop;
+    return {.s3tc = desktop, .s3tcSrgb = desktop, .rgtc = desktop, .astc = target == Target::Mobile};
+}
+
+std::set<std::filesystem::path> filesOfBake(const std::filesystem::path& folder) try {
+    JsonDocument manifest(readTextFile(folder / kManifestName), kManifestName);
+    if (!isManifest(manifest.root())) return {};
+    std::set<std::filesystem::path> files{folder / kManifestName};
+    for (const JsonNode& file : manifest.root()["files"].items())
+        files.insert(folder / pathFromUtf8(nameWithinBake(file)));
+    return files;
+} catch (const Error&) {
+    return {};
 }
 
 }  // namespace sconce

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "formats/baked/baked_file_reader.hpp"
+#include "formats/common/files.hpp"
 #include "formats/scene_file/scene_keys.hpp"
+#include "sconce/baked_files.hpp"
+#include "sconce/baked_level.hpp"
 
 namespace sconce {
 
@@ -15,10 +17,55 @@ inline constexpr const char* kReportName = "report.json";
 inline constexpr auto kTargetWords = wordsOf("desktop", "mobile", "float");
 inline constexpr auto kEncodingWords = wordsOf("linear", "log-rgb", "log-brightness", "tinted");
 
-/// Whether a manifest is Sconce's, of any version.
-bool isManifest(const JsonNode& root);
+/// Takes a baked level's files from their source one by one, to be decoded together on all cores.
+class BakedFileReader {
+public:
+    /// `folder` is only for messages, and may be empty. A `lasting` source may be kept, and asked again.
+    BakedFileReader(FileSource source, std::filesystem::path folder, bool lasting = false)
+        : source_(std::move(source)), folder_(std::move(folder)), lasting_(lasting) {}
+
+    /// Throws `Error` for a file that is missing or was read before: a small manifest cannot then fill the memory.
+    NamedFile read(const std::string& name);
+    NamedFile read(const JsonNode& name);
+
+    /// Reads the file now, and keeps it for `decodeAll`.
+    void plan(const JsonNode& name, std::function<void(NamedFile)> decode);
+    /// The same for a texture, which can then leave memory if the source is a lasting one.
+    void planTexture(const JsonNode& name, PackedTexture& texture,
+                     const std::function<PackedTexture(const NamedFile&)>& decode);
+    void decodeAll();
+
+    /// The level as a whole, for a message.
+    std::string where() const { return folder_.empty() ? "the baked level" : utf8Of(folder_); }
+
+private:
+    struct Job {
+        NamedFile file;
+        std::function<void(NamedFile)> decode;
+    };
+
+    FileSource source_;
+    std::filesystem::path folder_;
+    bool lasting_;
+    std::set<std::string> taken_;
+    std::vector<Job> jobs_;
+};
 
 /// Reads the level with the best of its targets that `support` allows. It is not yet validated.
 Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, const WarningSink& warn);
+
+/// Plans the decoding of a manifest's probes, light plane, layers and cubemaps, whose `places` have been read already.
+/// The lists of `baked` must not change until that is done. What is decoded is not yet validated.
+void planBakedLight(const JsonNode& root, BakedFileReader& files, const std::vector<Cubemap>& places,
+                    BakedLight& baked);
+
+/// The targets that a folder's manifest lists. Throws `Error` unless it is a baked level.
+std::set<Target> targetsOfBake(const std::filesystem::path& folder);
+
+/// A GPU for which a load chooses this target.
+TextureSupport supportFor(Target target);
+
+/// The paths of the files that the bake in `folder` wrote. None unless it has a manifest that can be read.
+std::set<std::filesystem::path> filesOfBake(const std::filesystem::path& folder);
 
 }  // namespace sconce

@@ -1,20 +1,15 @@
 #include "formats/baked/baked_model.hpp"
 
+#include "core/containers.hpp"
 #include "core/parallel.hpp"
-#include "formats/files/limits.hpp"
-#include "formats/gltf/gltf_mesh.hpp"
-#include "formats/gltf/gltf_rig.hpp"
+#include "formats/common/limits.hpp"
+#include "formats/gltf/gltf_parts.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce {
 namespace {
-
-template <class Item>
-int lastIndexOf(const std::vector<Item>& items) {
-    return static_cast<int>(items.size()) - 1;
-}
 
 JsonNode sconceExtras(JsonDocument& extras) {
     JsonNode node = extras.root()["sconce"];
@@ -24,10 +19,10 @@ JsonNode sconceExtras(JsonDocument& extras) {
 
 void readBakedImages(const GltfFile& file, std::vector<Texture>& textures) {
     std::map<int, int> imagesByTexture;
-    for (int image = 0; image <= lastIndexOf(file->images); ++image) {
+    for (int image = 0; image < countOf(file->images); ++image) {
         JsonDocument extras(file->images[image].extras_json_string, file.where("images", image));
         const JsonNode texture = extras.root()["sconce"]["texture"];
-        if (texture) imagesByTexture[texture.integer(0, lastIndexOf(textures))] = image;
+        if (texture) imagesByTexture[texture.indexInto(textures)] = image;
     }
     const std::vector<std::pair<int, int>> jobs(imagesByTexture.begin(), imagesByTexture.end());
     Tally pixels(kPixelLimit, file.name());
@@ -41,7 +36,7 @@ void readBakedImages(const GltfFile& file, std::vector<Texture>& textures) {
     });
 }
 
-Mesh readBakedMesh(const GltfFile& file, int index, BakedModelLayout layout, std::size_t jointCount) {
+Mesh readBakedMesh(const GltfFile& file, int index, GlbLayout layout, std::size_t jointCount) {
     const std::vector<tinygltf::Primitive>& primitives = file->meshes[index].primitives;
     Mesh mesh;
     if (primitives.size() == 1) {
@@ -74,32 +69,30 @@ Clip readBakedClip(const GltfFile& file, const JsonNode& entry, const NodeNumber
 }  // namespace
 
 int BakedModelReader::materialOf(const JsonNode& keys) {
-    const auto [entry, added] =
-        materialsByNumber_.try_emplace(keys["number"].integer(0), lastIndexOf(scene_.materials) + 1);
-    if (added) {
-        const auto textureOf = [&](const JsonNode& index) { return index.integer(0, lastIndexOf(scene_.textures)); };
-        keys["name"].read(scene_.materials.emplace_back(readMaterial(keys, textureOf)).name);
-    }
-    return entry->second;
+    return memoized(materialsByNumber_, keys["number"].integer(0), [&] {
+        Material material = readMaterial(keys, [&](const JsonNode& index) { return index.indexInto(scene_.textures); });
+        keys["name"].read(material.name);
+        return addTo(scene_.materials, std::move(material));
+    });
 }
 
-BakedModelReader::Surfaces BakedModelReader::readSurfaces(const GltfFile& file, BakedModelLayout layout) {
+BakedModelReader::Surfaces BakedModelReader::readSurfaces(const GltfFile& file, GlbLayout layout) {
     std::vector<int> materials;
-    for (int i = 0; i <= lastIndexOf(file->materials); ++i) {
+    for (int i = 0; i < countOf(file->materials); ++i) {
         JsonDocument extras(file->materials[i].extras_json_string, file.where("materials", i));
         materials.push_back(materialOf(sconceExtras(extras)));
     }
     if (withImages_) readBakedImages(file, scene_.textures);
 
     const std::vector<std::size_t> jointCounts = jointCountsOf(file);
-    const auto firstMesh = static_cast<int>(scene_.meshes.size());
+    const int firstMesh = countOf(scene_.meshes);
     scene_.meshes.resize(firstMesh + file->meshes.size());
     runJobs(file->meshes.size(), [&](std::size_t i) {
         scene_.meshes[firstMesh + i] = readBakedMesh(file, static_cast<int>(i), layout, jointCounts[i]);
     });
 
     Surfaces surfaces;
-    for (int i = 0; i <= lastIndexOf(file->meshes); ++i) {
+    for (int i = 0; i < countOf(file->meshes); ++i) {
         surfaces.push_back({firstMesh + i, file.at(materials, file->meshes[i].primitives[0].material, "materials")});
         for (const Map& map : scene_.materials[surfaces.back().material].maps) {
             if (!map || !scene_.meshes[firstMesh + i].uvs[map.uvSet].empty()) continue;
@@ -112,7 +105,7 @@ BakedModelReader::Surfaces BakedModelReader::readSurfaces(const GltfFile& file, 
 void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
     const GltfFile file(glb, std::nullopt, warn_);
     const Surfaces surfaces = readSurfaces(file, {.lightmapped = lightmapped});
-    for (int i = 0; i <= lastIndexOf(file->nodes); ++i) {
+    for (int i = 0; i < countOf(file->nodes); ++i) {
         const tinygltf::Node& node = file->nodes[i];
         const Prefab::Part& surface = file.at(surfaces, node.mesh, "meshes");
         Instance instance{node.name, surface.mesh, surface.material, localTransformOf(file, i)};
@@ -120,8 +113,7 @@ void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
         const JsonNode keys = sconceExtras(extras);
         readBakeKeys(keys, instance);
         keys["visible"].read(instance.visible);
-        if (keys["lightmap"])
-            instance.lightmap = keys["lightmap"].integer(0, lastIndexOf(bakedLightOf(scene_).lightmaps));
+        if (keys["lightmap"]) instance.lightmap = keys["lightmap"].indexInto(bakedLightOf(scene_).lightmaps);
         if (instance.lightmap >= 0 && scene_.meshes[instance.mesh].lightmapUvs.empty()) {
             keys.fail("has a lightmap, but its mesh has no UVs for it");
         }
@@ -132,15 +124,15 @@ void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
 void BakedModelReader::readPrefabs(const NamedFile& glb) {
     const GltfFile file(glb, std::nullopt, warn_);
     const Surfaces surfaces = readSurfaces(file, {});
-    for (int node = 0; node <= lastIndexOf(file->nodes);) scene_.prefabs.push_back(readPrefab(file, surfaces, node));
+    for (int node = 0; node < countOf(file->nodes);) scene_.prefabs.push_back(readPrefab(file, surfaces, node));
 }
 
 Prefab BakedModelReader::readPrefab(const GltfFile& file, const Surfaces& surfaces, int& nextNode) {
     const int root = nextNode, firstNode = root + 1;
     JsonDocument extras(file->nodes[root].extras_json_string, file.where("nodes", root));
     const JsonNode keys = sconceExtras(extras);
-    const int firstPart = firstNode + keys["nodes"].integer(0, lastIndexOf(file->nodes) - root);
-    nextNode = firstPart + keys["parts"].integer(0, lastIndexOf(file->nodes) + 1 - firstPart);
+    const int firstPart = firstNode + keys["nodes"].integer(0, countOf(file->nodes) - firstNode);
+    nextNode = firstPart + keys["parts"].integer(0, countOf(file->nodes) - firstPart);
 
     Prefab prefab{.name = file->nodes[root].name};
     NodeNumbers numbers(file->nodes.size(), -1), parents = numbers;
@@ -157,10 +149,8 @@ Prefab BakedModelReader::readPrefab(const GltfFile& file, const Surfaces& surfac
         Prefab::Part& part = prefab.parts.emplace_back(file.at(surfaces, file->nodes[node].mesh, "meshes"));
         part.node = parents[node];
         part.nodeFromMesh = localTransformOf(file, node);
-        if (file->nodes[node].skin == -1) continue;
-        const auto [entry, added] = skins.try_emplace(file->nodes[node].skin, lastIndexOf(prefab.skins) + 1);
-        if (added) prefab.skins.push_back(readSkin(file, entry->first, numbers));
-        part.skin = entry->second;
+        if (const int skin = file->nodes[node].skin; skin != -1)
+            part.skin = memoized(skins, skin, [&] { return addTo(prefab.skins, readSkin(file, skin, numbers)); });
     }
     for (const JsonNode& clip : keys["clips"].items()) prefab.clips.push_back(readBakedClip(file, clip, numbers));
     return prefab;

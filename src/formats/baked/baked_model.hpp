@@ -1,18 +1,10 @@
 #pragma once
 
-#include "formats/files/files.hpp"
-#include "formats/json/json_node.hpp"
-#include "sconce/scene.hpp"
+#include "formats/common/files.hpp"
+#include "formats/common/json_node.hpp"
+#include "formats/gltf/gltf.hpp"
 
 namespace sconce {
-
-/// How a baked folder's .glb is laid out.
-struct BakedModelLayout {
-    bool lightmapped = false;  ///< `TEXCOORD_1` is then the lightmap's.
-    bool withImages = false;
-
-    int secondUvs() const { return lightmapped ? 2 : 1; }
-};
 
 class GltfFile;
 
@@ -33,7 +25,7 @@ private:
     /// For each mesh of a file, its mesh and material in the scene.
     using Surfaces = std::vector<Prefab::Part>;
 
-    Surfaces readSurfaces(const GltfFile& file, BakedModelLayout layout);
+    Surfaces readSurfaces(const GltfFile& file, GlbLayout layout);
     static Prefab readPrefab(const GltfFile& file, const Surfaces& surfaces, int& nextNode);
 
     Scene& scene_;
@@ -41,5 +33,13 @@ private:
     const WarningSink& warn_;
     std::map<int, int> materialsByNumber_;
 };
+
+/// The static and detail instances belong in a lightmapped model, and the dynamic in another. An actor's are in
+/// neither.
+bool belongsIn(GlbLayout layout, const Instance& instance);
+
+// Each writes what `BakedModelReader` reads.
+void writeBakedModel(const Scene& scene, GlbLayout layout, const std::filesystem::path& path);
+void writeBakedPrefabs(const Scene& scene, GlbLayout layout, const std::filesystem::path& path);
 
 }  // namespace sconce

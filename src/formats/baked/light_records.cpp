@@ -1,7 +1,7 @@
 #include "formats/baked/light_records.hpp"
 
+#include <cassert>
 #include <cmath>
-#include <cstring>
 
 #include <fmt/core.h>
 #include <glm/gtc/packing.hpp>
@@ -79,12 +79,6 @@ ProbeLight lightOf(const LightRecord& record, float scale) {
     ProbeLight light{.beam = floatsOf(record.beam) * scale, .toLamp = floatsOf(record.toLamp)};
     for (std::size_t i = 0; i < light.harmonics.size(); ++i) light.harmonics[i] = floatsOf(record.harmonics[i]) * scale;
     return light;
-}
-
-template <class Record>
-void appendRecord(Bytes& file, const Record& record) {
-    const auto* first = reinterpret_cast<const std::uint8_t*>(&record);
-    file.insert(file.end(), first, first + sizeof record);
 }
 
 template <class Record>
@@ -180,6 +174,7 @@ Bytes encodeTilePlaces(const std::vector<LayerTile>& tiles) {
 }
 
 Bytes encodeTileCodes(const std::vector<LayerTile>& tiles) {
+    assert(!tiles.empty());
     const auto columns = static_cast<int>(std::ceil(std::sqrt(tiles.size())));
     const int rows = (static_cast<int>(tiles.size()) + columns - 1) / columns;
     ByteImage sheet(columns * LayerTile::kSide, rows * LayerTile::kSide, {kZeroCode, kZeroCode, kZeroCode, 255});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/files/files.hpp"
+#include "formats/common/files.hpp"
 #include "sconce/baked_light.hpp"
 
 // The binary files of probes and layers, as docs/baked-folder.md lays them out. Errors begin with `where`.

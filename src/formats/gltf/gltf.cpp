@@ -1,46 +1,23 @@
 #include "formats/gltf/gltf.hpp"
 
+#include <charconv>
 #include <tuple>
 
 #include <fmt/core.h>
 #include <glm/trigonometric.hpp>
 
+#include "assets/animation/prefab_tools.hpp"
 #include "assets/animation/rest_pose.hpp"
+#include "core/checks.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
-#include "formats/gltf/blender_light.hpp"
-#include "formats/gltf/gltf_instancing.hpp"
-#include "formats/gltf/gltf_marks.hpp"
-#include "formats/gltf/gltf_material.hpp"
-#include "formats/gltf/gltf_mesh.hpp"
-#include "formats/gltf/gltf_rig.hpp"
-#include "formats/json/json_node.hpp"
-#include "formats/model/unique_names.hpp"
-#include "scene/validation/checks.hpp"
+#include "core/wording.hpp"
+#include "formats/gltf/gltf_parts.hpp"
+#include "formats/model/textures.hpp"
+#include "formats/scene_file/scene_keys.hpp"
 
 namespace sconce {
 namespace {
-
-Light readPunctualLight(const GltfFile& file, int index, const glm::mat4& worldFromLight) {
-    const tinygltf::Light& source = file.at(file->lights, index, "lights");
-    const auto notNegative = [](double value) { return static_cast<float>(glm::clamp(value, 0.0, kNotNegative.most)); };
-    Light light{.name = source.name,
-                .intensity = notNegative(source.intensity),
-                .position = worldFromLight[3],
-                .direction = normalizeOr(-worldFromLight[2], {0, 0, -1}),
-                .range = notNegative(source.range)};
-    if (source.color.size() == 3)
-        light.color = {notNegative(source.color[0]), notNegative(source.color[1]), notNegative(source.color[2])};
-    if (source.type == "directional") {
-        light.type = LightType::Directional;
-    } else if (source.type == "spot") {
-        light.type = LightType::Spot;
-        light.outerCone = glm::min(glm::degrees(notNegative(source.spot.outerConeAngle)), 90.0f);
-        light.innerCone = glm::min(glm::degrees(notNegative(source.spot.innerConeAngle)), light.outerCone);
-    } else if (source.type != "point") {
-        throw Error(file.where("lights", index), "its type must be directional, point or spot");
-    }
-    return light;
-}
 
 std::optional<Camera> readPerspectiveCamera(const GltfFile& file, int index, const glm::mat4& worldFromCamera) {
     const tinygltf::Camera& source = file.at(file->cameras, index, "cameras");
@@ -55,14 +32,122 @@ std::optional<Camera> readPerspectiveCamera(const GltfFile& file, int index, con
                   .fov = static_cast<float>(fov)};
 }
 
+// Undoes a URI's percent escapes.
+std::string decodeUri(std::string_view uri) {
+    std::string text;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        const char* digits = uri.data() + i + 1;
+        unsigned code = 0;
+        const bool escaped =
+            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        text += escaped ? static_cast<char>(code) : uri[i];
+        if (escaped) i += 2;
+    }
+    return text;
+}
+
+/// Reads what the `extras` of nodes, which are Blender's custom properties, make of them and of their children.
+/// Other programs put their own keys there, so one that makes no sense is a warning.
+class GltfExtras {
+public:
+    /// Adds movers and spawn points to `model`.
+    GltfExtras(const GltfFile& file, Model& model, const WarningSink& warn)
+        : file_(file), model_(model), warn_(warn), marks_(file->nodes.size()) {}
+
+    /// Call it for parents first.
+    void readNode(int node, const glm::mat4& modelFromNode) {
+        const tinygltf::Node& source = file_->nodes[node];
+        const std::string where = file_.where("nodes", node) + " " + inQuotes(source.name);
+        const auto read = [&](const auto& keys) { withExtras(source.extras_json_string, where, keys); };
+        Marks& marks = marks_[node];
+        read([&](const JsonNode& extras) { readBakeKeys(extras, marks.keys); });
+        read([&](const JsonNode& extras) { readMover(extras, node, modelFromNode); });
+        read([&](const JsonNode& extras) {
+            if (extras["mode"]) marks.lightSwitch = node;
+            const JsonNode spawn = extras["spawn"];
+            bool spawns = spawn.isText();
+            if (!spawns) spawn.read(spawns);
+            if (!spawns) return;
+            model_.scene.spawnPoints.push_back({spawn.isText() ? spawn.text() : source.name, modelFromNode[3],
+                                                movedDirection(SpawnPoint().forward, modelFromNode)});
+        });
+        for (const int child : source.children) marks_[child] = marks;
+    }
+
+    /// Marks the model's newest part, which `node` brought.
+    void markLastPart(int node) {
+        const Marks& marks = marks_[node];
+        Instance& instance = model_.scene.instances.back();
+        instance.kind = marks.keys.kind;
+        instance.lightmapScale = marks.keys.lightmapScale;
+        instance.keepLightmapUvs = marks.keys.keepLightmapUvs;
+        instance.planarReflection = marks.keys.planarReflection;
+        if (marks.mover >= 0) model_.movers[marks.mover].parts.push_back(countOf(model_.rig.parts) - 1);
+    }
+
+    /// Marks the file's light at `index`, as `node` places it.
+    void markLight(int node, int index, Light& light) const {
+        const auto readKeys = [&](const JsonNode& extras) { readSwitchAndSize(extras, light); };
+        const auto readFromNode = [&](int marked) {
+            withExtras(file_->nodes[marked].extras_json_string, file_.where("nodes", marked), readKeys);
+        };
+        withExtras(file_->lights[index].extras_json_string, file_.where("lights", index), readKeys);
+        const int lightSwitch = marks_[node].lightSwitch;
+        if (lightSwitch >= 0 && !file_->nodes[lightSwitch].name.empty()) light.name = file_->nodes[lightSwitch].name;
+        if (lightSwitch >= 0 && lightSwitch != node) readFromNode(lightSwitch);
+        readFromNode(node);
+    }
+
+    /// Drops the movers that got no parts, and checks the clips of the rest.
+    void finish() {
+        std::erase_if(model_.movers, [](const Mover& mover) { return mover.parts.empty(); });
+        for (const Mover& mover : model_.movers) {
+            if (mover.actor.animation.empty()) continue;
+            indexOfName(namesOf(subsetOf(model_.rig, mover.parts).clips), mover.actor.animation,
+                        file_.name() + ": " + inQuotes(mover.actor.name), "clip");
+        }
+    }
+
+private:
+    struct Marks {
+        Instance keys;
+        int mover = -1;
+        int lightSwitch = -1;  ///< The nearest node that gives lights a `mode`.
+    };
+
+    void withExtras(const std::string& json, const std::string& where,
+                    const std::function<void(const JsonNode&)>& read) const {
+        JsonDocument extras(json, where + ": extras");
+        try {
+            if (extras.root().isObject()) read(extras.root());
+        } catch (const Error& error) {
+            warn_(std::string(error.what()) + "; it is ignored");
+        }
+    }
+
+    void readMover(const JsonNode& extras, int node, const glm::mat4& modelFromNode) {
+        Marks& marks = marks_[node];
+        // Its scale stays within its prefab, so that a game can move and turn it without knowing that.
+        NodePose pose = poseOf(modelFromNode);
+        pose.scale = glm::vec3(1);
+        Actor actor{.name = file_->nodes[node].name, .worldFromPrefab = matrixOf(pose)};
+        readActorKeys(extras, pose.translation, actor);
+        extras["animation"].read(actor.animation);
+        const bool dynamic = extras["kind"] && marks.keys.kind == ObjectKind::Dynamic;
+        if (!dynamic && !actor.door && actor.animation.empty()) return;
+        marks.mover = addTo(model_.movers, {std::move(actor)});
+    }
+
+    const GltfFile& file_;
+    Model& model_;
+    const WarningSink& warn_;
+    std::vector<Marks> marks_;
+};
+
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfFile& file, const WarningSink& warn)
-        : file_(file),
-          warn_(warn),
-          textures_(model_.scene, warn),
-          materialReader_(file, textures_),
-          marks_(file, model_, warn) {}
+        : file_(file), warn_(warn), textures_(model_.scene, warn), extras_(file, model_, warn) {}
 
     Model read() && {
         model_.units = lightUnitsOf(file_);
@@ -72,7 +157,7 @@ public:
         const auto roots =
             file_->scenes.empty() ? parentlessNodes(file_) : file_.at(file_->scenes, shown, "scenes").nodes;
         for (const int index : walkNodes(file_, roots)) addNode(index);
-        marks_.finish();
+        extras_.finish();
         textures_.decodeAll(file_.name());
         return std::move(model_);
     }
@@ -99,8 +184,7 @@ private:
             for (const int child : file_->nodes[index].children) parents[child] = numbers_[index];
             exact.push_back((parent < 0 ? glm::dmat4(1) : exact[parent]) * localTransformOf(file_, index));
             modelFromNode_.emplace_back(exact.back());
-            if (!isFinite(modelFromNode_.back()))
-                throw Error(file_.where("nodes", index), "its transform is not finite");
+            require(isFinite(modelFromNode_.back()), file_.where("nodes", index), "its transform is not finite");
             model_.rig.nodes.push_back({file_->nodes[index].name, parent, localPoseOf(file_, index)});
         }
     }
@@ -108,7 +192,7 @@ private:
     void readClips() {
         UniqueNames names;
         bool morphs = false;
-        for (int index = 0; index < static_cast<int>(file_->animations.size()); ++index) {
+        for (int index = 0; index < countOf(file_->animations); ++index) {
             for (const auto& channel : file_->animations[index].channels) morphs |= channel.target_path == "weights";
             Clip clip = readClip(file_, index, numbers_);
             if (clip.channels.empty()) continue;
@@ -122,24 +206,23 @@ private:
         const tinygltf::Node& node = file_->nodes[index];
         if (numbers_[index] < 0) throw Error(file_.where("nodes", index), "is below a node that is its own ancestor");
         const glm::mat4& transform = modelFromNode_[numbers_[index]];
-        marks_.readNode(index, transform);
+        extras_.readNode(index, transform);
         if (node.mesh != -1) addParts(index);
         if (node.camera != -1 && !model_.camera) model_.camera = readPerspectiveCamera(file_, node.camera, transform);
         JsonDocument extensions(node.extensions_json_string, file_.where("nodes", index));
         if (const JsonNode lamp = extensions.root()["KHR_lights_punctual"]) {
             const int source = lamp["light"].integer(0);
             Light& light = model_.scene.lights.emplace_back(readPunctualLight(file_, source, transform));
-            if (light.type == LightType::Spot) matchBlenderFade(file_, light);
-            marks_.markLight(index, source, light);
+            extras_.markLight(index, source, light);
         }
     }
 
     void addParts(int nodeIndex) {
         const tinygltf::Node& node = file_->nodes[nodeIndex];
-        const auto [entry, added] = surfaces_.try_emplace({node.mesh, node.skin, node.weights});
-        if (added) entry->second = readSurfaces(node);
+        const auto& surfaces =
+            memoized(surfaces_, {node.mesh, node.skin, node.weights}, [&] { return readSurfaces(node); });
         const std::vector<glm::mat4> copies = readCopies(file_, nodeIndex);
-        for (Surface surface : entry->second) {
+        for (Surface surface : surfaces) {
             // The joints alone place a skinned mesh: glTF has its node's transform ignored.
             if (surface.part.skin >= 0) {
                 addPart(surface, nodeIndex);
@@ -160,7 +243,7 @@ private:
                                           .mesh = surface.restMesh,
                                           .material = surface.part.material,
                                           .worldFromObject = prefabFromMesh(surface.part, modelFromNode_)});
-        marks_.markLastPart(nodeIndex);
+        extras_.markLastPart(nodeIndex);
     }
 
     std::vector<Surface> readSurfaces(const tinygltf::Node& node) {
@@ -168,7 +251,7 @@ private:
         const int skin = node.skin == -1 ? -1 : useSkin(node.skin);
         std::vector<Surface> surfaces;
         for (const tinygltf::Primitive& primitive : source.primitives) {
-            const UsedMaterial material = use(primitive.material);
+            const UsedMaterial material = useMaterial(primitive.material);
             Mesh mesh = readPrimitive(file_, node.mesh, primitive,
                                       {.uvSets = material.uvSets,
                                        .morphWeights = node.weights.empty() ? source.weights : node.weights,
@@ -186,41 +269,45 @@ private:
 
     Surface addSurface(Mesh mesh, int material, int skin) {
         std::vector<Mesh>& meshes = model_.scene.meshes;
-        const Prefab::Part part{
-            .mesh = static_cast<int>(meshes.size()), .material = material, .skin = mesh.joints.empty() ? -1 : skin};
-        meshes.push_back(std::move(mesh));
-        if (part.skin >= 0) meshes.push_back(skinned(meshes.back(), model_.rig.skins[skin], modelFromNode_));
-        return {part, static_cast<int>(meshes.size()) - 1};
+        Prefab::Part part{.material = material, .skin = mesh.joints.empty() ? -1 : skin};
+        part.mesh = addTo(meshes, std::move(mesh));
+        if (part.skin < 0) return {part, part.mesh};
+        return {part, addTo(meshes, skinned(meshes.back(), model_.rig.skins[skin], modelFromNode_))};
     }
 
+    // Skins, materials and images are read as they are needed, so that an image that nothing shows is never decoded.
     int useSkin(int index) {
-        const auto [entry, added] = skins_.try_emplace(index, static_cast<int>(model_.rig.skins.size()));
-        if (added) model_.rig.skins.push_back(readSkin(file_, index, numbers_));
-        return entry->second;
+        return memoized(skins_, index, [&] { return addTo(model_.rig.skins, readSkin(file_, index, numbers_)); });
     }
 
-    UsedMaterial use(int materialIndex) {
-        const auto [entry, added] = materials_.try_emplace(materialIndex);
-        if (added) {
-            GltfMaterial read = materialReader_.read(materialIndex);
-            entry->second = {static_cast<int>(model_.scene.materials.size()), read.uvSets};
+    UsedMaterial useMaterial(int index) {
+        return memoized(materials_, index, [&] {
+            GltfMaterial read = readGltfMaterial(file_, index, [this](int image) { return useImage(image); });
             if (read.hasTooManyUvSets)
-                warn_(file_.where("materials", materialIndex) +
+                warn_(file_.where("materials", index) +
                       ": is over the limit of 2 UV sets, so some of its maps are misplaced");
-            model_.scene.materials.push_back(std::move(read.material));
-        }
-        return entry->second;
+            return UsedMaterial{addTo(model_.scene.materials, std::move(read.material)), read.uvSets};
+        });
+    }
+
+    int useImage(int index) {
+        return memoized(images_, index, [&] {
+            const tinygltf::Image& image = file_.at(file_->images, index, "images");
+            const std::string where = file_.where("images", index);
+            if (!image.uri.empty()) return textures_.addFile(file_.folder().value(), decodeUri(image.uri), where);
+            const ByteSpan bytes = file_.embeddedImage(index);
+            return textures_.add({.name = image.name, .file = {bytes.begin(), bytes.end()}}, where);
+        });
     }
 
     const GltfFile& file_;
     const WarningSink& warn_;
     Model model_;
     TextureLoader textures_;
-    GltfMaterialReader materialReader_;
-    GltfMarks marks_;
+    GltfExtras extras_;
     NodeNumbers numbers_;
     std::vector<glm::mat4> modelFromNode_;  ///< For each of the rig's nodes.
-    std::map<int, int> skins_;
+    std::map<int, int> skins_, images_;
     std::map<int, UsedMaterial> materials_;
     std::map<std::tuple<int, int, std::vector<double>>, std::vector<Surface>> surfaces_;  ///< By mesh, skin, weights.
 };
@@ -228,7 +315,7 @@ private:
 }  // namespace
 
 Model readGltf(const std::filesystem::path& path, const WarningSink& warn) {
-    const GltfFile file(readNamedFile(path), path.parent_path(), warn);
+    const GltfFile file({readFile(path), utf8Of(path)}, path.parent_path(), warn);
     return GltfSceneReader(file, warn).read();
 }
 

@@ -1,12 +1,11 @@
-#include "formats/gltf/gltf_accessor.hpp"
-
 #include <algorithm>
 #include <cstring>
 #include <limits>
 
 #include <fmt/core.h>
 
-#include "formats/files/limits.hpp"
+#include "formats/common/limits.hpp"
+#include "formats/gltf/gltf_file.hpp"
 
 namespace sconce {
 namespace {
@@ -48,18 +47,14 @@ std::vector<Number> convertRun(const ElementRun& run, int width, const std::stri
 
 template <class Number>
 std::vector<Number> readRun(const ElementRun& run, int width, const std::string& where) {
-    if (run.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE)
-        return convertRun<std::uint8_t, Number>(run, width, where);
-    if (run.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT)
-        return convertRun<std::uint16_t, Number>(run, width, where);
-    if (run.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT)
-        return convertRun<std::uint32_t, Number>(run, width, where);
+    const auto from = [&](auto stored) { return convertRun<decltype(stored), Number>(run, width, where); };
+    if (run.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE) return from(std::uint8_t());
+    if (run.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT) return from(std::uint16_t());
+    if (run.componentType == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT) return from(std::uint32_t());
     if constexpr (std::is_floating_point_v<Number>) {
-        if (run.componentType == TINYGLTF_COMPONENT_TYPE_BYTE)
-            return convertRun<std::int8_t, Number>(run, width, where);
-        if (run.componentType == TINYGLTF_COMPONENT_TYPE_SHORT)
-            return convertRun<std::int16_t, Number>(run, width, where);
-        if (run.componentType == TINYGLTF_COMPONENT_TYPE_FLOAT) return convertRun<float, Number>(run, width, where);
+        if (run.componentType == TINYGLTF_COMPONENT_TYPE_BYTE) return from(std::int8_t());
+        if (run.componentType == TINYGLTF_COMPONENT_TYPE_SHORT) return from(std::int16_t());
+        if (run.componentType == TINYGLTF_COMPONENT_TYPE_FLOAT) return from(float());
     }
     throw Error(where, fmt::format("the component type {} does not suit its use", run.componentType));
 }

@@ -1,9 +1,10 @@
-#include "formats/gltf/gltf_material.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
+
+#include "formats/common/json_node.hpp"
+#include "formats/gltf/gltf_parts.hpp"
 
 namespace sconce {
 namespace {
@@ -42,25 +43,13 @@ GltfMaterial withTwoUvSets(Material material) {
     return {std::move(material), {first, second}, others.size() > (usesZero ? 1U : 2U)};
 }
 
-}  // namespace
-
-int GltfMaterialReader::textureOf(int imageIndex) {
-    const tinygltf::Image& image = file_.at(file_->images, imageIndex, "images");
-    const auto [entry, added] = texturesByImage_.try_emplace(imageIndex);
-    if (!added) return entry->second;
-    const std::string where = file_.where("images", imageIndex);
-    if (!image.uri.empty())
-        return entry->second = textures_.addFile(file_.folder().value(), decodeUri(image.uri), where);
-    const ByteSpan bytes = file_.embeddedImage(imageIndex);
-    return entry->second = textures_.addEmbedded(image.name, {bytes.begin(), bytes.end()}, where);
-}
-
-Map GltfMaterialReader::mapOf(int textureIndex, int uvSet, const JsonNode& extensions) {
-    const tinygltf::Texture& texture = file_.at(file_->textures, textureIndex, "textures");
+Map mapOf(const GltfFile& file, int textureIndex, int uvSet, const JsonNode& extensions,
+          const std::function<int(int)>& textureOf) {
+    const tinygltf::Texture& texture = file.at(file->textures, textureIndex, "textures");
     if (texture.source == -1) return {};
     Map map{.texture = textureOf(texture.source), .uvSet = uvSet};
     if (texture.sampler != -1) {
-        const tinygltf::Sampler& sampler = file_.at(file_->samplers, texture.sampler, "samplers");
+        const tinygltf::Sampler& sampler = file.at(file->samplers, texture.sampler, "samplers");
         map.wrapU = wrapOf(sampler.wrapS);
         map.wrapV = wrapOf(sampler.wrapT);
         map.nearest = sampler.magFilter == TINYGLTF_TEXTURE_FILTER_NEAREST;
@@ -69,34 +58,28 @@ Map GltfMaterialReader::mapOf(int textureIndex, int uvSet, const JsonNode& exten
     return map;
 }
 
-template <class TextureInfo>
-Map GltfMaterialReader::readMap(const TextureInfo& info, int channel, const std::string& where) {
-    if (info.index == -1) return {};
-    JsonDocument extensions(info.extensions_json_string, where);
-    Map map = mapOf(info.index, info.texCoord, extensions.root());
-    map.channel = channel;
-    return map;
-}
+}  // namespace
 
-// For one in an extension, which tinygltf leaves as JSON.
-Map GltfMaterialReader::readMap(const JsonNode& info) {
-    if (!info) return {};
-    return mapOf(info["index"].integer(0), info["texCoord"] ? info["texCoord"].integer(0) : 0, info["extensions"]);
-}
-
-GltfMaterial GltfMaterialReader::read(int index) {
+GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::function<int(int)>& textureOf) {
     Material material{.name = "default", .shading = Shading::Pbr, .metallic = 1};
     if (index == -1) return {material};
-    const tinygltf::Material& source = file_.at(file_->materials, index, "materials");
+    const tinygltf::Material& source = file.at(file->materials, index, "materials");
     const tinygltf::PbrMetallicRoughness& pbr = source.pbrMetallicRoughness;
-    const std::string where = file_.where("materials", index);
+    const std::string where = file.where("materials", index);
     JsonDocument extensions(source.extensions_json_string, where);
+    const auto readMap = [&](const auto& info, int channel = 0) {
+        if (info.index == -1) return Map();
+        JsonDocument own(info.extensions_json_string, where);
+        Map map = mapOf(file, info.index, info.texCoord, own.root(), textureOf);
+        map.channel = channel;
+        return map;
+    };
 
     material.name = source.name.empty() ? fmt::format("material {}", index) : source.name;
     for (int channel = 0; channel < 3; ++channel)
         material.color[channel] = clampToUnit(pbr.baseColorFactor.at(channel));
     material.opacity = clampToUnit(pbr.baseColorFactor.at(3));
-    material.map(MapSlot::Color) = readMap(pbr.baseColorTexture, 0, where);
+    material.map(MapSlot::Color) = readMap(pbr.baseColorTexture);
     if (source.alphaMode == "MASK") material.alphaMode = AlphaMode::Mask;
     if (source.alphaMode == "BLEND") material.alphaMode = AlphaMode::Blend;
     material.alphaCutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));  // All is cut above 1.
@@ -115,14 +98,18 @@ GltfMaterial GltfMaterialReader::read(int index) {
         material.roughness = clampToUnit(pbr.roughnessFactor);
         material.normalScale = static_cast<float>(source.normalTexture.scale);
         material.occlusionStrength = clampToUnit(source.occlusionTexture.strength);
-        material.map(MapSlot::Emission) = readMap(source.emissiveTexture, 0, where);
-        material.map(MapSlot::Normal) = readMap(source.normalTexture, 0, where);
-        material.map(MapSlot::Occlusion) = readMap(source.occlusionTexture, 0, where);
-        material.map(MapSlot::Roughness) = readMap(pbr.metallicRoughnessTexture, 1, where);
-        material.map(MapSlot::Metallic) = readMap(pbr.metallicRoughnessTexture, 2, where);
+        material.map(MapSlot::Emission) = readMap(source.emissiveTexture);
+        material.map(MapSlot::Normal) = readMap(source.normalTexture);
+        material.map(MapSlot::Occlusion) = readMap(source.occlusionTexture);
+        material.map(MapSlot::Roughness) = readMap(pbr.metallicRoughnessTexture, 1);
+        material.map(MapSlot::Metallic) = readMap(pbr.metallicRoughnessTexture, 2);
         const JsonNode glass = extensions.root()["KHR_materials_transmission"];
         if (const JsonNode factor = glass["transmissionFactor"]) material.transmission = clampToUnit(factor.number());
-        material.map(MapSlot::Transmission) = readMap(glass["transmissionTexture"]);
+        if (const JsonNode info = glass["transmissionTexture"]) {  // tinygltf leaves an extension as JSON.
+            material.map(MapSlot::Transmission) =
+                mapOf(file, info["index"].integer(0), info["texCoord"] ? info["texCoord"].integer(0) : 0,
+                      info["extensions"], textureOf);
+        }
     }
     return withTwoUvSets(std::move(material));
 }

@@ -1,15 +1,10 @@
-#include "formats/gltf/gltf_mesh.hpp"
-
-#include <numeric>
-#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
 
-#include "core/math.hpp"
-#include "formats/gltf/gltf_accessor.hpp"
-#include "scene/validation/checks.hpp"
-#include "sconce/mesh_tools.hpp"
+#include "assets/meshes/weld.hpp"
+#include "core/checks.hpp"
+#include "formats/gltf/gltf_parts.hpp"
 
 namespace sconce {
 namespace {
@@ -123,33 +118,7 @@ void keepUsedVertices(Mesh& mesh) {
     std::sort(used.begin(), used.end());
     used.erase(std::unique(used.begin(), used.end()), used.end());
     for (std::uint32_t& index : mesh.indices) index = std::lower_bound(used.begin(), used.end(), index) - used.begin();
-    forEachAttribute(
-        [&](auto& values) {
-            std::remove_reference_t<decltype(values)> kept(values.empty() ? 0 : used.size());
-            for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = values[used[i]];
-            values = std::move(kept);
-        },
-        mesh);
-}
-
-// Quantised frames are not of unit length, and exporters leave zeros or NaN on degenerate faces.
-void repairFrames(Mesh& mesh) {
-    if (mesh.normals.empty()) {
-        mesh.tangents.clear();
-        makeFlatNormals(mesh);
-    }
-    Mesh smooth;
-    for (std::size_t i = 0; i < mesh.normals.size(); ++i) {
-        glm::vec3& normal = mesh.normals[i];
-        normal = normalizeOr(normal, glm::vec3(0));
-        if (normal == glm::vec3(0)) {
-            if (smooth.normals.empty()) makeSmoothNormals(smooth = mesh);
-            normal = smooth.normals[i];
-        }
-        if (mesh.tangents.empty()) continue;
-        glm::vec4& tangent = mesh.tangents[i];
-        tangent = glm::vec4(normalizeOr(tangent, frameAround(normal)[0]), tangent.w < 0 ? -1 : 1);
-    }
+    selectVertices(mesh, used);
 }
 
 }  // namespace
@@ -188,7 +157,7 @@ Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitiv
         throw Error(where, "has a position, UV or colour that is not a finite number");
     }
     if (mesh.indices.size() < mesh.positions.size()) keepUsedVertices(mesh);
-    repairFrames(mesh);
+    repairFrames(mesh);  // Exporters leave zeros or NaN on degenerate faces.
     return mesh;
 }
 

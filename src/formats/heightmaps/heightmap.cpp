@@ -4,15 +4,50 @@
 #include <numeric>
 
 #include "assets/terrain/terrain_survey.hpp"
-#include "formats/files/files.hpp"
-#include "formats/heightmaps/height_filters.hpp"
-#include "formats/heightmaps/heightmap_file.hpp"
+#include "core/parallel.hpp"
+#include "formats/common/files.hpp"
 #include "sconce/landscape.hpp"
 
 namespace sconce {
 namespace {
 
 constexpr float kUsualSpan = 4000;
+
+// Sets rows of `to` to the mean over a square of `from`, but within `error` of `held`, which may be `to` itself.
+// Beyond an edge, the samples along it repeat.
+void blurRows(const Image<float>& from, const Image<float>& held, Image<float>& to, int radius, float error, int first,
+              int end) {
+    const auto row = [&](int y) { return &from.at(0, std::clamp(y, 0, from.height - 1)); };
+    std::vector<double> padded(from.width + 2 * radius + 1);
+    double* columns = &padded[radius];  // Running sums.
+    for (int y = first - radius - 1; y < first + radius; ++y) {
+        for (int x = 0; x < from.width; ++x) columns[x] += row(y)[x];
+    }
+    const double perSample = 1.0 / ((2 * radius + 1) * (2 * radius + 1));
+    for (int y = first; y < end; ++y) {
+        const float *entering = row(y + radius), *leaving = row(y - radius - 1), *original = &held.at(0, y);
+        for (int x = 0; x < from.width; ++x) columns[x] += double{entering[x]} - leaving[x];
+        std::fill_n(padded.begin(), radius, columns[0]);
+        std::fill_n(columns + from.width, radius, columns[from.width - 1]);
+        double sum = std::accumulate(columns - radius, columns + radius + 1, 0.0);
+        float* out = &to.at(0, y);
+        for (int x = 0; x < from.width; ++x) {
+            out[x] = glm::clamp(static_cast<float>(sum * perSample), original[x] - error, original[x] + error);
+            sum += columns[x + radius + 1] - columns[x - radius];
+        }
+    }
+}
+
+// Rounds off the steps that too few bits leave, but moves no sample by more than `error`, so that peaks and cliffs
+// stay.
+void smoothTerraces(Image<float>& samples, float error) {
+    // A terrace is as many samples wide as the map is fine.
+    constexpr int kSamplesPerRadius = 700;
+    const int radius = 1 + std::max(samples.width, samples.height) / kSamplesPerRadius;
+    Image<float> once(samples.width, samples.height);
+    runBands(samples.height, [&](int first, int end) { blurRows(samples, samples, once, radius, error, first, end); });
+    runBands(samples.height, [&](int first, int end) { blurRows(once, samples, samples, radius, error, first, end); });
+}
 
 // The metres for each unit of height, per metre of the longer side, at which the terrain looks like mountains:
 // a tenth of it is steeper than 35 degrees, unless that would make it tower.
@@ -30,12 +65,12 @@ std::optional<float> seaIn(const Heightmap& map) {
     const std::vector<float>& samples = map.samples.pixels;
     constexpr std::size_t kFewestSamples = 1000;
     if (samples.size() < kFewestSamples) return std::nullopt;
-    const float level = map.fullScale ? std::reduce(samples.begin(), samples.end(), samples[0],
-                                                    [](float a, float b) { return std::min(a, b); })
-                                      : 0;
-    const auto count = std::count_if(samples.begin(), samples.end(), [&](float sample) { return sample <= level; });
+    const float sea = map.fullScale ? std::reduce(samples.begin(), samples.end(), samples[0],
+                                                  [](float a, float b) { return std::min(a, b); })
+                                    : 0;
+    const auto count = std::count_if(samples.begin(), samples.end(), [&](float sample) { return sample <= sea; });
     const double share = static_cast<double>(count) / static_cast<double>(samples.size());
-    return share > kLeastShare && share < kMostShare ? std::optional(level) : std::nullopt;
+    return share > kLeastShare && share < kMostShare ? std::optional(sea) : std::nullopt;
 }
 
 struct ScaledTerrain {
@@ -86,7 +121,7 @@ Scene readBareHeightmap(const std::filesystem::path& path, const HeightmapOption
 
     std::optional<Water> water;
     if (!options.dry && (options.waterLevel || sea)) {
-        // The level is clear of the sea's own samples, so that they do not show in the troughs.
+        // The surface is clear of the sea's own samples, so that they do not show in the troughs.
         const float waveHeight = std::min(0.4f, land.terrain.size.x / kUsualSpan);
         constexpr float kShelf = 0.05f;
         water = Water{.level = options.waterLevel.value_or(sea.value_or(0) * land.metresPerUnit + 2 * waveHeight),

@@ -1,5 +1,3 @@
-#include "formats/heightmaps/heightmap_file.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,14 +5,50 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/parallel.hpp"
-#include "formats/heightmaps/height_filters.hpp"
+#include "formats/heightmaps/heightmap.hpp"
 #include "formats/images/image_codec.hpp"
-#include "sconce/terrain.hpp"
 
 namespace sconce {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Replaces each sample that equals `missing` with a smooth surface that meets those around it, and returns whether
+// there are any. The voids are filled from their rims inwards, and then relaxed towards the mean of their neighbours.
+bool fillVoids(Image<float>& samples, float missing) {
+    static constexpr std::array<glm::ivec2, 4> kNeighbors{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
+    const auto isKnown = [&](const glm::ivec2& at) {
+        return samples.contains(at.x, at.y) && samples.at(at.x, at.y) != missing;
+    };
+    std::vector<glm::ivec2> filled;
+    const auto relax = [&](const glm::ivec2& at) {
+        glm::vec2 sum(0);
+        for (const glm::ivec2& step : kNeighbors) {
+            if (isKnown(at + step)) sum += glm::vec2(samples.at(at.x + step.x, at.y + step.y), 1);
+        }
+        samples.at(at.x, at.y) = sum.x / sum.y;
+    };
+    const auto fillAround = [&](glm::ivec2 known) {
+        for (const glm::ivec2& step : kNeighbors) {
+            const glm::ivec2 at = known + step;
+            if (samples.contains(at.x, at.y) && !isKnown(at)) relax(filled.emplace_back(at));
+        }
+    };
+
+    const Image<float> original = samples;
+    for (int y = 0; y < samples.height; ++y) {
+        for (int x = 0; x < samples.width; ++x) {
+            if (original.at(x, y) != missing) fillAround({x, y});
+        }
+    }
+    for (std::size_t next = 0; next < filled.size();) fillAround(filled[next++]);  // The list grows meanwhile.
+
+    constexpr std::size_t kMostSweeps = 40, kMostSteps = 20'000'000;
+    for (std::size_t sweep = 0; sweep < kMostSweeps && sweep * filled.size() < kMostSteps; ++sweep) {
+        std::for_each(filled.begin(), filled.end(), relax);
+    }
+    return samples.pixels[0] != missing;
+}
 
 void checkHeightmapSize(std::uintmax_t width, std::uintmax_t height, const fs::path& path) {
     if (std::min(width, height) >= 2 && std::max(width, height) <= kMaxTerrainSide) return;

@@ -11,7 +11,7 @@
 
 #include "assets/images/pixel_source.hpp"
 #include "core/color.hpp"
-#include "formats/files/limits.hpp"
+#include "formats/common/limits.hpp"
 #include "sconce/error.hpp"
 #include "sconce/image_file.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "formats/files/files.hpp"
+#include "formats/common/files.hpp"
 #include "sconce/material.hpp"
 
 namespace sconce {

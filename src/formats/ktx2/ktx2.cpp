@@ -12,7 +12,7 @@
 #include <fmt/core.h>
 
 #include "core/pixel_format.hpp"
-#include "formats/files/limits.hpp"
+#include "formats/common/limits.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -43,7 +43,7 @@ struct Ktx2Header {
 };
 static_assert(sizeof(Ktx2Header) == 80);
 
-struct Ktx2Level {
+struct Ktx2Mip {
     std::uint64_t byteOffset = 0;
     std::uint64_t byteLength = 0;
     std::uint64_t uncompressedByteLength = 0;
@@ -119,12 +119,6 @@ std::vector<std::uint32_t> describeFormat(const Ktx2Format& format, bool srgb) {
     return words;
 }
 
-template <class Value>
-void appendValues(Bytes& file, const Value* values, std::size_t count) {
-    const auto* first = reinterpret_cast<const std::uint8_t*>(values);
-    file.insert(file.end(), first, first + count * sizeof(Value));
-}
-
 void padToMultiple(Bytes& file, std::size_t alignment) {
     file.resize((file.size() + alignment - 1) / alignment * alignment);
 }
@@ -132,9 +126,8 @@ void padToMultiple(Bytes& file, std::size_t alignment) {
 void appendWriterKey(Bytes& file) {
     using namespace std::string_view_literals;
     constexpr std::string_view kKeyAndValue = "KTXwriter\0Sconce\0"sv;
-    constexpr std::uint32_t kLength = kKeyAndValue.size();
-    appendValues(file, &kLength, 1);
-    appendValues(file, kKeyAndValue.data(), kLength);
+    appendRecord(file, std::uint32_t{kKeyAndValue.size()});
+    append(file, bytesOf(kKeyAndValue));
     padToMultiple(file, 4);
 }
 
@@ -180,30 +173,30 @@ Bytes encodeFaces(std::span<const PackedTexture> faces) {
                       .pixelHeight = static_cast<std::uint32_t>(texture.height),
                       .faceCount = static_cast<std::uint32_t>(faces.size()),
                       .levelCount = static_cast<std::uint32_t>(texture.mips.size())};
-    std::vector<Ktx2Level> levels(texture.mips.size());
-    Bytes file(sizeof header + levels.size() * sizeof(Ktx2Level));
+    std::vector<Ktx2Mip> index(texture.mips.size());
+    Bytes file(sizeof header + index.size() * sizeof(Ktx2Mip));
 
     const std::vector<std::uint32_t> descriptor = describeFormat(format, texture.srgb);
     header.dfdByteOffset = file.size();
     header.dfdByteLength = descriptor.front();
-    appendValues(file, descriptor.data(), descriptor.size());
+    append(file, bytesOf(descriptor));
     header.kvdByteOffset = file.size();
     appendWriterKey(file);
     header.kvdByteLength = file.size() - header.kvdByteOffset;
 
     // The index lists the largest mip first, but the smallest is stored first.
-    for (std::size_t level = levels.size(); level-- > 0;) {
-        const std::size_t length = texture.mips[level].size() * faces.size();
+    for (std::size_t mip = index.size(); mip-- > 0;) {
+        const std::size_t length = texture.mips[mip].size() * faces.size();
         padToMultiple(file, std::lcm(blockOf(texture.format).bytes, 4));
-        levels[level] = {file.size(), length, length};
-        for (const PackedTexture& face : faces) appendValues(file, face.mips.at(level).data(), face.mips[level].size());
+        index[mip] = {file.size(), length, length};
+        for (const PackedTexture& face : faces) append(file, face.mips.at(mip));
     }
     std::memcpy(file.data(), &header, sizeof header);
-    std::memcpy(file.data() + sizeof header, levels.data(), levels.size() * sizeof(Ktx2Level));
+    std::memcpy(file.data() + sizeof header, index.data(), index.size() * sizeof(Ktx2Mip));
     return file;
 }
 
-void decodeFaces(std::span<const std::uint8_t> file, const std::string& where, std::span<PackedTexture> faces) {
+void decodeFaces(ByteSpan file, const std::string& where, std::span<PackedTexture> faces) {
     const auto part = [&](std::uint64_t offset, std::uint64_t length, std::string_view name) {
         if (offset > file.size() || length > file.size() - offset) {
             throw Error(where, fmt::format("the KTX2 file is cut off in {}", name));
@@ -223,17 +216,17 @@ void decodeFaces(std::span<const std::uint8_t> file, const std::string& where, s
     part(header.kvdByteOffset, header.kvdByteLength, "its keys and values");
 
     // A count of 0 means that only the largest mip is stored.
-    for (int level = 0; level < std::max(static_cast<int>(header.levelCount), 1); ++level) {
-        Ktx2Level entry;
-        std::memcpy(&entry, part(sizeof header + level * sizeof entry, sizeof entry, "its index").data(), sizeof entry);
+    for (int mip = 0; mip < std::max(static_cast<int>(header.levelCount), 1); ++mip) {
+        Ktx2Mip entry;
+        std::memcpy(&entry, part(sizeof header + mip * sizeof entry, sizeof entry, "its index").data(), sizeof entry);
         const std::size_t faceBytes =
-            byteCount(texture.format, mipExtent(texture.width, level), mipExtent(texture.height, level));
+            byteCount(texture.format, mipExtent(texture.width, mip), mipExtent(texture.height, mip));
         if (const std::uint64_t expected = std::uint64_t{faceBytes} * faces.size(); entry.byteLength != expected) {
-            throw Error(where, fmt::format("mip {} has {} bytes instead of {}", level, entry.byteLength, expected));
+            throw Error(where, fmt::format("mip {} has {} bytes instead of {}", mip, entry.byteLength, expected));
         }
-        const auto mip = part(entry.byteOffset, entry.byteLength, fmt::format("mip {}", level));
+        const ByteSpan stored = part(entry.byteOffset, entry.byteLength, fmt::format("mip {}", mip));
         for (std::size_t face = 0; face < faces.size(); ++face) {
-            const auto bytes = mip.subspan(face * faceBytes, faceBytes);
+            const auto bytes = stored.subspan(face * faceBytes, faceBytes);
             faces[face].mips.emplace_back(bytes.begin(), bytes.end());
         }
     }
@@ -249,13 +242,13 @@ Bytes encodeKtx2(const CubeFaces& faces) {
     return encodeFaces(faces);
 }
 
-PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& where) {
+PackedTexture decodeKtx2(ByteSpan file, const std::string& where) {
     PackedTexture texture;
     decodeFaces(file, where, {&texture, 1});
     return texture;
 }
 
-CubeFaces decodeKtx2Cubemap(std::span<const std::uint8_t> file, const std::string& where) {
+CubeFaces decodeKtx2Cubemap(ByteSpan file, const std::string& where) {
     CubeFaces faces;
     decodeFaces(file, where, faces);
     return faces;

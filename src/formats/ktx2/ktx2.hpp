@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <span>
-#include <string>
 
-#include "sconce/image.hpp"
+#include "formats/common/files.hpp"
 
 namespace sconce {
 
@@ -15,7 +13,7 @@ Bytes encodeKtx2(const PackedTexture& texture);
 Bytes encodeKtx2(const CubeFaces& faces);
 
 /// Each reads a file in one of the formats that `encodeKtx2` writes. Errors begin with `where`.
-PackedTexture decodeKtx2(std::span<const std::uint8_t> file, const std::string& where);
-CubeFaces decodeKtx2Cubemap(std::span<const std::uint8_t> file, const std::string& where);
+PackedTexture decodeKtx2(ByteSpan file, const std::string& where);
+CubeFaces decodeKtx2Cubemap(ByteSpan file, const std::string& where);
 
 }  // namespace sconce

@@ -1,53 +1,10 @@
 #include "formats/model/model.hpp"
 
-#include <unordered_map>
-
 #include "core/math.hpp"
 #include "core/wording.hpp"
-#include "formats/files/files.hpp"
-#include "scene/contents.hpp"
+#include "formats/common/files.hpp"
 
 namespace sconce {
-namespace {
-
-// Keeps the items that `references` point to, in their order, and renumbers the references.
-template <class Item>
-void keepReferenced(std::vector<Item>& items, const std::vector<int*>& references) {
-    std::vector<int> newIndex(items.size(), -1);
-    for (const int* reference : references) newIndex[*reference] = 0;
-    std::vector<Item> kept;
-    for (std::size_t i = 0; i < items.size(); ++i) {
-        if (newIndex[i] < 0) continue;
-        newIndex[i] = static_cast<int>(kept.size());
-        kept.push_back(std::move(items[i]));
-    }
-    for (int* reference : references) *reference = newIndex[*reference];
-    items = std::move(kept);
-}
-
-std::vector<int*> textureReferences(Scene& scene) {
-    std::vector<int*> references;
-    for (Material& material : scene.materials) {
-        for (Map& map : material.maps) {
-            if (map) references.push_back(&map.texture);
-        }
-    }
-    return references;
-}
-
-// The pieces of a kit often each embed the same image.
-void shareEqualTextures(const std::vector<Texture>& textures, const std::vector<int*>& references) {
-    std::unordered_map<std::string_view, int> firstWithFile;
-    std::vector<int> first;
-    for (const Texture& texture : textures) {
-        const int index = static_cast<int>(first.size());
-        first.push_back(texture.file.empty() ? index
-                                             : firstWithFile.try_emplace(textOf(texture.file), index).first->second);
-    }
-    for (int* reference : references) *reference = first[*reference];
-}
-
-}  // namespace
 
 Model readModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
     const auto format = formats.models.find(extensionOf(path));
@@ -71,23 +28,19 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
     return model;
 }
 
-void dropUnused(Scene& scene) {
-    std::vector<int*> meshes, materials;
-    forEachSurface(scene, [&](auto& surface) {
-        meshes.push_back(&surface.mesh);
-        materials.push_back(&surface.material);
-    });
-    for (ParticleEmitter& emitter : scene.emitters) {
-        if (emitter.material >= 0) materials.push_back(&emitter.material);
+void convertEmissionToLumens(const Model& model, std::vector<Material>& materials) {
+    if (model.units != LightUnits::BlenderLumens && model.units != LightUnits::BlenderWithoutLamps) return;
+    std::set<int> used;
+    for (const Prefab::Part& part : model.rig.parts) used.insert(part.material);
+    for (const int index : used) {
+        Material& material = materials[index];
+        if (material.shading == Shading::Unlit) {  // Its colour is a radiance too, but a colour cannot pass 1.
+            std::swap(material.color, material.emission);
+            material.map(MapSlot::Emission) = material.map(MapSlot::Color);
+        }
+        material.emission =
+            glm::min(glm::dvec3(material.emission) * kLumensPerWatt, double{std::numeric_limits<float>::max()});
     }
-    if (scene.terrain) {
-        for (TerrainLayer& layer : scene.terrain->layers) materials.push_back(&layer.material);
-    }
-    keepReferenced(scene.meshes, meshes);
-    keepReferenced(scene.materials, materials);
-    const std::vector<int*> textures = textureReferences(scene);
-    shareEqualTextures(scene.textures, textures);
-    keepReferenced(scene.textures, textures);
 }
 
 glm::vec3 movedPoint(const glm::vec3& point, const glm::mat4& transform) {

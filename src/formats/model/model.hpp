@@ -19,6 +19,8 @@ struct Mover {
     std::vector<int> parts;
 };
 
+inline constexpr double kLumensPerWatt = 683;
+
 /// What the numbers of a model's lamps and emitters mean.
 enum class LightUnits {
     Sconce,
@@ -45,11 +47,28 @@ struct Formats {
 /// Throws `Error` for a file that none of the formats reads, or that holds nothing.
 Model readModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn);
 
-/// Drops the meshes, materials and textures that nothing uses, and merges textures that came from the same bytes.
-void dropUnused(Scene& scene);
+/// For a level whose lamps are in Blender's lumens: converts the model's emission too, if that is in Blender's watts.
+/// Its parts must index `materials`.
+void convertEmissionToLumens(const Model& model, std::vector<Material>& materials);
 
 glm::vec3 movedPoint(const glm::vec3& point, const glm::mat4& transform);
 /// At unit length.
 glm::vec3 movedDirection(const glm::vec3& direction, const glm::mat4& transform);
+
+/// Hands out names that differ from each other and from those reserved.
+class UniqueNames {
+public:
+    void reserve(const std::string& name) { lastNumbers_.try_emplace(name, 1); }
+
+    /// `wish` if it is free, and else the first that is of "wish-2", "wish-3" and so on.
+    std::string take(const std::string& wish) {
+        std::string name = wish;
+        while (!lastNumbers_.try_emplace(name, 1).second) name = wish + "-" + std::to_string(++lastNumbers_[wish]);
+        return name;
+    }
+
+private:
+    std::map<std::string, int> lastNumbers_;
+};
 
 }  // namespace sconce

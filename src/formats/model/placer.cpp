@@ -1,13 +1,16 @@
 #include "formats/model/placer.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 #include <glm/gtc/matrix_inverse.hpp>
+#include <glm/trigonometric.hpp>
 
 #include "assets/animation/prefab_tools.hpp"
 #include "assets/animation/rest_pose.hpp"
-#include "scene/contents.hpp"
+#include "core/containers.hpp"
+#include "core/math.hpp"
 #include "scene/winding.hpp"
 
 namespace sconce {
@@ -27,17 +30,33 @@ Door movedDoor(Door door, const glm::mat4& transform) {
     return door;
 }
 
+constexpr float kFramingFov = 45;
+
+glm::vec3 offsetOfCorner(const Bounds& bounds, int corner) {
+    return bounds.size() * (glm::vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f);
+}
+
+// Whether the camera is within the sphere around the bounds, or some of that sphere is in its view.
+bool sees(const Camera& camera, const Bounds& bounds) {
+    const glm::vec3 toCenter = bounds.center() - camera.position;
+    const float radius = glm::length(bounds.size()) / 2, distance = glm::length(toCenter);
+    if (distance <= radius) return true;
+    const float cosine = glm::dot(glm::normalize(camera.lookAt - camera.position), toCenter / distance);
+    return std::acos(std::clamp(cosine, -1.0f, 1.0f)) < glm::radians(camera.fov) / 2 + std::asin(radius / distance);
+}
+
 }  // namespace
 
-void Placer::addPrefab(const std::string& name, const Model& model, const Finish& finish,
+void Placer::addPrefab(const std::string& name, const Model& model, const Overrides& overrides,
                        const glm::mat4& prefabFromModel) {
     Prefab prefab = model.rig;
     prefab.name = name;
     if (prefabFromModel != glm::mat4(1)) addRoot(prefab, poseOf(prefabFromModel));
-    addFinished(std::move(prefab), finish);
+    addOverridden(std::move(prefab), overrides);
 }
 
 void Placer::place(const Model& model, const Placement& placement) {
+    assert(model.rig.parts.size() == model.scene.instances.size());
     placeGeometry(model, placement);
     const glm::mat4& transform = placement.object.worldFromObject;
     for (Light light : model.scene.lights) {
@@ -80,7 +99,7 @@ void Placer::placeGeometry(const Model& model, const Placement& placement) {
     const Clip* clip = findClip(model.rig, placement.actor.animation);
     const std::vector<bool> moved = partsMovedBy(model.rig, clip != nullptr ? *clip : Clip());
     std::vector<int> animated;
-    for (int part = 0; part < static_cast<int>(instances.size()); ++part) {
+    for (int part = 0; part < countOf(instances); ++part) {
         if (marked[part]) continue;
         if (moved[part]) {
             animated.push_back(part);
@@ -95,7 +114,7 @@ void Placer::placeMover(const Model& model, const Mover& mover, const Placement&
     const glm::mat4& transform = placement.object.worldFromObject;
     Actor actor = mover.actor;
     actor.name = mover.parts.size() == model.rig.parts.size() ? placement.object.name : "";
-    actor.prefab = prefabOf(model, mover.parts, &mover, placement.finish);
+    actor.prefab = prefabOf(model, mover.parts, &mover, placement.overrides);
     actor.worldFromPrefab = transform * actor.worldFromPrefab;
     actor.dropShadow = actor.dropShadow && placement.actor.dropShadow;
     if (actor.door) {
@@ -111,7 +130,7 @@ void Placer::placeAsActor(const Model& model, const std::vector<int>& parts, con
     if (parts.empty()) return;
     Actor& actor = scene_.actors.emplace_back(placement.actor);
     actor.name = placement.object.name;
-    actor.prefab = prefabOf(model, parts, nullptr, placement.finish);
+    actor.prefab = prefabOf(model, parts, nullptr, placement.overrides);
     actor.worldFromPrefab = placement.object.worldFromObject;
 }
 
@@ -119,8 +138,8 @@ void Placer::placeAsInstance(const Instance& part, const Placement& placement) {
     const Instance& object = placement.object;
     Instance& instance = scene_.instances.emplace_back(part);
     if (!object.name.empty()) instance.name = object.name;
-    if (placement.finish.material >= 0) instance.material = placement.finish.material;
-    if (placement.finish.flip) instance.mesh = flippedMesh(part.mesh);
+    if (placement.overrides.material >= 0) instance.material = placement.overrides.material;
+    if (placement.overrides.flip) instance.mesh = flippedMesh(part.mesh);
     instance.worldFromObject = object.worldFromObject * part.worldFromObject;
     if (object.kind == ObjectKind::Detail) instance.kind = ObjectKind::Detail;
     instance.lightmapScale =
@@ -129,43 +148,61 @@ void Placer::placeAsInstance(const Instance& part, const Placement& placement) {
     instance.planarReflection |= object.planarReflection;
 }
 
-int Placer::prefabOf(const Model& model, const std::vector<int>& parts, const Mover* mover, const Finish& finish) {
-    const auto [entry, added] = prefabs_.try_emplace({&model, parts, mover, finish.material, finish.flip});
-    if (!added) return entry->second;
-    Prefab prefab = parts.size() == model.rig.parts.size() ? model.rig : subsetOf(model.rig, parts);
-    if (mover != nullptr) {
-        if (!mover->actor.name.empty()) prefab.name = mover->actor.name;
-        addRoot(prefab, poseOf(glm::affineInverse(glm::dmat4(mover->actor.worldFromPrefab))));
-    }
-    return entry->second = addFinished(std::move(prefab), finish);
+int Placer::prefabOf(const Model& model, const std::vector<int>& parts, const Mover* mover,
+                     const Overrides& overrides) {
+    return memoized(prefabs_, {&model, parts, mover, overrides.material, overrides.flip}, [&] {
+        Prefab prefab = parts.size() == model.rig.parts.size() ? model.rig : subsetOf(model.rig, parts);
+        if (mover != nullptr) {
+            if (!mover->actor.name.empty()) prefab.name = mover->actor.name;
+            addRoot(prefab, poseOf(glm::affineInverse(glm::dmat4(mover->actor.worldFromPrefab))));
+        }
+        return addOverridden(std::move(prefab), overrides);
+    });
 }
 
-int Placer::addFinished(Prefab prefab, const Finish& finish) {
+int Placer::addOverridden(Prefab prefab, const Overrides& overrides) {
     prefab.name = prefabNames_.take(prefab.name);
     dropIdleNodes(prefab);
     for (Prefab::Part& part : prefab.parts) {
-        if (finish.material >= 0) part.material = finish.material;
-        if (finish.flip) part.mesh = flippedMesh(part.mesh);
+        if (overrides.material >= 0) part.material = overrides.material;
+        if (overrides.flip) part.mesh = flippedMesh(part.mesh);
     }
-    scene_.prefabs.push_back(std::move(prefab));
-    return static_cast<int>(scene_.prefabs.size()) - 1;
+    return addTo(scene_.prefabs, std::move(prefab));
 }
 
 int Placer::flippedMesh(int mesh) {
-    const auto [entry, added] = flippedMeshes_.try_emplace(mesh, static_cast<int>(scene_.meshes.size()));
-    if (added) scene_.meshes.push_back(rewound(scene_.meshes[mesh]));
-    return entry->second;
+    return memoized(flippedMeshes_, mesh, [&] { return addTo(scene_.meshes, rewound(scene_.meshes[mesh])); });
 }
 
-Scene placeAlone(Model model) {
-    Scene scene;
-    moveAssets(model.scene, model.rig, scene);
-    Placement placement;
-    if (!model.rig.clips.empty()) placement.actor.animation = model.rig.clips.front().name;
-    Placer placer(scene);
-    placer.place(model, placement);
-    placer.nameTheNameless();
-    return scene;
+Light defaultSun() {
+    return {.name = "sun",
+            .type = LightType::Directional,
+            .color = {1, 0.96f, 0.9f},
+            .intensity = 5,
+            .direction = glm::normalize(glm::vec3(0.4f, -0.8f, -0.55f)),
+            .angle = 0.53f};  // As the real sun.
+}
+
+Camera framingCamera(const Bounds& bounds, float fov) {
+    if (bounds.empty()) return {.fov = fov};
+    const glm::vec3 back = glm::normalize(glm::vec3(0.35f, 0.4f, 1));
+    const glm::vec3 right = glm::normalize(glm::cross(glm::vec3(0, 1, 0), back));
+    const glm::vec3 up = glm::cross(back, right);
+    constexpr float kMargin = 1.08f;
+    const float slope = std::tan(glm::radians(fov) / 2) / kMargin;
+
+    // At least far enough that rounding keeps the camera apart from its target.
+    float distance = std::max(1e-5f * maxComponent(glm::abs(bounds.center())), 1e-6f);
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::vec3 offset = offsetOfCorner(bounds, corner);
+        const float sideways = std::max(std::abs(glm::dot(offset, right)), std::abs(glm::dot(offset, up)));
+        distance = std::max(distance, glm::dot(offset, back) + sideways / slope);
+    }
+    return {.position = bounds.center() + back * distance, .lookAt = bounds.center(), .fov = fov};
+}
+
+Camera chooseCamera(const std::optional<Camera>& own, const Bounds& bounds) {
+    return own && (bounds.empty() || sees(*own, bounds)) ? *own : framingCamera(bounds, kFramingFov);
 }
 
 }  // namespace sconce

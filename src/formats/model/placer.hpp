@@ -2,13 +2,13 @@
 
 #include <tuple>
 
+#include "formats/common/limits.hpp"
 #include "formats/model/model.hpp"
-#include "formats/model/unique_names.hpp"
 
 namespace sconce {
 
-/// How a model is to look.
-struct Finish {
+/// What one use changes of how a model looks.
+struct Overrides {
     int material = -1;  ///< Replaces all of its own.
     bool flip = false;
 };
@@ -19,7 +19,36 @@ struct Placement {
     Instance object;
     /// Its clip, its door and its shadow, should any of it move.
     Actor actor;
-    Finish finish;
+    Overrides overrides;
+};
+
+/// Counts what a level places, before it is placed: a small file can use a large model a great many times.
+class LevelTally {
+public:
+    /// The meshes of whatever is added must be in `scene`.
+    LevelTally(const Scene& scene, const std::string& where)
+        : scene_(scene), triangles_(kTriangleLimit, where), parts_(kPartLimit, where) {}
+
+    /// An instance, or a part of a prefab.
+    void addPart(int mesh) {
+        parts_.add(1);
+        triangles_.add(scene_.meshes[mesh].triangleCount());
+    }
+
+    void add(const Prefab& prefab) {
+        parts_.add(prefab.nodes.size());
+        for (const Prefab::Part& part : prefab.parts) addPart(part.mesh);
+    }
+
+    void add(const Model& model) {
+        parts_.add(model.scene.lights.size() + model.scene.spawnPoints.size());
+        add(model.rig);
+    }
+
+private:
+    const Scene& scene_;
+    Tally triangles_;
+    Tally parts_;
 };
 
 /// Puts models into a scene: what stands still as instances, and what moves as actors, which share their prefabs.
@@ -29,7 +58,8 @@ public:
     explicit Placer(Scene& scene) : scene_(scene) {}
 
     /// Adds all of the model as a prefab that nothing places yet.
-    void addPrefab(const std::string& name, const Model& model, const Finish& finish, const glm::mat4& prefabFromModel);
+    void addPrefab(const std::string& name, const Model& model, const Overrides& overrides,
+                   const glm::mat4& prefabFromModel);
 
     void place(const Model& model, const Placement& placement);
 
@@ -42,8 +72,8 @@ private:
     void placeMover(const Model& model, const Mover& mover, const Placement& placement);
     void placeAsActor(const Model& model, const std::vector<int>& parts, const Placement& placement);
     void placeAsInstance(const Instance& part, const Placement& placement);
-    int prefabOf(const Model& model, const std::vector<int>& parts, const Mover* mover, const Finish& finish);
-    int addFinished(Prefab prefab, const Finish& finish);
+    int prefabOf(const Model& model, const std::vector<int>& parts, const Mover* mover, const Overrides& overrides);
+    int addOverridden(Prefab prefab, const Overrides& overrides);
     int flippedMesh(int mesh);
 
     Scene& scene_;
@@ -52,7 +82,15 @@ private:
     std::map<int, int> flippedMeshes_;
 };
 
-/// Takes a model that is opened by itself into a scene, where it plays its first clip.
-Scene placeAlone(Model model);
+// What a level gets where its files do not say.
+
+/// Shines over the left shoulder of a framing camera, and suits the default gradient sky.
+Light defaultSun();
+
+/// A view of all of `bounds` from the front, a little above and to the right, in a picture at least as wide as tall.
+Camera framingCamera(const Bounds& bounds, float fov);
+
+/// The camera that a model brought, if it looks at anything in `bounds`, or else a framing one.
+Camera chooseCamera(const std::optional<Camera>& own, const Bounds& bounds);
 
 }  // namespace sconce

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "core/containers.hpp"
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
-#include "formats/files/limits.hpp"
-#include "formats/files/names.hpp"
+#include "formats/common/files.hpp"
+#include "formats/common/limits.hpp"
 #include "formats/images/image_codec.hpp"
 
 namespace sconce {
@@ -21,28 +22,35 @@ void removeMap(Material& material, MapSlot slot) {
     if (slot == MapSlot::Transmission) material.transmission = 0;
 }
 
+// Cut-outs such as leaves are masked.
+AlphaMode inferAlphaMode(const Material& material, const std::vector<Texture>& textures) {
+    if (material.opacity < 1) return AlphaMode::Blend;
+    const Map& map = material.map(MapSlot::Opacity);
+    if (!map) return AlphaMode::Opaque;
+    // A cut-out is part clear only along its outline.
+    constexpr int kMargin = 24;
+    const std::vector<BytePixel>& pixels = textures[map.texture].image.pixels;
+    const std::size_t partClear = std::count_if(pixels.begin(), pixels.end(), [&](BytePixel pixel) {
+        return pixel[map.channel] > kMargin && pixel[map.channel] < 255 - kMargin;
+    });
+    return partClear * 4 < pixels.size() ? AlphaMode::Mask : AlphaMode::Blend;
+}
+
 }  // namespace
 
 int TextureLoader::add(Texture texture, std::string where, std::filesystem::path path) {
-    sources_.push_back({static_cast<int>(scene_.textures.size()), std::move(where), std::move(path)});
-    scene_.textures.push_back(std::move(texture));
+    sources_.push_back({addTo(scene_.textures, std::move(texture)), std::move(where), std::move(path)});
     return sources_.back().texture;
 }
 
 int TextureLoader::addFile(const std::filesystem::path& folder, const std::string& name, const std::string& where) {
     const std::optional<std::filesystem::path> found = findMovedFile(folder, name);
     const std::filesystem::path path = found.value_or(folder / pathFromUtf8(name)).lexically_normal();
-    const auto [entry, added] = texturesByPath_.try_emplace(path, static_cast<int>(scene_.textures.size()));
-    if (added && found) add({.name = utf8Of(path.filename())}, utf8Of(*found), *found);
-    if (added && !found) {
+    return memoized(texturesByPath_, path, [&] {
+        if (found) return add({.name = utf8Of(path.filename())}, utf8Of(*found), *found);
         warn_(where + ": the texture " + inQuotes(name) + " is missing, and is left out" + faultInFileName(name));
-        scene_.textures.emplace_back();
-    }
-    return entry->second;
-}
-
-int TextureLoader::addEmbedded(std::string name, Bytes file, std::string where) {
-    return add({.name = std::move(name), .file = std::move(file)}, std::move(where), {});
+        return addTo(scene_.textures, {});
+    });
 }
 
 void TextureLoader::decodeAll(const std::string& where) {
@@ -76,30 +84,16 @@ void TextureLoader::decodeAll(const std::string& where) {
     }
 }
 
-void preferAlphaChannel(Map& map, const std::vector<Texture>& textures) {
-    if (!map) return;
-    const std::vector<BytePixel>& pixels = textures[map.texture].image.pixels;
-    if (std::any_of(pixels.begin(), pixels.end(), [](BytePixel pixel) { return pixel.a < 255; })) {
-        map.channel = kAlphaChannel;
+void settleOpacity(Material& material, const std::vector<Texture>& textures, bool channelGiven, bool modeGiven) {
+    Map& map = material.map(MapSlot::Opacity);
+    if (map && !channelGiven) {
+        const std::vector<BytePixel>& pixels = textures[map.texture].image.pixels;
+        if (std::any_of(pixels.begin(), pixels.end(), [](BytePixel pixel) { return pixel.a < 255; }))
+            map.channel = kAlphaChannel;
     }
-}
-
-AlphaMode inferAlphaMode(const Material& material, const std::vector<Texture>& textures) {
-    if (material.opacity < 1) return AlphaMode::Blend;
-    const Map& map = material.map(MapSlot::Opacity);
-    if (!map) return AlphaMode::Opaque;
-    // A cut-out is part clear only along its outline.
-    constexpr int kMargin = 24;
-    const std::vector<BytePixel>& pixels = textures[map.texture].image.pixels;
-    const std::size_t partClear = std::count_if(pixels.begin(), pixels.end(), [&](BytePixel pixel) {
-        return pixel[map.channel] > kMargin && pixel[map.channel] < 255 - kMargin;
-    });
-    return partClear * 4 < pixels.size() ? AlphaMode::Mask : AlphaMode::Blend;
-}
-
-void dropRepeatedAlpha(Material& material) {
-    Map& opacity = material.map(MapSlot::Opacity);
-    if (opacity.texture == material.map(MapSlot::Color).texture && opacity.channel == kAlphaChannel) opacity = {};
+    if (!modeGiven) material.alphaMode = inferAlphaMode(material, textures);
+    // A map that repeats the colour map's alpha would count twice.
+    if (map.texture == material.map(MapSlot::Color).texture && map.channel == kAlphaChannel) map = {};
 }
 
 }  // namespace sconce

@@ -16,7 +16,8 @@ public:
 
     /// Each returns an index into `Scene::textures`. `where` is the place that names or holds the image.
     int addFile(const std::filesystem::path& folder, const std::string& name, const std::string& where);
-    int addEmbedded(std::string name, Bytes file, std::string where);
+    /// Without a `path` to read it from, the texture must hold its file.
+    int add(Texture texture, std::string where, std::filesystem::path path = {});
 
     /// Call it once the materials are in the scene. `where` is the file that they come from.
     void decodeAll(const std::string& where);
@@ -28,21 +29,14 @@ private:
         std::filesystem::path path;  ///< Empty if it is embedded.
     };
 
-    int add(Texture texture, std::string where, std::filesystem::path path);
-
     Scene& scene_;
     WarningSink warn_;
     std::vector<Source> sources_;
     std::map<std::filesystem::path, int> texturesByPath_;
 };
 
-/// Makes the material's opacity map read the image's alpha, where it has any, rather than its red.
-void preferAlphaChannel(Map& map, const std::vector<Texture>& textures);
-
-/// The mode that a material's opacity calls for, in formats that do not say. Cut-outs such as leaves are masked.
-AlphaMode inferAlphaMode(const Material& material, const std::vector<Texture>& textures);
-
-/// Drops an opacity map that repeats the colour map's alpha, which would otherwise count twice.
-void dropRepeatedAlpha(Material& material);
+/// Chooses what a file has not given: an opacity map reads its image's alpha, where that has any, rather than its red,
+/// and the alpha mode is the one that the opacity calls for.
+void settleOpacity(Material& material, const std::vector<Texture>& textures, bool channelGiven, bool modeGiven = false);
 
 }  // namespace sconce

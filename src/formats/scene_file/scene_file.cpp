@@ -4,20 +4,17 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "core/containers.hpp"
 #include "core/wording.hpp"
-#include "formats/files/files.hpp"
-#include "formats/files/names.hpp"
-#include "formats/gltf/blender_light.hpp"
-#include "formats/model/defaults.hpp"
-#include "formats/model/level_tally.hpp"
+#include "formats/common/files.hpp"
+#include "formats/heightmaps/heightmap.hpp"
 #include "formats/model/placer.hpp"
 #include "formats/model/textures.hpp"
-#include "formats/scene_file/actor_keys.hpp"
-#include "formats/scene_file/idle_keys.hpp"
 #include "formats/scene_file/scene_keys.hpp"
-#include "formats/scene_file/terrain_keys.hpp"
 #include "scene/contents.hpp"
+#include "scene/ground_materials.hpp"
 #include "sconce/image_file.hpp"
+#include "sconce/landscape.hpp"
 
 namespace sconce {
 namespace {
@@ -26,15 +23,53 @@ constexpr int kSceneVersion = 1;
 
 glm::mat4 readPlacement(const JsonNode& node) {
     glm::vec3 position(0), rotation(0), scale(1);
-    node["position"].readPoint(position);
-    node["rotation"].readPoint(rotation);
-    node["scale"].readOneOrAll({&scale.x, 3});
+    node["position"].read(position);
+    node["rotation"].read(rotation);
+    node["scale"].read(scale, OneOrAll());
     if (scale.x == 0 || scale.y == 0 || scale.z == 0) node["scale"].fail("must not be zero");
     glm::dmat4 placement = glm::translate(glm::dmat4(1), glm::dvec3(position));
     for (const int axis : {1, 0, 2}) {  // The last acts first: Z, then X, then Y.
         placement = glm::rotate(placement, glm::radians(double{rotation[axis]}), glm::dmat3(1)[axis]);
     }
     return glm::mat4(glm::scale(placement, glm::dvec3(scale)));
+}
+
+HeightmapOptions readHeightmapOptions(const JsonNode& node) {
+    HeightmapOptions options;
+    if (node["size"]) node["size"].read(options.size.emplace(std::array{0.0f, 0.0f}), OneOrAll{kLengths});
+    if (node["height"]) options.height = node["height"].number({0, kHeights.most});
+    if (node["raw_width"]) options.rawWidth = node["raw_width"].integer(2, kMaxTerrainSide);
+    node["exaggeration"].read(options.exaggeration, {0, 1e3});
+    node["terrain_rgb"].read(options.terrainRgb);
+    node["smooth"].read(options.smooth.emplace(false));
+    return options;
+}
+
+void warnOfIdleTransmission(const JsonNode& node, const WarningSink& warn) {
+    const Material material = readMaterial(node, [](const JsonNode& /*image*/) { return 0; });
+    if (material.transmission == 0) return;
+    if (material.shading == Shading::Pbr && material.metallic == 1 && !material.map(MapSlot::Metallic))
+        warn(node.where() + ": transmission does nothing where metallic is 1");
+    if (material.color == glm::vec3(0)) warn(node.where() + ": transmission passes no light where the color is black");
+}
+
+// Warns where a file that has been read gives keys that do nothing without another.
+void warnOfIdleKeys(const JsonNode& root, const WarningSink& warn) {
+    for (const std::string& name : root["materials"].keys()) {
+        const JsonNode material = root["materials"][name];
+        if (!material["shading"] && (material["metallic"] || material["metallic_map"] || material["roughness"]))
+            warn(material.where() + R"(: metallic and roughness do nothing without "shading": "pbr")");
+        warnOfIdleTransmission(material, warn);
+    }
+    for (const JsonNode& light : root["lights"].items()) {
+        const bool aimed = light["position"] && light["direction"];
+        if (!light["type"] && (aimed || light["outer_cone"] || light["inner_cone"]))
+            warn(light.where() + R"(: it is no spot without "type": "spot")");
+    }
+    for (const JsonNode& emitter : root["emitters"].items()) {
+        if (!emitter["rate"] && !emitter["burst"])
+            warn(emitter.where() + ": it emits nothing without a rate or a burst");
+    }
 }
 
 class SceneFileReader {
@@ -56,11 +91,8 @@ public:
         if (litInBlenderLumens_) {
             for (const auto& model : models_) convertEmissionToLumens(model.second, scene_.materials);
         }
-        readMovingParts(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
-        readWater(root["water"], scene_);
-        readSceneTerrain(
-            root["terrain"], [this](const JsonNode& file) { return pathNamedBy(file); }, materialsByName_, scene_,
-            warn_);
+        readSharedSections(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
+        if (const JsonNode terrain = root["terrain"]) addTerrain(terrain);
         const std::optional<Camera> camera = placeCamera(root["camera"]);
         return {std::move(scene_), camera};
     }
@@ -92,47 +124,34 @@ private:
         const auto textureOf = [&](const JsonNode& image) {
             return textures.addFile(folder_, image.text(), image.where());
         };
-        for (const std::string& name : section.keys()) {
-            materialsByName_[name] = static_cast<int>(scene_.materials.size());
-            scene_.materials.push_back(readMaterial(section[name], textureOf));
-            scene_.materials.back().name = name;
+        materialNames_ = section.keys();
+        for (const std::string& name : materialNames_) {
+            scene_.materials.emplace_back(readMaterial(section[name], textureOf)).name = name;
         }
         textures.decodeAll(section.where());
         countPixels(scene_.textures);
 
         for (Material& material : scene_.materials) {
             const JsonNode node = section[material.name], opacityMap = node["opacity_map"];
-            if (!opacityMap.isObject() || !opacityMap["channel"]) {
-                preferAlphaChannel(material.map(MapSlot::Opacity), scene_.textures);
-            }
-            if (!node["alpha_mode"]) {
-                material.alphaMode = node["alpha_cutoff"] ? AlphaMode::Mask : inferAlphaMode(material, scene_.textures);
-            }
-            dropRepeatedAlpha(material);
+            if (node["alpha_cutoff"] && !node["alpha_mode"]) material.alphaMode = AlphaMode::Mask;
+            settleOpacity(material, scene_.textures, opacityMap.isObject() && opacityMap["channel"],
+                          node["alpha_mode"] || node["alpha_cutoff"]);
         }
     }
 
-    int materialNamedBy(const JsonNode& node) const {
-        const auto found = materialsByName_.find(node.text());
-        if (found != materialsByName_.end()) return found->second;
-        std::vector<std::string> names;
-        for (const auto& material : materialsByName_) names.push_back(material.first);
-        return materialsByName_.at(
-            names[indexOfName(names, spelledAsIn(names, node.text()), node.where(), "material")]);
-    }
+    int materialNamedBy(const JsonNode& node) const { return node.nameAmong(materialNames_, "material"); }
+    int prefabNamedBy(const JsonNode& node) const { return node.nameAmong(prefabNames_, "prefab"); }
 
     const Model& modelNamedBy(const JsonNode& node) {
-        const Model*& known = modelsByName_[node.text()];
-        if (known != nullptr) return *known;
-        const std::filesystem::path path = pathNamedBy(node);
-        const auto [entry, added] = models_.try_emplace(std::filesystem::weakly_canonical(path));
-        if (added) {
-            entry->second = readModel(path, formats_, warn_);
-            countPixels(entry->second.scene.textures);
-            moveAssets(entry->second.scene, entry->second.rig, scene_);
-        }
-        known = &entry->second;
-        return *known;
+        return *memoized(modelsByName_, node.text(), [&] {
+            const std::filesystem::path path = pathNamedBy(node);
+            return &memoized(models_, std::filesystem::weakly_canonical(path), [&] {
+                Model model = readModel(path, formats_, warn_);
+                countPixels(model.scene.textures);
+                moveAssets(model.scene, model.rig, scene_);
+                return model;
+            });
+        });
     }
 
     // Each file's own are counted before they are decoded, but many files may add up.
@@ -140,10 +159,10 @@ private:
         for (const Texture& texture : textures) pixels_.add(static_cast<double>(texture.image.pixels.size()));
     }
 
-    Finish readFinish(const JsonNode& node) const {
-        Finish finish{.material = node["material"] ? materialNamedBy(node["material"]) : -1};
-        node["flip"].read(finish.flip);
-        return finish;
+    Overrides readOverrides(const JsonNode& node) const {
+        Overrides overrides{.material = node["material"] ? materialNamedBy(node["material"]) : -1};
+        node["flip"].read(overrides.flip);
+        return overrides;
     }
 
     void readPrefabs(const JsonNode& section) {
@@ -158,13 +177,9 @@ private:
             if (node.isText()) {
                 placer_.addPrefab(name, modelOf(node), {}, glm::mat4(1));
             } else {
-                placer_.addPrefab(name, modelOf(node), readFinish(node), readPlacement(node));
+                placer_.addPrefab(name, modelOf(node), readOverrides(node), readPlacement(node));
             }
         }
-    }
-
-    int prefabNamedBy(const JsonNode& node) const {
-        return indexOfName(prefabNames_, spelledAsIn(prefabNames_, node.text()), node.where(), "prefab");
     }
 
     void checkAmounts(const JsonNode& objects) {
@@ -191,7 +206,7 @@ private:
 
     void placeObject(const JsonNode& node) {
         const glm::mat4 transform = readPlacement(node);
-        Placement placement{.object = {.worldFromObject = transform}, .finish = readFinish(node)};
+        Placement placement{.object = {.worldFromObject = transform}, .overrides = readOverrides(node)};
         node["name"].read(placement.object.name);
         readBakeKeys(node, placement.object);
         readActorKeys(node, transform[3], placement.actor);
@@ -206,6 +221,25 @@ private:
             modelCamera_ = {movedPoint(own->position, transform), movedPoint(own->lookAt, transform),
                             movedDirection(own->up, transform), own->fov};
         }
+    }
+
+    // Once the water is in the scene, since the default layers put sand along the shore.
+    void addTerrain(const JsonNode& node) {
+        const HeightmapOptions options = readHeightmapOptions(node);
+        scene_.terrain = readTerrain(pathNamedBy(node["heightmap"]), options, warn_);
+        readTerrainLayers(
+            node["layers"], [this](const JsonNode& name) { return layerNamedBy(name); }, *scene_.terrain);
+        if (scene_.terrain->layers.empty()) addDefaultLayers(scene_);
+    }
+
+    // One of the file's materials, or else a built-in ground.
+    TerrainLayer layerNamedBy(const JsonNode& node) {
+        if (std::count(materialNames_.begin(), materialNames_.end(), node.text()) > 0) return {materialNamedBy(node)};
+        std::vector<std::string> names{"sand", "grass", "rock", "snow"};
+        const auto ground = std::find(names.begin(), names.end(), lowerCase(node.text()));
+        if (ground != names.end()) return addGround(scene_, static_cast<Ground>(ground - names.begin()));
+        names.insert(names.end(), materialNames_.begin(), materialNames_.end());
+        node.fail(noSuchName("material", node.text(), names));
     }
 
     std::optional<Camera> placeCamera(const JsonNode& node) {
@@ -232,8 +266,8 @@ private:
     const WarningSink& warn_;
     Tally pixels_;
     Scene scene_;
-    std::map<std::string, int> materialsByName_;
-    std::vector<std::string> prefabNames_;  ///< Those that the file gives, which come first in the scene.
+    std::vector<std::string> materialNames_,
+        prefabNames_;  ///< Those that the file gives, which come first in the scene.
     std::map<std::filesystem::path, Model> models_;
     std::map<std::string, const Model*> modelsByName_;  ///< As the file spells them.
     Placer placer_{scene_};

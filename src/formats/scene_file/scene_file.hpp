@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/json/json_node.hpp"
+#include "formats/common/json_node.hpp"
 #include "formats/model/model.hpp"
 
 namespace sconce {

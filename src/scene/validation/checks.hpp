@@ -1,10 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
+#include "core/checks.hpp"
 #include "scene/validation/validation.hpp"
-#include "sconce/error.hpp"
 
 // What the sources of validation.hpp share.
 
@@ -12,33 +9,6 @@ namespace sconce {
 
 /// Such as `mesh 3 "door"`.
 std::string placeOf(const char* kind, int index, const std::string& name = {});
-
-inline void require(bool holds, const std::string& where, const char* otherwise) {
-    if (!holds) throw Error(where, otherwise);
-}
-
-/// Whether it lies between the two, which NaN does not.
-inline bool isWithin(float value, float least, float most = std::numeric_limits<float>::max()) {
-    return value >= least && value <= most;
-}
-
-inline bool isFinite(float value) {
-    return std::isfinite(value);
-}
-
-/// For GLM's vectors and matrices.
-template <class Floats>
-bool isFinite(const Floats& floats) {
-    for (int i = 0; i < Floats::length(); ++i) {
-        if (!isFinite(floats[i])) return false;
-    }
-    return true;
-}
-
-template <class Values>
-bool allFinite(const Values& values) {
-    return std::all_of(values.begin(), values.end(), [](const auto& value) { return isFinite(value); });
-}
 
 template <class Item, class Check>
 void checkEach(const std::vector<Item>& items, const Check& check) {

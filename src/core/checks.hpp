@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string_view>
+
+#include "sconce/error.hpp"
+
+namespace sconce {
+
+/// For input that may be bad. A fault that only Sconce's own code could have is an assertion.
+inline void require(bool holds, std::string_view where, const char* otherwise) {
+    if (!holds) throw Error(std::string(where), otherwise);
+}
+
+/// Whether it lies between the two, which NaN does not.
+inline bool isWithin(float value, float least, float most = std::numeric_limits<float>::max()) {
+    return value >= least && value <= most;
+}
+
+inline bool isFinite(float value) {
+    return std::isfinite(value);
+}
+
+/// For GLM's vectors and matrices.
+template <class Floats>
+bool isFinite(const Floats& floats) {
+    for (int i = 0; i < Floats::length(); ++i) {
+        if (!isFinite(floats[i])) return false;
+    }
+    return true;
+}
+
+template <class Values>
+bool allFinite(const Values& values) {
+    return std::all_of(values.begin(), values.end(), [](const auto& value) { return isFinite(value); });
+}
+
+}  // namespace sconce

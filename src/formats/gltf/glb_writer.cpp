@@ -1,0 +1,141 @@
+#include "formats/gltf/glb_writer.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/containers.hpp"
+
+namespace sconce {
+namespace {
+
+std::size_t paddedToWords(std::size_t size) {
+    return (size + 3) / 4 * 4;
+}
+
+// glTF allows a node only a translation, a rotation and a scale: its axes must be square to each other.
+bool suitsNode(const glm::mat4& transform) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 a = transform[axis], b = transform[(axis + 1) % 3];
+        if (!(std::abs(glm::dot(a, b)) < 1e-6 * glm::length(a) * glm::length(b))) return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+int GlbBuilder::add(const char* list, Json item) {
+    json_[list].push_back(std::move(item));
+    return static_cast<int>(json_[list].size()) - 1;
+}
+
+int GlbBuilder::addOnce(const char* list, const Json& item) {
+    const Json& items = json_[list];
+    const auto found = std::find(items.begin(), items.end(), item);
+    return found != items.end() ? static_cast<int>(found - items.begin()) : add(list, item);
+}
+
+int GlbBuilder::addBufferView(ByteSpan bytes, int target) {
+    Json view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
+    if (target != 0) view["target"] = target;
+    append(buffer_, bytes);
+    buffer_.resize(paddedToWords(buffer_.size()));
+    return add("bufferViews", std::move(view));
+}
+
+int GlbBuilder::addIndices(const std::vector<std::uint32_t>& indices, std::size_t vertexCount) {
+    const bool narrow = vertexCount <= std::numeric_limits<std::uint16_t>::max();  // The top value restarts a strip.
+    const int view =
+        narrow ? addBufferView(bytesOf(std::vector<std::uint16_t>(indices.begin(), indices.end())), kElementArrayBuffer)
+               : addBufferView(bytesOf(indices), kElementArrayBuffer);
+    return addAccessor(view, indices.size(), 1, narrow ? kUnsignedShort : kUnsignedInt, Json::object());
+}
+
+int GlbBuilder::addAccessor(int view, std::size_t count, int width, int componentType, const Json& extra) {
+    const std::string type = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : "VEC" + std::to_string(width);
+    Json accessor{{"bufferView", view}, {"componentType", componentType}, {"count", count}, {"type", type}};
+    accessor.update(extra);
+    return add("accessors", std::move(accessor));
+}
+
+void GlbBuilder::save(const std::filesystem::path& path) {
+    std::vector<bool> isChild(count("nodes"));
+    std::vector<int> roots;
+    for (int node = 0; node < count("nodes"); ++node) {
+        if (!isChild[node]) roots.push_back(node);
+        for (const int child : json_["nodes"][node].value("children", Json::array())) isChild.at(child) = true;
+    }
+    // glTF forbids empty lists and buffers.
+    json_["scene"] = add("scenes", roots.empty() ? Json::object() : Json{{"nodes", roots}});
+    if (!buffer_.empty()) add("buffers", {{"byteLength", buffer_.size()}});
+    std::string text = toText(json_, -1);
+    text.resize(paddedToWords(text.size()), ' ');
+
+    constexpr std::size_t kFileHeader = 12, kChunkHeader = 8;
+    const std::size_t size =
+        kFileHeader + kChunkHeader + text.size() + (buffer_.empty() ? 0 : kChunkHeader + buffer_.size());
+    checkFileSize(size, utf8Of(path));
+    const auto wordOf = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
+    constexpr std::uint32_t kMagic = 0x46546C67, kVersion = 2, kJsonChunk = 0x4E4F534A, kBinaryChunk = 0x004E4942;
+    Bytes head;
+    appendRecord(head, std::array{kMagic, kVersion, wordOf(size), wordOf(text.size()), kJsonChunk});
+    append(head, bytesOf(text));
+    if (!buffer_.empty()) appendRecord(head, std::array{wordOf(buffer_.size()), kBinaryChunk});
+    buffer_.insert(buffer_.begin(), head.begin(), head.end());
+    writeFile(path, buffer_);
+}
+
+Json GlbWriter::nodeFor(int mesh, int material, glm::mat4 placement, bool skinned) {
+    const Mesh& source = scene_.meshes[mesh];
+    Json node;
+    if (!suitsNode(placement)) {
+        // The translation stays on the node, so that a level far from the origin keeps its precision.
+        node["mesh"] = addMesh(transformed(source, glm::dmat4(glm::dmat3(placement))), material, skinned);
+        const glm::vec4 translation = placement[3];
+        placement = glm::mat4(1);
+        placement[3] = translation;
+    } else {
+        const auto addOwn = [&] { return addMesh(source, material, skinned); };
+        node["mesh"] = layout_.lightmapped ? addOwn() : memoized(meshes_, {mesh, material, skinned}, addOwn);
+    }
+    if (placement != glm::mat4(1)) node["matrix"] = listOf(placement);
+    return node;
+}
+
+int GlbWriter::addMesh(const Mesh& mesh, int material, bool skinned) {
+    Json attributes = addAttributes(mesh, scene_.materials[material]);
+    if (skinned) {
+        attributes["JOINTS_0"] = addAttribute(mesh.joints);
+        attributes["WEIGHTS_0"] = addAttribute(mesh.weights);
+    }
+    const Json primitive{{"attributes", attributes},
+                         {"indices", addIndices(mesh.indices, mesh.positions.size())},
+                         {"material", useMaterial(material)}};
+    return add("meshes", {{"name", mesh.name}, {"primitives", Json::array({primitive})}});
+}
+
+Json GlbWriter::addAttributes(const Mesh& mesh, const Material& material) {
+    Bounds bounds;
+    for (const glm::vec3& position : mesh.positions) bounds.add(position);
+    Json attributes{
+        {"POSITION", addAttribute(mesh.positions, {{"min", listOf(bounds.min)}, {"max", listOf(bounds.max)}})},
+        {"NORMAL", addAttribute(mesh.normals)}};
+    if (!mesh.tangents.empty()) attributes["TANGENT"] = addAttribute(mesh.tangents);
+    if (!mesh.colors.empty()) {
+        std::vector<glm::vec4> colors = mesh.colors;
+        for (glm::vec4& color : colors) color = glm::clamp(color, 0.0f, 1.0f);
+        attributes["COLOR_0"] = addAttribute(colors);
+    }
+
+    // glTF numbers UV sets without gaps, so one that the mesh lacks is written as zeros where a later one follows.
+    std::vector<const std::vector<glm::vec2>*> sets{&mesh.uvs[0]};
+    if (layout_.lightmapped) sets.push_back(&mesh.lightmapUvs);
+    const auto readsSecondSet = [](const Map& map) { return map && map.uvSet == 1; };
+    if (std::any_of(material.maps.begin(), material.maps.end(), readsSecondSet)) sets.push_back(&mesh.uvs[1]);
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+        attributes["TEXCOORD_" + std::to_string(i)] =
+            sets[i]->empty() ? addAttribute(std::vector(mesh.positions.size(), glm::vec2(0))) : addAttribute(*sets[i]);
+    }
+    return attributes;
+}
+
+}  // namespace sconce

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <tuple>
+
+#include "formats/common/files.hpp"
+#include "formats/common/json_writer.hpp"
+#include "formats/gltf/gltf.hpp"
+
+namespace sconce {
+
+/// A binary glTF file in the making: its JSON, and its one buffer.
+class GlbBuilder {
+public:
+    /// Appends to a top-level list, such as "meshes", and returns the index there.
+    int add(const char* list, Json item);
+    /// The same, unless an equal item is there already.
+    int addOnce(const char* list, const Json& item);
+    int count(const char* list) const { return json_.contains(list) ? static_cast<int>(json_[list].size()) : 0; }
+    /// For amending what has been added.
+    Json& json() { return json_; }
+
+    /// `target` is the OpenGL buffer that the bytes are for, or 0.
+    int addBufferView(ByteSpan bytes, int target = 0);
+    int addIndices(const std::vector<std::uint32_t>& indices, std::size_t vertexCount);
+
+    /// Adds an accessor for a vertex attribute. `extra` holds more keys for it.
+    template <glm::length_t Size, class Number>
+    int addAttribute(const std::vector<glm::vec<Size, Number>>& values, const Json& extra = Json::object()) {
+        static_assert(std::is_same_v<Number, float> || std::is_same_v<Number, std::uint16_t>);
+        return addAccessor(addBufferView(bytesOf(values), kArrayBuffer), values.size(), Size,
+                           std::is_same_v<Number, float> ? kFloat : kUnsignedShort, extra);
+    }
+
+    /// The same for floats, or vectors or matrices of them, that are not a vertex's.
+    template <class Floats>
+    int addData(const std::vector<Floats>& values, const Json& extra = Json::object()) {
+        constexpr std::size_t kBytes = sizeof(Floats);
+        return addAccessor(addBufferView(bytesOf(values)), values.size(), kBytes / sizeof(float), kFloat, extra);
+    }
+
+    /// Every node without a parent becomes a root of the one scene. Parents must come before their children.
+    void save(const std::filesystem::path& path);
+
+private:
+    // glTF uses OpenGL's numbers.
+    static constexpr int kArrayBuffer = 34962;
+    static constexpr int kElementArrayBuffer = 34963;
+    static constexpr int kUnsignedShort = 5123;
+    static constexpr int kUnsignedInt = 5125;
+    static constexpr int kFloat = 5126;
+
+    int addAccessor(int view, std::size_t count, int width, int componentType, const Json& extra);
+
+    Json json_{{"asset", {{"version", "2.0"}, {"generator", "Sconce"}}}};
+    Bytes buffer_;
+};
+
+/// Adds a scene's meshes and materials as the nodes that it makes need them. Each material is written twice: as near as
+/// glTF's own fields come, for other programs, and exactly in its `extras`.
+class GlbWriter : public GlbBuilder {
+public:
+    GlbWriter(const Scene& scene, GlbLayout layout) : scene_(scene), layout_(layout) {}
+
+    /// A node's `mesh` and `matrix`. Nodes share their meshes, unless the layout is lightmapped.
+    Json nodeFor(int mesh, int material, glm::mat4 placement, bool skinned = false);
+
+    /// The file's index for one of the scene's materials.
+    int useMaterial(int material);
+
+private:
+    int addMesh(const Mesh& mesh, int material, bool skinned);
+    Json addAttributes(const Mesh& mesh, const Material& material);
+    void addExtension(Json& owner, const char* name, Json content);
+    Json standardFields(const Material& material);
+    void addTextures(const Material& material, Json& json);
+    Json textureInfo(const Map& map, int image);
+    int useImage(int texture);
+    int addImage(const Texture& texture, Json json);
+
+    const Scene& scene_;
+    GlbLayout layout_;
+    std::map<std::tuple<int, int, bool>, int> meshes_;
+    std::map<int, int> materials_, images_;
+};
+
+/// glTF packs several maps into one image. This makes one of two, as large as the larger. An absent map is white.
+ByteImage mergedMaps(const Scene& scene, const Map& first, const Map& second,
+                     const std::function<BytePixel(BytePixel, BytePixel)>& merge);
+
+}  // namespace sconce

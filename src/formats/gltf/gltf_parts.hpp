@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+
+#include "formats/gltf/gltf_file.hpp"
+#include "formats/model/model.hpp"
+
+// Each kind of thing that a glTF file holds, for the readers of models and of baked levels.
+
+namespace sconce {
+
+/// For each of a file's nodes, its index in a prefab, or -1 if it is not part of that.
+using NodeNumbers = std::vector<int>;
+
+/// The nodes below `roots`, parents first. Throws where they do not form trees.
+std::vector<int> walkNodes(const GltfFile& file, const std::vector<int>& roots);
+
+std::vector<int> parentlessNodes(const GltfFile& file);
+
+/// Where a node is within its parent.
+glm::dmat4 localTransformOf(const GltfFile& file, int nodeIndex);
+NodePose localPoseOf(const GltfFile& file, int nodeIndex);
+
+// With EXT_mesh_gpu_instancing, one node draws its mesh many times.
+
+/// How many times the node draws its mesh, from the accessors' counts alone.
+std::size_t copyCountOf(const GltfFile& file, int node);
+
+/// Where each copy is within the node. One without the extension has a single copy, at its origin.
+std::vector<glm::mat4> readCopies(const GltfFile& file, int node);
+
+Skin readSkin(const GltfFile& file, int index, const NodeNumbers& numbers);
+
+/// Leaves out the channels of other nodes, and those of morph weights.
+Clip readClip(const GltfFile& file, int index, const NodeNumbers& numbers);
+
+struct PrimitiveOptions {
+    std::array<int, 2> uvSets{0, 1};  ///< The `TEXCOORD_n` that become the mesh's two UV sets.
+    int lightmapUvs = -1;             ///< The same for its lightmap UVs, if any.
+    std::span<const double> morphWeights;
+    std::size_t jointCount = 0;  ///< Of its skin. Without one, its joints are not read.
+};
+
+/// The primitive's triangles. Points and lines give an empty mesh.
+Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitive& primitive,
+                   const PrimitiveOptions& options);
+
+struct GltfMaterial {
+    Material material;
+    std::array<int, 2> uvSets{0, 1};  ///< The `TEXCOORD_n` that its maps mean by UV sets 0 and 1.
+    bool hasTooManyUvSets = false;
+};
+
+/// -1 gives glTF's default material. `textureOf` is given the index of an image, and returns one into
+/// `Scene::textures`.
+GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::function<int(int)>& textureOf);
+
+/// Blender's exporter converts lamps from watts to lumens unless it is told not to, leaves emission in watts, and does
+/// not say which it did.
+LightUnits lightUnitsOf(const GltfFile& file);
+
+Light readPunctualLight(const GltfFile& file, int index, const glm::mat4& worldFromLight);
+
+}  // namespace sconce

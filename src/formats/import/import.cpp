@@ -1,0 +1,17 @@
+#include "sconce/import.hpp"
+
+#include "formats/import/exr/exr.hpp"
+#include "formats/import/obj/obj.hpp"
+#include "formats/read_level.hpp"
+
+namespace sconce {
+
+// A new format needs a folder beside this file, with a function that reads it as a `Model`, and one more line here.
+Scene importScene(const std::filesystem::path& path, const LoadOptions& options) {
+    Formats formats = runtimeFormats();
+    formats.models[".obj"] = readObj;
+    formats.skies[".exr"] = loadExr;
+    return readLevel(path, formats, options);
+}
+
+}  // namespace sconce
