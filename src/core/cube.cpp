@@ -1,5 +1,7 @@
 #include "core/cube.hpp"
 
+#include <cassert>
+
 #include "core/bilinear.hpp"
 
 namespace sconce {
@@ -28,6 +30,7 @@ glm::vec3 sampleCube(const Cube& cube, const glm::vec3& direction) {
 }
 
 Cube halved(const Cube& cube) {
+    assert(cube[0].width >= 2);
     return makeCube(cube[0].width / 2,
                     [&](int face, int x, int y) { return bilinear(cube[face], glm::vec2(2 * x + 1, 2 * y + 1)); });
 }

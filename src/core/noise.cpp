@@ -1,5 +1,7 @@
 #include "core/noise.hpp"
 
+#include <cassert>
+
 #include "core/math.hpp"
 #include "core/random.hpp"
 
@@ -50,6 +52,7 @@ void addOctave(Image<float>& image, int cells, float amplitude, bool ridged, std
 }  // namespace
 
 Image<float> fractalNoise(int side, const Octaves& octaves, std::uint32_t seed) {
+    assert(octaves.firstCells > 0 && octaves.firstCells <= octaves.lastCells);
     Image<float> image(side, side);
     float amplitude = 1;
     for (int cells = octaves.firstCells; cells <= octaves.lastCells; cells *= 2) {

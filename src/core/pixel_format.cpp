@@ -1,27 +1,18 @@
 #include "core/pixel_format.hpp"
 
+#include <cassert>
+
 namespace sconce {
 
 PixelBlock blockOf(PixelFormat format) {
-    switch (format) {
-        case PixelFormat::R8:
-            return {1, 1};
-        case PixelFormat::Rg8:
-            return {1, 2};
-        case PixelFormat::Rgba8:
-        case PixelFormat::Rgb9E5:
-            return {1, 4};
-        case PixelFormat::Rgba16F:
-            return {1, 8};
-        case PixelFormat::Bc1:
-        case PixelFormat::Bc4:
-            return {4, 8};
-        case PixelFormat::Bc3:
-        case PixelFormat::Bc5:
-            return {4, 16};
-        case PixelFormat::Astc6x6:
-            break;
-    }
+    using enum PixelFormat;
+    if (format == R8) return {1, 1};
+    if (format == Rg8) return {1, 2};
+    if (format == Rgba8 || format == Rgb9E5) return {1, 4};
+    if (format == Rgba16F) return {1, 8};
+    if (format == Bc1 || format == Bc4) return {4, 8};
+    if (format == Bc3 || format == Bc5) return {4, 16};
+    assert(format == Astc6x6);
     return {6, 16};
 }
 

@@ -12,9 +12,9 @@ struct PixelBlock {
 
 PixelBlock blockOf(PixelFormat format);
 
-/// The width or height of mip `level`.
-inline int mipExtent(int extent, int level) {
-    return extent >> level > 0 ? extent >> level : 1;
+/// The width or height of a mip, given that of mip 0.
+inline int mipExtent(int extent, int mip) {
+    return extent >> mip > 0 ? extent >> mip : 1;
 }
 
 std::size_t byteCount(PixelFormat format, int width, int height);

@@ -185,8 +185,10 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
         return readBakedLevel(filesIn(isFolder ? path : path.parent_path()), options);
     }
 
+    const bool isSceneFile = extensionOf(path) == ".json";
+    JsonDocument document(isSceneFile ? readTextFile(path) : "", where);
     Model model =
-        extensionOf(path) == ".json" ? readSceneFile(path, formats, warn) : readBareModel(path, formats, warn);
+        isSceneFile ? readSceneFile(document, path.parent_path(), formats, warn) : readBareModel(path, formats, warn);
     Scene& scene = model.scene;
     dropUnused(scene);
     withActorsAsInstances(scene, [&] {

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <vector>
 
 #include <SDL.h>
+#include <glm/geometric.hpp>
 
-#include "platform/gamepads.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -31,6 +32,56 @@ std::optional<Key> keyOfButton(int button) {
     if (button == SDL_BUTTON_RIGHT) return Key::MouseRight;
     return std::nullopt;
 }
+
+// A jumps, Y walks or flies, and the left stick's button or the right shoulder hurries.
+std::optional<Key> keyOfPadButton(int button) {
+    if (button == SDL_CONTROLLER_BUTTON_A) return Key::Space;
+    if (button == SDL_CONTROLLER_BUTTON_Y) return Key::F;
+    if (button == SDL_CONTROLLER_BUTTON_LEFTSTICK || button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) return Key::Shift;
+    return std::nullopt;
+}
+
+// A stick at rest is seldom quite in the middle.
+glm::vec2 beyondDeadZone(const glm::vec2& tilt) {
+    constexpr float kDeadZone = 0.2f;
+    const float length = glm::length(tilt);
+    return length > kDeadZone ? tilt / length * std::min((length - kDeadZone) / (1 - kDeadZone), 1.0f) : glm::vec2(0);
+}
+
+// Those that are plugged in, which all steer together. Where SDL cannot look for any, there are none.
+class Gamepads {
+public:
+    Gamepads() = default;
+    Gamepads(const Gamepads&) = delete;
+    Gamepads& operator=(const Gamepads&) = delete;
+
+    ~Gamepads() {
+        pads_.clear();
+        if (started_) SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+    }
+
+    // For each that SDL announces, which includes those that were there at the start.
+    void open(int device) {
+        std::erase_if(pads_, [](const auto& pad) { return !SDL_GameControllerGetAttached(pad.get()); });
+        if (SDL_GameController* pad = SDL_GameControllerOpen(device)) pads_.emplace_back(pad, SDL_GameControllerClose);
+    }
+
+    void readAxes(Input& input) const {
+        for (const auto& pad : pads_) {
+            const auto axis = [&](SDL_GameControllerAxis which) {
+                return static_cast<float>(SDL_GameControllerGetAxis(pad.get(), which)) / SDL_JOYSTICK_AXIS_MAX;
+            };
+            input.leftStick += beyondDeadZone({axis(SDL_CONTROLLER_AXIS_LEFTX), axis(SDL_CONTROLLER_AXIS_LEFTY)});
+            input.rightStick += beyondDeadZone({axis(SDL_CONTROLLER_AXIS_RIGHTX), axis(SDL_CONTROLLER_AXIS_RIGHTY)});
+            input.triggers +=
+                beyondDeadZone({axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) - axis(SDL_CONTROLLER_AXIS_TRIGGERLEFT), 0}).x;
+        }
+    }
+
+private:
+    bool started_ = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
+    std::vector<std::unique_ptr<SDL_GameController, decltype(&SDL_GameControllerClose)>> pads_;
+};
 
 struct VideoSystem {
     VideoSystem() {

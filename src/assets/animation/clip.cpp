@@ -1,6 +1,7 @@
 #include "assets/animation/clip.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include <glm/gtc/quaternion.hpp>
@@ -59,19 +60,12 @@ glm::vec4 valueAt(const Channel& channel, float time) {
 
 void sampleClip(const Clip& clip, float time, std::span<NodePose> poses) {
     for (const Channel& channel : clip.channels) {
+        assert(!channel.times.empty() && static_cast<std::size_t>(channel.node) < poses.size());
         const glm::vec4 value = valueAt(channel, time);
         NodePose& pose = poses[channel.node];
-        switch (channel.property) {
-            case Channel::Property::Translation:
-                pose.translation = value;
-                break;
-            case Channel::Property::Rotation:
-                pose.rotation = {value.w, value.x, value.y, value.z};
-                break;
-            case Channel::Property::Scale:
-                pose.scale = value;
-                break;
-        }
+        if (channel.property == Channel::Property::Translation) pose.translation = value;
+        if (channel.property == Channel::Property::Rotation) pose.rotation = {value.w, value.x, value.y, value.z};
+        if (channel.property == Channel::Property::Scale) pose.scale = value;
     }
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "assets/animation/rest_pose.hpp"
+#include "core/containers.hpp"
 
 namespace sconce {
 namespace {
@@ -30,16 +31,12 @@ Prefab subsetOf(const Prefab& prefab, const std::vector<int>& parts) {
         Prefab::Part& part = subset.parts.emplace_back(prefab.parts[index]);
         keepWithAncestors(part.node);
         if (part.skin < 0) continue;
-        const auto [entry, added] = newSkins.try_emplace(part.skin, static_cast<int>(subset.skins.size()));
-        if (added) subset.skins.push_back(prefab.skins[part.skin]);
-        part.skin = entry->second;
+        part.skin = memoized(newSkins, part.skin, [&] { return addTo(subset.skins, prefab.skins[part.skin]); });
     }
     for (const Skin& skin : subset.skins) std::for_each(skin.nodes.begin(), skin.nodes.end(), keepWithAncestors);
 
     for (auto& [node, newNode] : newNodes) {
-        if (node < 0) continue;
-        newNode = static_cast<int>(subset.nodes.size());
-        subset.nodes.push_back(prefab.nodes[node]);
+        if (node >= 0) newNode = addTo(subset.nodes, prefab.nodes[node]);
     }
     for (const Clip& clip : prefab.clips) {
         Clip kept{clip.name, clip.duration};

@@ -5,15 +5,185 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
+#include <string_view>
 
 #include <glm/common.hpp>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
-#include "assets/images/astc_integers.hpp"
-
 namespace sconce::astc {
 namespace {
+
+/// The 128 bits of a block, from its first byte's lowest.
+struct Bits {
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+
+    /// Up to 16 of them. Those past the end are zero.
+    int at(int first, int count) const {
+        if (first >= 128) return 0;
+        const std::uint64_t word = first >= 64 ? high >> (first - 64) : low >> first | high << 1 << (63 - first);
+        return static_cast<int>(word & ((1U << count) - 1));
+    }
+};
+
+// "Integer Sequence Encoding" packs integers whose range is no power of two.
+// A range is an index into the format's 21 counts of values: 2, 3, 4, 5, 6, 8, 10, 12 and so on, up to 256.
+constexpr int kLeastColorRange = 4;
+constexpr int kMostColorRange = 20;
+
+// The specification's C and B, which spread a digit and the bits below it evenly. In `pattern`, b is bit 1, c is
+// bit 2...
+struct Spread {
+    int step = 0;
+    std::string_view pattern;
+};
+
+// A value is one digit in base 1, 3 or 5, above some plain bits.
+struct Range {
+    int base;
+    int bits;
+    Spread color;
+    Spread weight;
+};
+
+constexpr std::array<Range, kMostColorRange + 1> kRanges{{{1, 1},
+                                                          {3, 0},
+                                                          {1, 2},
+                                                          {5, 0},
+                                                          {3, 1, {204, ""}, {50, ""}},
+                                                          {1, 3},
+                                                          {5, 1, {113, ""}, {28, ""}},
+                                                          {3, 2, {93, "b000b0bb0"}, {23, "b000b0b"}},
+                                                          {1, 4},
+                                                          {5, 2, {54, "b0000bb00"}, {13, "b0000b0"}},
+                                                          {3, 3, {44, "cb000cbcb"}, {11, "cb000cb"}},
+                                                          {1, 5},
+                                                          {5, 3, {26, "cb0000cbc"}},
+                                                          {3, 4, {22, "dcb000dcb"}},
+                                                          {1, 6},
+                                                          {5, 4, {13, "dcb0000dc"}},
+                                                          {3, 5, {11, "edcb000ed"}},
+                                                          {1, 7},
+                                                          {5, 5, {6, "edcb0000e"}},
+                                                          {3, 6, {5, "fedcb000f"}},
+                                                          {1, 8}}};
+
+constexpr int field(int value, int first, int count = 1) {
+    return value >> first & ((1 << count) - 1);
+}
+
+// "Endpoint Unquantization" and "Weight Unquantization": scales a value to `width` bits.
+constexpr int unquantized(int value, const Range& range, const Spread& spread, int width) {
+    if (range.base == 1) {
+        int repeated = 0, filled = 0;
+        for (; filled < width; filled += range.bits) repeated = repeated << range.bits | value;
+        return repeated >> (filled - width);
+    }
+    int spaced = 0;
+    for (const char letter : spread.pattern) spaced = spaced << 1 | (letter == '0' ? 0 : field(value, letter - 'a'));
+    const int mirror = field(value, 0) * ((2 << width) - 1);  // Odd values count down from the top.
+    return (mirror & 1 << (width - 1)) | (((value >> range.bits) * spread.step + spaced) ^ mirror) >> 2;
+}
+
+constexpr int colorOf(int value, const Range& range) {
+    return unquantized(value, range, range.color, 8);
+}
+
+constexpr int weightOf(int value, const Range& range) {
+    if (range.bits == 0) return value * 64 / (range.base - 1);
+    const int weight = unquantized(value, range, range.weight, 6);
+    return weight > 32 ? weight + 1 : weight;
+}
+
+using ValueTable = std::array<std::uint8_t, 256>;
+
+constexpr std::array<ValueTable, kRanges.size()> tabulate(int (*scaled)(int, const Range&)) {
+    std::array<ValueTable, kRanges.size()> tables{};
+    for (std::size_t i = 0; i < kRanges.size(); ++i) {
+        for (int value = 0; value < kRanges[i].base << kRanges[i].bits; ++value)
+            tables[i][value] = static_cast<std::uint8_t>(scaled(value, kRanges[i]));
+    }
+    return tables;
+}
+
+using Digits = std::array<int, 5>;
+
+// Five digits in base 3, from 8 bits.
+Digits tritsOf(int packed) {
+    const bool topTwos = field(packed, 2, 3) == 7;
+    const int rest = topTwos ? field(packed, 5, 3) << 2 | field(packed, 0, 2) : field(packed, 0, 5);
+    Digits trits{field(rest, 0, 2), field(rest, 2, 2), field(rest, 4), field(packed, 5, 2), field(packed, 7)};
+    if (trits[0] == 3) {
+        trits = {std::min(trits[1], 2), trits[2], 2, trits[3], trits[4]};
+    } else if (trits[1] == 3) {
+        trits[1] = trits[2] = 2;
+    }
+    if (topTwos || trits[3] == 3) {
+        trits[3] = topTwos ? 2 : trits[4];
+        trits[4] = 2;
+    }
+    return trits;
+}
+
+// Three digits in base 5, from 7 bits.
+Digits quintsOf(int packed) {
+    const bool escaped = field(packed, 1, 2) == 3;
+    const int top = field(packed, 5, 2), middle = field(packed, 3, 2);
+    if (escaped && top == 0) return {4, 4, field(packed, 0) == 1 ? 4 : middle};
+    const int bottom = escaped ? (3 - top) << 1 | field(packed, 0) : field(packed, 0, 3);
+    const int last = escaped ? 4 : top;
+    return bottom == 5 ? Digits{middle, 4, last} : Digits{bottom, middle, last};
+}
+
+void readSequence(const Bits& bits, int first, const Range& range, const ValueTable& scaled,
+                  std::span<std::uint8_t> values) {
+    // A group's digits are packed together, and this many of those bits follow each value's plain ones.
+    constexpr Digits kTritShares{2, 2, 1, 2, 1}, kQuintShares{3, 2, 2};
+    const Digits shares = range.base == 3 ? kTritShares : range.base == 5 ? kQuintShares : Digits{};
+    const std::size_t groupSize = range.base == 5 ? 3 : 5;
+    for (std::size_t start = 0; start < values.size(); start += groupSize) {
+        const std::size_t count = std::min(groupSize, values.size() - start);
+        Digits plain{};
+        int packed = 0, packedBits = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const int both = bits.at(first, range.bits + shares[i]);
+            plain[i] = field(both, 0, range.bits);
+            packed |= both >> range.bits << packedBits;
+            packedBits += shares[i];
+            first += range.bits + shares[i];
+        }
+        const Digits digits = range.base == 3 ? tritsOf(packed) : range.base == 5 ? quintsOf(packed) : Digits{};
+        for (std::size_t i = 0; i < count; ++i) values[start + i] = scaled[digits[i] << range.bits | plain[i]];
+    }
+}
+
+std::uint64_t reversedWord(std::uint64_t word) {
+    std::uint64_t mask = ~std::uint64_t{0};
+    for (int shift = 32; shift > 0; shift /= 2) {  // Swaps the halves, then the halves of those, and so on.
+        mask ^= mask << shift;
+        word = (word >> shift & mask) | (word & mask) << shift;
+    }
+    return word;
+}
+
+int sequenceLength(int range, int count) {
+    const int base = kRanges[range].base;
+    return count * kRanges[range].bits + (base == 3 ? (8 * count + 4) / 5 : base == 5 ? (7 * count + 2) / 3 : 0);
+}
+
+// Fills `values` from the sequence that starts at bit `first`, scaled to run from 0 to 255.
+void readColors(const Bits& bits, int first, int range, std::span<std::uint8_t> values) {
+    static constexpr auto kColors = tabulate(colorOf);
+    readSequence(bits, first, kRanges[range], kColors[range], values);
+}
+
+// The same from the top of the block, where weights are stored downwards, scaled to run from 0 to 64.
+void readWeights(const Bits& bits, int range, std::span<std::uint8_t> values) {
+    static constexpr auto kWeights = tabulate(weightOf);
+    readSequence({reversedWord(bits.high), reversedWord(bits.low)}, 0, kRanges[range], kWeights[range], values);
+}
 
 constexpr int kMostPartitions = 4;
 constexpr int kMostColorValues = 18;
@@ -120,7 +290,7 @@ Endpoints fromBaseAndOffset(const Endpoints& stored) {
 
 // "LDR Endpoint Decoding". They may lie outside 0 to 255.
 Endpoints decodeEndpoints(int mode, const std::uint8_t* v) {
-    const auto grey = [](int level, int alpha = 255) { return glm::ivec4(level, level, level, alpha); };
+    const auto grey = [](int value, int alpha = 255) { return glm::ivec4(value, value, value, alpha); };
     const auto color = [v](int i, int alpha) { return glm::ivec4(v[i], v[i + 2], v[i + 4], alpha); };
     const auto scaled = [v](int scale, int alpha) {
         return glm::ivec4(glm::ivec3(v[0], v[1], v[2]) * scale >> 8, alpha);

@@ -95,9 +95,9 @@ Bytes decodeMip(PixelFormat format, bool srgb, const Bytes& blocks, int width, i
 
 PackedTexture decodeBlocks(const PackedTexture& texture) {
     PackedTexture decoded{decodedFormat(texture.format), texture.srgb, texture.width, texture.height, {}};
-    for (int level = 0; level < static_cast<int>(texture.mips.size()); ++level) {
-        decoded.mips.push_back(decodeMip(texture.format, texture.srgb, texture.mips[level],
-                                         mipExtent(texture.width, level), mipExtent(texture.height, level)));
+    for (int mip = 0; mip < static_cast<int>(texture.mips.size()); ++mip) {
+        decoded.mips.push_back(decodeMip(texture.format, texture.srgb, texture.mips[mip], mipExtent(texture.width, mip),
+                                         mipExtent(texture.height, mip)));
     }
     return decoded;
 }

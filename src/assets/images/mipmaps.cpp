@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cmath>
 
 #include "core/color.hpp"
@@ -92,6 +93,7 @@ void restoreCoverage(ByteImage& mip, int channel, int cutoff, double wanted) {
 }  // namespace
 
 std::vector<ByteImage> smallerMips(const ByteImage& image, const TextureUse& use) {
+    assert(image.pixels.size() == static_cast<std::size_t>(image.width) * image.height);
     std::vector<ByteImage> mips;
     for (const ByteImage* larger = &image; larger->pixels.size() > 1; larger = &mips.back()) {
         mips.push_back(halved(*larger, use));

@@ -1,6 +1,8 @@
 // Mikkelsen, "Simulation of Wrinkled Surfaces Revisited", 2008. Normal maps are baked against these frames, so any
 // other weighting or grouping shows as dents.
 
+#include <cassert>
+
 #include "assets/meshes/triangle.hpp"
 #include "assets/meshes/weld.hpp"
 #include "sconce/mesh_tools.hpp"
@@ -73,6 +75,7 @@ glm::vec3 weightedTangent(const Mesh& mesh, std::uint32_t corner, const FaceTang
 
 void makeTangents(Mesh& mesh, int uvSet) {
     const std::vector<glm::vec2>& uvs = mesh.uvs.at(uvSet);
+    assert(uvs.size() == mesh.positions.size() && mesh.normals.size() == mesh.positions.size());
     std::vector<FaceTangent> faces(mesh.triangleCount());
     for (std::size_t triangle = 0; triangle < faces.size(); ++triangle)
         faces[triangle] = faceTangent(mesh, uvs, triangle);

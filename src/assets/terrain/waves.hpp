@@ -13,7 +13,7 @@ inline double phaseOf(const Wave& wave, const glm::dvec2& xz, double time) {
     return 2 * std::numbers::pi / wave.wavelength * (glm::dot(glm::dvec2(wave.direction), xz) - wave.speed * time);
 }
 
-/// The farthest that the water moves from its level.
+/// The farthest that the water moves from its height at rest.
 inline float swingOf(const Water& water) {
     float swing = 0;
     for (const Wave& wave : water.waves) swing += std::abs(wave.amplitude);

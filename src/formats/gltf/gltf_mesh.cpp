@@ -1,3 +1,5 @@
+#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>

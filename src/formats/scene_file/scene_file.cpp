@@ -277,11 +277,6 @@ private:
 
 }  // namespace
 
-Model readSceneFile(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
-    JsonDocument document(readTextFile(path), utf8Of(path));
-    return readSceneFile(document, path.parent_path(), formats, warn);
-}
-
 Model readSceneFile(JsonDocument& document, const std::filesystem::path& folder, const Formats& formats,
                     const WarningSink& warn) {
     Model model = SceneFileReader(folder, document.root().where(), formats, warn).read(document.root());

@@ -85,19 +85,18 @@ bool isMapOption(std::string_view word) {
 }
 
 // The rest of a statement such as `map_Kd`: a file name, which may hold spaces, with options before or after it.
-struct MtlMap {
+void readMtlMap(StatementReader& in, MapSlot slot, const std::filesystem::path& folder, TextureLoader& textures,
+                MtlEntry& entry) {
+    const bool bump = in.keyword().ends_with("bump");
+    if (bump && entry.material.map(slot) && !entry.normalMapMayBeHeights) return;  // A `norm` is the better of the two.
     std::string file;
-    Map map;  ///< Without its texture.
+    Map map;
+    glm::vec2 scale(1), offset(0);
     float bumpScale = 1;
     bool channelGiven = false;
-};
-
-MtlMap parseMtlMap(StatementReader& in) {
-    MtlMap result;
-    glm::vec2 scale(1), offset(0);
     while (!in.peek().empty()) {
         if (!isMapOption(in.peek())) {
-            result.file = in.name(isMapOption);
+            file = in.name(isMapOption);
             continue;
         }
         const std::string option = lowerCase(in.word());
@@ -105,31 +104,24 @@ MtlMap parseMtlMap(StatementReader& in) {
         if (option == "-s") scale = readUvOption(in, 1);
         if (option == "-o") offset = readUvOption(in, 0);
         if (option == "-t" || option == "-mm") readUvOption(in, 0);
-        if (option == "-bm") result.bumpScale = in.number();
-        if (option == "-clamp" && value == "on") result.map.wrapU = result.map.wrapV = Wrap::Clamp;
+        if (option == "-bm") bumpScale = in.number();
+        if (option == "-clamp" && value == "on") map.wrapU = map.wrapV = Wrap::Clamp;
         if (option == "-imfchan") {
             // The matte is alpha. Luminance and depth are grey, so red serves for them.
             const std::size_t channel = std::string_view("rgbm").find(value);
-            result.map.channel = channel == std::string_view::npos ? 0 : static_cast<int>(channel);
-            result.channelGiven = true;
+            map.channel = channel == std::string_view::npos ? 0 : static_cast<int>(channel);
+            channelGiven = true;
         }
     }
-    // The options count V from the bottom of the image, and the mesh from the top.
-    result.map.transform = {glm::vec2(scale.x, 0), glm::vec2(0, scale.y), glm::vec2(offset.x, 1 - scale.y - offset.y)};
-    return result;
-}
+    if (file.empty()) return;
 
-void readMtlMap(StatementReader& in, MapSlot slot, const std::filesystem::path& folder, TextureLoader& textures,
-                MtlEntry& entry) {
-    const bool bump = in.keyword().ends_with("bump");
-    if (bump && entry.material.map(slot) && !entry.normalMapMayBeHeights) return;  // A `norm` is the better of the two.
-    const MtlMap parsed = parseMtlMap(in);
-    if (parsed.file.empty()) return;
-    Map& map = entry.material.map(slot) = parsed.map;
-    map.texture = textures.addFile(folder, parsed.file, in.where());
-    if (slot == MapSlot::Opacity) entry.opacityChannelGiven = parsed.channelGiven;
+    // The options count V from the bottom of the image, and the mesh from the top.
+    map.transform = {glm::vec2(scale.x, 0), glm::vec2(0, scale.y), glm::vec2(offset.x, 1 - scale.y - offset.y)};
+    map.texture = textures.addFile(folder, file, in.where());
+    entry.material.map(slot) = map;
+    if (slot == MapSlot::Opacity) entry.opacityChannelGiven = channelGiven;
     if (slot == MapSlot::Normal) {
-        entry.material.normalScale = parsed.bumpScale;
+        entry.material.normalScale = bumpScale;
         entry.normalMapMayBeHeights = bump;
     }
 }
