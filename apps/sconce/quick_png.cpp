@@ -3,6 +3,7 @@
 #include <png.h>
 
 #include "formats/common/files.hpp"
+#include "sconce/error.hpp"
 
 namespace sconce::app {
 
