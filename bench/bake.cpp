@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
 #include "bake/trace/surface.hpp"

@@ -7,7 +7,7 @@
 #include "bake/compress/materials.hpp"
 #include "bake/compress/unpack.hpp"
 #include "bake/encode/light.hpp"
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
 #include "sconce/import.hpp"

@@ -1,6 +1,7 @@
 #include "bake/assemble.hpp"
 
 #include <map>
+#include <span>
 
 #include <glm/ext/matrix_transform.hpp>
 #include <meshoptimizer.h>

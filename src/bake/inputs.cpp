@@ -1,59 +1,119 @@
 #include "bake/inputs.hpp"
 
-#include <set>
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "bake/assemble.hpp"
+#include "bake/cache/scene_fields.hpp"
+#include "bake/reflections/rooms.hpp"
 
 namespace sconce::baking {
 namespace {
 
-// A map by its pixels, since adding an object elsewhere renumbers the textures.
-Key mapKey(const Scene& scene, Map map, std::vector<std::optional<Key>>& imageKeys, const Job& job) {
-    if (!map) return {};
-    std::optional<Key>& image = imageKeys[map.texture];
-    if (!image) image = job.key("image", scene.textures[map.texture].image);
-    map.texture = 0;
-    return job.key("map", map, *image);
+struct QualityPreset {
+    int samples;
+    float texelsPerMetre;
+    int largestPage;
+};
+
+QualityPreset presetFor(Quality quality) {
+    if (quality == Quality::Draft) return {.samples = 12, .texelsPerMetre = 10, .largestPage = 768};
+    if (quality == Quality::Final) return {.samples = 128, .texelsPerMetre = 40, .largestPage = 4096};
+    return {.samples = 28, .texelsPerMetre = 20, .largestPage = 2048};
 }
 
-// A key for each instance that has faces.
-template <class Describer>
-std::vector<Key> instanceKeys(const Geometry& geometry, const Job& job, const Describer& describeInstance) {
-    std::set<Index> instances;
-    for (const Face& face : geometry.faces) instances.insert(instances.end(), face.instance);
-    const Scene& scene = *geometry.scene;
-    std::vector<std::optional<Key>> imageKeys(scene.textures.size());
-    std::vector<Key> keys;
-    for (const Index index : instances) {
-        const Material& material = scene.materials[scene.instances[index].material];
-        const auto keyOfMap = [&](MapSlot slot) { return mapKey(scene, material.map(slot), imageKeys, job); };
-        keys.push_back(describeInstance(index, material, keyOfMap));
+bool showsDirection(const Material& material) {
+    const bool glossy = material.shading == Shading::Pbr || maxComponent(material.specular) * material.gloss > 0;
+    return material.shading != Shading::Unlit && (glossy || material.map(MapSlot::Normal));
+}
+
+template <class Number>
+void checkRange(const char* name, const std::optional<Number>& value, Number least, Number most) {
+    if (value && !(*value >= least && *value <= most)) {
+        throw Error(fmt::format("{} is {}, and must be from {} to {}", name, *value, least, most));
     }
-    return keys;
 }
 
 }  // namespace
 
-Key shapeKey(const Geometry& geometry, const Job& job) {
-    const auto shapeOf = [&](Index index, const Material& material, const auto& keyOfMap) {
-        const Instance& instance = geometry.scene->instances[index];
-        const Key holes =
-            isOpaque(material)
-                ? Key()
-                : job.key("holes", material.alphaMode, material.opacity, material.alphaCutoff, material.color,
-                          material.transmission, material.shading, material.metallic, keyOfMap(MapSlot::Color),
-                          keyOfMap(MapSlot::Opacity), keyOfMap(MapSlot::Transmission), keyOfMap(MapSlot::Metallic));
-        return job.key("instance", describe(*geometry.scene, index), instance.kind, instance.lightmapScale,
-                       instance.keepLightmapUvs, instance.actor, material.doubleSided, emits(material), holes);
-    };
-    return job.key("shape", geometry.origin, geometry.vertices, geometry.welds, geometry.faces, geometry.terrain,
-                   instanceKeys(geometry, job, shapeOf));
+int samplesFor(const BakeOptions& options, std::size_t atlasTexels) {
+    const QualityPreset preset = presetFor(options.quality);
+    const double smallness = std::clamp(std::pow(preset.largestPage / std::sqrt(atlasTexels), 1.5), 0.5, 8.0);
+    return options.samples.value_or(static_cast<int>(preset.samples * smallness));
 }
 
-Key paintKey(const Geometry& geometry, const Job& job) {
-    const auto paintOf = [&](Index /*instance*/, const Material& material, const auto& keyOfMap) {
-        return job.key("material", material.color, material.emission, keyOfMap(MapSlot::Color),
-                       keyOfMap(MapSlot::Emission));
-    };
-    return job.key("paint", instanceKeys(geometry, job, paintOf));
+void checkOptions(const BakeOptions& options) {
+    checkRange("the atlas", options.atlas, 16, 4096);
+    checkRange("the density", options.texelsPerMetre, 1e-6f, 1e6f);
+    checkRange("the detail density", options.detailTexelsPerMetre, 1e-6f, 1e6f);
+    checkRange("the number of samples", options.samples, 1, 65536);
+    checkRange("the number of bounces", options.bounces, 0, 1000);
+    checkRange("the number of threads", std::optional(options.threads), 0, 4096);
+    if (options.targets.empty()) throw Error("a bake needs at least one target");
+}
+
+OidnLibrary loadOidnIfAsked(const BakeOptions& options) {
+    return options.denoiser == Denoiser::Oidn ? loadOidn(options.oidnLibrary, options.threads) : OidnLibrary();
+}
+
+UnwrapSettings unwrapSettings(const BakeOptions& options) {
+    const QualityPreset preset = presetFor(options.quality);
+    return {options.atlas, options.texelsPerMetre, options.detailTexelsPerMetre, preset.texelsPerMetre,
+            preset.largestPage};
+}
+
+LightSettings lightSettings(const BakeOptions& options, const Scene& scene, const Atlas& atlas,
+                            const OidnLibrary& oidn) {
+    return {.quality = options.quality,
+            .samples = samplesFor(options, atlas.addressCount()),
+            .seed = options.seed,
+            .bounces = options.bounces,
+            .denoiser = options.denoiser,
+            .oidn = oidn,
+            .directional = options.directional && std::ranges::any_of(scene.materials, showsDirection)};
+}
+
+Tracer::Use tracerUseFor(Quality quality) {
+    return quality == Quality::Draft ? Tracer::Use::FewRays : Tracer::Use::ManyRays;
+}
+
+// The unit is the time of one gathered sample for every texel.
+StageCosts stageCosts(const BakeOptions& options, int samples) {
+    const auto bakes = [&](Target target) { return std::ranges::count(options.targets, target) > 0 ? 1.0f : 0.0f; };
+    return {{"unwrap", 5},
+            {"texels", 12},
+            {"lamps", 5},
+            {"bounces", 12},
+            {"gather", samples},
+            {"denoise", options.denoiser == Denoiser::Off ? 0 : 8},
+            {"probes", 5},
+            {"layers", 1},
+            {"stitch", 5},
+            {"reflections", 1},
+            {"compress", 1 + 3 * bakes(Target::Desktop) + 15 * bakes(Target::Mobile)},
+            {"materials", 4 * bakes(Target::Desktop) + 45 * bakes(Target::Mobile)}};
+}
+
+Geometry geometryToBake(Scene& scene, Quality quality, const WarningSink& warn) {
+    if (freezeLoneActor(scene)) warn("the level is one moving model, so it is baked standing still, in its rest pose");
+    if (scene.probeSettings.type == ProbeType::Plane && scene.ambient == glm::vec3(0))
+        warn("the light plane lights upright faces by the ambient light alone, and this level has none");
+    addDoorLeaves(scene);
+    Geometry geometry = collectGeometry(scene, addTerrainStandIn(scene, presetFor(quality).largestPage / 2 + 1));
+    if (geometry.faces.empty()) throw Error("there is nothing to bake: the level has no static triangles");
+    return geometry;
+}
+
+Keyed<const Scene&> keyedByLighting(const Scene& scene, const Cache& cache) {
+    std::vector<int> materials(scene.instances.size());
+    std::ranges::transform(scene.instances, materials.begin(), &Instance::material);
+    std::vector<Door> doors;
+    for (const Actor& actor : scene.actors) doors.push_back(actor.door.value_or(Door()));
+    return {cache.key(scene.lights, scene.sky, scene.ambient, doors, scene.materials, materials, wantsCubemaps(scene),
+                      scene.probeSettings, scene.reflections),
+            scene};
 }
 
 }  // namespace sconce::baking

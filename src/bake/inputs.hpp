@@ -1,22 +1,42 @@
 #pragma once
 
-#include "bake/geometry/atlas.hpp"
-#include "bake/job/job.hpp"
-#include "bake/store/scene_fields.hpp"
+#include "bake/denoise/oidn.hpp"
+#include "bake/unwrap/unwrap.hpp"
 
-// The parts of a scene that stages read, as keys. Each leaves out what it can, so that an edit redoes little.
+// What the stages take from the options and the scene.
 
 namespace sconce::baking {
 
-SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers);
-SCONCE_FIELDS(Page, side, grid, detail, firstAddress, owners);
-SCONCE_FIELDS(LightmapCuts, tiles, nodes);
-SCONCE_FIELDS(Atlas, charts, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect, terrainCuts);
+struct LightSettings {
+    Quality quality = Quality::Standard;
+    int samples = 0;
+    std::uint32_t seed = 0;
+    std::optional<int> bounces;
+    Denoiser denoiser = Denoiser::Builtin;
+    OidnLibrary oidn;
+    bool directional = false;  ///< It was asked for, and a material can show it.
+};
+SCONCE_FIELDS(LightSettings, quality, samples, seed, bounces, denoiser, oidn, directional);
 
-/// The faces, how their instances ask to be baked, and what lets rays through them: all that the unwrap reads.
-Key shapeKey(const Geometry& geometry, const Job& job);
+/// Throws `Error` for an option out of its range.
+void checkOptions(const BakeOptions& options);
 
-/// The colours and the emission of the faces.
-Key paintKey(const Geometry& geometry, const Job& job);
+/// Before any work, so that a bake that lacks it fails at once.
+OidnLibrary loadOidnIfAsked(const BakeOptions& options);
+
+/// A quality's samples suit its largest page. A smaller atlas gets up to eight times as many, and a larger one half.
+int samplesFor(const BakeOptions& options, std::size_t atlasTexels);
+
+UnwrapSettings unwrapSettings(const BakeOptions& options);
+LightSettings lightSettings(const BakeOptions& options, const Scene& scene, const Atlas& atlas,
+                            const OidnLibrary& oidn);
+Tracer::Use tracerUseFor(Quality quality);
+StageCosts stageCosts(const BakeOptions& options, int samples);
+
+/// Adds the doors' leaves and a mesh for the terrain to the scene, and gathers its static triangles.
+Geometry geometryToBake(Scene& scene, Quality quality, const WarningSink& warn);
+
+/// The key has all that bears on the light, besides the shape and the colours of the geometry.
+Keyed<const Scene&> keyedByLighting(const Scene& scene, const Cache& cache);
 
 }  // namespace sconce::baking

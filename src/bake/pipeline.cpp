@@ -1,62 +1,145 @@
 // The stages of a bake, in order. docs/baking.md says what each does and why.
+//
+// `cache.call<f>(arguments...)` is `f(arguments...)`, unless an earlier bake has stored its result. The key is made
+// from the arguments, so a stage must read nothing else. Of the scene behind a `Geometry`, it may read what that was
+// keyed by.
 
 #include <algorithm>
 
 #include <oneapi/tbb/task_arena.h>
 
 #include "assets/images/pixel_source.hpp"
-#include "bake/all_light.hpp"
 #include "bake/assemble.hpp"
 #include "bake/compress/materials.hpp"
-#include "bake/denoise/oidn.hpp"
-#include "bake/job/settings.hpp"
+#include "bake/denoise/denoise.hpp"
+#include "bake/gather/final_gather.hpp"
+#include "bake/gather/lamps.hpp"
+#include "bake/geometry/keys.hpp"
+#include "bake/inputs.hpp"
+#include "bake/layers/layers.hpp"
 #include "bake/limits.hpp"
-#include "bake/survey.hpp"
+#include "bake/reflections/reflections.hpp"
+#include "bake/report.hpp"
 #include "bake/targets.hpp"
-#include "bake/unwrap/unwrap.hpp"
 #include "scene/validation/validation.hpp"
-#include "sconce/bake.hpp"
 
 namespace sconce {
 namespace baking {
+
+// What the lists of stages below run with. No stage sees it.
+struct Runner {
+    explicit Runner(const BakeOptions& options)
+        : progress(options, rays),
+          workers(options.team, [this](float share) { progress.advance(share); }),
+          cache(options.store, options.team, progress),
+          onPreview(options.onPreview) {}
+
+    RayCounter rays;
+    Progress progress;
+    Workers workers;
+    Cache cache;
+    WarningSink warn = [this](const std::string& message) { progress.warn(message); };
+    std::function<void(Scene)> onPreview;
+};
+SCONCE_NOT_IN_KEYS(Runner);
+
 namespace {
 
+// These two are stored as one, since the noisy light is as large as the clean.
+GatheredLight gatherAndDenoise(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
+                               const std::vector<Neighbors>& neighbors, const Gatherer& gatherer,
+                               const BounceSolver& bounces, const std::vector<Incoming>& direct, int samples,
+                               std::uint32_t seed, Denoiser denoiser, const OidnLibrary& oidn, Runner& run) {
+    run.progress.begin("gather");
+    std::vector<Estimate> estimates =
+        finalGather(gatherer, bounces, set, neighbors, samples, seed, denoiser != Denoiser::Off, run.workers);
+    const float noise = relativeNoise(direct, estimates);
+
+    if (denoiser != Denoiser::Off) run.progress.begin("denoise");
+    if (denoiser == Denoiser::Builtin) denoise(geometry, set, neighbors, samples, estimates, run.workers);
+    if (denoiser == Denoiser::Oidn) denoiseWithOidn(oidn, atlas, set, neighbors, estimates, run.workers);
+    return {withDirectLight(estimates, direct), noise};
+}
+
+// These are also stored as one, so that a bake whose light is unchanged builds no tree and reads no texels.
+AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&>& shape,
+                   const Keyed<const Geometry&>& colors, const Keyed<const Atlas&>& atlas,
+                   const LightSettings& settings, Runner& run) {
+    const auto& [quality, samples, seed, mostBounces, denoiser, oidn, directional] = settings;
+    auto& [rays, progress, workers, cache, warn, onPreview] = run;
+
+    progress.begin("texels");
+    const Keyed tracer = cache.make<Tracer>(shape, tracerUseFor(quality), rays);
+    const Keyed set = cache.call<placeTexels>(tracer, atlas, workers);
+    const Keyed neighbors = cache.call<findNeighbors>(tracer, atlas, set);
+    const Keyed seams = cache.call<findSeams>(tracer, atlas);
+    const std::size_t buriedTexels = warnOfBuriedMeshes(shape, atlas, set, warn);
+    warnOfShutInLamps(tracer, atlas, scene->lights, warn);
+
+    progress.begin("lamps");
+    const Keyed direct = cache.call<lightByFixedLamps>(tracer, set, fixedLights(scene), samples, seed, workers);
+
+    progress.begin("bounces");
+    const Keyed gatherer = cache.make<Gatherer>(tracer, colors, atlas, scene->sky);
+    Keyed links = cache.call<findLinks>(gatherer, atlas, set, samples, seed, workers);
+    const Keyed bounces =
+        cache.make<BounceSolver>(colors, atlas, set, neighbors, direct, std::move(links), mostBounces, warn);
+    if (onPreview) onPreview(previewOf(shape, atlas, set, bounces->roughLight()));
+
+    const Keyed light = cache.call<gatherAndDenoise>(shape, atlas, set, neighbors, gatherer, bounces, direct, samples,
+                                                     seed, denoiser, oidn, run);
+    const Transport transport{
+        tracer, atlas, set, neighbors, gatherer, bounces, {samples, seed, mostBounces, denoiser != Denoiser::Off}};
+
+    progress.begin("probes");
+    const ProbeBaker probes(transport, quality, workers);
+
+    progress.begin("layers");
+    BakedLayers layers = bakeLayers(transport, light->texels, seams.value, probes, workers);
+
+    progress.begin("stitch");
+    LightPages pages = makeLightPages(atlas, set, seams.value, light->texels, layers.usual);
+    if (directional)
+        addDirectionMips(atlas, set, seams.value, layers.ajar.empty() ? light->texels : layers.ajar, pages.mips);
+
+    progress.begin("reflections");
+    std::vector<BakedCubemap> cubemaps = captureReflections(transport, pages.mips, layers.layers, quality, workers);
+
+    return {std::move(pages),
+            {{}, probes.grid(), probes.plane(), std::move(layers.layers), std::move(cubemaps)},
+            {set->texels.size(), buriedTexels, probes.fixedLight().size(), bounces->count(), light->noise}};
+}
+
 BakedLevel runStages(Scene scene, const BakeOptions& options) {
-    Job job(options);
-    if (options.denoiser == Denoiser::Oidn) checkOidn(options);
-    job.beginStage(Stage::Unwrap);
-    if (freezeLoneActor(scene))
-        job.warn("the level is one moving model, so it is baked standing still, in its rest pose");
-    if (scene.probeSettings.type == ProbeType::Plane && scene.ambient == glm::vec3(0))
-        job.warn("the light plane lights upright faces by the ambient light alone, and this level has none");
-    addDoorLeaves(scene);
-    Geometry geometry =
-        collectGeometry(scene, addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1));
-    if (geometry.faces.empty()) throw Error("there is nothing to bake: the level has no static triangles");
-    checkLimits(geometry, options);
-    const Atlas atlas = unwrap(geometry, options, job);
+    const OidnLibrary oidn = loadOidnIfAsked(options);
+    Runner run(options);
+    auto& [rays, progress, workers, cache, warn, onPreview] = run;
+
+    progress.expect(stageCosts(options, samplesFor(options, 1)));
+    progress.begin("unwrap");
+    Geometry geometry = geometryToBake(scene, options.quality, warn);
+    checkProbeLimits(geometry);
+    const Atlas atlas = unwrap(geometry, unwrapSettings(options), cache, workers, rays, warn);
     checkProbeLimit(geometry, atlas);
-    reportAtlas(geometry, atlas, job);
-    job.setSamples(samplesFor(options, atlas.addressCount()));
 
-    const LightKeys keys(geometry, atlas, job);
-    AllLight light = bakeAllLight(geometry, atlas, keys, job);
+    const LightSettings settings = lightSettings(options, scene, atlas, oidn);
+    progress.expect(stageCosts(options, settings.samples));
+    const Keyed<const Atlas&> keyedAtlas{cache.key(atlas), atlas};
+    Keyed light = cache.call<bakeLight>(keyedByLighting(scene, cache), keyedByShape(geometry, cache),
+                                        keyedByColors(geometry, cache), keyedAtlas, settings, run);
 
-    job.beginStage(Stage::Compress);
+    progress.begin("compress");
+    std::vector<PackedTarget> targets = packLightmaps({light.key, light->pages.mips}, options.targets, cache, workers);
     replaceWithUnwrapped(scene, geometry, atlas);
+
+    progress.begin("materials");
     separateTextureUses(scene);
-    BakedLevel level{.scene = std::move(scene), .light = std::move(light.usual)};
-    level.common = {.probeGrid = std::move(light.probeGrid),
-                    .lightPlane = std::move(light.lightPlane),
-                    .layers = std::move(light.layers),
-                    .cubemaps = std::move(light.cubemaps)};
-    level.targets = packTargets(level.scene, light.pages, keys.all, job);
-    if (level.light.empty()) {
-        for (LightMips& page : light.pages) level.light.push_back(std::move(page.light[0]));
-    }
-    job.finish();
-    level.report = job.report();
-    return level;
+    packMaterials(scene, options.quality, targets, cache, workers);
+
+    cache.dropUnused();
+    BakeReport report = progress.finish();
+    addFigures(geometry, atlas, settings.samples, light, targets, report);
+    return levelFrom(std::move(scene), std::move(light.value), std::move(targets), std::move(report));
 }
 
 }  // namespace

@@ -1,14 +1,47 @@
 #pragma once
 
-#include <span>
+#include "bake/cache/cache.hpp"
+#include "bake/cache/scene_fields.hpp"
+#include "bake/pages/mips.hpp"
 
-#include "bake/encode/light.hpp"
-#include "bake/job/job.hpp"
+// From the baked light to the level that is handed over.
 
 namespace sconce::baking {
 
-/// Packs the light and then the materials for each target that the options name, and reports what that cost.
-std::vector<TargetTextures> packTargets(const Scene& scene, std::span<const LightMips> pages, const Key& lightKey,
-                                        Job& job);
+/// What the report says of the light, and cannot tell from the light itself.
+struct LightFigures {
+    std::size_t texels = 0;
+    std::size_t buriedTexels = 0;
+    std::size_t probes = 0;
+    int bounces = 0;
+    float noise = 0;
+};
+
+/// All that a bake finds out about a level's light, before it is compressed.
+struct AllLight {
+    LightPages pages;
+    BakedLight common;  ///< As `BakedLevel::common`.
+    LightFigures figures;
+};
+SCONCE_FIELDS(AllLight, pages, common, figures);
+
+struct PackedTarget {
+    TargetTextures textures;
+    LightError error;  ///< The mean is over all pages, and the banding is that of the worst.
+};
+SCONCE_FIELDS(PackedTarget, textures, error);
+
+/// One for each of the wanted targets, with no materials yet.
+std::vector<PackedTarget> packLightmaps(const Keyed<const std::vector<LightMips>&>& pages,
+                                        std::span<const Target> wanted, Cache& cache, Workers& workers);
+
+/// Each texture is stored by itself, so that repainting one packs only that one again.
+void packMaterials(const Scene& scene, Quality quality, std::span<PackedTarget> targets, Cache& cache,
+                   Workers& workers);
+
+BakedLevel levelFrom(Scene scene, AllLight light, std::vector<PackedTarget> targets, BakeReport report);
+
+/// The level with the light that its texels have so far, ready to draw.
+Scene previewOf(const Geometry& geometry, const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light);
 
 }  // namespace sconce::baking

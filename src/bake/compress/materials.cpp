@@ -95,7 +95,7 @@ void separateTextureUses(Scene& scene) {
 }
 
 TexturePacker::TexturePacker(Target target, bool hasty)
-    : target_(target), colorAstc_(AstcContent::SrgbColor, hasty), dataAstc_(AstcContent::Data, hasty) {}
+    : target_(target), hasty_(hasty), colorAstc_(AstcContent::SrgbColor, hasty), dataAstc_(AstcContent::Data, hasty) {}
 
 PackedTexture TexturePacker::pack(const Texture& texture, const TextureUse& use) {
     if (texture.image.empty()) throw Error(texture.name, "the texture has no pixels to compress");

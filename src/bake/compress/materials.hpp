@@ -16,11 +16,15 @@ public:
     /// A hasty one searches less for each ASTC block.
     TexturePacker(Target target, bool hasty);
 
+    Target target() const { return target_; }
+    bool hasty() const { return hasty_; }
+
     /// The texture with all its mips, as `TargetTextures::materials` holds it.
     PackedTexture pack(const Texture& texture, const TextureUse& use);
 
 private:
     Target target_;
+    bool hasty_;
     AstcCodec colorAstc_;
     AstcCodec dataAstc_;
 };

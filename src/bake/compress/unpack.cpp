@@ -7,7 +7,6 @@
 #include "assets/images/block_decode.hpp"
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
-#include "bake/encode/light.hpp"
 #include "bake/encode/light_curve.hpp"
 #include "bake/encode/light_tint.hpp"
 

@@ -26,4 +26,7 @@ private:
     HdrImage chroma_;
 };
 
+/// What the shader computes at the centres of a mip's texels.
+HdrImage unpackLight(const Lightmap& lightmap, int mip);
+
 }  // namespace sconce

@@ -201,8 +201,8 @@ void doubtStrays(const TexelSet& set, const Neighbors& neighbors, std::span<cons
 
 }  // namespace
 
-void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors,
-             std::vector<Estimate>& estimates, Job& job) {
+void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors, int samples,
+             std::vector<Estimate>& estimates, Workers& workers) {
     std::vector<Guide> guides = makeGuides(geometry, set);
     parallelFor(set.patches.size(), [&](std::size_t index) {
         tightenVariance(set.patches[index], set.partOf(guides, index), set.partOf(estimates, index));
@@ -214,8 +214,7 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
         if (pass.seeksStrays) {
             filtered = estimates;
             parallelFor(set.patches.size(), [&](std::size_t index) {
-                doubtStrays(set, neighbors[index], guides, estimates, job.report().samples,
-                            set.partOf(filtered, index));
+                doubtStrays(set, neighbors[index], guides, estimates, samples, set.partOf(filtered, index));
             });
             std::swap(estimates, filtered);
             for (std::size_t i = 0; i < guides.size(); ++i)
@@ -231,8 +230,8 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
                 if (!isClean(estimates[i])) filtered[i] = neighborhood.filter(guides[i], estimates[i]);
             }
         };
-        job.share(set.patches.size(), filterPatch,
-                  [&](std::size_t i, Archive& archive) { archive(set.partOf(filtered, i)); });
+        workers.share(set.patches.size(), filterPatch,
+                      [&](std::size_t i, Archive& archive) { archive(set.partOf(filtered, i)); });
         std::swap(estimates, filtered);
     }
 }

@@ -6,7 +6,7 @@
 namespace sconce::baking {
 
 /// Averages each texel with those near it in the world that face its way and differ from it by no more than noise.
-void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors,
-             std::vector<Estimate>& estimates, Job& job);
+void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors, int samples,
+             std::vector<Estimate>& estimates, Workers& workers);
 
 }  // namespace sconce::baking

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "bake/cache/libraries.hpp"
 #include "bake/pages/pages.hpp"
 
 namespace sconce::baking {
@@ -11,9 +12,7 @@ namespace {
 // privately. It is never unloaded, since its threads outlive its devices.
 class Oidn {
 public:
-    explicit Oidn(const BakeOptions& options)
-        : library_(dlopen(options.oidnLibrary.empty() ? "libOpenImageDenoise.so.2" : options.oidnLibrary.c_str(),
-                          RTLD_NOW | RTLD_LOCAL)) {
+    explicit Oidn(const OidnLibrary& library) : library_(dlopen(library.path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
         if (library_ == nullptr) {
             throw Error(std::string("Open Image Denoise 2 cannot be loaded (") + dlerror() +
                         "). Get it from openimagedenoise.org or as conda-forge's openimagedenoise, and set "
@@ -22,7 +21,7 @@ public:
         constexpr int kCpuDevice = 1;
         device_ = own(call<void*>("oidnNewDevice", kCpuDevice), "oidnReleaseDevice");
         check();
-        call("oidnSetDeviceInt", device_.get(), "numThreads", options.threads);
+        call("oidnSetDeviceInt", device_.get(), "numThreads", library.threads);
         call("oidnSetDeviceBool", device_.get(), "setAffinity", false);
         call("oidnCommitDevice", device_.get());
         check();
@@ -88,23 +87,26 @@ std::vector<glm::vec3> chartLevels(const Atlas& atlas, const TexelSet& set, std:
 
 }  // namespace
 
-void checkOidn(const BakeOptions& options) {
-    const Oidn loaded(options);
+OidnLibrary loadOidn(const std::filesystem::path& path, int threads) {
+    OidnLibrary library{path.empty() ? "libOpenImageDenoise.so.2" : path, threads};
+    const Oidn loaded(library);  // That loads its core and its device's module too.
+    library.version = loadedVersions({"libOpenImageDenoise", library.path.filename()});
+    return library;
 }
 
 // The filter knows nothing of charts. Each is shown to it at one brightness, so that none can tint the next on its
 // page.
-void denoiseWithOidn(const Atlas& atlas, const TexelSet& set, std::span<const Neighbors> neighbors,
-                     std::vector<Estimate>& estimates, Job& job) {
+void denoiseWithOidn(const OidnLibrary& library, const Atlas& atlas, const TexelSet& set,
+                     std::span<const Neighbors> neighbors, std::vector<Estimate>& estimates, Workers& workers) {
     const std::vector<glm::vec3> levels = chartLevels(atlas, set, neighbors, estimates);
     std::vector<Index> charts;
     for (const Patch& patch : set.patches) charts.insert(charts.end(), patch.count, patch.chart);
     const glm::vec3 tiny(std::numeric_limits<float>::min());
-    const Oidn oidn(job.options());
+    const Oidn oidn(library);
     const auto filtered = [&](bool directional, const std::function<glm::vec3(Index texel)>& valueOf) {
         std::vector<HdrImage> pages = paintPages(atlas, set, valueOf);
         for (std::size_t page = 0; page < pages.size(); ++page) {
-            job.checkCancelled();
+            workers.checkCancelled();
             for (int i = 0; i < std::ssize(pages[page].pixels) && !directional; ++i) {
                 if (atlas.pages[page].ownerOf({i % pages[page].width, i / pages[page].width}) == kNone)
                     pages[page].pixels[i] = glm::vec4(1);

@@ -5,10 +5,22 @@
 
 namespace sconce::baking {
 
-/// Throws `Error`, saying how to get it, unless Open Image Denoise can be loaded.
-void checkOidn(const BakeOptions& options);
+/// Open Image Denoise, once it is known to load.
+struct OidnLibrary {
+    std::filesystem::path path;
+    int threads = 0;
+    Bytes version;
+};
 
-void denoiseWithOidn(const Atlas& atlas, const TexelSet& set, std::span<const Neighbors> neighbors,
-                     std::vector<Estimate>& estimates, Job& job);
+template <>
+struct Fields<OidnLibrary> {  // Neither where it lies nor its threads change the result.
+    static void pass(Archive& archive, OidnLibrary& library) { archive(library.version); }
+};
+
+/// With no path, the system's loader looks for it. Throws `Error`, saying how to get it, if it cannot be loaded.
+OidnLibrary loadOidn(const std::filesystem::path& path, int threads);
+
+void denoiseWithOidn(const OidnLibrary& library, const Atlas& atlas, const TexelSet& set,
+                     std::span<const Neighbors> neighbors, std::vector<Estimate>& estimates, Workers& workers);
 
 }  // namespace sconce::baking

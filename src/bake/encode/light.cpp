@@ -7,6 +7,7 @@
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/color_blocks.hpp"
+#include "bake/compress/unpack.hpp"
 #include "bake/encode/tinted_light.hpp"
 #include "core/math.hpp"
 

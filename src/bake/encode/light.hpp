@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bake/compress/unpack.hpp"
 #include "bake/encode/light_error.hpp"
 #include "sconce/baked_level.hpp"
 
@@ -30,7 +31,6 @@ struct PackedLight {
 
 PackedLight packLight(const LightMips& mips, Target target);
 
-/// What the shader computes at the centres of a mip's texels.
-HdrImage unpackLight(const Lightmap& lightmap, int mip);
+
 
 }  // namespace sconce

@@ -1,8 +1,8 @@
 #include "bake/encode/tinted_light.hpp"
 
-#include "bake/compress/astc_fit.hpp"
 #include "bake/compress/bc4.hpp"
 #include "bake/compress/blocks.hpp"
+#include "bake/encode/astc_fit.hpp"
 #include "bake/encode/chart_curves.hpp"
 #include "bake/encode/light_blending.hpp"
 #include "bake/encode/light_tint.hpp"

@@ -30,7 +30,8 @@ void Settling::add(std::span<const glm::vec3> before, std::span<const glm::vec3>
 }
 
 BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
-                           std::span<const Incoming> lampLight, std::vector<Links> links)
+                           const std::vector<Neighbors>& neighbors, const std::vector<Incoming>& lampLight,
+                           std::vector<Links>&& links, std::optional<int> bounces, const WarningSink& warn)
     : atlas_(atlas),
       set_(set),
       lampLight_(lampLight),
@@ -39,7 +40,8 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
       reflectedLamps_(set.patches.size()),
       patchAt_(patchesByAddress(atlas, set)),
       links_(std::move(links)),
-      gathered_(set.patches.size()) {
+      gathered_(set.patches.size()),
+      reflected_(set.patches.size()) {
     parallelFor(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
         gathered_[index] = links_[index].unbounced;
@@ -54,6 +56,12 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
             reflectedLamps_[index] += albedo * lampLight[texel].color / static_cast<float>(patch.count);
         }
     });
+    if (bounces == 0) return;
+    if (!bounce(bounces.value_or(kMostBounces)) && !bounces)
+        warn("the light was still growing after " + std::to_string(kMostBounces) +
+             " bounces: a closed room reflects nearly all of it; darken its materials");
+    gathered_ = smoothed(set, neighbors, gathered_);  // The sparse gather is noisy.
+    reflected_ = reflectedByPatch();
 }
 
 std::vector<glm::vec3> BounceSolver::reflectedByPatch() const {
@@ -62,16 +70,16 @@ std::vector<glm::vec3> BounceSolver::reflectedByPatch() const {
     return reflected;
 }
 
-int BounceSolver::bounce(int most) {
+bool BounceSolver::bounce(int most) {
     std::vector<glm::vec3> next(links_.size());
-    int count = 0;
-    for (; count < most && !settled(); ++count) {
+    Settling settling;
+    for (count_ = 1; count_ < most && !settling.settled(); ++count_) {
         const std::vector<glm::vec3> reflected = reflectedByPatch();
         parallelFor(links_.size(), [&](std::size_t i) { next[i] = links_[i].unbounced + links_[i].gather(reflected); });
-        settling_.add(gathered_, next);
+        settling.add(gathered_, next);
         std::swap(gathered_, next);
     }
-    return count;
+    return settling.settled();
 }
 
 Forecast BounceSolver::forecastAt(Index patch, std::span<const glm::vec3> reflected) const {
@@ -85,11 +93,11 @@ Forecast BounceSolver::forecastAt(Index patch, std::span<const glm::vec3> reflec
     return {mean, std::max(meanSquare - square(mean), 0.0f)};
 }
 
-std::vector<Forecast> BounceSolver::forecast(std::span<const glm::vec3> reflected) const {
+std::vector<Forecast> BounceSolver::forecast() const {
     std::vector<Forecast> forecasts(links_.size());
     parallelFor(links_.size(), [&](std::size_t index) {
         const Links& links = links_[index];
-        const Forecast bounces = forecastAt(index, reflected);
+        const Forecast bounces = forecastAt(index, reflected_);
         const Patch& patch = set_.patches[index];
         float lamps = 0;
         for (const Incoming& light : lampLight_.subspan(patch.first, patch.count)) lamps += brightness(light.color);
@@ -99,11 +107,16 @@ std::vector<Forecast> BounceSolver::forecast(std::span<const glm::vec3> reflecte
     return forecasts;
 }
 
-void BounceSolver::smooth(std::span<const Neighbors> neighbors) {
-    gathered_ = smoothed(set_, neighbors, gathered_);
+std::vector<Incoming> BounceSolver::roughLight() const {
+    std::vector<Incoming> light(lampLight_.begin(), lampLight_.end());
+    for (std::size_t i = 0; i < set_.patches.size(); ++i) {
+        for (Incoming& texel : set_.partOf(light, i)) texel.color += gathered_[i];
+    }
+    return light;
 }
 
 std::vector<glm::vec3> BounceSolver::reflectedByAddress() const {
+    if (count_ == 0) return {};
     std::vector<glm::vec3> reflected(atlas_.addressCount());
     parallelFor(links_.size(), [&](std::size_t index) {
         const Patch& patch = set_.patches[index];

@@ -28,27 +28,25 @@ private:
 /// Solves the bouncing of light between patches, along their links: a bounce costs a sum, and no rays.
 class BounceSolver {
 public:
-    BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set, std::span<const Incoming> lampLight,
-                 std::vector<Links> links);
+    /// Makes all but the last of the `bounces`, which is the final gather's. With no number it goes on until the light
+    /// settles.
+    BounceSolver(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
+                 const std::vector<Neighbors>& neighbors, const std::vector<Incoming>& lampLight,
+                 std::vector<Links>&& links, std::optional<int> bounces, const WarningSink& warn);
 
-    /// Bounces the light `most` times, or until it settles. Returns how often it did.
-    int bounce(int most);
-    bool settled() const { return settling_.settled(); }
-
-    /// Averages each patch's light with its neighbours', since the sparse gather is noisy.
-    void smooth(std::span<const Neighbors> neighbors);
-
-    /// What each patch gathers by now, the lamps' direct light aside.
-    const std::vector<glm::vec3>& gathered() const { return gathered_; }
-
-    /// For a final gather that sees each patch reflect this radiance.
-    std::vector<Forecast> forecast(std::span<const glm::vec3> reflected) const;
-
-    /// The radiance that each address reflects, for the final gather to read.
-    std::vector<glm::vec3> reflectedByAddress() const;
+    /// The bounces that the light will have made after the final gather.
+    int count() const { return count_; }
 
     /// The mean radiance that each patch reflects.
-    std::vector<glm::vec3> reflectedByPatch() const;
+    const std::vector<glm::vec3>& reflected() const { return reflected_; }
+
+    /// The radiance that each address reflects, for the final gather to read. Empty with no bounces.
+    std::vector<glm::vec3> reflectedByAddress() const;
+
+    std::vector<Forecast> forecast() const;
+
+    /// For each texel, its direct light and what its patch gathers.
+    std::vector<Incoming> roughLight() const;
 
     // Other light can bounce by the same links.
     Index patchAt(Index address) const { return address == kNone ? kNone : patchAt_[address]; }
@@ -59,6 +57,10 @@ public:
     Forecast forecastAt(Index patch, std::span<const glm::vec3> reflected) const;
 
 private:
+    std::vector<glm::vec3> reflectedByPatch() const;
+    /// Returns whether the light has settled.
+    bool bounce(int most);
+
     const Atlas& atlas_;
     const TexelSet& set_;
     std::span<const Incoming> lampLight_;
@@ -67,8 +69,9 @@ private:
     std::vector<glm::vec3> reflectedLamps_;  ///< By each patch.
     std::vector<Index> patchAt_;
     std::vector<Links> links_;
-    std::vector<glm::vec3> gathered_;
-    Settling settling_;
+    std::vector<glm::vec3> gathered_;  ///< By each patch, the lamps' direct light aside.
+    std::vector<glm::vec3> reflected_;
+    int count_ = 0;
 };
 
 }  // namespace sconce::baking

@@ -65,7 +65,7 @@ std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> ou
 }  // namespace
 
 std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, std::span<const Neighbors> neighbors,
-                                const FinalGather& plan, Job& job) {
+                                const FinalGather& plan, Workers& workers) {
     const std::vector<glm::vec2> outlook = outlookOf(set, neighbors, plan.forecasts);
     const std::vector<int> counts = shareSamples(set, outlook, plan.samples);
     std::vector<Estimate> estimates(set.texels.size());
@@ -84,8 +84,8 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
         }
         heldBack[i] = gatherer.gather(set, set.patches[i], request, set.partOf(estimates, i));
     };
-    job.share(set.patches.size(), gatherPatch,
-              [&](std::size_t i, Archive& archive) { archive(set.partOf(estimates, i), heldBack[i]); });
+    workers.share(set.patches.size(), gatherPatch,
+                  [&](std::size_t i, Archive& archive) { archive(set.partOf(estimates, i), heldBack[i]); });
     if (plan.spreadsSpikes) spreadSpikes(set, neighbors, std::move(heldBack), estimates);
     return estimates;
 }
@@ -97,6 +97,33 @@ void spreadSpikes(const TexelSet& set, std::span<const Neighbors> neighbors, std
         for (Estimate& estimate : set.partOf(estimates, i))
             estimate.light.add(heldBack[i], set.patches[i].center.normal * (2.0f / 3));
     }
+}
+
+std::vector<Estimate> finalGather(const Gatherer& gatherer, const BounceSolver& solver, const TexelSet& set,
+                                  std::span<const Neighbors> neighbors, int samples, std::uint32_t seed, bool denoised,
+                                  Workers& workers) {
+    return gatherAll(gatherer, set, neighbors,
+                     {samples, hash(seed, kGatherStream), denoised, solver.reflectedByAddress(), solver.forecast()},
+                     workers);
+}
+
+float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimate> estimates) {
+    const auto total = [&](std::size_t i) { return brightness(lampLight[i].color + estimates[i].light.color); };
+    const auto count = static_cast<double>(estimates.size());
+    double mean = 0;
+    for (std::size_t i = 0; i < estimates.size(); ++i) mean += total(i) / count;
+    if (mean == 0) return 0;
+    double sum = 0;
+    // A patch's texels share one variance, but no texel's error can be more than its own light.
+    for (std::size_t i = 0; i < estimates.size(); ++i)
+        sum += std::min(estimates[i].variance / std::pow(total(i) + mean / 10, 2), 1.0);
+    return static_cast<float>(std::sqrt(sum / count));
+}
+
+std::vector<Incoming> withDirectLight(std::span<const Estimate> estimates, std::vector<Incoming> light) {
+    for (std::size_t i = 0; i < light.size(); ++i)
+        light[i] += {glm::max(estimates[i].light.color, 0.0f), estimates[i].light.flow};
+    return light;
 }
 
 }  // namespace sconce::baking

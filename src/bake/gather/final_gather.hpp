@@ -16,10 +16,28 @@ struct FinalGather {
 
 /// Gathers the light of every texel.
 std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, std::span<const Neighbors> neighbors,
-                                const FinalGather& plan, Job& job);
+                                const FinalGather& plan, Workers& workers);
 
 /// Adds the light that each patch held back from its brightest rays, spread over the surface around it.
 void spreadSpikes(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<glm::vec3> heldBack,
                   std::span<Estimate> estimates);
+
+/// `gatherAll` for the light that cannot be switched.
+std::vector<Estimate> finalGather(const Gatherer& gatherer, const BounceSolver& solver, const TexelSet& set,
+                                  std::span<const Neighbors> neighbors, int samples, std::uint32_t seed, bool denoised,
+                                  Workers& workers);
+
+/// The root mean square of each texel's standard error, relative to its light or to a tenth of the mean.
+float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimate> estimates);
+
+/// The lamps' direct light is added only after denoising, so that their shadows stay sharp.
+std::vector<Incoming> withDirectLight(std::span<const Estimate> estimates, std::vector<Incoming> light);
+
+/// With every door shut and every switchable light off.
+struct GatheredLight {
+    std::vector<Incoming> texels;
+    float noise = 0;
+};
+SCONCE_FIELDS(GatheredLight, texels, noise);
 
 }  // namespace sconce::baking

@@ -4,7 +4,6 @@
 
 #include "bake/gather/cosine_fan.hpp"
 #include "bake/trace/sampling.hpp"
-#include "scene/sky.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -129,7 +128,7 @@ private:
                              aimedDensity * static_cast<float>(aimedSamples));
         };
         if (!hit && seesSources_) {
-            const glm::vec3 sky = skyRadiance(geometry_.scene->sky, ray.direction) * hit.tint;
+            const glm::vec3 sky = gatherer_.sky_.radiance(ray.direction) * hit.tint;
             return gatherer_.sky_.empty() ? sky
                                           : sky * shareAgainst(gatherer_.sky_.density(ray.direction), skySamples_);
         }
@@ -208,12 +207,12 @@ private:
     std::vector<Index> addresses_;
 };
 
-Gatherer::Gatherer(const Tracer& tracer, const Atlas& atlas)
-    : tracer_(tracer), emitters_(tracer.geometry()), sky_(tracer.geometry().scene->sky) {
-    for (const Face& face : tracer.geometry().faces) {
+Gatherer::Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& atlas, const Sky& sky)
+    : tracer_(tracer), emitters_(geometry), sky_(sky) {
+    for (const Face& face : geometry.faces) {
         const Page& page = atlas.pages[atlas.charts[face.chart].page];
-        targets_.push_back({face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side),
-                            emits(tracer.geometry().materialOf(face))});
+        targets_.push_back(
+            {face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side), emits(geometry.materialOf(face))});
     }
 }
 

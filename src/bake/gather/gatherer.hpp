@@ -27,7 +27,7 @@ struct Estimate {
 /// it reads the light that leaves that texel from a table.
 class Gatherer {
 public:
-    Gatherer(const Tracer& tracer, const Atlas& atlas);
+    Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& atlas, const Sky& sky);
 
     struct Request {
         int samples = 0;

@@ -4,6 +4,9 @@
 
 namespace sconce::baking {
 
+/// Hashed with the bake's seed, so that no two stages draw the same random numbers.
+enum RandomStream : std::uint32_t { kLampsStream = 1, kLinksStream, kGatherStream };
+
 /// The light that arrives at a place.
 struct Incoming {
     glm::vec3 color{0};  ///< Irradiance / pi.

@@ -115,7 +115,7 @@ private:
 }  // namespace
 
 std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> lamps, const TexelSet& set, int samples,
-                                   std::uint32_t seed, Job& job, const LampFilter& mayReach) {
+                                   std::uint32_t seed, Workers& workers, const LampFilter& mayReach) {
     std::vector<Incoming> light(set.texels.size());
     if (lamps.empty()) return light;
 
@@ -132,8 +132,14 @@ std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> l
             if (peaks[i] > 0) lighter.add(lamps[i], peaks[i] / total, samples, set.partOf(light, index));
         }
     };
-    job.share(set.patches.size(), lightPatch, [&](std::size_t i, Archive& archive) { archive(set.partOf(light, i)); });
+    workers.share(set.patches.size(), lightPatch,
+                  [&](std::size_t i, Archive& archive) { archive(set.partOf(light, i)); });
     return light;
+}
+
+std::vector<Incoming> lightByFixedLamps(const Tracer& tracer, const TexelSet& set, const std::vector<Light>& lights,
+                                        int samples, std::uint32_t seed, Workers& workers) {
+    return lightByLamps(tracer, lampsOf(tracer.geometry(), lights), set, samples, hash(seed, kLampsStream), workers);
 }
 
 }  // namespace sconce::baking

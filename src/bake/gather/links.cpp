@@ -15,7 +15,7 @@ std::vector<Index> patchesByAddress(const Atlas& atlas, const TexelSet& set) {
 }
 
 std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const TexelSet& set, int samples,
-                             std::uint32_t seed, Job& job) {
+                             std::uint32_t seed, Workers& workers) {
     const int raysPerPatch = std::clamp(samples, 32, 192);
     const std::vector<Index> patchAt = patchesByAddress(atlas, set);
     std::vector<Links> all(set.patches.size());
@@ -25,7 +25,9 @@ std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const
         const int rays = std::min((raysPerPatch + texels - 1) / texels, raysPerPatch / 4);
         std::vector<Link> toAddresses;
         std::array<Estimate, kPatchTexels> estimates;
-        gatherer.gather(set, patch, {.samples = rays, .seed = hash(seed, index), .links = &toAddresses}, estimates);
+        gatherer.gather(set, patch,
+                        {.samples = rays, .seed = hash(hash(seed, kLinksStream), index), .links = &toAddresses},
+                        estimates);
 
         Links& links = all[index];
         links.weight = 1 / static_cast<float>(rays * texels);
@@ -34,7 +36,7 @@ std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const
         links.patches.reserve(toAddresses.size());
         for (const Link& link : toAddresses) links.add({patchAt[link.end], link.tint});
     };
-    job.share(all.size(), linkPatch, [&](std::size_t i, Archive& archive) { archive(all[i]); });
+    workers.share(all.size(), linkPatch, [&](std::size_t i, Archive& archive) { archive(all[i]); });
     return all;
 }
 

@@ -38,6 +38,6 @@ std::vector<Index> patchesByAddress(const Atlas& atlas, const TexelSet& set);
 
 /// A sparse gather, to suit a final one of `samples` for each texel.
 std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const TexelSet& set, int samples,
-                             std::uint32_t seed, Job& job);
+                             std::uint32_t seed, Workers& workers);
 
 }  // namespace sconce::baking

@@ -4,21 +4,27 @@
 
 namespace sconce::baking {
 
-/// How light travels in a level whose doors are shut. The lightmaps find it out, and the probes and layers use it too.
+/// How light travels in a level whose doors are shut. The lightmaps find it out, and the later stages use it too.
 struct Transport {
-    Tracer& tracer;
+    /// What the lightmaps were baked with, for other light to match.
+    struct Settings {
+        int samples = 0;
+        std::uint32_t seed = 0;
+        std::optional<int> bounces;
+        bool denoised = false;
+    };
+
+    const Tracer& tracer;
     const Atlas& atlas;
     const TexelSet& set;
-    std::span<const Neighbors> neighbors;
-    const BakeOptions& options;
-    Gatherer gatherer{tracer, atlas};
-
-    std::optional<BounceSolver> solver;
-    std::vector<glm::vec3> reflected;  ///< By each patch, of the light that cannot be switched.
+    const std::vector<Neighbors>& neighbors;
+    const Gatherer& gatherer;
+    const BounceSolver& solver;
+    Settings settings;
 
     const Geometry& geometry() const { return tracer.geometry(); }
     /// To the patch whose light leaves from a hit, if any.
-    Link linkTo(const Hit& hit) const { return {solver->patchAt(gatherer.addressOf(hit)), hit.tint}; }
+    Link linkTo(const Hit& hit) const { return {solver.patchAt(gatherer.addressOf(hit)), hit.tint}; }
 };
 
 }  // namespace sconce::baking

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/trace/tracer.hpp"
+#include "bake/geometry/geometry.hpp"
 
 namespace sconce::baking {
 
@@ -69,18 +69,5 @@ struct Atlas {
 
     Index addressCount() const { return pages.empty() ? 0 : pages.back().address({0, pages.back().side}); }
 };
-
-/// Whether a ray met a side that nobody sees, as from inside a solid.
-inline bool meetsClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit) {
-    if (!hit.back) return false;
-    const Face& face = geometry.faces[hit.face];
-    return !charts[face.chart].backSeen && isOpaque(geometry.materialOf(face));
-}
-
-/// The same, unless the side is that of a known sheet with this normal.
-inline bool meetsOtherClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit,
-                                 const glm::vec3& normal) {
-    return meetsClosedSide(geometry, charts, hit) && glm::dot(geometry.normal(geometry.faces[hit.face]), normal) < 0.9f;
-}
 
 }  // namespace sconce::baking

@@ -10,6 +10,9 @@ namespace sconce::baking {
 using Index = std::uint32_t;
 inline constexpr Index kNone = std::numeric_limits<Index>::max();
 
+/// Limits that are checked before any work take this share of a level's surface to be seen, and the rest to be free.
+inline constexpr float kLeastSeenShare = 1.0f / 3;
+
 struct Face {
     std::array<Index, 3> vertices{};
     std::array<glm::vec2, 3> uvs{};  ///< In metres on its chart; once the charts are packed, in texels on its page.
@@ -67,6 +70,10 @@ inline Value interpolate(const std::vector<Value>& attribute, const Face& face, 
 
 inline glm::vec2 uvAt(const Face& face, const glm::vec2& weights) {
     return interpolate(face.uvs[0], face.uvs[1], face.uvs[2], weights);
+}
+
+inline bool emits(const Material& material) {
+    return maxComponent(material.emission) > 0;
 }
 
 /// One number for an ordered pair, such as an edge's ends.

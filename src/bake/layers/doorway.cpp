@@ -80,7 +80,7 @@ void Doorway::senseSides(const Transport& transport, std::span<const Index> face
             points.push_back({within + outwards * height, outwards, outwards});
         }
         sideSensors_[side] =
-            placeSensors(transport, transport.tracer, points, hash(transport.options.seed, door_, side));
+            placeSensors(transport, transport.tracer, points, hash(transport.settings.seed, door_, side));
     }
 }
 
@@ -89,7 +89,7 @@ void Doorway::senseLeaf(const Transport& transport, Pose pose) {
     std::vector<SurfacePoint> points;
     for (const Index patch : leaf_) points.push_back(movedBy(motion, transport.set.patches[patch].center));
     leafSensors_[pose] =
-        placeSensors(transport, transport.tracer.with({door_}), points, hash(transport.options.seed, door_, 2 + pose));
+        placeSensors(transport, transport.tracer.with({door_}), points, hash(transport.settings.seed, door_, 2 + pose));
 }
 
 void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
@@ -124,7 +124,7 @@ void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
     });
 }
 
-std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Job& job) {
+std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Workers& workers) {
     const Geometry& geometry = transport.geometry();
     std::map<int, std::vector<Index>> leaves;
     for (Index patch = 0; patch < transport.set.patches.size(); ++patch) {
@@ -133,7 +133,7 @@ std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& 
     }
     std::vector<Doorway> doorways;
     for (auto& [door, leaf] : leaves) {
-        job.checkCancelled();
+        workers.checkCancelled();
         doorways.emplace_back(transport, rooms, door, std::move(leaf));
     }
     return doorways;

@@ -50,6 +50,6 @@ private:
     std::vector<Index> viewers_;
 };
 
-std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Job& job);
+std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Workers& workers);
 
 }  // namespace sconce::baking

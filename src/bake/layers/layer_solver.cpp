@@ -65,7 +65,7 @@ void LayerSolver::estimateDirect(Layer& layer) const {
         const Index patch = doorway.viewers()[i];
         layer.beams[patch] = estimateBeams(transport_, chain, patches[patch]);
         layer.glow[patch] = estimateGlow(chain, patches[patch].center,
-                                         hash(transport_.options.seed, doorway.door(), patch), layer.doorRays[i]);
+                                         hash(transport_.settings.seed, doorway.door(), patch), layer.doorRays[i]);
     });
     std::ranges::set_difference(rooms_.around(doorway.viewers()), doorway.leaf(), std::back_inserter(layer.reach));
     for (const Sensed& sensed :
@@ -74,10 +74,10 @@ void LayerSolver::estimateDirect(Layer& layer) const {
 }
 
 void LayerSolver::bounce(Layer& layer) const {
-    const BounceSolver& level = *transport_.solver;
+    const BounceSolver& level = transport_.solver;
     const std::size_t patchCount = transport_.set.patches.size();
     const std::vector<Index>& reach = layer.reach;
-    const int most = transport_.options.bounces.value_or(kMostBounces);
+    const int most = transport_.settings.bounces.value_or(kMostBounces);
     for (const Index patch : reach) layer.bounced[patch] = glm::vec3(0);
     layer.reflected.assign(patchCount + layer.onLeaf.size(), glm::vec3(0));
     layer.lastBounce.clear();
@@ -125,7 +125,7 @@ std::vector<Sensed> LayerSolver::sense(const Layer& layer, const Tracer& tracer,
     const DoorChain chain(transport_, layer, tracer);
     parallelFor(sensors.size(), [&](std::size_t i) {
         const Sensor& sensor = sensors[i];
-        const std::uint32_t seed = hash(transport_.options.seed, i);
+        const std::uint32_t seed = hash(transport_.settings.seed, i);
         const glm::vec3 beams = chain.beamsAt(sensor.point, DiscPoint(randomPair(~seed)).position());
         glm::vec3 rest = sensor.links.gather(layer.reflected);
         if (layer.doorway != nullptr) {

@@ -51,7 +51,7 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::sp
     std::vector<Index> patches;
     std::ranges::copy_if(layer.reach, std::back_inserter(patches), [&](Index patch) { return fade[patch] > 0; });
     StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
-    light.texels = lightLayerTexels(transport_, solver_, layer, light.region, otherLight, job_);
+    light.texels = lightLayerTexels(transport_, solver_, layer, light.region, otherLight, workers_);
     const std::vector<float> hiding = dimmestAround(transport_, light.region, otherLight);
     if (prediction.gone != nullptr) subtractTexels(prediction, hiding, light);
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {

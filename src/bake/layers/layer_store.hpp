@@ -21,8 +21,8 @@ struct Prediction {
 class LayerStore {
 public:
     LayerStore(const Transport& transport, const LayerSolver& solver, std::span<const SeamPoint> seams,
-               const ProbeBaker& probes, Job& job)
-        : transport_(transport), solver_(solver), seams_(seams), probes_(probes), job_(job) {}
+               const ProbeBaker& probes, Workers& workers)
+        : transport_(transport), solver_(solver), seams_(seams), probes_(probes), workers_(workers) {}
 
     /// Fills in the tiles and probes of `kept` with the layer's light, less any `prediction` of it, times `fade`.
     /// That and `otherLight` are for each patch. It sharpens the layer's own tables too.
@@ -34,7 +34,7 @@ private:
     const LayerSolver& solver_;
     std::span<const SeamPoint> seams_;
     const ProbeBaker& probes_;
-    Job& job_;
+    Workers& workers_;
 };
 
 }  // namespace sconce::baking

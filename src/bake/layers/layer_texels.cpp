@@ -17,15 +17,15 @@ constexpr float kSpikeInDoorRays = 3;  // The mean rays' worth that one may brin
 class RegionLighter {
 public:
     RegionLighter(const Transport& transport, Layer& layer, const PatchRegion& region,
-                  std::span<const float> otherLight, Job& job)
+                  std::span<const float> otherLight, Workers& workers)
         : transport_(transport),
           layer_(layer),
           region_(region),
           otherLight_(otherLight),
-          job_(job),
+          workers_(workers),
           chain_(transport, layer, transport.tracer),
-          samples_(job.report().samples),
-          seed_(hash(transport.options.seed, layer.source->light,
+          samples_(transport.settings.samples),
+          seed_(hash(transport.settings.seed, layer.source->light,
                      layer.doorway != nullptr ? layer.doorway->door() : -1)) {}
 
     std::vector<Incoming> run(const LayerSolver& solver) {
@@ -33,7 +33,7 @@ public:
         std::vector<Estimate> estimates(light.size());
         if (layer_.doorway != nullptr) {
             std::vector<glm::vec3> heldBack(region_.patches.size());
-            job_.share(
+            workers_.share(
                 region_.patches.size(), [&](std::size_t i) { heldBack[i] = lookThroughDoor(i, estimates); },
                 [&](std::size_t i, Archive& archive) { archive(region_.set.partOf(estimates, i), heldBack[i]); });
             if (denoises()) spreadSpikes(region_.set, region_.neighbors, std::move(heldBack), estimates);
@@ -49,13 +49,13 @@ public:
             estimates[i].light += bounced[i].light;
             estimates[i].variance += bounced[i].variance;
         }
-        if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, estimates, job_);
+        if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, samples_, estimates, workers_);
         for (std::size_t i = 0; i < light.size(); ++i) light[i] += estimates[i].light;
         return light;
     }
 
 private:
-    bool denoises() const { return transport_.options.denoiser != Denoiser::Off; }
+    bool denoises() const { return transport_.settings.denoised; }
 
     // How much of a patch's light is this layer's. That is more than all where it takes most of the other light away.
     float shareOf(Index patch) const {
@@ -70,7 +70,7 @@ private:
             const float slack = kPatchSide * patch.texelSize + lamp.radius();
             return chain_.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), slack);
         };
-        return lightByLamps(chain_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), job_,
+        return lightByLamps(chain_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_,
                             mayReach);
     }
 
@@ -157,7 +157,7 @@ private:
             for (Index t = 0; t < whole.patches[patch].count; ++t) {
                 const Index texel = whole.patches[patch].first + t;
                 reflected[whole.texels[texel].address] =
-                    transport_.solver->texelAlbedo(texel) *
+                    transport_.solver.texelAlbedo(texel) *
                     (direct[region_.set.patches[i].first + t] + layer_.bounced[patch]);
             }
         }
@@ -165,12 +165,12 @@ private:
     }
 
     std::vector<Estimate> gatherBounces(std::span<const glm::vec3> direct) const {
-        if (transport_.options.bounces == 0) return std::vector<Estimate>(direct.size());
+        if (transport_.settings.bounces == 0) return std::vector<Estimate>(direct.size());
         std::vector<Forecast> forecasts;
         float meanShare = 0;
         for (const Index patch : region_.patches) {
             forecasts.push_back({layer_.brightnessAt(patch) + otherLight_[patch],
-                                 transport_.solver->forecastAt(patch, layer_.reflected).rayVariance});
+                                 transport_.solver.forecastAt(patch, layer_.reflected).rayVariance});
             meanShare += shareOf(patch) / static_cast<float>(region_.patches.size());
         }
         const Tracer open = layer_.doorway != nullptr ? transport_.tracer.with(layer_.doorway->stateAt(layer_.pose))
@@ -179,14 +179,14 @@ private:
         const int samples =
             std::max(static_cast<int>(std::lround(static_cast<float>(samples_) * meanShare)), kFewestLayerSamples);
         return gatherAll(transport_.gatherer, region_.set, region_.neighbors,
-                         {samples, hash(seed_, 4), denoises(), reflected, forecasts, &open}, job_);
+                         {samples, hash(seed_, 4), denoises(), reflected, forecasts, &open}, workers_);
     }
 
     const Transport& transport_;
     Layer& layer_;
     const PatchRegion& region_;
     std::span<const float> otherLight_;
-    Job& job_;
+    Workers& workers_;
     DoorChain chain_;
     int samples_;
     std::uint32_t seed_;
@@ -195,8 +195,8 @@ private:
 }  // namespace
 
 std::vector<Incoming> lightLayerTexels(const Transport& transport, const LayerSolver& solver, Layer& layer,
-                                       const PatchRegion& region, std::span<const float> otherLight, Job& job) {
-    return RegionLighter(transport, layer, region, otherLight, job).run(solver);
+                                       const PatchRegion& region, std::span<const float> otherLight, Workers& workers) {
+    return RegionLighter(transport, layer, region, otherLight, workers).run(solver);
 }
 
 }  // namespace sconce::baking

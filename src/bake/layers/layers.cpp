@@ -51,13 +51,13 @@ void addLight(const Layer& layer, float share, std::vector<float>& light) {
 class LayerBaker {
 public:
     LayerBaker(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
-               const ProbeBaker& probes, Job& job)
+               const ProbeBaker& probes, Workers& workers)
         : transport_(transport),
-          job_(job),
+          workers_(workers),
           rooms_(transport),
-          doorways_(findDoorways(transport, rooms_, job)),
+          doorways_(findDoorways(transport, rooms_, workers)),
           solver_(transport, rooms_),
-          store_(transport, solver_, seams, probes, job),
+          store_(transport, solver_, seams, probes, workers),
           relays_(doorways_),
           exits_(transport, solver_, doorways_, relays_),
           alwaysLit_(transport.set.patches.size()),
@@ -72,7 +72,7 @@ public:
             sources.push_back({.light = each.light, .lamps = each.lamps, .storedScale = 1 / each.strength});
         std::vector<Route> roots(sources.size());
         for (std::size_t i = 0; i < roots.size(); ++i) {
-            job_.checkCancelled();
+            workers_.checkCancelled();
             roots[i].layer = i == 0 ? fixedLayer(sources[i]) : switchedLayer(sources[i]);
             const float mean = meanOfLit(roots[i].layer);
             sources[i].floor = kFloorShare * (mean > 0 ? mean : exits_.brightestSide(roots[i].layer));
@@ -93,8 +93,11 @@ public:
 private:
     Layer fixedLayer(const Source& source) const {
         const std::vector<glm::vec3> black(transport_.set.patches.size());
-        Layer layer{
-            .source = &source, .beams = black, .glow = black, .bounced = black, .reflected = transport_.reflected};
+        Layer layer{.source = &source,
+                    .beams = black,
+                    .glow = black,
+                    .bounced = black,
+                    .reflected = transport_.solver.reflected()};
         for (Index patch = 0; patch < black.size(); ++patch) {
             layer.reach.push_back(patch);
             const auto texels = transport_.set.partOf(result_.usual, patch);
@@ -211,7 +214,7 @@ private:
     }
 
     Layer directLayer(const Layer& parent, const Doorway& doorway, Pose pose) const {
-        job_.checkCancelled();
+        workers_.checkCancelled();
         Layer layer{.source = parent.source, .parent = &parent, .doorway = &doorway, .pose = pose};
         solver_.estimateDirect(layer);
         return layer;
@@ -245,7 +248,7 @@ private:
     }
 
     const Transport& transport_;
-    Job& job_;
+    Workers& workers_;
     PatchRooms rooms_;
     std::vector<Doorway> doorways_;
     LayerSolver solver_;
@@ -260,11 +263,11 @@ private:
 }  // namespace
 
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
-                       const ProbeBaker& probes, Job& job) {
+                       const ProbeBaker& probes, Workers& workers) {
     const std::vector<Switch> switches = findSwitches(transport.geometry());
     const auto isDoor = [](const Actor& actor) { return actor.door.has_value(); };
     if (switches.empty() && std::ranges::none_of(transport.geometry().scene->actors, isDoor)) return {};
-    return LayerBaker(transport, base, seams, probes, job).run(switches);
+    return LayerBaker(transport, base, seams, probes, workers).run(switches);
 }
 
 }  // namespace sconce::baking

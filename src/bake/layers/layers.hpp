@@ -15,6 +15,6 @@ struct BakedLayers {
 
 /// Bakes what each switchable light adds to `base`, and what doors add to each of those, however they stand.
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
-                       const ProbeBaker& probes, Job& job);
+                       const ProbeBaker& probes, Workers& workers);
 
 }  // namespace sconce::baking

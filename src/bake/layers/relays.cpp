@@ -39,10 +39,10 @@ std::vector<glm::vec3> Relays::glowOf(int relay, const Transport& transport) con
         return doorway.sideOf(transport.set.patches[patch].center.position) == side;
     };
     std::vector<glm::vec3> reflected(transport.set.patches.size());
-    if (transport.options.bounces == 0) return reflected;
+    if (transport.settings.bounces == 0) return reflected;
     for (std::size_t i = 0; i < doorway.viewers().size(); ++i) {
         const Index patch = doorway.viewers()[i];
-        if (isBeside(patch)) reflected[patch] = transport.solver->patchAlbedo(patch) * relays_[relay].light[i];
+        if (isBeside(patch)) reflected[patch] = transport.solver.patchAlbedo(patch) * relays_[relay].light[i];
     }
     glm::vec3 onLeaf(0);
     for (const Sensor& sensor : doorway.sideSensors(side))
@@ -50,7 +50,7 @@ std::vector<glm::vec3> Relays::glowOf(int relay, const Transport& transport) con
     const glm::vec3 scale = glm::mix(glm::vec3(0), brightness / onLeaf, glm::greaterThan(onLeaf, glm::vec3(0)));
     for (glm::vec3& radiance : reflected) radiance *= scale;
     for (const Index patch : doorway.leaf()) {
-        if (isBeside(patch)) reflected[patch] = transport.solver->patchAlbedo(patch) * brightness;
+        if (isBeside(patch)) reflected[patch] = transport.solver.patchAlbedo(patch) * brightness;
     }
     return reflected;
 }

@@ -9,8 +9,7 @@ namespace sconce::baking {
 PatchRooms::PatchRooms(const Transport& transport) : roomOf_(transport.set.patches.size()) {
     IndexSets sets(roomOf_.size());
     for (Index patch = 0; patch < roomOf_.size(); ++patch)
-        transport.solver->linksOf(patch).forEach(
-            [&](Index seen, const glm::vec3& /*tint*/) { sets.join(patch, seen); });
+        transport.solver.linksOf(patch).forEach([&](Index seen, const glm::vec3& /*tint*/) { sets.join(patch, seen); });
     for (Index patch = 0; patch < roomOf_.size(); ++patch) {
         const Index first = sets.find(patch);
         roomOf_[patch] = first == patch ? static_cast<Index>(patchesOf_.size()) : roomOf_[first];

@@ -29,25 +29,27 @@ std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int 
     return levels;
 }
 
-std::vector<LightMips> makeLightMips(const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light,
-                                     std::span<const SeamPoint> seams, BakeReport& report) {
+LightPages makeLightPages(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                          std::span<const Incoming> light, std::span<const Incoming> usual) {
     PageImages images = paintPages(atlas, set, [&](Index texel) { return light[texel].color; });
-    report.unstitchedSeamError = seamError(seams, images);
-    std::vector<PageImages> levels = stitchedMips(atlas, std::move(images), 0, seams, StitchScale::Logarithmic);
-    report.seamError = seamError(seams, levels[0]);
+    LightPages pages{.unstitchedSeamError = seamError(seams, images)};
+    std::vector<PageImages> mips = stitchedMips(atlas, std::move(images), 0, seams, StitchScale::Logarithmic);
+    pages.seamError = seamError(seams, mips[0]);
 
-    std::vector<LightMips> pages;
-    for (const Page& page : atlas.pages) pages.push_back({.charts = page.owners, .cell = page.grid.cell});
-    for (PageImages& level : levels) {
-        for (std::size_t page = 0; page < pages.size(); ++page) {
-            if (!level[page].empty()) pages[page].light.push_back(std::move(level[page]));
+    for (const Page& page : atlas.pages) pages.mips.push_back({.charts = page.owners, .cell = page.grid.cell});
+    for (PageImages& mip : mips) {
+        for (std::size_t page = 0; page < mip.size(); ++page) {
+            if (!mip[page].empty()) pages.mips[page].light.push_back(std::move(mip[page]));
         }
     }
+    if (usual.empty()) return pages;
+    pages.usual = paintPages(atlas, set, [&](Index texel) { return glm::max(usual[texel].color, 0.0f); });
+    stitch(seams, 0, StitchScale::Logarithmic, pages.usual);
     return pages;
 }
 
-void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light,
-                      std::span<const SeamPoint> seams, std::vector<LightMips>& pages) {
+void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                      std::span<const Incoming> light, std::vector<LightMips>& pages) {
     PageImages images = paintPages(atlas, set, [&](Index texel) {
         const float total = brightness(light[texel].color);
         return total > 0 ? light[texel].flow / total : glm::vec3(0);

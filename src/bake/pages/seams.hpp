@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/geometry/atlas.hpp"
+#include "bake/trace/tracer.hpp"
 
 namespace sconce::baking {
 

@@ -4,7 +4,7 @@
 
 #include <Eigen/IterativeLinearSolvers>
 
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
 #include "core/color.hpp"
 
 namespace sconce::baking {

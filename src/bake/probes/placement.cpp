@@ -36,7 +36,7 @@ bool isVast(const Geometry& geometry, const Chart& chart) {
     return chart.area > kVastArea || geometry.faces[chart.faces[0]].instance == geometry.terrain;
 }
 
-Spacing chooseSpacing(const Transport& transport, const Bounds& bounds) {
+Spacing chooseSpacing(const Transport& transport, Quality quality, const Bounds& bounds) {
     const Geometry& geometry = transport.geometry();
     if (const std::optional<float> asked = geometry.scene->probeSettings.spacing) return {*asked, 0};
     glm::vec2 areas(0);
@@ -48,7 +48,7 @@ Spacing chooseSpacing(const Transport& transport, const Bounds& bounds) {
     const float texel = transport.set.patches[transport.set.patches.size() / 2].texelSize;
     const float least =
         std::max(std::min(kUsualSpacing, maxComponent(bounds.size()) / 8), areas[1] > 0 ? 0 : 2 * texel);
-    const float budget = probeBudget(transport.options.quality);
+    const float budget = probeBudget(quality);
     const float even = std::max(probeSpacingFor(areas[0] + areas[1], budget), least);
     if (even <= 2 * kUsualSpacing || areas[0] == 0 || areas[1] == 0) return {even, 0};
     const float finest = std::max(probeSpacingFor(areas[0], budget / 2), least);
@@ -162,9 +162,9 @@ bool isBuried(const Transport& transport, const glm::vec3& point) {
     return surroundOf(transport, point).isBuried();
 }
 
-ProbeGrid placeProbes(const Transport& transport) {
+ProbeGrid placeProbes(const Transport& transport, Quality quality) {
     const Bounds bounds = transport.geometry().bounds;
-    const Spacing spacing = chooseSpacing(transport, bounds);
+    const Spacing spacing = chooseSpacing(transport, quality, bounds);
     // The lowest floor gets probes a quarter of a cell above it, and round numbers do not put any in its walls.
     ProbeGrid grid{.origin = bounds.min - 0.73f * spacing.finest, .spacing = spacing.finest};
 

@@ -5,7 +5,7 @@
 namespace sconce::baking {
 
 /// Probes in front of every surface that is seen, in level space, with no light yet.
-ProbeGrid placeProbes(const Transport& transport);
+ProbeGrid placeProbes(const Transport& transport, Quality quality);
 
 /// The spacing at which a surface of `area` gets about that many probes.
 float probeSpacingFor(float area, float probes);

@@ -44,7 +44,7 @@ private:
 };
 
 PointGather::PointGather(const Transport& transport, std::vector<glm::vec3> points, const Cone& cone, int rays,
-                         Job& job)
+                         Workers& workers)
     : transport_(transport),
       points_(std::move(points)),
       cone_(cone),
@@ -53,13 +53,13 @@ PointGather::PointGather(const Transport& transport, std::vector<glm::vec3> poin
       tints_(points_.size()),
       fixedLight_(points_.size()) {
     for (std::size_t lattice = 0; lattice < kLattices; ++lattice) {
-        const glm::vec2 shift = randomPair(hash(transport.options.seed, lattice));
+        const glm::vec2 shift = randomPair(hash(transport.settings.seed, lattice));
         for (int i = 0; i < rays; ++i) directions_.push_back(cone.sample(latticePoint(i, rays, shift)));
     }
     const std::vector<Lamp> lamps = fixedLamps(transport.geometry());
     const Source source{.lamps = lamps};
     const DoorChain noDoors(transport, {.source = &source}, transport.tracer);
-    job.share(
+    workers.share(
         points_.size(), [&](std::size_t i) { fixedLight_[i] = gatherFixed(i, lamps, noDoors); },
         [&](std::size_t i, Archive& archive) {
             archive(fixedLight_[i], tints_[i], std::span(patchesMet_).subspan(i * rays_, rays_));
@@ -83,7 +83,7 @@ std::array<SurfacePoint, 6> PointGather::sidesOf(std::size_t point) const {
 PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain) {
     Sum sum;
     const SourceFinder sources(transport_.gatherer.emitters(), transport_.gatherer.sky(), transport_.tracer,
-                               sidesOf(point), static_cast<int>(rays_), hash(transport_.options.seed, point));
+                               sidesOf(point), static_cast<int>(rays_), hash(transport_.settings.seed, point));
     const std::span<const glm::vec3> directions = directionsOf(point);
     const float weight = cone_.solidAngle() / (kPi * static_cast<float>(rays_));
     for (std::size_t i = 0; i < rays_; ++i) {
@@ -96,7 +96,7 @@ PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lam
     }
     sources.aim(points_[point], cone_, randomPair(point),
                 [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
-    addReflected(point, transport_.reflected, sum);
+    addReflected(point, transport_.solver.reflected(), sum);
     addLamps(point, lamps, chain, sum);
     return sum.total();
 }
@@ -139,7 +139,7 @@ void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const
 void PointGather::addDoorway(std::size_t point, const Layer& layer, const DoorChain& chain, Sum& sum) const {
     constexpr int kTrialRays = 8;
     const SurfacePoint inTheAir{points_[point], glm::vec3(0), glm::vec3(0)};
-    const std::uint32_t seed = hash(transport_.options.seed, point);
+    const std::uint32_t seed = hash(transport_.settings.seed, point);
     std::vector<DoorRay> rays;
     chain.look(inTheAir, kTrialRays, randomPair(seed), std::nullopt, {}, rays);
     if (rays.empty()) return;

@@ -18,7 +18,8 @@ struct PointLight {
 class PointGather {
 public:
     /// Each point's rays cover `cone`.
-    PointGather(const Transport& transport, std::vector<glm::vec3> points, const Cone& cone, int rays, Job& job);
+    PointGather(const Transport& transport, std::vector<glm::vec3> points, const Cone& cone, int rays,
+                Workers& workers);
 
     /// With every door shut and every switchable light off.
     std::span<const PointLight> fixedLight() const { return fixedLight_; }

@@ -7,7 +7,7 @@ namespace sconce::baking {
 /// Bakes the light for things that move, as the scene's `ProbeSettings` ask.
 class ProbeBaker {
 public:
-    ProbeBaker(const Transport& transport, Job& job);
+    ProbeBaker(const Transport& transport, Quality quality, Workers& workers);
 
     // In world space, with every door shut and every switchable light off.
     const std::optional<ProbeGrid>& grid() const { return grid_; }

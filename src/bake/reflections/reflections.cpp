@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "bake/cache/scene_fields.hpp"
 #include "bake/reflections/rooms.hpp"
-#include "bake/store/scene_fields.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -23,7 +23,8 @@ void shift(BakedCubemap& cubemap, const glm::vec3& by) {
 
 }  // namespace
 
-std::vector<BakedCubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job) {
+std::vector<BakedCubemap> captureReflections(const Transport& transport, std::span<const LightMips> pages,
+                                             std::span<const LightLayer> layers, Quality quality, Workers& workers) {
     const Geometry& geometry = transport.geometry();
     std::vector<BakedCubemap> cubemaps;
     for (const Cubemap& place : geometry.scene->reflections.cubemaps) {
@@ -33,12 +34,14 @@ std::vector<BakedCubemap> captureReflections(const Transport& transport, const L
     }
     if (geometry.scene->reflections.automatic) addRoomCubemaps(transport, cubemaps);
 
-    const int side = faceSide(*geometry.scene, transport.options.quality);
-    job.share(
+    std::vector<const HdrImage*> firstMips;
+    for (const LightMips& page : pages) firstMips.push_back(page.light.data());
+    const LevelLight light{firstMips, layers};
+    const int side = faceSide(*geometry.scene, quality);
+    workers.share(
         cubemaps.size(), [&](std::size_t i) { lightCubemap(transport, light, side, cubemaps[i]); },
         [&](std::size_t i, Archive& archive) { archive(cubemaps[i].faces, cubemaps[i].layers); });
     for (BakedCubemap& cubemap : cubemaps) shift(cubemap, geometry.origin);
-    job.report().cubemaps = cubemaps.size();
     return cubemaps;
 }
 

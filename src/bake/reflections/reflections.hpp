@@ -1,10 +1,12 @@
 #pragma once
 
+#include "bake/encode/light.hpp"
 #include "bake/reflections/cube_layers.hpp"
 
 namespace sconce::baking {
 
 /// The scene's own cubemaps and those that its rooms need, in world space.
-std::vector<BakedCubemap> captureReflections(const Transport& transport, const LevelLight& light, Job& job);
+std::vector<BakedCubemap> captureReflections(const Transport& transport, std::span<const LightMips> pages,
+                                             std::span<const LightLayer> layers, Quality quality, Workers& workers);
 
 }  // namespace sconce::baking

@@ -6,7 +6,6 @@
 
 #include <oneapi/tbb/parallel_sort.h>
 
-#include "bake/gather/joined.hpp"
 #include "core/random.hpp"
 
 namespace sconce::baking {

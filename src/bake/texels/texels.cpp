@@ -3,7 +3,6 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <meshoptimizer.h>
 
-#include "bake/gather/joined.hpp"
 #include "bake/texels/burial.hpp"
 #include "bake/texels/tiles.hpp"
 #include "bake/texels/underground.hpp"
@@ -147,10 +146,10 @@ Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : 
     weights_ = glm::vec2(inside.y, inside.z) / (inside.x + inside.y + inside.z) * kScale + 0.5f;
 }
 
-TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job) {
+TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Workers& workers) {
     const std::vector<Tile> tiles = binIntoTiles(tracer.geometry(), atlas);
     std::vector<TexelSet> parts(tiles.size());
-    job.share(
+    workers.share(
         tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); },
         [&](std::size_t i, Archive& archive) { archive(parts[i]); });
 
@@ -164,6 +163,19 @@ std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set,
         for (const Texel& texel : set.texelsOf(patch)) points.push_back(surfaceAt(geometry, texel.sites[site].point()));
     }
     return points;
+}
+
+bool areJoined(const Tracer& tracer, const SurfacePoint& a, const SurfacePoint& b, float texelSize) {
+    const float lift = 0.1f * texelSize;
+    const glm::vec3 from = a.position + a.faceNormal * lift;
+    const glm::vec3 to = b.position + b.faceNormal * lift;
+    if (!tracer.meetsWall(segment(from, to))) return true;
+
+    // A convex surface hides one point from the other, so go over it, by where their tangent planes meet.
+    const float height = 0.3f * glm::dot(to - from, b.faceNormal - a.faceNormal);
+    if (height < lift / 2) return false;
+    const glm::vec3 ridge = (from + to) / 2.0f + normalizeOr(a.faceNormal + b.faceNormal, a.faceNormal) * height;
+    return !tracer.meetsWall(segment(from, ridge)) && !tracer.meetsWall(segment(ridge, to));
 }
 
 }  // namespace sconce::baking

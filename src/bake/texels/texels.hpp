@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/geometry/atlas.hpp"
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
+#include "bake/trace/tracer.hpp"
 
 namespace sconce::baking {
 
@@ -68,9 +68,12 @@ struct TexelSet {
 SCONCE_FIELDS(TexelSet, texels, patches);
 
 /// Finds every texel that a face touches, however thinly.
-TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Job& job);
+TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Workers& workers);
 
 /// The patch's sites, with the texels varying fastest: site `s` of texel `t` is at `s * patch.count + t`.
 std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set, const Patch& patch);
+
+/// Whether light can run just above the surface from one point to the other, with no wall between.
+bool areJoined(const Tracer& tracer, const SurfacePoint& a, const SurfacePoint& b, float texelSize);
 
 }  // namespace sconce::baking

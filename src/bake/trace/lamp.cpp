@@ -4,12 +4,16 @@
 
 namespace sconce::baking {
 
-std::vector<Lamp> fixedLamps(const Geometry& geometry) {
+std::vector<Light> fixedLights(const Scene& scene) {
+    std::vector<Light> fixed = scene.lights;
+    std::erase_if(fixed, [](const Light& light) { return light.mode != LightMode::Baked; });
+    return fixed;
+}
+
+std::vector<Lamp> lampsOf(const Geometry& geometry, std::span<const Light> lights) {
     const BulbFinder bulbs(geometry);
     std::vector<Lamp> lamps;
-    for (const Light& light : geometry.scene->lights) {
-        if (light.mode == LightMode::Baked) lamps.emplace_back(light, geometry.origin, bulbs.bulbOf(light));
-    }
+    for (const Light& light : lights) lamps.emplace_back(light, geometry.origin, bulbs.bulbOf(light));
     return lamps;
 }
 

@@ -63,7 +63,13 @@ private:
 };
 
 /// The suns, points and spots that cannot be switched.
-std::vector<Lamp> fixedLamps(const Geometry& geometry);
+std::vector<Light> fixedLights(const Scene& scene);
+
+std::vector<Lamp> lampsOf(const Geometry& geometry, std::span<const Light> lights);
+
+inline std::vector<Lamp> fixedLamps(const Geometry& geometry) {
+    return lampsOf(geometry, fixedLights(*geometry.scene));
+}
 
 /// Switchable lights that are baked into one layer.
 struct Switch {

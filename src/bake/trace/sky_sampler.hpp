@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bake/trace/emitters.hpp"
+#include "scene/sky.hpp"
 
 namespace sconce::baking {
 
@@ -13,6 +14,7 @@ public:
     /// A fairly even sky has nothing to aim at.
     bool empty() const { return !(rows_.total() > 0); }
 
+    glm::vec3 radiance(const glm::vec3& direction) const { return skyRadiance(sky_, direction); }
     LightSample sample(const glm::vec3& from, const glm::vec2& u) const;
     float density(const glm::vec3& direction) const;
 

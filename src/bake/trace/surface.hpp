@@ -39,8 +39,4 @@ Translucency translucencyAt(const Geometry& geometry, const FacePoint& point, co
 /// The emission that a ray finds where it was stopped. Glass stops few, so each of those stands for many.
 glm::vec3 emissionMet(const Geometry& geometry, const FacePoint& point, const glm::vec3& direction);
 
-inline bool emits(const Material& material) {
-    return maxComponent(material.emission) > 0;
-}
-
 }  // namespace sconce::baking

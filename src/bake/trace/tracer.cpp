@@ -4,10 +4,7 @@
 #include <map>
 #include <numeric>
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
-
 #include "assets/animation/door_motion.hpp"
-#include "bake/job/job.hpp"
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
@@ -30,19 +27,15 @@ glm::mat4 leafMotion(const Geometry& geometry, int door, float openness) {
 }
 
 struct Tracer::Shared {
-    using Counter = std::uint64_t;
-
     Shared(const Geometry& geometry, std::span<const Index> faces, Use use) : level(geometry, faces, use) {}
 
     FaceTree level;
     std::map<int, FaceTree> leaves;  // By door, where each is shut.
     bool hasPanes = false;
     std::vector<bool> backed;  // Whether another face lies back to back with each.
-    tbb::enumerable_thread_specific<Counter, tbb::cache_aligned_allocator<Counter>, tbb::ets_key_per_instance>
-        rayCounts;
 };
 
-Tracer::Tracer(const Geometry& geometry, Use use) : geometry_(geometry) {
+Tracer::Tracer(const Geometry& geometry, Use use, RayCounter& rays) : geometry_(geometry), rays_(rays) {
     std::vector<Index> faces;
     std::map<int, std::vector<Index>> facesOfDoor;
     for (Index i = 0; i < geometry.faces.size(); ++i) {
@@ -85,13 +78,13 @@ void Tracer::move(const DoorState& state, bool changeOnly) {
 }
 
 Hit Tracer::intersect(const Ray& ray) const {
-    ++shared_->rayCounts.local();
+    ++rays_.local();
     const Hit hit = meetLeaves(ray, shared_->level.intersect(ray, movedDoors_));
     return hit.back ? settleSide(hit) : hit;
 }
 
 void Tracer::intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const {
-    shared_->rayCounts.local() += rays.size();
+    rays_.local() += rays.size();
     hits.resize(rays.size());
     shared_->level.intersect(rays, movedDoors_, hits);
     for (std::size_t i = 0; i < rays.size(); ++i) {
@@ -118,7 +111,7 @@ Hit Tracer::meetLeaves(const Ray& ray, Hit hit) const {
 
 bool Tracer::occluded(const Ray& ray) const {
     if (leaves_.empty()) {
-        ++shared_->rayCounts.local();
+        ++rays_.local();
         return shared_->level.occluded(ray, movedDoors_);
     }
     std::vector<glm::vec3> shares;
@@ -129,7 +122,7 @@ bool Tracer::occluded(const Ray& ray) const {
 Hit Tracer::findWall(const Ray& ray) const {
     if (!shared_->hasPanes) return intersect(ray);
     constexpr float kFaintestPane = 0.05f;
-    ++shared_->rayCounts.local();
+    ++rays_.local();
     const Hit hit = shared_->level.find(ray, [&](const Hit& met) { return opacityAt(geometry_, met) > kFaintestPane; });
     return hit.back ? settleSide(hit) : hit;
 }
@@ -139,7 +132,7 @@ bool Tracer::meetsWall(const Ray& ray) const {
 }
 
 Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const {
-    ++shared_->rayCounts.local();
+    ++rays_.local();
     const auto isWantedFront = [&](const Hit& hit) {
         const Hit turned = turnToTwin(geometry_, hit);
         return !turned.back && wanted(geometry_.faces[turned.face]);
@@ -148,7 +141,7 @@ Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wa
 }
 
 void Tracer::transmit(std::span<const Ray> rays, std::vector<glm::vec3>& shares, const Bulb* bulb) const {
-    shared_->rayCounts.local() += rays.size();
+    rays_.local() += rays.size();
     shares.assign(rays.size(), glm::vec3(1));
     if (leaves_.empty()) return shared_->level.transmit(rays, movedDoors_, bulb, shares);
 
@@ -178,12 +171,6 @@ void Tracer::dimByLeaves(std::span<const Ray> rays, std::span<glm::vec3> shares)
         if (leaf.changeOnly) leaf.tree->transmit(rays, {}, nullptr, shut);
         for (std::size_t i = 0; i < rays.size(); ++i) shares[i] *= now[i] - shut[i];
     }
-}
-
-std::uint64_t Tracer::takeRayCount() {
-    const std::uint64_t count = shared_->rayCounts.combine(std::plus<>());
-    shared_->rayCounts.clear();
-    return count;
 }
 
 Hit Tracer::faceBehind(const FacePoint& point) const {

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "bake/geometry/atlas.hpp"
+#include "bake/run/workers.hpp"
 #include "bake/trace/face_tree.hpp"
 #include "bake/trace/surface.hpp"
 
@@ -22,7 +24,7 @@ class Tracer {
 public:
     using Use = FaceTree::Use;
 
-    Tracer(const Geometry& geometry, Use use);
+    Tracer(const Geometry& geometry, Use use, RayCounter& rays);
 
     // These share the trees, and cost little to make.
     Tracer withAllDoorsOpen() const;
@@ -50,9 +52,6 @@ public:
     /// It is fastest where neighbours in the list run side by side. Give the `bulb` of the lamp that they end at.
     void transmit(std::span<const Ray> rays, std::vector<glm::vec3>& shares, const Bulb* bulb = nullptr) const;
 
-    /// The rays cast since the last call. No thread may be tracing.
-    std::uint64_t takeRayCount();
-
 private:
     struct Shared;
 
@@ -76,9 +75,23 @@ private:
     Hit settleSide(const Hit& hit) const;
 
     const Geometry& geometry_;
+    RayCounter& rays_;
     std::shared_ptr<Shared> shared_;
     std::vector<int> movedDoors_;
     std::vector<MovedLeaf> leaves_;  ///< Those of `movedDoors_` that still matter.
 };
+
+/// Whether a ray met a side that nobody sees, as from inside a solid.
+inline bool meetsClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit) {
+    if (!hit.back) return false;
+    const Face& face = geometry.faces[hit.face];
+    return !charts[face.chart].backSeen && isOpaque(geometry.materialOf(face));
+}
+
+/// The same, unless the side is that of a known sheet with this normal.
+inline bool meetsOtherClosedSide(const Geometry& geometry, const std::vector<Chart>& charts, const Hit& hit,
+                                 const glm::vec3& normal) {
+    return meetsClosedSide(geometry, charts, hit) && glm::dot(geometry.normal(geometry.faces[hit.face]), normal) < 0.9f;
+}
 
 }  // namespace sconce::baking

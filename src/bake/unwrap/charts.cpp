@@ -99,12 +99,12 @@ Bounds turnedBounds(std::span<const glm::vec2> points, const glm::mat2& turn) {
 
 }  // namespace
 
-std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Job& job) {
+std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Workers& workers, const WarningSink& warn) {
     const std::vector<Region> regions = connectedParts(joinSmoothFaces(geometry, kFinestDetail * texelSize));
     const float tolerance = kOverlapTolerance * texelSize;
     std::vector<std::vector<Chart>> chartsOfRegion(regions.size());
     std::vector<Index> refusedInstance(regions.size(), kNone);
-    job.forEach(regions.size(), [&](std::size_t i) {
+    workers.forEach(regions.size(), [&](std::size_t i) {
         const Face& first = geometry.faces[regions[i].faces[0]];
         if (geometry.instanceOf(first).keepLightmapUvs) {
             const std::vector<glm::vec2> uvs = authoredUvs(geometry, regions[i]);
@@ -119,8 +119,8 @@ std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Job& job) {
 
     for (const Index instance : std::set(refusedInstance.begin(), refusedInstance.end())) {
         if (instance == kNone) continue;
-        job.warn(describe(*geometry.scene, instance) +
-                 ": its second UV set is missing, collapsed or folded, so new charts were made");
+        warn(describe(*geometry.scene, instance) +
+             ": its second UV set is missing, collapsed or folded, so new charts were made");
     }
     std::vector<Chart> charts;
     for (std::vector<Chart>& some : chartsOfRegion) {

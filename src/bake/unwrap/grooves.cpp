@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/trace/tracer.hpp"
 #include "bake/unwrap/walls.hpp"
 
 // A wall does not stand on the sides or the bed of a groove, as between the tiles of a kit, but only passes over them.

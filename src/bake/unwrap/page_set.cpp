@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "bake/job/job.hpp"
-#include "bake/limits.hpp"
+#include "bake/run/workers.hpp"
 
 namespace sconce::baking {
 namespace {
 
+constexpr std::size_t kMostPages = 1024;
+constexpr float kMostTexelsInPages = 1 << 26;
 constexpr float kUnseenDensity = 1.0f / 16;
 constexpr float kPackedShare = 0.9f;  // Of a page, that the packer can be expected to fill.
 
@@ -166,6 +167,13 @@ void PageSet::commit(const Packing& packing) {
         }
     }
     (detail_ ? atlas_.detailTexelsPerMetre : atlas_.texelsPerMetre) = density_;
+}
+
+void checkTexelLimit(float texels, float texelsPerMetre) {
+    if (texels < kMostTexelsInPages) return;
+    throw Error(
+        fmt::format("{:g} texels per metre would take {:.0f} million texels or more; the limit is {:.0f} million",
+                    texelsPerMetre, texels / 1e6f, kMostTexelsInPages / 1e6f));
 }
 
 }  // namespace sconce::baking

@@ -50,4 +50,7 @@ private:
     float density_ = 0;
 };
 
+/// Throws `Error` if the static pages together, or the detail pages, would be over the limit.
+void checkTexelLimit(float texels, float texelsPerMetre);
+
 }  // namespace sconce::baking

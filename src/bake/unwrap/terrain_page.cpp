@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
 
 namespace sconce::baking {
 namespace {

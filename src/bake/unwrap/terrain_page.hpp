@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/trace/tracer.hpp"
 #include "bake/unwrap/terrain_cuts.hpp"
 
 // Every level of detail of a terrain reads one planar map, so it is one chart, on a page of its own. Only the tiles

@@ -5,8 +5,7 @@
 #include <fmt/core.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
-#include "bake/inputs.hpp"
-#include "bake/job/settings.hpp"
+#include "bake/geometry/keys.hpp"
 #include "bake/unwrap/charts.hpp"
 #include "bake/unwrap/grooves.hpp"
 #include "bake/unwrap/page_set.hpp"
@@ -17,6 +16,33 @@
 
 namespace sconce::baking {
 
+// Each step takes what it has changed out of the geometry and returns it, so that the cache can store it.
+struct Charted {
+    std::vector<Face> faces;
+    Atlas atlas;
+    Visibility sight;
+};
+
+struct LaidOut {
+    Mesh vertices;
+    std::vector<Index> welds;
+    std::vector<Face> faces;
+    Atlas atlas;
+};
+
+// Traces the faces before any are cut. It is built when first needed, so a reused unwrap seldom pays for it.
+struct UncutTracer {
+    const Geometry& geometry;
+    RayCounter& rays;
+    std::optional<Tracer> built;
+
+    const Tracer& get() { return built ? *built : built.emplace(geometry, Tracer::Use::FewRays, rays); }
+};
+
+SCONCE_NOT_IN_KEYS(UncutTracer);
+SCONCE_FIELDS(UnwrapSettings, atlas, texelsPerMetre, detailTexelsPerMetre, usualTexelsPerMetre, largestPage);
+SCONCE_FIELDS(Charted, faces, atlas, sight);
+SCONCE_FIELDS(LaidOut, vertices, welds, faces, atlas);
 SCONCE_FIELDS(SealedSpace, bounds, lookouts, sides);
 SCONCE_FIELDS(Visibility, seen, sealed);
 
@@ -34,26 +60,25 @@ float weightedArea(const Geometry& geometry) {
     return static_cast<float>(area);
 }
 
-int pageSide(const BakeOptions& options, float area) {
-    const QualityPreset preset = presetFor(options.quality);
-    if (options.atlas) return *options.atlas;
-    if (options.texelsPerMetre) return std::max(preset.largestPage, 2048);
-    const float wanted = std::sqrt(area / kUsualCoverage) * preset.texelsPerMetre;
+int pageSide(const UnwrapSettings& settings, float area) {
+    if (settings.atlas) return *settings.atlas;
+    if (settings.texelsPerMetre) return std::max(settings.largestPage, 2048);
+    const float wanted = std::sqrt(area / kUsualCoverage) * settings.usualTexelsPerMetre;
     const float side =
-        std::clamp(wanted, static_cast<float>(preset.largestPage) / 4, static_cast<float>(preset.largestPage));
-    return std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), preset.largestPage);
+        std::clamp(wanted, static_cast<float>(settings.largestPage) / 4, static_cast<float>(settings.largestPage));
+    return std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), settings.largestPage);
 }
 
-int largestTerrainSide(const BakeOptions& options, const Terrain& terrain) {
-    return pageSide(options, square(std::max(terrain.size.x, terrain.size.y)) * kUsualCoverage);
+int largestTerrainSide(const UnwrapSettings& settings, const Terrain& terrain) {
+    return pageSide(settings, square(std::max(terrain.size.x, terrain.size.y)) * kUsualCoverage);
 }
 
 // The density that was asked for, as far as one page allows.
-int terrainSide(const BakeOptions& options, const Terrain& terrain) {
+int terrainSide(const UnwrapSettings& settings, const Terrain& terrain) {
     const float length = std::max(terrain.size.x, terrain.size.y);
-    const int side = largestTerrainSide(options, terrain);
-    if (!options.texelsPerMetre) return side;
-    return static_cast<int>(std::clamp(length * *options.texelsPerMetre + 7, 16.0f, static_cast<float>(side)));
+    const int side = largestTerrainSide(settings, terrain);
+    if (!settings.texelsPerMetre) return side;
+    return static_cast<int>(std::clamp(length * *settings.texelsPerMetre + 7, 16.0f, static_cast<float>(side)));
 }
 
 // Halves the charts that are too long for a page, and the large ones that are mostly holes.
@@ -79,7 +104,7 @@ void cutToFit(Cutter& cutter, Atlas& atlas, const PageSet& set) {
 
 // Settles the densities, and finds the walls on each chart that are too thin for them.
 std::vector<std::vector<Crossing>> planCharts(const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets,
-                                              const BakeOptions& options, int side) {
+                                              const UnwrapSettings& settings, int side) {
     // In texels. A small page can afford more rays, and whole rooms are only a few of its texels wide.
     const float spacing = std::clamp(static_cast<float>(side) / 128, 0.5f, 2.0f);
     std::vector<std::vector<Crossing>> crossings(atlas.charts.size());
@@ -87,10 +112,10 @@ std::vector<std::vector<Crossing>> planCharts(const Tracer& tracer, Atlas& atlas
         const std::vector<Index> charts = set.charts();
         if (charts.empty()) continue;
         const bool detail = &set == &sets[1];
-        set.plan(detail && options.detailTexelsPerMetre ? options.detailTexelsPerMetre : options.texelsPerMetre);
-        if (detail && !options.detailTexelsPerMetre && sets[0].density() > 0) {
+        set.plan(detail && settings.detailTexelsPerMetre ? settings.detailTexelsPerMetre : settings.texelsPerMetre);
+        if (detail && !settings.detailTexelsPerMetre && sets[0].density() > 0) {
             const float doubled = kDetailDensity * sets[0].density();
-            set.plan(options.texelsPerMetre ? doubled : std::min(doubled, set.density()));
+            set.plan(settings.texelsPerMetre ? doubled : std::min(doubled, set.density()));
         }
         parallelFor(charts.size(), [&](std::size_t i) {
             const Chart& chart = atlas.charts[charts[i]];
@@ -103,113 +128,114 @@ std::vector<std::vector<Crossing>> planCharts(const Tracer& tracer, Atlas& atlas
     return crossings;
 }
 
-void fillOnePage(PageSet& set, int side, Job& job) {
+void fillOnePage(PageSet& set, int side, const WarningSink& warn) {
     if (set.fillOnePage(std::numeric_limits<float>::max())) return;
-    job.warn(fmt::format(
+    warn(fmt::format(
         "{} charts cannot fit on one page of {} texels a side, so pages were added; a larger atlas would look better",
         set.charts().size(), side));
     set.packAtDensity(false);
 }
 
-void packCharts(PageSet& statics, PageSet& details, const BakeOptions& options, int side, Job& job) {
+void packCharts(PageSet& statics, PageSet& details, const UnwrapSettings& settings, int side, const WarningSink& warn) {
     if (!statics.charts().empty()) {
-        if (options.texelsPerMetre) {
-            statics.packAtDensity(!options.atlas);
+        if (settings.texelsPerMetre) {
+            statics.packAtDensity(!settings.atlas);
         } else {
-            fillOnePage(statics, side, job);
+            fillOnePage(statics, side, warn);
         }
     }
     if (!details.charts().empty()) details.packAtDensity(true);
 }
 
-// Works in two steps, which are remembered apart. The lamps and the camera bear only on the second, and only by the
-// sealed spaces that they stand in, so moving them about a level unwraps nothing.
-class Unwrapper {
-public:
-    Unwrapper(Geometry& geometry, const BakeOptions& options, Job& job)
-        : geometry_(geometry),
-          options_(options),
-          job_(job),
-          area_(weightedArea(geometry)),
-          side_(pageSide(options, area_)),
-          terrainSide_(geometry.terrain != kNone ? terrainSide(options, *geometry.scene->terrain) : 0),
-          texelSize_(options.texelsPerMetre ? 1 / *options.texelsPerMetre
-                                            : std::sqrt(area_ / kUsualCoverage) / static_cast<float>(side_)) {}
-
-    Atlas run() {
-        const glm::vec2 terrainSize = geometry_.terrain != kNone ? geometry_.scene->terrain->size : glm::vec2(0);
-        const Key chartsKey = job_.key("charts", shapeKey(geometry_, job_), texelSize_, terrainSide_, terrainSize);
-        job_.remember(
-            chartsKey, [&] { chartAndSurvey(); }, geometry_.faces, atlas_, sight_);
-
-        const std::vector<std::uint8_t> seen =
-            seenSides(sight_, geometry_, [&](const Ray& ray) { return tracer().withAllDoorsOpen().occluded(ray); });
-        const Key key = job_.key("unwrap", chartsKey, seen, side_, options_.atlas, options_.texelsPerMetre,
-                                 options_.detailTexelsPerMetre);
-        job_.remember(
-            key, [&] { layOut(seen); }, geometry_.vertices, geometry_.welds, geometry_.faces, atlas_);
-        if (tracer_) job_.stage().rays = tracer_->takeRayCount();
-        return std::move(atlas_);
+// Before any work. Surfaces that turn out to be hidden cost next to nothing, so what is only just over passes here.
+void checkDensities(const Geometry& geometry, const UnwrapSettings& settings) {
+    double staticArea = 0, detailArea = 0;
+    for (const Face& face : geometry.faces) {
+        if (face.instance == geometry.terrain) continue;
+        const Instance& instance = geometry.instanceOf(face);
+        (instance.kind == ObjectKind::Detail ? detailArea : staticArea) +=
+            geometry.area(face) * square(instance.lightmapScale);
     }
+    const auto checkDensity = [](const std::optional<float>& density, double scaledArea) {
+        if (density) checkTexelLimit(static_cast<float>(scaledArea) * kLeastSeenShare * square(*density), *density);
+    };
+    checkDensity(settings.texelsPerMetre, staticArea);
+    checkDensity(settings.detailTexelsPerMetre ? settings.detailTexelsPerMetre : settings.texelsPerMetre, detailArea);
+}
 
-private:
-    const Tracer& tracer() {
-        if (!tracer_) tracer_.emplace(geometry_, Tracer::Use::FewRays);
-        return *tracer_;
+// `texelSize` need only be roughly right.
+Charted chartAndSurvey(Geometry& geometry, float texelSize, int mapSide, UncutTracer& tracer, Workers& workers,
+                       const WarningSink& warn) {
+    const bool hasObjects = weightedArea(geometry) > 0;
+    Charted charted;
+    // The tree is built on one thread, and reads nothing that charting writes.
+    tbb::parallel_invoke(
+        [&] {
+            if (hasObjects) tracer.get();
+        },
+        [&] { charted.atlas.charts = makeCharts(geometry, texelSize, workers, warn); });
+    if (geometry.terrain != kNone) chartTerrain(geometry, mapSide, charted.atlas);
+    if (hasObjects) charted.sight = surveySides(tracer.get().withAllDoorsOpen(), charted.atlas.charts, texelSize);
+    charted.faces = std::move(geometry.faces);
+    return charted;
+}
+
+LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>& seen, float texelSize,
+               const UnwrapSettings& settings, UncutTracer& tracer, const WarningSink& warn) {
+    const float area = weightedArea(geometry);
+    const int side = pageSide(settings, area);
+    for (std::size_t i = 0; i < seen.size() / 2; ++i) {
+        atlas.charts[i].frontSeen = seen[2 * i] != 0;
+        atlas.charts[i].backSeen = seen[2 * i + 1] != 0;
     }
+    std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
+    std::optional<TerrainPage> terrain;
+    if (geometry.terrain != kNone) terrain.emplace(geometry, atlas);
+    std::vector<std::vector<Crossing>> crossings;
+    if (area > 0) crossings = planCharts(tracer.get(), atlas, sets, settings, side);
+    if (area > 0 && terrain) terrain->findWalls(tracer.get(), texelSize);
 
-    void chartAndSurvey() {
-        // The tree is built on one thread, and reads nothing that charting writes.
-        tbb::parallel_invoke(
-            [&] {
-                if (area_ > 0) tracer();
-            },
-            [&] { atlas_.charts = makeCharts(geometry_, texelSize_, job_); });
-        if (geometry_.terrain != kNone) chartTerrain(geometry_, terrainSide_, atlas_);
-        if (area_ > 0) sight_ = surveySides(tracer().withAllDoorsOpen(), atlas_.charts, texelSize_);
-    }
+    Cutter cutter(geometry, atlas.charts);
+    for (Index chart = 0; chart < crossings.size(); ++chart)
+        cutAtWalls(cutter, geometry, atlas.charts, chart, std::move(crossings[chart]));
+    for (const PageSet& set : sets) cutToFit(cutter, atlas, set);
+    if (terrain)
+        terrain->cut(cutter, terrainSide(settings, *geometry.scene->terrain),
+                     largestTerrainSide(settings, *geometry.scene->terrain));
+    cutter.closeCracks();
 
-    void layOut(std::span<const std::uint8_t> seen) {
-        for (std::size_t i = 0; i < seen.size() / 2; ++i) {
-            atlas_.charts[i].frontSeen = seen[2 * i] != 0;
-            atlas_.charts[i].backSeen = seen[2 * i + 1] != 0;
-        }
-        std::array sets{PageSet(geometry_, atlas_, false, side_), PageSet(geometry_, atlas_, true, side_)};
-        std::optional<TerrainPage> terrain;
-        if (geometry_.terrain != kNone) terrain.emplace(geometry_, atlas_);
-        std::vector<std::vector<Crossing>> crossings;
-        if (area_ > 0) crossings = planCharts(tracer(), atlas_, sets, options_, side_);
-        if (area_ > 0 && terrain) terrain->findWalls(tracer(), texelSize_);
-
-        Cutter cutter(geometry_, atlas_.charts);
-        for (Index chart = 0; chart < crossings.size(); ++chart)
-            cutAtWalls(cutter, geometry_, atlas_.charts, chart, std::move(crossings[chart]));
-        for (const PageSet& set : sets) cutToFit(cutter, atlas_, set);
-        if (terrain) terrain->cut(cutter, terrainSide_, largestTerrainSide(options_, *geometry_.scene->terrain));
-        cutter.closeCracks();
-
-        turnSeenBacks(geometry_, atlas_.charts);
-        packCharts(sets[0], sets[1], options_, side_, job_);
-        if (terrain) terrain->add();
-    }
-
-    Geometry& geometry_;
-    const BakeOptions& options_;
-    Job& job_;
-    float area_;
-    int side_;
-    int terrainSide_;
-    float texelSize_;  // Roughly.
-
-    std::optional<Tracer> tracer_;  // Of the faces before any are cut.
-    Atlas atlas_;
-    Visibility sight_;
-};
+    turnSeenBacks(geometry, atlas.charts);
+    packCharts(sets[0], sets[1], settings, side, warn);
+    if (terrain) terrain->add();
+    return {std::move(geometry.vertices), std::move(geometry.welds), std::move(geometry.faces), std::move(atlas)};
+}
 
 }  // namespace
 
-Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job) {
-    return Unwrapper(geometry, options, job).run();
+// Its two steps are stored apart. The lamps and the camera bear only on the second, and only by the sealed spaces that
+// they stand in, so moving them about a level unwraps nothing.
+Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, Workers& workers, RayCounter& rays,
+             const WarningSink& warn) {
+    checkDensities(geometry, settings);
+    const float area = weightedArea(geometry);
+    const float texelSize = settings.texelsPerMetre
+                                ? 1 / *settings.texelsPerMetre
+                                : std::sqrt(area / kUsualCoverage) / static_cast<float>(pageSide(settings, area));
+    const int mapSide = geometry.terrain != kNone ? terrainSide(settings, *geometry.scene->terrain) : 0;
+    UncutTracer tracer{geometry, rays};
+
+    const Keyed<Geometry&> shape{keyedByShape(geometry, cache).key, geometry};
+    Keyed charted = cache.call<chartAndSurvey>(shape, texelSize, mapSide, tracer, workers, warn);
+    geometry.faces = std::move(charted.value.faces);
+
+    const std::vector<std::uint8_t> seen = seenSides(
+        charted->sight, geometry, [&](const Ray& ray) { return tracer.get().withAllDoorsOpen().occluded(ray); });
+    const Keyed<Geometry&> chartedShape{charted.key, geometry};
+    LaidOut laidOut = cache.call<layOut>(chartedShape, charted->atlas, seen, texelSize, settings, tracer, warn).value;
+    geometry.vertices = std::move(laidOut.vertices);
+    geometry.welds = std::move(laidOut.welds);
+    geometry.faces = std::move(laidOut.faces);
+    return std::move(laidOut.atlas);
 }
 
 }  // namespace sconce::baking

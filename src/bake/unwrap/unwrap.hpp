@@ -1,11 +1,24 @@
 #pragma once
 
+#include "bake/cache/cache.hpp"
 #include "bake/geometry/atlas.hpp"
-#include "bake/job/job.hpp"
 
 namespace sconce::baking {
 
+struct UnwrapSettings {
+    // As in `BakeOptions`.
+    std::optional<int> atlas;
+    std::optional<float> texelsPerMetre;
+    std::optional<float> detailTexelsPerMetre;
+
+    // Where those leave it open, one page aims for this density. Its side is at least a quarter of the largest.
+    float usualTexelsPerMetre = 0;
+    int largestPage = 0;
+};
+
 /// Gives every face its place on a page, splitting and doubling faces where the light needs it.
-Atlas unwrap(Geometry& geometry, const BakeOptions& options, Job& job);
+/// Throws `Error` if the density asks for too many texels.
+Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, Workers& workers, RayCounter& rays,
+             const WarningSink& warn);
 
 }  // namespace sconce::baking

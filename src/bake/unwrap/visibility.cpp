@@ -7,7 +7,7 @@
 #include <map>
 
 #include "assets/meshes/weld.hpp"
-#include "bake/job/job.hpp"
+#include "bake/run/workers.hpp"
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
 

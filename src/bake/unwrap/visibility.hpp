@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/geometry/atlas.hpp"
+#include "bake/trace/tracer.hpp"
 
 // Which sides of the charts can be seen. They are numbered 2 * chart for a front, and one more for its back.
 

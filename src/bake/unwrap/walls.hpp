@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/trace/tracer.hpp"
 #include "bake/unwrap/cutter.hpp"
 
 // Filtering would carry light under a thin wall that stands on a chart, so the chart is cut there.

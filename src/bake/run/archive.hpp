@@ -40,7 +40,8 @@ private:
         if constexpr (HasFields<Value>) {
             Fields<Value>::pass(*this, value);
         } else {
-            static_assert(std::is_trivially_copyable_v<Value>, "list this struct's members with SCONCE_FIELDS");
+            static_assert(std::is_trivially_copyable_v<Value> && !std::is_pointer_v<Value>,
+                          "list this struct's members with SCONCE_FIELDS");
             passBytes(&value, sizeof value);
         }
     }
@@ -120,4 +121,12 @@ private:
             auto& [__VA_ARGS__] = listed;                  \
             archive(__VA_ARGS__);                          \
         }                                                  \
+    }
+
+/// Marks a type that a stage may be given, but that has no bearing on its result.
+#define SCONCE_NOT_IN_KEYS(Helper)           \
+    template <>                              \
+    struct Fields<Helper> {                  \
+        using Type = Helper;                 \
+        static void pass(Archive&, Type&) {} \
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/store/archive.hpp"
+#include "bake/run/archive.hpp"
 #include "sconce/baked_level.hpp"
 
 // The public structs that go into keys and results.
@@ -30,6 +30,8 @@ SCONCE_FIELDS(LightPlane, bounds, light);
 SCONCE_FIELDS(LightLayer, light, relay, doors, feeds, tiles, probes, probeLight);
 SCONCE_FIELDS(CubemapLayer, layer, door, firstMip, tiles);
 SCONCE_FIELDS(BakedCubemap, position, box, faces, layers);
+SCONCE_FIELDS(BakedLight, lightmaps, probeGrid, lightPlane, layers, cubemaps);
+SCONCE_FIELDS(TargetTextures, target, lightmaps, materials);
 SCONCE_FIELDS(Cubemap, position, box);
 SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 

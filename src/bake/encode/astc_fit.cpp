@@ -1,4 +1,4 @@
-#include "bake/compress/astc_fit.hpp"
+#include "bake/encode/astc_fit.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "bake/store/archive.hpp"
+#include "bake/run/archive.hpp"
 
 #include <cstring>
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "bake/cache/cache.hpp"
+#include "bake/cache/scene_fields.hpp"
+#include "bake/geometry/atlas.hpp"
+
+// A `Geometry` leads to its whole scene, so these say which part a stage may read. Each key leaves out what it can, so
+// that an edit redoes little.
+
+namespace sconce::baking {
+
+SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers);
+SCONCE_FIELDS(Page, side, grid, detail, firstAddress, owners);
+SCONCE_FIELDS(LightmapCuts, tiles, nodes);
+SCONCE_FIELDS(Atlas, charts, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect, terrainCuts);
+
+/// The faces, how their instances ask to be baked, and what lets rays through them: all that the unwrap reads.
+Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache);
+
+/// The colours and the emission of the faces. A stage that takes this takes the shape too.
+Keyed<const Geometry&> keyedByColors(const Geometry& geometry, const Cache& cache);
+
+}  // namespace sconce::baking

@@ -1,0 +1,148 @@
+#include "bake/report.hpp"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "bake/trace/sampling.hpp"
+
+namespace sconce::baking {
+namespace {
+
+constexpr std::size_t kMostNamed = 5;
+
+// One warning for a fault that many meshes may share.
+void warnOfMeshes(const std::vector<std::string>& names, const char* fault, const WarningSink& warn) {
+    if (names.empty()) return;
+    std::string list = names[0];
+    for (std::size_t i = 1; i < std::min(names.size(), kMostNamed); ++i) list += ", " + names[i];
+    if (names.size() > kMostNamed) list += fmt::format(" and {} more", names.size() - kMostNamed);
+    warn(list + ": " + fault);
+}
+
+void addAtlasFigures(const Geometry& geometry, const Atlas& atlas, BakeReport& report) {
+    std::vector<double> covered(atlas.pages.size());
+    for (const Face& face : geometry.faces) {
+        covered[atlas.charts[face.chart].page] +=
+            std::abs(cross(face.uvs[1] - face.uvs[0], face.uvs[2] - face.uvs[0])) / 2;
+    }
+    for (std::size_t i = 0; i < atlas.pages.size(); ++i) {
+        const Page& page = atlas.pages[i];
+        report.pages.push_back({page.side, page.side, page.detail, page.grid.mips,
+                                static_cast<float>(covered[i] / page.side / page.side)});
+    }
+    report.triangles = geometry.faces.size();
+    report.charts = atlas.charts.size();
+    const bool terrainAlone = geometry.terrain != kNone && atlas.pages.size() == 1;
+    report.texelsPerMetre = terrainAlone ? 1 / atlas.charts[0].texelSize : atlas.texelsPerMetre;
+    report.detailTexelsPerMetre = atlas.detailTexelsPerMetre;
+}
+
+BakeReport::Compression compressionOf(const PackedTarget& target) {
+    const auto sizeOf = [](const PackedTexture& texture) {
+        std::uint64_t bytes = 0;
+        for (const Bytes& mip : texture.mips) bytes += mip.size();
+        return bytes;
+    };
+    BakeReport::Compression cost{.target = target.textures.target,
+                                 .lightError = target.error.mean,
+                                 .brightnessBanding = target.error.brightnessBanding,
+                                 .colorBanding = target.error.colorBanding};
+    for (const Lightmap& page : target.textures.lightmaps)
+        cost.lightBytes += sizeOf(page.light) + sizeOf(page.chroma) + sizeOf(page.curves) + sizeOf(page.direction);
+    for (const PackedTexture& texture : target.textures.materials) cost.materialBytes += sizeOf(texture);
+    return cost;
+}
+
+}  // namespace
+
+std::size_t warnOfBuriedMeshes(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
+                               const WarningSink& warn) {
+    struct Tally {
+        std::size_t texels = 0;
+        std::size_t buried = 0;
+        bool seen = false;
+    };
+    std::vector<Tally> ofInstance(geometry.scene->instances.size());
+    for (const Texel& texel : set.texels) {
+        const Face& face = geometry.faces[texel.sites[0].point().face];
+        Tally& tally = ofInstance[face.instance];
+        ++tally.texels;
+        tally.buried += texel.burial == Burial::None ? 0 : 1;
+        tally.seen = tally.seen || atlas.charts[face.chart].frontSeen;
+    }
+    std::map<std::string, Tally> ofName;
+    for (Index i = 0; i < ofInstance.size(); ++i) {
+        if (ofInstance[i].texels == 0 || geometry.scene->instances[i].actor >= 0) continue;
+        Tally& tally = ofName[describe(*geometry.scene, i)];
+        tally = {tally.texels + ofInstance[i].texels, tally.buried + ofInstance[i].buried,
+                 tally.seen || ofInstance[i].seen};
+    }
+
+    std::size_t buriedTexels = 0;
+    std::vector<std::string> unseen;
+    std::vector<std::string> buried;
+    for (const auto& [name, tally] : ofName) {
+        buriedTexels += tally.buried;
+        if (!tally.seen) unseen.push_back(name);
+        if (tally.seen && tally.texels >= 100 && tally.buried * 10 > tally.texels * 9) buried.push_back(name);
+    }
+    warnOfMeshes(unseen, "shut inside something, or facing the wrong way, so nearly no texels were spent there", warn);
+    warnOfMeshes(buried, "almost wholly inside or under other surfaces, or too fine for the texels", warn);
+    return buriedTexels;
+}
+
+void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const Light> lights,
+                       const WarningSink& warn) {
+    constexpr int kRays = 64;
+    const Geometry& geometry = tracer.geometry();
+    const BulbFinder bulbs(geometry);
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+        const Light& light = lights[i];
+        bool shutIn =
+            light.type != LightType::Directional && light.mode != LightMode::Dynamic && !bulbs.bulbOf(light).closed;
+        for (int ray = 0; ray < kRays && shutIn; ++ray) {
+            const glm::vec3 direction = sampleSphere(latticePoint(ray, kRays, glm::vec2(0.01f)));
+            const Hit hit = tracer.intersect({light.position - geometry.origin + direction * light.radius, direction});
+            shutIn = meetsClosedSide(geometry, atlas.charts, hit);
+        }
+        if (shutIn) {
+            warn(fmt::format(
+                "light {} sees only the backs of faces, so it lights nothing; move it out, or flip the mesh around it",
+                light.name.empty() ? std::to_string(i) : '"' + light.name + '"'));
+        }
+    }
+}
+
+void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const AllLight& light,
+                std::span<const PackedTarget> targets, BakeReport& report) {
+    addAtlasFigures(geometry, atlas, report);
+    report.samples = samples;
+    report.texels = light.figures.texels;
+    report.buriedTexels = light.figures.buriedTexels;
+    report.probes = light.figures.probes;
+    report.bounces = light.figures.bounces;
+    report.noise = light.figures.noise;
+    report.unstitchedSeamError = light.pages.unstitchedSeamError;
+    report.seamError = light.pages.seamError;
+    report.cubemaps = light.common.cubemaps.size();
+    report.layers = light.common.layers.size();
+
+    const std::optional<LightPlane>& plane = light.common.lightPlane;
+    std::map<std::string, std::uint64_t> bytesOfStage{
+        {"unwrap", report.triangles * sizeof(Face)},
+        {"texels", report.texels * sizeof(Texel)},
+        {"probes", plane ? plane->light.pixels.size() * sizeof(glm::vec4) : report.probes * sizeof(Probe)}};
+    for (const LightLayer& layer : light.common.layers) {
+        for (const LayerTile& tile : layer.tiles) report.layerTexels += tile.mip == 0 ? tile.codes.size() : 0;
+        bytesOfStage["layers"] += layer.tiles.size() * sizeof(LayerTile) + layer.probeLight.size() * sizeof(ProbeLight);
+    }
+    for (const PackedTarget& target : targets) {
+        const BakeReport::Compression& cost = report.compression.emplace_back(compressionOf(target));
+        bytesOfStage["compress"] += cost.lightBytes;
+        bytesOfStage["materials"] += cost.materialBytes;
+    }
+    for (BakeReport::Stage& stage : report.stages) stage.bytes = bytesOfStage[stage.name];
+}
+
+}  // namespace sconce::baking

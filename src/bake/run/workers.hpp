@@ -1,0 +1,46 @@
+#pragma once
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include "bake/run/archive.hpp"
+#include "sconce/bake.hpp"
+
+namespace sconce::baking {
+
+using LoopBody = std::function<void(std::size_t index)>;
+
+/// Runs `body` for every index on all threads, for work that is too short to show progress.
+void parallelFor(std::size_t count, const LoopBody& body);
+
+/// Runs a stage's long loops, on all threads and on all the processes of a team. Each may throw `BakeCancelled`.
+class Workers {
+public:
+    /// Passes all that a loop's body sets for one index through the archive.
+    using Outputs = std::function<void(std::size_t index, Archive&)>;
+
+    /// `advance` is told what share of a loop is done, and throws to cancel it.
+    Workers(BakeTeam* team, std::function<void(float)> advance) : team_(team), advance_(std::move(advance)) {}
+
+    /// Every member of a team runs the whole loop.
+    void forEach(std::size_t count, const LoopBody& body);
+
+    /// Each member of a team runs only its share, and gets the other outputs from the rest.
+    /// All of them must come here in the same order, so never from within another loop's body.
+    void share(std::size_t count, const LoopBody& body, const Outputs& outputs);
+
+    void checkCancelled() const { advance_(0); }
+
+private:
+    BakeTeam* team_;
+    std::function<void(float)> advance_;
+};
+
+/// The rays that each thread has cast.
+using RayCounter = tbb::enumerable_thread_specific<std::uint64_t, tbb::cache_aligned_allocator<std::uint64_t>,
+                                                   tbb::ets_key_per_instance>;
+
+SCONCE_NOT_IN_KEYS(Workers);
+SCONCE_NOT_IN_KEYS(RayCounter);
+SCONCE_NOT_IN_KEYS(WarningSink);
+
+}  // namespace sconce::baking
