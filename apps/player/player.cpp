@@ -13,7 +13,7 @@ Player::Player(Scene scene, GlLoader loader, const RenderOptions& options)
       speed_(flyingSpeedFor(boundsOf(world_.scene()))),
       start_(world_.scene().camera),
       fly_(start_, speed_),
-      litLevels_(world_.scene().lights.size(), 1) {}
+      litBrightness_(world_.scene().lights.size(), 1) {}
 
 void Player::update(const Input& input) {
     if (input.pressed(Key::R)) lookFrom(start_);
@@ -66,16 +66,16 @@ void Player::turn(const std::string& name, bool on) {
         isDoor = true;
     }
     if (isDoor) return;
-    rememberLevels(name);
+    rememberBrightness(name);
     for (const int index : lightsNamed(name)) {
         Light light = world_.scene().lights[index];
-        light.level = on ? litLevels_[index] : 0;
+        light.level = on ? litBrightness_[index] : 0;
         world_.setLight(index, light);
     }
 }
 
 void Player::set(const std::string& name, float value) {
-    rememberLevels(name);
+    rememberBrightness(name);
     world_.set(name, value);
 }
 
@@ -98,9 +98,9 @@ bool Player::isLit(const std::string& name) const {
     return std::any_of(lights.begin(), lights.end(), [&](int i) { return world_.scene().lights[i].level > 0; });
 }
 
-void Player::rememberLevels(const std::string& name) {
+void Player::rememberBrightness(const std::string& name) {
     if (!isLit(name)) return;
-    for (const int index : lightsNamed(name)) litLevels_[index] = world_.scene().lights[index].level;
+    for (const int index : lightsNamed(name)) litBrightness_[index] = world_.scene().lights[index].level;
 }
 
 }  // namespace sconce::web

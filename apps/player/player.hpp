@@ -45,7 +45,7 @@ private:
     void moveDoor(ActorId door, bool open);
     std::vector<int> lightsNamed(const std::string& name) const;
     bool isLit(const std::string& name) const;
-    void rememberLevels(const std::string& name);
+    void rememberBrightness(const std::string& name);
 
     World world_;
     Renderer renderer_;
@@ -54,7 +54,7 @@ private:
     FlyCamera fly_;
     float aspect_ = 1;
     bool paused_ = false;
-    std::vector<float> litLevels_;  // For each light, the level that its switch turns it on to.
+    std::vector<float> litBrightness_;  // For each light, the `Light::level` that its switch turns it on to.
 };
 
 }  // namespace sconce::web

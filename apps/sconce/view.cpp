@@ -23,12 +23,12 @@ std::unique_ptr<Window> openWindow(const ViewArguments& arguments) {
 }
 
 // What the panel leaves of the input. A click beside it takes the mouse, for the cameras that look with it.
-Input inputForLevel(Window& window, Travel travel) {
+Input inputForLevel(Window& window, CameraMode mode) {
     Input input = window.input();
     if (ImGui::GetIO().WantCaptureMouse) {
         input.look = {};
         input.wheel = 0;
-    } else if (travel == Travel::Orbit) {
+    } else if (mode == CameraMode::Orbit) {
         window.captureMouse(false);
     } else if (input.pressed(Key::MouseLeft)) {
         window.captureMouse(true);
@@ -51,7 +51,7 @@ void run(const ViewArguments& arguments) {
     while (window->nextFrame()) {
         const auto start = std::chrono::steady_clock::now();
         gui.beginFrame(*window);
-        const Input input = inputForLevel(*window, viewer.travel());
+        const Input input = inputForLevel(*window, viewer.cameraMode());
         viewer.update(input);
         panel.show(viewer, input);
         viewer.draw(window->size());

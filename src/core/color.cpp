@@ -4,12 +4,6 @@
 #include <cmath>
 
 namespace sconce {
-namespace {
-
-// Fine enough that the darkest codes, 1/3294 apart, each get several entries.
-constexpr int kLinearSteps = 16384;
-
-}  // namespace
 
 float linearFromSrgb(std::uint8_t code) {
     static const auto table = [] {
@@ -24,6 +18,7 @@ float linearFromSrgb(std::uint8_t code) {
 }
 
 std::uint8_t srgbFromLinear(float linear) {
+    constexpr int kLinearSteps = 16384;  // Fine enough that the darkest codes, 1/3294 apart, each get several entries.
     static const auto table = [] {
         std::array<std::uint8_t, kLinearSteps> codes{};
         for (int i = 0; i < kLinearSteps; ++i) {

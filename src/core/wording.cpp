@@ -8,12 +8,6 @@
 #include "sconce/error.hpp"
 
 namespace sconce {
-namespace {
-
-constexpr std::size_t kLongestQuote = 200;
-constexpr std::size_t kMostNamesListed = 100;
-
-}  // namespace
 
 std::string printable(std::string_view text) {
     std::string shown(text);
@@ -23,6 +17,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string inQuotes(std::string_view text) {
+    constexpr std::size_t kLongestQuote = 200;
     return '"' + printable(text.substr(0, kLongestQuote)) + (text.size() > kLongestQuote ? "...\"" : "\"");
 }
 
@@ -36,6 +31,7 @@ std::string listOfChoices(const std::vector<std::string>& choices) {
 }
 
 std::string noSuchName(std::string_view what, std::string_view name, const std::vector<std::string>& names) {
+    constexpr std::size_t kMostNamesListed = 100;
     std::set<std::string_view> seen{""};
     std::vector<std::string> choices;
     for (const std::string& known : names) {

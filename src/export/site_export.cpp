@@ -35,8 +35,12 @@ std::string checksumOf(ByteSpan bytes) {
 }
 
 // Empty for a file that is missing, empty or unreadable.
-std::string checksumOfFile(const fs::path& file) try { return checksumOf(readFile(file)); } catch (const Error&) {
-    return "";
+std::string checksumOfFile(const fs::path& file) {
+    try {
+        return checksumOf(readFile(file));
+    } catch (const Error&) {
+        return "";
+    }
 }
 
 // Sconce 0.1.0 listed only sizes, which an edit need not change. These two files were the same in all of its sites.

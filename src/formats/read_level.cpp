@@ -95,6 +95,12 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     return {std::move(scene), model.camera};
 }
 
+Model readSceneOrModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
+    if (extensionOf(path) != ".json") return readBareModel(path, formats, warn);
+    JsonDocument document(readTextFile(path), utf8Of(path));
+    return readSceneFile(document, path.parent_path(), formats, warn);
+}
+
 // A terrain has a limit of its own.
 void checkLimitsAndIndices(const Scene& scene, const std::string& where) {
     try {
@@ -185,10 +191,7 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
         return readBakedLevel(filesIn(isFolder ? path : path.parent_path()), options);
     }
 
-    const bool isSceneFile = extensionOf(path) == ".json";
-    JsonDocument document(isSceneFile ? readTextFile(path) : "", where);
-    Model model =
-        isSceneFile ? readSceneFile(document, path.parent_path(), formats, warn) : readBareModel(path, formats, warn);
+    Model model = readSceneOrModel(path, formats, warn);
     Scene& scene = model.scene;
     dropUnused(scene);
     withActorsAsInstances(scene, [&] {

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <cmath>
 
-#include "assets/animation/clip.hpp"
+#include "assets/animation/rig.hpp"
 
 namespace sconce::world {
 

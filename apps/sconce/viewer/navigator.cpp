@@ -11,9 +11,11 @@ Navigator::Navigator(const Camera& start, const World& world)
     : start_(start), level_(boundsOf(world.scene())), fly_(start, flyingSpeedFor(level_)) {}
 
 void Navigator::update(Input input, const World& world) {
-    const auto toggle = [&](Travel other) { setTravel(travel() == other ? Travel::Fly : other, world); };
-    if (input.pressed(Key::O)) toggle(Travel::Orbit);
-    if (input.pressed(Key::F)) toggle(Travel::Walk);
+    const auto toggle = [&](CameraMode other) {
+        setCameraMode(cameraMode() == other ? CameraMode::Fly : other, world);
+    };
+    if (input.pressed(Key::O)) toggle(CameraMode::Orbit);
+    if (input.pressed(Key::F)) toggle(CameraMode::Walk);
     if (input.pressed(Key::R)) reset();
     if (orbit_) return orbit(input);
     input.wentDown.reset(static_cast<std::size_t>(Key::F));
@@ -27,16 +29,16 @@ void Navigator::reset() {
     notice_ = "Flying from the start";
 }
 
-void Navigator::setTravel(Travel travel, const World& world) {
-    if (travel == this->travel()) return;
+void Navigator::setCameraMode(CameraMode mode, const World& world) {
+    if (mode == cameraMode()) return;
     Camera now = camera();
     fly_ = FlyCamera(now, flyingSpeedFor(level_));
     orbit_.reset();
-    if (travel == Travel::Walk) {
+    if (mode == CameraMode::Walk) {
         Input land;
         land.wentDown.set(static_cast<std::size_t>(Key::F));
         fly_.update(land, world);
-    } else if (travel == Travel::Orbit) {
+    } else if (mode == CameraMode::Orbit) {
         // About whatever is in the middle of the view, or else as far off as the middle of the level.
         const glm::vec3 forward = glm::normalize(now.lookAt - now.position);
         const std::optional<RayHit> hit = world.castRay({.origin = now.position, .direction = forward});
@@ -45,7 +47,7 @@ void Navigator::setTravel(Travel travel, const World& world) {
         orbit_ = now;
     }
     constexpr std::array<std::string_view, 3> kDoing{"Orbiting", "Flying", "Walking"};
-    notice_ = fly_.notice().empty() ? kDoing[static_cast<std::size_t>(travel)] : fly_.notice();
+    notice_ = fly_.notice().empty() ? kDoing[static_cast<std::size_t>(mode)] : fly_.notice();
 }
 
 void Navigator::orbit(const Input& input) {

@@ -6,7 +6,7 @@
 
 namespace sconce::app {
 
-enum class Travel { Orbit, Fly, Walk };
+enum class CameraMode { Orbit, Fly, Walk };
 
 /// The viewer's three cameras. Each takes over from where the last one was.
 class Navigator {
@@ -16,13 +16,15 @@ public:
     /// O changes between orbiting and flying, and F between walking and flying. R resets.
     void update(Input input, const World& world);
     /// With no floor to walk on, it flies.
-    void setTravel(Travel travel, const World& world);
+    void setCameraMode(CameraMode mode, const World& world);
     /// Flies from the starting camera again.
     void reset();
     /// What the user has yet to be told: a change of camera, or why one did not happen. Empty if there is nothing.
     std::string_view takeNotice() { return std::exchange(notice_, {}); }
 
-    Travel travel() const { return orbit_ ? Travel::Orbit : fly_.walking() ? Travel::Walk : Travel::Fly; }
+    CameraMode cameraMode() const {
+        return orbit_ ? CameraMode::Orbit : fly_.walking() ? CameraMode::Walk : CameraMode::Fly;
+    }
     const Camera& camera() const { return orbit_ ? *orbit_ : fly_.camera(); }
 
 private:

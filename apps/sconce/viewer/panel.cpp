@@ -35,12 +35,12 @@ void showCamera(Viewer& viewer) {
                                 "Click to look. WASD walks, and Enter works a door."};
     for (int i = 0; i < static_cast<int>(kNames.size()); ++i) {
         if (i > 0) ImGui::SameLine();
-        const auto travel = static_cast<Travel>(i);
-        if (ImGui::RadioButton(kNames[i], viewer.travel() == travel)) viewer.setTravel(travel);
+        const auto mode = static_cast<CameraMode>(i);
+        if (ImGui::RadioButton(kNames[i], viewer.cameraMode() == mode)) viewer.setCameraMode(mode);
     }
     ImGui::SameLine();
     if (ImGui::Button("Reset view")) viewer.resetView();
-    ImGui::TextDisabled("%s", kHints[static_cast<int>(viewer.travel())]);
+    ImGui::TextDisabled("%s", kHints[static_cast<int>(viewer.cameraMode())]);
 }
 
 void showPicture(Viewer& viewer) {
@@ -126,21 +126,21 @@ void Panel::show(Viewer& viewer, const Input& input) {
         ImGui::PopTextWrapPos();
     }
     ImGui::End();
-    showTravelNotice(viewer);
+    showCameraNotice(viewer);
 }
 
 // At the foot of the window, since the panel is mostly folded.
-void Panel::showTravelNotice(Viewer& viewer) {
-    if (const std::string_view notice = viewer.takeTravelNotice(); !notice.empty()) {
-        travelNotice_ = notice;
-        travelNoticeEnds_ = lastFrame_ + kNoticeTime;
+void Panel::showCameraNotice(Viewer& viewer) {
+    if (const std::string_view notice = viewer.takeCameraNotice(); !notice.empty()) {
+        cameraNotice_ = notice;
+        cameraNoticeEnds_ = lastFrame_ + kNoticeTime;
     }
-    if (lastFrame_ >= travelNoticeEnds_) return;
+    if (lastFrame_ >= cameraNoticeEnds_) return;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x / 2, window.y - ImGui::GetFontSize()}, ImGuiCond_Always, {0.5f, 1});
-    ImGui::Begin("##travel", nullptr,
+    ImGui::Begin("##camera", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
-    ImGui::TextUnformatted(travelNotice_.c_str());
+    ImGui::TextUnformatted(cameraNotice_.c_str());
     ImGui::End();
 }
 

@@ -14,15 +14,15 @@ public:
     void show(Viewer& viewer, const Input& input);
 
 private:
-    void showTravelNotice(Viewer& viewer);
+    void showCameraNotice(Viewer& viewer);
     void showFrame(const Viewer& viewer);
     void showAtlas(const Viewer& viewer);
 
     bool unfolded_;
     std::string lastError_;
     std::chrono::steady_clock::time_point lastFrame_ = std::chrono::steady_clock::now();
-    std::string travelNotice_;
-    std::chrono::steady_clock::time_point travelNoticeEnds_;
+    std::string cameraNotice_;
+    std::chrono::steady_clock::time_point cameraNoticeEnds_;
     std::array<float, 90> milliseconds_{};  // The latest is the last.
     int page_ = 0;
     std::pair<int, int> atlasOf_{-1, -1};  // The scene and the page.

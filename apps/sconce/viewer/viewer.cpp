@@ -13,12 +13,12 @@ Viewer::Viewer(const ViewArguments& arguments, GlLoader loader)
     : watching_(arguments.watch),
       loader_(loader),
       options_(optionsFrom(arguments.draw)),
-      backstage_(queryTextureSupport(loader)) {
-    order(arguments.input, watching_);
-    backstage_.waitForScene(std::chrono::steady_clock::time_point::max());
-    Backstage::News news = backstage_.takeNews();
-    if (!news.scene) throw Error(news.error);
-    heed(std::move(news));
+      background_(queryTextureSupport(loader)) {
+    request(arguments.input, watching_);
+    background_.waitForScene(std::chrono::steady_clock::time_point::max());
+    BackgroundLoader::Update latest = background_.takeUpdate();
+    if (!latest.scene) throw Error(latest.error);
+    apply(std::move(latest));
     applySettings(*world_, arguments.input, arguments.draw);
     for (const Setting& setting : arguments.draw.settings) settings_[setting.name] = setting.value;
     view = viewFrom(arguments.draw, world_->scene());
@@ -27,8 +27,8 @@ Viewer::Viewer(const ViewArguments& arguments, GlLoader loader)
 
 void Viewer::update(const Input& input) {
     if (!input.droppedFile.empty()) open(input.droppedFile);
-    if (watching_ && files_ && files_->changed()) order(ordered_, true);
-    heed(backstage_.takeNews());
+    if (watching_ && files_ && files_->changed()) request(requested_, true);
+    apply(background_.takeUpdate());
     navigator_->update(input, *world_);
     view.camera = navigator_->camera();
     if (input.pressed(Key::Enter)) toggleDoorInView();
@@ -43,37 +43,37 @@ void Viewer::draw(const glm::ivec2& size) {
 }
 
 void Viewer::open(const std::string& path) {
-    order({.path = path}, watching_);
+    request({.path = path}, watching_);
 }
 
 void Viewer::bake() {
-    order(shown_, true);
+    request(shown_, true);
 }
 
-void Viewer::order(const InputArguments& input, bool bakes) {
-    ordered_ = input;
-    orderedAt_ = std::chrono::steady_clock::now();
+void Viewer::request(const InputArguments& input, bool bakes) {
+    requested_ = input;
+    requestedAt_ = std::chrono::steady_clock::now();
     files_.reset();
     status_.error.clear();
-    backstage_.start({input, input.path != shown_.path, bakes ? std::optional(quality) : std::nullopt});
+    background_.start({input, input.path != shown_.path, bakes ? std::optional(quality) : std::nullopt});
 }
 
-void Viewer::heed(Backstage::News news) {
-    status_.stage = news.stage;
-    status_.fraction = news.fraction;
-    if (news.files) files_ = std::move(news.files);
-    if (!news.error.empty()) fail(news.error);
-    if (!news.scene) return;
+void Viewer::apply(BackgroundLoader::Update latest) {
+    status_.stage = latest.stage;
+    status_.fraction = latest.fraction;
+    if (latest.files) files_ = std::move(latest.files);
+    if (!latest.error.empty()) fail(latest.error);
+    if (!latest.scene) return;
     try {
-        adopt(std::move(*news.scene));
+        adopt(std::move(*latest.scene));
     } catch (const Error& error) {
         if (!world_) throw;
-        return fail(ordered_.path + ": " + error.what());
+        return fail(requested_.path + ": " + error.what());
     }
-    status_.light = news.light;
-    status_.bakeable = news.light != Backstage::kFromFolder;
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - orderedAt_;
-    if (status_.scenes > 1) fmt::print(stderr, "{}: {}, after {:.1f} s\n", shown_.path, news.light, elapsed.count());
+    status_.light = latest.light;
+    status_.bakeable = latest.light != BackgroundLoader::kFromFolder;
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - requestedAt_;
+    if (status_.scenes > 1) fmt::print(stderr, "{}: {}, after {:.1f} s\n", shown_.path, latest.light, elapsed.count());
 }
 
 // The same level keeps its camera, its time and its settings.
@@ -81,11 +81,11 @@ void Viewer::adopt(Scene scene) {
     auto world = std::make_unique<World>(std::move(scene));
     renderer_ = Renderer(loader_, *world, options_);
     world_.swap(world);
-    if (ordered_.path == shown_.path) {
+    if (requested_.path == shown_.path) {
         world_->advance(world->time());
     } else {
-        status_.path = ordered_.path;
-        shown_ = ordered_;
+        status_.path = requested_.path;
+        shown_ = requested_;
         settings_.clear();
         navigator_.emplace(world_->scene().camera, *world_);
     }
@@ -106,8 +106,8 @@ void Viewer::set(const std::string& name, float value) {
 
 void Viewer::toggleDoorInView() {
     const Camera& camera = view.camera;
-    const Ray gaze{.origin = camera.position, .direction = camera.lookAt - camera.position, .hitsActors = false};
-    if (const ActorId door = world_->doorAlong(gaze)) {
+    const Ray ahead{.origin = camera.position, .direction = camera.lookAt - camera.position, .hitsActors = false};
+    if (const ActorId door = world_->doorAlong(ahead)) {
         world_->isOpening(door) ? world_->shutDoor(door) : world_->openDoor(door);
         settings_[world_->actor(door).name] = world_->isOpening(door) ? 1 : 0;
     }

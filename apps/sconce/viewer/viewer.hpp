@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "backstage.hpp"
+#include "background_loader.hpp"
 #include "navigator.hpp"
 #include "sconce/renderer.hpp"
 
@@ -32,27 +32,27 @@ public:
     /// Shows another level instead, as soon as it has loaded.
     void open(const std::string& path);
     void bake();
-    void cancelBake() { backstage_.cancel(); }
+    void cancelBake() { background_.cancel(); }
     /// Returns at the deadline, or as soon as no bake is keeping a scene back.
-    void waitForBake(std::chrono::steady_clock::time_point deadline) { backstage_.waitForScene(deadline); }
+    void waitForBake(std::chrono::steady_clock::time_point deadline) { background_.waitForScene(deadline); }
     /// As `World::set`, and the value outlasts a reload.
     void set(const std::string& name, float value);
-    void setTravel(Travel travel) { navigator_->setTravel(travel, *world_); }
+    void setCameraMode(CameraMode mode) { navigator_->setCameraMode(mode, *world_); }
     void resetView() { navigator_->reset(); }
-    std::string_view takeTravelNotice() { return navigator_->takeNotice(); }
+    std::string_view takeCameraNotice() { return navigator_->takeNotice(); }
     /// To the first free sconce-N.png of the current folder.
     void saveScreenshot();
 
     const Status& status() const { return status_; }
     const World& world() const { return *world_; }
-    Travel travel() const { return navigator_->travel(); }
+    CameraMode cameraMode() const { return navigator_->cameraMode(); }
 
     View view;
     Quality quality = Quality::Draft;
 
 private:
-    void order(const InputArguments& input, bool bakes);
-    void heed(Backstage::News news);
+    void request(const InputArguments& input, bool bakes);
+    void apply(BackgroundLoader::Update update);
     void adopt(Scene scene);
     void toggleDoorInView();
     void fail(const std::string& message);
@@ -60,15 +60,15 @@ private:
     bool watching_;
     GlLoader loader_;
     RenderOptions options_;
-    InputArguments shown_, ordered_;
+    InputArguments shown_, requested_;
     Status status_;
     std::map<std::string, float> settings_;
     std::unique_ptr<World> world_;
     std::optional<Renderer> renderer_;
     std::optional<Navigator> navigator_;
     std::optional<FileWatch> files_;
-    std::chrono::steady_clock::time_point orderedAt_;
-    Backstage backstage_;
+    std::chrono::steady_clock::time_point requestedAt_;
+    BackgroundLoader background_;
 };
 
 }  // namespace sconce::app

@@ -38,6 +38,12 @@ inline Rows compose(const Rows& outer, const Rows& inner) {
     return {row(outer[0]), row(outer[1]), row(outer[2])};
 }
 
+/// Sets whatever the clip animates to its value at `time`, as glTF 2.0's Appendix C has it.
+void sampleClip(const Clip& clip, float time, std::span<NodePose> poses);
+
+/// Moves `pose` a share of the way to `target`.
+void blendTowards(NodePose& pose, const NodePose& target, float share);
+
 /// Where everything of one actor lies, in its prefab's space.
 struct Posture {
     std::vector<Rows> nodes;
@@ -54,14 +60,14 @@ public:
 
 private:
     // Around the vertices that a joint moves. A vertex is a weighted mean of places within such boxes.
-    struct Reach {
+    struct JointBox {
         int joint = 0;
         glm::vec4 center{0, 0, 0, 1};
         glm::vec3 half{0};
     };
 
-    std::vector<std::vector<Rows>> nodeFromMesh_;  // For each skin.
-    std::vector<std::vector<Reach>> reaches_;      // For each part.
+    std::vector<std::vector<Rows>> nodeFromMesh_;    // For each skin.
+    std::vector<std::vector<JointBox>> jointBoxes_;  // For each part.
 };
 
 /// One vertex of a skinned mesh, as the vertex shader places it.

@@ -206,7 +206,7 @@ NamedFile BakedFileReader::read(const JsonNode& name) {
 }
 
 void BakedFileReader::plan(const JsonNode& name, std::function<void(NamedFile)> decode) {
-    jobs_.push_back({read(name), std::move(decode)});
+    jobs_.emplace_back([file = read(name), decode = std::move(decode)]() mutable { decode(std::move(file)); });
 }
 
 void BakedFileReader::planTexture(const JsonNode& name, PackedTexture& texture,
@@ -221,7 +221,7 @@ void BakedFileReader::planTexture(const JsonNode& name, PackedTexture& texture,
 }
 
 void BakedFileReader::decodeAll() {
-    runJobs(jobs_.size(), [&](std::size_t i) { jobs_[i].decode(std::move(jobs_[i].file)); });
+    runJobs(jobs_.size(), [&](std::size_t i) { jobs_[i](); });
     jobs_.clear();
 }
 

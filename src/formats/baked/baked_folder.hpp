@@ -39,16 +39,11 @@ public:
     std::string where() const { return folder_.empty() ? "the baked level" : utf8Of(folder_); }
 
 private:
-    struct Job {
-        NamedFile file;
-        std::function<void(NamedFile)> decode;
-    };
-
     FileSource source_;
     std::filesystem::path folder_;
     bool lasting_;
     std::set<std::string> taken_;
-    std::vector<Job> jobs_;
+    std::vector<std::function<void()>> jobs_;
 };
 
 /// Reads the level with the best of its targets that `support` allows. It is not yet validated.

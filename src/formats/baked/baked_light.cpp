@@ -6,10 +6,9 @@
 namespace sconce {
 namespace {
 
-void planScaled(const JsonNode& node, BakedFileReader& files,
-                const std::function<void(const ScaledFile&, const std::string&)>& decode) {
+void planScaled(const JsonNode& node, BakedFileReader& files, const std::function<void(const ScaledFile&)>& decode) {
     files.plan(node["file"], [decode, scale = node["scale"].number(kNotNegative)](NamedFile file) {
-        decode({std::move(file.bytes), scale}, file.where);
+        decode({std::move(file.bytes), scale, file.where});
     });
 }
 
@@ -17,16 +16,13 @@ void planProbeGrid(const JsonNode& node, BakedFileReader& files, ProbeGrid& grid
     node["origin"].read(grid.origin);
     grid.spacing = node["spacing"].number();
     if (!node["probes"]) return;
-    planScaled(node["probes"], files,
-               [&grid](const ScaledFile& file, const std::string& where) { grid.probes = decodeProbes(file, where); });
+    planScaled(node["probes"], files, [&grid](const ScaledFile& file) { grid.probes = decodeProbes(file); });
 }
 
 void planLightPlane(const JsonNode& node, BakedFileReader& files, LightPlane& plane) {
     node["min"].read(plane.bounds.min);
     node["max"].read(plane.bounds.max);
-    planScaled(node["light"], files, [&plane](const ScaledFile& file, const std::string& where) {
-        plane.light = decodeLightPlane(file, where);
-    });
+    planScaled(node["light"], files, [&plane](const ScaledFile& file) { plane.light = decodeLightPlane(file); });
 }
 
 // Version 1 gives the actor alone, whose openness multiplies the layer.
@@ -46,9 +42,7 @@ void planLayer(const JsonNode& node, BakedFileReader& files, LightLayer& layer) 
         feed["light"].read(layer.feeds.back().light);
     }
     if (node["probes"]) {
-        planScaled(node["probes"], files, [&layer](const ScaledFile& file, const std::string& where) {
-            decodeLayerProbes(file, where, layer);
-        });
+        planScaled(node["probes"], files, [&layer](const ScaledFile& file) { decodeLayerProbes(file, layer); });
     }
     if (!node["tiles"]) return;
     files.plan(node["codes"], [&layer, places = files.read(node["tiles"])](const NamedFile& codes) {

@@ -117,10 +117,10 @@ ScaledFile encodeProbes(const std::vector<Probe>& probes) {
     return file;
 }
 
-std::vector<Probe> decodeProbes(const ScaledFile& file, const std::string& where) {
+std::vector<Probe> decodeProbes(const ScaledFile& file) {
     std::vector<Probe> probes;
     probes.reserve(file.bytes.size() / sizeof(ProbeRecord));
-    for (const ProbeRecord& record : recordsIn<ProbeRecord>(file.bytes, where)) {
+    for (const ProbeRecord& record : recordsIn<ProbeRecord>(file.bytes, file.where)) {
         probes.push_back({record.corner, record.level, floatsOf(record.offset), lightOf(record.light, file.scale)});
     }
     return probes;
@@ -136,8 +136,8 @@ ScaledFile encodeLayerProbes(const LightLayer& layer) {
     return file;
 }
 
-void decodeLayerProbes(const ScaledFile& file, const std::string& where, LightLayer& layer) {
-    for (const LayerProbeRecord& record : recordsIn<LayerProbeRecord>(file.bytes, where)) {
+void decodeLayerProbes(const ScaledFile& file, LightLayer& layer) {
+    for (const LayerProbeRecord& record : recordsIn<LayerProbeRecord>(file.bytes, file.where)) {
         layer.probes.push_back(record.probe);
         layer.probeLight.push_back(lightOf(record.light, file.scale));
     }
@@ -154,11 +154,11 @@ ScaledFile encodeLightPlane(const HdrImage& light) {
     return {encodeKtx2(texture), scale};
 }
 
-HdrImage decodeLightPlane(const ScaledFile& file, const std::string& where) {
-    const PackedTexture texture = decodeKtx2(file.bytes, where);
-    if (texture.format != PixelFormat::Rgba16F) throw Error(where, "must hold RGBA as half floats");
+HdrImage decodeLightPlane(const ScaledFile& file) {
+    const PackedTexture texture = decodeKtx2(file.bytes, file.where);
+    if (texture.format != PixelFormat::Rgba16F) throw Error(file.where, "must hold RGBA as half floats");
     HdrImage light(texture.width, texture.height);
-    const std::vector<std::uint64_t> texels = recordsIn<std::uint64_t>(texture.mips[0], where);
+    const std::vector<std::uint64_t> texels = recordsIn<std::uint64_t>(texture.mips[0], file.where);
     const glm::vec4 scale(file.scale, file.scale, file.scale, 1);
     for (std::size_t i = 0; i < texels.size(); ++i) light.pixels[i] = glm::unpackHalf4x16(texels[i]) * scale;
     return light;

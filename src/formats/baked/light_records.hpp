@@ -3,7 +3,7 @@
 #include "formats/common/files.hpp"
 #include "sconce/baked_light.hpp"
 
-// The binary files of probes and layers, as docs/baked-folder.md lays them out. Errors begin with `where`.
+// The binary files of probes and layers, as docs/baked-folder.md lays them out.
 
 namespace sconce {
 
@@ -12,17 +12,18 @@ namespace sconce {
 struct ScaledFile {
     Bytes bytes;
     float scale = 1;
+    std::string where;  ///< Its name in a message, once it is read.
 };
 
 ScaledFile encodeProbes(const std::vector<Probe>& probes);
-std::vector<Probe> decodeProbes(const ScaledFile& file, const std::string& where);
+std::vector<Probe> decodeProbes(const ScaledFile& file);
 
 ScaledFile encodeLayerProbes(const LightLayer& layer);
-void decodeLayerProbes(const ScaledFile& file, const std::string& where, LightLayer& layer);
+void decodeLayerProbes(const ScaledFile& file, LightLayer& layer);
 
 /// As KTX2.
 ScaledFile encodeLightPlane(const HdrImage& light);
-HdrImage decodeLightPlane(const ScaledFile& file, const std::string& where);
+HdrImage decodeLightPlane(const ScaledFile& file);
 
 /// Where each tile lies, and its scale.
 Bytes encodeTilePlaces(const std::vector<LayerTile>& tiles);

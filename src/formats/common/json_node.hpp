@@ -34,8 +34,8 @@ struct OneOrAll {
 inline constexpr OneOrAll kRadiance{kNotNegative}, kReflectance{kZeroToOne};
 
 /// A vector that must not be zero, and is read at unit length.
-inline constexpr struct AsDirection {
-} kAsDirection;
+struct AsDirection {};
+inline constexpr AsDirection kAsDirection;
 
 /// The words for the values of an enumeration, in their order.
 using Words = std::span<const std::string_view>;
@@ -81,12 +81,12 @@ public:
 
     template <glm::length_t Size, class How = NumberRange>
     void read(glm::vec<Size, float>& target, How how = {}) const {
-        read(std::span(&target.x, Size), how);
+        read(std::span<float>(&target.x, Size), how);
     }
 
     template <glm::length_t Columns, glm::length_t Height>
     void read(glm::mat<Columns, Height, float>& target) const {
-        read(std::span(&target[0].x, Columns * Height));
+        read(std::span<float>(&target[0].x, Columns * Height));
     }
 
     template <class Whole, std::enable_if_t<std::is_integral_v<Whole>, int> = 0>

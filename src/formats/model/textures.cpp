@@ -55,7 +55,7 @@ int TextureLoader::addFile(const std::filesystem::path& folder, const std::strin
 
 void TextureLoader::decodeAll(const std::string& where) {
     std::vector<std::string> failures(sources_.size());
-    const auto forEachSound = [&](const std::function<void(const Source&, Texture&)>& step) {
+    const auto forEachUnfailed = [&](const std::function<void(const Source&, Texture&)>& step) {
         runJobs(sources_.size(), [&](std::size_t i) {
             try {
                 if (failures[i].empty()) step(sources_[i], scene_.textures[sources_[i].texture]);
@@ -64,12 +64,12 @@ void TextureLoader::decodeAll(const std::string& where) {
             }
         });
     };
-    forEachSound([](const Source& source, Texture& texture) {
+    forEachUnfailed([](const Source& source, Texture& texture) {
         if (!source.path.empty()) texture.file = readFile(source.path);
     });
     Tally pixels(kPixelLimit, where);
     for (const Source& source : sources_) pixels.add(pixelsToDecode(scene_.textures[source.texture].file));
-    forEachSound([](const Source& source, Texture& texture) {
+    forEachUnfailed([](const Source& source, Texture& texture) {
         decodeTexture(texture, source.where);
         if (gltfMimeType(texture.file) == nullptr) texture.file = Bytes();
     });

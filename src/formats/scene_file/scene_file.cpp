@@ -223,7 +223,7 @@ private:
         }
     }
 
-    // Once the water is in the scene, since the default layers put sand along the shore.
+    // Once the materials and the water are in the scene.
     void addTerrain(const JsonNode& node) {
         const HeightmapOptions options = readHeightmapOptions(node);
         scene_.terrain = readTerrain(pathNamedBy(node["heightmap"]), options, warn_);
@@ -266,8 +266,8 @@ private:
     const WarningSink& warn_;
     Tally pixels_;
     Scene scene_;
-    std::vector<std::string> materialNames_,
-        prefabNames_;  ///< Those that the file gives, which come first in the scene.
+    // Those that the file gives, which come first in the scene.
+    std::vector<std::string> materialNames_, prefabNames_;
     std::map<std::filesystem::path, Model> models_;
     std::map<std::string, const Model*> modelsByName_;  ///< As the file spells them.
     Placer placer_{scene_};

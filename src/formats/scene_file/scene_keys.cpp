@@ -36,7 +36,7 @@ void readValue(const JsonNode& node, std::vector<glm::vec4>& colors) {
     colors.clear();
     for (const JsonNode& color : several ? node.items() : std::vector{node}) {
         const bool hasAlpha = color.isList() && color.items().size() == 4;
-        color.read(std::span(&colors.emplace_back(1).r, hasAlpha ? 4 : 3), kRadiance);
+        color.read(std::span<float>(&colors.emplace_back(1).r, hasAlpha ? 4 : 3), kRadiance);
     }
 }
 

@@ -8,7 +8,7 @@ if(SCONCE_URL)
     FetchContent_Declare(Sconce GIT_REPOSITORY ${SCONCE_URL} GIT_TAG ${SCONCE_COMMIT})
     FetchContent_MakeAvailable(Sconce)
 else()
-    find_package(Sconce 0.1 REQUIRED COMPONENTS bake platform)
+    find_package(Sconce 0.1 REQUIRED COMPONENTS bake export platform)
 
     # Each header stands alone, and is quiet under a strict compiler.
     get_target_property(folder Sconce::runtime INTERFACE_INCLUDE_DIRECTORIES)
@@ -24,4 +24,4 @@ else()
 endif()
 
 add_executable(bake_and_draw bake_and_draw.cpp)
-target_link_libraries(bake_and_draw PRIVATE Sconce::bake Sconce::runtime Sconce::platform)
+target_link_libraries(bake_and_draw PRIVATE Sconce::bake Sconce::export Sconce::runtime Sconce::platform)

@@ -32,7 +32,7 @@ public:
         const auto count = static_cast<std::uint32_t>(points_.size());
         for (std::uint32_t i = 0; i < count; ++i) links_[i] = {(i + count - 1) % count, (i + 1) % count};
         for (std::uint32_t i = 0; i < count; ++i) {
-            if (turnAt(i) <= 0) dents_.push_back(i);
+            if (turnAt(i) <= 0) reflex_.push_back(i);
         }
     }
 
@@ -48,7 +48,7 @@ public:
                 links_[link.previous].next = link.next;
                 links_[link.next].previous = link.previous;
                 links_[link.previous].failed = links_[link.next].failed = false;
-                std::erase_if(dents_, [&](std::uint32_t dent) { return dent == corner || turnAt(dent) > 0; });
+                std::erase_if(reflex_, [&](std::uint32_t other) { return other == corner || turnAt(other) > 0; });
                 --left;
                 tries = 0;
             } else {
@@ -75,15 +75,15 @@ private:
         const double bend = turn(a, b, c);
         // A spike with no width, as is left of a bridge to a hole, goes first. A corner on a straight edge waits.
         if (bend <= 0) return bend == 0 && glm::dot(b - a, c - b) <= 0;
-        return std::none_of(dents_.begin(), dents_.end(), [&](std::uint32_t dent) {
-            const glm::dvec2& p = points_[dent];
+        return std::none_of(reflex_.begin(), reflex_.end(), [&](std::uint32_t other) {
+            const glm::dvec2& p = points_[other];
             return p != a && p != b && p != c && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
         });
     }
 
     std::vector<glm::dvec2> points_;
     std::vector<Link> links_;
-    std::vector<std::uint32_t> dents_;  ///< The corners that are not convex. Only these can spoil an ear.
+    std::vector<std::uint32_t> reflex_;  ///< The corners that are not convex. Only these can spoil an ear.
 };
 
 }  // namespace

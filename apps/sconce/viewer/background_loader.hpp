@@ -11,16 +11,16 @@
 namespace sconce::app {
 
 /// Loads and bakes levels on another thread, so that the window goes on drawing.
-class Backstage {
+class BackgroundLoader {
 public:
-    struct Order {
+    struct Request {
         InputArguments input;
         bool showUnbaked = true;      ///< Otherwise the first scene to come back is the first that has baked light.
         std::optional<Quality> bake;  ///< Not for a level that is baked already.
     };
 
     /// What has happened since the last look.
-    struct News {
+    struct Update {
         std::optional<Scene> scene;
         std::string light;  ///< How that is lit, in a word or two.
         std::optional<FileWatch> files;
@@ -31,26 +31,26 @@ public:
 
     static constexpr const char* kFromFolder = "from the folder";  ///< The light of a level that came baked.
 
-    explicit Backstage(const TextureSupport& support);
-    ~Backstage();
+    explicit BackgroundLoader(const TextureSupport& support);
+    ~BackgroundLoader();
 
     /// Drops whatever was being done, without waiting for it.
-    void start(const Order& order);
+    void start(const Request& request);
     void cancel();
     /// Returns once there is a scene to take, nothing more is being done, or it is that late.
     void waitForScene(std::chrono::steady_clock::time_point deadline);
-    News takeNews();
+    Update takeUpdate();
 
 private:
     class MemoryStore;
-    struct Errand;
+    struct Job;
 
-    void fulfil(const Order& order, Errand& errand);
-    void bakeProgressively(Scene scene, Quality quality, Errand& errand);
+    void run(const Request& request, Job& job);
+    void bakeProgressively(Scene scene, Quality quality, Job& job);
 
     TextureSupport support_;
     std::unique_ptr<MemoryStore> roughStore_, fineStore_;
-    std::shared_ptr<Errand> errand_;
+    std::shared_ptr<Job> job_;
     std::jthread thread_;
 };
 
