@@ -19,6 +19,10 @@ inline bool isWithin(float value, float least, float most = std::numeric_limits<
     return value >= least && value <= most;
 }
 
+inline void requireShare(float value, const char* call) {
+    require(value >= 0 && value <= 1, call, "the value must be from 0 to 1");
+}
+
 inline bool isFinite(float value) {
     return std::isfinite(value);
 }

@@ -1,8 +1,8 @@
 // What a door breaks into. A game that breaks none links none of this.
 
+#include "core/checks.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
-#include "world/checks.hpp"
 #include "world/state.hpp"
 
 namespace sconce {
@@ -75,8 +75,8 @@ ParticleEmitter splintersOf(const Bounds& leaf, int material, const BreakOptions
 
 void World::breakDoor(ActorId door, const BreakOptions& options) {
     if (isBroken(door)) return;
-    world::require(options.splinters >= 0 && world::allFinite(options.push), "breakDoor",
-                   "the push must be finite, and the number of splinters must not be negative");
+    require(options.splinters >= 0 && isFinite(options.push), "breakDoor",
+            "the push must be finite, and the number of splinters must not be negative");
     // The leaf is the largest part: the others are its handles and bands.
     int leaf = -1;
     float largest = -1;

@@ -1,7 +1,7 @@
 #include "sconce/walker.hpp"
 
+#include "core/checks.hpp"
 #include "kit/surroundings.hpp"
-#include "world/checks.hpp"
 
 namespace sconce {
 namespace {
@@ -81,24 +81,24 @@ glm::vec3 walkOn(const Surroundings& around, const glm::vec3& feet, const glm::v
 
 Walker::Walker(const glm::vec3& feet, const WalkerOptions& options) : options_(options) {
     const glm::vec4 sizes(options.height, options.stepHeight, options.gravity, options.characterRadius);
-    world::require(world::allFinite(sizes) && glm::all(glm::greaterThanEqual(sizes, glm::vec4(0))), "Walker",
-                   "its options must be finite, and not negative");
-    world::require(options.radius >= 5 * Surroundings::kSkin && options.height >= 2 * options.radius, "Walker",
-                   "its radius must be at least 0.01, and its height at least twice that");
-    world::require(options.steepestSlope > 0 && options.steepestSlope < 90, "Walker",
-                   "its steepest slope must be between 0 and 90 degrees");
+    require(isFinite(sizes) && glm::all(glm::greaterThanEqual(sizes, glm::vec4(0))), "Walker",
+            "its options must be finite, and not negative");
+    require(options.radius >= 5 * Surroundings::kSkin && options.height >= 2 * options.radius, "Walker",
+            "its radius must be at least 0.01, and its height at least twice that");
+    require(options.steepestSlope > 0 && options.steepestSlope < 90, "Walker",
+            "its steepest slope must be between 0 and 90 degrees");
     teleport(feet);
 }
 
 void Walker::teleport(const glm::vec3& feet) {
-    world::require(world::allFinite(feet), "Walker", "its place is not finite");
+    require(isFinite(feet), "Walker", "its place is not finite");
     feet_ = feet;
     risingSpeed_ = 0;
     grounded_ = false;
 }
 
 void Walker::jump(float speed) {
-    world::require(std::isfinite(speed), "jump", "the speed is not finite");
+    require(std::isfinite(speed), "jump", "the speed is not finite");
     if (!grounded_ || speed <= 0) return;
     risingSpeed_ = speed;
     grounded_ = false;
@@ -106,8 +106,8 @@ void Walker::jump(float speed) {
 
 void Walker::move(const World& world, const glm::vec3& velocity, float seconds) {
     const glm::vec3 way = horizontalPartOf(velocity) * seconds;
-    world::require(seconds >= 0 && std::isfinite(lengthSquared(way)), "move",
-                   "the velocity and the time must be finite, and the time must not be negative");
+    require(seconds >= 0 && std::isfinite(lengthSquared(way)), "move",
+            "the velocity and the time must be finite, and the time must not be negative");
     // Steps are short so that the walker follows stairs and arcs. A sweep of any length is safe.
     constexpr float kLongestStep = 0.05f, kMostSteps = 1000;
     const float wanted = std::max(glm::length(way) / (options_.radius / 2), seconds / kLongestStep);

@@ -1,8 +1,8 @@
 #include <cassert>
 
 #include "assets/animation/door_motion.hpp"
+#include "core/checks.hpp"
 #include "scene/validation/validation.hpp"
-#include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/state.hpp"
 
@@ -77,7 +77,7 @@ const SpawnPoint& World::findSpawnPoint(std::string_view name) const {
 
 ActorId World::spawn(Actor actor) {
     validate(actor, static_cast<int>(scene().actors.size()), scene());
-    world::require(!state_->removedPrefabs.contains(actor.prefab), "spawn", "the prefab has been removed");
+    require(!state_->removedPrefabs.contains(actor.prefab), "spawn", "the prefab has been removed");
 
     // The baked light goes on reading the openness of a door that has gone, so a door's place is never given away.
     std::vector<Actor>& all = state_->scene.actors;
@@ -136,8 +136,8 @@ const Actor& World::actor(ActorId actor) const {
 
 void World::setTransform(ActorId actor, const glm::mat4& worldFromPrefab) {
     Actor& moved = state_->scene.actors[state_->indexOf(actor)];
-    world::require(!moved.door, "setTransform", "a door moves only by opening and shutting");
-    world::require(world::allFinite(worldFromPrefab), "setTransform", "the transform is not finite");
+    require(!moved.door, "setTransform", "a door moves only by opening and shutting");
+    require(isFinite(worldFromPrefab), "setTransform", "the transform is not finite");
     moved.worldFromPrefab = worldFromPrefab;
     state_->place(actor.index);
 }

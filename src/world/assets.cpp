@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "core/checks.hpp"
 #include "scene/validation/validation.hpp"
-#include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/particles/swarm.hpp"
 #include "world/prefabs.hpp"
@@ -60,7 +60,7 @@ int World::addPrefab(std::string name, Scene model) {
 
 void World::removePrefab(int index) {
     validateIndex(index, scene().prefabs.size(), "removePrefab", "prefab");
-    world::require(state_->removedPrefabs.insert(index).second, "removePrefab", "the prefab has been removed already");
+    require(state_->removedPrefabs.insert(index).second, "removePrefab", "the prefab has been removed already");
     Scene& lists = state_->scene;
     for (int actor = 0; actor < std::ssize(lists.actors); ++actor) {
         if (lists.actors[actor].prefab != index) continue;

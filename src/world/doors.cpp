@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "world/checks.hpp"
+#include "core/checks.hpp"
 #include "world/names.hpp"
 #include "world/state.hpp"
 
@@ -47,7 +47,7 @@ void World::shutDoor(ActorId door) {
 }
 
 void World::setOpenness(ActorId door, float openness) {
-    world::requireShare(openness, "setOpenness");
+    requireShare(openness, "setOpenness");
     if (isBroken(door)) return;
     state_->bodies[door.index].targetOpenness = openness;
     state_->swing(door.index, openness);

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "core/checks.hpp"
 #include "scene/validation/validation.hpp"
-#include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/state.hpp"
 
@@ -27,15 +27,15 @@ int checkedLight(LightId id, const std::vector<world::Slot>& slots) {
 }  // namespace
 
 void World::setLightLevel(std::string_view name, float level) {
-    world::requireShare(level, "setLightLevel");
+    requireShare(level, "setLightLevel");
     for (const int index : lightsNamed(name, scene(), state_->lightSlots)) {
         if (std::exchange(state_->scene.lights[index].level, level) != level) state_->changes.lights.mark(index);
     }
 }
 
 void World::setLightColor(std::string_view name, const glm::vec3& color) {
-    world::require(world::allFinite(color) && glm::all(glm::greaterThanEqual(color, glm::vec3(0))), "setLightColor",
-                   "the colour must be finite, and not negative");
+    require(isFinite(color) && glm::all(glm::greaterThanEqual(color, glm::vec3(0))), "setLightColor",
+            "the colour must be finite, and not negative");
     for (const int index : lightsNamed(name, scene(), state_->lightSlots)) {
         if (std::exchange(state_->scene.lights[index].color, color) != color) state_->changes.lights.mark(index);
     }

@@ -1,4 +1,4 @@
-#include "world/checks.hpp"
+#include "core/checks.hpp"
 #include "world/names.hpp"
 #include "world/state.hpp"
 
@@ -6,15 +6,15 @@ namespace sconce {
 
 void World::play(ActorId actor, std::string_view clip, const PlayOptions& options) {
     const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
-    world::require(options.fade >= 0 && world::allFinite(glm::vec3(options.fade, options.speed, options.skip)), "play",
-                   "its numbers must be finite, and the fade must not be negative");
+    require(options.fade >= 0 && isFinite(glm::vec3(options.fade, options.speed, options.skip)), "play",
+            "its numbers must be finite, and the fade must not be negative");
     state_->bodies[actor.index].animator.play(prefab, world::indexNamed(prefab.clips, "clip", clip), options, time());
     state_->playChanged(actor.index, options.fade);
 }
 
 void World::stop(ActorId actor, float fade) {
     const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
-    world::require(fade >= 0 && std::isfinite(fade), "stop", "the fade must be finite, and not negative");
+    require(fade >= 0 && std::isfinite(fade), "stop", "the fade must be finite, and not negative");
     state_->bodies[actor.index].animator.play(prefab, world::Animator::kRest, {.fade = fade}, time());
     state_->playChanged(actor.index, fade);
 }

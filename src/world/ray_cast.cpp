@@ -1,5 +1,5 @@
+#include "core/checks.hpp"
 #include "scene/contents.hpp"
-#include "world/checks.hpp"
 #include "world/moving_triangles.hpp"
 #include "world/state.hpp"
 
@@ -19,8 +19,8 @@ float distanceToEnter(const Bounds& box, const glm::vec3& origin, const glm::vec
 
 std::optional<RayHit> World::castRay(const Ray& ray) const {
     const glm::vec3 way = normalizeOr(ray.direction, glm::vec3(0));
-    world::require(world::allFinite(ray.origin) && way != glm::vec3(0) && ray.reach >= 0, "castRay",
-                   "the ray needs a finite origin, a direction, and a reach that is not negative");
+    require(isFinite(ray.origin) && way != glm::vec3(0) && ray.reach >= 0, "castRay",
+            "the ray needs a finite origin, a direction, and a reach that is not negative");
     std::optional<RayHit> nearest;
     float reach = std::min(ray.reach, std::numeric_limits<float>::max());
     const auto hit = [&](float distance, const glm::vec3& normal, int instance) {

@@ -1,7 +1,7 @@
 #include "sconce/world.hpp"
 
+#include "core/checks.hpp"
 #include "scene/validation/validation.hpp"
-#include "world/checks.hpp"
 #include "world/names.hpp"
 #include "world/state.hpp"
 
@@ -30,7 +30,7 @@ const Particles& World::particles() const {
 }
 
 void World::advance(double seconds) {
-    world::require(std::isfinite(seconds), "advance", "the time is not finite");
+    require(std::isfinite(seconds), "advance", "the time is not finite");
     state_->time += seconds;
     for (int actor = 0; actor < static_cast<int>(state_->bodies.size()); ++actor) {
         world::Body& body = state_->bodies[actor];
@@ -45,7 +45,7 @@ void World::advance(double seconds) {
 }
 
 void World::set(std::string_view name, float value) {
-    world::requireShare(value, "set");
+    requireShare(value, "set");
     std::vector<std::string> names;
     for (const ActorId id : actors()) {
         if (!actor(id).door) continue;
@@ -68,8 +68,8 @@ void World::setTransform(int instance, const glm::mat4& worldFromObject) {
     validateIndex(instance, scene().instances.size(), "setTransform", "instance");
     validate(worldFromObject, instance);
     Instance& moved = state_->scene.instances[instance];
-    world::require(moved.actor < 0, "setTransform", "the instance is part of an actor, and moves with that");
-    world::require(moved.lightmap < 0, "setTransform", "the instance is baked; make its kind dynamic to move it");
+    require(moved.actor < 0, "setTransform", "the instance is part of an actor, and moves with that");
+    require(moved.lightmap < 0, "setTransform", "the instance is baked; make its kind dynamic to move it");
     moved.worldFromObject = worldFromObject;
     world::Changes& changes = state_->changes;
     (moved.kind == ObjectKind::Dynamic ? changes.dynamicInstances : changes.staticInstances).mark(instance);
