@@ -2,19 +2,18 @@
 
 #include <numeric>
 
-#include <glm/gtc/packing.hpp>
-
 #include "assets/animation/rig.hpp"
 #include "assets/meshes/weld.hpp"
 #include "bake/encode/light.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
+#include "scene/layer_image.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/sky.hpp"
 #include "scene/terrain_mesh.hpp"
 #include "sconce/baked_light.hpp"
 #include "world/collision/static_geometry.hpp"
-#include "world/light/layer_sum.hpp"
+#include "world/light/layer_weights.hpp"
 #include "world/light/probe_field.hpp"
 #include "world/state.hpp"
 
@@ -24,16 +23,20 @@ namespace {
 constexpr int kMostTerrainSamples = 513;
 
 std::vector<HdrImage> bakedPagesOf(const World& world) {
-    world::LayerSum layers(world::State::of(world));
-    layers.update();
+    world::LayerWeights weights(world::State::of(world));
+    const std::vector<std::size_t> shown = weights.update();
+    const BakedLight& baked = bakedLightOf(world.scene());
     std::vector<HdrImage> pages;
-    for (const Lightmap& lightmap : bakedLightOf(world.scene()).lightmaps) {
-        const auto added = layers.mipsOf(static_cast<int>(pages.size()));
-        std::vector<glm::vec4>& texels = pages.emplace_back(unpackLight(lightmap, 0)).pixels;
-        if (added.empty()) continue;
-        for (std::size_t i = 0; i < texels.size(); ++i) {
-            texels[i] = glm::max(texels[i] + glm::unpackHalf(added[0].image.pixels[i]), 0.0f);
+    for (int index = 0; index < std::ssize(baked.lightmaps); ++index) {
+        HdrImage& page = pages.emplace_back(unpackLight(baked.lightmaps[index], 0));
+        const glm::ivec2 size(page.width, page.height);
+        const auto mipCount = static_cast<int>(baked.lightmaps[index].light.mips.size());
+        for (const std::size_t layer : shown) {
+            const HdrImage added = LayerImage(baked.layers[layer].tiles, index, size, mipCount).read(0, {0, 0}, size);
+            for (std::size_t i = 0; i < added.pixels.size(); ++i)
+                page.pixels[i] += glm::vec4(weights[layer], 0) * added.pixels[i];
         }
+        for (glm::vec4& texel : page.pixels) texel = glm::max(texel, 0.0f);
     }
     return pages;
 }

@@ -1,5 +1,7 @@
 #include "gpu/texture.hpp"
 
+#include <cassert>
+
 #include <fmt/core.h>
 #include <glad/gl.h>
 #include <glm/common.hpp>
@@ -147,13 +149,9 @@ Texture Texture::forVolume() {
     return {GL_TEXTURE_3D, glm::ivec2(1), 1};
 }
 
-Texture Texture::forHalves(const glm::ivec2& size, std::size_t mipCount) {
-    Texture texture(GL_TEXTURE_2D, size, mipCount);
-    const Bytes black(byteCount(PixelFormat::Rgba16F, size.x, size.y));
-    for (int level = 0; level < static_cast<int>(mipCount); ++level) {
-        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA16F, mipExtent(size.x, level), mipExtent(size.y, level), 0, GL_RGBA,
-                     GL_HALF_FLOAT, black.data());
-    }
+Texture Texture::forSharedExponents(const glm::ivec2& size) {
+    Texture texture(GL_TEXTURE_2D, size, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, size.x, size.y, 0, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, nullptr);
     return texture;
 }
 
@@ -162,13 +160,10 @@ void Texture::writeVolume(const glm::ivec3& size, std::span<const glm::vec4> tex
     glTexImage3D(kind_, 0, GL_RGBA16F, size.x, size.y, size.z, 0, GL_RGBA, GL_FLOAT, texels.data());
 }
 
-void Texture::writeRectangle(int mip, const Image<glm::vec<4, std::uint16_t>>& image, const glm::ivec2& corner,
-                             const glm::ivec2& size) {
+void Texture::writeRectangle(const glm::ivec2& corner, const glm::ivec2& size, std::span<const std::uint32_t> texels) {
+    assert(std::ssize(texels) == size.x * size.y);
     bind();
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, image.width);
-    glTexSubImage2D(kind_, mip, corner.x, corner.y, size.x, size.y, GL_RGBA, GL_HALF_FLOAT,
-                    &image.at(corner.x, corner.y));
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glTexSubImage2D(kind_, 0, corner.x, corner.y, size.x, size.y, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, texels.data());
 }
 
 void Texture::writeLayer(int layer, const PackedTexture& packed) {

@@ -57,15 +57,13 @@ public:
     static Texture forTable(const HdrImage& table);
     /// A 3D texture in half floats, which is empty until `writeVolume`.
     static Texture forVolume();
-    /// Half floats that start black, for `writeRectangle`.
-    static Texture forHalves(const glm::ivec2& size, std::size_t mipCount);
+    /// RGB9E5 with no mips, which is undefined until `writeRectangle`.
+    static Texture forSharedExponents(const glm::ivec2& size);
 
     // These bind the texture, so they must not come between the bindings of a draw.
     /// X varies fastest, then Y.
     void writeVolume(const glm::ivec3& size, std::span<const glm::vec4> texels);
-    /// Copies a rectangle of `image` to the same place in a mip.
-    void writeRectangle(int mip, const Image<glm::vec<4, std::uint16_t>>& image, const glm::ivec2& corner,
-                        const glm::ivec2& size);
+    void writeRectangle(const glm::ivec2& corner, const glm::ivec2& size, std::span<const std::uint32_t> texels);
     /// Replaces a layer of an array with another of the same size and format.
     void writeLayer(int layer, const PackedTexture& packed);
     /// Averages what was drawn into a whole chain of mips.

@@ -1,5 +1,7 @@
 #include "baked_scenes.hpp"
+#include "scene/layer_image.hpp"
 #include "support/baked_light.hpp"
+#include "support/gpu_bytes.hpp"
 
 namespace sconce::test {
 namespace {
@@ -161,6 +163,80 @@ TEST_P(Lightmaps, LayersAddByTheirLightsAndNeverLeaveLessThanBlack) {
     EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, 0.5f), {1, 1, 1}));
     stage.world.set("lamp", 0.25f);
     EXPECT_TRUE(within(floorAt(stage.draw(), 0.5f, -0.5f), {1.5f, 1, 0.5f}));
+}
+
+constexpr int kLayeredSide = 128, kLayeredMips = 3;
+
+// A page of light 1 under a lamp's layer, which is smooth in the last mip and has stripes in a few sharper tiles.
+Scene floorWithSparseLayer(const std::function<glm::vec3(int mip, const glm::ivec2& texel)>& added = {}) {
+    Lightmap page;
+    LightLayer layer{.light = 0};
+    for (int mip = 0; mip < kLayeredMips; ++mip) {
+        const int side = kLayeredSide >> mip, tiles = side / LayerTile::kSide;
+        std::vector<glm::vec3> texels(side * side, glm::vec3(1));
+        for (int i = 0; i < side * side && added; ++i) texels[i] += added(mip, {i % side, i / side});
+        if (mip == 0) page.light = halfTexels(side, texels);
+        if (mip > 0) page.light.mips.push_back(halfTexels(side, texels).mips[0]);
+        for (int i = 0; i < tiles * tiles && !added; ++i) {
+            LayerTile tile{.mip = mip, .place = {i % tiles, i / tiles}, .scale = 1e-3f};
+            for (int k = 0; k < 64; ++k) {
+                const glm::ivec2 texel = tile.place * 8 + glm::ivec2(k % 8, k / 8);
+                const glm::ivec2 inLastMip = texel >> (2 - mip);
+                const bool isStripe = mip < 2 && k % 8 == 3 + mip && k / 8 > 0 && k / 8 < 7;
+                tile.codes[k] = isStripe ? glm::ivec3(-30, 60, 0) : glm::ivec3(inLastMip.x, -inLastMip.y / 2, 20);
+            }
+            if (mip == 2 || i % 7 == 0) layer.tiles.push_back(tile);
+        }
+    }
+    Scene scene = bakedFloor(page);
+    scene.camera = {.position = {0.1f, 0.3f, 1.2f}, .lookAt = {0, 0, 0.3f}};
+    scene.lights = {{.name = "lamp", .mode = LightMode::Switchable}};
+    editLight(scene).layers = {layer};
+    return scene;
+}
+
+TEST_P(Lightmaps, ASparseLayerLooksLikeAWholePageInEveryMip) {
+    const Scene sparse = floorWithSparseLayer();
+    const LayerImage layer(sparse.baked->layers[0].tiles, 0, glm::ivec2(kLayeredSide), kLayeredMips);
+    const Scene whole = floorWithSparseLayer([&](int mip, const glm::ivec2& texel) {
+        return glm::vec3(layer.read(mip, texel, {1, 1}).pixels[0]);
+    });
+    // Half a percent of the light. The GPU enlarges the last mip bilinearly, and `read` in its own way.
+    for (const int side : {33, 99, 200}) {
+        const Shot slanted{.show = Show::Lighting, .size = {side, side}, .api = GetParam()};
+        EXPECT_LT(meanDifference(draw(sparse, slanted), draw(whole, slanted)), 0.008f) << side;
+    }
+}
+
+TEST(Lightmap, AnEnlargedLayerKeepsItsSlopesAndLeaksNothingIntoBlack) {
+    LayerTile tile{.mip = 1, .scale = 1};
+    for (int k = 0; k < 64; ++k) tile.codes[k] = glm::ivec3(k % 8 < 4 ? 0 : 100, k / 8, 0);
+    const HdrImage sharp = LayerImage({&tile, 1}, 0, {16, 16}, 2).read(0, {0, 0}, {16, 16});
+    for (int x = 0; x < 16; ++x) EXPECT_EQ(sharp.at(x, 5).r, x < 8 ? 0 : 10000) << x;
+    EXPECT_EQ(glm::vec2(sharp.at(0, 6).g, sharp.at(0, 7).g), glm::vec2(9 - 1.5f, 9 + 1.5f));
+}
+
+TEST(Lightmap, ALayerTakesMemoryOnlyForItsTilesAndAChangeRewritesOnlyThose) {
+    const auto bytesWith = [](const std::vector<LightLayer>& layers) {
+        Scene scene = bakedFloor({.light = halfTexels(512, std::vector(512UL * 512, glm::vec3(1)))});
+        scene.lights = {{.name = "small", .mode = LightMode::Switchable}, {.mode = LightMode::Switchable}};
+        editLight(scene).layers = layers;
+        const HeadlessContext context;
+        World world(scene);
+        Renderer renderer(GpuBytes::loader, world);
+        renderer.drawOffscreen({.size = {4, 4}});
+        const std::size_t allocated = GpuBytes::allocated;
+        GpuBytes::rewritten = 0;
+        world.set("small", 0.5f);
+        renderer.drawOffscreen({.size = {4, 4}});
+        return std::pair(allocated, GpuBytes::rewritten);
+    };
+    LightLayer large{.light = 1};
+    for (int i = 0; i < 400; ++i) large.tiles.push_back({.place = {30 + i % 20, i / 20}});
+    constexpr std::size_t kRootBytes = 64UL * 64 * 4, kSlotBytes = 440;
+    const auto [allocated, rewritten] = bytesWith({quarterLayer(0, {10, 0, 0}), large});
+    EXPECT_LT(allocated - bytesWith({}).first, 2 * kRootBytes + 420 * kSlotBytes);
+    EXPECT_EQ(rewritten, kRootBytes + kSlotBytes);
 }
 
 TEST(Lightmap, TheTerrainsPageTakesLayersToo) {

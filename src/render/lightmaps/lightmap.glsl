@@ -1,4 +1,5 @@
 // The encodings are those of sconce/lightmap.hpp.
+#include "layer_pool.glsl"
 #include "math.glsl"
 #include "surface.glsl"
 
@@ -12,7 +13,6 @@ float footprintOf(vec2 uv) {
 uniform sampler2D uLightmap;
 uniform sampler2D uLightChroma;
 uniform sampler2D uLightDirection;
-uniform sampler2D uLightLayers;
 uniform vec3 uLightDecoding;  // Scale, range and bias.
 
 vec4 readPage(sampler2D page, Surface s) {
@@ -70,7 +70,7 @@ vec3 decodedLight(Surface s) {
 vec3 bakedLight(Surface s) {
     vec3 light = decodedLight(s);
 #ifdef LIGHT_LAYERS
-    light = max(light + readPage(uLightLayers, s).rgb, 0.0);
+    light = max(light + layerLightAt(s.lightmapUv, s.lightmapFootprint), 0.0);
 #endif
     return light * s.bakedShare;
 }
@@ -78,8 +78,8 @@ vec3 bakedLight(Surface s) {
 // The direction was baked with every switch on. It counts only as far as that light is still there, or a lamp that is
 // off would keep its highlight.
 float shareStillOn(Surface s, vec3 light) {
-#ifdef LIGHT_LAYERS
-    return 1.0 / (1.0 + readPage(uLightLayers, s).a / max(brightness(light), 1e-9));
+#ifdef LIGHT_OFF
+    return 1.0 / (1.0 + brightness(lightOffAt(s.lightmapUv)) / max(brightness(light), 1e-9));
 #else
     return 1.0;
 #endif

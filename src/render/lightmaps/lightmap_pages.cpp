@@ -1,68 +1,44 @@
 #include "render/lightmaps/lightmap_pages.hpp"
 
-#include "core/pixel_format.hpp"
 #include "render/common/texture_upload.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce::render {
-namespace {
 
-// For a page with no mip that fits the GPU.
-gpu::Texture uploadWhole(const world::LayerSum::Mip& mip, const gpu::Capabilities& gpu) {
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(mip.image.pixels.data());
-    PackedTexture halves{.format = PixelFormat::Rgba16F, .width = mip.image.width, .height = mip.image.height};
-    halves.mips.emplace_back(bytes, bytes + byteCount(halves.format, halves.width, halves.height));
-    return uploadFitted(halves, "a lightmap's layers", gpu);
-}
-
-}  // namespace
-
-LightmapPages::LightmapPages(const Context& context) : context_(context), layerSum_(context.world) {
-    const Scene& scene = context.world.scene;
+LightmapPages::LightmapPages(const Context& context) : context_(context), weights_(context.world) {
     const gpu::Capabilities& gpu = context.device.capabilities();
     const auto upload = [&](const PackedTexture& texture) {
         return texture.empty() ? gpu::Texture() : uploadFitted(texture, "a lightmap", gpu);
     };
-    pages_.push_back({.light = bakedLightOf(scene).lightPlane ? uploadFitted(bakedLightOf(scene).lightPlane->light, gpu)
-                                                              : gpu::Texture()});
+    const auto poolFor = [&](const LayerPool::Page& page) {
+        return LayerPool(context.world, page, gpu.maxTextureSide);
+    };
+    const std::optional<LightPlane>& plane = context.world.baked().lightPlane;
+    const glm::ivec2 planeSize = plane ? glm::ivec2(plane->light.width, plane->light.height) : glm::ivec2(0);
+    pages_.push_back({.light = plane ? uploadFitted(plane->light, gpu) : gpu::Texture(),
+                      .layers = poolFor({LayerTile::kLightPlane, planeSize})});
     for (int index = 0; index < std::ssize(context.world.baked().lightmaps); ++index) {
         const Lightmap page = context.world.takeLightmap(index);
+        const bool hasDirection = context.detail == Detail::High && !page.direction.empty();
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
                           .curves = upload(page.curves),
-                          .direction = context.detail == Detail::High ? upload(page.direction) : gpu::Texture()});
-    }
-    for (int page = LayerTile::kLightPlane; page < static_cast<int>(bakedLightOf(scene).lightmaps.size()); ++page) {
-        const auto mips = layerSum_.mipsOf(page);
-        if (mips.empty()) continue;
-        Page& textures = pages_[page + 1];
-        const auto first = static_cast<std::size_t>(firstMipThatFits(mips[0].image.width, mips[0].image.height, gpu));
-        textures.firstLayerMip = first;
-        textures.layers =
-            first < mips.size()
-                ? gpu::Texture::forHalves({mips[first].image.width, mips[first].image.height}, mips.size() - first)
-                : uploadWhole(mips.back(), gpu);
+                          .direction = hasDirection ? upload(page.direction) : gpu::Texture(),
+                          .layers = poolFor({.number = index,
+                                             .size = {page.light.width, page.light.height},
+                                             .mipCount = static_cast<int>(page.light.mips.size()),
+                                             .needsLightOff = hasDirection})});
     }
 }
 
 void LightmapPages::update() {
-    if (!layerSum_.update()) return;
-    for (int page = LayerTile::kLightPlane; page + 1 < static_cast<int>(pages_.size()); ++page) {
-        Page& textures = pages_[page + 1];
-        const auto mips = layerSum_.mipsOf(page);
-        for (std::size_t i = textures.firstLayerMip; i < mips.size(); ++i) {
-            const auto level = static_cast<int>(i - textures.firstLayerMip);
-            for (const world::LayerSum::Rectangle& changed : mips[i].changed)
-                textures.layers.writeRectangle(level, mips[i].image, changed.corner, changed.size);
-        }
-        if (!mips.empty() && textures.firstLayerMip >= mips.size() && !mips.back().changed.empty())
-            textures.layers = uploadWhole(mips.back(), context_.device.capabilities());
-    }
+    const std::vector<std::size_t> changed = weights_.update();
+    for (Page& page : pages_) page.layers.update(weights_, changed);
 }
 
 void LightmapPages::addFeatures(Features& features, int page) const {
     const Page& textures = pages_[page + 1];
-    features.add("LIGHT_LAYERS", static_cast<bool>(textures.layers));
+    textures.layers.addFeatures(features);
     if (page == LayerTile::kLightPlane) return;
     const Lightmap& lightmap = context_.world.baked().lightmaps[page];
     const LightEncoding encoding = lightmap.encoding;
@@ -83,12 +59,11 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     }
     // Never anisotropic: a long footprint would reach across the gutters between charts.
     const Page& textures = pages_[page + 1];
-    const gpu::Sampling light{.blendMips = context_.detail == Detail::High};
-    program.set("uLightmap", textures.light, light);
+    program.set("uLightmap", textures.light, {.blendMips = context_.detail == Detail::High});
     program.set("uLightChroma", textures.chroma, {.blendMips = false});
     program.set("uLightCurves", textures.curves, {.nearest = true, .mips = false});
     program.set("uLightDirection", textures.direction, {.blendMips = false});
-    program.set("uLightLayers", textures.layers, light);
+    textures.layers.bind(program);
 }
 
 }  // namespace sconce::render

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/common/context.hpp"
-#include "world/light/layer_sum.hpp"
+#include "render/lightmaps/layer_pool.hpp"
 
 namespace sconce::render {
 
@@ -24,12 +24,11 @@ private:
         gpu::Texture chroma;
         gpu::Texture curves;
         gpu::Texture direction;
-        gpu::Texture layers;
-        std::size_t firstLayerMip = 0;  ///< Those before it are too large for the GPU.
+        LayerPool layers;
     };
 
     const Context& context_;
-    world::LayerSum layerSum_;
+    world::LayerWeights weights_;
     std::vector<Page> pages_;  ///< The light plane is the first.
 };
 

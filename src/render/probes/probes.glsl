@@ -1,4 +1,5 @@
 // The baked light on things that move: from the probes with PROBES, or with LIGHT_PLANE from that.
+#include "layer_pool.glsl"
 #include "light_block.glsl"
 #include "math.glsl"
 #include "surface.glsl"
@@ -63,13 +64,12 @@ vec3 probeLightOn(Surface s) {
 
 #ifdef LIGHT_PLANE
 uniform sampler2D uLightmap;
-uniform sampler2D uLightLayers;
 
 vec3 planeLightAt(vec3 position) {
     vec2 uv = position.xz * uPlaneUvs.xy + uPlaneUvs.zw;
     vec3 light = textureLod(uLightmap, uv, 0.0).rgb;
 #ifdef LIGHT_LAYERS
-    light = max(light + textureLod(uLightLayers, uv, 0.0).rgb, 0.0);
+    light = max(light + layerLightAt(uv, 0.0), 0.0);
 #endif
     return light;
 }

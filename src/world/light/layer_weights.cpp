@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sconce::world {
 namespace {
@@ -41,22 +42,20 @@ glm::vec3 rounded(glm::vec3 light) {
 LayerWeights::LayerWeights(const State& world)
     : world_(world), gains_(world.baked().layers.size(), glm::vec3(0)), weights_(gains_) {}
 
-const std::vector<std::size_t>& LayerWeights::update() {
-    changed_.clear();
+std::vector<std::size_t> LayerWeights::update() {
     bool anyChanged = false;
     for (std::size_t i = 0; i < gains_.size(); ++i) {
         const glm::vec3 gain = gainOf(world_.baked().layers[i], world_);
-        anyChanged = anyChanged || gain != gains_[i];
-        gains_[i] = gain;
+        anyChanged = std::exchange(gains_[i], gain) != gain || anyChanged;
     }
-    if (!anyChanged) return changed_;
+    if (!anyChanged) return {};
 
-    std::vector<glm::vec3> weights = relayedWeights();
-    for (std::size_t i = 0; i < weights.size(); ++i) {
-        if (weights[i] != weights_[i]) changed_.push_back(i);
+    const std::vector<glm::vec3> before = std::exchange(weights_, relayedWeights());
+    std::vector<std::size_t> changed;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (weights_[i] != before[i]) changed.push_back(i);
     }
-    weights_ = std::move(weights);
-    return changed_;
+    return changed;
 }
 
 // Relays feed each other, so each round takes the light through one more door.

@@ -6,18 +6,13 @@
 
 namespace sconce::world {
 
-inline glm::vec3 valueOf(const LayerTile& tile, std::size_t texel) {
-    const glm::vec3 code(tile.codes[texel]);
-    return tile.scale * code * glm::abs(code);
-}
-
 /// What each of the scene's light layers is multiplied by, as its lights and doors change.
 class LayerWeights {
 public:
     explicit LayerWeights(const State& world);
 
-    /// Catches up with the world, and lists the layers whose weights have changed. They all start at 0.
-    const std::vector<std::size_t>& update();
+    /// Catches up with the world, and lists the layers whose weights have changed, in order. They all start at 0.
+    std::vector<std::size_t> update();
 
     const glm::vec3& operator[](std::size_t layer) const { return weights_[layer]; }
 
@@ -27,7 +22,6 @@ private:
     const State& world_;
     std::vector<glm::vec3> gains_;  ///< Each layer's own factors: all but its relay's light.
     std::vector<glm::vec3> weights_;
-    std::vector<std::size_t> changed_;
 };
 
 }  // namespace sconce::world

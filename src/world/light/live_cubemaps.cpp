@@ -1,6 +1,7 @@
 #include "world/light/live_cubemaps.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -10,7 +11,7 @@
 #include "core/color.hpp"
 #include "core/pixel_format.hpp"
 #include "core/shared_exponent.hpp"
-#include "sconce/baked_light.hpp"
+#include "scene/layer_image.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::world {
@@ -46,16 +47,6 @@ void forEachTexel(Cube& cube, const Cube& other, const Visitor& visit) {
     }
 }
 
-void addTile(const LayerTile& tile, const glm::vec3& weight, Cube& cube) {
-    HdrImage& face = cube[tile.page];
-    const glm::ivec2 corner = tile.place * LayerTile::kSide;
-    const glm::ivec2 size = glm::min(face.width - corner, LayerTile::kSide);
-    for (int y = 0; y < size.y; ++y) {
-        for (int x = 0; x < size.x; ++x)
-            face.at(corner.x + x, corner.y + y) += glm::vec4(weight * valueOf(tile, y * LayerTile::kSide + x), 0);
-    }
-}
-
 void addLayers(const std::vector<CubemapLayer>& layers, const std::vector<glm::vec3>& weights,
                std::vector<Cube>& mips) {
     // For each first mip, the sum of the layers that start there, which the sharper mips then share.
@@ -65,8 +56,8 @@ void addLayers(const std::vector<CubemapLayer>& layers, const std::vector<glm::v
         const int first = layers[i].firstMip;
         if (first > 0 && firsts[first][0].empty()) firsts[first].fill({mips[first][0].width, mips[first][0].width});
         for (const LayerTile& tile : layers[i].tiles) {
-            addTile(tile, weights[i], mips[tile.mip]);
-            if (first > 0 && tile.mip == first) addTile(tile, weights[i], firsts[first]);
+            addTile(tile, weights[i], mips[tile.mip][tile.page]);
+            if (first > 0 && tile.mip == first) addTile(tile, weights[i], firsts[first][tile.page]);
         }
     }
     for (std::size_t first = 1; first < mips.size(); ++first) {
@@ -141,13 +132,12 @@ bool LiveCubemaps::updateWeights(const std::vector<CubemapLayer>& layers, Live& 
 }
 
 std::vector<std::size_t> LiveCubemaps::update(const ProbeField* probes) {
-    const Scene& scene = world_.scene;
     weights_.update();
-    const bool probesChanged = probes != nullptr && !bakedLightOf(scene).layers.empty() &&
+    const bool probesChanged = probes != nullptr && !world_.baked().layers.empty() &&
                                std::exchange(probeRevision_, probes->revision()) != probes->revision();
     std::vector<std::size_t> changed;
     for (std::size_t i = 0; i < states_.size(); ++i) {
-        const BakedCubemap& cubemap = bakedLightOf(scene).cubemaps[i];
+        const BakedCubemap& cubemap = world_.baked().cubemaps[i];
         if (cubemap.faces[0].empty() || cubemap.box.empty()) continue;
         if (cubemap.layers ? updateWeights(*cubemap.layers, states_[i])
                            : probesChanged && updateTint(cubemap, *probes, states_[i].tint)) {
@@ -158,6 +148,7 @@ std::vector<std::size_t> LiveCubemaps::update(const ProbeField* probes) {
 }
 
 std::vector<Cube> LiveCubemaps::mipsOf(std::size_t index) const {
+    assert(index < states_.size());
     const BakedCubemap& cubemap = world_.baked().cubemaps[index];
     const Live& state = states_[index];
     std::vector<Cube> mips(cubemap.faces[0].mips.size());

@@ -1,7 +1,9 @@
 #include "world/light/live_probes.hpp"
 
+#include <cassert>
+
+#include "scene/layer_image.hpp"
 #include "scene/probe_light.hpp"
-#include "sconce/baked_light.hpp"
 
 namespace sconce::world {
 namespace {
@@ -14,27 +16,22 @@ glm::vec3 usualWeight(const State& world, const LightLayer& layer) {
 
 void addToPlane(const LightLayer& layer, const glm::vec3& weight, HdrImage& plane) {
     for (const LayerTile& tile : layer.tiles) {
-        if (tile.page != LayerTile::kLightPlane) continue;
-        for (int i = 0; i < static_cast<int>(tile.codes.size()); ++i) {
-            const glm::ivec2 texel =
-                tile.place * LayerTile::kSide + glm::ivec2(i % LayerTile::kSide, i / LayerTile::kSide);
-            if (plane.contains(texel.x, texel.y)) plane.at(texel.x, texel.y) += glm::vec4(weight * valueOf(tile, i), 0);
-        }
+        if (tile.page == LayerTile::kLightPlane) addTile(tile, weight, plane);
     }
 }
 
 }  // namespace
 
-LiveProbes::LiveProbes(const State& world) : scene_(world.scene), weights_(world) {
-    if (bakedLightOf(scene_).lightPlane) plane_ = usualPlane_ = bakedLightOf(scene_).lightPlane->light;
-    if (bakedLightOf(scene_).probeGrid) {
-        for (const Probe& probe : bakedLightOf(scene_).probeGrid->probes) usualMeans_.push_back(meanLight(probe.light));
+LiveProbes::LiveProbes(const State& world) : baked_(world.baked()), weights_(world) {
+    if (baked_.lightPlane) plane_ = usualPlane_ = baked_.lightPlane->light;
+    if (baked_.probeGrid) {
+        for (const Probe& probe : baked_.probeGrid->probes) usualMeans_.push_back(meanLight(probe.light));
     }
     terms_.resize(usualMeans_.size());
     sums_.resize(usualMeans_.size());
     summed_.resize(usualMeans_.size());
-    for (std::size_t index = 0; index < bakedLightOf(scene_).layers.size(); ++index) {
-        const LightLayer& layer = bakedLightOf(scene_).layers[index];
+    for (std::size_t index = 0; index < baked_.layers.size(); ++index) {
+        const LightLayer& layer = baked_.layers[index];
         addToPlane(layer, usualWeight(world, layer), usualPlane_);
         for (std::size_t i = 0; i < layer.probes.size(); ++i) {
             terms_[layer.probes[i]].push_back({index, &layer.probeLight[i]});
@@ -44,20 +41,20 @@ LiveProbes::LiveProbes(const State& world) : scene_(world.scene), weights_(world
 }
 
 bool LiveProbes::update() {
-    const std::vector<std::size_t>& changed = weights_.update();
+    const std::vector<std::size_t> changed = weights_.update();
     for (const std::size_t layer : changed) {
-        for (const std::uint32_t probe : bakedLightOf(scene_).layers[layer].probes) summed_[probe] = false;
+        for (const std::uint32_t probe : baked_.layers[layer].probes) summed_[probe] = false;
     }
-    if (bakedLightOf(scene_).lightPlane && !changed.empty()) {
-        plane_ = bakedLightOf(scene_).lightPlane->light;
-        for (std::size_t i = 0; i < bakedLightOf(scene_).layers.size(); ++i)
-            addToPlane(bakedLightOf(scene_).layers[i], weights_[i], plane_);
+    if (baked_.lightPlane && !changed.empty()) {
+        plane_ = baked_.lightPlane->light;
+        for (std::size_t i = 0; i < baked_.layers.size(); ++i) addToPlane(baked_.layers[i], weights_[i], plane_);
     }
     return !changed.empty();
 }
 
 const ProbeLight& LiveProbes::probe(std::uint32_t index) {
-    const ProbeLight& fixed = bakedLightOf(scene_).probeGrid->probes[index].light;
+    assert(index < terms_.size());
+    const ProbeLight& fixed = baked_.probeGrid->probes[index].light;
     if (terms_[index].empty()) return fixed;
     if (!summed_[index]) {
         ProbeSum sum;

@@ -26,7 +26,7 @@ private:
         const ProbeLight* light;
     };
 
-    const Scene& scene_;
+    const BakedLight& baked_;
     LayerWeights weights_;
     std::vector<std::vector<Term>> terms_;
     std::vector<ProbeLight> sums_;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
-
-#include "world/state.hpp"
+#include "scene/probe_light.hpp"
+#include "world/light/live_probes.hpp"
+#include "world/light/probe_finder.hpp"
 
 namespace sconce::world {
 
@@ -23,12 +23,11 @@ class ProbeField {
 public:
     /// The scene must have a probe grid or a light plane. One thread may use this at a time.
     explicit ProbeField(const State& world);
-    ~ProbeField();
 
     /// Catches up with the world's lights and doors.
     void update();
     /// Rises whenever that changes any light.
-    std::uint64_t revision() const;
+    std::uint64_t revision() const { return revision_; }
 
     /// The mean light over all normals, for particles.
     glm::vec3 lightAround(const glm::vec3& point) const;
@@ -41,8 +40,15 @@ public:
     void resample(const Bounds& bounds, const glm::mat4& worldFromObject, int actor, LightVolume& volume) const;
 
 private:
-    class Implementation;
-    std::unique_ptr<Implementation> implementation_;
+    glm::vec3 planeAt(const HdrImage& image, const glm::vec3& point) const;
+    bool addLightAt(const glm::vec3& point, int shutDoor, ProbeSum& sum) const;
+    bool addDoorLight(const DoorLeaf& leaf, const glm::vec3& point, ProbeSum& sum) const;
+
+    const State& world_;
+    mutable LiveProbes live_;
+    mutable std::optional<ProbeFinder> finder_;  ///< If there is a grid.
+    Stamp seen_ = 0;                             ///< The last change to a door or a wall.
+    std::uint64_t revision_ = 0;
 };
 
 }  // namespace sconce::world

@@ -1,4 +1,4 @@
-#include "world/light/sightlines.hpp"
+#include "world/light/probe_visibility.hpp"
 
 #include <algorithm>
 
@@ -11,39 +11,36 @@
 namespace sconce::world {
 namespace {
 
-Leaf leafFor(const Scene& scene, int index) {
+DoorLeaf leafFor(const Scene& scene, int index) {
     const Actor& actor = scene.actors[index];
     const Prefab& prefab = scene.prefabs[actor.prefab];
     const std::vector<glm::mat4> nodes = restTransforms(prefab);
-    Leaf leaf{index, actor.worldFromPrefab, glm::inverse(actor.worldFromPrefab)};
+    DoorLeaf leaf{index, actor.worldFromPrefab, glm::inverse(actor.worldFromPrefab)};
     for (const Prefab::Part& part : prefab.parts)
         leaf.bounds.add(transformed(boundsOf(scene.meshes[part.mesh]), prefabFromMesh(part, nodes)));
     const auto lengthOf = [&](int axis) { return leaf.bounds.size()[axis] * glm::length(actor.worldFromPrefab[axis]); };
     for (int axis = 1; axis < 3; ++axis) {
         if (lengthOf(axis) < lengthOf(leaf.thinAxis)) leaf.thinAxis = axis;
     }
+    constexpr int kSweepSteps = 8;
+    for (int step = 0; step <= kSweepSteps; ++step) {
+        const glm::mat4 motion = doorMotion(*actor.door, static_cast<float>(step) / kSweepSteps);
+        leaf.swept.add(transformed(leaf.bounds, motion * leaf.worldFromPrefab));
+    }
     return leaf;
 }
 
-bool crossesLeaf(const Leaf& leaf, const glm::vec3& from, const glm::vec3& to) {
-    const glm::vec3 a = leaf.prefabFromWorld * glm::vec4(from, 1);
-    const glm::vec3 b = leaf.prefabFromWorld * glm::vec4(to, 1);
-    const float before = a[leaf.thinAxis] - leaf.middle();
-    const float after = b[leaf.thinAxis] - leaf.middle();
+// The points are in the prefab.
+bool crossesLeaf(const DoorLeaf& leaf, const glm::vec3& a, const glm::vec3& b) {
+    const float middle = leaf.bounds.center()[leaf.thinAxis];
+    const float before = a[leaf.thinAxis] - middle;
+    const float after = b[leaf.thinAxis] - middle;
     if ((before < 0) == (after < 0)) return false;
     glm::vec3 point = glm::mix(a, b, before / (before - after));
-    point[leaf.thinAxis] = leaf.middle();
+    point[leaf.thinAxis] = middle;
     // A little more than the leaf, so that nothing is seen through the gap around it.
     const glm::vec3 margin = 0.05f * leaf.bounds.size();
     return glm::clamp(point, leaf.bounds.min - margin, leaf.bounds.max + margin) == point;
-}
-
-Bounds sweptBox(const Leaf& leaf, const Door& door) {
-    constexpr int kSteps = 8;
-    Bounds box;
-    for (int step = 0; step <= kSteps; ++step)
-        box.add(transformed(leaf.bounds, doorMotion(door, static_cast<float>(step) / kSteps) * leaf.worldFromPrefab));
-    return box;
 }
 
 // A terrain is solid, though it has no triangles at its sides.
@@ -56,25 +53,38 @@ bool leavesBySide(const Terrain& terrain, const glm::vec3& from, const glm::vec3
 
 }  // namespace
 
-Sightlines::Sightlines(const State& world) : world_(world) {
+ProbeVisibility::ProbeVisibility(const State& world) : world_(world) {
     const Scene& scene = world.scene;
     for (int i = 0; i < static_cast<int>(scene.actors.size()); ++i) {
-        if (!scene.actors[i].door || scene.prefabs[scene.actors[i].prefab].parts.empty()) continue;
-        const Leaf& leaf = leaves_.emplace_back(leafFor(scene, i));
-        sweptBoxes_.push_back(sweptBox(leaf, *scene.actors[i].door));
+        if (scene.actors[i].door && !world.prefabOf(i).parts.empty()) leaves_.push_back(leafFor(scene, i));
     }
     anySeeThrough_ = std::any_of(scene.instances.begin(), scene.instances.end(), [&](const Instance& instance) {
         return !isOpaque(scene.materials[instance.material]);
     });
+    update();
 }
 
-bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
+void ProbeVisibility::update() {
+    for (DoorLeaf& leaf : leaves_) {
+        const std::optional<Door>& door = world_.scene.actors[leaf.actor].door;
+        if (!door) continue;
+        const auto openedBy = [&](float quarters) {
+            return leaf.prefabFromWorld * glm::inverse(doorMotion(*door, quarters / DoorCurve::kSteps));
+        };
+        const float quarters = world_.openness(leaf.actor) * DoorCurve::kSteps;
+        leaf.now = openedBy(quarters);
+        leaf.poseBefore = openedBy(std::floor(quarters));
+        leaf.poseAfter = openedBy(std::ceil(quarters));
+    }
+}
+
+bool ProbeVisibility::hitsWall(const glm::vec3& from, const glm::vec3& to) const {
     constexpr int kMostPanes = 8;
     const Scene& scene = world_.scene;
     if (scene.terrain && leavesBySide(*scene.terrain, from, to)) return true;
     if (!world_.geometry().blocks(from, to)) return false;
     if (!anySeeThrough_) return true;
-    // Glass and leaves are no walls.
+    // Glass and foliage are no walls.
     glm::vec3 start = from;
     for (int pane = 0; pane < kMostPanes; ++pane) {
         const std::optional<StaticGeometry::Hit> hit = world_.geometry().firstHit(start, to);
@@ -85,38 +95,31 @@ bool Sightlines::isWalled(const glm::vec3& from, const glm::vec3& to) const {
     return true;
 }
 
-float Sightlines::clearness(const glm::vec3& from, const glm::vec3& to, int shutDoor) const {
+float ProbeVisibility::between(const glm::vec3& from, const glm::vec3& to, int shutDoor) const {
     const Bounds box{glm::min(from, to), glm::max(from, to)};
+    const glm::vec4 start(from, 1), end(to, 1);
     float share = 1;
-    for (std::size_t i = 0; i < leaves_.size(); ++i) {
-        if (!overlap(box, sweptBoxes_[i])) continue;
-        const Leaf& leaf = leaves_[i];
+    for (const DoorLeaf& leaf : leaves_) {
+        if (!overlap(box, leaf.swept)) continue;
         const float openness = leaf.actor == shutDoor ? 0 : world_.openness(leaf.actor);
-        if (crossesLeaf(leaf, from, to)) share *= openness;
+        if (crossesLeaf(leaf, leaf.prefabFromWorld * start, leaf.prefabFromWorld * end)) share *= openness;
         if (openness == 0 || !world_.hasLeaf(leaf.actor)) continue;
-        const auto shutFrom = [&](float open) {
-            return glm::inverse(doorMotion(*world_.scene.actors[leaf.actor].door, open));
-        };
-        const glm::vec4 start(from, 1), end(to, 1);
-        if (crossesLeaf(leaf, shutFrom(openness) * start, shutFrom(openness) * end)) return 0;
+        if (crossesLeaf(leaf, leaf.now * start, leaf.now * end)) return 0;
         // A probe that the leaf passes between two baked poses holds a blend of the light on its two sides.
-        const float steps = openness * DoorCurve::kSteps;
-        if (crossesLeaf(leaf, shutFrom(std::floor(steps) / DoorCurve::kSteps) * end,
-                        shutFrom(std::ceil(steps) / DoorCurve::kSteps) * end))
-            return 0;
+        if (crossesLeaf(leaf, leaf.poseBefore * end, leaf.poseAfter * end)) return 0;
     }
-    return share > 0 && !isWalled(from, to) ? share : 0;
+    return share > 0 && !hitsWall(from, to) ? share : 0;
 }
 
-glm::vec3 Sightlines::reach(const glm::vec3& from, const glm::vec3& to) const {
+glm::vec3 ProbeVisibility::stopAtWall(const glm::vec3& from, const glm::vec3& to) const {
     constexpr float kShort = 0.95f;  // A box that stands on the floor ends exactly at it.
     const std::optional<StaticGeometry::Hit> hit = world_.geometry().firstHit(from, to);
     return glm::mix(from, to, kShort * (hit ? hit->share : 1));
 }
 
-const Leaf* Sightlines::leafOf(int actor) const {
+const DoorLeaf* ProbeVisibility::leafOf(int actor) const {
     const auto leaf =
-        std::find_if(leaves_.begin(), leaves_.end(), [&](const Leaf& other) { return other.actor == actor; });
+        std::find_if(leaves_.begin(), leaves_.end(), [&](const DoorLeaf& other) { return other.actor == actor; });
     return leaf != leaves_.end() && world_.scene.actors[actor].door ? &*leaf : nullptr;
 }
 
