@@ -5,7 +5,7 @@ foreach(path IN LISTS SHADERS)
     file(READ ${path} text)
     string(APPEND body "    if (name == \"${name}\") return R\"glsl(${text})glsl\";\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"render/common/shader_files.hpp\"
+file(WRITE ${OUTPUT} "#include \"render/common/shader_library.hpp\"
 
 std::string_view sconce::render::shaderFile(std::string_view name) {
 ${body}    return {};

@@ -47,8 +47,6 @@ void openContext(const std::string& canvas) {
         emscripten_webgl_get_current_context() == 0) {
         throw Error("this browser refuses the page a WebGL 2 context");
     }
-    // Emscripten enables all the other extensions itself.
-    emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(), "WEBGL_debug_renderer_info");
 }
 
 // Each file is dropped from the map as it is read, so that it is in memory once.

@@ -39,6 +39,8 @@ struct DrawArguments {
     std::string detail = "high";
     std::optional<int> msaa;
     std::optional<int> anisotropy;
+    int terrainAnisotropy = 1;
+    float terrainDetail = 1;
 };
 
 struct InfoArguments {

@@ -12,8 +12,11 @@ Api apiFrom(const DrawArguments& draw) {
 }
 
 RenderOptions optionsFrom(const DrawArguments& draw) {
-    return {
-        .detail = draw.detail == "low" ? Detail::Low : Detail::High, .msaa = draw.msaa, .anisotropy = draw.anisotropy};
+    return {.detail = draw.detail == "low" ? Detail::Low : Detail::High,
+            .msaa = draw.msaa,
+            .anisotropy = draw.anisotropy,
+            .terrainAnisotropy = draw.terrainAnisotropy,
+            .terrainDetail = draw.terrainDetail};
 }
 
 void applySettings(World& world, const InputArguments& input, const DrawArguments& draw) {

@@ -9,6 +9,7 @@
 namespace sconce::app {
 namespace {
 
+constexpr std::chrono::milliseconds kSlowFrame(25);  // Longer than a wait for the display.
 constexpr std::chrono::milliseconds kLongestRest(700);
 
 std::unique_ptr<Window> openWindow(const ViewArguments& arguments) {
@@ -59,10 +60,9 @@ void run(const ViewArguments& arguments) {
         window->present();
         if (titled != viewer.status().path) window->setTitle("Sconce: " + (titled = viewer.status().path));
 
-        // A driver that draws on the CPU would take half of it from a bake, so an idle window rests between frames.
+        // Slow frames may be taking the processors from a bake, so an idle window rests between them.
         const auto end = std::chrono::steady_clock::now();
-        const bool idle = input.held.none() && input.look == glm::vec2(0);
-        if (idle && gui.drawsOnCpu())
+        if (input.held.none() && input.look == glm::vec2(0) && end - start > kSlowFrame)
             viewer.waitForBake(end + std::min<std::chrono::nanoseconds>(4 * (end - start), kLongestRest));
     }
 }

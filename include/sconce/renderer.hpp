@@ -29,11 +29,15 @@ enum class Detail {
     Low,  ///< Colour times light, with no normal maps, highlights or reflections.
 };
 
-/// These last as long as a renderer. Numbers beyond what the GPU offers are lowered to that.
+/// The quality settings, which are the same on every driver.
+/// They last as long as a renderer. Numbers beyond what the GPU offers are lowered to that.
 struct RenderOptions {
     Detail detail = Detail::High;
-    std::optional<int> msaa;        ///< Samples per pixel. If absent, 4 on a GPU and 1 on a software driver.
-    std::optional<int> anisotropy;  ///< If absent, 8 on a GPU and 1 on a software driver.
+    std::optional<int> msaa;        ///< Samples per pixel. If absent, 4.
+    std::optional<int> anisotropy;  ///< Of the maps of meshes. If absent, 8.
+    /// Of terrain and water. They fill the picture at a slant, where anisotropic filtering costs the most.
+    int terrainAnisotropy = 1;
+    float terrainDetail = 1;  ///< The share of its budget of triangles that a terrain gets: above 0, and at most 1.
 };
 
 /// A camera as OpenGL's matrices, such as a headset gives for each eye.
@@ -72,7 +76,8 @@ TextureSupport queryTextureSupport(GlLoader loader);
 
 /// Draws a world with the host's OpenGL context. The world must outlive it, and the context must be current in every
 /// call, the destructor included. Each call throws `Error` for a view or a level that the GPU cannot draw.
-/// If another world is assigned to its own, as for the next level, the next drawing uploads that.
+/// If another world is assigned to its own, as for the next level, the next drawing frees the old one on the
+/// GPU and uploads the new one. It keeps the programs that it has linked.
 /// It sets the OpenGL state that it needs and does not restore the host's, but leaves none of its own vertex arrays,
 /// samplers or programs bound.
 class Renderer {

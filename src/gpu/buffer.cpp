@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 
 #include <glad/gl.h>
 
@@ -56,6 +57,14 @@ void VertexArray::setAttribute(const Buffer& buffer, const Attribute& attribute)
     glVertexAttribPointer(attribute.location, attribute.components, kTypes[static_cast<int>(attribute.type)],
                           normalized, static_cast<GLsizei>(attribute.stride), offsetPointer(attribute.offset));
     glVertexAttribDivisor(attribute.location, attribute.perInstance ? 1 : 0);
+}
+
+void VertexArray::setInstanceVectors(const Buffer& buffer, int location, std::size_t elementSize,
+                                     std::size_t firstElement) {
+    constexpr std::size_t kVectorSize = 4 * sizeof(float);
+    assert(elementSize % kVectorSize == 0);
+    for (std::size_t offset = 0; offset < elementSize; offset += kVectorSize)
+        setAttribute(buffer, {location++, 4, Component::Float, firstElement * elementSize + offset, elementSize, true});
 }
 
 void VertexArray::bind() const {

@@ -56,6 +56,10 @@ public:
     /// Stores them in 16 bits where they fit.
     void setIndices(std::span<const std::uint32_t> indices);
     void setAttribute(const Buffer& buffer, const Attribute& attribute);
+    /// For a buffer whose elements are made of `vec4`s, one element for each instance. They fill the locations from
+    /// `location` on. OpenGL ES 3.0 cannot start a draw at any instance but the first, so this starts at
+    /// `firstElement`.
+    void setInstanceVectors(const Buffer& buffer, int location, std::size_t elementSize, std::size_t firstElement = 0);
 
     void bind() const;
     std::size_t indexSize() const { return indexSize_; }

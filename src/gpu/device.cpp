@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <string_view>
 
 #include <fmt/core.h>
@@ -68,15 +69,11 @@ Capabilities queryCapabilities(GlLoader loader) {
     const auto has = [&](std::string_view ending) {
         return std::any_of(extensions.begin(), extensions.end(), [&](auto name) { return name.ends_with(ending); });
     };
-    constexpr GLenum kUnmaskedRenderer = 0x9246;  // A browser gives only its own name for GL_RENDERER.
-    const std::string_view driver = asText(glGetString(has("_debug_renderer_info") ? kUnmaskedRenderer : GL_RENDERER));
-    const auto driverIs = [&](std::string_view name) { return driver.find(name) != std::string_view::npos; };
 
     const bool desktop = api == Api::Gl;
     const bool s3tc = has("_texture_compression_s3tc") || has("_compressed_texture_s3tc");
     Capabilities gpu{
         .api = api,
-        .software = driverIs("llvmpipe") || driverIs("softpipe") || driverIs("SwiftShader"),
         .s3tc = s3tc,
         // EXT_texture_sRGB became part of OpenGL 2.1, and so a core profile, as on macOS, need not list it.
         .s3tcSrgb = s3tc && (desktop || has("_s3tc_srgb")),
@@ -202,6 +199,7 @@ void Device::clearToWhite() {
 }
 
 void Device::draw(const VertexArray& vertices, const IndexRange& range, std::size_t instances, Primitive primitive) {
+    assert(vertices.indexSize() > 0);
     vertices.bind();
     glDrawElementsInstanced(primitiveMode(primitive), static_cast<GLsizei>(range.count),
                             vertices.indexSize() == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,

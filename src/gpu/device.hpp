@@ -15,7 +15,6 @@ inline constexpr int kTargetFormatCount = static_cast<int>(TargetFormat::Rgba32F
 
 struct Capabilities {
     Api api = Api::Gl;
-    bool software = false;  ///< The driver draws on the CPU.
     bool s3tc = false;
     bool s3tcSrgb = false;
     bool rgtc = false;
@@ -27,10 +26,15 @@ struct Capabilities {
     int maxAnisotropy = 1;
 
     int maxSamplesOf(TargetFormat format) const { return maxSamples[static_cast<int>(format)]; }
+    /// For a picture in linear light that a shader reads, such as a reflection.
+    TargetFormat linearFormat() const { return halfTargets ? TargetFormat::Rgba16F : TargetFormat::Srgb8; }
 };
 
 /// Loads OpenGL's functions. Throws `Error` unless the context is at least OpenGL 3.3 or OpenGL ES 3.0.
 Capabilities queryCapabilities(GlLoader loader);
+
+/// For a table of numbers, or a picture that is read pixel for pixel.
+inline constexpr Sampling kUnfiltered{.nearest = true, .mips = false};
 
 enum class Cull { None, Back, Front };
 

@@ -6,12 +6,12 @@ namespace sconce::gpu {
 
 /// While one exists, this thread's handles drop their names without deleting them. Those of a lost context mean
 /// nothing, or mean other objects in the next.
-class Forgetting {
+class LostContext {
 public:
-    Forgetting() { active_ = true; }
-    ~Forgetting() { active_ = false; }
-    Forgetting(const Forgetting&) = delete;
-    Forgetting& operator=(const Forgetting&) = delete;
+    LostContext() { active_ = true; }
+    ~LostContext() { active_ = false; }
+    LostContext(const LostContext&) = delete;
+    LostContext& operator=(const LostContext&) = delete;
 
     static bool active() { return active_; }
 
@@ -35,7 +35,7 @@ public:
     }
 
     ~Handle() {
-        if (name_ != 0 && !Forgetting::active()) release_(name_);
+        if (name_ != 0 && !LostContext::active()) release_(name_);
     }
 
     /// Calls one of the `glGen` functions for a single object.

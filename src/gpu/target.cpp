@@ -1,6 +1,7 @@
 #include "gpu/target.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <fmt/core.h>
 #include <glad/gl.h>
@@ -111,6 +112,7 @@ ShadowTarget::ShadowTarget(int side, int layers, bool tinted)
 }
 
 void ShadowTarget::bindWithTint(int layer) const {
+    assert(tint_ && layer >= 0 && layer < layers_);
     glBindFramebuffer(GL_FRAMEBUFFER, tintFramebuffer_.name());
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, tint_.name(), 0, layer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
@@ -118,6 +120,7 @@ void ShadowTarget::bindWithTint(int layer) const {
 }
 
 void ShadowTarget::bind(int layer) const {
+    assert(layer >= 0 && layer < layers_);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
     glViewport(0, 0, side_, side_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "gpu/texture.hpp"
 
 namespace sconce::gpu {
@@ -47,6 +49,11 @@ private:
     Texture depthCopy_;  // Only once it has been asked for.
     Handle depthCopyFramebuffer_;
 };
+
+/// Makes the target, unless it is there with this layout.
+inline Target& fitTarget(std::optional<Target>& target, const Target::Layout& layout) {
+    return target && target->layout() == layout ? *target : target.emplace(layout);
+}
 
 /// Layers of depth, and of sRGB colour too if it is `tinted`.
 class ShadowTarget {

@@ -1,115 +1,118 @@
+// The passes of a frame, in their order. renderer.cpp then adds the HUD, and copies the picture to the host.
+
 #include "render/frame.hpp"
 
-#include <algorithm>
+#include <limits>
 
 namespace sconce::render {
-namespace {
 
-// As in camera.glsl, in the std140 layout.
-struct CameraBlock {
-    glm::mat4 clipFromRelative;
-    glm::vec3 right;
-    float exposure;
-    glm::vec3 up;
-    float displayed;
-    glm::vec3 forward;
-    float farthest;
-    glm::vec3 middle;
-    float brightest;
-    glm::vec3 lookingFrom;
-    float compression;
-};
-
-}  // namespace
-
-Features featuresFor(Mode mode, const Context& context) {
-    constexpr std::array<const char*, kModeCount> kNames{
-        "SHOW_FINAL",  "SHOW_LIGHTING", "SHOW_ALBEDO", "SHOW_NORMAL", "SHOW_DEPTH",   "SHOW_BACKFACES", "SHOW_CHARTS",
-        "SHOW_TEXELS", "SHOW_LIGHTING", "SHOW_METER",  "SHOW_TINT",   "GLASS_SHADOW", "DEPTH_ONLY"};
-    Features features;
-    features.add(kNames[static_cast<int>(mode)]);
-    if (mode == Mode::DepthOnly || mode == Mode::GlassShadow) return features;
-    const Fog& fog = context.world.scene.fog;
-    if (fog.density > 0) features.add("FOG").constant("FOG_COLOR_AND_DENSITY", {fog.color, fog.density});
-    return features.add("LOW_DETAIL", context.detail == Detail::Low).add("MULTISAMPLED", context.samples > 1);
+FrameRenderer::FrameRenderer(const Context& context) : context_(context) {
+    if (context.world.scene.terrain) terrain_.emplace(context_, scene_, lighting_);
+    if (context.world.scene.water) water_.emplace(context_, lighting_);
 }
 
-void Passes::update() {
-    for (const auto& pass : passes_) pass->update();
-}
+std::size_t FrameRenderer::draw(const View& view, Viewpoint& viewpoint, Output output, gpu::Target& target) {
+    const auto mode = static_cast<Mode>(view.show);
+    followWorld();
+    fitDepth(viewpoint);
 
-std::optional<Box> Passes::casterBounds() const {
-    std::optional<Box> all;
-    for (const auto& pass : passes_) {
-        if (const std::optional<Box> box = pass->casterBounds()) all = boxAround(all.value_or(*box), *box);
+    lighting_.bindBlock();
+    if (isLit(mode)) {
+        const auto fitSpot = [&](Viewpoint& spot) { fitDepth(spot); };
+        for (const ShadowMap& map : lighting_.update(viewpoint, scene_.takeStaleShadows(), fitSpot)) drawShadowMap(map);
     }
-    return all;
-}
+    if (terrain_) terrain_->prepare(mode);
+    if (water_) water_->prepare();
+    if (mode == Mode::Final && context_.detail == Detail::High) drawReflections(viewpoint);
 
-bool Passes::hasUnbakedSurfaces() const {
-    return std::any_of(passes_.begin(), passes_.end(), [](const auto& pass) { return pass->hasUnbakedSurfaces(); });
-}
+    Display display{.enabled = output != Output::Linear};
+    if (isLit(mode) && display.enabled) display = expose(view, viewpoint, output == Output::Settled);
+    if (target.layout().format == gpu::TargetFormat::Rgba32F) display.brightest = std::numeric_limits<float>::max();
 
-void Passes::fitDepth(Viewpoint& perspective) {
-    DepthRange range;
-    for (const auto& pass : passes_) pass->widenDepthRange(perspective, range);
-    perspective.fitDepth(range);
-}
-
-void Passes::prepare(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting) {
-    std::size_t triangles = 0;
-    const Frame frame{mode, viewpoint, lighting, triangles, *this};
-    for (const auto& pass : passes_) pass->prepare(frame);
-    if (mode != Mode::Final || context_.detail == Detail::Low) return;
-    for (const auto& pass : passes_) pass->drawReflection(frame);
-}
-
-std::size_t Passes::draw(Mode mode, const Viewpoint& viewpoint, const Lighting& lighting, const Display& display,
-                         gpu::Target* target) {
-    std::size_t triangles = 0;
-    drawAll({mode, viewpoint, lighting, triangles, *this, Casters::All, target}, display);
+    target.bind();
+    const std::size_t triangles = drawWorld({mode, viewpoint, Casters::All, &target}, display);
+    scene_.textures().endFrame();
     return triangles;
 }
 
-void Passes::drawShadows(Casters casters, const Viewpoint& viewpoint, const Lighting& lighting, const Light* spot) {
-    std::size_t triangles = 0;
-    drawAll({Mode::DepthOnly, viewpoint, lighting, triangles, *this, casters, nullptr, spot}, {});
-}
-
-void Passes::drawGlassShadows(const Viewpoint& viewpoint, const Lighting& lighting) {
-    std::size_t triangles = 0;
-    const Frame frame{Mode::GlassShadow, viewpoint, lighting, triangles, *this, Casters::Level};
-    context_.device.clearToWhite();
-    for (const auto& pass : passes_) pass->drawGlassShadows(frame);
-}
-
-void Passes::drawAll(const Frame& frame, const Display& display) {
-    const Viewpoint& viewpoint = frame.viewpoint;
-    const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),
-                            .right = viewpoint.worldFromView()[0] * viewpoint.halfExtent().x,
-                            .exposure = display.exposure,
-                            .up = viewpoint.worldFromView()[1] * viewpoint.halfExtent().y,
-                            .displayed = display.enabled ? 1.0f : 0.0f,
-                            .forward = viewpoint.forward(),
-                            .farthest = viewpoint.depthRange().farthest,
-                            .middle = viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1),
-                            .brightest = display.brightest,
-                            .lookingFrom = viewpoint.lookingFrom(),
-                            .compression = display.compression};
-    cameraBlock_.write(&block, sizeof block);
-    cameraBlock_.bindAsBlock(kCameraBinding);
+// For the picture itself, for a reflection, or for the exposure meter.
+std::size_t FrameRenderer::drawWorld(Drawing drawing, const Display& display) {
+    writeCameraBlock(cameraBlock_, drawing.viewpoint, display, context_.world.scene.fog);
     context_.device.clear();
 
-    for (const auto& pass : passes_) pass->drawOpaque(frame);
-    if (frame.mode == Mode::Final) {
-        for (const auto& pass : passes_) pass->drawBlended(frame);
-    }
+    meshes_.drawOpaque(drawing);
+    if (water_) water_->copyDepthOfSunkenObjects(drawing, scene_.bounds());
+    if (terrain_) terrain_->draw(drawing);
+    dropShadows_.draw(drawing);
+    if (water_) water_->draw(drawing);
+    probes_.draw(drawing);
+    sky_.draw(drawing);
+    if (drawing.mode != Mode::Final) return drawing.triangles;
+
+    // Blended meshes and particles take turns, from back to front.
+    particles_.sort(drawing);
+    meshes_.drawBlended(drawing, [&](const Box& pane, const glm::vec3& normal) {
+        return particles_.drawBehind(drawing, pane, normal);
+    });
+    particles_.drawRest(drawing);
+    return drawing.triangles;
 }
 
-bool Passes::drawBlendedBehind(const Frame& frame, const Pane& pane) {
-    bool drew = false;
-    for (const auto& pass : passes_) drew |= pass->drawBlendedBehind(frame, pane);
-    return drew;
+void FrameRenderer::drawDepth(Drawing drawing, const Bulb* leftOut) {
+    writeCameraBlock(cameraBlock_, drawing.viewpoint, {}, {});
+    context_.device.clear();
+    meshes_.drawOpaque(drawing, leftOut);
+    if (terrain_) terrain_->draw(drawing);
+}
+
+void FrameRenderer::drawShadowMap(const ShadowMap& map) {
+    map.target->bind(map.layer);
+    drawDepth({Mode::DepthOnly, map.viewpoint, map.casters}, map.bulb);
+    if (!map.target->tint()) return;
+
+    map.target->bindWithTint(map.layer);
+    context_.device.clearToWhite();
+    Drawing glass{Mode::GlassShadow, map.viewpoint, Casters::Level};
+    meshes_.drawGlassShadows(glass);
+}
+
+void FrameRenderer::drawReflections(const Viewpoint& viewpoint) {
+    if (const std::optional<double> height = scene_.heightOfNearestMirror(viewpoint)) {
+        const Viewpoint mirrored = mirror_.begin(viewpoint, *height);
+        mirror_.bindDirectView();
+        drawDepth({Mode::DepthOnly, viewpoint, Casters::Opaque});
+        mirror_.bindMirroredView();
+        drawWorld({Mode::Final, mirrored});
+        mirror_.finish(viewpoint, mirrored, *height);
+    }
+    if (water_ && water_->isSeenFrom(viewpoint)) drawWorld({Mode::Final, water_->bindReflection(viewpoint)});
+}
+
+Display FrameRenderer::expose(const View& view, const Viewpoint& viewpoint, bool settle) {
+    if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene.exposure)
+        return {.enabled = true, .exposure = *fixed};
+    if (settle || meter_.isDue()) {
+        meter_.bindTarget();
+        drawWorld({Mode::Meter, viewpoint});
+        meter_.read(viewpoint, lighting_.probeField());
+    }
+    return meter_.adapt(settle);
+}
+
+void FrameRenderer::followWorld() {
+    scene_.update();
+    meshes_.update();
+    dropShadows_.update();
+    particles_.update();
+    mirror_.clear();
+}
+
+void FrameRenderer::fitDepth(Viewpoint& perspective) {
+    DepthRange range = scene_.depthRangeIn(perspective);
+    if (terrain_) terrain_->widenDepthRange(perspective, range);
+    if (water_) water_->widenDepthRange(perspective, range);
+    particles_.widenDepthRange(perspective, range);
+    perspective.fitDepth(range);
 }
 
 }  // namespace sconce::render

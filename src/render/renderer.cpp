@@ -1,40 +1,19 @@
 #include "sconce/renderer.hpp"
 
 #include <algorithm>
-#include <limits>
 
-#include "render/drop_shadows/drop_shadow_pass.hpp"
+#include "render/frame.hpp"
 #include "render/hud/hud_painter.hpp"
-#include "render/lighting/lighting.hpp"
-#include "render/meshes/mesh_pass.hpp"
-#include "render/particles/particle_pass.hpp"
-#include "render/post/exposure.hpp"
-#include "render/post/presenter.hpp"
-#include "render/probes/probe_pass.hpp"
-#include "render/sky/sky_pass.hpp"
-#include "render/terrain/terrain_pass.hpp"
-#include "render/water/water_pass.hpp"
+#include "render/post/present.hpp"
+#include "sconce/error.hpp"
 
 namespace sconce {
 namespace {
 
-enum class Output {
-    Adapting,  // For a display, with an exposure that follows the frames before.
-    Settled,   // For a display, on its own.
-    Linear,
-};
+using render::Output;
 
-render::Context makeContext(gpu::Device& device, render::ShaderLibrary& shaders, const world::State& world,
-                            const RenderOptions& options) {
-    const gpu::Capabilities& gpu = device.capabilities();
-    return {.device = device,
-            .shaders = shaders,
-            .world = world,
-            .detail = options.detail,
-            .samples =
-                std::clamp(options.msaa.value_or(gpu.software ? 1 : 4), 1, gpu.maxSamplesOf(gpu::TargetFormat::Srgb8)),
-            .anisotropy = std::clamp(options.anisotropy.value_or(gpu.software ? 1 : 8), 1, gpu.maxAnisotropy)};
-}
+constexpr int kDefaultSamples = 4;
+constexpr int kDefaultAnisotropy = 8;
 
 // Shaders tone-map as they draw, so a display needs no float target. Blending and MSAA still average linear light.
 gpu::TargetFormat formatFor(Output output, const gpu::Capabilities& gpu) {
@@ -55,28 +34,18 @@ render::Viewpoint viewpointOf(const View& view) {
 
 }  // namespace
 
+// What lasts as long as the OpenGL context. Only `frames_` goes with the world.
 class Renderer::Implementation {
 public:
-    Implementation(GlLoader loader, const world::State& world, const RenderOptions& options)
-        : device_(loader), context_(makeContext(device_, shaders_, world, options)), worldSerial_(world.id) {
-        passes_.add(std::make_unique<render::MeshPass>(context_));
-        auto sunken = world.scene.water ? std::make_unique<render::SunkenObjects>(*world.scene.water) : nullptr;
-        auto water = sunken ? std::make_unique<render::WaterPass>(context_, *sunken) : nullptr;
-        if (sunken) passes_.add(std::move(sunken));
-        if (world.scene.terrain) passes_.add(std::make_unique<render::TerrainPass>(context_));
-        if (!world.baked().lightmaps.empty()) passes_.add(std::make_unique<render::DropShadowPass>(context_));
-        if (water) passes_.add(std::move(water));
-        passes_.add(std::make_unique<render::ProbePass>(context_));
-        passes_.add(std::make_unique<render::SkyPass>(context_));
-        passes_.add(std::make_unique<render::ParticlePass>(context_));
+    Implementation(GlLoader loader, const World& world, const RenderOptions& options)
+        : world_(world), options_(options), device_(loader) {
+        currentFrames();
         device_.endFrame();
     }
 
-    std::uint64_t worldSerial() const { return worldSerial_; }
-
     FrameStatistics draw(const View& view, const Destination& destination) {
         render::Viewpoint viewpoint = viewpointOf(view);
-        presenter_.present(drawFrame(view, viewpoint, Output::Adapting), view, viewpoint, destination);
+        render::present(drawFrame(view, viewpoint, Output::Adapting), view, viewpoint, destination, device_, shaders_);
         return endFrame();
     }
 
@@ -90,28 +59,37 @@ public:
     }
 
 private:
+    render::FrameRenderer& currentFrames() {
+        const world::State& world = world::State::of(world_);
+        if (std::exchange(worldId_, world.id) == world.id && frames_) return *frames_;
+        const gpu::Capabilities& gpu = device_.capabilities();
+        return frames_.emplace(render::Context{
+            .device = device_,
+            .shaders = shaders_,
+            .world = world,
+            .detail = options_.detail,
+            .samples = samples_,
+            .anisotropy = std::clamp(options_.anisotropy.value_or(kDefaultAnisotropy), 1, gpu.maxAnisotropy),
+            .terrainAnisotropy = std::clamp(options_.terrainAnisotropy, 1, gpu.maxAnisotropy),
+            .terrainDetail = options_.terrainDetail});
+    }
+
     gpu::Target& drawFrame(const View& view, render::Viewpoint& viewpoint, Output output) {
-        const auto mode = static_cast<render::Mode>(view.show);
-
         device_.beginFrame();
-        lighting_.bindBlock();
-        passes_.update();
-        passes_.fitDepth(viewpoint);
-        render::Display display{.enabled = output != Output::Linear};
-        if (render::isLit(mode)) lighting_.update(viewpoint, passes_);
-        passes_.prepare(mode, viewpoint, lighting_);
-        if (render::isLit(mode) && display.enabled) display = displayFor(view, viewpoint, output);
-
         const gpu::TargetFormat format = formatFor(output, device_.capabilities());
-        if (format == gpu::TargetFormat::Rgba32F) display.brightest = std::numeric_limits<float>::max();
-        const int samples = std::min(context_.samples, device_.capabilities().maxSamplesOf(format));
-        const gpu::Target::Layout layout{view.size, format, samples};
-        if (!target_ || target_->layout() != layout) target_.emplace(layout);
-        target_->bind();
-        triangles_ = passes_.draw(mode, viewpoint, lighting_, display, &*target_);
-        if (view.hud != nullptr && display.enabled) drawHud(*view.hud, view.size);
-        target_->resolve();
-        return *target_;
+        const int samples = std::min(samples_, device_.capabilities().maxSamplesOf(format));
+        gpu::Target& target = gpu::fitTarget(target_, {view.size, format, samples});
+        try {
+            triangles_ = currentFrames().draw(view, viewpoint, output, target);
+        } catch (...) {
+            frames_.reset();  // It may have followed only a part of the world's changes.
+            throw;
+        }
+        if (view.hud != nullptr && output != Output::Linear) {
+            (hud_ ? *hud_ : hud_.emplace(device_, shaders_)).draw(*view.hud, view.size);
+        }
+        target.resolve();
+        return target;
     }
 
     FrameStatistics endFrame() {
@@ -119,27 +97,16 @@ private:
         return {.triangles = triangles_, .drawCalls = device_.drawCalls()};
     }
 
-    void drawHud(const Hud& hud, const glm::ivec2& size) {
-        if (!hudPainter_) hudPainter_.emplace(context_);
-        hudPainter_->draw(hud, size);
-    }
-
-    render::Display displayFor(const View& view, const render::Viewpoint& viewpoint, Output output) {
-        if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene.exposure)
-            return {.enabled = true, .exposure = *fixed};
-        return meter_.displayFor(viewpoint, passes_, lighting_, output == Output::Settled);
-    }
-
+    const World& world_;
+    RenderOptions options_;
     gpu::Device device_;
+    int samples_ = std::clamp(options_.msaa.value_or(kDefaultSamples), 1,
+                              device_.capabilities().maxSamplesOf(gpu::TargetFormat::Srgb8));
     render::ShaderLibrary shaders_{device_};
-    render::Context context_;
-    std::uint64_t worldSerial_;
-    render::Passes passes_{context_};
-    render::Lighting lighting_{context_};
-    render::ExposureMeter meter_{context_.world};
-    std::optional<render::HudPainter> hudPainter_;
     std::optional<gpu::Target> target_;
-    render::Presenter presenter_{context_};
+    std::optional<render::HudPainter> hud_;
+    std::optional<render::FrameRenderer> frames_;
+    Stamp worldId_ = 0;
     std::size_t triangles_ = 0;
 };
 
@@ -150,6 +117,8 @@ TextureSupport queryTextureSupport(GlLoader loader) {
 
 Renderer::Renderer(GlLoader loader, const World& world, const RenderOptions& options)
     : loader_(loader), world_(&world), options_(options) {
+    if (!(options.terrainDetail > 0 && options.terrainDetail <= 1))
+        throw Error("RenderOptions::terrainDetail", "it must be above 0, and at most 1");
     rebuilt();
 }
 
@@ -158,14 +127,12 @@ Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 
 Renderer::Implementation& Renderer::rebuilt() {
-    if (implementation_ && implementation_->worldSerial() != world::State::of(*world_).id) implementation_.reset();
-    if (!implementation_)
-        implementation_ = std::make_unique<Implementation>(loader_, world::State::of(*world_), options_);
+    if (!implementation_) implementation_ = std::make_unique<Implementation>(loader_, *world_, options_);
     return *implementation_;
 }
 
 void Renderer::forgetContext() {
-    const gpu::Forgetting forgetting;
+    const gpu::LostContext lost;
     implementation_.reset();
 }
 

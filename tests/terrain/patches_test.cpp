@@ -14,7 +14,7 @@ using render::PatchMesh;
 
 constexpr int kRows = 720;
 
-// Not a power of two, and with a spike on a border between patches of every level.
+// Not a power of two, and with a spike on a border between patches of every size.
 Terrain spikedHills() {
     Terrain terrain = *groundScene({301, 210}, {900, 627}, hills).terrain;
     terrain.heights.at(128, 77) += 60;

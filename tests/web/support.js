@@ -100,13 +100,6 @@ export async function newPage(test, browser, options = {}) {
     const page = await browser.newPage({viewport: SIZE, ...options});
     test.after(() => page.close());
     page.setDefaultTimeout(120_000);
-    // Without the driver's name, the player takes it for a real GPU, and draws with that one's defaults.
-    await page.addInitScript(() => {
-        const {getSupportedExtensions} = WebGL2RenderingContext.prototype;
-        WebGL2RenderingContext.prototype.getSupportedExtensions = function () {
-            return getSupportedExtensions.call(this)?.filter((name) => name !== 'WEBGL_debug_renderer_info') ?? null;
-        };
-    });
     const requests = [], faults = [];
     page.on('request', (request) => requests.push(request.url()));
     page.on('pageerror', (error) => faults.push(error.message));

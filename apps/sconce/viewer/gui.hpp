@@ -17,8 +17,6 @@ public:
     /// Draws over what the window's framebuffer holds.
     void endFrame();
 
-    bool drawsOnCpu() const { return device_.capabilities().software; }
-
     /// From the codes as they are, with no mips.
     static gpu::Texture textureOf(const ByteImage& image);
 

@@ -9,7 +9,7 @@
 #include "../drawing.hpp"
 #include "atlas_picture.hpp"
 #include "gui.hpp"
-#include "sconce/baked_light.hpp"
+#include "world/state.hpp"
 
 namespace sconce::app {
 namespace {
@@ -159,7 +159,8 @@ void Panel::showAtlas(const Viewer& viewer) {
     if (last > 0) ImGui::SliderInt("Page", &page_, 0, last);
     page_ = std::clamp(page_, 0, last);
     const std::pair wanted(viewer.status().scenes, page_);
-    if (std::exchange(atlasOf_, wanted) != wanted) atlas_ = Gui::textureOf(pictureOf(pages[page_]));
+    if (std::exchange(atlasOf_, wanted) != wanted)  // The world may have let go of the page's pixels.
+        atlas_ = Gui::textureOf(pictureOf(world::State::of(viewer.world()).takeLightmap(page_)));
 
     const ImVec2 texels(static_cast<float>(pages[page_].light.width), static_cast<float>(pages[page_].light.height));
     const float width = ImGui::GetContentRegionAvail().x;

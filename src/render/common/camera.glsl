@@ -11,7 +11,11 @@ layout(std140) uniform CameraBlock {
     float uBrightest;  // That the target can hold.
     vec3 uLookingFrom;  // The eye, or in a mirror its image.
     float uCompression;
+    vec4 uFog;  // Its colour and density.
 };
+
+// A few steps of a 24-bit depth buffer, in clip space at a w of 1.
+const float DEPTH_NUDGE = 1e-6;
 
 // To a depth of 1.
 vec3 rayThrough(vec2 clip) {
@@ -20,4 +24,12 @@ vec3 rayThrough(vec2 clip) {
 
 float depthOf(vec3 position) {
     return dot(position, uForward);
+}
+
+vec3 throughFog(vec3 radiance, vec3 position) {
+#ifdef FOG
+    return mix(uFog.rgb, radiance, exp(-uFog.a * length(position)));
+#else
+    return radiance;
+#endif
 }

@@ -1,4 +1,7 @@
 const float PI = 3.14159265;
+// Floors that keep a divisor or a logarithm's argument from zero: for lengths and cosines, and for light.
+const float SMALL = 1e-6;
+const float TINY = 1e-9;
 
 float square(float x) {
     return x * x;
@@ -22,5 +25,23 @@ float brightness(vec3 color) {
 
 // Gives zero for zero, where normalize() gives NaN.
 vec3 unit(vec3 v) {
-    return v * inversesqrt(max(dot(v, v), 1e-36));
+    const float LEAST_SQUARE = 1e-36;  // Near the least that a float holds.
+    return v * inversesqrt(max(dot(v, v), LEAST_SQUARE));
 }
+
+// An entry of a list that fills a texture row after row.
+vec4 tableEntry(sampler2D table, int index) {
+    const int WIDTH_BITS = 10;  // A row has 1024.
+    return texelFetch(table, ivec2(index & ((1 << WIDTH_BITS) - 1), index >> WIDTH_BITS), 0);
+}
+
+// Mixes a cell's coordinates with two large odd numbers. Wellons' "lowbias32" has the multipliers that then stir it.
+const uint HASH_FIRST_STIR = 0x7feb352du, HASH_SECOND_STIR = 0x846ca68bu;
+uint seedOfCell(vec2 cell) {
+    const uvec2 ODD = uvec2(0x9e3779b9u, 0x85ebca6bu);
+    uvec2 products = uvec2(ivec2(cell)) * ODD;
+    return products.x + products.y;
+}
+
+// The sRGB curve of IEC 61966-2-1: a straight foot, and then a power.
+const float SRGB_SLOPE = 12.92, SRGB_FOOT = 0.0031308, SRGB_OFFSET = 0.055, SRGB_POWER = 2.4;

@@ -2,9 +2,6 @@
 
 #include <set>
 
-#include <fmt/core.h>
-
-#include "render/common/shader_files.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::render {
@@ -26,35 +23,15 @@ void appendFile(std::string_view name, std::set<std::string_view>& included, std
     source += rest;
 }
 
-std::string literalOf(const glm::vec4& value) {
-    return fmt::format("vec4({:.8e}, {:.8e}, {:.8e}, {:.8e})", value.x, value.y, value.z, value.w);
-}
-
-}  // namespace
-
-Features& Features::define(std::string_view name, std::string_view value) {
-    text_.append("#define ").append(name).append(" ").append(value).append("\n");
-    return *this;
-}
-
-Features& Features::constant(std::string_view name, const glm::vec4& value) {
-    text_ += fmt::format("const vec4 {} = {};\n", name, literalOf(value));
-    return *this;
-}
-
-Features& Features::constant(std::string_view name, std::span<const glm::vec4> values) {
-    std::string list;
-    for (const glm::vec4& value : values) list += (list.empty() ? "" : ", ") + literalOf(value);
-    if (!values.empty()) text_ += fmt::format("const vec4 {0}[{1}] = vec4[{1}]({2});\n", name, values.size(), list);
-    return *this;
-}
-
+// The file after its features, with each `#include "file"` replaced by that file the first time it is met.
 std::string composeShader(std::string_view file, const Features& features) {
     std::string source = features.text();
     std::set<std::string_view> included;
     appendFile(file, included, source);
     return source;
 }
+
+}  // namespace
 
 const gpu::Program& ShaderLibrary::program(const std::string& vertexFile, const std::string& fragmentFile,
                                            const Features& features) {

@@ -8,16 +8,15 @@
 
 namespace sconce::render {
 
-/// The macros that specialise a shader.
+/// The macros that specialise a shader. A level's own numbers go in uniforms, so that levels share their programs.
 class Features {
 public:
     Features& add(std::string_view name, bool wanted = true) { return wanted ? define(name, "") : *this; }
-    Features& define(std::string_view name, std::string_view value);
-
-    /// Declares a constant, for what lasts as long as the level. llvmpipe checks and loads every number of a uniform
-    /// again for each few pixels, and eight of those cost as much as a texture fetch.
-    Features& constant(std::string_view name, const glm::vec4& value);
-    Features& constant(std::string_view name, std::span<const glm::vec4> values);
+    Features& define(std::string_view name, std::string_view value) {
+        text_.append("#define ").append(name).append(" ").append(value).append("\n");
+        return *this;
+    }
+    Features& define(std::string_view name, std::size_t count) { return define(name, std::to_string(count)); }
 
     const std::string& text() const { return text_; }
 
@@ -30,15 +29,15 @@ inline constexpr int kCameraBinding = 0;
 inline constexpr int kLightBinding = 1;
 inline constexpr int kJointBinding = 2;
 
-/// A shader file after its features, with each `#include "file"` replaced by that file the first time it is met.
-std::string composeShader(std::string_view file, const Features& features);
+/// The text of a shader file, by its name without the folder, as the build has embedded it. Empty if there is none.
+std::string_view shaderFile(std::string_view name);
 
 /// Compiles each variant once.
 class ShaderLibrary {
 public:
     explicit ShaderLibrary(gpu::Device& device) : device_(device) {}
 
-    /// The reference lasts as long as the library. Keep it, as looking it up allocates.
+    /// The reference lasts as long as the library. Making a new program changes the one in use.
     const gpu::Program& program(const std::string& vertexFile, const std::string& fragmentFile,
                                 const Features& features);
 

@@ -1,6 +1,7 @@
 #include "render/common/viewpoint.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
@@ -87,6 +88,7 @@ Viewpoint Viewpoint::orthographic(const glm::dvec3& eye, const glm::mat3& worldF
 }
 
 Viewpoint Viewpoint::mirrored(float drop, float widening) const {
+    assert(drop > 0 && !orthographic_ && !isMirrored());
     const glm::vec3 flip(1, -1, 1);
     // It is also upside down, so that the fronts of faces stay fronts.
     const glm::mat3 axes(worldFromView_[0] * flip, -worldFromView_[1] * flip, worldFromView_[2] * flip);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <optional>
 
 #include <glm/mat3x3.hpp>
 #include <glm/trigonometric.hpp>
@@ -18,12 +19,19 @@ struct Box {
     glm::dvec3 center{0};
     glm::vec3 halfSize{0};
 
+    double top() const { return center.y + halfSize.y; }
+    double bottom() const { return center.y - halfSize.y; }
     float distanceTo(const glm::dvec3& point) const;
 };
 
 /// The box around `bounds` once it is transformed.
 Box boxAround(const Bounds& bounds, const glm::dmat4& transform = glm::dmat4(1));
 Box boxAround(const Box& a, const Box& b);
+
+/// Widens `all` to take in the box, or starts it as that.
+inline void addBox(std::optional<Box>& all, const Box& box) {
+    all = all ? boxAround(*all, box) : box;
+}
 
 /// Distances along the view axis.
 struct DepthRange {
@@ -42,8 +50,8 @@ public:
     static Viewpoint fromMatrices(const glm::dmat4& viewFromWorld, const glm::dmat4& clipFromView);
     static Viewpoint orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide);
 
-    /// The view in a level mirror that lies `drop` below the eye, with `widening` times the extent. It clips all that
-    /// is below the mirror. Its `eye` stays this one's, so that the lights' positions hold for both.
+    /// The view in a horizontal mirror that lies `drop` below the eye, with `widening` times the extent. It clips all
+    /// that is below the mirror. Its `eye` stays this one's, so that the lights' positions hold for both.
     Viewpoint mirrored(float drop, float widening) const;
 
     /// Sets the clipping planes to just what is needed, which gives the depth buffer its precision at any scale.

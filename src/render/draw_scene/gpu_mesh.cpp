@@ -1,17 +1,21 @@
 #include "render/draw_scene/gpu_mesh.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <unordered_map>
 
 #include <glm/gtc/packing.hpp>
+#include <glm/packing.hpp>
 
+#include "assets/meshes/weld.hpp"
 #include "core/math.hpp"
-#include "render/draw_scene/chart_colors.hpp"
+#include "core/random.hpp"
 
 namespace sconce::render {
 namespace {
 
-// Smaller pieces cull and sort better, and larger ones need fewer draw calls.
-constexpr std::size_t kTrianglesPerPiece = 2048;
+// Smaller clusters cull and sort better, and larger ones need fewer draw calls.
+constexpr std::size_t kTrianglesPerCluster = 2048;
 
 // Only a distant mesh is moved, and by a round number, so that the vertices which meshes share stay equal.
 glm::vec3 originFor(const Bounds& bounds) {
@@ -24,7 +28,48 @@ glm::i16vec4 packDirection(const glm::vec4& direction) {
     return glm::packSnorm<std::int16_t>(glm::vec4(normalizeOr(direction, {0, 1, 0}), direction.w));
 }
 
+// A colour for each vertex, which is the same across a lightmap chart and most likely differs from the next chart's.
+std::vector<BytePixel> chartColors(const Mesh& mesh) {
+    const std::vector<glm::vec2>& uvs = mesh.lightmapUvs;
+    IndexSets charts(uvs.size());
+    // A chart goes on across the seams of normals and textures, where two vertices share one place on the page.
+    std::unordered_map<std::uint32_t, std::uint32_t> firstAt;
+    for (std::uint32_t vertex = 0; vertex < uvs.size(); ++vertex)
+        charts.join(vertex, firstAt.try_emplace(glm::packUnorm2x16(uvs[vertex]), vertex).first->second);
+    for (std::size_t i = 0; i < mesh.indices.size(); ++i) charts.join(mesh.indices[i], mesh.indices[i - i % 3]);
+
+    std::vector<BytePixel> colors;
+    for (std::uint32_t vertex = 0; vertex < uvs.size(); ++vertex)
+        colors.emplace_back(glm::unpackUnorm4x8(hash(glm::packUnorm2x16(uvs[charts.find(vertex)]), 1)) * 255.0f);
+    return colors;
+}
+
 }  // namespace
+
+// Halves the triangles across their longest extent, until each part is small enough.
+void GpuMesh::addClusters(std::span<Triangle> triangles, std::size_t mostTriangles) {
+    if (triangles.size() > mostTriangles) {
+        Bounds centers;
+        for (const Triangle& triangle : triangles) centers.add(triangle.center);
+        const glm::vec3 size = centers.size();
+        const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+        const std::size_t half = triangles.size() / 2;
+        std::nth_element(triangles.begin(), triangles.begin() + static_cast<std::ptrdiff_t>(half), triangles.end(),
+                         [axis](const auto& a, const auto& b) { return a.center[axis] < b.center[axis]; });
+        addClusters(triangles.first(half), mostTriangles);
+        return addClusters(triangles.subspan(half), mostTriangles);
+    }
+    // The mesh's own order is the one that suits the vertex cache.
+    std::sort(triangles.begin(), triangles.end(),
+              [](const auto& a, const auto& b) { return a.firstIndex < b.firstIndex; });
+    clusters_.push_back({.range = {indices_.size(), 3 * triangles.size()}});
+    for (const Triangle& triangle : triangles) {
+        for (const std::uint32_t index : std::span(&source().indices[triangle.firstIndex], 3)) {
+            indices_.push_back(index);
+            clusters_.back().bounds.add(source().positions[index]);
+        }
+    }
+}
 
 template <class Value, class Pack>
 void GpuMesh::upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type,
@@ -42,12 +87,18 @@ void GpuMesh::upload(const std::vector<Value>& values, AttributeLocation locatio
 GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&meshes), index_(index) {
     using gpu::Component;
     const Mesh& mesh = source();
-    const bool bends = !mesh.joints.empty();  // Then there is no knowing where a piece will be.
-    pieced_ = splitIntoPieces(mesh, bends ? mesh.triangleCount() : kTrianglesPerPiece);
+    assert(!mesh.indices.empty());
+    std::vector<Triangle> triangles;
+    for (std::uint32_t first = 0; first < mesh.indices.size(); first += 3) {
+        const auto at = [&](int i) { return mesh.positions[mesh.indices[first + i]]; };
+        triangles.push_back({(at(0) + at(1) + at(2)) / 3.0f, first});
+    }
+    const bool bends = !mesh.joints.empty();  // Then there is no knowing where a cluster will be.
+    addClusters(triangles, bends ? mesh.triangleCount() : kTrianglesPerCluster);
     if (!bends) origin_ = originFor(boundsOf(mesh));
 
     const auto asItIs = [](const glm::vec2& uv) { return uv; };
-    vertices_.setIndices(pieced_.indices);
+    vertices_.setIndices(indices_);
     upload(mesh.positions, kPosition, Component::Float, [&](const glm::vec3& point) { return point - origin_; });
     upload(mesh.normals, kNormal, Component::Snorm16, [](const glm::vec3& normal) {
         return packDirection({normal, 0});
@@ -73,14 +124,14 @@ void GpuMesh::addChartColors() {
     upload(chartColors(source()), kChartColor, gpu::Component::Unorm8, [](const BytePixel& color) { return color; });
 }
 
-float GpuMesh::clearance(const MeshPiece& piece, const glm::dmat4& transform) const {
+float GpuMesh::clearance(const gpu::IndexRange& range, const glm::dmat4& transform) const {
     const std::vector<glm::vec3>& positions = source().positions;
     const glm::mat3 linear(transform);
     const glm::vec3 offset = transform * glm::dvec4(origin_, 1);
     float leastSquared = std::numeric_limits<float>::infinity();
-    for (std::size_t i = piece.range.first; i < piece.range.first + piece.range.count; i += 3) {
-        const auto corner = [&](int k) { return linear * (positions[pieced_.indices[i + k]] - origin_) + offset; };
-        const glm::vec3 a = corner(0), b = corner(1), c = corner(2);
+    for (std::size_t i = range.first; i < range.first + range.count; i += 3) {
+        const auto placed = [&](int k) { return linear * (positions[indices_[i + k]] - origin_) + offset; };
+        const glm::vec3 a = placed(0), b = placed(1), c = placed(2);
         // A triangle is no nearer than its box, nor than its plane.
         const glm::vec3 nearestInBox =
             glm::clamp(glm::vec3(0), glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c)));

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "render/draw_scene/mesh_pieces.hpp"
+#include <span>
+#include <vector>
+
+#include "gpu/device.hpp"
+#include "sconce/mesh.hpp"
 
 namespace sconce::render {
 
@@ -16,7 +20,13 @@ enum AttributeLocation {
     kChartColor,
     kJoints,
     kWeights,
-    kInstanceRows
+    kInstanceRows,  ///< Three of them, and then the instance's rectangle of the lightmap.
+};
+
+/// Triangles that lie near each other, to be culled and sorted together.
+struct Cluster {
+    gpu::IndexRange range;
+    Bounds bounds;
 };
 
 /// A mesh on the GPU. Each attribute has a buffer of its own, so that a pass fetches only what it reads.
@@ -32,23 +42,31 @@ public:
     gpu::VertexArray& vertices() { return vertices_; }
     /// Another array over the same buffers, for drawing its triangles in another order.
     gpu::VertexArray verticesWithoutIndices() const;
-    const std::vector<MeshPiece>& pieces() const { return pieced_.pieces; }
-    /// The position at an index of the pieces' ranges.
-    const glm::vec3& corner(std::size_t index) const { return source().positions[pieced_.indices[index]]; }
+    const std::vector<Cluster>& clusters() const { return clusters_; }
+    gpu::IndexRange allIndices() const { return {0, indices_.size()}; }
+    /// The position at an index of those ranges.
+    const glm::vec3& corner(std::size_t index) const { return source().positions[indices_[index]]; }
 
     /// The point of the mesh that the GPU's positions are relative to.
     const glm::vec3& origin() const { return origin_; }
 
-    /// A distance from the origin that no triangle of the piece is within, once it is transformed.
-    float clearance(const MeshPiece& piece, const glm::dmat4& transform) const;
+    /// A distance from the origin that no triangle of the range is within, once it is transformed.
+    float clearance(const gpu::IndexRange& range, const glm::dmat4& transform) const;
 
 private:
+    struct Triangle {
+        glm::vec3 center;
+        std::uint32_t firstIndex;
+    };
+
+    void addClusters(std::span<Triangle> triangles, std::size_t mostTriangles);
     template <class Value, class Pack>
     void upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type, const Pack& pack);
 
     const std::vector<Mesh>* meshes_;
     std::size_t index_;
-    PiecedMesh pieced_;
+    std::vector<std::uint32_t> indices_;  ///< Cluster after cluster. Within each, triangles keep their order.
+    std::vector<Cluster> clusters_;
     glm::vec3 origin_{0};
     std::vector<std::pair<gpu::Buffer, gpu::Attribute>> buffers_;
     gpu::VertexArray vertices_;

@@ -1,4 +1,3 @@
-#include "fog.glsl"
 #include "output.glsl"
 
 layout(location = 0) in vec4 aPositionAndPull;
@@ -12,7 +11,7 @@ out vec3 vBlack;
 void main() {
     vec3 position = aPositionAndPull.xyz;
     gl_Position = uClipFromRelative * vec4(position * (1.0 - aPositionAndPull.w), 1.0);
-    gl_Position.z -= gl_Position.w * 1e-6;  // A few steps of the depth buffer, where those are coarser than the pull.
+    gl_Position.z -= gl_Position.w * DEPTH_NUDGE;  // For where the depth buffer's steps are coarser than the pull.
     vPlace = aPlace;
     vShape = aShape;
 #ifdef SHOW_FINAL

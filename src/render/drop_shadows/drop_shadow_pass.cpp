@@ -2,7 +2,6 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
-#include "render/lighting/lighting.hpp"
 #include "scene/probe_light.hpp"
 #include "world/collision/static_geometry.hpp"
 
@@ -30,7 +29,8 @@ float strengthBesideSun(const Footprint& footprint, const Lighting& lighting, co
 
 }  // namespace
 
-DropShadowPass::DropShadowPass(const Context& context) : context_(context) {
+DropShadowPass::DropShadowPass(const Context& context, const Lighting& lighting)
+    : context_(context), lighting_(lighting) {
     for (int location = 0; location < 3; ++location) {
         array_.setAttribute(buffer_,
                             {location, 4, gpu::Component::Float, location * sizeof(glm::vec4), sizeof(Vertex)});
@@ -38,13 +38,18 @@ DropShadowPass::DropShadowPass(const Context& context) : context_(context) {
 }
 
 void DropShadowPass::update() {
-    const world::State::Revisions& now = context_.world.revisions();
-    if (revisions_ == now) return;
-    if (revisions_ &&
-        (revisions_->staticTransforms != now.staticTransforms || revisions_->materials != now.materials)) {
-        shadows_.clear();
+    const world::State& world = context_.world;
+    if (world.baked().lightmaps.empty()) return;
+    bool floorsChanged = !world.changes.staticInstances.catchUp(levelSeen_).empty();
+    shadowedSides_.resize(world.scene.materials.size());
+    for (const int material : world.changes.materials.catchUp(materialsSeen_)) {
+        const int sides = sidesThatTakeShadows(world.scene.materials[material]);
+        floorsChanged |= std::exchange(shadowedSides_[material], sides) != sides;
     }
-    revisions_ = now;
+    if (floorsChanged) {
+        for (Shadow& shadow : shadows_) shadow.decal.reset();
+    }
+    if (world.changes.dynamicInstances.catchUp(moversSeen_).empty()) return;
     const std::vector<Footprint> footprints = footprintsIn(context_.world);
     shadows_.resize(footprints.size());
     for (std::size_t i = 0; i < footprints.size(); ++i) {
@@ -52,27 +57,23 @@ void DropShadowPass::update() {
     }
 }
 
-void DropShadowPass::drawOpaque(const Frame& frame) {
-    if (!isLit(frame.mode) || frame.mode == Mode::Meter || frame.viewpoint.isMirrored()) return;
+void DropShadowPass::draw(Drawing& drawing) {
+    if (!isLit(drawing.mode) || drawing.mode == Mode::Meter || drawing.viewpoint.isMirrored()) return;
     vertices_.clear();
     for (Shadow& shadow : shadows_) {
-        if (!frame.viewpoint.sees(boxAround(shadow.footprint.shadowBounds()))) continue;
+        if (!drawing.viewpoint.sees(boxAround(shadow.footprint.shadowBounds()))) continue;
         if (!shadow.decal) shadow.decal = decalFor(shadow.footprint, context_.world);
         Footprint dimmed = shadow.footprint;
-        dimmed.darkness *= strengthBesideSun(dimmed, frame.lighting, context_.world);
-        addVertices(dimmed, *shadow.decal, frame.viewpoint.eye());
+        dimmed.darkness *= strengthBesideSun(dimmed, lighting_, context_.world);
+        addVertices(dimmed, *shadow.decal, drawing.viewpoint.eye());
     }
     if (vertices_.empty()) return;
 
-    const gpu::Program*& program = programs_[static_cast<int>(frame.mode)];
-    if (program == nullptr) {
-        program = &context_.shaders.program("drop_shadow.vert", "drop_shadow.frag", featuresFor(frame.mode, context_));
-    }
-    program->use();
+    context_.shaders.program("drop_shadow.vert", "drop_shadow.frag", featuresFor(drawing.mode, context_)).use();
     buffer_.write(vertices_);
     context_.device.setState({.depthWrite = false, .blend = gpu::Blend::Over});
     context_.device.drawUnindexed(array_, vertices_.size());
-    frame.triangles += vertices_.size() / 3;
+    drawing.triangles += vertices_.size() / 3;
 }
 
 void DropShadowPass::addVertices(const Footprint& footprint, std::span<const DecalCorner> decal,

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "render/drop_shadows/shadow_decal.hpp"
-#include "render/frame.hpp"
+#include "render/lighting/lighting.hpp"
 
 namespace sconce::render {
 
 /// Darkens the baked floors under moving things, all in one draw call. It must follow the passes that draw floors.
-class DropShadowPass : public Pass {
+class DropShadowPass {
 public:
-    explicit DropShadowPass(const Context& context);
+    DropShadowPass(const Context& context, const Lighting& lighting);
 
-    void update() override;
-    void drawOpaque(const Frame& frame) override;
+    void update();
+    void draw(Drawing& drawing);
 
 private:
     struct Shadow {
@@ -28,9 +28,12 @@ private:
     void addVertices(const Footprint& footprint, std::span<const DecalCorner> decal, const glm::dvec3& eye);
 
     const Context& context_;
-    std::optional<world::State::Revisions> revisions_;
+    const Lighting& lighting_;
+    Stamp materialsSeen_ = 0;
+    Stamp levelSeen_ = 0;
+    Stamp moversSeen_ = 0;
+    std::vector<int> shadowedSides_;  // For each material.
     std::vector<Shadow> shadows_;
-    std::array<const gpu::Program*, kModeCount> programs_{};
     std::vector<Vertex> vertices_;
     gpu::Buffer buffer_{gpu::BufferUse::Stream};
     gpu::VertexArray array_;

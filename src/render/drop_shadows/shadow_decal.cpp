@@ -6,7 +6,8 @@
 #include <glm/matrix.hpp>
 
 #include "core/math.hpp"
-#include "render/materials/glass.hpp"
+#include "core/polygon.hpp"
+#include "render/materials/gpu_material.hpp"
 #include "world/collision/static_geometry.hpp"
 
 namespace sconce::render {
@@ -21,21 +22,10 @@ struct FloorPiece {
     bool onTerrain = false;
 };
 
-// The part of a convex polygon where dot(normal, point) <= limit.
-Polygon clipped(const Polygon& polygon, const glm::vec3& normal, float limit) {
-    Polygon kept;
-    kept.reserve(polygon.size() + 1);
-    for (std::size_t i = 0; i < polygon.size(); ++i) {
-        const glm::vec3 &from = polygon[i], &to = polygon[(i + 1) % polygon.size()];
-        const float before = glm::dot(normal, from) - limit, after = glm::dot(normal, to) - limit;
-        if (before <= 0) kept.push_back(from);
-        if (before * after < 0) kept.push_back(glm::mix(from, to, before / (before - after)));
-    }
-    return kept;
-}
-
+// The part of a convex polygon that lies between two distances along `normal`.
 Polygon between(const Polygon& polygon, const glm::vec3& normal, float least, float most) {
-    return clipped(clipped(polygon, normal, most), -normal, -least);
+    const Polygon below = clipPolygon(polygon, [&](const glm::vec3& point) { return most - glm::dot(normal, point); });
+    return clipPolygon(below, [&](const glm::vec3& point) { return glm::dot(normal, point) - least; });
 }
 
 class DecalCutter {
@@ -64,18 +54,13 @@ public:
     }
 
 private:
-    bool takesShadows(int instance) const {
+    // The terrain is instance -1.
+    bool takesShadow(int instance, bool woundTowardsMiddle) const {
         if (instance < 0) return scene_.terrain->lightmap >= 0;
-        const Material& material = scene_.materials[scene_.instances[instance].material];
-        return scene_.instances[instance].lightmap >= 0 && scene_.instances[instance].visible && !blends(material) &&
-               material.shading != Shading::Unlit;
-    }
-
-    bool showsBack(int instance, bool woundTowardsMiddle) const {
-        if (instance < 0) return false;
-        const Instance& object = scene_.instances[instance];
-        const bool mirrored = glm::determinant(glm::mat3(object.worldFromObject)) < 0;
-        return woundTowardsMiddle == mirrored && !scene_.materials[object.material].doubleSided;
+        const Instance& floor = scene_.instances[instance];
+        const bool front = woundTowardsMiddle != (glm::determinant(glm::mat3(floor.worldFromObject)) < 0);
+        return floor.lightmap >= 0 && floor.visible &&
+               sidesThatTakeShadows(scene_.materials[floor.material]) >= (front ? 1 : 2);
     }
 
     void gather(const world::Triangle& triangle, int instance) {
@@ -94,7 +79,7 @@ private:
         planes_.emplace_back(normal, -glm::dot(normal, corners[0]));
         constexpr float kWallCosine = 0.3f, kFloorCosine = 0.6f;
         const float share = glm::smoothstep(kWallCosine, kFloorCosine, normal.y);
-        if (share == 0 || !takesShadows(instance) || showsBack(instance, woundTowardsMiddle)) return;
+        if (share == 0 || !takesShadow(instance, woundTowardsMiddle)) return;
         floors_.push_back({std::move(corners), share, instance < 0});
     }
 
@@ -183,6 +168,11 @@ private:
 };
 
 }  // namespace
+
+int sidesThatTakeShadows(const Material& material) {
+    if (blends(material) || material.shading == Shading::Unlit) return 0;
+    return material.doubleSided ? 2 : 1;
+}
 
 std::vector<DecalCorner> decalFor(const Footprint& footprint, const world::State& world) {
     return DecalCutter(footprint, world).cut();

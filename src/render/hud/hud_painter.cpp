@@ -9,10 +9,10 @@
 
 namespace sconce::render {
 
-HudPainter::HudPainter(const Context& context)
-    : context_(context), program_(context.shaders.program("hud.vert", "hud.frag", {})) {
+HudPainter::HudPainter(gpu::Device& device, ShaderLibrary& shaders)
+    : device_(device), program_(shaders.program("hud.vert", "hud.frag", {})) {
     const PackedTexture font = fontAtlas();
-    font_ = uploadFitted(font, "the font", context.device.capabilities());
+    font_ = uploadFitted(font, "the font", device.capabilities());
     fontSize_ = {font.width, font.height};
     const auto point = [&](int location, int components, std::size_t offset) {
         vertices_.setAttribute(buffer_, {location, components, gpu::Component::Float, offset, sizeof(Corner)});
@@ -28,16 +28,14 @@ void HudPainter::uploadNewImages(const Hud& hud) {
     for (const Hud::Quad& quad : hud.quads()) {
         if (!quad.image || images_.contains(quad.image)) continue;
         const TextureUse use{.channels = glm::bvec4(true), .srgb = true, .alphaIsOpacity = true};
-        images_.emplace(quad.image,
-                        uploadFitted(withMips(*quad.image, use), "a sprite", context_.device.capabilities()));
+        images_.emplace(quad.image, uploadFitted(withMips(*quad.image, use), "a sprite", device_.capabilities()));
     }
 }
 
 void HudPainter::draw(const Hud& hud, const glm::ivec2& viewSize) {
     uploadNewImages(hud);
     program_.use();
-    context_.device.setState(
-        {.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
+    device_.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
     for (std::span<const Hud::Quad> rest = hud.quads(); !rest.empty();) {
         const auto end = std::find_if(rest.begin(), rest.end(), [&](const Hud::Quad& quad) {
             return quad.image != rest.front().image || (quad.image && quad.kind != rest.front().kind);
@@ -68,7 +66,7 @@ void HudPainter::drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewS
         program_.set("uImage", font_, {.mips = false});
         program_.set("uImageSize", fontSize_);
     }
-    context_.device.drawUnindexed(vertices_, corners_.size());
+    device_.drawUnindexed(vertices_, corners_.size());
 }
 
 }  // namespace sconce::render

@@ -3,14 +3,15 @@
 #include <map>
 #include <memory>
 
-#include "render/frame.hpp"
+#include "render/common/shader_library.hpp"
+#include "sconce/hud.hpp"
 
 namespace sconce::render {
 
 /// Draws a HUD over the bound target. Text and rectangles share a draw call; only a change of image ends one.
 class HudPainter {
 public:
-    explicit HudPainter(const Context& context);
+    HudPainter(gpu::Device& device, ShaderLibrary& shaders);
 
     void draw(const Hud& hud, const glm::ivec2& viewSize);
 
@@ -26,7 +27,7 @@ private:
     void uploadNewImages(const Hud& hud);
     void drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewSize);
 
-    const Context& context_;
+    gpu::Device& device_;
     const gpu::Program& program_;
     gpu::Texture font_;
     glm::vec2 fontSize_{0};

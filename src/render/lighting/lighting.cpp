@@ -4,10 +4,8 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
-#include "render/lighting/emitter_lamps.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/shine.hpp"
-#include "sconce/baked_light.hpp"
 #include "world/collision/static_geometry.hpp"
 
 namespace sconce::render {
@@ -20,6 +18,7 @@ struct LightBlock {
     glm::vec4 sunLight{0};
     glm::vec4 shade{0};
     glm::vec4 planeUvs{0};
+    std::array<glm::vec4, 9> skyHarmonics{};
     SunShadowBlock sunShadows;
     std::array<LampMapBlock, kMaxLampMaps> lampMaps{};
 };
@@ -49,166 +48,157 @@ glm::vec4 planeUvsFrom(const glm::dvec3& eye, const Bounds& plane) {
 
 }  // namespace
 
-bool Lighting::Audience::gets(const Light& light) const {
-    return light.mode == LightMode::Dynamic || (light.type == LightType::Directional ? getsBakedSuns : getsBakedLamps);
+bool Lighting::Receivers::get(const Light& light) const {
+    return light.mode == LightMode::Dynamic || (light.type == LightType::Directional ? getBakedSuns : getBakedLamps);
 }
 
-Lighting::Lighting(const Context& context)
+Lighting::Lighting(const Context& context, DrawScene& scene)
     : context_(context),
+      scene_(scene),
       pages_(context),
       rooms_(context),
       sky_(context.world.scene.sky),
-      movers_(context.world),
-      sunShadows_(context.world,
-                  std::min(context.detail == Detail::High ? 2048 : 1024, context.device.capabilities().maxTextureSide)),
-      lampShadows_(context.world.scene) {
-    const Scene& scene = context.world.scene;
-    if (bakedLightOf(scene).probeGrid || bakedLightOf(scene).lightPlane) probes_.emplace(context.world);
+      sunShadows_(context, scene),
+      lampShadows_(context, scene) {
+    if (context.world.baked().probeGrid || context.world.baked().lightPlane) probes_.emplace(context.world);
     const LightBlock unlit;
     block_.write(&unlit, sizeof unlit);
 }
 
-void Lighting::bindBlock() const {
-    block_.bindAsBlock(kLightBinding);
+std::vector<ShadowMap> Lighting::update(const Viewpoint& viewpoint, const StaleShadows& stale,
+                                        const FitDepth& fitDepth) {
+    followWorld();
+    const std::vector<LampShadows::Request> shadowedLamps = chooseLights();
+    std::vector<ShadowMap> toDraw;
+    sunShadows_.update(sun(), viewpoint, stale, toDraw);
+    lampShadows_.update(shadowedLamps, viewpoint, stale, fitDepth, toDraw);
+    for (Receivers* receivers : {&unbaked_, &probeLit_, &baked_}) listLamps(*receivers, viewpoint.eye());
+    writeBlock(viewpoint.eye());
+    return toDraw;
 }
 
-void Lighting::update(const Viewpoint& viewpoint, Passes& passes) {
+void Lighting::followWorld() {
     const Scene& scene = context_.world.scene;
-    const world::State::Revisions& now = context_.world.revisions();
-    if (!revisions_ || revisions_->contents != now.contents || revisions_->materials != now.materials) {
-        unbaked_.present = passes.hasUnbakedSurfaces();
-        probeLit_.present = probeLit_.present || (bakedLightOf(scene).probeGrid &&
-                                                  std::any_of(scene.instances.begin(), scene.instances.end(),
-                                                              [](const Instance& one) { return one.lightmap < 0; }));
-        prepareSky();
+    const bool anyUnmapped = scene_.hasHadInstanceWithoutLightmap();
+    unbaked_.exist = (anyUnmapped && !probes_) || (scene.terrain && scene.terrain->lightmap < 0) || scene.water;
+    probeLit_.exist = anyUnmapped && context_.world.baked().probeGrid;
+
+    // Filtering an image takes a while, and a baked level may never need it.
+    if (scene.sky.type != SkyType::Image || unbaked_.exist ||
+        (rooms_.showSky() && std::any_of(scene.materials.begin(), scene.materials.end(), mayMirror))) {
+        sky_.prepare();
     }
-    revisions_ = now;
     pages_.update();
     if (probes_) probes_->update();
     rooms_.update(probeField());
 
-    const Movers::Changes changes = movers_.update();
-    if ((changes.level || changes.movers) && unbaked_.present) emitterLamps_ = lampsForEmitters(scene);
-    chooseLights();
-    if (sun_ != nullptr) {
-        sunShadows_.update(sun_->direction, viewpoint, movers_, changes, passes, *this);
-    } else {
-        sunShadows_.clear();
-    }
-    lampShadows_.update(shadowedLamps_, viewpoint, movers_, changes, passes, *this);
-
-    for (Audience* audience : {&unbaked_, &probeLit_, &baked_}) listLamps(*audience, viewpoint.eye());
-    writeBlock(viewpoint.eye());
+    const world::Changes& changes = context_.world.changes;
+    const Stamp latest = std::max({changes.materials.latest(), changes.lights.latest(),
+                                   changes.staticInstances.latest(), changes.dynamicInstances.latest()});
+    if (unbaked_.exist && std::exchange(emittersSeen_, latest) != latest) emitterLamps_ = lampsForEmitters(scene);
 }
 
-// Filtering an image takes a while, and a baked level may never need it.
-void Lighting::prepareSky() {
-    const Scene& scene = context_.world.scene;
-    const bool mirrored = rooms_.showSky() && std::any_of(scene.materials.begin(), scene.materials.end(), mayMirror);
-    if (scene.sky.type == SkyType::Image && !unbaked_.present && !mirrored) return;
-    if (sky_.prepare()) ++featureRevision_;
-}
-
-const Lighting::Audience& Lighting::audienceOf(int source) const {
+const Lighting::Receivers& Lighting::receiversOf(int source) const {
     if (source == kRealTime) return unbaked_;
     return source == kProbes && context_.world.baked().probeGrid ? probeLit_ : baked_;
 }
 
 bool Lighting::shadesLightmaps(const Light& sun) const {
-    return sun.mode != LightMode::Dynamic && movers_.everAny() && !context_.world.baked().lightmaps.empty();
+    return sun.mode != LightMode::Dynamic && scene_.hasHadMovers() && !context_.world.baked().lightmaps.empty();
 }
 
-void Lighting::chooseLights() {
+// Chooses the sun, and returns the other lights that get shadow maps.
+std::vector<LampShadows::Request> Lighting::chooseLights() {
     const std::vector<Light>& lights = context_.world.scene.lights;
     const auto shines = [&](const Light& light) {
-        return unbaked_.present || (probeLit_.present ? probeLit_ : baked_).gets(light);
+        return unbaked_.exist || (probeLit_.exist ? probeLit_ : baked_).get(light);
     };
-    sun_ = nullptr;
+    sunIndex_ = -1;
     for (const Light& light : lights) {
         if (light.type == LightType::Directional && (shines(light) || shadesLightmaps(light)) &&
-            (sun_ == nullptr || isBrighter(&light, sun_))) {
-            sun_ = &light;
+            (sun() == nullptr || isBrighter(&light, sun()))) {
+            sunIndex_ = static_cast<int>(&light - lights.data());
         }
     }
 
-    shadowedLamps_.clear();
+    std::vector<LampShadows::Request> shadowed;
     for (const Light& light : lights) {
-        if (&light == sun_ || light.type == LightType::Point || !shines(light) || strengthOf(light) == glm::vec3(0))
+        if (&light == sun() || light.type == LightType::Point || !shines(light) || strengthOf(light) == glm::vec3(0))
             continue;
         // A baked sun lights only what moves in real time, which is not worth drawing the level in every frame.
-        const bool baked = light.mode != LightMode::Dynamic && !unbaked_.present;
-        shadowedLamps_.push_back({&light, baked ? Casters::Level : Casters::All});
+        const bool baked = light.mode != LightMode::Dynamic && !unbaked_.exist;
+        shadowed.push_back({&light, baked ? Casters::Level : Casters::All});
     }
-    if (shadowedLamps_.size() <= kMaxLampMaps) return;
-    std::sort(shadowedLamps_.begin(), shadowedLamps_.end(), [](const auto& a, const auto& b) {
+    if (shadowed.size() <= kMaxLampMaps) return shadowed;
+    std::sort(shadowed.begin(), shadowed.end(), [](const auto& a, const auto& b) {
         return a.light->type != b.light->type ? a.light->type == LightType::Directional : isBrighter(a.light, b.light);
     });
-    shadowedLamps_.resize(kMaxLampMaps);
+    shadowed.resize(kMaxLampMaps);
+    return shadowed;
 }
 
-// Lamps and their shadows stay among the kinds once they have been there, so that a flash costs no new programs.
-void Lighting::listLamps(Audience& audience, const glm::dvec3& eye) {
-    Kinds kinds = audience.kinds;
-    kinds.sun = sun_ != nullptr && audience.gets(*sun_);
-    kinds.movingShadows = sun_ != nullptr && (kinds.sun ? movers_.everAny() : shadesLightmaps(*sun_));
-    kinds.glassShadows = (kinds.sun || kinds.movingShadows) && sunShadows_.anyGlass();
-    audience.lamps.reset(eye);
+void Lighting::listLamps(Receivers& receivers, const glm::dvec3& eye) {
+    int& flags = receivers.flags;
+    flags &= kLamps | kLampShadows;  // These stay once they have been there, so that a flash costs no new programs.
+    if (sky_.hasCubes()) flags |= kSkyCubes;
+    if (sun() != nullptr) {
+        if (receivers.get(*sun())) flags |= kSun;
+        if ((flags & kSun) != 0 ? scene_.hasHadMovers() : shadesLightmaps(*sun())) flags |= kMovingShadows;
+        if (sunShadows_.anyGlass()) flags |= kGlassShadows;
+    }
+    receivers.lamps.reset(eye);
+    const auto add = [&](const Light& light) {
+        const LampShadows::Maps maps = lampShadows_.mapsOf(light);
+        receivers.lamps.add(light, maps);
+        flags |= kLamps | (maps.count > 0 ? kLampShadows : 0);
+    };
     for (const Light& light : context_.world.scene.lights) {
-        if (&light == sun_ || !audience.gets(light)) continue;
-        const Lamps::Shadow shadow = lampShadows_.shadowOf(light);
-        audience.lamps.add(light, shadow);
-        kinds.lamps = true;
-        kinds.lampShadows |= shadow.mapCount > 0;
+        if (&light != sun() && receivers.get(light)) add(light);
     }
-    if (audience.getsBakedLamps) {
-        for (const Light& light : emitterLamps_) audience.lamps.add(light, {});
-        kinds.lamps |= !emitterLamps_.empty();
-    }
-    if (std::exchange(audience.kinds, kinds) != kinds) ++featureRevision_;
+    if (receivers.getBakedLamps) std::for_each(emitterLamps_.begin(), emitterLamps_.end(), add);
 }
 
 void Lighting::writeBlock(const glm::dvec3& eye) {
-    const Scene& scene = context_.world.scene;
-    LightBlock block{.ambient = {scene.ambient, 0},
+    const BakedLight& baked = context_.world.baked();
+    LightBlock block{.ambient = {context_.world.scene.ambient, 0},
                      .skyColor = {sky_.color(), 0},
+                     .skyHarmonics = sky_.harmonics(),
                      .sunShadows = sunShadows_.block(),
                      .lampMaps = lampShadows_.block(eye)};
-    if (sun_ != nullptr) block.sunLight = {strengthOf(*sun_) / kPi, std::tan(glm::radians(sun_->angle) / 2)};
-    if (sun_ != nullptr && shadesLightmaps(*sun_) && !movers_.boxes().empty()) {
+    if (sun() != nullptr) block.sunLight = {strengthOf(*sun()) / kPi, std::tan(glm::radians(sun()->angle) / 2)};
+    if (sun() != nullptr && shadesLightmaps(*sun()) && !scene_.movers().empty()) {
         constexpr float kUsualOpenSky = 0.5f;
-        block.shade = {bakedLightOf(scene).probeGrid
-                           ? lightInNearestShadow(movers_.boxes(), *sun_, eye, context_.world, *probes_)
-                           : sky_.color() * kUsualOpenSky,
+        block.shade = {baked.probeGrid ? lightInNearestShadow(scene_.movers(), *sun(), eye, context_.world, *probes_)
+                                       : sky_.color() * kUsualOpenSky,
                        0};
     }
-    if (bakedLightOf(scene).lightPlane) block.planeUvs = planeUvsFrom(eye, bakedLightOf(scene).lightPlane->bounds);
+    if (baked.lightPlane) block.planeUvs = planeUvsFrom(eye, baked.lightPlane->bounds);
     block_.write(&block, sizeof block);
     bindBlock();
 }
 
-int Lighting::possibleNeeds(int source) const {
-    const Kinds& kinds = audienceOf(source).kinds;
-    const bool shaded = kinds.movingShadows && (kinds.sun || source >= 0);
-    return (kinds.lamps ? kNeedsLamps : 0) | (shaded ? kNeedsMovingShadows : 0);
+// Without the sun, moving shadows fall only on a lightmap.
+int Lighting::flagsOf(int source) const {
+    const int flags = receiversOf(source).flags;
+    return (flags & kSun) != 0 || source >= 0 ? flags : flags & ~kMovingShadows;
 }
 
-int Lighting::needsOf(int source, const Box& box) const {
-    int needs = possibleNeeds(source);
-    if ((needs & kNeedsLamps) != 0 && !lampsFor(source).anyReaches(box)) needs -= kNeedsLamps;
-    if ((needs & kNeedsMovingShadows) != 0 && !sunShadows_.movingShadowsReach(box)) needs -= kNeedsMovingShadows;
-    return needs;
+int Lighting::flagsIn(int source, const Box& box) const {
+    int flags = flagsOf(source);
+    if ((flags & kLamps) != 0 && !lampsFor(source).anyReaches(box)) flags &= ~kLamps;
+    if ((flags & kMovingShadows) != 0 && !sunShadows_.movingShadowsReach(box)) flags &= ~kMovingShadows;
+    return flags;
 }
 
-void Lighting::addFeatures(Features& features, int source, int needs) const {
-    const Kinds& kinds = audienceOf(source).kinds;
-    const bool lamps = (needs & kNeedsLamps) != 0, movingShadows = (needs & kNeedsMovingShadows) != 0;
-    features.add("SUN", kinds.sun)
-        .add("GLASS_SHADOWS", kinds.glassShadows && (kinds.sun || movingShadows))
-        .add("LAMPS", lamps)
-        .add("LAMP_SHADOWS", lamps && kinds.lampShadows)
-        .add("MOVING_SHADOWS", movingShadows);
-    if (kinds.sun || movingShadows) sunShadows_.addFeatures(features);
-    sky_.addFeatures(features);
+void Lighting::addFeatures(Features& features, int source, int flags) const {
+    const auto has = [&](int any) { return (flags & any) != 0; };
+    features.add("SUN", has(kSun))
+        .add("GLASS_SHADOWS", has(kGlassShadows) && has(kSun | kMovingShadows))
+        .add("LAMPS", has(kLamps))
+        .add("LAMP_SHADOWS", has(kLamps) && has(kLampShadows))
+        .add("MOVING_SHADOWS", has(kMovingShadows))
+        .add("SKY_CUBES", has(kSkyCubes));
+    if (has(kSun | kMovingShadows)) features.define("SUN_MAP_SIDE", sunShadows_.side());
     if (source >= 0) {
         pages_.addFeatures(features, source);
     } else if (source == kProbes && context_.world.baked().probeGrid) {

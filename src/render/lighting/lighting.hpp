@@ -1,96 +1,94 @@
 #pragma once
 
-#include "render/lighting/light_source.hpp"
+#include "render/lighting/lamps.hpp"
+#include "render/lighting/sky_light.hpp"
 #include "render/lightmaps/lightmap_pages.hpp"
-#include "render/reflections/rooms.hpp"
-#include "render/shadows/lamp_shadows.hpp"
+#include "render/reflections/room_cubemaps.hpp"
 #include "render/shadows/sun_shadows.hpp"
-#include "render/sky/sky_light.hpp"
 #include "world/light/probe_field.hpp"
 
 namespace sconce::render {
 
+/// The parts of a shader that only some draws need. Each set of them has a program of its own.
+enum ShaderFlags {
+    kSun = 1 << 0,
+    kLamps = 1 << 1,
+    kLampShadows = 1 << 2,
+    kMovingShadows = 1 << 3,
+    kGlassShadows = 1 << 4,
+    kSkyCubes = 1 << 5,
+    // The mesh pass adds these.
+    kManyRooms = 1 << 6,     ///< More than one cubemap shows on the surface.
+    kPlanarMirror = 1 << 7,  ///< The planar reflection takes the cubemaps' place.
+    kCuts = 1 << 8,          ///< Only a slice of a blended surface is drawn.
+};
+
 /// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and what was baked.
-/// A surface names its source, as in `light_source.hpp`, and gets in real time the lights which that does not hold.
+/// A surface names its source, as in `context.hpp`, and gets in real time the lights which that does not hold.
 class Lighting {
 public:
-    explicit Lighting(const Context& context);
+    Lighting(const Context& context, DrawScene& scene);
 
     /// Before any drawing: WebGL refuses a shader that declares an unbound block, even one that it never reads.
-    void bindBlock() const;
+    void bindBlock() const { block_.bindAsBlock(kLightBinding); }
 
-    /// Draws the shadow maps that are out of date, and fills the light block. It leaves some other target bound.
-    void update(const Viewpoint& viewpoint, Passes& passes);
+    /// Chooses the frame's lights and fills the light block. Returns the shadow maps that the caller must now draw.
+    std::vector<ShadowMap> update(const Viewpoint& viewpoint, const StaleShadows& stale, const FitDepth& fitDepth);
 
-    /// The `LightNeeds` of the surfaces in a box, leaving reflections aside.
-    int needsOf(int source, const Box& box) const;
-    /// Those that any surface has had, or may have soon. They only grow.
-    int possibleNeeds(int source) const;
-
-    /// Adds the features that `shading.glsl` needs. They hold for as long as `featureRevision` stays the same.
-    void addFeatures(Features& features, int source, int needs) const;
-    void addFeatures(Features& features, int source) const { addFeatures(features, source, possibleNeeds(source)); }
-    /// Trades some exactness in the light of the sky for a fetch.
-    void addSkyHarmonics(Features& features) const { sky_.addHarmonics(features); }
-    std::uint64_t featureRevision() const { return featureRevision_; }
+    /// The `ShaderFlags` that any surface with this source needs, or may need soon.
+    int flagsOf(int source) const;
+    /// Those that the surfaces in a box need now.
+    int flagsIn(int source, const Box& box) const;
+    /// Adds the features that `shading.glsl` needs. For one source and set of flags, they never change.
+    void addFeatures(Features& features, int source, int flags) const;
 
     /// The sun that lights a surface in real time, if any.
-    const Light* sunOn(int source) const { return audienceOf(source).kinds.sun ? sun_ : nullptr; }
+    const Light* sunOn(int source) const { return (receiversOf(source).flags & kSun) != 0 ? sun() : nullptr; }
     /// Null unless the scene has a probe grid or a light plane.
     const world::ProbeField* probeField() const { return probes_ ? &*probes_ : nullptr; }
-    const Rooms& rooms() const { return rooms_; }
+    const RoomCubemaps& rooms() const { return rooms_; }
+    const Lamps& lampsFor(int source) const { return receiversOf(source).lamps; }
 
     // These need the program in use.
     void bindTextures(const gpu::Program& program) const;
     void bindLightmap(const gpu::Program& program, int source) const;
-    const Lamps& lampsFor(int source) const { return audienceOf(source).lamps; }
 
 private:
-    struct Kinds {
-        bool sun = false;
-        bool lamps = false;
-        bool lampShadows = false;
-        bool movingShadows = false;
-        bool glassShadows = false;
-
-        bool operator==(const Kinds&) const = default;
-    };
     /// The surfaces that get the same lights in real time.
-    struct Audience {
-        bool getsBakedLamps = false;
-        bool getsBakedSuns = false;
-        bool present = false;
-        Kinds kinds;
+    struct Receivers {
+        bool getBakedLamps = false;
+        bool getBakedSuns = false;
+        bool exist = false;
+        int flags = 0;
         Lamps lamps;
 
-        bool gets(const Light& light) const;
+        bool get(const Light& light) const;
     };
 
-    const Audience& audienceOf(int source) const;
+    const Receivers& receiversOf(int source) const;
+    const Light* sun() const { return sunIndex_ >= 0 ? &context_.world.scene.lights[sunIndex_] : nullptr; }
     bool shadesLightmaps(const Light& sun) const;
-    void prepareSky();
-    void chooseLights();
-    void listLamps(Audience& audience, const glm::dvec3& eye);
+    void followWorld();
+    std::vector<LampShadows::Request> chooseLights();
+    void listLamps(Receivers& receivers, const glm::dvec3& eye);
     void writeBlock(const glm::dvec3& eye);
 
     const Context& context_;
+    const DrawScene& scene_;
     LightmapPages pages_;
     std::optional<world::ProbeField> probes_;
-    Rooms rooms_;
+    RoomCubemaps rooms_;
     SkyLight sky_;
-    std::optional<world::State::Revisions> revisions_;
+    std::vector<Light> emitterLamps_;
+    Stamp emittersSeen_ = 0;
 
-    Movers movers_;
-    const Light* sun_ = nullptr;
-    std::vector<LampShadows::Request> shadowedLamps_;
+    int sunIndex_ = -1;  ///< Of the brightest, in `Scene::lights`.
     SunShadows sunShadows_;
     LampShadows lampShadows_;
 
-    std::vector<Light> emitterLamps_;
-    Audience unbaked_{.getsBakedLamps = true, .getsBakedSuns = true};
-    Audience probeLit_{.getsBakedSuns = true};
-    Audience baked_{.present = true};
-    std::uint64_t featureRevision_ = 0;
+    Receivers unbaked_{.getBakedLamps = true, .getBakedSuns = true};
+    Receivers probeLit_{.getBakedSuns = true};
+    Receivers baked_{.exist = true};
     gpu::Buffer block_{gpu::BufferUse::Uniforms};
 };
 

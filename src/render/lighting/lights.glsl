@@ -13,8 +13,9 @@ Beam sunBeam(Surface s) {
 #endif
 
 #ifdef LAMPS
+const int MOST_LAMPS = 32;  // As in lamps.hpp.
 uniform int uLampCount;
-uniform vec4 uLamps[4 * 32];
+uniform vec4 uLamps[4 * MOST_LAMPS];
 uniform vec3 uLampGlow;  // Stands in for the lamps that did not fit.
 
 Beam lampBeam(int lamp, vec3 position, vec3 vertexNormal) {

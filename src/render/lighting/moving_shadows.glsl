@@ -11,15 +11,17 @@ struct SunAround {
 };
 
 SunAround sunAround(Surface s, float texelWidth) {
-    const float USUAL_WAY = 4.0;  // From a shadow to its caster, in metres.
-    float reach = 1.5 * texelWidth + USUAL_WAY * uSunSpread;
+    const float BLUR_TEXELS = 1.5;  // How far a lightmap's filters spread an edge.
+    const float USUAL_WAY = 4.0;    // From a shadow to its caster, in metres.
+    const float NEAR_X_AXIS = 0.6;  // A normal with more X than this is crossed with Y instead.
+    float reach = BLUR_TEXELS * texelWidth + USUAL_WAY * uSunSpread;
     vec3 n = s.vertexNormal;
-    vec3 a = reach * unit(cross(n, abs(n.x) < 0.6 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)));
+    vec3 a = reach * unit(cross(n, abs(n.x) < NEAR_X_AXIS ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0)));
     vec3 b = cross(n, a);
     SunAround around = SunAround(0.0, vec3(0.0), vec3(1.0));
     for (int i = 0; i < 4; ++i) {
         vec3 position = s.position + (i < 2 ? a : -a) + (i == 0 || i == 2 ? b : -b);
-        around.open += 0.25 * texture(uLevelShadows, placeInMaps(uLevelMaps, SUN_MAP_TEXELS.x, position, n));
+        around.open += 0.25 * texture(uLevelShadows, placeInMaps(uLevelMaps, LEVEL_MAP_TEXEL, position, n));
         vec3 passed = glassVisibility(position, n);
         around.clearest = max(around.clearest, passed);
         around.dimmest = min(around.dimmest, passed);
@@ -31,19 +33,25 @@ SunAround sunAround(Surface s, float texelWidth) {
 // behind glass what that passes, and in the level's shadows none. At the soft edges between those, it is whatever the
 // light has above the shade's.
 vec3 withMovingShadows(Surface s, vec3 light) {
+    const float LEAST_AREA = 1e-12;  // Of a pixel, in texels.
+    const float WIDEST_TEXEL = 4.0;  // In metres. More means a degenerate chart.
+    const float SAMPLES = 4.0;       // One that sees the sun is enough for the lightmap to hold all of it.
+    const float EVEN_FROM = 0.75;    // All of the samples agree above this.
+    const float OPEN_SHADE = 0.6;    // There the guess at the shade is lowered, so that it never weakens a shadow.
 #ifdef LIGHTMAP_CUTS
-    vec2 texel = s.position.xz * LIGHTMAP_UVS.xy * vec2(textureSize(uLightmap, 0));  // Its own UVs jump at the cuts.
+    vec2 texel = s.position.xz * uLightmapUvs.xy * vec2(textureSize(uLightmap, 0));  // Its own UVs jump at the cuts.
 #else
     vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
 #endif
     float texelArea = length(cross(dFdx(s.position), dFdy(s.position))) /
-                      max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), 1e-12);
+                      max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), LEAST_AREA);
     float hidden = 1.0 - movingVisibility(s.position, s.vertexNormal);
     if (hidden == 0.0) return light;
-    SunAround around = sunAround(s, min(sqrt(texelArea), 4.0));
-    vec3 sun = uSunLight * around.clearest * (max(dot(s.vertexNormal, uTowardsSun), 0.0) * saturate(4.0 * around.open));
+    SunAround around = sunAround(s, min(sqrt(texelArea), WIDEST_TEXEL));
+    float cosine = max(dot(s.vertexNormal, uTowardsSun), 0.0);
+    vec3 sun = uSunLight * around.clearest * (cosine * saturate(SAMPLES * around.open));
     float even = around.open - maxComponent(around.clearest - around.dimmest);
-    vec3 shade = uShade * mix(1.0, 0.6, smoothstep(0.75, 1.0, even));
+    vec3 shade = uShade * mix(1.0, OPEN_SHADE, smoothstep(EVEN_FROM, 1.0, even));
     return light - hidden * clamp(light - shade, vec3(0.0), sun);
 }
 #else

@@ -3,7 +3,7 @@
 #include "math.glsl"
 #include "surface.glsl"
 
-const float DIELECTRIC_F0 = 0.04;
+const float DIELECTRIC_F0 = 0.04;  // What an index of refraction of 1.5 reflects head on.
 
 // Schlick's approximation.
 float dielectricFresnel(float cosine) {
@@ -32,14 +32,16 @@ float microfacets(float roughness, float nl, float nv, float nh) {
     float alphaSquared = square(square(max(roughness, LEAST_ROUGHNESS)));
     float distribution = alphaSquared / square((1.0 - nh * nh) + nh * nh * alphaSquared);
     float masking = nl * sqrt(mix(nv * nv, 1.0, alphaSquared)) + nv * sqrt(mix(nl * nl, 1.0, alphaSquared));
-    return distribution * 0.5 / max(masking, 1e-6);
+    return distribution * 0.5 / max(masking, SMALL);
 }
 
 // The scale and bias of the head-on reflectance under even light.
 // Karis, "Physically Based Shading on Mobile", 2014.
 vec2 evenReflectance(float roughness, float nv) {
-    vec4 fit = roughness * vec4(-1.0, -0.0275, -0.572, 0.022) + vec4(1.0, 0.0425, 1.04, -0.04);
-    return vec2(-1.04, 1.04) * (min(fit.x * fit.x, exp2(-9.28 * nv)) * fit.x + fit.y) + fit.zw;
+    const vec4 FIT_SLOPES = vec4(-1.0, -0.0275, -0.572, 0.022), FIT_STARTS = vec4(1.0, 0.0425, 1.04, -0.04);
+    const float FIT_GAIN = 1.04, FRESNEL_STOPS = 9.28;  // The second stands in for Schlick's fifth power.
+    vec4 fit = roughness * FIT_SLOPES + FIT_STARTS;
+    return vec2(-FIT_GAIN, FIT_GAIN) * (min(fit.x * fit.x, exp2(-FRESNEL_STOPS * nv)) * fit.x + fit.y) + fit.zw;
 }
 #else
 vec3 diffuseColor(Surface s) {
@@ -61,8 +63,8 @@ vec3 highlight(Surface s, vec3 toEye, vec3 toLight) {
 #else
     float cosine = dot(s.normal, halfway);
 #endif
-    // The cosine is kept above 0, since pow(0, 0) is undefined.
-    return nl > 0.0 ? s.specular * pow(clamp(cosine, 1e-30, 1.0), s.shininess) : vec3(0.0);
+    const float LEAST_COSINE = 1e-30;  // pow(0, 0) is undefined.
+    return nl > 0.0 ? s.specular * pow(clamp(cosine, LEAST_COSINE, 1.0), s.shininess) : vec3(0.0);
 #else
     return vec3(0.0);
 #endif

@@ -14,7 +14,7 @@ vec3 passedLight(Surface s, float cosine) {
 
 // For a sun's map of what passes. As in the bake, a blended surface lends that its hue, fully once it is half opaque.
 vec4 glassShadow(Surface s) {
-    const float HUELESS = 0.01;
+    const float HUELESS = 0.01;   // A colour this dark has little hue to lend.
     const float FAINTEST = 0.02;  // What passes less is in the sun's maps of depth, which are finer.
     float cosine = dot(s.normal, uForward), peak = maxComponent(s.albedo);
     vec3 hue = 1.0 - (peak - s.albedo) / (peak + HUELESS) * min(2.0 * s.opacity, 1.0);
@@ -23,14 +23,14 @@ vec4 glassShadow(Surface s) {
 }
 
 vec4 glassTint(Surface s) {
-    vec3 passed = passedLight(s, dot(s.normal, unit(uLookingFrom - s.position))) + 1e-9;
+    vec3 passed = passedLight(s, dot(s.normal, unit(uLookingFrom - s.position))) + TINY;
     vec3 hue = passed / maxComponent(passed);
     return vec4(hue, 1.0 - brightness(hue));
 }
 
 // Premultiplied. What the glass reflects is added whole, however little it covers.
 vec4 glassColor(vec3 radiance, Surface s) {
-    const float GLARE = 0.6;
+    const float GLARE = 0.6;  // A reflection that shows brighter than this starts to hide what is behind.
     vec3 passed = transmittance(s, dot(s.normal, unit(uLookingFrom - s.position)));
     // What is behind has been through all the fog already.
     vec3 shown = displayed(throughFog(radiance, s.position) - throughFog(vec3(0.0), s.position) * passed);

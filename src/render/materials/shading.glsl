@@ -31,11 +31,12 @@ struct Surroundings {
 
 #if defined(BAKED)
 // How a bump changes the baked light. Under one lamp, that is by the `change` in its cosine, down to black. Any other
-// light starts out the same but soon levels off, since a slope that turns away from some of it faces the rest.
+// light starts out the same but soon flattens out, since a slope that turns away from some of it faces the rest.
 float relief(float change, float focus) {
-    const float DEEPEST_IN_A_GLOW = 0.35;
+    const float DEEPEST_IN_A_GLOW = 0.35;  // The most that a bump changes light which comes from all around.
+    const float MOST_GAIN = 2.0;           // Under one lamp, a slope gets at most three times the light.
     float deepest = mix(DEEPEST_IN_A_GLOW, 1.0, focus * focus * focus);
-    change = clamp(change, -1.0, 2.0);
+    change = clamp(change, -1.0, MOST_GAIN);
     return 1.0 + change * inversesqrt(1.0 + square(change) * (1.0 / square(deepest) - 1.0));
 }
 
@@ -44,26 +45,31 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
     vec3 light = withMovingShadows(s, unshaded);
     Surroundings around = Surroundings(light, light, vec3(0.0));
 #ifdef LIGHT_DIRECTION
+    const float LEAST_COSINE = 0.2;                // Grazing light would magnify every error.
+    const float SMOOTHEST = 0.2;                   // Eight bits of direction cannot place a sharper highlight.
+    const vec2 MIRROR_TO_GLOSS = vec2(0.03, 0.2);  // The roughnesses over which a baked highlight fades in.
+    const float LAMP_SHARE = 0.7;                  // Even beside a single lamp, a mirror has a lit room to show.
     vec4 texel = readPage(uLightDirection, s);
     vec3 toLight = unit(2.0 * texel.rgb - 1.0);
     float focus = texel.a * shareStillOn(s, unshaded);
 #ifdef MOVING_SHADOWS
-    focus *= brightness(light) / max(brightness(unshaded), 1e-9);
+    focus *= brightness(light) / max(brightness(unshaded), TINY);
 #endif
     float bakedCosine = dot(s.vertexNormal, toLight);
-    float perCosine = 1.0 / max(bakedCosine, 0.2);  // Grazing light would magnify every error.
+    float perCosine = 1.0 / max(bakedCosine, LEAST_COSINE);
 #ifdef NORMAL_MAP
     around.light *= relief((dot(s.normal, toLight) - bakedCosine) * perCosine, focus);
 #endif
-    // The wider the source, the duller its highlight. Eight bits of direction cannot place a sharp one.
+    // The wider the source, the duller its highlight.
     Surface dulled = s;
-    dulled.roughness = max(mix(1.0, s.roughness, focus), 0.2);
+    dulled.roughness = max(mix(1.0, s.roughness, focus), SMOOTHEST);
     around.highlight = light * (focus * perCosine) * highlight(dulled, toEye, toLight);
 #if defined(PBR) && (defined(MIRRORS_SKY) || defined(PLANAR_MIRROR))
-    // A picture has all but the lamps already, and on a mirror this would be a smear.
-    around.highlight *= mix(1.0, focus * smoothstep(0.03, 0.2, s.roughness), pictureShare(s));
+    // A reflection has all but the lamps already, and on a mirror this would be a smear.
+    float glossy = smoothstep(MIRROR_TO_GLOSS.x, MIRROR_TO_GLOSS.y, s.roughness);
+    around.highlight *= mix(1.0, focus * glossy, reflectionWeight(s));
 #endif
-    around.mirrored *= 1.0 - 0.7 * focus;  // Even beside a single lamp, a mirror has a lit room to show.
+    around.mirrored *= 1.0 - LAMP_SHARE * focus;
 #endif
     around.light += ambientLight();
     around.mirrored = bakedReflection(s, toEye, light, around.mirrored + ambientLight());
@@ -93,7 +99,7 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
     vec3 mirrored = skyRadiance(mirrorDirection(s, toEye), reflectionRoughness(s)) + ambientLight();
 #ifdef PLANAR_MIRROR
-    mirrored = mix(mirrored, planarRadiance(s, toEye), pictureShare(s));
+    mirrored = mix(mirrored, planarRadiance(s, toEye), reflectionWeight(s));
 #endif
     return Surroundings((skyLight(s.normal) + ambientLight()) * s.occlusion, mirrored * s.occlusion, vec3(0.0));
 }

@@ -1,12 +1,13 @@
 // Reads a material's maps. With HIDE_TILING each repeat gets a random number of quarter turns, which keeps grids of
 // tiles in line, and neighbours are blended across their join. After Quilez, "Texture Repetition", 2015.
+#include "math.glsl"
 
 #ifdef HIDE_TILING
 mat2 turnOf(vec2 repeat) {
-    uvec2 cell = uvec2(ivec2(repeat));
-    uint hash = cell.x * 0x9e3779b9u + cell.y * 0x85ebca6bu + 0x2545f491u;
-    hash = (hash ^ (hash >> 16)) * 0x7feb352du;  // Wellons' "lowbias32".
-    hash = (hash ^ (hash >> 15)) * 0x846ca68bu;
+    const uint SEED = 0x2545f491u;  // Any but 0, which would stay 0.
+    uint hash = seedOfCell(repeat) + SEED;
+    hash = (hash ^ (hash >> 16)) * HASH_FIRST_STIR;
+    hash = (hash ^ (hash >> 15)) * HASH_SECOND_STIR;
     vec2 axis = ((hash >> 31) == 0u ? vec2(1.0, 0.0) : vec2(0.0, 1.0)) * (((hash >> 30) & 1u) == 0u ? 1.0 : -1.0);
     return mat2(axis, -axis.y, axis.x);
 }
@@ -22,14 +23,16 @@ vec4 readRepeat(sampler2D map, vec2 uv, vec2 repeat, bool holdsSlopes, float gre
     return texel;
 }
 
+// Blends the nearest even and odd repeats each way. So each read changes its repeat only where it has no weight, and
+// even a filter that ignores the gradients draws no line.
 vec4 readTurned(sampler2D map, vec2 uv, bool holdsSlopes, float greenUp) {
     const float JOIN_WIDTH = 0.1;  // To each side, in repeats.
-    vec2 first = floor(uv - 0.5);
-    vec2 weight = smoothstep(-JOIN_WIDTH, JOIN_WIDTH, uv - first - 1.0);
-    return mix(mix(readRepeat(map, uv, first, holdsSlopes, greenUp),
-                   readRepeat(map, uv, first + vec2(1.0, 0.0), holdsSlopes, greenUp), weight.x),
-               mix(readRepeat(map, uv, first + vec2(0.0, 1.0), holdsSlopes, greenUp),
-                   readRepeat(map, uv, first + vec2(1.0, 1.0), holdsSlopes, greenUp), weight.x),
+    vec2 even = 2.0 * floor(0.5 * uv + 0.25), odd = 2.0 * floor(0.5 * uv - 0.25) + 1.0;
+    vec2 weight = smoothstep(-JOIN_WIDTH, JOIN_WIDTH, abs(uv - even - 0.5) - 0.5);
+    return mix(mix(readRepeat(map, uv, even, holdsSlopes, greenUp),
+                   readRepeat(map, uv, vec2(odd.x, even.y), holdsSlopes, greenUp), weight.x),
+               mix(readRepeat(map, uv, vec2(even.x, odd.y), holdsSlopes, greenUp),
+                   readRepeat(map, uv, odd, holdsSlopes, greenUp), weight.x),
                weight.y);
 }
 #endif

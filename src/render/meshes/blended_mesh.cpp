@@ -39,7 +39,7 @@ glm::vec3 facingOf(std::span<const Face> faces) {
 }
 
 // Whether most faces have another with the same corners, that faces the other way.
-bool areTwinned(std::span<const Face> faces) {
+bool haveBothSides(std::span<const Face> faces) {
     using Place = std::array<float, 9>;
     std::vector<std::pair<Place, const Face*>> places;
     for (const Face& face : faces) {
@@ -50,12 +50,12 @@ bool areTwinned(std::span<const Face> faces) {
         for (int i = 0; i < 9; ++i) place[i] = corners[i / 3][i % 3];
     }
     std::sort(places.begin(), places.end());
-    std::size_t twins = 0;
+    std::size_t paired = 0;
     for (std::size_t i = 1; i < places.size(); ++i) {
         if (places[i].first == places[i - 1].first && glm::dot(places[i].second->area, places[i - 1].second->area) < 0)
-            twins += 2;
+            paired += 2;
     }
-    return 2 * twins > faces.size();
+    return 2 * paired > faces.size();
 }
 
 void addPiece(const Mesh& mesh, std::span<const Face> faces, BlendedMesh::Piece piece, const glm::mat3& axes,
@@ -96,7 +96,7 @@ BlendedMesh splitIntoSheets(const Mesh& mesh) {
         const world::Triangle corners = triangleAt(&mesh.indices[first], mesh.positions);
         faces.push_back({corners, areaOf(corners), first});
     }
-    BlendedMesh result{.twinned = areTwinned(faces)};
+    BlendedMesh result{.hasBothSides = haveBothSides(faces)};
     const glm::vec3 facing = facingOf(faces);
     const float leastArea = totalAreaOf(faces) / kMostSheets;
     const Bounds bounds = boundsOf(mesh);

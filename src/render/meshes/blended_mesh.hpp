@@ -3,14 +3,14 @@
 #include <array>
 #include <span>
 
-#include "render/draw_scene/mesh_pieces.hpp"
+#include "render/draw_scene/gpu_mesh.hpp"
 
 namespace sconce::render {
 
 /// A mesh in the pieces that blending puts in order: each large flat sheet, and last whatever is left.
 struct BlendedMesh {
     struct Piece {
-        MeshPiece triangles;
+        Cluster triangles;
         bool flat = false;
         /// The normal, to one side or the other, of a sheet or of a mesh that is a thin slab. Otherwise zero.
         glm::vec3 facing{0};
@@ -20,7 +20,7 @@ struct BlendedMesh {
     std::vector<std::uint32_t> indices;
     std::vector<Piece> pieces;
     /// Its faces are there twice, once for each side, as a bake leaves double-sided ones.
-    bool twinned = false;
+    bool hasBothSides = false;
 };
 
 BlendedMesh splitIntoSheets(const Mesh& mesh);

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "render/draw_scene/mesh_parts.hpp"
+#include "render/draw_scene/draw_scene.hpp"
 #include "render/meshes/blend_order.hpp"
 #include "render/meshes/blended_mesh.hpp"
 
@@ -10,8 +10,8 @@ namespace sconce::render {
 
 /// One draw of something that blends.
 struct BlendedPart {
-    Part part;
-    gpu::VertexArray* vertices = nullptr;  ///< Its piece's range is of these.
+    DrawItem item;
+    gpu::VertexArray* vertices = nullptr;  ///< The item's range is of these.
     glm::vec3 facing{0};                   ///< In world space, if it is flat or nearly so.
     Cuts cuts;
 };
@@ -19,30 +19,35 @@ struct BlendedPart {
 /// The instances that blend, taken apart and put in order for a viewpoint.
 class BlendedParts {
 public:
-    explicit BlendedParts(const world::State& world) : world_(world) {}
+    explicit BlendedParts(DrawScene& scene) : scene_(scene) {}
 
-    /// From back to front, all that is in view of the instances which `seen` are parts of. An instance's parts must
-    /// follow each other. The result lasts until the next call.
-    const std::vector<BlendedPart>& inOrder(std::span<const Part* const> seen, const Viewpoint& viewpoint);
+    /// Drops all that it holds of a mesh.
+    void free(int mesh) { meshes_.erase(mesh); }
 
-    bool isTwinned(const Part& part) { return meshOf(part).twinned; }
+    /// From back to front, all that is in view of the instances of these items. An instance's items must follow each
+    /// other. The result lasts until the next call.
+    const std::vector<BlendedPart>& inOrder(std::span<const DrawItem> items, const Viewpoint& viewpoint);
+
+    bool hasBothSides(const DrawInstance& instance) { return entryOf(instance).mesh.hasBothSides; }
 
 private:
     // An instance's own indices, which serve until the eye has moved some way from where they were sorted.
     struct Sorted {
-        const BlendedMesh* mesh = nullptr;
         gpu::VertexArray vertices;
         glm::vec3 eye{0};
         float reach = 0;
     };
+    struct Entry {
+        BlendedMesh mesh;
+        std::map<std::pair<int, bool>, Sorted> sorted;  ///< By instance, and by whether the view is in a mirror.
+    };
 
-    const BlendedMesh& meshOf(const Part& part);
-    gpu::VertexArray& verticesFor(const Part& part, const Viewpoint& viewpoint);
-    void addInstance(const Part& part, const Viewpoint& viewpoint);
+    Entry& entryOf(const DrawInstance& instance);
+    gpu::VertexArray& verticesFor(const DrawInstance& instance, const Viewpoint& viewpoint);
+    void addInstance(const DrawItem& item, const Viewpoint& viewpoint);
 
-    const world::State& world_;
-    std::map<const GpuMesh*, BlendedMesh> meshes_;
-    std::map<std::pair<int, bool>, Sorted> sorted_;  ///< By instance, and by whether the view is in a mirror.
+    DrawScene& scene_;
+    std::map<int, Entry> meshes_;
 
     // Refilled for each drawing.
     std::vector<BlendedPart> whole_;

@@ -1,4 +1,4 @@
-// Each map that the material has is a macro that reads it: see material_binding.cpp.
+// Each map that the material has is a macro that reads it: see gpu_material.cpp.
 #define VARYING in
 #include "glass.glsl"
 #include "mesh_varyings.glsl"
@@ -46,7 +46,7 @@ bool seenFromBehind() {
 // One pixel of a curved mirror shows a wide patch. A thin chrome pipe would sparkle with texels of the sharpest mip.
 float roughnessOfCurve() {
     const float PER_TURN = 2.0;  // Fitted to the mips' lobes. The turn is the normal's, in radians a pixel.
-    const float ROUGHEST = 0.35;
+    const float ROUGHEST = 0.35;  // Beyond this, polished metal would look brushed.
     vec3 dx = dFdx(vCenterNormal), dy = dFdy(vCenterNormal);
     return min(PER_TURN * sqrt(max(dot(dx, dx), dot(dy, dy))), ROUGHEST);
 }
@@ -119,10 +119,12 @@ vec4 colorOf(Surface s) {
 #elif defined(GLASS_SHADOW)
     return glassShadow(s);
 #elif defined(SHOW_BACKFACES)
-    return headlit(gl_FrontFacing ? NEUTRAL_GREY : seenFromBehind() ? vec3(0.1, 0.25, 0.8) : vec3(1.0, 0.0, 0.0), s);
+    const vec3 BLUE = vec3(0.1, 0.25, 0.8), RED = vec3(1.0, 0.0, 0.0);
+    return headlit(gl_FrontFacing ? NEUTRAL_GREY : seenFromBehind() ? BLUE : RED, s);
 #elif defined(SHOW_CHARTS) && defined(BAKED)
+    const float DARKEST = 0.03, BRIGHTEST = 0.93;  // Clear of the black background, and of white.
     vec3 code = AT_CENTROID(vChartColor);
-    return headlit(0.03 + 0.9 * code * code, s);
+    return headlit(mix(vec3(DARKEST), vec3(BRIGHTEST), code * code), s);
 #else
     return surfaceColor(s);
 #endif

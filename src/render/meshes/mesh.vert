@@ -14,6 +14,7 @@ layout(location = 7) in vec3 aChartColor;
 layout(location = 8) in vec4 aJoints;  // Over 255.
 layout(location = 9) in vec4 aWeights;
 layout(location = 10) in mat3x4 aInstanceRows;  // From the mesh to positions relative to the eye.
+layout(location = 13) in vec4 aLightmapRect;    // A scale and an offset from the mesh's UVs to the page's.
 
 #ifdef JOINTS
 layout(std140) uniform JointBlock {
@@ -67,10 +68,13 @@ void main() {
 #ifdef COMMON_UVS
     vUv = mapUv(COMMON_TRANSFORM, uvSets.COMMON_UVS);
 #endif
-    vLightmapUv = aLightmapUv;
-    vCenterLightmapUv = aLightmapUv;
+    vec2 lightmapUv = aLightmapUv * aLightmapRect.xy + aLightmapRect.zw;
+    vLightmapUv = lightmapUv;
+    vCenterLightmapUv = lightmapUv;
     vColor = aColor;
-    vChartColor = aChartColor;
+    // Large unrelated factors, so that a chart has another colour in each placement's rectangle.
+    const mat2x3 RECOLORING = mat2x3(37.7, 91.3, 59.1, 71.9, 23.3, 43.7);
+    vChartColor = fract(aChartColor + RECOLORING * aLightmapRect.zw);
 #ifdef GOURAUD
     vFrontLight = vertexLight(position, normal);
     vBackLight = vertexLight(position, -normal);

@@ -5,25 +5,8 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "render/lighting/lighting.hpp"
-#include "render/materials/glass.hpp"
-#include "scene/shine.hpp"
-
 namespace sconce::render {
 namespace {
-
-glm::dmat4 relativeFromObject(const Instance& instance, const glm::dvec3& eye) {
-    glm::dmat4 transform(instance.worldFromObject);
-    transform[3] -= glm::dvec4(eye, 0);
-    return transform;
-}
-
-// Front to back, so that hidden pixels are not shaded, but in bands, within which parts can share their state.
-float opaqueOrder(const Box& box, const Viewpoint& viewpoint) {
-    constexpr float kBandsPerDoubling = 2;
-    const float distance = box.distanceTo(viewpoint.eye()) + glm::length(box.halfSize) / 2;
-    return std::floor(std::log2(distance) * kBandsPerDoubling);
-}
 
 // What passes more light than this is left out of a shadow map.
 float leastPassedBy(Casters casters) {
@@ -31,297 +14,242 @@ float leastPassedBy(Casters casters) {
     return casters == Casters::SolidLevel || casters == Casters::Opaque ? kFaintest : 0.5f;
 }
 
-double topOf(const Box& box) {
-    return box.center.y + box.halfSize.y;
-}
-
 }  // namespace
 
-MeshPass::MeshPass(const Context& context)
-    : context_(context),
-      textures_(context.world.scene, context.device.capabilities()),
-      parts_(context.world),
-      blended_(context.world),
-      bulbs_(context.world, parts_),
-      joints_(context.world),
-      volumes_(context),
-      mirror_(context) {}
-
 void MeshPass::update() {
-    parts_.update();
-    mirror_.forget();
-    const std::uint64_t materials = context_.world.revisions().materials;
-    if (std::exchange(materialRevision_, materials) != materials) bindings_.clear();
+    for (const int mesh : context_.world.changes.meshes.catchUp(meshesSeen_)) blended_.free(mesh);
+    volumes_.update();
 }
 
-// Styles out of view are prepared too, so that little is compiled or uploaded as the camera turns.
-void MeshPass::prepareBindings(const Frame& frame) {
-    const std::uint64_t lightFeatures = frame.lighting.featureRevision();
-    if (std::exchange(lightFeatureRevision_, lightFeatures) != lightFeatures) bindings_.clear();
-    bindings_.resize(parts_.styles().size());
-    for (std::size_t style = 0; style < bindings_.size(); ++style) {
-        const Style& look = parts_.styles()[style];
-        const auto prepared = [&](Mode mode) -> const MaterialBinding& {
-            std::unique_ptr<MaterialBinding>& binding = bindings_[style][static_cast<int>(mode)];
-            if (!binding) binding = std::make_unique<MaterialBinding>(look, mode, frame.lighting, context_, textures_);
-            return *binding;
-        };
-        if (frame.mode == Mode::GlassShadow && !blends(context_.world.scene.materials[look.material])) continue;
-        if (prepared(frame.mode).tints()) prepared(Mode::Tint);
+// Those out of view too, so that little is compiled or uploaded as the camera turns.
+void MeshPass::prepareMaterials(Mode mode) {
+    for (auto& [key, variant] : scene_.variants()) {
+        if (mode == Mode::GlassShadow && !blends(context_.world.scene.materials[key.material])) continue;
+        GpuMaterial& material = scene_.gpuMaterial(variant, mode);
+        programOf(material, key.source, material.isLit() ? lighting_.flagsOf(key.source) : 0);
+        if (material.tints()) programOf(scene_.gpuMaterial(variant, Mode::Tint), key.source, 0);
     }
-    if (frame.mode == Mode::Charts) {
-        for (GpuMesh& mesh : parts_.meshes()) mesh.addChartColors();
+    if (mode == Mode::Final) scene_.uploadTexturesOfNewPrefabs();
+}
+
+const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int flags) {
+    const gpu::Program*& program = material.programFor(flags);
+    if (program != nullptr) return *program;
+    Features features = material.features();
+    features.add("CUT", (flags & kCuts) != 0).add("PLANAR_MIRROR", (flags & kPlanarMirror) != 0);
+    if (material.isLit()) lighting_.addFeatures(features, source, flags);
+    if (material.mirrorsRooms() && (flags & kPlanarMirror) == 0)
+        lighting_.rooms().addFeatures(features, (flags & kManyRooms) != 0);
+    program = &context_.shaders.program("mesh.vert", "mesh.frag", features);
+    return *program;
+}
+
+void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
+    prepareMaterials(drawing.mode);
+    for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters)) {
+        if (drawing.mode == Mode::Final && blends(scene_.materialOf(*item.instance))) continue;
+        if (drawing.mode == Mode::Charts) scene_.meshOf(*item.instance).addChartColors();
+        Entry& entry = addEntry(drawing, item);
+        if (leftOut != nullptr) entry.bulb = leftOut->partIn(item.instance->index);
+        if (entry.bulb != nullptr) entry.key.loneInstance = item.instance->index;
     }
+    if (drawing.mode != Mode::DepthOnly) orderFrontToBack(drawing.viewpoint);
+    drawEntries(drawing);
 }
 
-const Material& MeshPass::materialOf(const Part& part) const {
-    return context_.world.scene.materials[parts_.styles()[part.style].material];
-}
-
-bool MeshPass::isMirrorFloor(const Part& part) const {
-    return instanceOf(part).planarReflection && mayMirror(materialOf(part));
-}
-
-bool MeshPass::hasUnbakedSurfaces() const {
-    const std::vector<Style>& styles = parts_.styles();
-    return std::any_of(styles.begin(), styles.end(), [](const Style& style) { return style.source == kRealTime; });
-}
-
-void MeshPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
-    items_.clear();
-    parts_.forEach(Casters::All, [&](const Part& part) {
-        if (!viewpoint.sees(part.box)) return;
-        const DepthRange depths = viewpoint.depthsOf(part.box);
-        range.farthest = std::max(range.farthest, depths.farthest);
-        items_.push_back(
-            {std::max(depths.nearest, viewpoint.leastDepthAt(part.box.distanceTo(viewpoint.eye()))), &part});
-    });
-    // The eye is often inside a box, so the triangles of the nearest parts have the last word.
-    std::sort(items_.begin(), items_.end(), [](const Item& a, const Item& b) { return a.order < b.order; });
-    for (const Item& item : items_) {
-        if (item.order >= range.nearest) break;
-        const Part& part = *item.part;
-        constexpr float kClosestToSkin = 0.05f;  // Of its radius. Only the GPU knows where its triangles are.
-        const float clearance =
-            parts_.styles()[part.style].joints > 0
-                ? kClosestToSkin * glm::length(part.box.halfSize)
-                : part.mesh->clearance(*part.piece, relativeFromObject(instanceOf(part), viewpoint.eye()));
-        // Coming within a factor of two is enough, and ends the search soon.
-        range.nearest = std::min(range.nearest, std::max(item.order, viewpoint.leastDepthAt(clearance) / 2));
+// A product has no order.
+void MeshPass::drawGlassShadows(Drawing& drawing) {
+    prepareMaterials(drawing.mode);
+    for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters)) {
+        if (blends(scene_.materialOf(*item.instance))) addEntry(drawing, item);
     }
+    drawEntries(drawing);
 }
 
-// There is one planar reflection, and it goes to the nearest floor in view that asks for it.
-void MeshPass::drawReflection(const Frame& frame) {
-    const glm::dvec3& eye = frame.viewpoint.eye();
-    const Part* nearest = nullptr;
-    parts_.forEach(Casters::All, [&](const Part& part) {
-        if (!isMirrorFloor(part) || topOf(part.box) >= eye.y || !frame.viewpoint.sees(part.box)) return;
-        if (nearest == nullptr || part.box.distanceTo(eye) < nearest->box.distanceTo(eye)) nearest = &part;
-    });
-    if (nearest != nullptr) mirror_.draw(frame, topOf(nearest->box));
-}
-
-void MeshPass::drawOpaque(const Frame& frame) {
-    prepareBindings(frame);
-    items_.clear();
-    parts_.forEach(frame.casters, [&](const Part& part) {
-        const bool blended = frame.mode == Mode::Final && blends(materialOf(part));
-        if (blended || !frame.viewpoint.sees(part.box)) return;
-        addItem(frame, part, frame.mode == Mode::DepthOnly ? 0 : opaqueOrder(part.box, frame.viewpoint));
-    });
-    if (frame.spot != nullptr) leaveOutBulb(*frame.spot);
-    sortAndUploadItems(frame.viewpoint);
-    drawItems(frame);
-}
-
-void MeshPass::leaveOutBulb(const Light& spot) {
-    for (const Bulbs::Holder& holder : bulbs_.around(spot)) {
-        for (Item& item : items_) {
-            if (item.part->instance == holder.instance && item.part->piece == holder.piece) item.holder = &holder;
-        }
+void MeshPass::drawBlended(Drawing& drawing, const DrawBehind& drawBehind) {
+    std::vector<DrawItem> items;
+    for (const DrawItem& item : scene_.cull(drawing.viewpoint)) {
+        if (blends(scene_.materialOf(*item.instance))) items.push_back(item);
     }
-}
-
-void MeshPass::listBlended(const Frame& frame) {
-    blendedInView_.clear();
-    parts_.forEach(frame.casters, [&](const Part& part) {
-        if (blends(materialOf(part)) && frame.viewpoint.sees(part.box)) blendedInView_.push_back(&part);
-    });
-}
-
-void MeshPass::drawGlassShadows(const Frame& frame) {
-    prepareBindings(frame);
-    listBlended(frame);
-    items_.clear();
-    for (const Part* part : blendedInView_) addItem(frame, *part, 0);  // A product has no order.
-    sortAndUploadItems(frame.viewpoint);
-    drawItems(frame);
-}
-
-void MeshPass::drawBlended(const Frame& frame) {
-    listBlended(frame);
-    items_.clear();
-    for (const BlendedPart& blended : blended_.inOrder(blendedInView_, frame.viewpoint))
-        addItem(frame, blended.part, static_cast<float>(items_.size()), &blended);
-    sortAndUploadItems(frame.viewpoint);
-    drawItems(frame);
-}
-
-void MeshPass::addItem(const Frame& frame, const Part& part, float order, const BlendedPart* blended) {
-    const MaterialBinding& binding = bindingOf(part, frame.mode);
-    const int source = parts_.styles()[part.style].source;
-    int needs = 0;
-    if (binding.isLit()) {
-        needs = frame.lighting.needsOf(source, part.box);
-        if (frame.mode == Mode::Final && isMirrorFloor(part) && mirror_.isFor(topOf(part.box))) {
-            needs |= kNeedsMirror;
-        } else if (binding.mirrorsRooms() && frame.lighting.rooms().manyReach(part.box, part.moves)) {
-            needs |= kNeedsManyRooms;
-        }
-        if (binding.readsVolume()) volumes_.refresh(part.instance, *frame.lighting.probeField());
+    for (const BlendedPart& part : blended_.inOrder(items, drawing.viewpoint)) {
+        Entry& entry = addEntry(drawing, part.item);
+        entry.order = static_cast<float>(entries_.size());
+        entry.blended = &part;
+        if (part.cuts.count > 0) entry.key.flags |= kCuts;
     }
-    if (blended != nullptr && blended->cuts.count > 0) needs |= kNeedsCuts;
-    items_.push_back({order, &part, needs, blended});
+    drawEntries(drawing, drawBehind);
 }
 
-void MeshPass::sortAndUploadItems(const Viewpoint& viewpoint) {
-    const auto key = [&](const Item& item) {
-        const Part& part = *item.part;
-        return std::tuple(item.order, part.style, item.needs, instanceOf(part).mesh, part.piece, part.mirrored,
-                          part.instance);
+MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item) {
+    const DrawInstance& instance = *item.instance;
+    const GpuMaterial& material = scene_.gpuMaterial(*instance.variant, drawing.mode);
+    BatchKey key{instance.variant->serial, 0, instance.mesh, item.range.first, instance.mirrored};
+    if (drawing.mode == Mode::DepthOnly) {  // There the lightmap makes no difference, nor for a light which side shows.
+        key.variant = instance.variant->key.material;
+        key.mirrored = instance.mirrored && drawing.casters == Casters::Opaque;
+    }
+    if (material.isLit()) key.flags = lighting_.flagsIn(instance.variant->key.source, item.box);
+    if (drawing.mode == Mode::Final && scene_.isPlanarMirror(instance) && mirror_.isFor(item.box.top()))
+        key.flags |= kPlanarMirror;
+    if (material.readsVolume()) volumes_.refresh(instance.index, *lighting_.probeField());
+    if (instance.isSkinned() || material.readsVolume() || (material.mirrorsRooms() && instance.moves))
+        key.loneInstance = instance.index;
+    return entries_.emplace_back(Entry{.key = key, .item = item});
+}
+
+// So that hidden pixels are not shaded. It goes in bands of distance, within which items can share their state, and
+// all placements of an instanced mesh go in the band of the nearest.
+void MeshPass::orderFrontToBack(const Viewpoint& viewpoint) {
+    constexpr float kBandsPerDoubling = 2;
+    const auto sharesBand = [&](const Entry& entry) {
+        return entry.key.loneInstance < 0 && scene_.isInstanced(*entry.item.instance);
     };
-    std::sort(items_.begin(), items_.end(), [&](const Item& a, const Item& b) { return key(a) < key(b); });
-
-    instanceRows_.clear();
-    for (const Item& item : items_) {
-        const glm::dmat4 transform = glm::translate(relativeFromObject(instanceOf(*item.part), viewpoint.eye()),
-                                                    glm::dvec3(item.part->mesh->origin()));
-        instanceRows_.emplace_back(glm::transpose(transform));
+    std::map<int, float> nearestOfMesh;
+    for (Entry& entry : entries_) {
+        entry.distance = entry.item.box.distanceTo(viewpoint.eye()) + glm::length(entry.item.box.halfSize) / 2;
+        if (!sharesBand(entry)) continue;
+        float& nearest = nearestOfMesh.try_emplace(entry.key.mesh, entry.distance).first->second;
+        nearest = std::min(nearest, entry.distance);
     }
-    if (!items_.empty()) instanceBuffer_.write(instanceRows_);
+    for (Entry& entry : entries_) {
+        const float distance = sharesBand(entry) ? nearestOfMesh[entry.key.mesh] : entry.distance;
+        entry.order = std::floor(std::log2(distance) * kBandsPerDoubling);
+    }
 }
 
-// The items that can share a draw call.
-std::span<const MeshPass::Item> MeshPass::runFrom(std::size_t first, const Frame& frame) const {
-    const Item& item = items_[first];
-    const Part& part = *item.part;
-    const Style& style = parts_.styles()[part.style];
-    const MaterialBinding& binding = *bindings_[part.style][static_cast<int>(frame.mode)];
-    const bool choosesLamps =
-        (item.needs & kNeedsLamps) != 0 && frame.lighting.lampsFor(style.source).count() > Lamps::kMaxPerDraw;
-    const bool alone =
-        item.blended != nullptr || style.joints > 0 || choosesLamps || binding.readsVolume() || binding.mirrorsRooms();
+void MeshPass::sortAndUploadEntries(const Viewpoint& viewpoint) {
+    const auto rank = [](const Entry& entry) {
+        return std::tie(entry.order, entry.key, entry.distance, entry.item.instance->index);
+    };
+    std::sort(entries_.begin(), entries_.end(), [&](const Entry& a, const Entry& b) { return rank(a) < rank(b); });
+
+    placements_.clear();
+    for (const Entry& entry : entries_) {
+        const DrawInstance& instance = *entry.item.instance;
+        const glm::dmat4 transform =
+            glm::translate(instance.relativeFromObject(viewpoint.eye()), glm::dvec3(scene_.meshOf(instance).origin()));
+        placements_.push_back(
+            {glm::mat3x4(glm::transpose(transform)), context_.world.scene.instances[instance.index].lightmapRect});
+    }
+    if (!entries_.empty()) placementBuffer_.write(placements_);
+}
+
+// It ends where the key changes, or where its lamps or its rooms would be more than one draw can have.
+MeshPass::Batch MeshPass::batchFrom(std::size_t first, Mode mode) {
+    const Entry& entry = entries_[first];
+    const DrawInstance& instance = *entry.item.instance;
+    const Lamps& lamps = lighting_.lampsFor(instance.variant->key.source);
+    Batch batch{.box = entry.item.box, .flags = entry.key.flags};
+    const bool readsRooms =
+        scene_.gpuMaterial(*instance.variant, mode).mirrorsRooms() && (batch.flags & kPlanarMirror) == 0;
+    if (readsRooms) lighting_.rooms().addReaching(batch.box, instance.moves, batch.rooms);
+
     std::size_t end = first + 1;
-    for (; !alone && end < items_.size() && items_[end].needs == item.needs; ++end) {
-        const Part& next = *items_[end].part;
-        if (items_[end].holder != item.holder) break;
-        if (next.piece != part.piece || next.style != part.style || next.mirrored != part.mirrored) break;
+    for (; entry.blended == nullptr && end < entries_.size() && entries_[end].key == entry.key; ++end) {
+        const Box& next = entries_[end].item.box;
+        const Box wider = boxAround(batch.box, next);
+        if ((batch.flags & kLamps) != 0 && !lamps.fitOneDraw(wider)) break;
+        if (readsRooms && !lighting_.rooms().addReaching(next, instance.moves, batch.rooms)) break;
+        batch.box = wider;
     }
-    return {&item, end - first};
+    if (batch.rooms.size() > 1) batch.flags |= kManyRooms;
+    batch.entries = std::span(entries_).subspan(first, end - first);
+    return batch;
 }
 
-void MeshPass::drawItems(const Frame& frame) {
+void MeshPass::drawEntries(Drawing& drawing, const DrawBehind& drawBehind) {
+    sortAndUploadEntries(drawing.viewpoint);
     const gpu::Program* programInUse = nullptr;
-    const MaterialBinding* bound = nullptr;
-    for (std::size_t first = 0; first < items_.size();) {
-        const std::span<const Item> run = runFrom(first, frame);
-        const Part& part = *run.front().part;
-        const Style& style = parts_.styles()[part.style];
-        const BlendedPart* blended = run.front().blended;
-        if (blended != nullptr && frame.passes.drawBlendedBehind(frame, {part.box, blended->facing}))
-            programInUse = nullptr;
-        MaterialBinding& binding = bindingOf(part, frame.mode);
-        if (binding.tints()) {
-            drawTint(frame, run);
+    const GpuMaterial* bound = nullptr;
+    for (std::size_t first = 0; first < entries_.size();) {
+        const Batch batch = batchFrom(first, drawing.mode);
+        const Entry& entry = entries_[first];
+        MaterialVariant& variant = *entry.item.instance->variant;
+        GpuMaterial& material = scene_.gpuMaterial(variant, drawing.mode);
+        if (entry.blended != nullptr && drawBehind(entry.item.box, entry.blended->facing)) programInUse = nullptr;
+        if (material.tints()) {
+            drawTint(drawing, batch);
             programInUse = nullptr;
         }
-        const gpu::Program& program = binding.program(run.front().needs, frame.lighting);
+        const gpu::Program& program = programOf(material, variant.key.source, batch.flags);
         if (std::exchange(programInUse, &program) != &program) {
             program.use();
-            frame.lighting.bindTextures(program);
+            lighting_.bindTextures(program);
             bound = nullptr;
         }
-        if (std::exchange(bound, &binding) != &binding) {
-            binding.bind(program);
-            if (frame.mode == Mode::DepthOnly) program.set("uLeastPassed", leastPassedBy(frame.casters));
-            frame.lighting.bindLightmap(program, style.source);
+        if (std::exchange(bound, &material) != &material) {
+            material.bind(program);
+            if (drawing.mode == Mode::DepthOnly) program.set("uLeastPassed", leastPassedBy(drawing.casters));
+            lighting_.bindLightmap(program, variant.key.source);
         }
-        bindShape(program, run.front());
-        bindSurroundings(frame, program, run);
-        const gpu::Blend blend = blended != nullptr ? gpu::Blend::Over : gpu::Blend::None;
-        drawRun(frame, run, frame.mode == Mode::GlassShadow ? gpu::Blend::MultiplyMin : blend);
-        frame.triangles += part.piece->range.count / 3 * run.size();
-        first += run.size();
+        bindShape(program, entry);
+        bindNearbyLight(drawing, program, batch);
+        const gpu::Blend blend = entry.blended != nullptr ? gpu::Blend::Over : gpu::Blend::None;
+        drawBatch(drawing, batch, drawing.mode == Mode::GlassShadow ? gpu::Blend::MultiplyMin : blend);
+        drawing.triangles += entry.item.range.count / 3 * batch.entries.size();
+        first += batch.entries.size();
     }
+    entries_.clear();
 }
 
 // One draw cannot both filter what is behind it by a colour and add its own, without dual-source blending.
-void MeshPass::drawTint(const Frame& frame, std::span<const Item> run) {
-    MaterialBinding& binding = bindingOf(*run.front().part, Mode::Tint);
-    const gpu::Program& program = binding.program(run.front().needs & kNeedsCuts, frame.lighting);
+void MeshPass::drawTint(const Drawing& drawing, const Batch& batch) {
+    MaterialVariant& variant = *batch.entries.front().item.instance->variant;
+    GpuMaterial& material = scene_.gpuMaterial(variant, Mode::Tint);
+    const gpu::Program& program = programOf(material, variant.key.source, batch.flags & kCuts);
     program.use();
-    binding.bind(program);
-    bindShape(program, run.front());
-    drawRun(frame, run, gpu::Blend::Multiply);
+    material.bind(program);
+    bindShape(program, batch.entries.front());
+    drawBatch(drawing, batch, gpu::Blend::Multiply);
 }
 
-void MeshPass::bindShape(const gpu::Program& program, const Item& item) {
-    if (parts_.styles()[item.part->style].joints > 0) joints_.bind(item.part->instance);
-    if ((item.needs & kNeedsCuts) == 0) return;
-    program.set("uCuts", item.blended->cuts.planes);
-    program.set("uCutSides", item.blended->cuts.sides);
+void MeshPass::bindShape(const gpu::Program& program, const Entry& entry) {
+    if (entry.item.instance->isSkinned()) scene_.bindJoints(*entry.item.instance);
+    if ((entry.key.flags & kCuts) == 0) return;
+    program.set("uCuts", entry.blended->cuts.planes);
+    program.set("uCutSides", entry.blended->cuts.sides);
 }
 
-// The light that depends on where the parts are.
-void MeshPass::bindSurroundings(const Frame& frame, const gpu::Program& program, std::span<const Item> run) {
-    const Part& part = *run.front().part;
-    const int needs = run.front().needs;
-    const MaterialBinding& binding = bindingOf(part, frame.mode);
-    if ((needs & kNeedsLamps) != 0) {
-        Box box = part.box;
-        for (const Item& item : run) box = boxAround(box, item.part->box);
-        frame.lighting.lampsFor(parts_.styles()[part.style].source).bind(program, box);
-    }
-    if (binding.readsVolume()) volumes_.bind(program, part.instance, frame.viewpoint.eye());
-    if ((needs & kNeedsMirror) != 0) {
+void MeshPass::bindNearbyLight(const Drawing& drawing, const gpu::Program& program, const Batch& batch) {
+    const DrawInstance& instance = *batch.entries.front().item.instance;
+    const GpuMaterial& material = scene_.gpuMaterial(*instance.variant, drawing.mode);
+    if ((batch.flags & kLamps) != 0) lighting_.lampsFor(instance.variant->key.source).bind(program, batch.box);
+    if (material.readsVolume()) volumes_.bind(program, instance.index, drawing.viewpoint.eye());
+    if ((batch.flags & kPlanarMirror) != 0) {
         mirror_.bind(program);
-    } else if (binding.mirrorsRooms()) {
-        frame.lighting.rooms().bind(program, frame.viewpoint, part.box, part.moves);
+    } else if (material.mirrorsRooms()) {
+        lighting_.rooms().bind(program, drawing.viewpoint, batch.rooms, instance.moves);
     }
 }
 
 // Light passes a face from either side, and so glass shows from both. Where each side has a face, one is enough.
-bool MeshPass::showsBacks(const Part& part, const Frame& frame) {
-    const Material& material = materialOf(part);
-    const Mode mode = frame.mode;
+bool MeshPass::showsBacks(const DrawInstance& instance, const Drawing& drawing) {
+    const Material& material = scene_.materialOf(instance);
+    const Mode mode = drawing.mode;
     if (material.doubleSided || mode == Mode::Backfaces) return true;
-    if (mode == Mode::DepthOnly) return frame.casters != Casters::Opaque;
-    if (isGlass(material) && instanceOf(part).lightmap >= 0) return false;  // Its twins may be on another page.
-    return (mode == Mode::GlassShadow || (mode == Mode::Final && isGlass(material))) && !blended_.isTwinned(part);
+    if (mode == Mode::DepthOnly) return drawing.casters != Casters::Opaque;
+    if (isGlass(material) && instance.variant->key.source >= 0) return false;  // Its backs may be on another page.
+    return (mode == Mode::GlassShadow || (mode == Mode::Final && isGlass(material))) &&
+           !blended_.hasBothSides(instance);
 }
 
-void MeshPass::drawRun(const Frame& frame, std::span<const Item> run, gpu::Blend blend) {
-    const Part& part = *run.front().part;
-    const BlendedPart* blended = run.front().blended;
-    gpu::VertexArray& vertices = blended != nullptr ? *blended->vertices : part.mesh->vertices();
-    const std::size_t firstByte = (run.data() - items_.data()) * sizeof(glm::mat3x4);
-    for (int row = 0; row < 3; ++row) {
-        vertices.setAttribute(instanceBuffer_, {.location = kInstanceRows + row,
-                                                .components = 4,
-                                                .offset = firstByte + row * sizeof(glm::vec4),
-                                                .stride = sizeof(glm::mat3x4),
-                                                .perInstance = true});
-    }
+void MeshPass::drawBatch(const Drawing& drawing, const Batch& batch, gpu::Blend blend) {
+    const Entry& entry = batch.entries.front();
+    const DrawInstance& instance = *entry.item.instance;
+    gpu::VertexArray& vertices =
+        entry.blended != nullptr ? *entry.blended->vertices : scene_.meshOf(instance).vertices();
+    vertices.setInstanceVectors(placementBuffer_, kInstanceRows, sizeof(Placement), &entry - entries_.data());
 
     const auto draw = [&](gpu::Cull cull) {
-        context_.device.setState(
-            {.cull = cull, .clockwiseFronts = part.mirrored, .depthWrite = blend == gpu::Blend::None, .blend = blend});
-        if (run.front().holder == nullptr) return context_.device.draw(vertices, part.piece->range, run.size());
-        for (const gpu::IndexRange& range : run.front().holder->rest) context_.device.draw(vertices, range);
+        context_.device.setState({.cull = cull,
+                                  .clockwiseFronts = instance.mirrored,
+                                  .depthWrite = blend == gpu::Blend::None,
+                                  .blend = blend});
+        if (entry.bulb == nullptr) return context_.device.draw(vertices, entry.item.range, batch.entries.size());
+        for (const gpu::IndexRange& range : entry.bulb->restOf(entry.item.range)) context_.device.draw(vertices, range);
     };
-    if (!showsBacks(part, frame)) return draw(gpu::Cull::Back);
-    if (blended == nullptr || parts_.styles()[part.style].joints == 0) return draw(gpu::Cull::None);
+    if (!showsBacks(instance, drawing)) return draw(gpu::Cull::Back);
+    if (entry.blended == nullptr || !instance.isSkinned()) return draw(gpu::Cull::None);
     // A skin's triangles are not sorted, so the far side of a closed shape goes first.
     draw(gpu::Cull::Front);
     draw(gpu::Cull::Back);

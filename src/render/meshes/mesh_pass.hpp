@@ -1,73 +1,89 @@
 #pragma once
 
-#include <span>
+#include <functional>
 
-#include "render/draw_scene/joint_buffers.hpp"
+#include "render/lighting/lighting.hpp"
 #include "render/meshes/blended_parts.hpp"
-#include "render/meshes/planar_mirror.hpp"
 #include "render/probes/probe_volumes.hpp"
-#include "render/shadows/bulbs.hpp"
+#include "render/reflections/planar_mirror.hpp"
 
 namespace sconce::render {
 
-/// Culls, sorts and draws the scene's instances. Copies of a mesh that sort together share a draw call.
-class MeshPass : public Pass {
+/// Sorts and draws the instances that are in view. The placements of a mesh share their draw calls.
+class MeshPass {
 public:
-    explicit MeshPass(const Context& context);
+    /// Draws whatever else blends behind a surface, whose normal is zero unless it is flat. Returns whether it drew.
+    using DrawBehind = std::function<bool(const Box& surface, const glm::vec3& normal)>;
 
-    void update() override;
-    std::optional<Box> casterBounds() const override { return parts_.bounds(); }
-    bool hasUnbakedSurfaces() const override;
-    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
-    void drawReflection(const Frame& frame) override;
-    void drawOpaque(const Frame& frame) override;
-    void drawBlended(const Frame& frame) override;
-    void drawGlassShadows(const Frame& frame) override;
+    MeshPass(const Context& context, DrawScene& scene, const Lighting& lighting, const PlanarMirror& mirror)
+        : context_(context), scene_(scene), lighting_(lighting), mirror_(mirror), blended_(scene), volumes_(context) {}
+
+    void update();
+
+    /// In any mode but `Mode::Final`, that is all of them. In `Mode::DepthOnly`, both sides of a face count.
+    void drawOpaque(Drawing& drawing, const Bulb* leftOut = nullptr);
+    void drawBlended(Drawing& drawing, const DrawBehind& drawBehind);
+    /// Multiplies the bound colour by what blended surfaces pass, and leaves in its alpha the depth of the first.
+    void drawGlassShadows(Drawing& drawing);
 
 private:
-    struct Item {
+    /// What items must have in common to share a draw call.
+    struct BatchKey {
+        int variant = 0;
+        int flags = 0;
+        int mesh = 0;
+        std::size_t firstIndex = 0;
+        bool mirrored = false;
+        int loneInstance = -1;  ///< The index of one that shares with no other.
+
+        auto operator<=>(const BatchKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
+    };
+    struct Entry {
         float order = 0;
-        const Part* part = nullptr;
-        int needs = 0;
+        BatchKey key;
+        float distance = 0;
+        DrawItem item;
         const BlendedPart* blended = nullptr;
-        const Bulbs::Holder* holder = nullptr;  ///< If its bulb is to be left out.
+        const Bulb::Part* bulb = nullptr;  ///< Its triangles are left out.
+    };
+    /// One draw call.
+    struct Batch {
+        std::span<const Entry> entries;
+        Box box;
+        int flags = 0;
+        std::vector<int> rooms;
+    };
+    /// As in `mesh.vert`.
+    struct Placement {
+        glm::mat3x4 rows;
+        glm::vec4 lightmapRect;
     };
 
-    const Instance& instanceOf(const Part& part) const { return context_.world.scene.instances[part.instance]; }
-    const Material& materialOf(const Part& part) const;
-    bool isMirrorFloor(const Part& part) const;
-    MaterialBinding& bindingOf(const Part& part, Mode mode) { return *bindings_[part.style][static_cast<int>(mode)]; }
-    void prepareBindings(const Frame& frame);
-
-    void leaveOutBulb(const Light& spot);
-    void listBlended(const Frame& frame);
-    void addItem(const Frame& frame, const Part& part, float order, const BlendedPart* blended = nullptr);
-    void sortAndUploadItems(const Viewpoint& viewpoint);
-    std::span<const Item> runFrom(std::size_t first, const Frame& frame) const;
-    void drawItems(const Frame& frame);
-    void drawTint(const Frame& frame, std::span<const Item> run);
-    void bindSurroundings(const Frame& frame, const gpu::Program& program, std::span<const Item> run);
-    void bindShape(const gpu::Program& program, const Item& item);
-    bool showsBacks(const Part& part, const Frame& frame);
-    void drawRun(const Frame& frame, std::span<const Item> run, gpu::Blend blend);
+    void prepareMaterials(Mode mode);
+    const gpu::Program& programOf(GpuMaterial& material, int source, int flags);
+    Entry& addEntry(const Drawing& drawing, const DrawItem& item);
+    void orderFrontToBack(const Viewpoint& viewpoint);
+    void sortAndUploadEntries(const Viewpoint& viewpoint);
+    Batch batchFrom(std::size_t first, Mode mode);
+    void drawEntries(Drawing& drawing, const DrawBehind& drawBehind = {});
+    void drawTint(const Drawing& drawing, const Batch& batch);
+    void bindShape(const gpu::Program& program, const Entry& entry);
+    void bindNearbyLight(const Drawing& drawing, const gpu::Program& program, const Batch& batch);
+    bool showsBacks(const DrawInstance& instance, const Drawing& drawing);
+    void drawBatch(const Drawing& drawing, const Batch& batch, gpu::Blend blend);
 
     const Context& context_;
-    MaterialTextures textures_;
-    MeshParts parts_;
+    DrawScene& scene_;
+    const Lighting& lighting_;
+    const PlanarMirror& mirror_;
     BlendedParts blended_;
-    Bulbs bulbs_;
-    JointBuffers joints_;
     ProbeVolumes volumes_;
-    PlanarMirror mirror_;
-    std::vector<std::array<std::unique_ptr<MaterialBinding>, kModeCount>> bindings_;  ///< For each style.
-    std::uint64_t materialRevision_ = 0;
-    std::uint64_t lightFeatureRevision_ = 0;
+    Stamp meshesSeen_ = 0;
 
     // Refilled for each drawing.
-    std::vector<const Part*> blendedInView_;
-    std::vector<Item> items_;
-    std::vector<glm::mat3x4> instanceRows_;
-    gpu::Buffer instanceBuffer_{gpu::BufferUse::Stream};
+    std::vector<Entry> entries_;
+    std::vector<Placement> placements_;
+    gpu::Buffer placementBuffer_{gpu::BufferUse::Stream};
 };
 
 }  // namespace sconce::render

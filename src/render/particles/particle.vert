@@ -1,5 +1,5 @@
 // Makes a quad that faces the camera from each instance, with the size and colour for its age.
-#include "fog.glsl"
+#include "camera.glsl"
 #include "math.glsl"
 
 layout(location = 0) in vec4 aPositionAndScale;
@@ -20,20 +20,16 @@ out vec4 vFogAndCover;  // What fog adds; and whether it hides what is behind it
 out vec4 vFading;  // The two numbers that turn the depth buffer into metres; its own depth; and 1 / softness.
 #endif
 
-vec4 styleAt(int index) {
-    return texelFetch(uStyles, ivec2(index & 1023, index >> 10), 0);
-}
-
 vec4 overLife(int firstKey, float keyCount) {
     float place = aPhase.x * (keyCount - 1.0);
     int key = firstKey + int(place);
-    return mix(styleAt(key), styleAt(firstKey + int(ceil(place))), fract(place));
+    return mix(tableEntry(uStyles, key), tableEntry(uStyles, firstKey + int(ceil(place))), fract(place));
 }
 
 void main() {
     int style = int(aStyle);
-    vec2 keyCounts = styleAt(style).xy;
-    vec3 traits = styleAt(style + 1).xyz;
+    vec2 keyCounts = tableEntry(uStyles, style).xy;
+    vec3 traits = tableEntry(uStyles, style + 1).xyz;
     float cover = 1.0 - traits.x;
     vec4 color = overLife(style + 2, keyCounts.x);
     float size = aPositionAndScale.w * overLife(style + 2 + int(keyCounts.x), keyCounts.y).x;
@@ -50,14 +46,14 @@ void main() {
     vUvs = vec4(2.0 * corner * traits.y, uOpacityUvs * uv);
 #endif
 
-    // One that reaches the eye fades, or it would fill the picture and then vanish.
-    color.a *= saturate(2.0 * gl_Position.w / max(size, 1e-6));
+    // One that is nearer than half its size fades, or it would fill the picture and then vanish.
+    color.a *= saturate(2.0 * gl_Position.w / max(size, SMALL));
     vec3 fog = throughFog(vec3(0.0), middle);
     vColor = vec4(throughFog(color.rgb * aLight, middle) - fog, color.a);
     vFogAndCover = vec4(fog, 1.0) * cover;
 #ifdef SOFT
     // Clip z is a linear function of depth.
     float slope = (uClipFromRelative * vec4(uForward, 0.0)).z;
-    vFading = vec4(slope, uClipFromRelative[3].z, gl_Position.w, 1.0 / max(traits.z, 1e-12));
+    vFading = vec4(slope, uClipFromRelative[3].z, gl_Position.w, 1.0 / max(traits.z, TINY));
 #endif
 }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <numeric>
 
-#include "render/particles/particle_light.hpp"
+#include <glm/gtc/packing.hpp>
 
 namespace sconce::render {
 namespace {
@@ -28,6 +28,63 @@ std::uint32_t depthKey(float depth) {
 // The fraction, in 16 bits.
 std::uint16_t phaseCode(float value) {
     return static_cast<std::uint16_t>(static_cast<std::int64_t>(value * 65536));
+}
+
+using HalfLight = decltype(ParticleQuad::light);
+
+HalfLight halvesOf(const glm::vec3& light) {
+    const glm::u16vec3 halves = glm::packHalf(glm::min(light, 65000.0f));
+    return {halves.r, halves.g, halves.b};
+}
+
+// Cubes on a lattice that is fixed in the world, so that the light does not swim as the swarm or the eye moves.
+class LightCells {
+public:
+    LightCells(const Bounds& relative, const glm::dvec3& eye, std::size_t mostCells) {
+        constexpr float kFinestPerMetre = 4;
+        constexpr std::size_t kLeastCells = 8;  // The smallest swarm may lie across a corner.
+        for (perMetre_ = kFinestPerMetre;; perMetre_ /= 2) {
+            corner_ = glm::floor((eye + glm::dvec3(relative.min)) * double{perMetre_}) / double{perMetre_} - eye;
+            const glm::vec3 counts = glm::floor((relative.max - corner_) * perMetre_) + 1.0f;
+            if (counts.x * counts.y * counts.z > static_cast<float>(std::max(mostCells, kLeastCells))) continue;
+            counts_ = glm::max(counts, 1.0f);
+            return;
+        }
+    }
+
+    std::size_t count() const { return counts_.x * counts_.y * counts_.z; }
+
+    std::size_t indexOf(const glm::vec3& position) const {
+        const glm::ivec3 cell = glm::clamp(glm::ivec3((position - corner_) * perMetre_), glm::ivec3(0), counts_ - 1);
+        return (cell.z * counts_.y + cell.y) * counts_.x + cell.x;
+    }
+
+private:
+    float perMetre_;
+    glm::vec3 corner_{0};
+    glm::ivec3 counts_{1};
+};
+
+// Gives each quad the light where it is. If there are more than `readings` of them, those in one cell of a coarse
+// grid share the light at their mean place, which unlike the cell's middle is seldom inside a wall.
+void lightQuads(std::span<ParticleQuad> quads, const glm::dvec3& eye, std::size_t readings,
+                const LightAround& lightAround) {
+    const auto lightAt = [&](const glm::vec3& relative) { return halvesOf(lightAround(eye + glm::dvec3(relative))); };
+    if (quads.size() <= readings) {
+        for (ParticleQuad& quad : quads) quad.light = lightAt(quad.position);
+        return;
+    }
+
+    Bounds bounds;
+    for (const ParticleQuad& quad : quads) bounds.add(quad.position);
+    const LightCells cells(bounds, eye, 2 * readings);  // Many of them are empty.
+    std::vector<glm::vec4> sums(cells.count(), glm::vec4(0));
+    for (const ParticleQuad& quad : quads) sums[cells.indexOf(quad.position)] += glm::vec4(quad.position, 1);
+    std::vector<HalfLight> lights(sums.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) {
+        if (sums[i].w > 0) lights[i] = lightAt(glm::vec3(sums[i]) / sums[i].w);
+    }
+    for (ParticleQuad& quad : quads) quad.light = lights[cells.indexOf(quad.position)];
 }
 
 }  // namespace
@@ -60,7 +117,7 @@ void ParticleBatch::addSwarm(const Source& source, const Viewpoint& viewpoint) {
     const glm::vec4 plane = viewpoint.depthPlane();
     ParticleQuad quad{.style = static_cast<float>(source.style),
                       .light = {kHalfOne, kHalfOne, kHalfOne},
-                      .look = static_cast<std::uint16_t>(source.look)};
+                      .sprite = static_cast<std::uint16_t>(source.sprite)};
     std::size_t count = count_;
     for (std::size_t i = 0; i < now.size; ++i) {
         quad.position = origin + glm::vec3(now.x[i], now.y[i], now.z[i]);
@@ -97,22 +154,23 @@ void ParticleBatch::sortByDepth() {
     for (std::size_t i = 0; i < count_; ++i) quads_[i] = unsorted_[keys_[i]];
 }
 
-void limitRuns(std::span<ParticleQuad> sorted, std::size_t lookCount) {
+void limitRuns(std::span<ParticleQuad> sorted, std::size_t spriteCount) {
     constexpr std::size_t kMostRuns = 512;
-    if (lookCount < 2) return;
+    if (spriteCount < 2) return;
     std::size_t runs = 1;
-    for (std::size_t i = 1; i < sorted.size() && runs <= kMostRuns; ++i) runs += sorted[i].look != sorted[i - 1].look;
+    for (std::size_t i = 1; i < sorted.size() && runs <= kMostRuns; ++i)
+        runs += sorted[i].sprite != sorted[i - 1].sprite;
     if (runs <= kMostRuns) return;
 
-    const std::size_t perSlice = sorted.size() * lookCount / kMostRuns + 1;
+    const std::size_t perSlice = sorted.size() * spriteCount / kMostRuns + 1;
     std::vector<ParticleQuad> slice;
     std::vector<std::size_t> places;
     for (std::size_t first = 0; first < sorted.size(); first += perSlice) {
         slice.assign(sorted.begin() + first, sorted.begin() + std::min(first + perSlice, sorted.size()));
-        places.assign(lookCount, 0);
-        for (const ParticleQuad& quad : slice) ++places[quad.look];
+        places.assign(spriteCount, 0);
+        for (const ParticleQuad& quad : slice) ++places[quad.sprite];
         std::exclusive_scan(places.begin(), places.end(), places.begin(), first);
-        for (const ParticleQuad& quad : slice) sorted[places[quad.look]++] = quad;
+        for (const ParticleQuad& quad : slice) sorted[places[quad.sprite]++] = quad;
     }
 }
 

@@ -18,7 +18,7 @@ struct ParticleQuad {
     float style;                         ///< Where its emitter's keys start, in the table of styles.
     std::array<std::uint16_t, 2> phase;  ///< Its share of its life, and of a turn.
     std::array<std::uint16_t, 3> light;  ///< Half floats.
-    std::uint16_t look;                  ///< Quads with the same one can be drawn together.
+    std::uint16_t sprite;                ///< Quads with the same one can be drawn together.
 };
 
 /// The light at a place in the world, as a mean over all normals.
@@ -30,7 +30,7 @@ public:
     struct Source {
         const world::Swarm* swarm = nullptr;
         int style = 0;
-        int look = 0;
+        int sprite = 0;
     };
 
     /// Lists the sources one after another, unless it is to sort them all from back to front.
@@ -49,8 +49,8 @@ private:
     std::vector<std::uint32_t> order_;
 };
 
-/// Where sorting has mingled several looks so finely that drawing would take too many calls, this gathers each look
+/// Where sorting has mingled several sprites so finely that drawing would take too many calls, this gathers each sprite
 /// within thin slices of depth.
-void limitRuns(std::span<ParticleQuad> sorted, std::size_t lookCount);
+void limitRuns(std::span<ParticleQuad> sorted, std::size_t spriteCount);
 
 }  // namespace sconce::render

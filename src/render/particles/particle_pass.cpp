@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "render/lighting/lighting.hpp"
-#include "render/materials/glass.hpp"
+#include "assets/images/pixel_source.hpp"
 
 namespace sconce::render {
 namespace {
 
-constexpr int kStyleTableWidth = 1024;    // As in particle.vert.
+constexpr int kStyleTableWidth = 1024;    // As in math.glsl.
 constexpr float kNearestParticle = 0.1f;  // Nearer ones may be clipped, for the sake of the depth buffer's precision.
 
 // As particle.vert reads it.
@@ -37,10 +36,10 @@ bool isInView(const world::Swarm& swarm, const Viewpoint& viewpoint) {
     return viewpoint.sees(box);
 }
 
-// Away from the eye. A pane that is not flat is taken to face the viewpoint.
-glm::vec3 backOf(const Pane& pane, const Viewpoint& viewpoint) {
-    if (pane.normal == glm::vec3(0) || viewpoint.isMirrored()) return viewpoint.forward();
-    return glm::dot(pane.normal, glm::vec3(pane.box.center - viewpoint.eye())) < 0 ? -pane.normal : pane.normal;
+// Away from the eye. A surface that is not flat is taken to face the viewpoint.
+glm::vec3 backOf(const Box& surface, const glm::vec3& normal, const Viewpoint& viewpoint) {
+    if (normal == glm::vec3(0) || viewpoint.isMirrored()) return viewpoint.forward();
+    return glm::dot(normal, glm::vec3(surface.center - viewpoint.eye())) < 0 ? -normal : normal;
 }
 
 void bindParticleMap(const gpu::Program& program, const char* sampler, const char* transform, const Map& map,
@@ -53,52 +52,50 @@ void bindParticleMap(const gpu::Program& program, const char* sampler, const cha
 
 }  // namespace
 
-ParticlePass::ParticlePass(const Context& context)
-    : context_(context), textures_(context.world.scene, context.device.capabilities()), light_(context.world) {}
-
 void ParticlePass::update() {
     const std::vector<world::Swarm>& swarms = world::State::swarmsOf(context_.world.particles);
-    const world::State::Revisions& now = context_.world.revisions();
-    const bool same = std::equal(swarms.begin(), swarms.end(), emitters_.begin(), emitters_.end(),
-                                 [](const world::Swarm& swarm, EmitterId id) { return swarm.id() == id; });
-    if (!same || now.materials != revisions_.materials || now.contents != revisions_.contents) listSources();
-    revisions_ = now;
+    const auto isListed = [&](const world::Swarm& swarm, EmitterId id) {
+        const int material = swarm.emitter().material;
+        return swarm.id() == id && (material < 0 || context_.world.changes.materials.stampOf(material) <= listed_);
+    };
+    if (!std::equal(swarms.begin(), swarms.end(), emitters_.begin(), emitters_.end(), isListed)) listSources();
     for (std::size_t i = 0; i < swarms.size(); ++i) sources_[i].swarm = &swarms[i];
 }
 
 void ParticlePass::listSources() {
     const Scene& scene = context_.world.scene;
+    listed_ = context_.world.changes.materials.latest();
     emitters_.clear();
     sources_.clear();
-    looks_.assign(1, {});
+    sprites_.assign(1, {});
     std::vector<glm::vec4> table;
     for (const world::Swarm& swarm : world::State::swarmsOf(context_.world.particles)) {
         emitters_.push_back(swarm.id());
-        sources_.push_back({.style = static_cast<int>(table.size()), .look = lookOf(swarm.emitter())});
+        sources_.push_back({.style = static_cast<int>(table.size()), .sprite = spriteOf(swarm.emitter())});
         appendStyle(swarm.emitter(), scene, table);
     }
     if (table.empty()) return;
     HdrImage image(kStyleTableWidth, static_cast<int>((table.size() - 1) / kStyleTableWidth + 1));
     std::copy(table.begin(), table.end(), image.pixels.begin());
     styles_ = gpu::Texture(image);
-    anyBlendedMeshes_ = std::any_of(scene.instances.begin(), scene.instances.end(), [&](const Instance& instance) {
-        return blends(scene.materials[instance.material]);
-    });
 }
 
-int ParticlePass::lookOf(const ParticleEmitter& emitter) {
+int ParticlePass::spriteOf(const ParticleEmitter& emitter) {
     if (emitter.material < 0) return 0;
     Material material = context_.world.scene.materials[emitter.material];
-    Look look{.color = material.map(MapSlot::Color), .opacity = material.map(MapSlot::Opacity)};
-    const auto known = std::find_if(looks_.begin(), looks_.end(), [&](const Look& other) {
-        return other.color == look.color && other.opacity == look.opacity;
+    for (Map& map : material.maps) {
+        if (map && !hasPixels(context_.world.scene.textures[map.texture])) map = {};
+    }
+    Sprite sprite{.color = material.map(MapSlot::Color), .opacity = material.map(MapSlot::Opacity)};
+    const auto known = std::find_if(sprites_.begin(), sprites_.end(), [&](const Sprite& other) {
+        return other.color == sprite.color && other.opacity == sprite.opacity;
     });
-    if (known != looks_.end()) return static_cast<int>(known - looks_.begin());
+    if (known != sprites_.end()) return static_cast<int>(known - sprites_.begin());
     material.alphaMode = AlphaMode::Blend;  // So that its mips are weighted by alpha.
-    if (look.color) look.colorTexture = &textures_.get(material, MapSlot::Color);
-    if (look.opacity) look.opacityTexture = &textures_.get(material, MapSlot::Opacity);
-    looks_.push_back(look);
-    return static_cast<int>(looks_.size()) - 1;
+    if (sprite.color) sprite.colorTexture = &scene_.textures().get(material, MapSlot::Color);
+    if (sprite.opacity) sprite.opacityTexture = &scene_.textures().get(material, MapSlot::Opacity);
+    sprites_.push_back(sprite);
+    return static_cast<int>(sprites_.size()) - 1;
 }
 
 // A quad lies at one depth, so its size does not count.
@@ -111,82 +108,77 @@ void ParticlePass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range
     }
 }
 
-// None is opaque, but they must be listed before any other pass blends.
-void ParticlePass::drawOpaque(const Frame& frame) {
+void ParticlePass::sort(const Drawing& drawing) {
     waiting_ = {};
-    if (frame.mode != Mode::Final) return;
     visible_.clear();
-    bool sort = anyBlendedMeshes_;
+    bool byDepth = false;
     soft_ = false;
     for (const ParticleBatch::Source& source : sources_) {
-        if (!isInView(*source.swarm, frame.viewpoint)) continue;
+        if (!isInView(*source.swarm, drawing.viewpoint)) continue;
         visible_.push_back(source);
-        sort |= source.swarm->emitter().blend == ParticleBlend::Alpha;
-        soft_ |= source.swarm->emitter().softness > 0 && frame.target != nullptr;
+        byDepth |= source.swarm->emitter().blend == ParticleBlend::Alpha;
+        soft_ |= source.swarm->emitter().softness > 0 && drawing.target != nullptr;
     }
     if (visible_.empty()) return;
-    std::stable_sort(visible_.begin(), visible_.end(), [](const auto& a, const auto& b) { return a.look < b.look; });
-    batch_.build(visible_, frame.viewpoint, sort,
-                 [&](const glm::vec3& position) { return light_.at(position, frame.lighting.probeField()); });
+    for (const auto& keyed : scene_.variants()) byDepth |= blends(context_.world.scene.materials[keyed.first.material]);
+    std::stable_sort(visible_.begin(), visible_.end(),
+                     [](const auto& a, const auto& b) { return a.sprite < b.sprite; });
+    batch_.build(visible_, drawing.viewpoint, byDepth,
+                 [&](const glm::vec3& position) { return light_.at(position, lighting_.probeField()); });
     waiting_ = batch_.quads();
     sceneDepth_ = nullptr;
 }
 
-void ParticlePass::drawBlended(const Frame& frame) {
-    drawQuads(frame, waiting_.size());
-}
-
-// Only those within the depths that the pane spans need to be tested against its plane.
-bool ParticlePass::drawBlendedBehind(const Frame& frame, const Pane& pane) {
+// Only those within the depths that the surface spans need to be tested against its plane.
+bool ParticlePass::drawBehind(Drawing& drawing, const Box& surface, const glm::vec3& normal) {
     if (waiting_.empty()) return false;
-    const glm::vec3 middle(pane.box.center - frame.viewpoint.eye());
-    const glm::vec3 forward = frame.viewpoint.forward();
-    const float reach = glm::dot(glm::abs(forward), pane.box.halfSize);
+    const glm::vec3 middle(surface.center - drawing.viewpoint.eye());
+    const glm::vec3 forward = drawing.viewpoint.forward();
+    const float reach = glm::dot(glm::abs(forward), surface.halfSize);
     const auto beyond = [&](const glm::vec3& way, float distance) {
         return [=](const ParticleQuad& quad) { return glm::dot(quad.position - middle, way) > distance; };
     };
     const auto first = std::find_if_not(waiting_.begin(), waiting_.end(), beyond(forward, reach));
     const auto last = std::find_if_not(first, waiting_.end(), beyond(forward, -reach));
-    const auto end = std::stable_partition(first, last, beyond(backOf(pane, frame.viewpoint), 0));
+    const auto end = std::stable_partition(first, last, beyond(backOf(surface, normal, drawing.viewpoint), 0));
     const auto count = static_cast<std::size_t>(end - waiting_.begin());
-    drawQuads(frame, count);
+    drawQuads(drawing, count);
     return count > 0;
 }
 
-void ParticlePass::drawQuads(const Frame& frame, std::size_t count) {
+void ParticlePass::drawQuads(Drawing& drawing, std::size_t count) {
     if (count == 0) return;
     const std::span<ParticleQuad> quads = waiting_.first(count);
     waiting_ = waiting_.subspan(count);
-    limitRuns(quads, looks_.size());
+    limitRuns(quads, sprites_.size());
     buffer_.write(quads.data(), quads.size_bytes());
-    if (soft_ && sceneDepth_ == nullptr) sceneDepth_ = &frame.target->copyDepth();
+    if (soft_ && sceneDepth_ == nullptr) sceneDepth_ = &drawing.target->copyDepth();
 
     context_.device.setState({.cull = gpu::Cull::None, .depthWrite = false, .blend = gpu::Blend::Over});
     for (std::size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && quads[end].look == quads[first].look) ++end;
-        bindLook(frame, looks_[quads[first].look]);
+        while (end < count && quads[end].sprite == quads[first].sprite) ++end;
+        bindSprite(sprites_[quads[first].sprite]);
         pointAtQuad(first);
         context_.device.drawUnindexed(vertices_, 4, end - first, gpu::Primitive::TriangleStrip);
     }
-    frame.triangles += 2 * count;
+    drawing.triangles += 2 * count;
 }
 
-void ParticlePass::bindLook(const Frame& frame, Look& look) {
-    const gpu::Program*& program = look.programs[soft_];
+void ParticlePass::bindSprite(Sprite& sprite) {
+    const gpu::Program*& program = sprite.programs[soft_];
     if (program == nullptr) {
-        Features features = featuresFor(frame.mode, context_);
-        features.add("SOFT", soft_).add("COLOR_MAP", static_cast<bool>(look.color));
+        Features features = featuresFor(Mode::Final, context_);
+        features.add("SOFT", soft_).add("COLOR_MAP", static_cast<bool>(sprite.color));
         // Outside its quad, pixel art would show its neighbours on the sheet.
-        features.define("UVS_QUALIFIER", look.color.nearest || look.opacity.nearest ? "centroid" : "");
-        if (look.opacity) features.define("OPACITY_CHANNEL", std::to_string(look.opacity.channel));
+        features.define("UVS_QUALIFIER", sprite.color.nearest || sprite.opacity.nearest ? "centroid" : "");
+        if (sprite.opacity) features.define("OPACITY_CHANNEL", sprite.opacity.channel);
         program = &context_.shaders.program("particle.vert", "particle.frag", features);
     }
     program->use();
-    constexpr gpu::Sampling kTexels{.nearest = true, .mips = false};
-    program->set("uStyles", styles_, kTexels);
-    if (soft_) program->set("uSceneDepth", *sceneDepth_, kTexels);
-    if (look.color) bindParticleMap(*program, "uColorMap", "uColorUvs", look.color, *look.colorTexture);
-    if (look.opacity) bindParticleMap(*program, "uOpacityMap", "uOpacityUvs", look.opacity, *look.opacityTexture);
+    program->set("uStyles", styles_, gpu::kUnfiltered);
+    if (soft_) program->set("uSceneDepth", *sceneDepth_, gpu::kUnfiltered);
+    if (sprite.color) bindParticleMap(*program, "uColorMap", "uColorUvs", sprite.color, *sprite.colorTexture);
+    if (sprite.opacity) bindParticleMap(*program, "uOpacityMap", "uOpacityUvs", sprite.opacity, *sprite.opacityTexture);
 }
 
 // OpenGL ES 3.0 cannot start a draw at any instance but the first.

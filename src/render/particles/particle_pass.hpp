@@ -2,28 +2,31 @@
 
 #include <array>
 
-#include "render/draw_scene/material_textures.hpp"
-#include "render/frame.hpp"
-#include "render/particles/light_in_air.hpp"
+#include "render/lighting/light_in_air.hpp"
+#include "render/lighting/lighting.hpp"
 #include "render/particles/particle_batch.hpp"
 
 namespace sconce::render {
 
 /// Draws the world's particles. Colour is premultiplied, so additive ones need no state of their own, and all that an
 /// emitter's particles have in common is read from one table: only a change of texture ends a draw call.
-class ParticlePass : public Pass {
+class ParticlePass {
 public:
-    explicit ParticlePass(const Context& context);
+    ParticlePass(const Context& context, DrawScene& scene, const Lighting& lighting)
+        : context_(context), scene_(scene), lighting_(lighting), light_(context.world) {}
 
-    void update() override;
-    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
-    void drawOpaque(const Frame& frame) override;
-    void drawBlended(const Frame& frame) override;
-    bool drawBlendedBehind(const Frame& frame, const Pane& pane) override;
+    void update();
+    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
+
+    /// Lists those in view, for the two calls below to draw.
+    void sort(const Drawing& drawing);
+    /// Draws those behind a blended surface, whose normal is zero unless it is flat. Returns whether there were any.
+    bool drawBehind(Drawing& drawing, const Box& surface, const glm::vec3& normal);
+    void drawRest(Drawing& drawing) { drawQuads(drawing, waiting_.size()); }
 
 private:
-    /// A way to texture a quad. The first look has neither map.
-    struct Look {
+    /// A way to texture a quad. The first sprite has neither map.
+    struct Sprite {
         Map color;
         Map opacity;
         const gpu::Texture* colorTexture = nullptr;
@@ -31,21 +34,21 @@ private:
         std::array<const gpu::Program*, 2> programs{};  // By whether it is soft.
     };
 
-    int lookOf(const ParticleEmitter& emitter);
+    int spriteOf(const ParticleEmitter& emitter);
     void listSources();
-    void drawQuads(const Frame& frame, std::size_t count);
-    void bindLook(const Frame& frame, Look& look);
+    void drawQuads(Drawing& drawing, std::size_t count);
+    void bindSprite(Sprite& sprite);
     void pointAtQuad(std::size_t first);
 
     const Context& context_;
-    MaterialTextures textures_;
+    DrawScene& scene_;
+    const Lighting& lighting_;
     LightInAir light_;
-    world::State::Revisions revisions_;
+    Stamp listed_ = 0;
     std::vector<EmitterId> emitters_;
     std::vector<ParticleBatch::Source> sources_;  // One for each of those.
-    std::vector<Look> looks_;
+    std::vector<Sprite> sprites_;
     gpu::Texture styles_;
-    bool anyBlendedMeshes_ = false;
 
     // Refilled for each drawing.
     std::vector<ParticleBatch::Source> visible_;

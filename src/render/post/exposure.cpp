@@ -1,11 +1,11 @@
 #include "render/post/exposure.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 
 #include "core/math.hpp"
-#include "render/lighting/lighting.hpp"
 
 namespace sconce::render {
 namespace {
@@ -51,7 +51,8 @@ float whiteOf(const Histogram& whites, const Histogram& brightness) {
 // As compressHighlights() in output.glsl.
 float compressed(float exposed, float compression) {
     constexpr float kSteepest = 8;  // Any more would leave the picture flat.
-    const float knee = glm::mix(0.15f, 0.6f, square(1 - compression)), steepness = kSteepest * compression;
+    constexpr float kLowestKnee = 0.15f, kShoulder = 0.6f;
+    const float knee = glm::mix(kLowestKnee, kShoulder, square(1 - compression)), steepness = kSteepest * compression;
     return knee + std::log1p((exposed - knee) * steepness) / steepness;
 }
 
@@ -91,11 +92,18 @@ std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& v
 
 }  // namespace
 
+bool ExposureMeter::isDue() const {
+    return !target_ || std::abs(world_.time - measuredAt_) >= kSecondsPerReading;
+}
+
+void ExposureMeter::bindTarget() {
+    gpu::fitTarget(target_, {kMeterSize, gpu::TargetFormat::Rgba8}).bind();
+}
+
 // In the picture, red is what should show as white, green the brightness and blue the depth. Alpha marks surfaces.
-ExposureMeter::Setting ExposureMeter::measure(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting) {
-    if (!target_) target_.emplace(gpu::Target::Layout{.size = kMeterSize, .format = gpu::TargetFormat::Rgba8});
-    target_->bind();
-    passes.draw(Mode::Meter, viewpoint, lighting);
+void ExposureMeter::read(const Viewpoint& viewpoint, const world::ProbeField* probes) {
+    assert(target_);
+    measuredAt_ = world_.time;
     target_->read(picture_);
 
     Histogram whites{};
@@ -106,20 +114,15 @@ ExposureMeter::Setting ExposureMeter::measure(const Viewpoint& viewpoint, Passes
         ++brightness[pixel.g];
         ++details[pixel.a != 0 ? pixel.g : std::max(pixel.g - static_cast<int>(kCodesPerStop), 0)];
     }
-    const float white =
-        darkness_.keep(whiteOf(whites, brightness), pointsInView(picture_, viewpoint), lighting.probeField());
+    const float white = limit_.raiseWhite(whiteOf(whites, brightness), pointsInView(picture_, viewpoint), probes);
     const std::optional<float> highlights = meanBetween(details, 0.955f, 0.985f);
-    return {-std::log2(white), highlights ? compressionFor(std::exp2(*highlights) / white) : 0};
+    wanted_ = {-std::log2(white), highlights ? compressionFor(std::exp2(*highlights) / white) : 0};
 }
 
-Display ExposureMeter::displayFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, bool settle) {
+Display ExposureMeter::adapt(bool settle) {
     const double time = world_.time;
-    settle = settle || !target_;
-    if (settle || std::abs(time - measuredAt_) >= kSecondsPerReading) {
-        wanted_ = measure(viewpoint, passes, lighting);
-        measuredAt_ = time;
-    }
-    const auto remaining = static_cast<float>(settle ? 0 : std::exp(-std::abs(time - adaptedAt_) / kSecondsToAdapt));
+    const auto remaining =
+        static_cast<float>(settle || !adaptedAt_ ? 0 : std::exp(-std::abs(time - *adaptedAt_) / kSecondsToAdapt));
     setting_ = {glm::mix(wanted_.stops, setting_.stops, remaining),
                 glm::mix(wanted_.compression, setting_.compression, remaining)};
     adaptedAt_ = time;

@@ -1,18 +1,23 @@
 #pragma once
 
-#include "gpu/target.hpp"
-#include "render/frame.hpp"
-#include "render/post/darkness.hpp"
+#include "render/common/context.hpp"
+#include "render/post/exposure_limit.hpp"
 
 namespace sconce::render {
 
 /// Chooses the exposure, and how far to compress the highlights, from a tiny picture of the view.
 class ExposureMeter {
 public:
-    explicit ExposureMeter(const world::State& world) : world_(world), darkness_(world) {}
+    explicit ExposureMeter(const world::State& world) : world_(world), limit_(world) {}
 
-    /// With `settle`, the answer is for this view alone. Otherwise it drifts there as the world's time passes.
-    Display displayFor(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting, bool settle);
+    /// Whether it is time for another reading.
+    bool isDue() const;
+    /// For a reading, draw the view into this in `Mode::Meter`, and then call `read`. `probes` may be null.
+    void bindTarget();
+    void read(const Viewpoint& viewpoint, const world::ProbeField* probes);
+
+    /// With `settle`, the answer is for the last reading alone. Otherwise it drifts there as the world's time passes.
+    Display adapt(bool settle);
 
 private:
     struct Setting {
@@ -20,14 +25,12 @@ private:
         float compression = 0;
     };
 
-    Setting measure(const Viewpoint& viewpoint, Passes& passes, const Lighting& lighting);
-
     const world::State& world_;
-    Darkness darkness_;
+    ExposureLimit limit_;
     std::optional<gpu::Target> target_;
     ByteImage picture_;
     double measuredAt_ = 0;
-    double adaptedAt_ = 0;
+    std::optional<double> adaptedAt_;
     Setting wanted_;
     Setting setting_;
 };

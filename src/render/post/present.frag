@@ -1,4 +1,6 @@
 // Copies the frame to the host.
+#include "math.glsl"
+
 uniform sampler2D uFrame;
 uniform sampler2D uDepth;
 uniform vec2 uHostFromOwnDepth;  // A scale and an offset.
@@ -10,7 +12,8 @@ void main() {
     vec2 uv = 0.5 + 0.5 * vClip;
     vec3 color = textureLod(uFrame, uv, 0.0).rgb;
 #ifdef ENCODE_SRGB
-    color = mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+    vec3 curved = (1.0 + SRGB_OFFSET) * pow(color, vec3(1.0 / SRGB_POWER)) - SRGB_OFFSET;
+    color = mix(SRGB_SLOPE * color, curved, step(SRGB_FOOT, color));
 #endif
     fragColor = vec4(color, 1.0);
 #ifdef WRITE_DEPTH

@@ -24,5 +24,6 @@ void main() {
 #endif
     gl_Position = uClipFromRelative * vec4(vPosition, 1.0);
     // The depth range was fitted to the level alone, so what lies outside it is pressed against its ends.
-    if (gl_Position.w > 0.0) gl_Position.z = clamp(gl_Position.z, -0.9999 * gl_Position.w, gl_Position.w);
+    const float NEAREST = -0.9999;  // Just inside the near plane, so that rounding does not clip it.
+    if (gl_Position.w > 0.0) gl_Position.z = clamp(gl_Position.z, NEAREST * gl_Position.w, gl_Position.w);
 }

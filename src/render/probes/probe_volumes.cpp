@@ -2,10 +2,10 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "core/color.hpp"
 #include "core/math.hpp"
-#include "render/draw_scene/movers.hpp"
-#include "render/probes/probe_texels.hpp"
 #include "scene/contents.hpp"
+#include "scene/probe_light.hpp"
 
 namespace sconce::render {
 namespace {
@@ -26,30 +26,50 @@ bool nearlyTheSame(const Bounds& a, const Bounds& b) {
     return glm::all(glm::lessThanEqual(difference, a.size() * kTolerance));
 }
 
+// The light towards +X, -X, +Y, -Y, +Z and -Z, of which any normal needs only three.
+// McTaggart, "Half-Life 2 / Valve Source Shading", 2004.
+ProbeTexels ambientCubeTexels(const ProbeLight& light) {
+    ProbeTexels texels;
+    for (int face = 0; face < 6; ++face) {
+        glm::vec3 normal(0);
+        normal[face / 2] = face % 2 == 0 ? 1 : -1;
+        texels[face] = {lightOn(light, normal), 0};
+    }
+    return texels;
+}
+
 }  // namespace
+
+ProbeTexels harmonicTexels(const ProbeLight& light) {
+    const std::array<glm::vec3, 9>& h = light.harmonics;
+    const auto firstBands = [&](int c) { return glm::vec4(h[1][c], h[2][c], h[3][c], h[0][c]); };
+    return {firstBands(0),
+            firstBands(1),
+            firstBands(2),
+            glm::vec4(brightness(h[4]), brightness(h[5]), brightness(h[6]), brightness(h[7])),
+            glm::vec4(light.beam, brightness(h[8])),
+            glm::vec4(light.toLamp, 0)};
+}
 
 int ProbeVolumes::keyOf(int instance) const {
     const int actor = context_.world.scene.instances[instance].actor;
-    return actor >= 0 ? actor : -1 - instance;
+    return actor >= 0 ? context_.world.bodies[actor].firstInstance : instance;
 }
 
-void ProbeVolumes::groupInstances() {
-    const std::vector<Instance>& instances = context_.world.scene.instances;
-    for (auto& keyed : volumes_) {
-        keyed.second.instances.clear();
-        keyed.second.transformRevision.reset();
-    }
-    for (int i = 0; i < static_cast<int>(instances.size()); ++i) {
-        if (instances[i].lightmap < 0) volumes_[keyOf(i)].instances.push_back(i);
+void ProbeVolumes::update() {
+    for (const int instance : context_.world.changes.dynamicInstances.catchUp(instancesSeen_)) {
+        if (!context_.world.scene.instances[instance].visible) volumes_.erase(instance);
     }
 }
 
 // Fits the volume to where its object is now. Returns whether that has changed.
-bool ProbeVolumes::follow(Volume& volume) const {
+bool ProbeVolumes::follow(int key, Volume& volume) const {
     const Scene& scene = context_.world.scene;
     std::optional<glm::mat4> worldFromFrame;
     Bounds bounds;
-    for (const int index : volume.instances) {
+    const int actor = scene.instances[key].actor;
+    const int count = actor >= 0 ? static_cast<int>(context_.world.prefabOf(actor).parts.size()) : 1;
+    for (int index = key; index < key + count; ++index) {
         const Instance& instance = scene.instances[index];
         if (!instance.visible) continue;
         if (!worldFromFrame) {
@@ -70,10 +90,11 @@ bool ProbeVolumes::follow(Volume& volume) const {
 }
 
 void ProbeVolumes::refresh(int instance, const world::ProbeField& probes) {
-    const world::State::Revisions& now = context_.world.revisions();
-    if (std::exchange(contentRevision_, now.contents) != now.contents) groupInstances();
-    Volume& volume = volumes_[keyOf(instance)];
-    const bool moved = std::exchange(volume.transformRevision, now.transforms) != now.transforms && follow(volume);
+    const world::Changes& changes = context_.world.changes;
+    const int key = keyOf(instance);
+    Volume& volume = volumes_[key];
+    const Stamp placed = std::max(changes.staticInstances.stampOf(key), changes.dynamicInstances.stampOf(key));
+    const bool moved = std::exchange(volume.placed, placed) != placed && follow(key, volume);
     const bool relit = std::exchange(volume.lightRevision, probes.revision()) != probes.revision();
     if (!moved && !relit) return;
     probes.resample(volume.bounds, volume.worldFromFrame, context_.world.scene.instances[instance].actor, sampled_);

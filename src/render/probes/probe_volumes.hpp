@@ -2,16 +2,24 @@
 
 #include <map>
 
-#include "render/frame.hpp"
+#include "render/common/context.hpp"
 #include "world/light/probe_field.hpp"
 
 namespace sconce::render {
+
+/// A probe's light as `probes.glsl` reads it.
+using ProbeTexels = std::array<glm::vec4, 6>;
+
+/// The first two bands of harmonics in colour, the third as brightness alone, and the beam.
+ProbeTexels harmonicTexels(const ProbeLight& light);
 
 /// The probes' light over each actor, and over each other instance that they light, as a small 3D texture.
 class ProbeVolumes {
 public:
     explicit ProbeVolumes(const Context& context) : context_(context) {}
 
+    /// Frees the volumes of what has been hidden or removed.
+    void update();
     /// Resamples the volume that an instance lies in, if its object has moved or the light has changed.
     /// This must not come between the bindings of a draw.
     void refresh(int instance, const world::ProbeField& probes);
@@ -20,8 +28,7 @@ public:
 
 private:
     struct Volume {
-        std::vector<int> instances;
-        std::optional<std::uint64_t> transformRevision;
+        Stamp placed = 0;
         std::optional<std::uint64_t> lightRevision;
         glm::mat4 worldFromFrame{1};  ///< With no scale.
         Bounds bounds;                ///< Of the object, in that frame.
@@ -31,15 +38,14 @@ private:
         gpu::Texture texture = gpu::Texture::forVolume();
     };
 
-    /// An actor's index, or for an instance of none, a negative number.
+    /// The first instance of an actor stands for all of them.
     int keyOf(int instance) const;
-    void groupInstances();
-    bool follow(Volume& volume) const;
+    bool follow(int key, Volume& volume) const;
     void upload(Volume& volume);
 
     const Context& context_;
     std::map<int, Volume> volumes_;
-    std::optional<std::uint64_t> contentRevision_;
+    Stamp instancesSeen_ = 0;
 
     // Only so that their memory is reused.
     world::LightVolume sampled_;

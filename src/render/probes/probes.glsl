@@ -4,7 +4,7 @@
 #include "math.glsl"
 #include "surface.glsl"
 
-// The texels of probe_texels.hpp.
+// The texels of probe_volumes.hpp.
 struct ProbeLight {
     mat3x4 firstBands;
     mat3x4 rest;
@@ -14,7 +14,7 @@ vec3 glowOn(ProbeLight probe, vec3 n) {
     vec3 mean = vec3(probe.firstBands[0].w, probe.firstBands[1].w, probe.firstBands[2].w);
     float thirdBand = dot(probe.rest[0], vec4(n * n.yzx, n.x * n.x - n.z * n.z)) +
                       probe.rest[1].w * (3.0 * n.y * n.y - 1.0);
-    return max(vec4(n, 1.0) * probe.firstBands + mean * (thirdBand / max(brightness(mean), 1e-9)), 0.0);
+    return max(vec4(n, 1.0) * probe.firstBands + mean * (thirdBand / max(brightness(mean), TINY)), 0.0);
 }
 
 Beam beamOf(ProbeLight probe) {
@@ -27,7 +27,8 @@ vec3 lightOn(ProbeLight probe, vec3 normal) {
 }
 
 #ifdef PROBES
-uniform sampler3D uProbeVolume;  // Six copies of the grid, along Z.
+const float GRID_COPIES = 6.0;  // One for each texel of a probe. They follow each other along Z.
+uniform sampler3D uProbeVolume;
 uniform mat4 uProbeCellFromRelative;
 uniform vec3 uProbeCounts;
 uniform float uProbeLift;  // So that the two sides of a thin thing differ.
@@ -38,14 +39,15 @@ vec3 placeInVolume(Surface s) {
 }
 
 vec4 volumeTexel(vec3 place, float copy) {
-    return textureLod(uProbeVolume, vec3(place.xy, (place.z + copy) / 6.0), 0.0);
+    return textureLod(uProbeVolume, vec3(place.xy, (place.z + copy) / GRID_COPIES), 0.0);
 }
 
 #ifdef LOW_DETAIL
 vec3 probeLightOn(Surface s) {
     vec3 place = placeInVolume(s);
     vec3 n = s.vertexNormal;
-    vec3 copies = vec3(0.0, 2.0, 4.0) + step(n, vec3(0.0));
+    const vec3 POSITIVE_SIDES = vec3(0.0, 2.0, 4.0);  // Of the ambient cube. Each negative one follows.
+    vec3 copies = POSITIVE_SIDES + step(n, vec3(0.0));
     return mat3(volumeTexel(place, copies.x).rgb, volumeTexel(place, copies.y).rgb, volumeTexel(place, copies.z).rgb) *
            (n * n);
 }
@@ -76,7 +78,10 @@ vec3 planeLightAt(vec3 position) {
 
 // The ambient light is part of this.
 vec3 planeLightOn(vec3 position, vec3 n) {
+    const float AMBIENT_IN_DARK = 0.3, AMBIENT_PER_LIGHT = 0.6;  // The ambient light follows the plane's in part.
+    const float FROM_ABOVE = 2.0, FLOOR_BOUNCE = 0.3;            // It acts as a lamp overhead, above a pale floor.
     float b = brightness(planeLightAt(position));
-    return uAmbient * (0.6 * b + 0.3) + 2.0 * b * (max(n.y, 0.0) + 0.3 * max(-n.y, 0.0));
+    return uAmbient * (AMBIENT_PER_LIGHT * b + AMBIENT_IN_DARK) +
+           FROM_ABOVE * b * (max(n.y, 0.0) + FLOOR_BOUNCE * max(-n.y, 0.0));
 }
 #endif

@@ -18,12 +18,13 @@ vec3 mirrorDirection(Surface s, vec3 toEye) {
 }
 
 #ifdef ROOMS
-uniform sampler2DArray uRoomAtlases;  // See cubemap_atlas.hpp.
+uniform sampler2DArray uRoomAtlases;  // See room_cubemaps.cpp.
 uniform int uRoomCount;
 uniform vec4 uRooms[4 * ROOMS];
 uniform float uRoomSteps;  // How often in a metre a room's weight doubles.
 
-const float ROOM_REACH = 0.5;
+const float ROOM_REACH = 0.5;  // How far beyond its box a room shows, in metres.
+const vec2 ATLAS_FACES = vec2(3.0, 2.0);
 
 vec3 readAtlas(float layer, vec3 d, float roughness) {
     vec3 size = abs(d);
@@ -31,19 +32,20 @@ vec3 readAtlas(float layer, vec3 d, float roughness) {
     vec4 face = size.x >= max(size.y, size.z) ? vec4(-d.z * sign(d.x), -d.y, d.x, 0.0)
                 : size.y >= size.z            ? vec4(d.x, d.z * sign(d.y), d.y, 1.0)
                                               : vec4(d.x * sign(d.z), -d.y, d.z, 2.0);
-    float lod = ROOM_SIDE_AND_LAST_MIP.y * sqrt(roughness);
-    float inset = 0.5 * exp2(ceil(lod)) / ROOM_SIDE_AND_LAST_MIP.x;
-    vec2 uv = clamp(0.5 * face.xy / max(abs(face.z), 1e-9) + 0.5, inset, 1.0 - inset);
-    return textureLod(uRoomAtlases, vec3((uv + vec2(face.w, step(face.z, 0.0))) / vec2(3.0, 2.0), layer), lod).rgb;
+    float lod = float(ROOM_MIPS - 1) * sqrt(roughness);
+    float inset = 0.5 * exp2(ceil(lod)) / float(ROOM_SIDE);
+    vec2 uv = clamp(0.5 * face.xy / max(abs(face.z), TINY) + 0.5, inset, 1.0 - inset);
+    return textureLod(uRoomAtlases, vec3((uv + vec2(face.w, step(face.z, 0.0))) / ATLAS_FACES, layer), lod).rgb;
 }
 
 // How far inside a room a surface is; negative outside. One that lies on the walls is in the room that it faces.
 float depthInRoom(int room, Surface s) {
+    const float ON_WALL = 0.02;  // In metres.
     vec3 place = s.position - uRooms[4 * room].xyz;
     vec3 halfSize = uRooms[4 * room + 1].xyz;
     float here = -maxComponent(abs(place) - halfSize);
     float ahead = -maxComponent(abs(place + s.vertexNormal * ROOM_REACH) - halfSize);
-    return here > 0.02 ? max(here, ahead) : ahead;
+    return here > ON_WALL ? max(here, ahead) : ahead;
 }
 
 // Lagarde and Zanuttini, "Local Image-based Lighting with Parallax-corrected Cubemaps", 2012.
@@ -54,16 +56,19 @@ vec3 roomRadiance(int room, Surface s, vec3 direction, float light) {
     float outdoors = uRooms[4 * room + 3].w;
 
     vec3 place = s.position - centerAndLayer.xyz;
-    vec3 ways = (halfSize - place * sign(direction)) / max(abs(direction), 1e-6);
+    vec3 ways = (halfSize - place * sign(direction)) / max(abs(direction), SMALL);
     float way = max(-maxComponent(-ways), 0.0);
     vec3 fromCapture = place + direction * way - captureAndMean.xyz;
     // A wall that is nearer to the surface than to the capture is less blurred.
     float roughness = reflectionRoughness(s);
-    float blur = roughness * mix(saturate(way / max(length(fromCapture), 1e-6)), 1.0, sqrt(roughness));
+    float blur = roughness * mix(saturate(way / max(length(fromCapture), SMALL)), 1.0, sqrt(roughness));
     // A spot that gets far less light than the room holds cannot see most of it. A mirror shows what it shows, unless
     // it is so dark that it cannot be outdoors at all.
-    float lit = light / max(captureAndMean.w, 1e-9);
-    float seen = mix(mix(1.0, saturate(16.0 * lit), outdoors), saturate(2.0 * lit), smoothstep(0.05, 0.4, roughness));
+    const float GLOSSY_IN_FULL = 2.0, MIRROR_IN_FULL = 16.0;  // From a half and a sixteenth of the room's light on.
+    const vec2 MIRROR_TO_GLOSSY = vec2(0.05, 0.4);            // In roughness.
+    float lit = light / max(captureAndMean.w, TINY);
+    float seen = mix(mix(1.0, saturate(MIRROR_IN_FULL * lit), outdoors), saturate(GLOSSY_IN_FULL * lit),
+                     smoothstep(MIRROR_TO_GLOSSY.x, MIRROR_TO_GLOSSY.y, roughness));
     return readAtlas(centerAndLayer.w, fromCapture, blur) * seen;
 }
 
@@ -74,8 +79,11 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
     vec3 radiance = roomRadiance(0, s, direction, light);
 #else
     const float WELL_INSIDE = 4.0;  // In steps. Rooms that overlap share evenly, but one within another wins.
-    float deepest = -ROOM_REACH, stepsIndoors = -1e3;
-    vec2 first = vec2(-1e3, 0.0), second = vec2(-2e3, 0.0);  // A score and a room.
+    const float NO_ROOM = -1e3;     // A score below any that counts.
+    const float MOST_LEAD = 9.0;    // Keeps the power of two finite.
+    const float TAIL = 0.05;        // Cut off the ends of the blend, so that a room well behind is not read.
+    float deepest = -ROOM_REACH, stepsIndoors = NO_ROOM;
+    vec2 first = vec2(NO_ROOM, 0.0), second = vec2(2.0 * NO_ROOM, 0.0);  // A score and a room.
     for (int room = 0; room < uRoomCount; ++room) {
         float depth = depthInRoom(room, s);
         deepest = max(deepest, depth);
@@ -90,7 +98,7 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
         second = next.x > first.x ? first : next.x > second.x ? next : second;
         first = next.x > first.x ? next : first;
     }
-    float secondShare = saturate(1.1 / (1.0 + exp2(min(first.x - second.x, 9.0))) - 0.05);
+    float secondShare = saturate((1.0 + 2.0 * TAIL) / (1.0 + exp2(min(first.x - second.x, MOST_LEAD))) - TAIL);
     // Most pixels need one room. Some drivers run both sides of a branch, but all of them leave a loop.
     vec2 reading = vec2(1.0 - secondShare, first.y);
     vec3 radiance = vec3(0.0);
@@ -100,7 +108,8 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
         secondShare = 0.0;
     } while (reading.x > 0.0);
 #endif
-    return vec4(radiance, smoothstep(-0.9 * ROOM_REACH, -0.6 * ROOM_REACH, deepest));
+    const vec2 FADE = vec2(-0.9, -0.6) * ROOM_REACH;  // The depths over which the rooms take over from the sky.
+    return vec4(radiance, smoothstep(FADE.x, FADE.y, deepest));
 }
 #endif
 
@@ -111,7 +120,7 @@ uniform vec2 uMirrorScales;  // The picture's heights in a radian, and its rows.
 
 vec2 placeInMirror(vec3 position) {
     vec4 clip = uMirrorFromRelative * vec4(position, 1.0);
-    return 0.5 + 0.5 * clip.xy / max(clip.w, 1e-6);
+    return 0.5 + 0.5 * clip.xy / max(clip.w, SMALL);
 }
 
 float mirrorMip(float blur) {
@@ -120,28 +129,32 @@ float mirrorMip(float blur) {
 
 // What stands on the floor is sharp at its foot, and more blurred and bent the further it is from the floor.
 vec3 planarRadiance(Surface s, vec3 toEye) {
-    const float FARTHEST = 0.75;  // Beyond this, bumps would bend most rays out of the picture.
+    const float FARTHEST = 0.75;      // Beyond this, bumps would bend most rays out of the picture.
+    const float DISTANCE_BLUR = 0.2;  // In lobes. It lets a thing's blur spread beyond its outline.
+    const float LEAST_COVER = 1e-4;   // The alpha is 0 where the floor is hidden.
+    const vec2 LONG_TAP = vec2(0.15, 0.9), WIDE_TAP = vec2(-0.3, 0.3);  // In lobes, and each to both sides.
+    const float FALLBACK_WEIGHT = 0.01, FALLBACK_MIPS = 3.0;            // A wide tap, for where all four are hidden.
     vec2 here = placeInMirror(s.position);
     // A lobe is about twice the square of the roughness wide, and is drawn out towards the eye.
     float lobe = 2.0 * square(reflectionRoughness(s)) * uMirrorScales.x;
-    vec4 distances = textureLod(uMirrorDistances, here, max(mirrorMip(0.2 * lobe), 1.0));
-    float beyond = min(distances.r / max(distances.a, 1e-4), FARTHEST);
+    vec4 distances = textureLod(uMirrorDistances, here, max(mirrorMip(DISTANCE_BLUR * lobe), 1.0));
+    float beyond = min(distances.r / max(distances.a, LEAST_COVER), FARTHEST);
 
     vec2 uv = placeInMirror(s.position + reflect(-toEye, s.normal) * (length(s.position) * beyond / (1.0 - beyond)));
     float mip = mirrorMip(lobe * beyond);
-    vec2 a = lobe * beyond * vec2(0.15, 0.9), b = lobe * beyond * vec2(-0.3, 0.3);
+    vec2 a = lobe * beyond * LONG_TAP, b = lobe * beyond * WIDE_TAP;
     vec4 sum = textureLod(uMirror, uv + a, mip) + textureLod(uMirror, uv - a, mip) +
                textureLod(uMirror, uv + b, mip) + textureLod(uMirror, uv - b, mip);
-    sum += 0.01 * textureLod(uMirror, here, mip + 3.0);  // For where all four are hidden.
-    return sum.rgb / max(sum.a, 1e-6);
+    sum += FALLBACK_WEIGHT * textureLod(uMirror, here, mip + FALLBACK_MIPS);
+    return sum.rgb / max(sum.a, SMALL);
 }
 #endif
 
-// How much of a picture a surface shows. Rough ones, non-metals above all, show next to none. As in shine.cpp.
-float pictureShare(Surface s) {
+// How much a surface shows of a cubemap or a mirror. For the rest, the baked light serves. As in shine.cpp.
+float reflectionWeight(Surface s) {
 #if defined(PLANAR_MIRROR) || defined(MIRRORS_SKY)
-    float limit = mix(0.55, 0.9, s.metallic);
-    return saturate((limit - reflectionRoughness(s)) / 0.2);
+    const float ROUGHEST = 0.55, ROUGHEST_METAL = 0.9, FADE = 0.2;  // In roughness. Beyond these it shows none.
+    return saturate((mix(ROUGHEST, ROUGHEST_METAL, s.metallic) - reflectionRoughness(s)) / FADE);
 #else
     return 0.0;
 #endif
@@ -151,19 +164,22 @@ float pictureShare(Surface s) {
 // alone says of the reflection.
 vec3 bakedReflection(Surface s, vec3 toEye, vec3 light, vec3 blurred) {
 #if defined(PLANAR_MIRROR)
-    return mix(blurred, planarRadiance(s, toEye), pictureShare(s));
+    return mix(blurred, planarRadiance(s, toEye), reflectionWeight(s));
 #elif defined(MIRRORS_SKY)
-    if (pictureShare(s) == 0.0) return blurred;
+    if (reflectionWeight(s) == 0.0) return blurred;
     vec3 direction = unit(mirrorDirection(s, toEye));
     float roughness = reflectionRoughness(s);
     // Nothing says what hides the sky, but the baked light says how much of it is hidden.
-    float open = saturate(4.0 * brightness(light) / max(brightness(uSkyColor), 1e-9));
-    vec3 picture = mix(skyRadiance(direction, roughness) * open + uAmbient, blurred, smoothstep(0.2, 0.8, roughness));
+    const float OPEN_IN_FULL = 4.0;        // From a quarter of the sky's light on.
+    const vec2 SKY_FADE = vec2(0.2, 0.8);  // The roughnesses over which the baked light takes over.
+    float open = saturate(OPEN_IN_FULL * brightness(light) / max(brightness(uSkyColor), TINY));
+    vec3 sky = skyRadiance(direction, roughness) * open + uAmbient;
+    vec3 picture = mix(sky, blurred, smoothstep(SKY_FADE.x, SKY_FADE.y, roughness));
 #ifdef ROOMS
     vec4 rooms = roomsRadiance(s, direction, brightness(light + uAmbient));
     picture = mix(picture, rooms.rgb, rooms.a);
 #endif
-    return mix(blurred, picture, pictureShare(s));
+    return mix(blurred, picture, reflectionWeight(s));
 #else
     return blurred;
 #endif

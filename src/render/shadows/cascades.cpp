@@ -42,6 +42,11 @@ Square stabilized(const Square& needed, int side) {
     return {.center = glm::round(needed.center / texel) * texel, .halfSide = halfSide};
 }
 
+bool encloses(const Box& outer, const Box& inner) {
+    const glm::vec3 reach = glm::abs(glm::vec3(inner.center - outer.center)) + inner.halfSize;
+    return glm::all(glm::lessThanEqual(reach, outer.halfSize));
+}
+
 }  // namespace
 
 Cascades fitCascades(const Viewpoint& viewpoint, const Box& casters, const glm::mat3& worldFromSun, int side,
@@ -71,6 +76,25 @@ Cascades fitCascades(const Viewpoint& viewpoint, const Box& casters, const glm::
         start = end;
     }
     return cascades;
+}
+
+bool refit(std::optional<Box>& covered, const Box& casters, bool roomToMove, bool stale) {
+    constexpr float kRoomToMove = 0.05f;
+    const float radius = glm::length(casters.halfSize);
+    if (!stale && covered && encloses(*covered, casters) && glm::length(covered->halfSize) <= 2 * radius) return false;
+    covered = Box{casters.center, casters.halfSize + (roomToMove ? kRoomToMove * radius : 0)};
+    return true;
+}
+
+Viewpoint viewpointOfCascade(const Square& square, const glm::mat3& worldFromSun, const Box& bounds) {
+    const glm::dmat3 sunFromWorld = glm::transpose(worldFromSun);
+    // Rounding leaves the frame not quite orthogonal, which would show far from the origin.
+    const glm::dvec3 center = glm::inverse(sunFromWorld) * glm::dvec3(square.center, (sunFromWorld * bounds.center).z);
+    Viewpoint sun = Viewpoint::orthographic(center, worldFromSun, static_cast<float>(square.halfSide));
+    constexpr float kMargin = 1.01f;
+    const float halfDepth = kMargin * glm::length(bounds.halfSize) + std::numeric_limits<float>::min();
+    sun.fitDepth({-halfDepth, halfDepth});
+    return sun;
 }
 
 }  // namespace sconce::render

@@ -26,4 +26,11 @@ struct Cascades {
 Cascades fitCascades(const Viewpoint& viewpoint, const Box& casters, const glm::mat3& worldFromSun, int side,
                      const Cascades& previous);
 
+/// Keeps `covered` around the casters, with `roomToMove` if any of them may. Returns whether maps of it must be drawn
+/// again, as they must if the casters are `stale`.
+bool refit(std::optional<Box>& covered, const Box& casters, bool roomToMove, bool stale);
+
+/// The sun's view of one cascade, as deep as `bounds`.
+Viewpoint viewpointOfCascade(const Square& square, const glm::mat3& worldFromSun, const Box& bounds);
+
 }  // namespace sconce::render

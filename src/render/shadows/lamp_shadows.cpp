@@ -1,6 +1,7 @@
 #include "render/shadows/lamp_shadows.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -17,8 +18,8 @@ Viewpoint viewpointOfSpot(const Light& spot) {
 }
 
 // What lies within a lamp's radius is part of it, and casts no shadow from it.
-void fitDepthOfSpot(const Light& spot, Passes& passes, Viewpoint& viewpoint) {
-    passes.fitDepth(viewpoint);
+void fitDepthOfSpot(const Light& spot, const FitDepth& fitDepth, Viewpoint& viewpoint) {
+    fitDepth(viewpoint);
     const DepthRange& fitted = viewpoint.depthRange();
     if (fitted.nearest < spot.radius) viewpoint.fitDepth({spot.radius, std::max(fitted.farthest, 2 * spot.radius)});
 }
@@ -34,10 +35,11 @@ bool isForSun(const LampShadows::Request& request) {
 }  // namespace
 
 // A terrain has its own shadows for the brightest sun alone, so these maps take it in.
-Box LampShadows::sunlitBounds(const Passes& passes) {
-    if (scene_.terrain && !terrain_) terrain_ = boxAround(boundsOf(*scene_.terrain));
-    const Box objects = passes.casterBounds().value_or(terrain_.value_or(Box{.halfSize = glm::vec3(1)}));
-    return terrain_ ? boxAround(objects, *terrain_) : objects;
+Box LampShadows::sunlitBounds() {
+    if (terrain_ && !terrainBox_) terrainBox_ = boxAround(boundsOf(*terrain_));
+    std::optional<Box> all = scene_.bounds();
+    if (terrainBox_) addBox(all, *terrainBox_);
+    return all.value_or(Box{.halfSize = glm::vec3(1)});
 }
 
 // Where maps are short, the finest are given up: the last covers everything.
@@ -49,10 +51,12 @@ void LampShadows::addCascades(const Request& sun, int most, const Viewpoint& vie
         layers_.push_back({sun, viewpointOfCascade(cascades.squares[i], worldFromSun, bounds)});
 }
 
-void LampShadows::update(std::span<const Request> requests, const Viewpoint& viewpoint, const Movers& movers,
-                         const Movers::Changes& changes, Passes& passes, const Lighting& lighting) {
+void LampShadows::update(std::span<const Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
+                         const FitDepth& fitDepth, std::vector<ShadowMap>& toDraw) {
+    assert(requests.size() <= kMaxLampMaps);
+    if (stale.materials) bulbs_.clear();
     layers_.clear();
-    if (changes.level || requests.empty()) drawn_.clear();
+    if (stale.level || requests.empty()) drawn_.clear();
     if (requests.empty()) return;
 
     const auto suns = static_cast<int>(std::count_if(requests.begin(), requests.end(), isForSun));
@@ -63,7 +67,7 @@ void LampShadows::update(std::span<const Request> requests, const Viewpoint& vie
         target_.emplace(side_, count);
         drawn_.clear();
     }
-    if (suns > 0 && refit(covered_, sunlitBounds(passes), movers, changes)) drawn_.clear();
+    if (suns > 0 && refit(covered_, sunlitBounds(), scene_.hasHadMovers(), stale.level)) drawn_.clear();
 
     cascades_.resize(requests.size());
     for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -77,22 +81,25 @@ void LampShadows::update(std::span<const Request> requests, const Viewpoint& vie
     for (std::size_t i = 0; i < layers_.size(); ++i) {
         Layer& layer = layers_[i];
         layer.showsMovers = layer.request.casters == Casters::All &&
-                            std::any_of(movers.boxes().begin(), movers.boxes().end(),
+                            std::any_of(scene_.movers().begin(), scene_.movers().end(),
                                         [&](const Box& box) { return layer.viewpoint.sees(box); });
         if (i < drawn_.size() && showTheSame(drawn_[i].viewpoint, layer.viewpoint) &&
-            !(changes.movers && (layer.showsMovers || drawn_[i].showsMovers))) {
+            !(stale.movers && (layer.showsMovers || drawn_[i].showsMovers))) {
             layer.viewpoint = drawn_[i].viewpoint;
             continue;
         }
-        const Light* spot = layer.viewpoint.isOrthographic() ? nullptr : layer.request.light;
-        if (spot != nullptr) fitDepthOfSpot(*spot, passes, layer.viewpoint);
-        target_->bind(static_cast<int>(i));
-        passes.drawShadows(layer.request.casters, layer.viewpoint, lighting, spot);
+        const Light& light = *layer.request.light;
+        Bulb* bulb = layer.viewpoint.isOrthographic() ? nullptr : &bulbs_[&light];
+        if (bulb != nullptr) {
+            fitDepthOfSpot(light, fitDepth, layer.viewpoint);
+            followBulb(light, scene_, *bulb);
+        }
+        toDraw.push_back({&*target_, static_cast<int>(i), layer.viewpoint, layer.request.casters, bulb});
     }
     drawn_ = layers_;
 }
 
-Lamps::Shadow LampShadows::shadowOf(const Light& light) const {
+LampShadows::Maps LampShadows::mapsOf(const Light& light) const {
     const auto isOwn = [&](const Layer& layer) { return layer.request.light == &light; };
     return {static_cast<int>(std::find_if(layers_.begin(), layers_.end(), isOwn) - layers_.begin()),
             static_cast<int>(std::count_if(layers_.begin(), layers_.end(), isOwn))};

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include "render/lighting/lamps.hpp"
-#include "render/shadows/shadows.hpp"
+#include "render/shadows/cascades.hpp"
+#include "render/shadows/shadow_map.hpp"
 
 namespace sconce::render {
 
@@ -15,6 +16,9 @@ struct LampMapBlock {
     glm::vec4 texelWidth{0};    ///< For a spot, at a distance of 1.
 };
 
+/// Sets the clipping planes of a perspective viewpoint to just what it sees.
+using FitDepth = std::function<void(Viewpoint&)>;
+
 /// The shadow maps of every light but the brightest sun: one for a spot, and cascades for a further sun.
 class LampShadows {
 public:
@@ -22,14 +26,19 @@ public:
         const Light* light;
         Casters casters;
     };
+    /// A run of the maps, finest first.
+    struct Maps {
+        int first = 0;
+        int count = 0;
+    };
 
-    explicit LampShadows(const Scene& scene) : scene_(scene) {}
+    LampShadows(const Context& context, DrawScene& scene) : terrain_(context.world.scene.terrain), scene_(scene) {}
 
     /// There may be up to `kMaxLampMaps` requests.
-    void update(std::span<const Request> requests, const Viewpoint& viewpoint, const Movers& movers,
-                const Movers::Changes& changes, Passes& passes, const Lighting& lighting);
+    void update(std::span<const Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
+                const FitDepth& fitDepth, std::vector<ShadowMap>& toDraw);
 
-    Lamps::Shadow shadowOf(const Light& light) const;
+    Maps mapsOf(const Light& light) const;
     std::array<LampMapBlock, kMaxLampMaps> block(const glm::dvec3& eye) const;
     void bind(const gpu::Program& program) const;
 
@@ -40,16 +49,18 @@ private:
         bool showsMovers = false;
     };
 
-    Box sunlitBounds(const Passes& passes);
+    Box sunlitBounds();
     void addCascades(const Request& sun, int most, const Viewpoint& viewpoint, const Box& bounds, Cascades& cascades);
 
-    const Scene& scene_;
+    const std::optional<Terrain>& terrain_;
+    DrawScene& scene_;
     int side_ = 0;
     std::optional<gpu::ShadowTarget> target_;
     std::vector<Layer> layers_;
     std::vector<Layer> drawn_;        ///< What the target holds.
     std::vector<Cascades> cascades_;  ///< For each request.
-    std::optional<Box> terrain_;
+    std::map<const Light*, Bulb> bulbs_;
+    std::optional<Box> terrainBox_;
     std::optional<Box> covered_;  ///< By the suns' maps.
 };
 

@@ -26,27 +26,32 @@ uniform sampler2DArrayShadow uLevelShadows;
 uniform sampler2DArrayShadow uMovingShadows;
 uniform sampler2DArray uGlassShadows;
 
+// In UVs. The maps of what moves and of glass have half the side.
+const float LEVEL_MAP_TEXEL = 1.0 / float(SUN_MAP_SIDE), SMALL_MAP_TEXEL = 1.0 / float(SUN_MAP_SIDE / 2);
+
 vec3 inSunFrame(vec3 v) {
     return v * mat3(uSunRight, uSunUp, uTowardsSun);
 }
 
 // The UV, layer and depth of a point in the finest cascade that holds it. Off them all, it lies before every caster.
 vec4 placeInMaps(SunMaps maps, float texel, vec3 position, vec3 normal) {
+    const float USABLE = 0.49;        // From the middle. The rest is a border for the filter, as in cascades.cpp.
+    const float LEAST_SCALE = 1e-20;  // The scale is 0 off all maps.
     vec3 point = inSunFrame(position);
     vec4 x = point.x * maps.scale + maps.x;
     vec4 y = point.y * maps.scale + maps.y;
-    vec4 off = step(0.49, max(abs(x), abs(y)));
+    vec4 off = step(USABLE, max(abs(x), abs(y)));
     vec4 chosen = (1.0 - off) * vec4(1.0, off.x, off.x * off.y, off.x * off.y * off.z);
     float scale = dot(chosen, maps.scale);
     vec3 lift = inSunFrame(normal) * (SHADOW_LIFT * texel);
-    float depth = (point.z + lift.z / max(scale, 1e-20)) * maps.depth.x + maps.depth.y;
+    float depth = (point.z + lift.z / max(scale, LEAST_SCALE)) * maps.depth.x + maps.depth.y;
     return vec4(vec2(dot(chosen, x), dot(chosen, y)) + lift.xy + 0.5, dot(chosen, vec4(0.0, 1.0, 2.0, 3.0)),
                 scale > 0.0 ? clamp(depth, 0.0, 1.0) : 0.0);
 }
 
 float movingVisibility(vec3 position, vec3 normal) {
 #ifdef MOVING_SHADOWS
-    return filterShadow(uMovingShadows, placeInMaps(uMovingMaps, SUN_MAP_TEXELS.y, position, normal), SUN_MAP_TEXELS.y);
+    return filterShadow(uMovingShadows, placeInMaps(uMovingMaps, SMALL_MAP_TEXEL, position, normal), SMALL_MAP_TEXEL);
 #else
     return 1.0;
 #endif
@@ -55,8 +60,8 @@ float movingVisibility(vec3 position, vec3 normal) {
 // What the level's glass and blended surfaces pass. Alpha is the depth of the first of them.
 vec3 glassVisibility(vec3 position, vec3 normal) {
 #ifdef GLASS_SHADOWS
-    const float DEPTH_ROUNDING = 1.0 / 255.0;
-    vec4 place = placeInMaps(uGlassMaps, SUN_MAP_TEXELS.y, position, normal);
+    const float DEPTH_ROUNDING = 1.0 / 255.0;  // Alpha has 8 bits.
+    vec4 place = placeInMaps(uGlassMaps, SMALL_MAP_TEXEL, position, normal);
     vec4 glass = textureLod(uGlassShadows, place.xyz, 0.0);
     return place.w > glass.a + DEPTH_ROUNDING ? glass.rgb : vec3(1.0);
 #else
@@ -65,8 +70,8 @@ vec3 glassVisibility(vec3 position, vec3 normal) {
 }
 
 vec3 sunVisibility(vec3 position, vec3 normal) {
-    vec4 place = placeInMaps(uLevelMaps, SUN_MAP_TEXELS.x, position, normal);
-    return filterShadow(uLevelShadows, place, SUN_MAP_TEXELS.x) * movingVisibility(position, normal) *
+    vec4 place = placeInMaps(uLevelMaps, LEVEL_MAP_TEXEL, position, normal);
+    return filterShadow(uLevelShadows, place, LEVEL_MAP_TEXEL) * movingVisibility(position, normal) *
            glassVisibility(position, normal);
 }
 #endif

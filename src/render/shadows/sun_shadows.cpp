@@ -3,24 +3,17 @@
 #include <algorithm>
 
 #include "core/math.hpp"
-#include "render/materials/glass.hpp"
-#include "scene/contents.hpp"
 
 namespace sconce::render {
 namespace {
 
-std::optional<Box> boxAroundGlass(const world::State& world) {
-    const Scene& scene = world.scene;
+constexpr int kSunMapSide = 2048;  // At low detail, half of this.
+
+std::optional<Box> boxAroundGlass(DrawScene& scene) {
     std::optional<Box> all;
-    for (int i = 0; i < static_cast<int>(scene.instances.size()); ++i) {
-        const Instance& instance = scene.instances[i];
-        const bool moves = instance.kind == ObjectKind::Dynamic && !isDoor(scene, instance);
-        if (moves || !instance.visible || !blends(scene.materials[instance.material])) continue;
-        const Bounds bounds = world.localBounds(i);
-        if (bounds.empty()) continue;
-        const Box box = boxAround(bounds, instance.worldFromObject);
-        all = boxAround(all.value_or(box), box);
-    }
+    scene.forEach(Casters::Level, [&](const DrawInstance& instance) {
+        if (blends(scene.materialOf(instance))) addBox(all, instance.box);
+    });
     constexpr float kMargin = 1.05f;  // So that the maps have depths left for what lies beyond the last pane.
     if (all) all->halfSize *= kMargin;
     return all;
@@ -28,33 +21,74 @@ std::optional<Box> boxAroundGlass(const world::State& world) {
 
 }  // namespace
 
-void SunShadows::update(const glm::vec3& direction, const Viewpoint& viewpoint, const Movers& movers,
-                        const Movers::Changes& changes, Passes& passes, const Lighting& lighting) {
-    worldFromSun_ = frameAround(-glm::normalize(direction));
-
-    // The level's maps cover what moves too, as the terrain may shade it.
-    const Box casters = passes.casterBounds().value_or(Box{.halfSize = glm::vec3(1)});
-    const bool stale = refit(covered_, casters, movers, changes);
-    level_.update(worldFromSun_, viewpoint, *covered_, stale, passes, lighting);
-    if (stale) glassBounds_ = boxAroundGlass(world_);
-    if (glassBounds_) glass_.update(worldFromSun_, viewpoint, *glassBounds_, stale, passes, lighting);
-
-    moversInSunFrame_.clear();
-    if (movers.boxes().empty()) return moving_.clear();
-    Box all = movers.boxes().front();
-    for (const Box& box : movers.boxes()) {
-        all = boxAround(all, box);
-        moversInSunFrame_.push_back(inSunFrame(box));
+void SunMaps::update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Box& bounds, bool stale,
+                     std::vector<ShadowMap>& toDraw) {
+    const glm::dmat3 sunFromWorld = glm::transpose(worldFromSun);
+    const Cascades previous = cascades_;
+    cascades_ = fitCascades(viewpoint, bounds, worldFromSun, side_, previous);
+    stale |= std::exchange(worldFromSun_, worldFromSun) != worldFromSun;
+    if (!target_ || target_->layers() < cascades_.count) {
+        target_.emplace(side_, cascades_.count, tinted_);
+        stale = true;
     }
-    moving_.update(worldFromSun_, viewpoint, all, changes.movers, passes, lighting);
+
+    const glm::dvec3 eye = sunFromWorld * viewpoint.eye();
+    const glm::dvec3 middle = sunFromWorld * bounds.center;
+    block_ = {};
+    for (int i = 0; i < cascades_.count; ++i) {
+        const Square& square = cascades_.squares[i];
+        const double width = 2 * square.halfSide;
+        block_.scale[i] = static_cast<float>(1 / width);
+        block_.x[i] = static_cast<float>((eye.x - square.center.x) / width);
+        block_.y[i] = static_cast<float>((eye.y - square.center.y) / width);
+        const Viewpoint sun = viewpointOfCascade(square, worldFromSun, bounds);
+        const float halfDepth = sun.depthRange().farthest;
+        block_.depth = {-0.5f / halfDepth, 0.5 + (middle.z - eye.z) / (2 * halfDepth), 0, 0};
+        if (stale || i >= previous.count || square != previous.squares[i])
+            toDraw.push_back({&*target_, i, sun, casters_});
+    }
 }
 
-void SunShadows::clear() {
-    covered_.reset();
-    level_.clear();
-    glass_.clear();
-    moving_.clear();
+void SunMaps::clear() {
+    cascades_ = {};
+    block_ = {};
+}
+
+void SunMaps::bind(const gpu::Program& program, const char* sampler) const {
+    if (!target_) return;
+    if (tinted_) return program.set(sampler, target_->tint(), {.mips = false});
+    program.set(sampler, target_->depth(), kShadowSampling);
+}
+
+SunShadows::SunShadows(const Context& context, DrawScene& scene)
+    : scene_(scene),
+      side_(std::min(context.detail == Detail::High ? kSunMapSide : kSunMapSide / 2,
+                     context.device.capabilities().maxTextureSide)) {}
+
+void SunShadows::update(const Light* sun, const Viewpoint& viewpoint, const StaleShadows& stale,
+                        std::vector<ShadowMap>& toDraw) {
     moversInSunFrame_.clear();
+    if (sun == nullptr) {
+        covered_.reset();
+        for (SunMaps* maps : {&level_, &moving_, &glass_}) maps->clear();
+        return;
+    }
+    worldFromSun_ = frameAround(-glm::normalize(sun->direction));
+
+    // The level's maps cover what moves too, as the terrain may shade it.
+    const Box casters = scene_.bounds().value_or(Box{.halfSize = glm::vec3(1)});
+    const bool levelIsStale = refit(covered_, casters, scene_.hasHadMovers(), stale.level);
+    level_.update(worldFromSun_, viewpoint, *covered_, levelIsStale, toDraw);
+    if (levelIsStale) glassBounds_ = boxAroundGlass(scene_);
+    if (glassBounds_) glass_.update(worldFromSun_, viewpoint, *glassBounds_, levelIsStale, toDraw);
+
+    std::optional<Box> movers;
+    for (const Box& box : scene_.movers()) {
+        addBox(movers, box);
+        moversInSunFrame_.push_back(inSunFrame(box));
+    }
+    if (!movers) return moving_.clear();
+    moving_.update(worldFromSun_, viewpoint, *movers, stale.movers, toDraw);
 }
 
 Box SunShadows::inSunFrame(const Box& box) const {
@@ -70,11 +104,6 @@ bool SunShadows::movingShadowsReach(const Box& box) const {
         const glm::vec3 reach = receiver.halfSize + mover.halfSize;
         return std::abs(offset.x) <= reach.x && std::abs(offset.y) <= reach.y && offset.z <= reach.z;
     });
-}
-
-void SunShadows::addFeatures(Features& features) const {
-    features.constant("SUN_MAP_TEXELS",
-                      {1.0f / static_cast<float>(level_.side()), 1.0f / static_cast<float>(moving_.side()), 0, 0});
 }
 
 void SunShadows::bind(const gpu::Program& program) const {

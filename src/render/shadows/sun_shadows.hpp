@@ -1,8 +1,42 @@
 #pragma once
 
-#include "render/shadows/shadows.hpp"
+#include "render/shadows/cascades.hpp"
+#include "render/shadows/shadow_map.hpp"
 
 namespace sconce::render {
+
+/// As in `light_block.glsl`. Each of the first three has a number for each cascade.
+struct SunMapsBlock {
+    glm::vec4 scale{0};  ///< From metres in the sun's frame to UVs.
+    glm::vec4 x{1};      ///< Where the eye is, from the middle of the map. By default it is off the map.
+    glm::vec4 y{1};
+    glm::vec4 depth{0};  ///< The scale and offset that give a depth in the maps.
+};
+
+/// A sun's cascades for one set of casters.
+class SunMaps {
+public:
+    /// If they are `tinted`, shaders get the light that the level's glass passes, in place of depth.
+    SunMaps(Casters casters, int side, bool tinted = false) : casters_(casters), side_(side), tinted_(tinted) {}
+
+    /// Covers `bounds`. Unless they are `stale`, the maps that still serve are kept.
+    void update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Box& bounds, bool stale,
+                std::vector<ShadowMap>& toDraw);
+    /// Leaves no shadows.
+    void clear();
+
+    const SunMapsBlock& block() const { return block_; }
+    void bind(const gpu::Program& program, const char* sampler) const;
+
+private:
+    Casters casters_;
+    int side_;
+    bool tinted_;
+    std::optional<gpu::ShadowTarget> target_;
+    glm::mat3 worldFromSun_{0};
+    Cascades cascades_;
+    SunMapsBlock block_;
+};
 
 /// As in `light_block.glsl`.
 struct SunShadowBlock {
@@ -17,22 +51,18 @@ struct SunShadowBlock {
 /// have a third set, which tints.
 class SunShadows {
 public:
-    SunShadows(const world::State& world, int side)
-        : world_(world),
-          level_(Casters::SolidLevel, side),
-          moving_(Casters::Moving, side / 2),
-          glass_(Casters::SolidLevel, side / 2, true) {}
+    SunShadows(const Context& context, DrawScene& scene);
 
-    void update(const glm::vec3& direction, const Viewpoint& viewpoint, const Movers& movers,
-                const Movers::Changes& changes, Passes& passes, const Lighting& lighting);
-    /// For a frame that needs none. The next that does draws them afresh.
-    void clear();
+    /// Without a `sun` there are no shadows, and the next frame that has one draws them afresh.
+    void update(const Light* sun, const Viewpoint& viewpoint, const StaleShadows& stale,
+                std::vector<ShadowMap>& toDraw);
 
     bool anyGlass() const { return glassBounds_.has_value(); }
     /// Whether the shadow of something that moves may fall in the box.
     bool movingShadowsReach(const Box& box) const;
 
-    void addFeatures(Features& features) const;
+    /// Of the level's maps. The others have half of it.
+    int side() const { return side_; }
     SunShadowBlock block() const {
         return {glm::mat3x4(worldFromSun_), level_.block(), moving_.block(), glass_.block()};
     }
@@ -41,10 +71,11 @@ public:
 private:
     Box inSunFrame(const Box& box) const;
 
-    const world::State& world_;
-    SunMaps level_;
-    SunMaps moving_;
-    SunMaps glass_;
+    DrawScene& scene_;
+    int side_;
+    SunMaps level_{Casters::SolidLevel, side_};
+    SunMaps moving_{Casters::Moving, side_ / 2};
+    SunMaps glass_{Casters::SolidLevel, side_ / 2, true};
     glm::mat3 worldFromSun_{1};
     std::optional<Box> covered_;  ///< By the level's maps.
     std::optional<Box> glassBounds_;

@@ -5,6 +5,7 @@
 uniform sampler2D uSkyImage;
 uniform float uSkyImageTurns;
 uniform float uSkyImageScale;
+uniform vec3 uZenith, uHorizon, uGround;
 #if DISC_COUNT > 0
 uniform vec4 uDiscs[2 * DISC_COUNT];  // For each sun, its direction with its radius as a chord, and then its radiance.
 #endif
@@ -31,8 +32,9 @@ vec3 background(vec3 direction) {
     return uSkyImageScale * textureLod(uSkyImage, vec2(u, acos(clamp(direction.y, -1.0, 1.0)) / PI), 0.0).rgb;
 #elif defined(SKY_GRADIENT)
     // As gradientRadiance() in scene/sky.cpp.
-    vec3 above = mix(ZENITH.rgb, HORIZON.rgb, square(square(1.0 - max(direction.y, 0.0))));
-    return mix(above, GROUND.rgb, smoothstep(0.0, 0.2, -direction.y)) + sunDiscs(direction);
+    const float GROUND_FADE = 0.2;  // The sine of the angle below the horizon over which the ground takes over.
+    vec3 above = mix(uZenith, uHorizon, square(square(1.0 - max(direction.y, 0.0))));
+    return mix(above, uGround, smoothstep(0.0, GROUND_FADE, -direction.y)) + sunDiscs(direction);
 #else
     return uSkyColor;
 #endif

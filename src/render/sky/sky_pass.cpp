@@ -7,52 +7,49 @@
 #include "render/lighting/lamps.hpp"
 
 namespace sconce::render {
+namespace {
 
-const gpu::Program& SkyPass::programFor(Mode mode, std::size_t discCount) {
-    const gpu::Program*& program = programs_[{mode, discCount}];
-    if (program == nullptr) {
-        const Sky& sky = context_.world.scene.sky;
-        if (sky.type == SkyType::Image && !sky.image.empty() && !image_)
-            image_ = uploadFitted(sky.image, context_.device.capabilities());
-        Features features = featuresFor(mode, context_);
-        features.add("SKY_IMAGE", static_cast<bool>(image_)).define("DISC_COUNT", std::to_string(discCount));
-        if (sky.type == SkyType::Gradient) {
-            features.add("SKY_GRADIENT")
-                .constant("ZENITH", {sky.zenith * sky.intensity, 0})
-                .constant("HORIZON", {sky.horizon * sky.intensity, 0})
-                .constant("GROUND", {sky.ground * sky.intensity, 0});
-        }
-        program = &context_.shaders.program("sky.vert", "sky.frag", features);
-    }
-    return *program;
-}
-
-void SkyPass::listSunDiscs() {
+// As in sky.frag.
+std::vector<glm::vec4> sunDiscsOf(const std::vector<Light>& lights) {
+    std::vector<glm::vec4> discs;
     constexpr std::size_t kMaxDiscs = 4;    // Every pixel of the sky pays for each.
     constexpr float kSmallestAngle = 0.5f;  // Our own sun's, so that a sun of no size still shows.
-    for (const Light& light : context_.world.scene.lights) {
-        if (light.type != LightType::Directional || discs_.size() == 2 * kMaxDiscs) continue;
+    for (const Light& light : lights) {
+        if (light.type != LightType::Directional || discs.size() == 2 * kMaxDiscs) continue;
         const float chord = 2 * std::sin(glm::radians(std::clamp(light.angle, kSmallestAngle, 180.0f)) / 4);
         const float solidAngle = kPi * square(chord);
-        discs_.emplace_back(-glm::normalize(light.direction), chord);
-        discs_.emplace_back(strengthOf(light) / solidAngle, 0);
+        discs.emplace_back(-glm::normalize(light.direction), chord);
+        discs.emplace_back(strengthOf(light) / solidAngle, 0);
     }
+    return discs;
 }
 
-void SkyPass::drawOpaque(const Frame& frame) {
+}  // namespace
+
+void SkyPass::draw(const Drawing& drawing) {
     const Sky& sky = context_.world.scene.sky;
-    if (frame.mode != Mode::Final && frame.mode != Mode::Meter) return;
+    if (drawing.mode != Mode::Final && drawing.mode != Mode::Meter) return;
     if (sky.type == SkyType::Color && sky.color == glm::vec3(0)) return;  // The target was cleared to that.
 
-    discs_.clear();
-    if (sky.type == SkyType::Gradient && !frame.viewpoint.isMirrored())
-        listSunDiscs();  // A mirror has its own highlights.
-    const gpu::Program& program = programFor(frame.mode, discs_.size() / 2);
+    if (sky.type == SkyType::Image && !sky.image.empty() && !image_)
+        image_ = uploadFitted(sky.image, context_.device.capabilities());
+    const bool gradient = sky.type == SkyType::Gradient;
+    std::vector<glm::vec4> discs;  // A mirror has its own highlights.
+    if (gradient && !drawing.viewpoint.isMirrored()) discs = sunDiscsOf(context_.world.scene.lights);
+
+    Features features = featuresFor(drawing.mode, context_);
+    features.add("SKY_IMAGE", static_cast<bool>(image_))
+        .add("SKY_GRADIENT", gradient)
+        .define("DISC_COUNT", discs.size() / 2);
+    const gpu::Program& program = context_.shaders.program("sky.vert", "sky.frag", features);
     program.use();
+    program.set("uZenith", sky.zenith * sky.intensity);
+    program.set("uHorizon", sky.horizon * sky.intensity);
+    program.set("uGround", sky.ground * sky.intensity);
     program.set("uSkyImage", image_, {.edgeU = gpu::Edge::Repeat, .mips = false});
     program.set("uSkyImageTurns", sky.rotation / 360);
     program.set("uSkyImageScale", sky.intensity);
-    program.set("uDiscs", discs_);
+    program.set("uDiscs", discs);
     context_.device.setState({.depthWrite = false});
     context_.device.drawFullscreen();
 }

@@ -1,24 +1,19 @@
 #pragma once
 
-#include "render/frame.hpp"
+#include "render/common/context.hpp"
 
 namespace sconce::render {
 
 /// Fills what the opaque passes before it left empty.
-class SkyPass : public Pass {
+class SkyPass {
 public:
     explicit SkyPass(const Context& context) : context_(context) {}
 
-    void drawOpaque(const Frame& frame) override;
+    void draw(const Drawing& drawing);
 
 private:
-    const gpu::Program& programFor(Mode mode, std::size_t discCount);
-    void listSunDiscs();
-
     const Context& context_;
     gpu::Texture image_;
-    std::map<std::pair<Mode, std::size_t>, const gpu::Program*> programs_;
-    std::vector<glm::vec4> discs_;  // As in sky.frag.
 };
 
 }  // namespace sconce::render

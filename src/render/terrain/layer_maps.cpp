@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "assets/images/mipmaps.hpp"
+#include "assets/images/pixel_source.hpp"
 #include "core/color.hpp"
-#include "gpu/target.hpp"
-#include "render/draw_scene/material_textures.hpp"
 
 namespace sconce::render {
 namespace {
@@ -23,7 +22,7 @@ constexpr std::array<LayerSlot, 3> kLayerSlots{{{MapSlot::Color, "COLOR_MAP", "u
 
 // 0 where there is no map, or it has no pixels.
 int widthOfMap(const Map& map, const Scene& scene) {
-    if (!map) return 0;
+    if (!map || !hasPixels(scene.textures[map.texture])) return 0;
     const Texture& texture = scene.textures[map.texture];
     return std::max(texture.image.width, texture.packed.width);
 }
@@ -41,8 +40,7 @@ int sideOfArrays(const Scene& scene) {
 }
 
 // The material's colour and roughness, or its normals, as its maps make them.
-ByteImage drawLayer(const Material& material, bool normals, int side, const Context& context,
-                    MaterialTextures& textures) {
+ByteImage drawLayer(const Material& material, bool normals, int side, const Context& context, GpuTextures& textures) {
     Features features;
     features.add("NORMALS", normals);
     std::vector<std::pair<const char*, const gpu::Texture*>> maps;
@@ -84,39 +82,64 @@ glm::vec3 divideByMean(ByteImage& image) {
     return mean;
 }
 
-glm::vec4 constantOf(const Band& band, float extra) {
+bool drawAlike(const Material& a, const Material& b) {
+    return a.maps == b.maps && a.roughness == b.roughness && a.normalScale == b.normalScale &&
+           a.normalYDown == b.normalYDown;
+}
+
+glm::vec4 uniformOf(const Band& band, float extra) {
     return {band.from, band.to, 1 / std::max(band.fade, 1e-6f), extra};
 }
 
 }  // namespace
 
-LayerMaps::LayerMaps(const Context& context) {
-    const Scene& scene = context.world.scene;
+void LayerMaps::update() {
+    const Scene& scene = context_.world.scene;
+    const std::vector<TerrainLayer>& layers = scene.terrain->layers;
+    const auto isCurrent = [&](const Layer& layer, const TerrainLayer& source) {
+        return drawAlike(layer.drawn, scene.materials[source.material]);
+    };
+    if (std::equal(layers_.begin(), layers_.end(), layers.begin(), layers.end(), isCurrent)) return;
+    // Most terrains are drawn once, and their own maps need not stay on the GPU. One that changes may change again.
+    GpuTextures temporary(context_);
+    redraw(layers_.empty() ? temporary : textures_);
+}
+
+void LayerMaps::redraw(GpuTextures& textures) {
+    const Scene& scene = context_.world.scene;
     const int side = sideOfArrays(scene);
-    MaterialTextures textures(scene, context.device.capabilities());
     std::vector<PackedTexture> tones, normals;
+    layers_.clear();
     for (const TerrainLayer& layer : scene.terrain->layers) {
         const Material& material = scene.materials[layer.material];
-        ByteImage colors = drawLayer(material, false, side, context, textures);
-        const glm::vec3 albedo = material.color * divideByMean(colors);
+        ByteImage colors = drawLayer(material, false, side, context_, textures);
+        layers_.push_back({material, divideByMean(colors)});
         tones.push_back(withMips(colors, {}));
-        normals.push_back(withMips(drawLayer(material, true, side, context, textures), {}));
-        constants_.insert(constants_.end(),
-                          {{albedo, 0}, constantOf(layer.height, 1 / layer.tileSize), constantOf(layer.slope, 0)});
-
-        constexpr float kTilesInReach =
-            40;  // Beyond this a tile is a few pixels wide, and shows little but its repeats.
-        reach_ = std::max(reach_, kTilesInReach * layer.tileSize);
+        normals.push_back(withMips(drawLayer(material, true, side, context_, textures), {}));
     }
     tones_ = gpu::Texture::forLayers(tones);
     normals_ = gpu::Texture::forLayers(normals);
 }
 
-void LayerMaps::addFeatures(Features& features) const {
-    features.define("LAYER_COUNT", std::to_string(constants_.size() / 3)).constant("LAYERS", constants_);
+float LayerMaps::reach() const {
+    constexpr float kTilesInReach = 40;  // Beyond this a tile is a few pixels wide, and shows little but its repeats.
+    float tileSize = 0;
+    for (const TerrainLayer& layer : context_.world.scene.terrain->layers)
+        tileSize = std::max(tileSize, layer.tileSize);
+    return kTilesInReach * tileSize;
 }
 
 void LayerMaps::bind(const gpu::Program& program, const gpu::Sampling& sampling) const {
+    const Scene& scene = context_.world.scene;
+    std::vector<glm::vec4> uniforms;
+    for (std::size_t i = 0; i < layers_.size(); ++i) {
+        const TerrainLayer& layer = scene.terrain->layers[i];
+        uniforms.insert(uniforms.end(), {{scene.materials[layer.material].color * layers_[i].meanColor, 0},
+                                         uniformOf(layer.height, 1 / layer.tileSize),
+                                         uniformOf(layer.slope, 0)});
+    }
+    program.set("uLayers", uniforms);
+    program.set("uLayerReach", reach());
     program.set("uLayerTones", tones_, sampling);
     program.set("uLayerNormals", normals_, sampling);
 }

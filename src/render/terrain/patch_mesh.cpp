@@ -1,6 +1,7 @@
 #include "render/terrain/patch_mesh.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "assets/terrain/terrain_grid.hpp"
 
@@ -22,7 +23,7 @@ glm::ivec2 vertexOnSide(int side, int along) {
 }
 
 PatchId neighborOf(const PatchId& id, int side) {
-    return {id.level, id.index + kSides[side]};
+    return {id.tier, id.index + kSides[side]};
 }
 
 }  // namespace
@@ -49,6 +50,7 @@ PatchMesh::PatchMesh(const Terrain& terrain, float floor)
       floor_(std::min(floor, tree_.at(tree_.root()).lowest)) {}
 
 void PatchMesh::build(const Viewpoint& viewpoint, int rows, const Budget& budget) {
+    assert(rows > 0 && budget.spare <= budget.most);
     eye_ = viewpoint.eye();
     orthographic_ = viewpoint.isOrthographic();
     pixelsPerMetre_ = static_cast<float>(rows) / (2 * viewpoint.halfExtent().y);
@@ -89,9 +91,9 @@ Box PatchMesh::boxOf(const PatchId& id, float lowest, float highest) const {
 // How far the patch's children have moved from its shape to theirs; at 0 it is not split. This never grows from a
 // patch to its child, so two patches agree on their edge without knowing what became of each other.
 float PatchMesh::morphOf(const PatchId& id) const {
-    if (id.level == 0) return 0;
+    if (id.tier == 0) return 0;
     const PatchTree::Node& node = tree_.at(id);
-    const auto cell = static_cast<float>(std::max(cellSize_.x, cellSize_.y) * (1 << id.level));
+    const auto cell = static_cast<float>(std::max(cellSize_.x, cellSize_.y) * (1 << id.tier));
     // Cells that are large in the picture are few, so they can afford to be more exact.
     constexpr float kLargeCellInPixels = 24, kMostStrictness = 8;
     const float strict = std::min(cell / kLargeCellInPixels, node.error / kMostErrorInPixels * kMostStrictness);
@@ -115,7 +117,7 @@ float PatchMesh::costOf(const PatchId& id, const Viewpoint& viewpoint, float eno
     return glm::mix(1.0f, children, morph);
 }
 
-// Cliffs and noise have errors as large as their cells at any level, and could ask for several triangles a pixel.
+// Cliffs and noise have errors as large as their cells at any size, and could ask for several triangles a pixel.
 void PatchMesh::fitBudget(const Viewpoint& viewpoint, const Budget& budget) {
     const auto fits = [&](float patches) { return costOf(tree_.root(), viewpoint, patches) <= patches; };
     // Moves a setting from a cheap value as far towards a dear one as still fits.

@@ -17,7 +17,7 @@ std::vector<std::uint32_t> patchStrips(std::size_t count);
 ///
 /// A patch splits in four when its error nears that limit. Its children start with its shape, and their new vertices
 /// slide to their true heights as the viewpoint comes closer, so nothing pops. A vertex on an edge slides only as far
-/// as the patches on both sides allow, so nothing cracks, whatever their levels.
+/// as the patches on both sides allow, so nothing cracks, whatever their sizes.
 /// After Ulrich, "Rendering Massive Terrains using Chunked Level of Detail Control", 2002.
 class PatchMesh {
 public:
@@ -45,7 +45,8 @@ public:
 
     // All positions are relative to the eye.
     void appendVertices(const Patch& patch, std::vector<glm::vec3>& positions) const;
-    /// Triangles with no area, which close the T-junctions between levels, so that rounding opens no pinholes.
+    /// Triangles with no area, which close the T-junctions between patches of two sizes, so that rounding opens no
+    /// pinholes.
     const std::vector<glm::vec3>& seams() const { return seams_; }
     /// Triangles that close the terrain's sides.
     const std::vector<glm::vec3>& walls() const { return walls_; }

@@ -71,8 +71,8 @@ void widenErrors(const Image<float>& heights, int step, int back, std::vector<fl
     }
 }
 
-void measureErrors(const Image<float>& heights, int level, Nodes& nodes) {
-    const int step = 1 << level, span = kPatchCells * step;
+void measureErrors(const Image<float>& heights, int tier, Nodes& nodes) {
+    const int step = 1 << tier, span = kPatchCells * step;
     runJobs(nodes.height, [&](std::size_t row) {
         const auto z = static_cast<int>(row);
         std::vector<float> errors(heights.width);
@@ -88,10 +88,10 @@ void measureErrors(const Image<float>& heights, int level, Nodes& nodes) {
 
 }  // namespace
 
-PatchTree::PatchTree(const Image<float>& heights) : levels_{finestNodes(heights)} {
-    while (levels_.back().pixels.size() > 1) {
-        levels_.push_back(parentsOf(levels_.back()));
-        measureErrors(heights, root().level, levels_.back());
+PatchTree::PatchTree(const Image<float>& heights) : tiers_{finestNodes(heights)} {
+    while (tiers_.back().pixels.size() > 1) {
+        tiers_.push_back(parentsOf(tiers_.back()));
+        measureErrors(heights, root().tier, tiers_.back());
     }
 }
 

@@ -122,8 +122,8 @@ PackedTexture reliefMap(const Terrain& terrain, const Image<std::uint8_t>& sunli
     runBands(map.height, [&](int first, int end) {
         writeRelief(terrain, sunlight, first, end, &texels[byteCount(map.format, map.width, first)]);
     });
-    for (int level = 0; std::max(map.width, map.height) >> level > 1; ++level) {
-        map.mips.push_back(halvedMip(map.mips.back(), mipExtent(map.width, level), mipExtent(map.height, level)));
+    for (int mip = 0; std::max(map.width, map.height) >> mip > 1; ++mip) {
+        map.mips.push_back(halvedMip(map.mips.back(), mipExtent(map.width, mip), mipExtent(map.height, mip)));
     }
     for (; std::max(map.width, map.height) > mostSide; map.mips.erase(map.mips.begin())) {
         map.width = std::max(map.width / 2, 1);

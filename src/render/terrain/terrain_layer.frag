@@ -17,7 +17,8 @@ void main() {
 #ifdef NORMAL_MAP
     normal = normalize(readNormalMap(uNormalMap, uv, uGreenUp) * vec3(uNormalScale, uNormalScale, 1.0));
 #endif
-    fragColor = vec4((128.0 + 127.0 * normal) / 255.0, 1.0);
+    const float CODE_OF_ZERO = 128.0, CODES_PER_UNIT = 127.0;  // As in terrain_layers.glsl.
+    fragColor = vec4((CODE_OF_ZERO + CODES_PER_UNIT * normal) / 255.0, 1.0);
 #else
     fragColor = vec4(1.0, 1.0, 1.0, uRoughness);
 #ifdef COLOR_MAP

@@ -5,7 +5,6 @@
 #include "assets/terrain/terrain_grid.hpp"
 #include "assets/terrain/waves.hpp"
 #include "core/math.hpp"
-#include "render/lighting/lighting.hpp"
 #include "render/terrain/relief_map.hpp"
 
 namespace sconce::render {
@@ -17,13 +16,13 @@ float lowWaterOf(const Scene& scene) {
 }
 
 // No ground below this can be seen.
-float heightHiddenByWater(const Frame& frame, const Scene& scene) {
-    if (!scene.water || frame.mode == Mode::DepthOnly ||
-        frame.viewpoint.eye().y < scene.water->level + swingOf(*scene.water)) {
+float heightHiddenByWater(const Drawing& drawing, const Scene& scene) {
+    if (!scene.water || drawing.mode == Mode::DepthOnly ||
+        drawing.viewpoint.eye().y < scene.water->level + swingOf(*scene.water)) {
         return std::numeric_limits<float>::lowest();
     }
     constexpr float kOpaqueDepth = 7;  // In clarities, which leaves a thousandth.
-    return lowWaterOf(scene) - (frame.viewpoint.isMirrored() ? 0 : kOpaqueDepth * scene.water->clarity);
+    return lowWaterOf(scene) - (drawing.viewpoint.isMirrored() ? 0 : kOpaqueDepth * scene.water->clarity);
 }
 
 bool needsOnlyShape(Mode mode) {
@@ -37,13 +36,30 @@ glm::vec4 rectFromWorld(const Terrain& terrain, const glm::vec4& rect) {
 
 // The box, and where the sun takes its shadow before that is below all of the ground.
 Box sweptBySun(const Box& casters, const glm::vec3& direction, const Box& ground) {
-    const double fall = casters.center.y + casters.halfSize.y - (ground.center.y - ground.halfSize.y);
+    const double fall = casters.top() - ground.bottom();
     const double distance = std::max(fall, 0.0) / std::max(-direction.y, 1e-3f);
     return boxAround(casters, {casters.center + glm::dvec3(direction) * distance, casters.halfSize});
 }
 
 bool overlap(const Box& a, const Box& b) {
     return Box{a.center, a.halfSize + b.halfSize}.distanceTo(b.center) == 0;
+}
+
+// For terrain_cuts.glsl. It starts with the root of each tile, four to a texel and 0 for none. Each later texel is a
+// node: its vector, its distance, and the texel behind it.
+HdrImage cutTableOf(const LightmapCuts& cuts, int tilesAcross) {
+    constexpr int kWidth = 1024;  // As in math.glsl.
+    const int firstNode = tilesAcross * tilesAcross / 4 + 1;
+    HdrImage table(kWidth, (firstNode + static_cast<int>(cuts.nodes.size())) / kWidth + 1, glm::vec4(0));
+    for (const LightmapCuts::Tile& tile : cuts.tiles) {
+        const int place = tile.place.y * tilesAcross + tile.place.x;
+        table.pixels[place / 4][place % 4] = static_cast<float>(firstNode + tile.root);
+    }
+    for (std::size_t i = 0; i < cuts.nodes.size(); ++i) {
+        const LightmapCuts::Node& node = cuts.nodes[i];
+        table.pixels[firstNode + i] = {node.vector, node.distance, node.behind == 0 ? 0 : firstNode + node.behind};
+    }
+    return table;
 }
 
 }  // namespace
@@ -54,40 +70,35 @@ glm::vec4 sampleUvsFromWorld(const Terrain& terrain) {
 }
 
 gpu::Sampling tiledSampling(const Context& context) {
-    // llvmpipe's anisotropic filter visits every texel under a pixel, which towards the horizon takes minutes.
-    const bool software = context.device.capabilities().software;
-    return {.edgeU = gpu::Edge::Repeat,
-            .edgeV = gpu::Edge::Repeat,
-            .blendMips = !software,
-            .anisotropy = software ? 1 : context.anisotropy};
+    return {.edgeU = gpu::Edge::Repeat, .edgeV = gpu::Edge::Repeat, .anisotropy = context.terrainAnisotropy};
 }
 
-TerrainPass::TerrainPass(const Context& context)
+TerrainPass::TerrainPass(const Context& context, DrawScene& scene, const Lighting& lighting)
     : context_(context),
+      scene_(scene),
+      lighting_(lighting),
       terrain_(*context.world.scene.terrain),
       mesh_(terrain_, lowWaterOf(context.world.scene)),
       bounds_(mesh_.bounds()),
+      layers_(context, scene.textures()),
       variation_(variationMap()) {
     strips_.setAttribute(stripPositions_, {.components = 3});
     list_.setAttribute(listPositions_, {.components = 3});
-    if (terrain_.lightmap >= 0 && !terrain_.lightmapCuts.tiles.empty())
-        cuts_.emplace(terrain_.lightmapCuts, context.world.baked().lightmaps[terrain_.lightmap].light.width);
+    if (terrain_.lightmap < 0 || terrain_.lightmapCuts.tiles.empty()) return;
+    const int pageSide = context.world.baked().lightmaps[terrain_.lightmap].light.width;
+    const int tilesAcross = pageSide / LightmapCuts::kTileTexels + 1;
+    cutTiles_ = {static_cast<float>(pageSide) / LightmapCuts::kTileTexels, tilesAcross};
+    cutTable_ = gpu::Texture::forTable(cutTableOf(terrain_.lightmapCuts, tilesAcross));
 }
 
+// A reflection and the exposure meter do with a rough one.
 void TerrainPass::buildMesh(const Viewpoint& viewpoint, Mode mode) {
     constexpr int kRoughRows = 240;
-    constexpr PatchMesh::Budget kRough{0, 20}, kRoughOnGpu{0, 150}, kOnGpu{250, 900}, kSmallPicture{600, 600};
-    const bool software = context_.device.capabilities().software;
-    if (mode == Mode::Meter || viewpoint.isMirrored())
-        return mesh_.build(viewpoint, kRoughRows, software ? kRough : kRoughOnGpu);
-    if (!software) return mesh_.build(viewpoint, viewpoint.rows(), kOnGpu);
-    // A software driver shades eight pixels or more for each triangle, however small. Only a small picture leaves it
-    // the time for many.
-    constexpr float kPatchesAt720 = 120;
-    const float share = square(static_cast<float>(viewpoint.rows())) * viewpoint.halfExtent().x /
-                        viewpoint.halfExtent().y / (1280 * 720);
-    mesh_.build(viewpoint, viewpoint.rows(),
-                share < 0.6f ? kSmallPicture : PatchMesh::Budget{0, kPatchesAt720 * share});
+    constexpr PatchMesh::Budget kRough{0, 150}, kFine{250, 900};
+    const bool rough = mode == Mode::Meter || viewpoint.isMirrored();
+    const PatchMesh::Budget budget = rough ? kRough : kFine;
+    mesh_.build(viewpoint, rough ? kRoughRows : viewpoint.rows(),
+                {budget.spare * context_.terrainDetail, budget.most * context_.terrainDetail});
 }
 
 void TerrainPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
@@ -100,43 +111,36 @@ void TerrainPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range)
     }
 }
 
-void TerrainPass::prepare(const Frame& frame) {
-    if (needsOnlyShape(frame.mode)) return;
-    const std::uint64_t materials = context_.world.revisions().materials;
-    if (!layers_ || materialRevision_ != materials) {
-        layers_.emplace(context_);
-        programs_.clear();
-    }
-    materialRevision_ = materials;
+void TerrainPass::prepare(Mode mode) {
+    if (needsOnlyShape(mode)) return;
+    layers_.update();
 
-    const Light* sun = frame.lighting.sunOn(terrain_.lightmap);
-    updateRelief(sun);
-    const std::optional<Box> casters = frame.passes.casterBounds();
-    objectShadows_.reset();
-    if (sun != nullptr && casters) objectShadows_ = sweptBySun(*casters, glm::normalize(sun->direction), bounds_);
-}
-
-void TerrainPass::updateRelief(const Light* sun) {
+    const Light* sun = lighting_.sunOn(terrain_.lightmap);
     const glm::vec3 direction = sun != nullptr ? sun->direction : glm::vec3(0, -1, 0);
+    const std::optional<Box> casters = scene_.bounds();
+    objectShadows_.reset();
+    if (sun != nullptr && casters) objectShadows_ = sweptBySun(*casters, glm::normalize(direction), bounds_);
+
     if (relief_ && direction == reliefSunDirection_) return;
     reliefSunDirection_ = direction;
     const Image<std::uint8_t> sunlight = sunlightOver(terrain_, direction, std::numeric_limits<float>::lowest());
     relief_ = gpu::Texture(reliefMap(terrain_, sunlight, context_.device.capabilities().maxTextureSide));
 }
 
-void TerrainPass::listPatches(const Frame& frame) {
-    const Viewpoint& viewpoint = frame.viewpoint;
-    buildMesh(viewpoint, frame.mode);
+void TerrainPass::listPatches(const Drawing& drawing) {
+    const Viewpoint& viewpoint = drawing.viewpoint;
+    buildMesh(viewpoint, drawing.mode);
 
     const bool detailed = !viewpoint.isMirrored();
-    const bool textured = frame.mode == Mode::Final || frame.mode == Mode::Albedo || frame.mode == Mode::Normal;
-    const float hiddenBelow = heightHiddenByWater(frame, context_.world.scene);
+    const bool textured = drawing.mode == Mode::Final || drawing.mode == Mode::Albedo || drawing.mode == Mode::Normal;
+    const float hiddenBelow = heightHiddenByWater(drawing, context_.world.scene);
+    const float reach = layers_.reach();
     items_.clear();
     for (const PatchMesh::Patch& patch : mesh_.patches()) {
-        if (patch.box.center.y + patch.box.halfSize.y < hiddenBelow) continue;
+        if (patch.box.top() < hiddenBelow) continue;
         Item& item = items_.emplace_back(Item{kPlain, patch.box.distanceTo(viewpoint.eye()), &patch});
-        if (detailed && textured && item.distance < layers_->reach()) item.needs |= kLayerMaps;
-        if (detailed && isLit(frame.mode) && objectShadows_ && overlap(*objectShadows_, patch.box))
+        if (detailed && textured && item.distance < reach) item.needs |= kLayerMaps;
+        if (detailed && isLit(drawing.mode) && objectShadows_ && overlap(*objectShadows_, patch.box))
             item.needs |= kObjectShadows;
     }
     // Front to back, so that hidden pixels are not shaded.
@@ -156,94 +160,83 @@ void TerrainPass::uploadVertices() {
     strips_.setIndices(indices);
 }
 
-void TerrainPass::drawOpaque(const Frame& frame) {
-    if (frame.casters == Casters::Moving) return;
-    listPatches(frame);
+void TerrainPass::draw(Drawing& drawing) {
+    if (drawing.casters == Casters::Moving) return;
+    listPatches(drawing);
     if (items_.empty()) return;
     uploadVertices();
 
     // Only the slopes that face away from a light go into its shadow map, so those that it lights cannot shade
     // themselves.
-    const gpu::Cull cull = frame.mode == Mode::DepthOnly   ? gpu::Cull::Front
-                           : frame.mode == Mode::Backfaces ? gpu::Cull::None
-                                                           : gpu::Cull::Back;
+    const gpu::Cull cull = drawing.mode == Mode::DepthOnly   ? gpu::Cull::Front
+                           : drawing.mode == Mode::Backfaces ? gpu::Cull::None
+                                                             : gpu::Cull::Back;
     context_.device.setState({.cull = cull});
     for (std::size_t first = 0, end = 0; first < items_.size(); first = end) {
         while (end < items_.size() && items_[end].needs == items_[first].needs) ++end;
-        bindProgram(frame, items_[first].needs);
+        bindProgram(drawing, items_[first].needs);
         context_.device.draw(strips_, {first * indicesPerPatch_, (end - first) * indicesPerPatch_}, 1,
                              gpu::Primitive::TriangleStrip);
     }
-    frame.triangles += items_.size() * 2 * kPatchCells * kPatchCells;
-    drawTriangles(frame, mesh_.seams(), kPlain);
-    if (frame.mode != Mode::DepthOnly) drawTriangles(frame, mesh_.walls(), kWall);
+    drawing.triangles += items_.size() * 2 * kPatchCells * kPatchCells;
+    drawTriangles(drawing, mesh_.seams(), kPlain);
+    if (drawing.mode != Mode::DepthOnly) drawTriangles(drawing, mesh_.walls(), kWall);
 }
 
-void TerrainPass::drawTriangles(const Frame& frame, const std::vector<glm::vec3>& positions, int needs) {
+void TerrainPass::drawTriangles(Drawing& drawing, const std::vector<glm::vec3>& positions, int needs) {
     if (positions.empty()) return;
     listPositions_.write(positions);
-    bindProgram(frame, needs);
+    bindProgram(drawing, needs);
     context_.device.setState({.cull = gpu::Cull::None});
     context_.device.drawUnindexed(list_, positions.size());
-    frame.triangles += positions.size() / 3;
+    drawing.triangles += positions.size() / 3;
 }
 
-const gpu::Program& TerrainPass::programFor(const Frame& frame, int needs) {
-    if (lightFeatureRevision_ != frame.lighting.featureRevision()) programs_.clear();
-    lightFeatureRevision_ = frame.lighting.featureRevision();
-    const gpu::Program*& program = programs_[{frame.mode, needs}];
-    if (program == nullptr) {
-        program =
-            needsOnlyShape(frame.mode)
-                ? &context_.shaders.program("terrain.vert", "terrain_depth.frag", featuresFor(frame.mode, context_))
-                : &context_.shaders.program("terrain.vert", "terrain.frag", featuresOf(frame, needs));
-    }
-    return *program;
-}
-
-Features TerrainPass::featuresOf(const Frame& frame, int needs) const {
-    constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150, kMostVariationSize = 2500;
-    const float variationSize =
-        std::clamp(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize, kMostVariationSize);
+Features TerrainPass::featuresOf(Mode mode, int needs) const {
+    Features features = featuresFor(mode, context_);
+    if (needsOnlyShape(mode)) return features;
     const bool mapped = (needs & kLayerMaps) != 0, high = context_.detail == Detail::High;
-    Features features = featuresFor(frame.mode, context_);
     features.add("LAYER_MAPS", mapped)
         .add("NORMAL_MAP", high)
         .add("BLINN_PHONG", mapped && high)
         .add("WALL", (needs & kWall) != 0)
         .add("NO_SUN_MAPS", (needs & kObjectShadows) == 0)
         .add("BAKED", terrain_.lightmap >= 0)
-        .add("LIGHTMAP_CUTS", cuts_.has_value())
-        .constant("RELIEF_UVS", sampleUvsFromWorld(terrain_))
-        .constant("LIGHTMAP_UVS", rectFromWorld(terrain_, terrain_.lightmapRect))
-        .constant("GROUND_SCALES", {terrain_.size / 2.0f, 1 / variationSize, layers_->reach()});
-    layers_->addFeatures(features);
-    if (isLit(frame.mode)) {
-        frame.lighting.addFeatures(features, terrain_.lightmap);
-        frame.lighting.addSkyHarmonics(features);
-    }
+        .add("LIGHTMAP_CUTS", static_cast<bool>(cutTable_))
+        .define("LAYER_COUNT", terrain_.layers.size());
+    if (isLit(mode))
+        lighting_.addFeatures(features.add("SKY_HARMONICS"), terrain_.lightmap, lighting_.flagsOf(terrain_.lightmap));
     return features;
 }
 
-void TerrainPass::bindProgram(const Frame& frame, int needs) {
-    const gpu::Program& program = programFor(frame, needs);
+void TerrainPass::bindProgram(const Drawing& drawing, int needs) {
+    const bool shapeAlone = needsOnlyShape(drawing.mode);
+    const gpu::Program& program = context_.shaders.program(
+        "terrain.vert", shapeAlone ? "terrain_depth.frag" : "terrain.frag", featuresOf(drawing.mode, needs));
     program.use();
-    program.set("uOrthographic", frame.viewpoint.isOrthographic() ? 1 : 0);
-    if (needsOnlyShape(frame.mode)) return;
+    program.set("uOrthographic", drawing.viewpoint.isOrthographic() ? 1 : 0);
+    if (shapeAlone) return;
 
-    const glm::dvec3& eye = frame.viewpoint.eye();
+    constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150, kMostVariationSize = 2500;
+    const float variationSize =
+        std::clamp(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize, kMostVariationSize);
+    const glm::dvec3& eye = drawing.viewpoint.eye();
     program.set("uEye", glm::vec3(eye));
-    const gpu::Sampling tiled = tiledSampling(context_);
-    program.set("uRelief", relief_, {.blendMips = tiled.blendMips, .anisotropy = tiled.anisotropy});
-    program.set("uVariation", variation_, tiled);
-    layers_->bind(program, tiled);
+    program.set("uHalfSize", terrain_.size / 2.0f);
+    program.set("uReliefUvs", sampleUvsFromWorld(terrain_));
+    program.set("uRelief", relief_, {.anisotropy = context_.terrainAnisotropy});
+    program.set("uVariationsPerMetre", 1 / variationSize);
+    program.set("uVariation", variation_, tiledSampling(context_));
+    layers_.bind(program, tiledSampling(context_));
 
-    if (cuts_) cuts_->bind(program);
-    frame.lighting.bindLightmap(program, terrain_.lightmap);
-    if (!isLit(frame.mode)) return;
-    frame.lighting.bindTextures(program);
+    program.set("uLightmapUvs", rectFromWorld(terrain_, terrain_.lightmapRect));
+    program.set("uCutTable", cutTable_, gpu::kUnfiltered);
+    program.set("uCutTiles", cutTiles_);
+    lighting_.bindLightmap(program, terrain_.lightmap);
+    if (!isLit(drawing.mode)) return;
+    lighting_.bindTextures(program);
     // Where there are too many lamps, those around the eye matter most.
-    frame.lighting.lampsFor(terrain_.lightmap).bind(program, {.center = eye, .halfSize = glm::vec3(layers_->reach())});
+    lighting_.lampsFor(terrain_.lightmap).bind(program, {.center = eye, .halfSize = glm::vec3(layers_.reach())});
 }
 
 }  // namespace sconce::render

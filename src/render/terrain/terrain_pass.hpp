@@ -1,23 +1,21 @@
 #pragma once
 
-#include <map>
-
-#include "render/terrain/cut_table.hpp"
+#include "render/lighting/lighting.hpp"
 #include "render/terrain/layer_maps.hpp"
 #include "render/terrain/patch_mesh.hpp"
 
 namespace sconce::render {
 
 /// Draws the scene's terrain. It shades itself through its relief map, and takes the sun's shadow maps only where
-/// objects may shade it; so it is not among `casterBounds`, and those maps stay fitted to the objects.
-class TerrainPass : public Pass {
+/// objects may shade it; so it is not within `DrawScene::bounds`, and those maps stay fitted to the objects.
+class TerrainPass {
 public:
-    explicit TerrainPass(const Context& context);
+    TerrainPass(const Context& context, DrawScene& scene, const Lighting& lighting);
 
-    bool hasUnbakedSurfaces() const override { return terrain_.lightmap < 0; }
-    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
-    void prepare(const Frame& frame) override;
-    void drawOpaque(const Frame& frame) override;
+    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
+    /// Makes the textures that a frame needs, once its light is known. It may leave any target bound.
+    void prepare(Mode mode);
+    void draw(Drawing& drawing);
 
 private:
     /// Flags for what a patch needs of the shader, since a branch would not skip it on every GPU.
@@ -29,27 +27,25 @@ private:
     };
 
     void buildMesh(const Viewpoint& viewpoint, Mode mode);
-    void updateRelief(const Light* sun);
-    void listPatches(const Frame& frame);
+    void listPatches(const Drawing& drawing);
     void uploadVertices();
-    const gpu::Program& programFor(const Frame& frame, int needs);
-    Features featuresOf(const Frame& frame, int needs) const;
-    void bindProgram(const Frame& frame, int needs);
-    void drawTriangles(const Frame& frame, const std::vector<glm::vec3>& positions, int needs);
+    Features featuresOf(Mode mode, int needs) const;
+    void bindProgram(const Drawing& drawing, int needs);
+    void drawTriangles(Drawing& drawing, const std::vector<glm::vec3>& positions, int needs);
 
     const Context& context_;
+    const DrawScene& scene_;
+    const Lighting& lighting_;
     const Terrain& terrain_;
     PatchMesh mesh_;
     Box bounds_;
+    LayerMaps layers_;
     gpu::Texture variation_;
     gpu::Texture relief_;
-    std::optional<CutTable> cuts_;
     glm::vec3 reliefSunDirection_{0};
-    std::optional<LayerMaps> layers_;
-    std::uint64_t materialRevision_ = 0;
+    gpu::Texture cutTable_;             // Only where walls cut the lightmap.
+    glm::vec2 cutTiles_{0};             // As in terrain_cuts.glsl.
     std::optional<Box> objectShadows_;  // Around all the ground that objects may shade.
-    std::map<std::pair<Mode, int>, const gpu::Program*> programs_;
-    std::uint64_t lightFeatureRevision_ = 0;
 
     // Refilled for each drawing.
     std::vector<Item> items_;

@@ -5,20 +5,20 @@
 layout(location = 0) in vec4 aClip;
 uniform vec3 uEye;
 uniform vec4 uRippleUvs[2];  // Each a scale and an offset.
-uniform float uLevel;      // Relative to the eye.
-uniform float uCastLevel;  // The level, unless the eye is among the waves.
+uniform float uWaterHeight;  // Of still water, relative to the eye.
+uniform float uCastHeight;   // The same, unless the eye is among the waves.
 uniform vec2 uGridStep;
 
 CENTROID out vec4 vPosition;
 out vec3 vCenter;  // The position at the pixel's centre.
-out vec3 vWorld;  // With Y from the level.
+out vec3 vWorld;  // With Y from still water.
 out vec4 vRippleUvs;
 
 // Where the ray through a point of the picture meets the water. One that misses is bent down to the horizon.
 vec2 castOnWater(vec2 clip) {
-    const float LEAST_DIP = 1e-4;
+    const float LEAST_DIP = 1e-4;  // In radians. Far less than a pixel.
     vec3 ray = rayThrough(clip);
-    return ray.xz * (abs(uCastLevel) / max(ray.y * sign(uCastLevel), LEAST_DIP * length(ray)));
+    return ray.xz * (abs(uCastHeight) / max(ray.y * sign(uCastHeight), LEAST_DIP * length(ray)));
 }
 
 void main() {
@@ -26,11 +26,11 @@ void main() {
     vec2 dx = castOnWater(aClip.xy + vec2(uGridStep.x, 0.0)) - xz;
     vec2 dy = castOnWater(aClip.xy + vec2(0.0, uGridStep.y)) - xz;
     float height = wavesAt(xz, dx, dy).x;
-    vPosition = vec4(xz.x, uLevel + height, xz.y, aClip.w);
+    vPosition = vec4(xz.x, uWaterHeight + height, xz.y, aClip.w);
     vCenter = vPosition.xyz;
     vWorld = vec3(uEye.x + xz.x, height, uEye.z + xz.y);
     vRippleUvs = vec4(xz * uRippleUvs[0].xy + uRippleUvs[0].zw, xz * uRippleUvs[1].xy + uRippleUvs[1].zw);
     gl_Position = uClipFromRelative * vPosition;
-    // A few steps of the depth buffer nearer, so that the water wins where that cannot tell it from its bed.
-    gl_Position.z -= gl_Position.w * 1e-6;
+    // A little nearer, so that the water wins where the depth buffer cannot tell it from its bed.
+    gl_Position.z -= gl_Position.w * DEPTH_NUDGE;
 }

@@ -1,11 +1,11 @@
 #include "render/water/water_pass.hpp"
 
+#include "assets/terrain/terrain_grid.hpp"
 #include "assets/terrain/waves.hpp"
 #include "core/math.hpp"
-#include "render/lighting/lighting.hpp"
+#include "core/parallel.hpp"
 #include "render/terrain/relief_map.hpp"
 #include "render/terrain/terrain_pass.hpp"
-#include "render/water/seabed.hpp"
 #include "scene/terrain_mesh.hpp"
 
 namespace sconce::render {
@@ -29,18 +29,67 @@ std::vector<glm::vec2> waterGridPoints() {
     return points;
 }
 
-}  // namespace
-
-void SunkenObjects::drawOpaque(const Frame& frame) {
-    depth_ = nullptr;
-    if (frame.mode != Mode::Final || frame.target == nullptr) return;
-    const std::optional<Box> objects = frame.passes.casterBounds();
-    if (objects && objects->center.y - objects->halfSize.y < water_.level + swingOf(water_))
-        depth_ = &frame.target->copyDepth();
+// By two sweeps of a chamfer: Rosenfeld and Pfaltz, "Sequential Operations in Digital Picture Processing", 1966.
+Image<float> distancesToLand(const Terrain& terrain, float waterHeight) {
+    const Image<float>& heights = terrain.heights;
+    const glm::vec2 cell = cellSizeOf(terrain);
+    Image<float> distances(heights.width, heights.height);
+    for (std::size_t i = 0; i < heights.pixels.size(); ++i) {
+        distances.pixels[i] = heights.pixels[i] >= waterHeight ? 0 : glm::length(terrain.size);
+    }
+    const int count = heights.width * heights.height;
+    for (const int way : {1, -1}) {
+        for (int i = way > 0 ? 0 : count - 1; i >= 0 && i < count; i += way) {
+            const int x = i % heights.width, z = i / heights.width;
+            const auto reachFrom = [&](int dx, int dz, float step) {
+                if (!distances.contains(x - dx, z - dz)) return;
+                distances.pixels[i] = std::min(distances.pixels[i], distances.at(x - dx, z - dz) + step);
+            };
+            reachFrom(way, 0, cell.x);
+            reachFrom(0, way, cell.y);
+            reachFrom(1, way, glm::length(cell));
+            reachFrom(-1, way, glm::length(cell));
+        }
+    }
+    return distances;
 }
 
-WaterPass::WaterPass(const Context& context, const SunkenObjects& sunken)
-    : context_(context), water_(*context.world.scene.water), sunken_(sunken), variation_(variationMap()) {
+// The terrain at a resolution that is enough for the water above it, and lowered by the water's `shelf`.
+Terrain seabedOf(const Terrain& terrain, const Water& water, int mostSide) {
+    constexpr int kMostCells = 1536;
+    const glm::ivec2 cells = glm::min(lastSampleOf(terrain), std::min(kMostCells, mostSide - 1));
+    Terrain seabed{.heights = Image<float>(cells.x + 1, cells.y + 1), .size = terrain.size};
+    runBands(cells.y + 1, [&](int first, int end) {
+        for (int z = first; z < end; ++z) {
+            for (int x = 0; x <= cells.x; ++x) {
+                seabed.heights.at(x, z) = heightAt(terrain, (glm::vec2(x, z) / glm::vec2(cells) - 0.5f) * terrain.size);
+            }
+        }
+    });
+    if (water.shelf > 0) {
+        const Image<float> distances = distancesToLand(seabed, water.level);
+        for (std::size_t i = 0; i < distances.pixels.size(); ++i)
+            seabed.heights.pixels[i] -= water.shelf * distances.pixels[i];
+    }
+    return seabed;
+}
+
+// For each of the seabed's samples: the depth of still water, which is negative on land, and its share of a sun.
+Image<glm::vec2> depthAndSunlight(const Terrain& seabed, float waterHeight, const glm::vec3& sunDirection) {
+    constexpr float kDeepest = 6e4f;  // What a half float holds.
+    const Image<std::uint8_t> sunlight = sunlightOver(seabed, sunDirection, waterHeight);
+    Image<glm::vec2> texels(sunlight.width, sunlight.height);
+    for (std::size_t i = 0; i < texels.pixels.size(); ++i) {
+        texels.pixels[i] = {std::clamp(waterHeight - seabed.heights.pixels[i], -kDeepest, kDeepest),
+                            sunlight.pixels[i] / 255.0f};
+    }
+    return texels;
+}
+
+}  // namespace
+
+WaterPass::WaterPass(const Context& context, const Lighting& lighting)
+    : context_(context), lighting_(lighting), water_(*context.world.scene.water), variation_(variationMap()) {
     if (const std::optional<Terrain>& terrain = context.world.scene.terrain)
         seabed_ = seabedOf(*terrain, water_, context.device.capabilities().maxTextureSide);
     gridPoints_.write(waterGridPoints());
@@ -70,8 +119,8 @@ void WaterPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     range.endless = true;
 }
 
-void WaterPass::prepare(const Frame& frame) {
-    const Light* sun = frame.lighting.sunOn(-1);
+void WaterPass::prepare() {
+    const Light* sun = lighting_.sunOn(kRealTime);
     const glm::vec3 direction = sun != nullptr ? sun->direction : glm::vec3(0, -1, 0);
     if (seabed_ && (!depths_ || direction != depthsSunDirection_)) {
         depths_ = gpu::Texture(depthAndSunlight(*seabed_, water_.level, direction));
@@ -80,61 +129,45 @@ void WaterPass::prepare(const Frame& frame) {
 }
 
 // Waves blur a reflection, so a small one does. It is wider than the view, since they also tilt it.
-void WaterPass::drawReflection(const Frame& frame) {
-    if (!isSeenFrom(frame.viewpoint)) return;
+Viewpoint WaterPass::bindReflection(const Viewpoint& viewpoint) {
     constexpr float kWidening = 1.2f;
     constexpr int kLeastRows = 120;
-    const int rows = std::max(frame.viewpoint.rows() / (context_.device.capabilities().software ? 4 : 2), kLeastRows);
-    const glm::vec2 extent = frame.viewpoint.halfExtent();
+    const int rows = std::max(viewpoint.rows() / 2, kLeastRows);
+    const glm::vec2 extent = viewpoint.halfExtent();
     const int columns = std::clamp(static_cast<int>(static_cast<float>(rows) * extent.x / extent.y), 1, 3 * rows);
-    const bool halves = context_.device.capabilities().halfTargets;
-    const gpu::Target::Layout layout{{columns, rows}, halves ? gpu::TargetFormat::Rgba16F : gpu::TargetFormat::Srgb8};
-    if (!reflection_ || reflection_->layout() != layout) reflection_.emplace(layout);
+    gpu::fitTarget(reflection_, {{columns, rows}, context_.device.capabilities().linearFormat()}).bind();
 
-    const Viewpoint mirror = frame.viewpoint.mirrored(std::max(heightOf(frame.viewpoint), kLeastEyeHeight), kWidening);
-    reflectionFromDirection_ = mirror.clipFromRelative();
-    reflection_->bind();
-    frame.passes.draw(Mode::Final, mirror, frame.lighting);
-    reflection_->resolve();
+    const Viewpoint mirrored = viewpoint.mirrored(std::max(heightOf(viewpoint), kLeastEyeHeight), kWidening);
+    reflectionFromDirection_ = mirrored.clipFromRelative();
+    return mirrored;
 }
 
-const gpu::Program& WaterPass::programFor(const Frame& frame) {
-    if (lightFeatureRevision_ != frame.lighting.featureRevision()) programs_.clear();
-    lightFeatureRevision_ = frame.lighting.featureRevision();
-    const gpu::Program*& program = programs_[{frame.mode, sunken_.depth() != nullptr}];
-    if (program == nullptr) program = &context_.shaders.program("water.vert", "water.frag", featuresOf(frame));
-    return *program;
+void WaterPass::copyDepthOfSunkenObjects(const Drawing& drawing, const std::optional<Box>& objects) {
+    const bool anySunken = objects && objects->bottom() < water_.level + swingOf(water_);
+    const bool shows = anySunken && drawing.mode == Mode::Final && drawing.target != nullptr;
+    objectDepth_ = shows ? &drawing.target->copyDepth() : nullptr;
 }
 
-Features WaterPass::featuresOf(const Frame& frame) const {
-    std::vector<glm::vec4> waves;
-    for (const Wave& wave : water_.waves)
-        waves.emplace_back(wave.direction * (2 * kPi / wave.wavelength), wave.amplitude, 0);
-    Features features = featuresFor(frame.mode, context_);
+Features WaterPass::featuresOf(Mode mode) const {
+    Features features = featuresFor(mode, context_);
     features.add("PBR")
-        .add("SUNKEN_OBJECTS", sunken_.depth() != nullptr)
+        .add("SEABED", seabed_.has_value())
+        .add("SUNKEN_OBJECTS", objectDepth_ != nullptr)
         .add("NO_SUN_MAPS", context_.world.scene.instances.empty())
-        .define("WAVE_COUNT", std::to_string(waves.size()))
-        .constant("WAVES", waves)
-        .constant("WATER_COLOR", {water_.color, 0})
-        .constant("WATER_SCALES", {seabed_ ? seabed_->size / 2.0f : glm::vec2(0), water_.clarity, water_.ripples});
-    if (seabed_) features.add("SEABED").constant("SEABED_UVS", sampleUvsFromWorld(*seabed_));
-    if (isLit(frame.mode)) {
-        frame.lighting.addFeatures(features, -1);
-        frame.lighting.addSkyHarmonics(features);
-    }
+        .define("WAVE_COUNT", water_.waves.size());
+    if (isLit(mode)) lighting_.addFeatures(features.add("SKY_HARMONICS"), kRealTime, lighting_.flagsOf(kRealTime));
     return features;
 }
 
 // Phases are taken at the eye and in doubles, so that neither a long time nor a long way makes the waves rough.
 void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) const {
     const double time = context_.world.time;
-    std::array<glm::vec4, kMaxWaves> phases{};
-    for (std::size_t i = 0; i < water_.waves.size(); ++i) {
-        phases[i].x =
-            static_cast<float>(std::fmod(phaseOf(water_.waves[i], {eye.x, eye.z}, time), 2 * std::numbers::pi));
+    std::vector<glm::vec4> waves;
+    for (const Wave& wave : water_.waves) {
+        waves.emplace_back(wave.direction * (2 * kPi / wave.wavelength), wave.amplitude,
+                           std::fmod(phaseOf(wave, {eye.x, eye.z}, time), 2 * std::numbers::pi));
     }
-    program.set("uPhasesAtEye", std::span<const glm::vec4>(phases).first(water_.waves.size()));
+    program.set("uWaves", waves);
 
     // The ripples drift, and repeat over each of these lengths.
     constexpr std::array<glm::dvec3, 2> kRipples{{{17, 0.45, 0.2}, {173, -0.5, 1.1}}};
@@ -146,31 +179,38 @@ void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) con
     program.set("uRippleUvs", ripples);
 }
 
-void WaterPass::drawOpaque(const Frame& frame) {
-    if (frame.mode == Mode::DepthOnly || !isSeenFrom(frame.viewpoint)) return;
-    const glm::dvec3& eye = frame.viewpoint.eye();
-    const gpu::Program& program = programFor(frame);
+void WaterPass::draw(Drawing& drawing) {
+    if (!isSeenFrom(drawing.viewpoint)) return;
+    const glm::dvec3& eye = drawing.viewpoint.eye();
+    const gpu::Program& program = context_.shaders.program("water.vert", "water.frag", featuresOf(drawing.mode));
     program.use();
     setWaves(program, eye);
-    const float height = heightOf(frame.viewpoint);
-    program.set("uLevel", -height);
-    program.set("uCastLevel", -std::copysign(std::max({std::abs(height), 2 * swingOf(water_), kLeastEyeHeight}),
-                                             height + swingOf(water_)));
+    const float height = heightOf(drawing.viewpoint);
+    program.set("uWaterHeight", -height);
+    program.set("uCastHeight", -std::copysign(std::max({std::abs(height), 2 * swingOf(water_), kLeastEyeHeight}),
+                                              height + swingOf(water_)));
     program.set("uGridStep", 2 * kGridMargin / glm::vec2(kWaterCells));
     program.set("uEye", glm::vec3(eye));
     program.set("uVariation", variation_, tiledSampling(context_));
-    program.set("uSeabed", depths_, {.mips = false});
-    if (sunken_.depth() != nullptr) program.set("uObjectDepth", *sunken_.depth(), {.nearest = true, .mips = false});
+    program.set("uWaterColor", water_.color);
+    program.set("uClarity", water_.clarity);
+    program.set("uRipples", water_.ripples);
+    if (seabed_) {
+        program.set("uSeabed", depths_, {.mips = false});
+        program.set("uSeabedUvs", sampleUvsFromWorld(*seabed_));
+        program.set("uHalfSize", seabed_->size / 2.0f);
+    }
+    if (objectDepth_ != nullptr) program.set("uObjectDepth", *objectDepth_, gpu::kUnfiltered);
     if (reflection_) program.set("uReflection", reflection_->color(), {.mips = false});
     program.set("uReflectionFromDirection", reflectionFromDirection_);
-    if (isLit(frame.mode)) {
-        frame.lighting.bindTextures(program);
-        frame.lighting.lampsFor(-1).bind(program, {.center = eye, .halfSize = glm::vec3(std::abs(height))});
+    if (isLit(drawing.mode)) {
+        lighting_.bindTextures(program);
+        lighting_.lampsFor(kRealTime).bind(program, {.center = eye, .halfSize = glm::vec3(std::abs(height))});
     }
     context_.device.setState(
-        {.cull = gpu::Cull::None, .blend = frame.mode == Mode::Final ? gpu::Blend::Over : gpu::Blend::None});
+        {.cull = gpu::Cull::None, .blend = drawing.mode == Mode::Final ? gpu::Blend::Over : gpu::Blend::None});
     context_.device.draw(grid_, {0, gridIndices_});
-    frame.triangles += gridIndices_ / 3;
+    drawing.triangles += gridIndices_ / 3;
 }
 
 }  // namespace sconce::render

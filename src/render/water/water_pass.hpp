@@ -1,51 +1,37 @@
 #pragma once
 
-#include <map>
-
-#include "gpu/target.hpp"
-#include "render/frame.hpp"
+#include "render/lighting/lighting.hpp"
 
 namespace sconce::render {
-
-/// Comes between the objects and the terrain. If any object reaches below the water, it copies their depth for it.
-class SunkenObjects : public Pass {
-public:
-    explicit SunkenObjects(const Water& water) : water_(water) {}
-
-    void drawOpaque(const Frame& frame) override;
-
-    /// Null if the drawing in progress has none.
-    const gpu::Texture* depth() const { return depth_; }
-
-private:
-    const Water& water_;
-    const gpu::Texture* depth_ = nullptr;
-};
 
 /// Draws the scene's water, over the opaque surfaces and before the sky. Its grid is laid out in the picture and cast
 /// onto the water, so it reaches the horizon with even detail: Johanson, "Real-time Water Rendering", 2004.
 /// Its depth comes from the terrain's heights and not from the depth buffer, which keeps the shore still at any
 /// distance.
-class WaterPass : public Pass {
+class WaterPass {
 public:
-    WaterPass(const Context& context, const SunkenObjects& sunken);
+    WaterPass(const Context& context, const Lighting& lighting);
 
-    bool hasUnbakedSurfaces() const override { return true; }
-    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) override;
-    void prepare(const Frame& frame) override;
-    void drawReflection(const Frame& frame) override;
-    void drawOpaque(const Frame& frame) override;
+    bool isSeenFrom(const Viewpoint& viewpoint) const;
+    void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
+    /// Makes the textures that a frame needs, once its light is known.
+    void prepare();
+    /// Binds the target of its reflection, and returns the view to draw into that.
+    Viewpoint bindReflection(const Viewpoint& viewpoint);
+
+    /// After the objects are drawn and before the terrain is, if any of them reaches below the water.
+    void copyDepthOfSunkenObjects(const Drawing& drawing, const std::optional<Box>& objects);
+    void draw(Drawing& drawing);
 
 private:
     float heightOf(const Viewpoint& viewpoint) const;
-    bool isSeenFrom(const Viewpoint& viewpoint) const;
-    const gpu::Program& programFor(const Frame& frame);
-    Features featuresOf(const Frame& frame) const;
+    Features featuresOf(Mode mode) const;
     void setWaves(const gpu::Program& program, const glm::dvec3& eye) const;
 
     const Context& context_;
+    const Lighting& lighting_;
     const Water& water_;
-    const SunkenObjects& sunken_;
+    const gpu::Texture* objectDepth_ = nullptr;  ///< Null if the drawing in progress has none.
     std::optional<Terrain> seabed_;
     gpu::Texture depths_;
     glm::vec3 depthsSunDirection_{0};
@@ -55,8 +41,6 @@ private:
     gpu::Buffer gridPoints_{gpu::BufferUse::Vertices};
     gpu::VertexArray grid_;
     std::size_t gridIndices_ = 0;
-    std::map<std::pair<Mode, bool>, const gpu::Program*> programs_;  ///< With sunken objects or without.
-    std::uint64_t lightFeatureRevision_ = 0;
 };
 
 }  // namespace sconce::render

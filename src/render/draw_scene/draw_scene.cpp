@@ -1,0 +1,214 @@
+#include "render/draw_scene/draw_scene.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include <glm/matrix.hpp>
+
+#include "scene/contents.hpp"
+#include "scene/shine.hpp"
+
+namespace sconce::render {
+
+glm::dmat4 DrawInstance::relativeFromObject(const glm::dvec3& eye) const {
+    glm::dmat4 transform(worldFromObject);
+    transform[3] -= glm::dvec4(eye, 0);
+    return transform;
+}
+
+void DrawScene::update() {
+    const world::Changes& changes = context_.world.changes;
+    meshes_.resize(scene_.meshes.size());
+    placements_.resize(scene_.meshes.size());
+    materials_.resize(scene_.materials.size());
+    for (const int texture : changes.textures.catchUp(texturesSeen_)) textures_.free(texture);
+    for (const int mesh : changes.meshes.catchUp(meshesSeen_)) updateMesh(mesh);
+    for (const int material : changes.materials.catchUp(materialsSeen_)) updateMaterial(material);
+
+    instances_.resize(scene_.instances.size());
+    updateGroup(static_, changes.staticInstances);
+    if (!updateGroup(dynamic_, changes.dynamicInstances)) return;
+    movers_.clear();
+    forEach(Casters::Moving, [&](const DrawInstance& instance) { movers_.push_back(instance.box); });
+    hasHadMovers_ |= !movers_.empty();
+}
+
+void DrawScene::updateMesh(int index) {
+    meshes_[index] = scene_.meshes[index].indices.empty() ? nullptr : std::make_unique<GpuMesh>(scene_.meshes, index);
+}
+
+void DrawScene::updateMaterial(int index) {
+    const Material before = std::exchange(materials_[index], scene_.materials[index]);
+    for (auto& keyed : variants_) {
+        if (keyed.first.material == index) keyed.second.modes = {};
+    }
+    if (castSameShadow(before, materials_[index])) return;
+    forEach(Casters::All, [&](const DrawInstance& instance) {
+        if (instance.variant->key.material != index) return;
+        markShadow(instance);
+        stale_.materials = true;
+    });
+}
+
+// Returns whether any of it has changed.
+bool DrawScene::updateGroup(Group& group, const ChangeLog& changes) {
+    const std::vector<int> changed = changes.catchUp(group.seen);
+    if (changed.empty()) return false;
+    for (const int index : changed) {
+        if (std::exchange(instances_[index].index, index) != index) group.members.push_back(index);
+        updateInstance(index);
+    }
+    group.bounds.reset();
+    for (const int index : group.members) {
+        if (instances_[index].mesh >= 0) addBox(group.bounds, instances_[index].box);
+    }
+    return true;
+}
+
+void DrawScene::updateInstance(int index) {
+    const Instance& source = scene_.instances[index];
+    DrawInstance& instance = instances_[index];
+    hasHadInstanceWithoutLightmap_ |= source.lightmap < 0;
+    setVariant(instance);
+    const int mesh = source.visible && meshes_[source.mesh] ? source.mesh : -1;
+    const bool moves = source.kind == ObjectKind::Dynamic && !isDoor(scene_, source);
+    const bool same = instance.worldFromObject == source.worldFromObject && instance.moves == moves;
+    if (mesh == instance.mesh && (mesh < 0 || (same && !instance.isSkinned()))) return;
+
+    if (instance.mesh >= 0) {
+        --placements_[instance.mesh];
+        markShadow(instance);
+    }
+    instance.mesh = mesh;
+    instance.jointsAreCurrent = false;
+    if (mesh < 0) return instance.joints.reset();
+    ++placements_[mesh];
+    instance.moves = moves;
+    markShadow(instance);
+
+    instance.worldFromObject = source.worldFromObject;
+    const glm::dmat4 worldFromObject(source.worldFromObject);
+    instance.mirrored = glm::determinant(glm::dmat3(worldFromObject)) < 0;
+    instance.clusterBoxes.clear();
+    for (const Cluster& cluster : meshes_[mesh]->clusters()) {
+        const Box box =
+            boxAround(instance.isSkinned() ? context_.world.localBounds(index) : cluster.bounds, worldFromObject);
+        instance.box = instance.clusterBoxes.empty() ? box : boxAround(instance.box, box);
+        instance.clusterBoxes.push_back(box);
+    }
+}
+
+MaterialKey DrawScene::keyOf(int mesh, int material, int lightmap, std::size_t joints) const {
+    constexpr std::size_t kJointStep = 64;  // Shaders have room for few numbers of joints, so that skins share them.
+    const BakedLight& baked = context_.world.baked();
+    const int unmapped = baked.probeGrid || baked.lightPlane ? kProbes : kRealTime;
+    const Mesh& source = scene_.meshes[mesh];
+    return {.material = material,
+            .source = lightmap >= 0 ? lightmap : unmapped,
+            .joints = static_cast<int>((joints + kJointStep - 1) / kJointStep * kJointStep),
+            .tangents = !source.tangents.empty(),
+            .secondUvs = !source.uvs[1].empty(),
+            .colors = !source.colors.empty()};
+}
+
+// A hidden instance keeps its variant, so that showing it again is cheap. One whose mesh has been freed has none.
+void DrawScene::setVariant(DrawInstance& instance) {
+    const Instance& source = scene_.instances[instance.index];
+    MaterialVariant* const before = std::exchange(instance.variant, nullptr);
+    if (meshes_[source.mesh]) {
+        const MaterialKey key =
+            keyOf(source.mesh, source.material, source.lightmap, context_.world.jointRows(instance.index).size());
+        instance.variant = &variants_[key];
+        if (instance.variant->users == 0) *instance.variant = {key, variantsMade_++};
+        ++instance.variant->users;
+    }
+    if (instance.variant != before && instance.mesh >= 0) markShadow(instance);
+    if (before != nullptr && --before->users == 0) variants_.erase(MaterialKey(before->key));
+}
+
+GpuMaterial& DrawScene::gpuMaterial(MaterialVariant& variant, Mode mode) {
+    std::unique_ptr<GpuMaterial>& material = variant.modes[static_cast<int>(mode)];
+    if (!material) material = std::make_unique<GpuMaterial>(variant.key, mode, context_, textures_);
+    return *material;
+}
+
+void DrawScene::uploadTexturesOfNewPrefabs() {
+    for (; prefabsSeen_ < scene_.prefabs.size(); ++prefabsSeen_) {
+        for (const Prefab::Part& part : scene_.prefabs[prefabsSeen_].parts) {
+            MaterialVariant unplaced{keyOf(part.mesh, part.material, -1, 0)};
+            gpuMaterial(unplaced, Mode::Final);
+        }
+    }
+}
+
+void DrawScene::bindJoints(DrawInstance& instance) {
+    assert(instance.isSkinned());
+    if (!instance.joints) instance.joints.emplace(gpu::BufferUse::Uniforms);
+    if (!std::exchange(instance.jointsAreCurrent, true)) {
+        const std::span<const glm::mat3x4> pose = context_.world.jointRows(instance.index);
+        std::vector<glm::mat3x4> rows(instance.variant->key.joints);  // A buffer must fill its block.
+        std::copy(pose.begin(), pose.end(), rows.begin());
+        instance.joints->write(rows);
+    }
+    instance.joints->bindAsBlock(kJointBinding);
+}
+
+std::optional<Box> DrawScene::bounds() const {
+    std::optional<Box> all = static_.bounds;
+    if (dynamic_.bounds) addBox(all, *dynamic_.bounds);
+    return all;
+}
+
+const std::vector<DrawItem>& DrawScene::cull(const Viewpoint& viewpoint, Casters casters) {
+    visible_.clear();
+    forEach(casters, [&](DrawInstance& instance) {
+        if (!viewpoint.sees(instance.box)) return;
+        const GpuMesh& mesh = meshOf(instance);
+        if (isInstanced(instance)) return visible_.push_back({&instance, mesh.allIndices(), instance.box});
+        for (std::size_t i = 0; i < instance.clusterBoxes.size(); ++i) {
+            const Box& box = instance.clusterBoxes[i];
+            if (viewpoint.sees(box)) visible_.push_back({&instance, mesh.clusters()[i].range, box});
+        }
+    });
+    return visible_;
+}
+
+DepthRange DrawScene::depthRangeIn(const Viewpoint& viewpoint) {
+    DepthRange range;
+    std::vector<std::pair<float, const DrawItem*>> byDepth;
+    for (const DrawItem& item : cull(viewpoint)) {
+        const DepthRange depths = viewpoint.depthsOf(item.box);
+        range.farthest = std::max(range.farthest, depths.farthest);
+        byDepth.emplace_back(std::max(depths.nearest, viewpoint.leastDepthAt(item.box.distanceTo(viewpoint.eye()))),
+                             &item);
+    }
+    // The eye is often inside a box, so the triangles of the nearest items have the last word.
+    std::sort(byDepth.begin(), byDepth.end());
+    for (const auto& [depth, item] : byDepth) {
+        if (depth >= range.nearest) break;
+        const DrawInstance& instance = *item->instance;
+        constexpr float kClosestToSkin = 0.05f;  // Of its radius. Only the GPU knows where its triangles are.
+        const float clearance = instance.isSkinned() ? kClosestToSkin * glm::length(item->box.halfSize)
+                                                     : meshOf(instance).clearance(
+                                                           item->range, instance.relativeFromObject(viewpoint.eye()));
+        // Coming within a factor of two is enough, and ends the search soon.
+        range.nearest = std::min(range.nearest, std::max(depth, viewpoint.leastDepthAt(clearance) / 2));
+    }
+    return range;
+}
+
+bool DrawScene::isPlanarMirror(const DrawInstance& instance) const {
+    return scene_.instances[instance.index].planarReflection && mayMirror(materialOf(instance));
+}
+
+std::optional<double> DrawScene::heightOfNearestMirror(const Viewpoint& viewpoint) {
+    const glm::dvec3& eye = viewpoint.eye();
+    const Box* nearest = nullptr;
+    for (const DrawItem& item : cull(viewpoint)) {
+        if (!isPlanarMirror(*item.instance) || item.box.top() >= eye.y) continue;
+        if (nearest == nullptr || item.box.distanceTo(eye) < nearest->distanceTo(eye)) nearest = &item.box;
+    }
+    return nearest != nullptr ? std::optional(nearest->top()) : std::nullopt;
+}
+
+}  // namespace sconce::render

@@ -1,0 +1,75 @@
+#include "render/lighting/light_in_air.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <glm/trigonometric.hpp>
+
+#include "assets/meshes/spiral.hpp"
+#include "core/math.hpp"
+#include "scene/sky.hpp"
+#include "world/collision/static_geometry.hpp"
+
+namespace sconce::render {
+namespace {
+
+glm::vec3 meanRadianceOf(const Sky& sky) {
+    constexpr int kDirections = 1024;
+    glm::vec3 sum(0);
+    for (int i = 0; i < kDirections; ++i) sum += skyRadiance(sky, spiralDirection(i, kDirections));
+    return sum / float{kDirections};
+}
+
+// The share of a light's intensity that arrives.
+float shareArriving(const Light& light, const glm::vec3& position, const world::State& world) {
+    if (light.type == LightType::Directional) {
+        return world.geometry().firstHit(position, -light.direction, std::numeric_limits<float>::infinity()) ? 0 : 1;
+    }
+    constexpr float kNearestToLamp = 0.2f;  // A particle is no point, so it must not flash as it passes through one.
+    const glm::vec3 offset = position - light.position;
+    float share = 1 / std::max({lengthSquared(offset), square(light.radius), square(kNearestToLamp)});
+    if (light.range > 0) share *= std::max(1 - square(lengthSquared(offset) / square(light.range)), 0.0f);
+    if (light.type != LightType::Spot) return share;
+    const float inner = std::cos(glm::radians(light.innerCone)), outer = std::cos(glm::radians(light.outerCone));
+    const float cosine = glm::dot(normalizeOr(offset, light.direction), glm::normalize(light.direction));
+    return share * square(std::clamp((cosine - outer) / std::max(inner - outer, 1e-5f), 0.0f, 1.0f));
+}
+
+// Of the lights that the probes leave out, each dimmed by `dimmerOf`.
+glm::vec3 directLightAt(const glm::vec3& position, const world::State& world, bool hasProbes,
+                        float (*dimmerOf)(const Light&)) {
+    glm::vec3 sum(0);
+    for (const Light& light : world.scene.lights) {
+        const bool sunLeftOut = light.type == LightType::Directional && world.baked().probeGrid;
+        if (hasProbes && light.mode != LightMode::Dynamic && !sunLeftOut) continue;
+        const float strength = light.intensity * dimmerOf(light);
+        // The mean cosine over a sphere's normals is a quarter.
+        if (strength > 0) sum += light.color * (strength * shareArriving(light, position, world) / (4 * kPi));
+    }
+    return sum;
+}
+
+float presentDimmer(const Light& light) {
+    return light.mode == LightMode::Baked ? 1 : light.level;
+}
+
+}  // namespace
+
+const glm::vec3& LightInAir::meanSky() {
+    if (!meanSky_) meanSky_ = meanRadianceOf(world_.scene.sky);
+    return *meanSky_;
+}
+
+glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* probes) {
+    return world_.scene.ambient + (probes != nullptr ? probes->lightAround(position) : meanSky()) +
+           directLightAt(position, world_, probes != nullptr, presentDimmer);
+}
+
+glm::vec3 LightInAir::missingAt(const glm::vec3& position, const world::ProbeField* probes) const {
+    const glm::vec3 direct =
+        directLightAt(position, world_, probes != nullptr, [](const Light& light) { return 1 - presentDimmer(light); });
+    if (probes == nullptr) return direct;
+    return direct + glm::max(probes->usualAround(position) - probes->lightAround(position), 0.0f);
+}
+
+}  // namespace sconce::render

@@ -1,0 +1,80 @@
+#include "render/lighting/sky_light.hpp"
+
+#include <algorithm>
+
+#include "assets/images/prefilter.hpp"
+#include "core/color.hpp"
+#include "scene/sky.hpp"
+
+namespace sconce::render {
+namespace {
+
+constexpr int kSharpestSide = 128;  // That makes the six mips of sky_light.glsl.
+constexpr int kIrradianceSide = 16;
+
+Cube sampleSky(const Sky& sky) {
+    // Samples lie closer together than an image's pixels, so that a small sun keeps its energy.
+    const int steps = sky.type == SkyType::Image ? std::clamp(sky.image.width / (2 * kSharpestSide), 1, 8) : 1;
+    return makeCube(kSharpestSide, [&](int face, int x, int y) {
+        glm::vec3 sum(0);
+        for (int i = 0; i < steps * steps; ++i) {
+            const glm::vec2 within = (glm::vec2(i % steps, i / steps) + 0.5f) / static_cast<float>(steps);
+            sum += skyRadiance(sky, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, kSharpestSide)));
+        }
+        return sum / static_cast<float>(steps * steps);
+    });
+}
+
+// Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001.
+std::array<glm::vec4, 9> harmonicsOf(const std::vector<CubeTexel>& texels) {
+    // What the cosine keeps of each term, over the mean of that term's square.
+    constexpr std::array<float, 9> kWeights{1, 2, 2, 2, 15 / 4.0f, 15 / 4.0f, 15 / 4.0f, 15 / 16.0f, 5 / 16.0f};
+    std::array<glm::vec4, 9> sums{};
+    for (const CubeTexel& texel : texels) {
+        const glm::vec3& d = texel.direction;
+        const std::array<float, 9> terms{
+            1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, d.x * d.x - d.z * d.z, 3 * d.y * d.y - 1};
+        for (int i = 0; i < 9; ++i) sums[i] += glm::vec4(texel.radiance * terms[i] * kWeights[i], 1) * texel.solidAngle;
+    }
+    for (glm::vec4& sum : sums) sum /= sum.w;
+    return sums;
+}
+
+float meanBrightness(const std::vector<CubeTexel>& texels) {
+    glm::vec2 sum(0);
+    for (const CubeTexel& texel : texels) sum += glm::vec2(brightness(texel.radiance), 1) * texel.solidAngle;
+    return sum.x / sum.y;
+}
+
+void divide(Cube& cube, float divisor) {
+    for (HdrImage& face : cube) {
+        for (glm::vec4& texel : face.pixels) texel /= divisor;
+    }
+}
+
+}  // namespace
+
+void SkyLight::prepare() {
+    if (radiance_ || sky_.type == SkyType::Color) return;
+    Cube cube = sampleSky(sky_);
+    std::vector<Cube> mips = prefilter(cube);
+    while (cube[0].width > kIrradianceSide) cube = halved(cube);
+    Cube irradiance = convolved(cube, kIrradianceSide, 1);
+    const std::vector<CubeTexel> texels = texelsOf(cube);
+    harmonics_ = harmonicsOf(texels);
+
+    scale_ = meanBrightness(texels);
+    if (scale_ > 0) {
+        for (Cube& mip : mips) divide(mip, scale_);
+        divide(irradiance, scale_);
+    }
+    radiance_ = gpu::Texture(mips);
+    irradiance_ = gpu::Texture(std::span(&irradiance, 1));
+}
+
+void SkyLight::bind(const gpu::Program& program) const {
+    program.set("uSkyRadiance", radiance_);
+    program.set("uSkyIrradiance", irradiance_, {.mips = false});
+}
+
+}  // namespace sconce::render

@@ -1,0 +1,63 @@
+#include "render/materials/gpu_textures.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "assets/images/mipmaps.hpp"
+#include "assets/images/pixel_source.hpp"
+#include "render/common/texture_upload.hpp"
+#include "scene/shine.hpp"
+
+namespace sconce::render {
+namespace {
+
+bool haveSameMips(const TextureUse& a, const TextureUse& b) {
+    // A mask's mips keep its coverage at one cutoff. They serve those near it too, or a dissolve would upload them
+    // again in every frame.
+    constexpr float kNearCutoff = 0.1f;
+    return a.srgb == b.srgb && a.normal == b.normal && a.alphaIsOpacity == b.alphaIsOpacity &&
+           a.maskChannel == b.maskChannel &&
+           std::abs(std::min(a.maskCutoff, 1.0f) - std::min(b.maskCutoff, 1.0f)) < kNearCutoff;
+}
+
+}  // namespace
+
+const Texture& GpuTextures::withPixels(int texture) {
+    const Texture& own = context_.world.scene.textures[texture];
+    if (!own.source && !own.packed.source) return own;
+    const auto known = taken_.find(texture);
+    return known != taken_.end() ? known->second : taken_[texture] = context_.world.takeTexture(texture);
+}
+
+void GpuTextures::release(int texture) {
+    const Texture& own = context_.world.scene.textures[texture];
+    const bool inMemory = own.packed.empty() ? !own.image.empty() : !isReleased(own.packed);
+    if (entries_.try_emplace(texture).second && inMemory) withPixels(texture);
+}
+
+const gpu::Texture& GpuTextures::get(const Material& material, MapSlot slot) {
+    const Map& map = material.map(slot);
+    assert(map && hasPixels(context_.world.scene.textures[map.texture]));
+    const bool packed = !context_.world.scene.textures[map.texture].packed.empty();
+    TextureUse use = packed ? TextureUse() : useOf(material, slot);
+    use.channels = glm::bvec4(true);  // So that maps in different channels can share the upload.
+    std::list<Upload>& uploads = entries_[map.texture].uploads;
+    for (const Upload& upload : uploads) {
+        if (haveSameMips(upload.use, use)) return upload.texture;
+    }
+
+    if (slot == MapSlot::Roughness || slot == MapSlot::Metallic) thumbnail(map);  // While the pixels are at hand.
+    const Texture& source = withPixels(map.texture);
+    const std::string name = "texture \"" + source.name + "\"";
+    const gpu::Capabilities& gpu = context_.device.capabilities();
+    uploads.push_back(
+        {use, packed ? uploadFitted(source.packed, name, gpu) : uploadFitted(withMips(source.image, use), name, gpu)});
+    return uploads.back().texture;
+}
+
+const ByteImage& GpuTextures::thumbnail(const Map& map) {
+    std::optional<ByteImage>& kept = entries_[map.texture].thumbnail;
+    return kept ? *kept : kept.emplace(map ? thumbnailOf(withPixels(map.texture)) : ByteImage());
+}
+
+}  // namespace sconce::render

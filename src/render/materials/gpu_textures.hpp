@@ -1,0 +1,46 @@
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "assets/images/texture_use.hpp"
+#include "render/common/context.hpp"
+
+namespace sconce::render {
+
+/// A world's textures on the GPU. An image is there once for each way in which its mips must be made.
+/// The world lets go of its own pixels as they are taken, so this remembers all that a material may ask of them later.
+class GpuTextures {
+public:
+    explicit GpuTextures(const Context& context) : context_(context) {}
+
+    /// Uploads the texture the first time that it is asked for, which must not be between a draw's bindings.
+    /// The map must have pixels. The reference lasts until the texture is freed.
+    const gpu::Texture& get(const Material& material, MapSlot slot);
+    /// `thumbnailOf` the map's texture. It is empty if there is none.
+    const ByteImage& thumbnail(const Map& map);
+
+    /// Has the world let go of a texture's pixels, even if nothing uploads them.
+    void release(int texture);
+    void free(int texture) { entries_.erase(texture); }
+    /// Until now the pixels were kept, so that no file is read twice for a texture that has two uses.
+    void endFrame() { taken_.clear(); }
+
+private:
+    struct Upload {
+        TextureUse use;
+        gpu::Texture texture;
+    };
+    struct Entry {
+        std::list<Upload> uploads;
+        std::optional<ByteImage> thumbnail;
+    };
+
+    const Texture& withPixels(int texture);
+
+    const Context& context_;
+    std::map<int, Entry> entries_;
+    std::map<int, Texture> taken_;
+};
+
+}  // namespace sconce::render

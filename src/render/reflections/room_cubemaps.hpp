@@ -1,0 +1,48 @@
+#pragma once
+
+#include "render/common/context.hpp"
+#include "world/light/live_cubemaps.hpp"
+
+namespace sconce::render {
+
+/// The baked cubemaps, from which each draw takes those that can show on it. See `reflections.glsl`.
+class RoomCubemaps {
+public:
+    static constexpr std::size_t kMaxPerDraw = 12;
+
+    explicit RoomCubemaps(const Context& context);
+
+    /// Uploads the cubemaps that the lights and doors have changed.
+    void update(const world::ProbeField* probes);
+
+    /// Whether what is in no room mirrors the sky. Where a bake has looked for no rooms, that could be anywhere.
+    bool showSky() const;
+    /// Adds to `chosen` the rooms that can show on the surfaces in a box. If that would make a list which had some too
+    /// long for one draw, it adds none and returns false.
+    bool addReaching(const Box& box, bool moves, std::vector<int>& chosen) const;
+
+    void addFeatures(Features& features, bool many) const;
+    /// Gives the program in use those of the chosen rooms that are in view. If they are too many, the nearest.
+    void bind(const gpu::Program& program, const Viewpoint& viewpoint, std::vector<int> chosen, bool moves) const;
+
+private:
+    struct Room {
+        std::size_t cubemap = 0;
+        Box box;
+        glm::vec3 position{0};
+        float meanBrightness = 0;
+        bool outdoors = false;
+        float priority = 0;  ///< The number of larger rooms that it is in.
+    };
+
+    bool reaches(const Room& room, const Box& box, bool moves) const;
+
+    const Context& context_;
+    world::LiveCubemaps cubemaps_;
+    std::vector<Room> rooms_;
+    gpu::Texture atlases_;
+    std::size_t side_ = 0;
+    std::size_t mipCount_ = 0;
+};
+
+}  // namespace sconce::render
