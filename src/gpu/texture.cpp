@@ -45,9 +45,9 @@ GlFormat glFormatOf(const PackedTexture& texture) {
     return {either(GL_COMPRESSED_RGBA_ASTC_6x6_KHR, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x6_KHR)};
 }
 
-void uploadAsHalves(GLenum face, int level, HdrImage image) {
+void uploadAsHalves(GLenum face, int mip, HdrImage image) {
     for (glm::vec4& pixel : image.pixels) pixel = glm::min(pixel, kLargestHalf);
-    glTexImage2D(face, level, GL_RGBA16F, image.width, image.height, 0, GL_RGBA, GL_FLOAT, image.pixels.data());
+    glTexImage2D(face, mip, GL_RGBA16F, image.width, image.height, 0, GL_RGBA, GL_FLOAT, image.pixels.data());
 }
 
 }  // namespace
@@ -72,16 +72,16 @@ Texture::Texture(unsigned kind, const glm::ivec2& size, std::size_t mipCount)
 Texture::Texture(const PackedTexture& packed)
     : Texture(GL_TEXTURE_2D, {packed.width, packed.height}, packed.mips.size()) {
     const GlFormat format = glFormatOf(packed);
-    for (int level = 0; level < static_cast<int>(packed.mips.size()); ++level) {
-        const Bytes& mip = packed.mips[level];
-        const int width = mipExtent(packed.width, level);
-        const int height = mipExtent(packed.height, level);
+    for (int mip = 0; mip < static_cast<int>(packed.mips.size()); ++mip) {
+        const Bytes& texels = packed.mips[mip];
+        const int width = mipExtent(packed.width, mip);
+        const int height = mipExtent(packed.height, mip);
         if (format.channels != 0) {
-            glTexImage2D(kind_, level, static_cast<GLint>(format.internal), width, height, 0, format.channels,
-                         format.type, mip.data());
+            glTexImage2D(kind_, mip, static_cast<GLint>(format.internal), width, height, 0, format.channels,
+                         format.type, texels.data());
         } else {
-            glCompressedTexImage2D(kind_, level, format.internal, width, height, 0, static_cast<GLsizei>(mip.size()),
-                                   mip.data());
+            glCompressedTexImage2D(kind_, mip, format.internal, width, height, 0, static_cast<GLsizei>(texels.size()),
+                                   texels.data());
         }
     }
 }
@@ -96,9 +96,9 @@ Texture::Texture(const Image<glm::vec2>& image) : Texture(GL_TEXTURE_2D, {image.
 
 Texture::Texture(std::span<const CubeFaces> mips)
     : Texture(GL_TEXTURE_CUBE_MAP, glm::ivec2(mips[0][0].width), mips.size()) {
-    for (int level = 0; level < static_cast<int>(mips.size()); ++level) {
+    for (int mip = 0; mip < static_cast<int>(mips.size()); ++mip) {
         GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-        for (const HdrImage& image : mips[level]) uploadAsHalves(face++, level, image);
+        for (const HdrImage& image : mips[mip]) uploadAsHalves(face++, mip, image);
     }
 }
 
@@ -106,13 +106,12 @@ Texture Texture::forLayers(std::span<const PackedTexture> layers) {
     const PackedTexture& first = layers.front();
     const GlFormat format = glFormatOf(first);
     Texture texture(GL_TEXTURE_2D_ARRAY, {first.width, first.height}, first.mips.size());
-    for (int level = 0; level < static_cast<int>(first.mips.size()); ++level) {
+    for (int mip = 0; mip < static_cast<int>(first.mips.size()); ++mip) {
         Bytes all;
-        for (const PackedTexture& layer : layers)
-            all.insert(all.end(), layer.mips[level].begin(), layer.mips[level].end());
-        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, static_cast<GLint>(format.internal), mipExtent(first.width, level),
-                     mipExtent(first.height, level), static_cast<GLsizei>(layers.size()), 0, format.channels,
-                     format.type, all.data());
+        for (const PackedTexture& layer : layers) all.insert(all.end(), layer.mips[mip].begin(), layer.mips[mip].end());
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, mip, static_cast<GLint>(format.internal), mipExtent(first.width, mip),
+                     mipExtent(first.height, mip), static_cast<GLsizei>(layers.size()), 0, format.channels, format.type,
+                     all.data());
     }
     return texture;
 }
@@ -169,9 +168,9 @@ void Texture::writeRectangle(const glm::ivec2& corner, const glm::ivec2& size, s
 void Texture::writeLayer(int layer, const PackedTexture& packed) {
     const GlFormat format = glFormatOf(packed);
     bind();
-    for (int level = 0; level < static_cast<int>(packed.mips.size()); ++level) {
-        glTexSubImage3D(kind_, level, 0, 0, layer, mipExtent(packed.width, level), mipExtent(packed.height, level), 1,
-                        format.channels, format.type, packed.mips[level].data());
+    for (int mip = 0; mip < static_cast<int>(packed.mips.size()); ++mip) {
+        glTexSubImage3D(kind_, mip, 0, 0, layer, mipExtent(packed.width, mip), mipExtent(packed.height, mip), 1,
+                        format.channels, format.type, packed.mips[mip].data());
     }
 }
 

@@ -22,7 +22,7 @@ struct Sampling {
     Edge edgeV = Edge::Clamp;
     bool nearest = false;  ///< Magnifies without filtering; without `mips`, never filters.
     bool mips = true;
-    bool blendMips = true;  ///< Otherwise the nearest is taken, which halves a software driver's work.
+    bool blendMips = true;  ///< Otherwise the nearest is taken, which halves the reads.
     bool compare = false;   ///< For shadow samplers.
     int anisotropy = 1;
 

@@ -66,20 +66,6 @@ struct State {
     std::set<int> gameTextures;            ///< From `addTexture`, and so not freed with any prefab.
     std::map<int, int> splinterMaterials;  ///< By the material of the door.
 
-    struct Revisions {
-        std::uint64_t transforms = 0, staticTransforms = 0, contents = 0, materials = 0, lights = 0, doors = 0;
-        bool operator==(const Revisions&) const = default;
-    };
-    Revisions revisions() const {
-        const Stamp still = changes.staticInstances.latest();
-        return {std::max(still, changes.dynamicInstances.latest()),
-                still,
-                scene.instances.size() + scene.meshes.size() + scene.materials.size() + scene.lights.size(),
-                changes.materials.latest(),
-                changes.lights.latest(),
-                changes.doors.latest()};
-    }
-
     // In state.cpp.
     const BakedLight& baked() const { return *baked_; }
     /// What does not move, arranged for queries. It is built on first use, and again after a static instance moves.

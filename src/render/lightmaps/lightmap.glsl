@@ -29,13 +29,17 @@ uniform vec2 uTintCenter;
 uniform vec4 uTintDecoding;  // Range and bias.
 
 float chartBrightness(Surface s, float code) {
-    float curve = floor(255.0 * textureLod(uLightCurves, s.lightmapUv, 0.0).r + 0.5) / 8.0;
-    float stops = 2.0 + 16.0 * fract(curve);
-    float toe = uLightDecoding.x * exp2(floor(curve) - 31.0);
+    // The chart's byte is one of 32 toes, each twice the last, and one of 8 spans, from 2 to 16 stops.
+    const float SPANS = 8.0, STOPS_PER_SPAN = 2.0, HIGHEST_TOE = 31.0;
+    float curve = floor(255.0 * textureLod(uLightCurves, s.lightmapUv, 0.0).r + 0.5) / SPANS;
+    float stops = STOPS_PER_SPAN + STOPS_PER_SPAN * SPANS * fract(curve);
+    float toe = uLightDecoding.x * exp2(floor(curve) - HIGHEST_TOE);
     return toe * max(exp2(stops * (uLightDecoding.y * code + uLightDecoding.z)) - 1.0, 0.0);
 }
 
 vec3 lightTint(Surface s) {
+    const vec3 WARMTH = vec3(1.0, 0.0, -1.0), GREENNESS = vec3(-0.5, 1.0, -0.5);
+    const float SLOPE_AT_CENTER = 0.2;  // The codes lie closest together there, where most light is.
     vec2 axes = uTintCenter;
 #ifdef LIGHT_CHROMA
 #ifdef GREENNESS_IN_ALPHA
@@ -43,9 +47,9 @@ vec3 lightTint(Surface s) {
 #else
     vec2 u = uTintDecoding.xy * readPage(uLightChroma, s).rg + uTintDecoding.zw;
 #endif
-    axes += u * (abs(u) + 0.2);
+    axes += u * (abs(u) + SLOPE_AT_CENTER);
 #endif
-    return max(1.0 + axes.x * vec3(1.0, 0.0, -1.0) + axes.y * vec3(-0.5, 1.0, -0.5), 0.0);
+    return max(1.0 + axes.x * WARMTH + axes.y * GREENNESS, 0.0);
 }
 #endif
 
@@ -79,7 +83,7 @@ vec3 bakedLight(Surface s) {
 // off would keep its highlight.
 float shareStillOn(Surface s, vec3 light) {
 #ifdef LIGHT_OFF
-    return 1.0 / (1.0 + brightness(lightOffAt(s.lightmapUv)) / max(brightness(light), 1e-9));
+    return 1.0 / (1.0 + brightness(lightOffAt(s.lightmapUv)) / max(brightness(light), TINY));
 #else
     return 1.0;
 #endif
