@@ -63,7 +63,7 @@ Facts factsOf(const Scene& scene) {
             {"lights", scene.lights.size()},
             {"lightmaps", bakedLightOf(scene).lightmaps.size()},
             {"probes", bakedLightOf(scene).probeGrid ? bakedLightOf(scene).probeGrid->probes.size() : 0},
-            {"cubemaps", bakedLightOf(scene).cubemaps.size()},
+            {"cubemaps", scene.baked ? scene.baked->cubemaps.size() : scene.reflections.cubemaps.size()},
             {"layers", bakedLightOf(scene).layers.size()},
             {"actors", scene.actors.size()},
             {"emitters", scene.emitters.size()},
