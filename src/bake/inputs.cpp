@@ -7,7 +7,9 @@
 
 #include "bake/assemble.hpp"
 #include "bake/cache/scene_fields.hpp"
+#include "bake/probes/placement.hpp"
 #include "bake/reflections/rooms.hpp"
+#include "sconce/error.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -36,6 +38,29 @@ void checkRange(const char* name, const std::optional<Number>& value, Number lea
     }
 }
 
+constexpr float kMostProbes = 1 << 20;
+constexpr float kLongestLightPlane = 2048;  // In texels.
+
+void checkProbeSpacing(const ProbeSettings& settings, float area, float seenShare) {
+    if (settings.type != ProbeType::Grid || !settings.spacing) return;
+    if (*settings.spacing >= probeSpacingFor(area * seenShare, kMostProbes)) return;
+    constexpr float kRoomForRounding = 1.05f;
+    throw Error(fmt::format("a probe spacing of {} m is over the limit of 1 million probes; use {:.2g} m or more",
+                            *settings.spacing, kRoomForRounding * probeSpacingFor(area, kMostProbes)));
+}
+
+// Before any work. Surfaces that turn out to be hidden get no probes, so what is only just over passes here.
+void checkProbeLimitsRoughly(const Geometry& geometry) {
+    double area = 0;
+    for (const Face& face : geometry.faces) area += geometry.area(face);
+    checkProbeSpacing(geometry.scene->probeSettings, static_cast<float>(area), kLeastSeenShare);
+    const ProbeSettings& settings = geometry.scene->probeSettings;
+    if (settings.type != ProbeType::Plane || !settings.spacing) return;
+    if (std::max(geometry.bounds.size().x, geometry.bounds.size().z) / *settings.spacing <= kLongestLightPlane) return;
+    throw Error(fmt::format("a probe spacing of {} m is over the limit of {} texels along the light plane",
+                            *settings.spacing, kLongestLightPlane));
+}
+
 }  // namespace
 
 int samplesFor(const BakeOptions& options, std::size_t atlasTexels) {
@@ -54,10 +79,6 @@ void checkOptions(const BakeOptions& options) {
     if (options.targets.empty()) throw Error("a bake needs at least one target");
 }
 
-OidnLibrary loadOidnIfAsked(const BakeOptions& options) {
-    return options.denoiser == Denoiser::Oidn ? loadOidn(options.oidnLibrary, options.threads) : OidnLibrary();
-}
-
 UnwrapSettings unwrapSettings(const BakeOptions& options) {
     const QualityPreset preset = presetFor(options.quality);
     return {options.atlas, options.texelsPerMetre, options.detailTexelsPerMetre, preset.texelsPerMetre,
@@ -73,10 +94,6 @@ LightSettings lightSettings(const BakeOptions& options, const Scene& scene, cons
             .denoiser = options.denoiser,
             .oidn = oidn,
             .directional = options.directional && std::ranges::any_of(scene.materials, showsDirection)};
-}
-
-Tracer::Use tracerUseFor(Quality quality) {
-    return quality == Quality::Draft ? Tracer::Use::FewRays : Tracer::Use::ManyRays;
 }
 
 // The unit is the time of one gathered sample for every texel.
@@ -103,6 +120,7 @@ Geometry geometryToBake(Scene& scene, Quality quality, const WarningSink& warn) 
     addDoorLeaves(scene);
     Geometry geometry = collectGeometry(scene, addTerrainStandIn(scene, presetFor(quality).largestPage / 2 + 1));
     if (geometry.faces.empty()) throw Error("there is nothing to bake: the level has no static triangles");
+    checkProbeLimitsRoughly(geometry);
     return geometry;
 }
 
@@ -114,6 +132,14 @@ Keyed<const Scene&> keyedByLighting(const Scene& scene, const Cache& cache) {
     return {cache.key(scene.lights, scene.sky, scene.ambient, doors, scene.materials, materials, wantsCubemaps(scene),
                       scene.probeSettings, scene.reflections),
             scene};
+}
+
+void checkProbeLimit(const Geometry& geometry, const Atlas& atlas) {
+    float seenArea = 0;
+    for (const Chart& chart : atlas.charts) {
+        if (chart.frontSeen && !chart.faces.empty()) seenArea += chart.area;
+    }
+    checkProbeSpacing(geometry.scene->probeSettings, seenArea, 1);
 }
 
 }  // namespace sconce::baking

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/denoise/oidn.hpp"
+#include "bake/denoise/denoise.hpp"
 #include "bake/unwrap/unwrap.hpp"
 
 // What the stages take from the options and the scene.
@@ -21,20 +21,19 @@ SCONCE_FIELDS(LightSettings, quality, samples, seed, bounces, denoiser, oidn, di
 /// Throws `Error` for an option out of its range.
 void checkOptions(const BakeOptions& options);
 
-/// Before any work, so that a bake that lacks it fails at once.
-OidnLibrary loadOidnIfAsked(const BakeOptions& options);
-
 /// A quality's samples suit its largest page. A smaller atlas gets up to eight times as many, and a larger one half.
 int samplesFor(const BakeOptions& options, std::size_t atlasTexels);
 
 UnwrapSettings unwrapSettings(const BakeOptions& options);
 LightSettings lightSettings(const BakeOptions& options, const Scene& scene, const Atlas& atlas,
                             const OidnLibrary& oidn);
-Tracer::Use tracerUseFor(Quality quality);
 StageCosts stageCosts(const BakeOptions& options, int samples);
 
 /// Adds the doors' leaves and a mesh for the terrain to the scene, and gathers its static triangles.
 Geometry geometryToBake(Scene& scene, Quality quality, const WarningSink& warn);
+
+/// Throws `Error` if the surfaces that are seen would get too many probes.
+void checkProbeLimit(const Geometry& geometry, const Atlas& atlas);
 
 /// The key has all that bears on the light, besides the shape and the colours of the geometry.
 Keyed<const Scene&> keyedByLighting(const Scene& scene, const Cache& cache);

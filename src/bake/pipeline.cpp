@@ -1,8 +1,8 @@
 // The stages of a bake, in order. docs/baking.md says what each does and why.
 //
-// `cache.call<f>(arguments...)` is `f(arguments...)`, unless an earlier bake has stored its result. The key is made
-// from the arguments, so a stage must read nothing else. Of the scene behind a `Geometry`, it may read what that was
-// keyed by.
+// `cache.call<f>(arguments...)` is `f(arguments...)`, unless an earlier bake has stored the result. The key is made
+// from the arguments, so a stage must read nothing else. A `Geometry` leads to its whole scene, but a stage may read
+// only the part that its key covers: the shape or the colours. A new stage also needs its cost in `stageCosts`.
 
 #include <algorithm>
 
@@ -17,7 +17,6 @@
 #include "bake/geometry/keys.hpp"
 #include "bake/inputs.hpp"
 #include "bake/layers/layers.hpp"
-#include "bake/limits.hpp"
 #include "bake/reflections/reflections.hpp"
 #include "bake/report.hpp"
 #include "bake/targets.hpp"
@@ -69,7 +68,8 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
     auto& [rays, progress, workers, cache, warn, onPreview] = run;
 
     progress.begin("texels");
-    const Keyed tracer = cache.make<Tracer>(shape, tracerUseFor(quality), rays);
+    const Tracer::Use use = quality == Quality::Draft ? Tracer::Use::FewRays : Tracer::Use::ManyRays;
+    const Keyed tracer = cache.make<Tracer>(shape, use, rays);
     const Keyed set = cache.call<placeTexels>(tracer, atlas, workers);
     const Keyed neighbors = cache.call<findNeighbors>(tracer, atlas, set);
     const Keyed seams = cache.call<findSeams>(tracer, atlas);
@@ -88,8 +88,8 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
 
     const Keyed light = cache.call<gatherAndDenoise>(shape, atlas, set, neighbors, gatherer, bounces, direct, samples,
                                                      seed, denoiser, oidn, run);
-    const Transport transport{
-        tracer, atlas, set, neighbors, gatherer, bounces, {samples, seed, mostBounces, denoiser != Denoiser::Off}};
+    const Transport::Settings sampling{samples, seed, mostBounces, denoiser != Denoiser::Off};
+    const Transport transport{tracer, atlas, set, neighbors, gatherer, bounces, sampling};
 
     progress.begin("probes");
     const ProbeBaker probes(transport, quality, workers);
@@ -111,14 +111,15 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
 }
 
 BakedLevel runStages(Scene scene, const BakeOptions& options) {
-    const OidnLibrary oidn = loadOidnIfAsked(options);
+    // A bake that lacks this fails before any work.
+    const OidnLibrary oidn =
+        options.denoiser == Denoiser::Oidn ? loadOidn(options.oidnLibrary, options.threads) : OidnLibrary();
     Runner run(options);
     auto& [rays, progress, workers, cache, warn, onPreview] = run;
 
     progress.expect(stageCosts(options, samplesFor(options, 1)));
     progress.begin("unwrap");
     Geometry geometry = geometryToBake(scene, options.quality, warn);
-    checkProbeLimits(geometry);
     const Atlas atlas = unwrap(geometry, unwrapSettings(options), cache, workers, rays, warn);
     checkProbeLimit(geometry, atlas);
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "bake/compress/unpack.hpp"
+#include "bake/encode/light.hpp"
 #include "sconce/bake.hpp"
 #include "sconce/shapes.hpp"
 

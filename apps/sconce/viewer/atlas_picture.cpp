@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bake/compress/unpack.hpp"
+#include "bake/encode/light.hpp"
 #include "core/color.hpp"
 
 namespace sconce::app {

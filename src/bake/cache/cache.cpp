@@ -6,7 +6,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "bake/cache/libraries.hpp"
 #include "baker_version.hpp"
 
 namespace sconce::baking {

@@ -1,12 +1,10 @@
-#include "bake/cache/libraries.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
 
 #include <link.h>
 
-#include "bake/run/archive.hpp"
+#include "bake/cache/cache.hpp"
 
 namespace sconce::baking {
 

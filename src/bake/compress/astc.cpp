@@ -36,16 +36,12 @@ AstcCodec::AstcCodec(AstcContent content, bool hasty) {
     }
 }
 
-void AstcCodec::ContextDeleter::operator()(astcenc_context* context) const {
-    astcenc_context_free(context);
-}
-
 astcenc_context* AstcCodec::threadContext() {
     auto& owner = contexts_.local();
     if (!owner) {
         astcenc_context* context = nullptr;
         checkAstc(astcenc_context_alloc(&config_, 1, &context));
-        owner.reset(context);
+        owner.reset(context, astcenc_context_free);
     }
     return owner.get();
 }
@@ -58,11 +54,14 @@ AstcCodec::Block AstcCodec::encode(Texels texels) {
     return block;
 }
 
+void AstcCodec::decode(std::span<const std::uint8_t> blocks, int width, int height, void* texels) {
+    astcenc_image image{static_cast<unsigned>(width), static_cast<unsigned>(height), 1, ASTCENC_TYPE_F32, &texels};
+    checkAstc(astcenc_decompress_image(threadContext(), blocks.data(), blocks.size(), &image, &kRgba, 0));
+}
+
 AstcCodec::Texels AstcCodec::decode(const std::uint8_t* block) {
     Texels texels{};
-    void* slice = texels.data();
-    astcenc_image image{6, 6, 1, ASTCENC_TYPE_F32, &slice};
-    checkAstc(astcenc_decompress_image(threadContext(), block, sizeof(Block), &image, &kRgba, 0));
+    decode({block, sizeof(Block)}, 6, 6, texels.data());
     return texels;
 }
 
@@ -76,15 +75,7 @@ Bytes AstcCodec::encode(const ByteImage& image) {
 
 HdrImage AstcCodec::decode(const Bytes& blocks, int width, int height) {
     HdrImage image(width, height);
-    const int columns = (width + 5) / 6;
-    tbb::parallel_for(0, columns * ((height + 5) / 6), [&](int index) {
-        const Texels texels = decode(&blocks.at(sizeof(Block) * index));
-        for (int i = 0; i < 36; ++i) {
-            const int x = index % columns * 6 + i % 6;
-            const int y = index / columns * 6 + i / 6;
-            if (image.contains(x, y)) image.at(x, y) = texels[i];
-        }
-    });
+    decode(blocks, width, height, image.pixels.data());
     return image;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 
 #include <astcenc.h>
 #include <tbb/enumerable_thread_specific.h>
@@ -29,14 +30,11 @@ public:
     HdrImage decode(const Bytes& blocks, int width, int height);
 
 private:
-    struct ContextDeleter {
-        void operator()(astcenc_context* context) const;
-    };
-
+    void decode(std::span<const std::uint8_t> blocks, int width, int height, void* texels);
     astcenc_context* threadContext();
 
     astcenc_config config_{};
-    tbb::enumerable_thread_specific<std::unique_ptr<astcenc_context, ContextDeleter>> contexts_;
+    tbb::enumerable_thread_specific<std::shared_ptr<astcenc_context>> contexts_;
 };
 
 }  // namespace sconce

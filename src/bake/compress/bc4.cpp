@@ -9,28 +9,28 @@
 namespace sconce {
 namespace {
 
-/// Eight levels from `low` to `high`, or else six of them beside a fixed 0 and 255.
+/// Eight values from `low` to `high`, or else six of them beside a fixed 0 and 255.
 struct Endpoints {
     int low = 0;
     int high = 0;
-    bool sixLevels = false;
+    bool sixValues = false;
 };
 
-/// Decoders disagree about levels that fall between whole numbers: some keep the fraction, and some drop it.
-/// A level is scored by its mean squared error over both kinds, which is `(x - middle)^2 + doubt`.
-struct PaletteLevel {
+/// Decoders disagree about values that fall between whole numbers: some keep the fraction, and some drop it.
+/// An entry is scored by its mean squared error over both kinds, which is `(x - middle)^2 + spread`.
+struct PaletteEntry {
     float middle = 0;
-    float doubt = 0;
+    float spread = 0;
 
-    float errorFor(float value) const { return square(value - middle) + doubt; }
+    float errorFor(float value) const { return square(value - middle) + spread; }
 };
 
 /// In the order of their indices.
-std::array<PaletteLevel, 8> paletteOf(const Endpoints& ends) {
-    const int first = ends.sixLevels ? ends.low : ends.high;
-    const int second = ends.sixLevels ? ends.high : ends.low;
-    const int steps = ends.sixLevels ? 5 : 7;
-    std::array<PaletteLevel, 8> palette{};
+std::array<PaletteEntry, 8> paletteOf(const Endpoints& ends) {
+    const int first = ends.sixValues ? ends.low : ends.high;
+    const int second = ends.sixValues ? ends.high : ends.low;
+    const int steps = ends.sixValues ? 5 : 7;
+    std::array<PaletteEntry, 8> palette{};
     palette[0].middle = first;
     palette[1].middle = second;
     palette[7].middle = 255;
@@ -53,7 +53,7 @@ public:
         const int step = std::max(1, (start.high - start.low) / 24);
         for (int lowInset = -1; lowInset <= 2; ++lowInset) {
             for (int highInset = -1; highInset <= 2; ++highInset) {
-                consider({start.low + step * lowInset, start.high - step * highInset, start.sixLevels});
+                consider({start.low + step * lowInset, start.high - step * highInset, start.sixValues});
             }
         }
         for (bool improved = true; improved;) {
@@ -61,7 +61,7 @@ public:
             improved = false;
             for (int low = from.low - 1; low <= from.low + 1; ++low) {
                 for (int high = from.high - 1; high <= from.high + 1; ++high) {
-                    improved |= consider({low, high, from.sixLevels});
+                    improved |= consider({low, high, from.sixValues});
                 }
             }
         }
@@ -69,13 +69,13 @@ public:
 
 private:
     bool consider(const Endpoints& ends) {
-        if (ends.low < 0 || ends.high > 255 || ends.low + (ends.sixLevels ? 0 : 1) > ends.high) return false;
-        if (needsZero_ && !ends.sixLevels && ends.low != 0) return false;
+        if (ends.low < 0 || ends.high > 255 || ends.low + (ends.sixValues ? 0 : 1) > ends.high) return false;
+        if (needsZero_ && !ends.sixValues && ends.low != 0) return false;
         std::array<float, 16> errors;
         errors.fill(std::numeric_limits<float>::max());
-        for (const PaletteLevel& level : paletteOf(ends)) {
+        for (const PaletteEntry& entry : paletteOf(ends)) {
             for (int i = 0; i < 16; ++i) {
-                const float error = level.errorFor(texels_.values[i]);
+                const float error = entry.errorFor(texels_.values[i]);
                 errors[i] = error < errors[i] ? error : errors[i];
             }
         }
@@ -116,7 +116,7 @@ Endpoints chooseEndpoints(const Bc4Texels& texels) {
 
 void encodeBc4Block(const Bc4Texels& texels, std::uint8_t* block) {
     const Endpoints ends = chooseEndpoints(texels);
-    const std::array<PaletteLevel, 8> palette = paletteOf(ends);
+    const std::array<PaletteEntry, 8> palette = paletteOf(ends);
     std::uint64_t indices = 0;
     for (int i = 0; i < 16; ++i) {
         std::uint64_t nearest = 0;

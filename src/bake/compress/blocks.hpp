@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstring>
 
 #include <tbb/parallel_for.h>
@@ -24,6 +25,7 @@ auto generateImage(int width, int height, const Function& texelAt) {
 /// A block that overhangs the image repeats its edge.
 template <int Side, class Pixel, class Encoder>
 Bytes encodeEachBlock(const Image<Pixel>& image, PixelFormat format, const Encoder& encode) {
+    assert(blockOf(format).side == Side);
     Bytes blocks(byteCount(format, image.width, image.height));
     const std::size_t blockBytes = blockOf(format).bytes;
     const int columns = (image.width + Side - 1) / Side;

@@ -11,8 +11,11 @@
 
 #define STB_DXT_STATIC
 #define STB_DXT_IMPLEMENTATION
+#include <cassert>
+
 #include <stb_dxt.h>
 
+#include "assets/images/block_decode.hpp"
 #include "bake/compress/blocks.hpp"
 #include "core/math.hpp"
 
@@ -65,7 +68,7 @@ void writeIndices(const BlockColumn& indices, std::uint8_t* out) {
     std::memcpy(out, &bits, std::size_t{2} * Bits);
 }
 
-// The eight levels from the greatest value to the least.
+// The eight steps from the greatest value to the least.
 void encodeChannel(const BlockColumn& values, std::uint8_t* out) {
     const auto [least, most] = rangeOf(values);
     // A value's step is its distance from the top times 7 / range, rounded. The factor has 11 bits of fraction.
@@ -178,6 +181,7 @@ void encodeFlatColor(const BlockColors& colors, std::uint8_t* out) {
 }  // namespace
 
 Bytes encodeBc(const ByteImage& image, PixelFormat format) {
+    assert(isBc(format));
     return encodeEachBlock<4>(image, format, [&](const std::array<BytePixel, 16>& texels, std::uint8_t* out) {
         if (format == PixelFormat::Bc4 || format == PixelFormat::Bc5) {
             encodeChannel(channelOf(texels, 0), out);

@@ -6,6 +6,8 @@
 
 #define STB_IMAGE_RESIZE_STATIC
 #define STB_IMAGE_RESIZE_IMPLEMENTATION
+#include <cassert>
+
 #include <stb_image_resize.h>
 
 #include "assets/images/mipmaps.hpp"
@@ -62,20 +64,6 @@ ByteImage stretchedToWholeBlocks(ByteImage image, const TextureUse& use) {
     return stretched;
 }
 
-PackedTexture packTexture(const ByteImage& source, const TextureUse& use, Target target, AstcCodec& astc) {
-    if (use.nearest || source.pixels.size() <= kLargestPalette) return withMips(source, use);
-
-    ByteImage image = withoutUnreadChannels(source, use);
-    const PixelFormat format = target == Target::Mobile ? PixelFormat::Astc6x6 : bcFormatFor(image, use);
-    if (target == Target::Desktop) image = stretchedToWholeBlocks(std::move(image), use);
-    const auto encode = [&](const ByteImage& mip) {
-        return target == Target::Mobile ? astc.encode(mip) : encodeBc(mip, format);
-    };
-    PackedTexture texture{format, use.srgb, image.width, image.height, {encode(image)}};
-    for (const ByteImage& mip : smallerMips(image, use)) texture.mips.push_back(encode(mip));
-    return texture;
-}
-
 }  // namespace
 
 void separateTextureUses(Scene& scene) {
@@ -98,8 +86,19 @@ TexturePacker::TexturePacker(Target target, bool hasty)
     : target_(target), hasty_(hasty), colorAstc_(AstcContent::SrgbColor, hasty), dataAstc_(AstcContent::Data, hasty) {}
 
 PackedTexture TexturePacker::pack(const Texture& texture, const TextureUse& use) {
+    assert(target_ != Target::Float);
     if (texture.image.empty()) throw Error(texture.name, "the texture has no pixels to compress");
-    return packTexture(texture.image, use, target_, use.srgb ? colorAstc_ : dataAstc_);
+    if (use.nearest || texture.image.pixels.size() <= kLargestPalette) return withMips(texture.image, use);
+
+    ByteImage image = withoutUnreadChannels(texture.image, use);
+    const PixelFormat format = target_ == Target::Mobile ? PixelFormat::Astc6x6 : bcFormatFor(image, use);
+    if (target_ == Target::Desktop) image = stretchedToWholeBlocks(std::move(image), use);
+    const auto encode = [&](const ByteImage& mip) {
+        return target_ == Target::Mobile ? (use.srgb ? colorAstc_ : dataAstc_).encode(mip) : encodeBc(mip, format);
+    };
+    PackedTexture packed{format, use.srgb, image.width, image.height, {encode(image)}};
+    for (const ByteImage& mip : smallerMips(image, use)) packed.mips.push_back(encode(mip));
+    return packed;
 }
 
 }  // namespace sconce

@@ -4,6 +4,7 @@
 #include "bake/denoise/denoise.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 
 #include <Eigen/Core>
@@ -15,7 +16,7 @@ namespace {
 struct Pass {
     float radius;     // In texels.
     float tolerance;  // The difference in brightness, in standard deviations, at which a texel counts for nothing.
-    bool seeksStrays = false;
+    bool seeksOutliers = false;
 };
 constexpr std::array kPasses{Pass{2.0f, 6, true}, Pass{3.5f, 4}, Pass{6.0f, 3.5f, true}, Pass{6.0f, 3.5f}};
 
@@ -92,16 +93,7 @@ public:
     }
 
 private:
-    enum : int {
-        Position = 0,
-        Normal = 3,
-        Color = 6,
-        Flow = 9,
-        Brightness = 12,
-        Variance = 13,
-        RawVariance = 14,
-        ColumnCount = 15
-    };
+    enum : int { Position = 0, Normal = 3, Color = 6, Flow = 9, Brightness = 12, Variance, RawVariance, ColumnCount };
 
     Eigen::Map<const Eigen::ArrayXf, Eigen::Aligned16> column(int index) const { return {&table_(0, index), count_}; }
 
@@ -173,29 +165,29 @@ void tightenVariance(const Patch& patch, std::span<const Guide> guides, std::spa
         worst = std::max(worst, miss);
     }
     // One texel far off the plane is no detail, but bright rays that cancelled between the halves.
-    const bool hasStray = worst > 0.6 * scatter;
+    const bool hasOutlier = worst > 0.6 * scatter;
     const auto variance = static_cast<float>(1.5 * scatter / (patch.count - 3));
     for (Estimate& estimate : estimates)
-        estimate.variance = hasStray ? variance : std::min(estimate.variance, variance);
+        estimate.variance = hasOutlier ? variance : std::min(estimate.variance, variance);
 }
 
 // Two bright rays of one texel cancel if they fall in different halves, and it then passes for exact and stays as a
-// spot. So a texel is in doubt by as much as it stands above those around it, as far as two rays could explain that.
-void doubtStrays(const TexelSet& set, const Neighbors& neighbors, std::span<const Guide> guides,
-                 std::span<const Estimate> estimates, int samples, std::span<Estimate> doubted) {
+// spot. So a texel's error is taken to be as much as it stands above those around it, as far as two rays explain that.
+void widenVarianceOfOutliers(const TexelSet& set, const Neighbors& neighbors, std::span<const Guide> guides,
+                             std::span<const Estimate> estimates, int samples, std::span<Estimate> widened) {
     constexpr float kBrightestRays = 64;  // Two of them, in mean rays.
     const Patch& patch = set.patches[neighbors.patches[0]];
-    const auto levelOf = [](const Estimate& estimate) { return brightness(estimate.light.color); };
-    const auto [dimmest, brightest] = std::ranges::minmax(doubted, {}, levelOf);
-    if (patch.count > 2 && square(levelOf(brightest) - levelOf(dimmest)) <= 4 * brightest.variance) return;
+    const auto brightnessOf = [](const Estimate& estimate) { return brightness(estimate.light.color); };
+    const auto [dimmest, brightest] = std::ranges::minmax(widened, {}, brightnessOf);
+    if (patch.count > 2 && square(brightnessOf(brightest) - brightnessOf(dimmest)) <= 4 * brightest.variance) return;
 
     const Neighborhood neighborhood(set, neighbors, guides, estimates, kPasses[0]);
     for (Index i = 0; i < patch.count; ++i) {
         const std::optional<float> around = neighborhood.brightnessAround(guides[patch.first + i]);
-        if (!around || levelOf(doubted[i]) <= *around) continue;
-        const float excess =
-            std::min(levelOf(doubted[i]) - *around, std::abs(*around) * kBrightestRays / static_cast<float>(samples));
-        doubted[i].variance = std::max(doubted[i].variance, square(excess));
+        if (!around || brightnessOf(widened[i]) <= *around) continue;
+        const float excess = std::min(brightnessOf(widened[i]) - *around,
+                                      std::abs(*around) * kBrightestRays / static_cast<float>(samples));
+        widened[i].variance = std::max(widened[i].variance, square(excess));
     }
 }
 
@@ -203,6 +195,7 @@ void doubtStrays(const TexelSet& set, const Neighbors& neighbors, std::span<cons
 
 void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors, int samples,
              std::vector<Estimate>& estimates, Workers& workers) {
+    assert(samples > 0 && estimates.size() == set.texels.size());
     std::vector<Guide> guides = makeGuides(geometry, set);
     parallelFor(set.patches.size(), [&](std::size_t index) {
         tightenVariance(set.patches[index], set.partOf(guides, index), set.partOf(estimates, index));
@@ -211,10 +204,10 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
 
     std::vector<Estimate> filtered(estimates.size());
     for (const Pass& pass : kPasses) {
-        if (pass.seeksStrays) {
+        if (pass.seeksOutliers) {
             filtered = estimates;
             parallelFor(set.patches.size(), [&](std::size_t index) {
-                doubtStrays(set, neighbors[index], guides, estimates, samples, set.partOf(filtered, index));
+                widenVarianceOfOutliers(set, neighbors[index], guides, estimates, samples, set.partOf(filtered, index));
             });
             std::swap(estimates, filtered);
             for (std::size_t i = 0; i < guides.size(); ++i)

@@ -1,8 +1,7 @@
-#include "bake/denoise/oidn.hpp"
-
 #include <dlfcn.h>
 
-#include "bake/cache/libraries.hpp"
+#include "bake/cache/cache.hpp"
+#include "bake/denoise/denoise.hpp"
 #include "bake/pages/pages.hpp"
 
 namespace sconce::baking {
@@ -70,8 +69,8 @@ private:
 };
 
 // The mean light of each chart. A small one borrows from the surface around it, since its own is noisy.
-std::vector<glm::vec3> chartLevels(const Atlas& atlas, const TexelSet& set, std::span<const Neighbors> neighbors,
-                                   std::span<const Estimate> estimates) {
+std::vector<glm::vec3> chartMeans(const Atlas& atlas, const TexelSet& set, std::span<const Neighbors> neighbors,
+                                  std::span<const Estimate> estimates) {
     std::vector<glm::vec3> means(set.patches.size());
     for (std::size_t i = 0; i < means.size(); ++i) {
         for (const Estimate& estimate : set.partOf(estimates, i))
@@ -80,9 +79,9 @@ std::vector<glm::vec3> chartLevels(const Atlas& atlas, const TexelSet& set, std:
     means = smoothed(set, neighbors, smoothed(set, neighbors, means));
     std::vector<glm::vec4> sums(atlas.charts.size());
     for (std::size_t i = 0; i < means.size(); ++i) sums[set.patches[i].chart] += glm::vec4(means[i], 1);
-    std::vector<glm::vec3> levels(sums.size());
-    for (std::size_t i = 0; i < sums.size(); ++i) levels[i] = glm::vec3(sums[i]) / std::max(sums[i].w, 1.0f);
-    return levels;
+    std::vector<glm::vec3> ofChart(sums.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) ofChart[i] = glm::vec3(sums[i]) / std::max(sums[i].w, 1.0f);
+    return ofChart;
 }
 
 }  // namespace
@@ -98,7 +97,7 @@ OidnLibrary loadOidn(const std::filesystem::path& path, int threads) {
 // page.
 void denoiseWithOidn(const OidnLibrary& library, const Atlas& atlas, const TexelSet& set,
                      std::span<const Neighbors> neighbors, std::vector<Estimate>& estimates, Workers& workers) {
-    const std::vector<glm::vec3> levels = chartLevels(atlas, set, neighbors, estimates);
+    const std::vector<glm::vec3> ofChart = chartMeans(atlas, set, neighbors, estimates);
     std::vector<Index> charts;
     for (const Patch& patch : set.patches) charts.insert(charts.end(), patch.count, patch.chart);
     const glm::vec3 tiny(std::numeric_limits<float>::min());
@@ -116,13 +115,13 @@ void denoiseWithOidn(const OidnLibrary& library, const Atlas& atlas, const Texel
         return pages;
     };
     const std::vector<HdrImage> colors =
-        filtered(false, [&](Index i) { return (estimates[i].light.color + tiny) / (levels[charts[i]] + tiny); });
+        filtered(false, [&](Index i) { return (estimates[i].light.color + tiny) / (ofChart[charts[i]] + tiny); });
     const std::vector<HdrImage> directions =
         filtered(true, [&](Index i) { return estimates[i].light.flow / brightness(estimates[i].light.color + tiny); });
     for (std::size_t i = 0; i < estimates.size(); ++i) {
         const Index page = atlas.charts[charts[i]].page;
         const Index pixel = set.texels[i].address - atlas.pages[page].firstAddress;
-        const glm::vec3 color = glm::vec3(colors[page].pixels[pixel]) * levels[charts[i]];
+        const glm::vec3 color = glm::vec3(colors[page].pixels[pixel]) * ofChart[charts[i]];
         estimates[i].light = {color, glm::vec3(directions[page].pixels[pixel]) * brightness(color)};
     }
 }

@@ -1,4 +1,3 @@
-#include "bake/encode/chart_curves.hpp"
 
 #include <limits>
 #include <map>
@@ -6,8 +5,8 @@
 #include <span>
 
 #include "bake/compress/blocks.hpp"
-#include "bake/encode/light_curve.hpp"
-#include "bake/encode/light_weights.hpp"
+#include "bake/encode/brightness.hpp"
+#include "bake/encode/weighted_blocks.hpp"
 #include "core/color.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
@@ -28,7 +27,7 @@ struct TexelPair {
     float neighbor;
 };
 
-struct ChartSurvey {
+struct ChartSample {
     std::vector<TexelPair> pairs;  ///< From dim to bright.
     float top = 0;
 
@@ -36,36 +35,36 @@ struct ChartSurvey {
 };
 
 /// `chart` is a list of square cells, by their least texels.
-ChartSurvey surveyChart(const HdrImage& page, std::span<const glm::ivec2> chart, const glm::ivec2& cell) {
+ChartSample sampleChart(const HdrImage& page, std::span<const glm::ivec2> chart, const glm::ivec2& cell) {
     const std::size_t stride = 1 + chart.size() * cell.x * cell.y / (16 * kCurveSamples);
-    ChartSurvey survey;
+    ChartSample sample;
     for (const glm::ivec2& first : chart) {
         for (int i = 0; i < cell.x * cell.y; ++i) {
             const glm::ivec2 at = first + glm::ivec2(i % cell.x, i / cell.x);
             const glm::vec4& texel = page.at(at.x, at.y);
-            if (texel.a >= kRimWeight) survey.top = std::max(survey.top, brightness(texel));
+            if (texel.a >= kRimWeight) sample.top = std::max(sample.top, brightness(texel));
             if (texel.a != kCoveredWeight || brightness(texel) <= 0 || hash(at.x, at.y) % stride != 0) continue;
-            const glm::ivec2 next = at + (survey.pairs.size() % 2 == 0 ? glm::ivec2(1, 0) : glm::ivec2(0, 1));
+            const glm::ivec2 next = at + (sample.pairs.size() % 2 == 0 ? glm::ivec2(1, 0) : glm::ivec2(0, 1));
             const bool covered = page.contains(next.x, next.y) && page.at(next.x, next.y).a == kCoveredWeight;
-            survey.pairs.push_back({brightness(texel), brightness(covered ? page.at(next.x, next.y) : texel)});
+            sample.pairs.push_back({brightness(texel), brightness(covered ? page.at(next.x, next.y) : texel)});
         }
     }
-    if (survey.pairs.empty()) survey.pairs.push_back({survey.top, survey.top});
-    std::ranges::stable_sort(survey.pairs, {}, &TexelPair::light);
+    if (sample.pairs.empty()) sample.pairs.push_back({sample.top, sample.top});
+    std::ranges::stable_sort(sample.pairs, {}, &TexelPair::light);
     // Only light that is both very rare and far above the usual is clipped, such as a texel that touches a lamp.
-    survey.top = std::min(survey.top, std::max(8 * survey.quantile(0.999f), 4096 * survey.quantile(0.5f)));
-    return survey;
+    sample.top = std::min(sample.top, std::max(8 * sample.quantile(0.999f), 4096 * sample.quantile(0.5f)));
+    return sample;
 }
 
 /// The summed relative error of a curve. A low toe spreads the codes thinly, and bends shadow edges, since the GPU
 /// blends codes and not light. A high toe leaves too few codes for the shade.
-double curveCost(const ChartSurvey& survey, const LightCurve& curve) {
+double curveCost(const ChartSample& sample, const LightCurve& curve) {
     // Errors count in proportion down to well below the light of the chart's dimmer parts.
     // The floor keeps the near-black of cavities from taking half of the codes.
-    const float negligible = std::max(0.1f * survey.quantile(0.1f), 0.001f * survey.quantile(0.75f));
+    const float negligible = std::max(0.1f * sample.quantile(0.1f), 0.001f * sample.quantile(0.75f));
     double cost = 0;
-    for (std::size_t i = 0; i < survey.pairs.size(); i += 1 + survey.pairs.size() / kCurveSamples) {
-        const auto [light, neighbor] = survey.pairs[i];
+    for (std::size_t i = 0; i < sample.pairs.size(); i += 1 + sample.pairs.size() / kCurveSamples) {
+        const auto [light, neighbor] = sample.pairs[i];
         const float step = curve.stepAt(light) / (light + negligible);
         float error = step / 4;  // What rounding costs on average.
         if (std::max(light, neighbor) < kSmoothContrast * std::min(light, neighbor)) {
@@ -81,13 +80,13 @@ double curveCost(const ChartSurvey& survey, const LightCurve& curve) {
 }
 
 /// For each number of stops, the lowest toe that reaches the chart's top is tried.
-std::uint8_t bestCurve(const ChartSurvey& survey, const Lightmap& lightmap) {
+std::uint8_t bestCurve(const ChartSample& sample, const Lightmap& lightmap) {
     int best = 0;
     double leastCost = std::numeric_limits<double>::max();
-    for (int stops = 0; stops < 8 && survey.top > 0; ++stops) {
+    for (int stops = 0; stops < 8 && sample.top > 0; ++stops) {
         int byte = stops;
-        while (byte + 8 < 256 && curveOf(lightmap, byte).decode(255) < survey.top) byte += 8;
-        const double cost = curveCost(survey, curveOf(lightmap, byte));
+        while (byte + 8 < 256 && curveOf(lightmap, byte).decode(255) < sample.top) byte += 8;
+        const double cost = curveCost(sample, curveOf(lightmap, byte));
         if (cost >= leastCost) continue;
         leastCost = cost;
         best = byte;
@@ -109,15 +108,15 @@ void fitChartCurves(const LightMips& page, const HdrImage& weighed, Lightmap& li
     charts.reserve(cellsOfChart.size());
     for (const auto& [chart, cells] : cellsOfChart) charts.emplace_back(cells);
 
-    std::vector<ChartSurvey> surveys(charts.size());
+    std::vector<ChartSample> samples(charts.size());
     tbb::parallel_for(std::size_t{0}, charts.size(),
-                      [&](std::size_t i) { surveys[i] = surveyChart(weighed, charts[i], cell); });
-    const float top = std::ranges::max_element(surveys, {}, &ChartSurvey::top)->top;
+                      [&](std::size_t i) { samples[i] = sampleChart(weighed, charts[i], cell); });
+    const float top = std::ranges::max_element(samples, {}, &ChartSample::top)->top;
     lightmap.scale = top > 0 ? top / 2.99f : 1;  // The last toe's shortest curve ends at three times the toe.
 
     Image<std::uint8_t> bytes(size.x / cell.x, size.y / cell.y);
     tbb::parallel_for(std::size_t{0}, charts.size(), [&](std::size_t i) {
-        const std::uint8_t byte = bestCurve(surveys[i], lightmap);
+        const std::uint8_t byte = bestCurve(samples[i], lightmap);
         for (const glm::ivec2& first : charts[i]) bytes.at(first.x / cell.x, first.y / cell.y) = byte;
     });
     lightmap.curves = {PixelFormat::R8, false, bytes.width, bytes.height, {std::move(bytes.pixels)}};

@@ -1,5 +1,6 @@
 #include "bake/encode/light.hpp"
 
+#include <cassert>
 #include <cstring>
 
 #include <glm/packing.hpp>
@@ -7,12 +8,63 @@
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/color_blocks.hpp"
-#include "bake/compress/unpack.hpp"
-#include "bake/encode/tinted_light.hpp"
+#include "bake/encode/brightness.hpp"
+#include "bake/encode/tint.hpp"
+#include "bake/encode/weighted_blocks.hpp"
 #include "core/math.hpp"
 
 namespace sconce {
 namespace {
+
+constexpr float kBc4BlackCodes = 1;   // BC4 keeps 0 exactly, so this only guards against a GPU's rounding.
+constexpr float kAstcBlackCodes = 8;  // Room for the ripple that a lit neighbour leaves in a block's black texels.
+
+CodeImage brightnessCodes(const Image<float>& codes, const HdrImage& weighed) {
+    return generateImage(codes.width, codes.height,
+                         [&](int x, int y) { return glm::vec3(codes.at(x, y), 255, weighed.at(x, y).a); });
+}
+
+CodeImage tintCodes(const TintImage& image, const LightTint& tint) {
+    return generateImage(image.width, image.height, [&](int x, int y) {
+        return glm::vec3(255.0f * encodeTint(tint, image.at(x, y)), image.at(x, y).z);
+    });
+}
+
+// All of a lightmap but its direction.
+Lightmap packTintedLight(const LightMips& page, Target target) {
+    const bool mobile = target == Target::Mobile;
+    const float blackCodes = mobile ? kAstcBlackCodes : kBc4BlackCodes;
+    HdrImage weighed = weighLight(page.light[0]);
+    Lightmap map{.encoding = LightEncoding::Tinted,
+                 .range = 255 / (255 - blackCodes),
+                 .bias = -blackCodes / (255 - blackCodes),
+                 .light = {mobile ? PixelFormat::Astc6x6 : PixelFormat::Bc4, false, weighed.width, weighed.height, {}}};
+    fitChartCurves(page, weighed, map);
+    AstcCodec astc(AstcContent::Light);
+    const auto addMip = [&](PackedTexture& texture, const CodeImage& codes, float lastBlackCode) {
+        texture.mips.push_back(mobile ? encodeAstcCodes(codes, lastBlackCode, astc)
+                                      : encodeBcCodes(codes, texture.format));
+    };
+
+    for (int mip = 0; mip < std::ssize(page.light); ++mip) {
+        if (mip > 0) weighed = weighLight(page.light[mip]);
+        const Image<float> codes = codesForBlending(page, mip, weighed, map);
+        addMip(map.light, brightnessCodes(codes, weighed), blackCodes);
+        // The GPU reads the half-size texture one mip behind. Its first serves the light's first two, and each later
+        // one matches a mip of the light texel for texel, so it mixes no more charts than that mip does.
+        if (mip == 1 || (mip > 1 && map.chroma.empty())) continue;
+        const int halvings = std::max(mip, 1);
+        const glm::ivec2 size(mipExtent(map.light.width, halvings), mipExtent(map.light.height, halvings));
+        const TintImage tints = tintImageOf(weighed, codes, size);
+        if (mip == 0) {
+            map.tint = fitTint(tints);
+            if (map.tint.range == glm::vec2(0)) continue;
+            map.chroma = {mobile ? PixelFormat::Astc6x6 : PixelFormat::Bc5, false, size.x, size.y, {}};
+        }
+        addMip(map.chroma, tintCodes(tints, map.tint), 0);
+    }
+    return map;
+}
 
 Lightmap packFloatLight(const std::vector<HdrImage>& mips) {
     float brightest = 0;
@@ -53,6 +105,7 @@ PackedTexture packDirection(const std::vector<HdrImage>& mips, Target target) {
 }  // namespace
 
 PackedLight packLight(const LightMips& mips, Target target) {
+    assert(!mips.light.empty());
     Lightmap lightmap = target == Target::Float ? packFloatLight(mips.light) : packTintedLight(mips, target);
     lightmap.direction = packDirection(mips.direction, target);
     const LightError error = measureLightError(unpackLight(lightmap, 0), mips.light[0]);

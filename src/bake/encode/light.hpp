@@ -2,11 +2,20 @@
 
 #include <vector>
 
-#include "bake/compress/unpack.hpp"
-#include "bake/encode/light_error.hpp"
 #include "sconce/baked_level.hpp"
 
 namespace sconce {
+
+/// What compression did to the covered texels of a page. Each figure is a share of the light.
+struct LightError {
+    float mean = 0;  ///< Of `|decoded - true| / (true + 0.1 * mean)`.
+    // A mean hides bands and blocks. These are the false steps between neighbours, where the true light is smooth,
+    // that one pair in a hundred exceeds.
+    float brightnessBanding = 0;
+    float colorBanding = 0;
+};
+
+LightError measureLightError(const HdrImage& decoded, const HdrImage& truth);
 
 /// One page's mips, largest first.
 struct LightMips {
@@ -31,6 +40,24 @@ struct PackedLight {
 
 PackedLight packLight(const LightMips& mips, Target target);
 
+/// Reads one mip of a page's light as the shader does. The page must outlive it.
+class LightSampler {
+public:
+    LightSampler(const Lightmap& page, int mip);
 
+    glm::vec3 at(const glm::vec2& uv) const;
+    /// At the centre of each texel.
+    HdrImage image() const;
+
+private:
+    glm::vec3 decode(const glm::vec3& texel, const glm::vec2& uv) const;
+
+    const Lightmap& page_;
+    HdrImage light_;
+    HdrImage chroma_;
+};
+
+/// What the shader computes at the centres of a mip's texels.
+HdrImage unpackLight(const Lightmap& lightmap, int mip);
 
 }  // namespace sconce

@@ -1,5 +1,10 @@
 #include "bake/gather/bounces.hpp"
 
+#include <algorithm>
+#include <cassert>
+
+#include "bake/trace/sampling.hpp"
+
 namespace sconce::baking {
 namespace {
 
@@ -18,6 +23,15 @@ float meanRelativeGain(std::span<const glm::vec3> before, std::span<const glm::v
         sum += maxComponent(glm::abs(after[i] - before[i])) /
                (maxComponent(glm::abs(after[i])) + kDarkShare * total / count);
     return static_cast<float>(sum / count);
+}
+
+// For each address, the patch that its texel is in, if it has one.
+std::vector<Index> patchesByAddress(const Atlas& atlas, const TexelSet& set) {
+    std::vector<Index> patchAt(atlas.addressCount(), kNone);
+    for (Index patch = 0; patch < set.patches.size(); ++patch) {
+        for (const Texel& texel : set.texelsOf(set.patches[patch])) patchAt[texel.address] = patch;
+    }
+    return patchAt;
 }
 
 }  // namespace
@@ -42,6 +56,7 @@ BounceSolver::BounceSolver(const Geometry& geometry, const Atlas& atlas, const T
       links_(std::move(links)),
       gathered_(set.patches.size()),
       reflected_(set.patches.size()) {
+    assert(lampLight.size() == set.texels.size() && links_.size() == set.patches.size());
     parallelFor(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
         gathered_[index] = links_[index].unbounced;
@@ -125,6 +140,32 @@ std::vector<glm::vec3> BounceSolver::reflectedByAddress() const {
         }
     });
     return reflected;
+}
+
+std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const TexelSet& set, int samples,
+                             std::uint32_t seed, Workers& workers) {
+    const int raysPerPatch = std::clamp(samples, 32, 192);
+    const std::vector<Index> patchAt = patchesByAddress(atlas, set);
+    std::vector<Links> all(set.patches.size());
+    const auto linkPatch = [&](std::size_t index) {
+        const Patch& patch = set.patches[index];
+        const int texels = static_cast<int>(patch.count);
+        const int rays = std::min((raysPerPatch + texels - 1) / texels, raysPerPatch / 4);
+        std::vector<Link> toAddresses;
+        std::array<Estimate, kPatchTexels> estimates;
+        gatherer.gather(set, patch,
+                        {.samples = rays, .seed = hash(hash(seed, kLinksStream), index), .links = &toAddresses},
+                        estimates);
+
+        Links& links = all[index];
+        links.weight = 1 / static_cast<float>(rays * texels);
+        for (int t = 0; t < texels; ++t) links.unbounced += estimates[t].light.color / static_cast<float>(texels);
+        links.unbouncedRayVariance = estimates[0].variance * static_cast<float>(rays);
+        links.patches.reserve(toAddresses.size());
+        for (const Link& link : toAddresses) links.add({patchAt[link.end], link.tint});
+    };
+    workers.share(all.size(), linkPatch, [&](std::size_t i, Archive& archive) { archive(all[i]); });
+    return all;
 }
 
 }  // namespace sconce::baking

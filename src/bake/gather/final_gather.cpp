@@ -1,8 +1,9 @@
 #include "bake/gather/final_gather.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "core/random.hpp"
+#include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -10,18 +11,11 @@ namespace {
 constexpr float kDarkShare = 0.03f;   // Of the mean brightness, below which noise counts as absolute.
 constexpr float kLeastShare = 0.25f;  // Of the mean samples, in case the forecast missed a small light.
 constexpr float kMostShare = 4;
-constexpr float kSpike = 0.25f;     // The share of a texel's light that one ray may bring, given enough rays.
-constexpr float kSpikeInRays = 24;  // With few rays, the mean rays' worth that one may bring.
 constexpr int kSpreadings = 24;
 
-// A sparse gather, such as a faint layer's, needs a tighter limit. With more rays its blur costs more than it saves.
-constexpr int kSparseSamples = 8;
-constexpr float kLargestSpike = 2;    // The share that one ray may bring, however few there are.
-constexpr float kMostAboveUsual = 2;  // How far a peak of the forecast is believed.
-
 // For each patch: its brightness, and how noisy one ray is against that.
-std::vector<glm::vec2> outlookOf(const TexelSet& set, std::span<const Neighbors> neighbors,
-                                 std::span<const Forecast> forecasts) {
+std::vector<glm::vec2> smoothedForecasts(const TexelSet& set, std::span<const Neighbors> neighbors,
+                                         std::span<const Forecast> forecasts) {
     std::vector<glm::vec3> values;
     double sum = 0;
     for (std::size_t i = 0; i < forecasts.size(); ++i) {
@@ -29,34 +23,42 @@ std::vector<glm::vec2> outlookOf(const TexelSet& set, std::span<const Neighbors>
         sum += forecasts[i].brightness * static_cast<float>(set.patches[i].count);
     }
     const float dark = kDarkShare * static_cast<float>(sum / static_cast<double>(set.texels.size()));
-    std::vector<glm::vec2> outlook;
+    std::vector<glm::vec2> expected;
     for (const glm::vec3& value : smoothed(set, neighbors, smoothed(set, neighbors, values))) {
-        outlook.emplace_back(value.x, value.y > 0 ? std::sqrt(value.y) / (value.x + dark) : 0);
+        expected.emplace_back(value.x, value.y > 0 ? std::sqrt(value.y) / (value.x + dark) : 0);
     }
-    return outlook;
+    return expected;
 }
 
-// The median of the forecasts around a patch. Their mean is no measure of spikes, since a link may be one itself.
-float usualBrightness(const Neighbors& neighbors, std::span<const Forecast> forecasts) {
-    std::array<float, Neighbors::kMost> levels{};
-    std::size_t count = 0;
-    for (const Index patch : neighbors) levels[count++] = forecasts[patch].brightness;
-    std::nth_element(levels.begin(), levels.begin() + count / 2, levels.begin() + count);
-    return levels[count / 2];
+// The most brightness that one of a patch's rays may bring. What it has beyond that is a spike, and is spread out.
+float spikeLimit(float expected, int rays, const Neighbors& neighbors, const FinalGather& plan) {
+    constexpr float kLeastLimit = 0.25f;  // As a share of the texel's light.
+    constexpr float kLimitInRays = 24;    // With few rays, the mean rays' worth that one may bring.
+    const float share = std::max(kLeastLimit, kLimitInRays / static_cast<float>(rays));
+
+    // In a gather as sparse as a faint layer's, that would let through nearly anything, and the forecast may hold a
+    // spike of its own. So both are capped, the forecast by the median around it. With more rays that only blurs.
+    constexpr int kSparseSamples = 8;
+    constexpr float kMostTimes = 2;
+    if (plan.samples >= kSparseSamples) return expected * share;
+    std::array<float, Neighbors::kMost> around{};
+    std::ranges::transform(neighbors, around.begin(), [&](Index patch) { return plan.forecasts[patch].brightness; });
+    std::nth_element(around.begin(), around.begin() + neighbors.count / 2, around.begin() + neighbors.count);
+    return std::min(expected, kMostTimes * around[neighbors.count / 2]) * std::min(share, kMostTimes);
 }
 
 // Samples in proportion to the standard deviation give the least variance in all (Neyman, 1934).
-std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> outlook, int samples) {
+std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> expected, int samples) {
     float scale = 1;
     const auto shareOf = [&](std::size_t patch) {
-        return std::clamp(scale * (outlook[patch].y + 0.01f), kLeastShare, kMostShare);
+        return std::clamp(scale * (expected[patch].y + 0.01f), kLeastShare, kMostShare);
     };
     for (int round = 0; round < 12; ++round) {
         double sum = 0;
-        for (std::size_t i = 0; i < outlook.size(); ++i) sum += shareOf(i) * static_cast<float>(set.patches[i].count);
+        for (std::size_t i = 0; i < expected.size(); ++i) sum += shareOf(i) * static_cast<float>(set.patches[i].count);
         scale *= static_cast<float>(static_cast<double>(set.texels.size()) / sum);
     }
-    std::vector<int> counts(outlook.size());
+    std::vector<int> counts(expected.size());
     for (std::size_t i = 0; i < counts.size(); ++i)
         counts[i] = std::max(static_cast<int>(std::lround(shareOf(i) * static_cast<float>(samples))), 1);
     return counts;
@@ -66,22 +68,18 @@ std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> ou
 
 std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, std::span<const Neighbors> neighbors,
                                 const FinalGather& plan, Workers& workers) {
-    const std::vector<glm::vec2> outlook = outlookOf(set, neighbors, plan.forecasts);
-    const std::vector<int> counts = shareSamples(set, outlook, plan.samples);
+    assert(plan.samples > 0 && plan.forecasts.size() == set.patches.size());
+    const std::vector<glm::vec2> expected = smoothedForecasts(set, neighbors, plan.forecasts);
+    const std::vector<int> counts = shareSamples(set, expected, plan.samples);
     std::vector<Estimate> estimates(set.texels.size());
     std::vector<glm::vec3> heldBack(set.patches.size());
     const auto gatherPatch = [&](std::size_t i) {
         Gatherer::Request request{.samples = counts[i],
                                   .seed = hash(plan.seed, i),
-                                  .expected = outlook[i].x,
+                                  .expected = expected[i].x,
                                   .reflected = plan.reflected,
                                   .layerTracer = plan.layerTracer};
-        if (plan.spreadsSpikes && plan.samples < kSparseSamples) {
-            const float level = std::min(outlook[i].x, kMostAboveUsual * usualBrightness(neighbors[i], plan.forecasts));
-            request.rayLimit = level * std::clamp(kSpikeInRays / static_cast<float>(counts[i]), kSpike, kLargestSpike);
-        } else if (plan.spreadsSpikes) {
-            request.rayLimit = outlook[i].x * std::max(kSpike, kSpikeInRays / static_cast<float>(counts[i]));
-        }
+        if (plan.spreadsSpikes) request.rayLimit = spikeLimit(expected[i].x, counts[i], neighbors[i], plan);
         heldBack[i] = gatherer.gather(set, set.patches[i], request, set.partOf(estimates, i));
     };
     workers.share(set.patches.size(), gatherPatch,
@@ -108,6 +106,7 @@ std::vector<Estimate> finalGather(const Gatherer& gatherer, const BounceSolver& 
 }
 
 float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimate> estimates) {
+    assert(lampLight.size() == estimates.size());
     const auto total = [&](std::size_t i) { return brightness(lampLight[i].color + estimates[i].light.color); };
     const auto count = static_cast<double>(estimates.size());
     double mean = 0;

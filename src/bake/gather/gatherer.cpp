@@ -1,14 +1,82 @@
 #include "bake/gather/gatherer.hpp"
 
 #include <bit>
+#include <cassert>
 
-#include "bake/gather/cosine_fan.hpp"
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr int kSamplesPerBatch = 32;  // For each texel: few enough that a batch's rays stay in the cache.
+
+// The rays that are aimed at the sky or at the emitters, as a share of the cosine rays.
+constexpr float kLeastAimed = 0.03f;
+constexpr float kMostAimed = 0.5f;
+
+// Aims one cosine-distributed ray from each texel of a patch. The texels lie side by side in its arrays, so that the
+// compiler works on four or more at once.
+class CosineFan {
+public:
+    // `sites` are as `sitesOf` gives them. Each texel's points on the disc are moved by its shift.
+    CosineFan(std::span<const SurfacePoint> sites, Index texels, const std::array<glm::vec2, kPatchTexels>& shifts)
+        : sites_(sites), texels_(texels) {
+        for (Index t = 0; t < texels; ++t) {
+            const DiscPoint shift(shifts[t]);
+            radiiSquared_[t] = shift.radiusSquared;
+            cosines_[t] = shift.turn.x;
+            sines_[t] = shift.turn.y;
+            for (int site = 0; site < kSitesPerTexel; ++site) {
+                const SurfacePoint& point = sites[site * texels + t];
+                const glm::mat3 frame = frameAround(point.normal);
+                for (int k = 0; k < 3; ++k) {
+                    for (int axis = 0; axis < 3; ++axis) frames_[site].axes[axis][k][t] = frame[axis][k];
+                    frames_[site].faceNormals[k][t] = point.faceNormal[k];
+                }
+            }
+        }
+    }
+
+    // Writes a ray for each texel, from its site of that number.
+    void aim(Index site, const DiscPoint& point, Ray* rays) const {
+        const auto& [axes, faceNormals] = frames_[site];
+        Vectors directions;
+        const Index lanes = (texels_ + 3) & ~3U;  // Whole vectors, so that the loop needs no tail.
+        for (std::size_t t = 0; t < lanes; ++t) {
+            const auto lane = [t](const Vectors& vectors) {
+                return glm::vec3(vectors[0][t], vectors[1][t], vectors[2][t]);
+            };
+            DiscPoint shift;
+            shift.radiusSquared = radiiSquared_[t];
+            shift.turn = {cosines_[t], sines_[t]};
+            const glm::vec3 local = point.shifted(shift).raised();
+            glm::vec3 direction = lane(axes[0]) * local.x + lane(axes[1]) * local.y + lane(axes[2]) * local.z;
+            // A ray that the vertex normal sends into the face is mirrored out, so that no light is lost.
+            const float height = glm::dot(direction, lane(faceNormals));
+            direction -= (height - std::abs(height)) * lane(faceNormals);
+            directions[0][t] = direction.x;
+            directions[1][t] = direction.y;
+            directions[2][t] = direction.z;
+        }
+        for (Index t = 0; t < texels_; ++t) {
+            rays[t] = {sites_[site * texels_ + t].position, {directions[0][t], directions[1][t], directions[2][t]}};
+        }
+    }
+
+private:
+    using Lanes = std::array<float, kPatchTexels>;
+    using Vectors = std::array<Lanes, 3>;
+
+    struct Frames {
+        std::array<Vectors, 3> axes;
+        Vectors faceNormals;
+    };
+
+    std::span<const SurfacePoint> sites_;
+    Index texels_;
+    Lanes radiiSquared_{}, cosines_{}, sines_{};
+    std::array<Frames, kSitesPerTexel> frames_{};
+};
 
 }  // namespace
 
@@ -46,7 +114,7 @@ private:
     // The rays to aim at a source that trials found to give this brightness.
     int aimedSamples(float found) const {
         const float share = request_.expected > 0 ? found / request_.expected : 1;
-        return 1 + static_cast<int>(static_cast<float>(request_.samples) * std::clamp(share, 0.03f, 0.5f));
+        return 1 + static_cast<int>(static_cast<float>(request_.samples) * std::clamp(share, kLeastAimed, kMostAimed));
     }
 
     float trialSkyLight() const {
@@ -155,17 +223,17 @@ private:
 
     template <class Sampler>
     void castAimedRays(const Sampler& sampler, int count, std::uint32_t seed) {
-        struct Find {
+        struct AimedRay {
             int sample;
             Index texel;
             glm::vec3 light;
         };
-        std::vector<Find> finds;
+        std::vector<AimedRay> aimed;
         std::vector<glm::vec3> shares;
         const std::array<glm::vec2, kPatchTexels> shifts = latticeShifts(count, seed);
         for (int first = 0; first < count; first += kSamplesPerBatch) {
             rays_.clear();
-            finds.clear();
+            aimed.clear();
             for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
                 const glm::vec2 u = latticePoint(sample, count, {0, 0});
                 for (Index t = 0; t < texelCount_; ++t) {
@@ -175,15 +243,15 @@ private:
                     if (cosine == 0) continue;
                     const float density = aim.density * static_cast<float>(count);
                     rays_.push_back(aim.ray);
-                    finds.push_back(
+                    aimed.push_back(
                         {sample, t,
                          aim.radiance *
                              (cosine / density * misWeight(density, cosine * static_cast<float>(request_.samples)))});
                 }
             }
             tracer_.transmit(rays_, shares);
-            for (std::size_t i = 0; i < finds.size(); ++i) {
-                add(halfOf(finds[i].sample), finds[i].texel, finds[i].light * shares[i], rays_[i].direction);
+            for (std::size_t i = 0; i < aimed.size(); ++i) {
+                add(halfOf(aimed[i].sample), aimed[i].texel, aimed[i].light * shares[i], rays_[i].direction);
             }
         }
     }
@@ -218,6 +286,7 @@ Gatherer::Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& 
 
 glm::vec3 Gatherer::gather(const TexelSet& set, const Patch& patch, const Request& request,
                            std::span<Estimate> estimates) const {
+    assert(request.samples > 0 && patch.count <= estimates.size());
     return PatchGather(*this, set, patch, request).run(estimates);
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "bake/gather/incoming.hpp"
 #include "bake/texels/texels.hpp"
-#include "bake/trace/sky_sampler.hpp"
+#include "bake/trace/light_samplers.hpp"
 
 namespace sconce::baking {
 

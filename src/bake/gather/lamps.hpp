@@ -1,6 +1,5 @@
 #pragma once
 
-#include "bake/gather/incoming.hpp"
 #include "bake/texels/texels.hpp"
 #include "bake/trace/lamp.hpp"
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "bake/encode/light.hpp"
-#include "bake/gather/incoming.hpp"
-#include "bake/pages/stitch.hpp"
+#include "bake/pages/seams.hpp"
 #include "bake/texels/texels.hpp"
 
 namespace sconce::baking {

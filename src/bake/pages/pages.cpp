@@ -1,6 +1,10 @@
 #include "bake/pages/pages.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "bake/pages/mips.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -82,6 +86,29 @@ private:
     Image<State>& states_;
 };
 
+// The next mip. Gutters count only where there is nothing else, and the grid keeps each 2x2 to one chart.
+HdrImage halve(const HdrImage& image) {
+    constexpr float kGutterShare = 1e-3f;
+    HdrImage half(image.width / 2, image.height / 2);
+    parallelFor(half.height, [&](std::size_t row) {
+        const int y = static_cast<int>(row);
+        for (int x = 0; x < half.width; ++x) {
+            glm::vec4 sum(0);
+            for (int i = 0; i < 4; ++i) {
+                const glm::vec4& pixel = image.at(2 * x + i % 2, 2 * y + i / 2);
+                sum += glm::vec4(glm::vec3(pixel), 1) * (pixel.a + kGutterShare);
+            }
+            half.at(x, y) = glm::vec4(glm::vec3(sum) / sum.w, sum.w > 1 ? 1 : 0);
+        }
+    });
+    return half;
+}
+
+// The mean direction is 2/3 long under an even glow, and 1 long under a single lamp.
+glm::vec4 encodeDirection(const glm::vec3& mean) {
+    return {normalizeOr(mean, glm::vec3(0, 1, 0)) / 2.0f + 0.5f, std::clamp(3 * glm::length(mean) - 2, 0.0f, 1.0f)};
+}
+
 }  // namespace
 
 std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
@@ -121,21 +148,54 @@ std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
     return images;
 }
 
-HdrImage halve(const HdrImage& image) {
-    constexpr float kGutterWeight = 1e-3f;
-    HdrImage half(image.width / 2, image.height / 2);
-    parallelFor(half.height, [&](std::size_t row) {
-        const int y = static_cast<int>(row);
-        for (int x = 0; x < half.width; ++x) {
-            glm::vec4 sum(0);
-            for (int i = 0; i < 4; ++i) {
-                const glm::vec4& pixel = image.at(2 * x + i % 2, 2 * y + i / 2);
-                sum += glm::vec4(glm::vec3(pixel), 1) * (pixel.a + kGutterWeight);
-            }
-            half.at(x, y) = glm::vec4(glm::vec3(sum) / sum.w, sum.w > 1 ? 1 : 0);
+std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int first, std::span<const SeamPoint> seams,
+                                     StitchScale scale) {
+    assert(images.size() == atlas.pages.size());
+    std::vector<PageImages> mips;
+    for (int mip = first; !std::ranges::all_of(images, &HdrImage::empty); ++mip) {
+        PageImages next(images.size());
+        for (std::size_t page = 0; page < images.size(); ++page) {
+            if (mip + 1 < atlas.pages[page].grid.mips) next[page] = halve(images[page]);
         }
+        mips.push_back(std::exchange(images, std::move(next)));
+    }
+    parallelFor(mips.size(), [&](std::size_t i) { stitch(seams, first + static_cast<int>(i), scale, mips[i]); });
+    return mips;
+}
+
+LightPages makeLightPages(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                          std::span<const Incoming> light, std::span<const Incoming> usual) {
+    assert(light.size() == set.texels.size() && (usual.empty() || usual.size() == light.size()));
+    PageImages images = paintPages(atlas, set, [&](Index texel) { return light[texel].color; });
+    LightPages pages{.unstitchedSeamError = seamError(seams, images)};
+    std::vector<PageImages> mips = stitchedMips(atlas, std::move(images), 0, seams, StitchScale::Logarithmic);
+    pages.seamError = seamError(seams, mips[0]);
+
+    for (const Page& page : atlas.pages) pages.mips.push_back({.charts = page.owners, .cell = page.grid.cell});
+    for (PageImages& mip : mips) {
+        for (std::size_t page = 0; page < mip.size(); ++page) {
+            if (!mip[page].empty()) pages.mips[page].light.push_back(std::move(mip[page]));
+        }
+    }
+    if (usual.empty()) return pages;
+    pages.usual = paintPages(atlas, set, [&](Index texel) { return glm::max(usual[texel].color, 0.0f); });
+    stitch(seams, 0, StitchScale::Logarithmic, pages.usual);
+    return pages;
+}
+
+void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                      std::span<const Incoming> light, std::vector<LightMips>& pages) {
+    PageImages images = paintPages(atlas, set, [&](Index texel) {
+        const float total = brightness(light[texel].color);
+        return total > 0 ? light[texel].flow / total : glm::vec3(0);
     });
-    return half;
+    for (HdrImage& image : images) image = halve(image);
+    for (PageImages& mip : stitchedMips(atlas, std::move(images), 1, seams, StitchScale::Linear)) {
+        for (std::size_t page = 0; page < pages.size(); ++page) {
+            for (glm::vec4& pixel : mip[page].pixels) pixel = encodeDirection(pixel);
+            if (!mip[page].empty()) pages[page].direction.push_back(std::move(mip[page]));
+        }
+    }
 }
 
 }  // namespace sconce::baking

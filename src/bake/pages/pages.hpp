@@ -9,7 +9,4 @@ namespace sconce::baking {
 std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
                                  const std::function<glm::vec3(Index texel)>& valueOf);
 
-/// The next mip. Gutters count only where there is nothing else, and the grid keeps each 2x2 to one chart.
-HdrImage halve(const HdrImage& image);
-
 }  // namespace sconce::baking

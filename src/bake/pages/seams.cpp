@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "bake/texels/burial.hpp"
+#include "bake/texels/texels.hpp"
 #include "core/random.hpp"
 
 namespace sconce::baking {
@@ -14,6 +14,7 @@ constexpr float kPointSpacing = 0.6f;
 constexpr float kOverstep = 0.06f;
 constexpr float kWidestGap = 0.5f;  // Beyond this, the two sides are different places, each with its own light.
 constexpr float kSearchDepth = 0.15f;
+constexpr float kWallSearch = 0.2f;  // To each side of a seam.
 
 constexpr float kContinuousNormals = 0.985f;  // 10 degrees. Beyond that, the light should differ.
 
@@ -32,11 +33,11 @@ bool isWalled(const Tracer& tracer, const Atlas& atlas, const Chart& chart, cons
     const glm::vec3 step =
         normalizeOr(outward - point.normal * glm::dot(outward, point.normal), outward) * chart.texelSize;
     const auto parts = [&](const Divider& divider) {
-        return divider.parts(point.position - step * 0.2f, point.position + step * (0.2f + gap));
+        return divider.parts(point.position - step * kWallSearch, point.position + step * (kWallSearch + gap));
     };
     if (std::ranges::any_of(chart.dividers, parts)) return true;
-    if (tracer.meetsWall(segment(above - step * 0.2f, above + step * (0.2f + gap)))) return true;
-    for (const float side : {-0.2f, 0.2f + gap}) {
+    if (tracer.meetsWall(segment(above - step * kWallSearch, above + step * (kWallSearch + gap)))) return true;
+    for (const float side : {-kWallSearch, kWallSearch + gap}) {
         const glm::vec3 beside = glm::mix(point.position, above, 0.2f) + step * side;
         if (tracer.occluded({beside, point.normal, kCoverHeight * chart.texelSize})) return true;
     }

@@ -1,9 +1,8 @@
 // Iwanicki, "Lighting Technology of The Last of Us", 2013: seams as a sparse least-squares problem.
 
-#include "bake/pages/stitch.hpp"
-
 #include <Eigen/IterativeLinearSolvers>
 
+#include "bake/pages/seams.hpp"
 #include "bake/run/workers.hpp"
 #include "core/color.hpp"
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include "sconce/error.hpp"
 #include "sconce/image.hpp"
 
 namespace sconce::baking {
@@ -95,7 +97,14 @@ public:
     Bytes bytes;
 
 private:
-    void passBytes(void* data, std::size_t size) override;
+    void passBytes(void* data, std::size_t size) override {
+        // Large arrays get room for the small values after them, where doubling would copy and waste hundreds of
+        // megabytes.
+        const std::size_t needed = bytes.size() + size;
+        if (needed > bytes.capacity()) bytes.reserve(needed + needed / 4);
+        const auto* first = static_cast<const std::uint8_t*>(data);
+        bytes.insert(bytes.end(), first, first + size);
+    }
 };
 
 /// Throws `Error` if the bytes run out.
@@ -104,7 +113,11 @@ public:
     explicit ArchiveReader(std::span<const std::uint8_t> bytes) : rest_(bytes) {}
 
 private:
-    void passBytes(void* data, std::size_t size) override;
+    void passBytes(void* data, std::size_t size) override {
+        if (size > rest_.size()) throw Error("a result of the bake is shorter than it should be");
+        std::memcpy(data, rest_.data(), size);
+        rest_ = rest_.subspan(size);
+    }
 
     std::span<const std::uint8_t> rest_;
 };

@@ -1,6 +1,7 @@
 #include "bake/run/workers.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <oneapi/tbb/parallel_for.h>
 
@@ -23,6 +24,7 @@ void Workers::forEach(std::size_t count, const LoopBody& body) {
 
 void Workers::share(std::size_t count, const LoopBody& body, const Outputs& outputs) {
     if (team_ == nullptr) return forEach(count, body);
+    assert(team_->rank() >= 0 && team_->rank() < team_->size());
 
     // Runs are dealt out in turn: neighbours share their part of the level, and the costly regions go to everyone.
     const auto members = static_cast<std::size_t>(team_->size());

@@ -1,29 +1,27 @@
-#include "bake/texels/burial.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <optional>
 
-#include "bake/texels/tiles.hpp"
+#include "bake/texels/sites.hpp"
 
 namespace sconce::baking {
 namespace {
 
 // In texels.
-constexpr float kProbeHeight = 0.05f;
+constexpr float kRayHeight = 0.05f;
 constexpr float kClearance = 0.08f;  // Between a moved site and the face that it came out through.
 constexpr float kTexelDiagonal = 1.42f;
 constexpr float kSheetReach = 1.5f * kTexelDiagonal;
 
 constexpr int kMostMoves = 3;  // Out of one solid may be into another.
 
-// How much of a texel may be buried.
-enum class Suspicion { None, Whole, Part };
+// How much of a texel the first few rays suggest is buried.
+enum class Buried { None, Whole, Part };
 
-// The surroundings of one site.
-class Probe {
+// Casts short rays around one site.
+class Surroundings {
 public:
-    Probe(const Tracer& tracer, const Atlas& atlas, const Site& site)
+    Surroundings(const Tracer& tracer, const Atlas& atlas, const Site& site)
         : tracer_(tracer),
           geometry_(tracer.geometry()),
           atlas_(atlas),
@@ -42,19 +40,19 @@ public:
     }
 
     Ray sideways(int way) const {
-        return {point_.position + point_.faceNormal * (kProbeHeight * texel_), ways_[way], reach_};
+        return {point_.position + point_.faceNormal * (kRayHeight * texel_), ways_[way], reach_};
     }
     Ray upwards() const { return {point_.position, point_.faceNormal, kCoverHeight * texel_}; }
 
     // What a sideways ray's hit says of the texel whose sites are `points`.
-    Suspicion judge(const Ray& ray, const Hit& hit, std::span<const SurfacePoint> points) const {
+    Buried judge(const Ray& ray, const Hit& hit, std::span<const SurfacePoint> points) const {
         const bool closed = meetsClosedSide(geometry_, atlas_.charts, hit);
-        if (!hit || hit.distance > kTexelDiagonal * texel_) return closed ? Suspicion::Whole : Suspicion::None;
+        if (!hit || hit.distance > kTexelDiagonal * texel_) return closed ? Buried::Whole : Buried::None;
         const glm::vec3 beyond = geometry_.areaVector(geometry_.faces[hit.face]) * (hit.back ? 1.0f : -1.0f);
         const bool divides = std::ranges::any_of(points, [&](const SurfacePoint& point) {
             return glm::dot(point.position - ray.at(hit.distance), beyond) > 0;
         });
-        return divides ? Suspicion::Part : closed ? Suspicion::Whole : Suspicion::None;
+        return divides ? Buried::Part : closed ? Buried::Whole : Buried::None;
     }
 
     bool isCovered() const {
@@ -107,9 +105,9 @@ private:
                 return tracer_.findFront({beyond + point_.faceNormal * reach, -point_.faceNormal, 2 * reach}, wanted);
             };
             // Most charts are flat, and the short ray need not pass all that is piled over them.
-            Hit floor = ownChartOnly ? floorWithin(2 * kProbeHeight * texel_) : Hit();
+            Hit floor = ownChartOnly ? floorWithin(2 * kRayHeight * texel_) : Hit();
             if (!floor && !(ownChartOnly && isPlainlyFlat())) floor = floorWithin(texel_);
-            if (floor && (ownChartOnly || isLevelWith(floor))) return {geometry_, floor, texel_};
+            if (floor && (ownChartOnly || isFlushWith(floor))) return {geometry_, floor, texel_};
         }
         return {};
     }
@@ -122,7 +120,7 @@ private:
                });
     }
 
-    bool isLevelWith(const Hit& floor) const {
+    bool isFlushWith(const Hit& floor) const {
         return std::abs(floor.distance - texel_) < kCoverHeight * texel_ &&
                glm::dot(geometry_.normal(geometry_.faces[floor.face]), point_.faceNormal) > 0.9f;
     }
@@ -153,19 +151,19 @@ private:
 bool unburySite(const Tracer& tracer, const Atlas& atlas, Site& site) {
     int moves = 0;
     for (; site && moves < kMostMoves; ++moves) {
-        const Probe probe(tracer, atlas, site);
-        std::optional<Site> next = probe.wayOut();
-        if (!next && probe.isCovered()) next = Site();
+        const Surroundings around(tracer, atlas, site);
+        std::optional<Site> next = around.wayOut();
+        if (!next && around.isCovered()) next = Site();
         if (!next) break;
         site = *next;
     }
     return moves > 0;
 }
 
-void unburyTexel(const Tracer& tracer, const Atlas& atlas, Suspicion suspicion, Texel& texel) {
+void unburyTexel(const Tracer& tracer, const Atlas& atlas, Buried extent, Texel& texel) {
     Texel cleared{.address = texel.address, .burial = Burial::Moved};
     bool buried = false;
-    for (int i = 0; i < (suspicion == Suspicion::Part ? kSitesPerTexel : 1); ++i) {
+    for (int i = 0; i < (extent == Buried::Part ? kSitesPerTexel : 1); ++i) {
         if (i > 0 && texel.sites[i] == texel.sites[0]) break;  // The rest are repeats.
         cleared.sites[i] = texel.sites[i];
         buried = unburySite(tracer, atlas, cleared.sites[i]) || buried;
@@ -173,16 +171,12 @@ void unburyTexel(const Tracer& tracer, const Atlas& atlas, Suspicion suspicion, 
     if (!buried) return;
     // Another chart may lie beyond a wall, so it lends its light only to a texel that has none of its own.
     const Geometry& geometry = tracer.geometry();
-    const auto isAtHome = [&](const Site& site) {
+    const auto isOnOwnChart = [&](const Site& site) {
         return site && geometry.faces[site.point().face].chart == texel.chartIn(geometry);
     };
-    if (std::ranges::any_of(cleared.sites, isAtHome))
-        std::ranges::replace_if(cleared.sites, std::not_fn(isAtHome), Site());
-    if (repeatSites(cleared)) {
-        texel = cleared;
-    } else {
-        texel.burial = Burial::Covered;
-    }
+    if (std::ranges::any_of(cleared.sites, isOnOwnChart))
+        std::ranges::replace_if(cleared.sites, std::not_fn(isOnOwnChart), Site());
+    texel.replaceWith(cleared);
 }
 
 }  // namespace
@@ -193,10 +187,10 @@ bool isInTheOpen(const Tracer& tracer, const Atlas& atlas, std::span<const Texel
     // The first two and the last four are on every row and column between them.
     for (const int i : {0, 1, 12, 13, 14, 15}) {
         if (block[i].chartIn(geometry) != block[0].chartIn(geometry)) return false;
-        const Probe probe(tracer, atlas, block[i].sites[0]);
-        if (tracer.occluded(probe.upwards())) return false;
+        const Surroundings around(tracer, atlas, block[i].sites[0]);
+        if (tracer.occluded(around.upwards())) return false;
         for (int way = 0; way < 4; ++way) {
-            if (tracer.occluded(probe.sideways(way))) return false;
+            if (tracer.occluded(around.sideways(way))) return false;
         }
     }
     return true;
@@ -205,10 +199,10 @@ bool isInTheOpen(const Tracer& tracer, const Atlas& atlas, std::span<const Texel
 void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
     // Most texels are in the open, which eight rays show: four sideways from one site, and one up from each outer one.
     constexpr int kFirstOuterSite = kSitesPerTexel - 4;
-    std::vector<Probe> probes;
+    std::vector<Surroundings> surroundings;
     std::vector<std::array<SurfacePoint, kSitesPerTexel>> points(texels.size());
     for (std::size_t i = 0; i < texels.size(); ++i) {
-        probes.emplace_back(tracer, atlas, texels[i].sites[0]);
+        surroundings.emplace_back(tracer, atlas, texels[i].sites[0]);
         for (int k = 0; k < kSitesPerTexel; ++k)
             points[i][k] = surfaceAt(tracer.geometry(), texels[i].sites[k].point());
     }
@@ -217,8 +211,8 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
     for (int k = 0; k < 4; ++k) {
         for (std::size_t i = 0; i < texels.size(); ++i) {
             const SurfacePoint& outer = points[i][kFirstOuterSite + k];
-            sideways.push_back(probes[i].sideways(k));
-            upwards.push_back({outer.position, outer.faceNormal, probes[i].upwards().length});
+            sideways.push_back(surroundings[i].sideways(k));
+            upwards.push_back({outer.position, outer.faceNormal, surroundings[i].upwards().length});
         }
     }
     std::vector<Hit> hits;
@@ -227,14 +221,14 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels) {
     tracer.transmit(upwards, uncovered);
 
     for (std::size_t i = 0; i < texels.size(); ++i) {
-        Suspicion suspicion = Suspicion::None;
+        Buried extent = Buried::None;
         int coveredCount = 0;
         for (std::size_t ray = i; ray < hits.size(); ray += texels.size()) {
-            suspicion = std::max(suspicion, probes[i].judge(sideways[ray], hits[ray], points[i]));
+            extent = std::max(extent, surroundings[i].judge(sideways[ray], hits[ray], points[i]));
             coveredCount += uncovered[ray] == glm::vec3(0) ? 1 : 0;
         }
-        if (coveredCount > 0) suspicion = coveredCount == 4 ? Suspicion::Whole : Suspicion::Part;
-        if (suspicion != Suspicion::None) unburyTexel(tracer, atlas, suspicion, texels[i]);
+        if (coveredCount > 0) extent = coveredCount == 4 ? Buried::Whole : Buried::Part;
+        if (extent != Buried::None) unburyTexel(tracer, atlas, extent, texels[i]);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "bake/texels/neighbors.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 #include <set>
 
@@ -13,20 +14,22 @@ namespace {
 
 constexpr float kSearchRadius = 6.5f;  // In texels: the ring of patches around one.
 constexpr float kSimilarNormals = 0.7f;
+constexpr float kHighestStep = 1.5f;  // In half texels, between two patches of one surface.
+constexpr float kTurnFalloff = 6;     // A patch that is turned away by 34 degrees counts for nothing in a mean.
 constexpr std::size_t kMostCandidates = 2048;  // Bounds the work where surfaces are piled on each other.
 
-// A hash grid for each power of two of the search radius, since texel sizes differ between objects.
+// A hash grid, or tier, for each power of two of the search radius, since texel sizes differ between objects.
 class PatchGrid {
 public:
     explicit PatchGrid(const std::vector<Patch>& patches) : usualTexel_(patches[patches.size() / 2].texelSize) {
-        std::set<int> levels;
-        for (const Patch& patch : patches) levels.insert(levelOf(patch));
+        std::set<int> tiers;
+        for (const Patch& patch : patches) tiers.insert(tierOf(patch));
         for (Index i = 0; i < patches.size(); ++i) {
-            for (int level = levelOf(patches[i]) - 2; level <= levelOf(patches[i]) + 2; ++level) {
-                if (!levels.contains(level)) continue;
+            for (int tier = tierOf(patches[i]) - 2; tier <= tierOf(patches[i]) + 2; ++tier) {
+                if (!tiers.contains(tier)) continue;
                 const SurfacePoint& center = patches[i].center;
                 entries_.push_back(
-                    {keyOf(glm::floor(inCells(center.position, level)), level), i, center.position, center.normal});
+                    {keyOf(glm::floor(inCells(center.position, tier)), tier), i, center.position, center.normal});
             }
         }
         tbb::parallel_sort(
@@ -35,13 +38,13 @@ public:
 
     // The patches within the search radius that face this one's way. The eight cells around it hold them all.
     std::vector<Index> around(const Patch& patch) const {
-        const int level = levelOf(patch);
-        const glm::dvec3 corner = glm::floor(inCells(patch.center.position, level) - 0.5);
+        const int tier = tierOf(patch);
+        const glm::dvec3 corner = glm::floor(inCells(patch.center.position, tier) - 0.5);
         const float reachSquared = square(kSearchRadius * patch.texelSize);
         std::array<Index, kMostCandidates> found;
         std::size_t count = 0, tried = 0;
         for (int i = 0; i < 8; ++i) {
-            const std::uint32_t key = keyOf(corner + glm::dvec3(i & 1, i >> 1 & 1, i >> 2), level);
+            const std::uint32_t key = keyOf(corner + glm::dvec3(i & 1, i >> 1 & 1, i >> 2), tier);
             for (auto entry = std::ranges::lower_bound(entries_, key, {}, &Entry::key);
                  entry != entries_.end() && entry->key == key && tried < kMostCandidates; ++entry, ++tried) {
                 const bool near = lengthSquared(entry->position - patch.center.position) <= reachSquared;
@@ -59,13 +62,13 @@ private:
         glm::vec3 position, normal;
     };
 
-    int levelOf(const Patch& patch) const { return std::ilogb(1.999f * patch.texelSize / usualTexel_); }
-    glm::dvec3 inCells(const glm::vec3& position, int level) const {
-        return glm::dvec3(position) / std::ldexp(2.0 * kSearchRadius * usualTexel_, level);
+    int tierOf(const Patch& patch) const { return std::ilogb(1.999f * patch.texelSize / usualTexel_); }
+    glm::dvec3 inCells(const glm::vec3& position, int tier) const {
+        return glm::dvec3(position) / std::ldexp(2.0 * kSearchRadius * usualTexel_, tier);
     }
-    static std::uint32_t keyOf(const glm::dvec3& cell, int level) {
+    static std::uint32_t keyOf(const glm::dvec3& cell, int tier) {
         const glm::vec<3, std::int64_t> whole(cell);
-        return hash(level, whole.x, whole.y, whole.z);
+        return hash(tier, whole.x, whole.y, whole.z);
     }
 
     float usualTexel_;
@@ -75,6 +78,7 @@ private:
 }  // namespace
 
 std::vector<Neighbors> findNeighbors(const Tracer& tracer, const Atlas& atlas, const TexelSet& set) {
+    assert(!set.patches.empty());
     const PatchGrid grid(set.patches);
     std::vector<Neighbors> all(set.patches.size());
     parallelFor(all.size(), [&](std::size_t index) {
@@ -92,7 +96,7 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const Atlas& atlas, c
             const float facing = glm::dot(there.normal, patch.center.normal);
             if (other == index) continue;
             // On one smooth surface, the way between two points is square to the sum of their normals.
-            const bool stepped = std::abs(glm::dot(offset, there.faceNormal + patch.center.faceNormal)) > 1.5f;
+            const bool stepped = std::abs(glm::dot(offset, there.faceNormal + patch.center.faceNormal)) > kHighestStep;
             if (stepped || set.texels[set.patches[other].first].burial == Burial::Covered) continue;
             const auto parts = [&](const Divider& disc) { return disc.parts(patch.center.position, there.position); };
             if (std::ranges::any_of(dividers, parts)) continue;
@@ -121,14 +125,15 @@ std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> 
 
 std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
                                 std::span<const glm::vec3> values, std::span<const Index> patches) {
+    assert(values.size() == set.patches.size() && neighbors.size() == set.patches.size());
     std::vector<glm::vec3> means(values.size());
     parallelFor(patches.size(), [&](std::size_t i) {
         const Index index = patches[i];
         float total = 0;
         for (const Index other : neighbors[index]) {
             const float turn = 1 - glm::dot(set.patches[index].center.normal, set.patches[other].center.normal);
-            const float weight = std::max(1 - 6 * turn, 0.0f) * static_cast<float>(set.patches[other].count) *
-                                 (other == index ? 2.0f : 1.0f);
+            const float weight = std::max(1 - kTurnFalloff * turn, 0.0f) *
+                                 static_cast<float>(set.patches[other].count) * (other == index ? 2.0f : 1.0f);
             means[index] += values[other] * weight;
             total += weight;
         }

@@ -3,8 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <meshoptimizer.h>
 
-#include "bake/texels/burial.hpp"
-#include "bake/texels/tiles.hpp"
+#include "bake/texels/sites.hpp"
 #include "bake/texels/underground.hpp"
 
 namespace sconce::baking {
@@ -52,12 +51,7 @@ void dropSitesUnderWalls(const Geometry& geometry, const Atlas& atlas, Texel& te
             if (site && divider.holds(surfaceAt(geometry, site.point()).position)) site = Site();
         }
     }
-    if (kept.sites == texel.sites) return;
-    if (repeatSites(kept)) {
-        texel = kept;
-    } else {
-        texel.burial = Burial::Covered;
-    }
+    if (kept.sites != texel.sites) texel.replaceWith(kept);
 }
 
 TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
@@ -144,6 +138,22 @@ Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : 
     const bool sound = std::abs(moved.x + moved.y + moved.z - 1) < 1e-3f;  // Not so on a face with next to no area.
     const glm::vec3 inside = glm::max(sound ? moved : weights, 2 / kScale);
     weights_ = glm::vec2(inside.y, inside.z) / (inside.x + inside.y + inside.z) * kScale + 0.5f;
+}
+
+bool Texel::repeatSites() {
+    const Site* end = std::remove_if(sites.begin(), sites.end(), [](const Site& site) { return !site; });
+    const std::size_t count = end - sites.data();
+    if (count == 0) return false;
+    for (std::size_t i = count; i < kSitesPerTexel; ++i) sites[i] = sites[i - count];
+    return true;
+}
+
+void Texel::replaceWith(Texel changed) {
+    if (changed.repeatSites()) {
+        *this = changed;
+    } else {
+        burial = Burial::Covered;
+    }
 }
 
 TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Workers& workers) {

@@ -2,6 +2,7 @@
 
 #include "bake/run/workers.hpp"
 #include "bake/trace/tracer.hpp"
+#include "core/color.hpp"
 
 namespace sconce::baking {
 
@@ -25,6 +26,9 @@ private:
 
 inline constexpr int kSitesPerTexel = 8;
 
+/// In texels. Next to nothing shows of a surface that has another this close above it.
+inline constexpr float kCoverHeight = 0.25f;
+
 enum class Burial : std::uint8_t {
     None,
     Moved,    ///< Some sites were inside or under something, and now lie beside it.
@@ -38,6 +42,11 @@ struct Texel {
     Burial burial = Burial::None;
 
     Index chartIn(const Geometry& geometry) const { return geometry.faces[sites[0].point().face].chart; }
+
+    /// Fills the empty sites with copies of the others. False if there are none to copy.
+    bool repeatSites();
+    /// Takes the sites that are left of `changed`. If none is, the texel counts as covered.
+    void replaceWith(Texel changed);
 };
 
 inline constexpr int kPatchSide = 4;
@@ -75,5 +84,24 @@ std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set,
 
 /// Whether light can run just above the surface from one point to the other, with no wall between.
 bool areJoined(const Tracer& tracer, const SurfacePoint& a, const SurfacePoint& b, float texelSize);
+
+/// The light that arrives at a place.
+struct Incoming {
+    glm::vec3 color{0};  ///< Irradiance / pi.
+    glm::vec3 flow{0};   ///< The directions that it comes from, each weighted by its brightness.
+
+    void add(const glm::vec3& light, const glm::vec3& direction) {
+        color += light;
+        flow += direction * brightness(light);
+    }
+
+    Incoming& operator+=(const Incoming& other) {
+        color += other.color;
+        flow += other.flow;
+        return *this;
+    }
+
+    Incoming operator*(float factor) const { return {color * factor, flow * factor}; }
+};
 
 }  // namespace sconce::baking

@@ -1,11 +1,10 @@
-#include "bake/texels/tiles.hpp"
-
 #include <utility>
 
 #include <glm/mat2x2.hpp>
 #include <glm/matrix.hpp>
 
 #include "bake/geometry/raster.hpp"
+#include "bake/texels/sites.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -128,23 +127,15 @@ std::vector<Tile> binIntoTiles(const Geometry& geometry, const Atlas& atlas) {
 Image<Texel> rasterizeSites(const Geometry& geometry, const Atlas& atlas, const Tile& tile) {
     Image<Texel> texels(kTileSide, kTileSide);
     for (const Index face : tile.faces) placePatternSites(geometry, atlas, tile, face, texels);
-    for (Texel& texel : texels.pixels) repeatSites(texel);
+    for (Texel& texel : texels.pixels) texel.repeatSites();
     placeSliverSites(geometry, atlas, tile, texels);
     for (int y = 0; y < kTileSide; ++y) {
         for (int x = 0; x < kTileSide; ++x) {
-            if (repeatSites(texels.at(x, y)))
+            if (texels.at(x, y).repeatSites())
                 texels.at(x, y).address = atlas.pages[tile.page].address(tile.corner + glm::ivec2(x, y));
         }
     }
     return texels;
-}
-
-bool repeatSites(Texel& texel) {
-    const Site* end = std::remove_if(texel.sites.begin(), texel.sites.end(), [](const Site& site) { return !site; });
-    const std::size_t count = end - texel.sites.data();
-    if (count == 0) return false;
-    for (std::size_t i = count; i < kSitesPerTexel; ++i) texel.sites[i] = texel.sites[i - count];
-    return true;
 }
 
 }  // namespace sconce::baking

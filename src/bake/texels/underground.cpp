@@ -1,7 +1,5 @@
 #include "bake/texels/underground.hpp"
 
-#include "bake/texels/tiles.hpp"
-
 namespace sconce::baking {
 namespace {
 
@@ -58,11 +56,7 @@ bool raiseTexel(const Tracer& tracer, const Atlas& atlas, Texel& texel) {
     for (int i = 0; i < kSitesPerTexel; ++i)
         raised.sites[i] = raisedSite(tracer, texel.sites[i], texelSize).value_or(texel.sites[i]);
     if (raised.sites == texel.sites) return false;
-    if (repeatSites(raised)) {
-        texel = raised;
-    } else {
-        texel.burial = Burial::Covered;
-    }
+    texel.replaceWith(raised);
     return true;
 }
 

@@ -1,7 +1,6 @@
-#include "bake/trace/emitters.hpp"
-
 #include <algorithm>
 
+#include "bake/trace/light_samplers.hpp"
 #include "bake/trace/sampling.hpp"
 #include "core/color.hpp"
 

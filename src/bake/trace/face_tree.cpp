@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include <embree3/rtcore.h>
 #include <oneapi/tbb/task_arena.h>
@@ -210,7 +211,6 @@ FaceTree::FaceTree(const Geometry& geometry, std::span<const Index> faces, Use u
     embree_->check();
 }
 
-FaceTree::FaceTree(FaceTree&&) noexcept = default;
 FaceTree::~FaceTree() = default;
 
 Hit FaceTree::intersect(const Ray& ray, Doors gone) const {
@@ -220,6 +220,7 @@ Hit FaceTree::intersect(const Ray& ray, Doors gone) const {
 
 // Single rays beat packets and streams here, which fall apart on curved surfaces and small charts.
 void FaceTree::intersect(std::span<const Ray> rays, Doors gone, std::span<Hit> hits) const {
+    assert(hits.size() == rays.size());
     Query query(embree_->geometry, embree_->primitives, gone);
     // Results are read a stream later, by when Embree's stores have settled and each primitive is in the cache.
     std::array<RTCRayHit, kStreamSize> stream;
@@ -251,6 +252,7 @@ Hit FaceTree::find(const Ray& ray, const std::function<bool(const Hit&)>& wanted
 }
 
 void FaceTree::transmit(std::span<const Ray> rays, Doors gone, const Bulb* bulb, std::span<glm::vec3> shares) const {
+    assert(shares.size() == rays.size());
     std::array<RTCRay, kStreamSize> stream;
     std::array<Passage, kStreamSize> passages;
     Query query(embree_->geometry, embree_->primitives, gone);

@@ -13,6 +13,9 @@ namespace sconce::baking {
 
 inline constexpr double kGoldenTurn = 0.6180339887498949;
 
+/// Hashed with the bake's seed, so that no two stages draw the same random numbers.
+enum RandomStream : std::uint32_t { kLampsStream = 1, kLinksStream, kGatherStream };
+
 inline glm::vec2 randomPair(std::uint32_t key) {
     return {unitFloat(hash(key, 0)), unitFloat(hash(key, 1))};
 }
@@ -86,5 +89,31 @@ inline glm::vec2 sampleTriangle(const glm::vec2& u) {
 inline float misWeight(float own, float other) {
     return other > 0 ? 1 / (1 + square(other / own)) : 1;
 }
+
+/// The directions within some angle of an axis.
+class Cone {
+public:
+    Cone(const glm::vec3& axis, float cosine) : frame_(frameAround(axis)), depth_(1 - cosine) {}
+
+    static Cone sphere() { return {{0, 1, 0}, -1}; }
+    static Cone hemisphere(const glm::vec3& normal) { return {normal, 0}; }
+
+    float solidAngle() const { return 2 * kPi * depth_; }
+
+    /// Spreads the unit square evenly over it.
+    glm::vec3 sample(const glm::vec2& u) const {
+        const float drop = u.x * depth_;
+        return frame_ * glm::vec3(std::sqrt(std::max(drop * (2 - drop), 0.0f)) * onCircle(u.y), 1 - drop);
+    }
+
+    /// Of `count` such samples, per steradian.
+    float density(const glm::vec3& direction, int count) const {
+        return 1 - glm::dot(direction, frame_[2]) <= depth_ ? static_cast<float>(count) / solidAngle() : 0;
+    }
+
+private:
+    glm::mat3 frame_;
+    float depth_;
+};
 
 }  // namespace sconce::baking

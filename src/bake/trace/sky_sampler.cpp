@@ -1,7 +1,5 @@
-#include "bake/trace/sky_sampler.hpp"
-
+#include "bake/trace/light_samplers.hpp"
 #include "core/color.hpp"
-#include "scene/sky.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -58,7 +56,7 @@ LightSample SkySampler::sample(const glm::vec3& from, const glm::vec2& u) const 
     const glm::vec2 cell = glm::vec2(column.item, row.item) + glm::vec2(column.remainder, row.remainder);
     const glm::vec2 uv = cell / glm::vec2(cellsOfRow_[0].size(), rows_.size());
     const glm::vec3 direction = directionFromEquirect({uv.x - sky_.rotation / 360, uv.y});
-    return {{from, direction}, skyRadiance(sky_, direction), density(direction)};
+    return {{from, direction}, radiance(direction), density(direction)};
 }
 
 float SkySampler::density(const glm::vec3& direction) const {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/trace/cone.hpp"
-#include "bake/trace/sky_sampler.hpp"
+#include "bake/trace/light_samplers.hpp"
+#include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
 

@@ -1,6 +1,7 @@
 #include "bake/trace/tracer.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <numeric>
 
@@ -21,6 +22,7 @@ Hit turnToTwin(const Geometry& geometry, Hit hit) {
 }  // namespace
 
 glm::mat4 leafMotion(const Geometry& geometry, int door, float openness) {
+    assert(geometry.scene->actors[door].door);
     Door motion = *geometry.scene->actors[door].door;
     motion.hinge -= geometry.origin;
     return doorMotion(motion, openness);

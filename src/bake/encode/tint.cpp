@@ -1,7 +1,7 @@
-#include "bake/encode/light_tint.hpp"
+#include "bake/encode/tint.hpp"
 
 #include "bake/compress/blocks.hpp"
-#include "bake/encode/light_weights.hpp"
+#include "bake/encode/weighted_blocks.hpp"
 #include "core/color.hpp"
 #include "core/math.hpp"
 
@@ -10,8 +10,8 @@ namespace {
 
 constexpr float kCenterSlope = 0.2f;  // As in `LightTint`.
 constexpr float kUnseenTint = 0.002f;
-constexpr float kDimCode = 8;      // The tint of light that is this far down its chart's curve counts half.
-constexpr float kLeastSay = 0.1f;  // The weight below which a texel does not widen the range.
+constexpr float kDimCode = 8;         // The tint of light that is this far down its chart's curve counts half.
+constexpr float kLeastWeight = 0.1f;  // The weight below which a texel does not widen the range.
 constexpr std::size_t kTintSamples = 16384;
 
 glm::vec2 tintAxesOf(const glm::vec3& light) {
@@ -24,7 +24,7 @@ glm::vec2 companded(const glm::vec2& offset) {
 }
 
 /// The mean tint of the lit texels from `first` to `last`. Covered texels share a chart, and blend by brightness.
-/// Gutters may belong to different charts, so a dim one has as much say as a bright one.
+/// Gutters may belong to different charts, so a dim one counts as much as a bright one.
 glm::vec3 meanTint(const HdrImage& page, const Image<float>& codes, glm::ivec2 first, glm::ivec2 last) {
     glm::vec3 covered{0};
     glm::vec3 gutter{0};
@@ -32,12 +32,12 @@ glm::vec3 meanTint(const HdrImage& page, const Image<float>& codes, glm::ivec2 f
     for (int y = std::max(first.y, 0); y <= std::min(last.y, page.height - 1); ++y) {
         for (int x = std::max(first.x, 0); x <= std::min(last.x, page.width - 1); ++x) {
             const glm::vec4& texel = page.at(x, y);
-            const float level = brightness(texel);
+            const float bright = brightness(texel);
             if (codes.at(x, y) == 0) continue;
             const float visibility = texel.a * codes.at(x, y) / (codes.at(x, y) + kDimCode);
             weight += glm::vec2(visibility, 1);
             if (texel.a == kCoveredWeight) {
-                covered += glm::vec3(tintAxesOf(texel), 1) * std::sqrt(level);
+                covered += glm::vec3(tintAxesOf(texel), 1) * std::sqrt(bright);
             } else {
                 gutter += glm::vec3(tintAxesOf(texel), 1) * visibility;
             }
@@ -65,7 +65,7 @@ LightTint fitTint(const TintImage& image) {
     Bounds bounds;
     std::size_t count = 0;
     for (const glm::vec3& texel : image.pixels) {
-        if (texel.z < kLeastSay) continue;
+        if (texel.z < kLeastWeight) continue;
         bounds.add(texel);
         if (count++ % (1 + image.pixels.size() / kTintSamples) == 0) sample.emplace_back(texel);
     }

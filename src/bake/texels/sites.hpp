@@ -2,10 +2,21 @@
 
 #include "bake/texels/texels.hpp"
 
+// Finds where on the faces each texel's light is measured.
+
 namespace sconce::baking {
 
-/// In texels. Next to nothing shows of a surface that has another this close above it.
-inline constexpr float kCoverHeight = 0.25f;
+/// A square of a page, and the faces that touch it.
+struct Tile {
+    Index page = 0;
+    glm::ivec2 corner{0};
+    std::vector<Index> faces;
+};
+
+std::vector<Tile> binIntoTiles(const Geometry& geometry, const Atlas& atlas);
+
+/// The tile's texels. Those that a face touches have all of their sites, and the rest have none.
+Image<Texel> rasterizeSites(const Geometry& geometry, const Atlas& atlas, const Tile& tile);
 
 /// Whether a few rays find nothing on or near a 4x4 block, whose texels are listed from its middle outwards.
 bool isInTheOpen(const Tracer& tracer, const Atlas& atlas, std::span<const Texel> block);

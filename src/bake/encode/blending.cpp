@@ -1,14 +1,13 @@
-#include "bake/encode/light_blending.hpp"
 
 #include "bake/compress/blocks.hpp"
-#include "bake/encode/light_curve.hpp"
-#include "bake/encode/light_weights.hpp"
+#include "bake/encode/brightness.hpp"
+#include "bake/encode/weighted_blocks.hpp"
 #include "core/color.hpp"
 
 namespace sconce {
 namespace {
 
-constexpr int kInstalments = 4;
+constexpr int kRounds = 4;
 constexpr float kLeastContrast = 1.2f;  // Blending two lights that are closer than this loses under 0.3% of them.
 
 // In the first mip, no texel may outshine those around it by enough to show as a fringe. In the others a texel is
@@ -24,7 +23,7 @@ struct BlendCell {
     glm::vec<4, std::uint32_t> texels;
     LightCurve curve;
     float coverage = 0;
-    float debt = 0;  ///< The light that blending loses here.
+    float loss = 0;  ///< The light that blending loses here.
 };
 
 glm::vec4 cornersOf(const Image<float>& image, const BlendCell& cell) {
@@ -58,8 +57,8 @@ public:
         }
     }
 
-    Image<float> repay() && {
-        for (int i = 0; i < kInstalments; ++i) payInstalment();
+    Image<float> compensated() && {
+        for (int i = 0; i < kRounds; ++i) raiseOnce();
         return std::move(codes_);
     }
 
@@ -85,9 +84,9 @@ private:
         if (most > cell.curve.decode(255)) return;  // It is clipped on purpose.
         const glm::vec4 codes = cornersOf(codes_, cell);
         forEachGaussPoint([&](const glm::vec4& weights) {
-            cell.debt += cell.coverage / 4 * (glm::dot(weights, light) - cell.curve.decode(glm::dot(weights, codes)));
+            cell.loss += cell.coverage / 4 * (glm::dot(weights, light) - cell.curve.decode(glm::dot(weights, codes)));
         });
-        if (cell.debt <= 0) return;
+        if (cell.loss <= 0) return;
         cells_.push_back(cell);
         for (int k = 0; k < 4; ++k) {
             const float allowed =
@@ -97,9 +96,9 @@ private:
         }
     }
 
-    // Each cell's debt is shared among its corners by the room that they have left.
-    void payInstalment() {
-        Image<float> owed(light_.width, light_.height, 0);
+    // The light that each cell loses is shared among its corners by the room that they have left.
+    void raiseOnce() {
+        Image<float> missing(light_.width, light_.height, 0);
         Image<float> yields(light_.width, light_.height, 1);  // The blended light that a texel adds for each unit.
         for (const BlendCell& cell : cells_) {
             const glm::vec4 light = cornersOf(light_, cell);
@@ -111,14 +110,14 @@ private:
                 perCode += weights * (cell.curve.stepAt(cell.curve.decode(glm::dot(weights, codes))) / 4);
             });
             for (int k = 0; k < 4 && allRoom > 0; ++k) {
-                owed.pixels[cell.texels[k]] += cell.debt / kInstalments * (room[k] / allRoom);
+                missing.pixels[cell.texels[k]] += cell.loss / kRounds * (room[k] / allRoom);
                 yields.pixels[cell.texels[k]] += cell.coverage * perCode[k] / cell.curve.stepAt(light[k]) - 0.25f;
             }
         }
-        tbb::parallel_for(0, owed.height, [&](int y) {
-            for (int x = 0; x < owed.width; ++x) {
-                if (owed.at(x, y) == 0) continue;
-                light_.at(x, y) = std::min(light_.at(x, y) + owed.at(x, y) / yields.at(x, y), ceilings_.at(x, y));
+        tbb::parallel_for(0, missing.height, [&](int y) {
+            for (int x = 0; x < missing.width; ++x) {
+                if (missing.at(x, y) == 0) continue;
+                light_.at(x, y) = std::min(light_.at(x, y) + missing.at(x, y) / yields.at(x, y), ceilings_.at(x, y));
                 codes_.at(x, y) = curveFor({x, y}).encode(light_.at(x, y));
             }
         });
@@ -135,7 +134,7 @@ private:
 }  // namespace
 
 Image<float> codesForBlending(const LightMips& page, int mip, const HdrImage& weighed, const Lightmap& lightmap) {
-    return Blending(page, mip, weighed, lightmap).repay();
+    return Blending(page, mip, weighed, lightmap).compensated();
 }
 
 }  // namespace sconce

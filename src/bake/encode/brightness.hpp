@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sconce/lightmap.hpp"
+#include "bake/encode/light.hpp"
+
+// A page may span 16 stops, and 256 codes over that are steps of 4%, which show as bands. One chart seldom spans more
+// than a few, so each has a curve of its own.
 
 namespace sconce {
 
@@ -24,7 +27,7 @@ struct LightCurve {
 
     float decode(float code) const { return scale * std::max(std::exp2(range * code / 255 + bias) - 1, 0.0f); }
 
-    /// The light between two codes, around this level.
+    /// The light between two codes, around this brightness.
     float stepAt(float light) const { return (light + scale) * range * std::log(2.0f) / 255; }
 };
 
@@ -40,5 +43,14 @@ inline LightCurve curveAt(const Lightmap& page, const glm::ivec2& texel) {
     const int x = texel.x * curves.width / page.light.width, y = texel.y * curves.height / page.light.height;
     return curveOf(page, curves.mips[0][y * curves.width + x]);
 }
+
+/// Fills in the `scale` and `curves` of `lightmap`, which has its `range` and `bias`, so that each chart loses least.
+/// `weighed` is the page's first mip from `weighLight`.
+void fitChartCurves(const LightMips& page, const HdrImage& weighed, Lightmap& lightmap);
+
+/// The codes of one mip's brightness, unrounded, on the curves of `lightmap`. `weighed` is that mip from `weighLight`.
+/// The GPU blends codes, and halfway between two codes lies less than half of their light. So the texels at a shadow's
+/// edge are raised, until the blended light there adds up to what it should.
+Image<float> codesForBlending(const LightMips& page, int mip, const HdrImage& weighed, const Lightmap& lightmap);
 
 }  // namespace sconce

@@ -1,13 +1,32 @@
-#include "bake/encode/astc_fit.hpp"
+#include "bake/encode/weighted_blocks.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "bake/encode/light_weights.hpp"
+#include "bake/compress/bc4.hpp"
+#include "bake/compress/blocks.hpp"
 #include "core/math.hpp"
 
 namespace sconce {
 namespace {
+
+using TexelMask = Image<std::uint8_t>;
+
+// Unused space is black, like a black chart's gutter. This close to such a chart, it is taken to be the gutter.
+constexpr int kBlackGutterWidth = 3;
+
+TexelMask grown(const TexelMask& mask, int radius) {
+    const auto grownAlong = [&](const TexelMask& source, int stepX, int stepY) {
+        return generateImage(source.width, source.height, [&](int x, int y) {
+            std::uint8_t any = 0;
+            for (int i = -radius; i <= radius; ++i) {
+                if (source.contains(x + i * stepX, y + i * stepY)) any |= source.at(x + i * stepX, y + i * stepY);
+            }
+            return any;
+        });
+    };
+    return grownAlong(grownAlong(mask, 1, 0), 0, 1);
+}
 
 constexpr float kLeakPenalty = 1000;   // How much worse it is to light a black texel than to miss a lit one.
 constexpr float kAcceptableError = 1;  // The mean squared error, in codes, at which a block is not tried again.
@@ -17,8 +36,13 @@ constexpr int kRetries = 2;
 /// that matters least, and the results are judged by the texels' own weights.
 class BlockFit {
 public:
-    BlockFit(const AstcTexels& texels, AstcCodec& codec)
-        : codec_(codec), lastBlack_(texels.lastBlack), wanted_(texels.values), weights_(texels.weights) {}
+    BlockFit(const std::array<glm::vec3, 36>& codes, float lastBlackCode, AstcCodec& codec)
+        : codec_(codec), lastBlack_(lastBlackCode / 255) {
+        for (int i = 0; i < 36; ++i) {
+            wanted_[i] = glm::vec4(glm::vec3(codes[i].x), codes[i].y) / 255.0f;
+            weights_[i] = codes[i].z;
+        }
+    }
 
     AstcCodec::Block encode() {
         attempt(withUnusedFilled());
@@ -95,8 +119,8 @@ private:
 
     AstcCodec& codec_;
     float lastBlack_;
-    const AstcCodec::Texels& wanted_;
-    const std::array<float, 36>& weights_;
+    AstcCodec::Texels wanted_{};
+    std::array<float, 36> weights_{};
 
     AstcCodec::Block best_{};
     AstcCodec::Texels decoded_{};
@@ -106,8 +130,41 @@ private:
 
 }  // namespace
 
-AstcCodec::Block fitAstcBlock(const AstcTexels& texels, AstcCodec& codec) {
-    return BlockFit(texels, codec).encode();
+HdrImage weighLight(const HdrImage& mip) {
+    const auto maskOf = [&](auto test) {
+        return generateImage(mip.width, mip.height, [&](int x, int y) -> std::uint8_t { return test(mip.at(x, y)); });
+    };
+    const TexelMask nearChart = grown(maskOf([](const glm::vec4& texel) { return texel.a > 0; }), 1);
+    const TexelMask nearBlack = grown(
+        maskOf([](const glm::vec4& texel) { return texel.a > 0 && maxComponent(texel) <= 0; }), kBlackGutterWidth);
+
+    return generateImage(mip.width, mip.height, [&](int x, int y) {
+        const glm::vec3 light = glm::max(glm::vec3(mip.at(x, y)), 0.0f);
+        if (mip.at(x, y).a > 0) return glm::vec4(light, kCoveredWeight);
+        if (nearChart.at(x, y) != 0) return glm::vec4(light, kRimWeight);
+        return glm::vec4(light, maxComponent(light) > 0 || nearBlack.at(x, y) != 0 ? kGutterWeight : 0);
+    });
+}
+
+// BC5 is two blocks of BC4.
+Bytes encodeBcCodes(const CodeImage& codes, PixelFormat format) {
+    return encodeEachBlock<4>(codes, format, [&](const auto& texels, std::uint8_t* out) {
+        for (int channel = 0; channel < (format == PixelFormat::Bc5 ? 2 : 1); ++channel) {
+            Bc4Texels block;
+            for (int i = 0; i < 16; ++i) {
+                block.values[i] = texels[i][channel];
+                block.weights[i] = texels[i].z;
+            }
+            encodeBc4Block(block, out + 8 * channel);
+        }
+    });
+}
+
+// As luminance and alpha, whose endpoints leave the most bits to the texels.
+Bytes encodeAstcCodes(const CodeImage& codes, float lastBlackCode, AstcCodec& codec) {
+    return encodeEachBlock<6>(codes, PixelFormat::Astc6x6, [&](const auto& texels, std::uint8_t* out) {
+        std::ranges::copy(BlockFit(texels, lastBlackCode, codec).encode(), out);
+    });
 }
 
 }  // namespace sconce
