@@ -1,5 +1,7 @@
 // A second bake, several processes and another denoiser.
 
+#include <sstream>
+
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -24,7 +26,11 @@ protected:
 
     /// Returns the stages that were reused.
     std::vector<std::string> bake(const std::string& level, const std::vector<std::string>& options = {}) const {
-        const Outcome outcome = runProgram(words(level, options));
+        return reusedBy(words(level, options), level);
+    }
+
+    std::vector<std::string> reusedBy(const std::vector<std::string>& command, const std::string& level) const {
+        const Outcome outcome = runProgram(command);
         EXPECT_EQ(outcome.status, 0) << outcome.err;
         const auto report = nlohmann::json::parse(readText(folder / level / "report.json"));
         std::vector<std::string> reused;
@@ -55,6 +61,42 @@ TEST_F(Rebake, MovingALampNeitherUnwrapsNorPacksMaterialsAgain) {
     const std::vector<std::string> reused = bake("level");
     EXPECT_THAT(reused, testing::IsSupersetOf({"unwrap", "texels", "materials"}));
     EXPECT_THAT(reused, Not(Contains("gather")));
+}
+
+TEST_F(Rebake, AChangeOfColourProbesOrTargetKeepsTheStagesThatDoNotReadIt) {
+    bake("level");
+    edit("rooms.json", "[0.4, 0.2, 0.1]", "[0.1, 0.2, 0.9]");
+    EXPECT_THAT(bake("level"), testing::ElementsAre("unwrap", "texels", "lamps", "materials"));
+    edit("rooms.json", R"("spacing": 1.5)", R"("spacing": 1)");
+    EXPECT_THAT(bake("level"),
+                testing::ElementsAre("unwrap", "texels", "lamps", "bounces", "gather", "denoise", "materials"));
+    EXPECT_THAT(bake("level", {"--target", "float"}),
+                testing::AllOf(Contains("reflections"), Not(Contains("compress"))));
+}
+
+// The loader is pointed at copies of the libraries. One with another build ID stands for an upgrade.
+TEST_F(Rebake, AnUpgradedLibraryLeavesNothingToReuse) {
+    const std::string linked = runProgram({"ldd", sconceProgram()}).out;
+    std::vector<std::string> command = words("level");
+    command.insert(command.begin(), {"env", "LD_LIBRARY_PATH=" + (folder / "libraries").string()});
+    std::filesystem::create_directory(folder / "libraries");
+    bake("level");
+    for (const std::string name : {"libastcenc", "libmeshoptimizer"}) {
+        const std::size_t line = linked.find(name);
+        if (line == std::string::npos) GTEST_SKIP() << name << " is linked statically";
+        std::string file, arrow, path;
+        std::istringstream(linked.substr(line)) >> file >> arrow >> path;
+        std::string library = readText(path);
+        folder.write("libraries/" + file, library);
+        EXPECT_THAT(reusedBy(command, "level"), Contains("gather")) << "the same " << name << " from elsewhere";
+
+        const std::string noteOfBuildId("\3\0\0\0GNU\0", 8);
+        const std::size_t note = library.find(noteOfBuildId);
+        if (note == std::string::npos) GTEST_SKIP() << name << " has no build ID";
+        library[note + noteOfBuildId.size()] ^= 1;
+        folder.write("libraries/" + file, library);
+        EXPECT_THAT(reusedBy(command, "level"), testing::IsEmpty()) << name;
+    }
 }
 
 TEST_F(Rebake, GivesTheBytesOfAFreshBakeAfterEachKindOfChange) {

@@ -18,7 +18,7 @@ Scene stillLife() {
     return scene;
 }
 
-TEST(Job, TheBytesDependOnTheSeedAndNotOnTheThreads) {
+TEST(Pipeline, TheBytesDependOnTheSeedAndNotOnTheThreads) {
     BakeOptions options = quickly(96, kAllTargets);
     options.samples = 16;
     const BakedLevel parallel = bake(stillLife(), options);
@@ -40,7 +40,7 @@ TEST(Job, TheBytesDependOnTheSeedAndNotOnTheThreads) {
         EXPECT_TRUE(other.scene.meshes[mesh].lightmapUvs == serial.scene.meshes[mesh].lightmapUvs);
 }
 
-TEST(Job, ProgressRisesToOne) {
+TEST(Pipeline, ProgressRisesToOne) {
     std::vector<float> fractions;
     BakeOptions options = quickly(64);
     options.onProgress = [&](const BakeProgress& progress) { fractions.push_back(progress.fraction); };
@@ -50,7 +50,7 @@ TEST(Job, ProgressRisesToOne) {
     EXPECT_EQ(fractions.back(), 1);
 }
 
-TEST(Job, ItHandsOutAPreviewAndCanBeCancelled) {
+TEST(Pipeline, ItHandsOutAPreviewAndCanBeCancelled) {
     std::atomic<bool> cancel = false;
     Scene preview;
     BakeOptions options = quickly(64);
@@ -67,7 +67,7 @@ TEST(Job, ItHandsOutAPreviewAndCanBeCancelled) {
     EXPECT_WITHIN(LightMeter(soFar).at(point), LightMeter(bake(stillLife(), quickly(64))).at(point), 0.1f);
 }
 
-TEST(Job, APreviewShowsSwitchableLightsInRealTime) {
+TEST(Pipeline, APreviewShowsSwitchableLightsInRealTime) {
     Scene scene = stillLife();
     scene.lights = {{.mode = LightMode::Switchable}};
     std::vector<Light> shown;
@@ -77,7 +77,7 @@ TEST(Job, APreviewShowsSwitchableLightsInRealTime) {
     EXPECT_EQ(shown.at(0).mode, LightMode::Dynamic);
 }
 
-TEST(Job, BadRequestsAreRefused) {
+TEST(Pipeline, BadRequestsAreRefused) {
     EXPECT_THROW(bake(Scene()), Error);
     EXPECT_THROW(bake(stillLife(), {.atlas = 8192}), Error);
     EXPECT_THROW(bake(stillLife(), {.texelsPerMetre = 1e5f}), Error);
