@@ -1,9 +1,12 @@
 // How a bake deals with its caller.
 
 #include <algorithm>
+#include <barrier>
+#include <future>
 
 #include "baked.hpp"
 #include "sconce/baked_light.hpp"
+#include "support/files.hpp"
 
 namespace sconce::test {
 namespace {
@@ -38,6 +41,59 @@ TEST(Pipeline, TheBytesDependOnTheSeedAndNotOnTheThreads) {
     const BakedLevel other = bake(stillLife(), options);
     for (int mesh = 0; mesh < 3; ++mesh)
         EXPECT_TRUE(other.scene.meshes[mesh].lightmapUvs == serial.scene.meshes[mesh].lightmapUvs);
+}
+
+// One of two threads that stand for processes.
+class ThreadTeam : public BakeTeam {
+public:
+    struct Table {
+        std::barrier<> barrier{2};
+        std::vector<Bytes> given{2};
+    };
+
+    ThreadTeam(Table& table, int rank) : table_(table), rank_(rank) {}
+
+    int rank() const override { return rank_; }
+    int size() const override { return 2; }
+    std::vector<Bytes> exchange(Bytes own) override {
+        table_.given[rank_] = std::move(own);
+        table_.barrier.arrive_and_wait();
+        std::vector<Bytes> all = table_.given;
+        table_.barrier.arrive_and_wait();
+        return all;
+    }
+
+private:
+    Table& table_;
+    int rank_;
+};
+
+TEST(Pipeline, EachMemberOfATeamGetsTheLevelOfALoneBakeWithTheCacheEmptyOrFull) {
+    Scene scene = stillLife();
+    scene.lights.push_back({.mode = LightMode::Switchable, .position = {-1, 2, 1}});
+    scene.textures.push_back({.image = ByteImage(64, 64, {200, 100, 50, 255})});
+    scene.materials[0].map(MapSlot::Color).texture = 0;
+    const BakeOptions alone{.atlas = 48, .samples = 8, .threads = 1};
+    const BakedLevel wanted = bake(scene, alone);
+
+    const TempFolder folder;
+    FolderStore store(folder / "cache");
+    ThreadTeam::Table table;
+    const auto bakeAs = [&](int rank) {
+        ThreadTeam team(table, rank);
+        BakeOptions options = alone;
+        options.team = &team;
+        options.store = &store;
+        return bake(scene, options);
+    };
+    for (const bool full : {false, true}) {
+        std::future<BakedLevel> second = std::async(std::launch::async, bakeAs, 1);
+        for (const BakedLevel& level : {bakeAs(0), second.get()}) {
+            EXPECT_TRUE(level.light[0].pixels == wanted.light[0].pixels);
+            EXPECT_EQ(level.targets[0].materials[0].mips, wanted.targets[0].materials[0].mips);
+            for (const BakeReport::Stage& stage : level.report.stages) EXPECT_EQ(stage.reused, full) << stage.name;
+        }
+    }
 }
 
 TEST(Pipeline, ProgressRisesToOne) {
