@@ -38,6 +38,38 @@ def lamps(folder: Path, case: Path, count: int) -> Path:
     return write_scene(folder / f"lamps-{count}.json", objects=scene["objects"], lights=lights)
 
 
+def placements(folder: Path, count: int) -> Path:
+    """A bumpy prop of 5,000 triangles and four materials, turned, scaled, mirrored and sunk a little in a floor."""
+    steps = 50
+    lines = ["mtllib prop.mtl", "s 1"]
+    for row in range(steps + 1):
+        for column in range(steps):
+            down, around = math.pi * (row + 0.5) / (steps + 1), 2 * math.pi * column / steps
+            radius = 0.4 + 0.04 * math.sin(5 * around) * math.sin(down) ** 2 + 0.04 * math.cos(4 * down)
+            ring = radius * math.sin(down)
+            lines.append(f"v {ring * math.cos(around):.6f} {radius * math.cos(down):.6f} {ring * math.sin(around):.6f}")
+    for row in range(steps):
+        lines.append(f"usemtl band{4 * row // steps}")
+        for column in range(steps):
+            here, beside = row * steps + column + 1, row * steps + (column + 1) % steps + 1
+            lines.append(f"f {here} {beside} {beside + steps} {here + steps}")
+    (folder / "prop.obj").write_text("\n".join(lines))
+    (folder / "prop.mtl").write_text("\n".join(f"newmtl band{i}\nKd 0.8 {0.2 + 0.15 * i:.2f} 0.3" for i in range(4)))
+
+    side = math.ceil(math.sqrt(count))
+    floor: list[Point] = [(-1, 0, side), (side, 0, side), (side, 0, -1), (-1, 0, -1)]
+    objects: list[dict[str, Any]] = [{"model": write_quads(folder / f"floor-{count}.obj", [floor])}]
+    chance = random.Random(1)
+    for i in range(count):
+        size = chance.uniform(0.8, 1.2)
+        objects.append({"name": f"prop {i}", "model": "prop.obj", "position": [i % side, 0.35 * size, i // side],
+                        "rotation": [0, chance.uniform(0, 360), 0], "scale": [size if i % 2 else -size, size, size]})
+    camera = {"position": [side / 2, side, 1.5 * side], "look_at": [side / 2, 0, side / 2]}
+    sun = {"type": "directional", "direction": [0.6, -1, -0.3], "intensity": 4}
+    return write_scene(folder / f"placements-{count}.json", camera=camera, sky={"color": [0.4, 0.55, 0.8]},
+                       lights=[sun], objects=objects)
+
+
 def lattice(folder: Path, faces: int) -> Path:
     """Three sets of crossing sheets, with holes in them: up to four faces share each edge."""
     side = round((faces / 2) ** (1 / 3))

@@ -89,6 +89,17 @@ def lamps(bench: Bench) -> Lines:
                       lambda count: levels.lamps(bench.scratch, bench.case("sponza"), count), 30, "--atlas 512")
 
 
+def placements(bench: Bench) -> Lines:
+    few, many = (bench.bake(levels.placements(bench.scratch, count), f"placements-{count}",
+                            "--quality draft --atlas 1024 --no-cache") for count in (10, 1000))
+    small, large = ((bake.folder / "level.glb").stat().st_size / 1e3 for bake in (few, many))
+    yield "From 10 placements to 1,000: level.glb", f"{large / small:.1f} times ({small:.0f} to {large:.0f} kB)", "3"
+    frame = run(bench.sconce, "render", many.folder, "-o", bench.scratch / "props.png", "--frames", 1).output
+    calls = numbers(r'"draw_calls": *(\d+)', frame)[0]
+    yield "Draw calls, with all of the 1,000 in view", f"{calls:.0f}", "under 50"
+    yield "Their unwrap", f"{few.stage_seconds['unwrap']:.1f} s to {many.stage_seconds['unwrap']:.1f} s", ""
+
+
 def non_manifold(bench: Bench) -> Lines:
     yield from growth(bench, "From 4,000 crossing faces to 40,000", lambda count: levels.lattice(bench.scratch, count),
                       4000, "--texels-per-metre 3")
@@ -112,5 +123,5 @@ def denoisers(bench: Bench) -> Lines:
 
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
-    for row in (draft, unwrap, gather, start, frames, race, size, lamps, non_manifold, denoisers)
+    for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers)
 }

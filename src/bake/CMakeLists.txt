@@ -3,7 +3,7 @@ sconce_add_layer(bake PUBLIC sconce_scene
     ${CMAKE_DL_LIBS})
 target_compile_definitions(sconce_bake PRIVATE GLM_FORCE_INLINE) # Left to itself, GCC calls vector arithmetic.
 # No complex product here is ever infinite, and checking for that costs more than the product.
-set_source_files_properties(unwrap/flatten.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
+set_source_files_properties(unwrap/charting/flatten.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
 target_include_directories(sconce_bake SYSTEM PRIVATE ${stb_INCLUDE_DIRS} ${libxxhash_INCLUDE_DIRS})
 
 file(GLOB_RECURSE baker_sources CONFIGURE_DEPENDS *.?pp ../core/*.?pp ../assets/*.?pp ../scene/*.?pp ../../include/*.hpp)

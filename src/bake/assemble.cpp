@@ -1,5 +1,6 @@
 #include "bake/assemble.hpp"
 
+#include <cassert>
 #include <map>
 #include <span>
 
@@ -7,37 +8,29 @@
 #include <meshoptimizer.h>
 
 #include "assets/animation/rest_pose.hpp"
-#include "bake/geometry/equal_values.hpp"
+#include "assets/meshes/weld.hpp"
 #include "scene/terrain_mesh.hpp"
 
 namespace sconce::baking {
 namespace {
 
-// The faces that become one instance.
-struct Part {
-    Index instance;
-    Index page;
-    bool twinned;
-
-    bool operator<(const Part& other) const {
-        return std::tie(instance, page, twinned) < std::tie(other.instance, other.page, other.twinned);
-    }
-};
-
 // A mesh with the attributes that `source` has, in which a vertex is repeated once for each place it has on the page.
-Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Index> faces, int pageSide) {
+// Its lightmap UVs are the faces', divided by `size`.
+Mesh buildMesh(const Geometry& geometry, std::span<const Index> faces, const glm::vec2& size, const Mesh& source,
+               const Material& material) {
     struct Corner {
         Index vertex;
         glm::vec2 uv;
     };
-    std::vector<Corner> corners;
+    std::vector<Corner> corners, vertices;
     for (const Index face : faces) {
         for (int k = 0; k < 3; ++k) corners.push_back({geometry.faces[face].vertices[k], geometry.faces[face].uvs[k]});
     }
-    Mesh mesh{.name = source.name, .indices = numberEqualValues(corners)};
-    std::vector<Corner> vertices;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-        if (mesh.indices[i] == vertices.size()) vertices.push_back(corners[i]);
+    Mesh mesh{.name = source.name, .indices = firstEqual(corners)};
+    for (Index i = 0; i < corners.size(); ++i) {
+        const bool isNew = mesh.indices[i] == i;
+        mesh.indices[i] = isNew ? static_cast<Index>(vertices.size()) : mesh.indices[mesh.indices[i]];
+        if (isNew) vertices.push_back(corners[i]);
     }
     const auto copy = [&](auto& to, const auto& from, const auto& original) {
         if (original.empty() || from.empty()) return;
@@ -46,17 +39,95 @@ Mesh buildMesh(const Geometry& geometry, const Mesh& source, std::span<const Ind
     forEachAttribute(copy, mesh, geometry.vertices, source);
 
     mesh.lightmapUvs.clear();
-    for (const Corner& corner : vertices) mesh.lightmapUvs.push_back(corner.uv / static_cast<float>(pageSide));
+    for (const Corner& corner : vertices) mesh.lightmapUvs.push_back(corner.uv / size);
     // A cut leaves vertices between two directions.
     for (glm::vec3& normal : mesh.normals) normal = normalizeOr(normal, {0, 1, 0});
     for (glm::vec4& tangent : mesh.tangents)
         tangent = {normalizeOr(tangent, {1, 0, 0}), std::copysign(1.0f, tangent.w)};
+    if (material.alphaMode != AlphaMode::Blend)
+        meshopt_optimizeVertexCache(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), vertices.size());
     return mesh;
 }
 
-void orderForVertexCache(Mesh& mesh) {
-    meshopt_optimizeVertexCache(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), mesh.positions.size());
-}
+// Gathers the meshes and instances that replace a scene's own. Twin faces get a mesh apart, drawn from one side.
+struct Assembly {
+    Scene& scene;
+    const Atlas& atlas;
+    std::vector<Mesh> meshes;
+    std::vector<Instance> instances;
+    std::map<int, int> singleSidedCopies;
+
+    // A mesh in level space for each page that an instance lies on.
+    void addOwnMeshes(const Geometry& geometry) {
+        std::vector<bool> shares(scene.instances.size());
+        for (const SharedMesh& mesh : atlas.sharedMeshes) {
+            for (const Placement& placement : mesh.placements) shares[placement.copy.instance] = true;
+        }
+        std::map<std::tuple<Index, Index, bool>, std::vector<Index>> parts;
+        for (Index i = 0; i < geometry.faces.size(); ++i) {
+            const Face& face = geometry.faces[i];
+            if (face.instance != geometry.terrain && geometry.doorOf(face) < 0 && !shares[face.instance])
+                parts[{face.instance, atlas.charts[face.chart].page, face.twin != kNone}].push_back(i);
+        }
+        for (const auto& [part, faces] : parts) {
+            const auto [instance, page, twinned] = part;
+            addMesh(geometry, faces, glm::vec2(static_cast<float>(atlas.pages[page].side)), instance);
+            addInstance(instance, page, twinned).worldFromObject = glm::translate(glm::mat4(1), geometry.origin);
+        }
+    }
+
+    void addSharedMesh(const SharedMesh& shared) {
+        const Page& firstPage = atlas.pages[shared.placements[0].page];  // The others have the same side and grid.
+        const glm::vec2 size = glm::ivec2(shared.owners.width, shared.owners.height) * firstPage.grid.cell;
+        std::map<bool, std::vector<Index>> parts;
+        for (Index i = 0; i < shared.geometry.faces.size(); ++i)
+            parts[shared.geometry.faces[i].twin != kNone].push_back(i);
+        for (const auto& [twinned, faces] : parts) {
+            addMesh(shared.geometry, faces, size, shared.placements[0].copy.instance);
+            meshes.back() = transformed(std::move(meshes.back()), shared.objectFromShared());
+            for (const Placement& placement : shared.placements) {
+                addInstance(placement.copy.instance, placement.page, twinned).lightmapRect =
+                    glm::vec4(size, placement.corner) / static_cast<float>(firstPage.side);
+            }
+        }
+    }
+
+    void addMesh(const Geometry& geometry, std::span<const Index> faces, const glm::vec2& size, Index original) {
+        const Instance& instance = scene.instances[original];
+        meshes.push_back(
+            buildMesh(geometry, faces, size, scene.meshes[instance.mesh], scene.materials[instance.material]));
+    }
+
+    // It draws the newest mesh.
+    Instance& addInstance(Index original, Index page, bool twinned) {
+        Instance& instance = instances.emplace_back(scene.instances[original]);
+        instance.mesh = static_cast<int>(meshes.size() - 1);
+        instance.lightmap = static_cast<int>(page);
+        instance.lightmapRect = Instance().lightmapRect;
+        // Glass shows from both sides, and a lightmapped mesh is drawn from those that its material says.
+        if (scene.materials[instance.material].transmission > 0) scene.materials[instance.material].doubleSided = true;
+        if (!twinned) return instance;
+        const auto [copy, isNew] = singleSidedCopies.try_emplace(instance.material, scene.materials.size());
+        if (isNew) scene.materials.emplace_back(Material(scene.materials[instance.material])).doubleSided = false;
+        instance.material = copy->second;
+        return instance;
+    }
+
+    void keepWhatMoves() {
+        std::map<int, int> keptMeshes;
+        const auto keep = [&](int& mesh) {
+            const auto [kept, isNew] = keptMeshes.try_emplace(mesh, meshes.size());
+            if (isNew) meshes.push_back(std::move(scene.meshes[mesh]));
+            mesh = kept->second;
+        };
+        for (const Instance& instance : scene.instances) {
+            if (instance.kind == ObjectKind::Dynamic) keep(instances.emplace_back(instance).mesh);
+        }
+        for (Prefab& prefab : scene.prefabs) {
+            for (Prefab::Part& part : prefab.parts) keep(part.mesh);
+        }
+    }
+};
 
 // Adds the actor's parts as static instances, as they stand when no clip plays.
 void addAtRest(Scene& scene, const Actor& actor, int mark) {
@@ -98,46 +169,14 @@ Index addTerrainStandIn(Scene& scene, int mostSamples) {
 }
 
 void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& atlas) {
-    std::map<Part, std::vector<Index>> parts;
-    for (Index i = 0; i < geometry.faces.size(); ++i) {
-        const Face& face = geometry.faces[i];
-        if (face.instance != geometry.terrain && geometry.doorOf(face) < 0)
-            parts[{face.instance, atlas.charts[face.chart].page, face.twin != kNone}].push_back(i);
-    }
-
+    assert(scene.instances.size() == geometry.scene->instances.size());
     if (geometry.terrain != kNone) scene.materials.pop_back();  // The stand-in's.
-    std::vector<Mesh> meshes;
-    std::vector<Instance> instances;
-    std::map<int, int> singleSidedCopies;
-    for (const auto& [part, faces] : parts) {
-        Instance& instance = instances.emplace_back(scene.instances[part.instance]);
-        meshes.push_back(buildMesh(geometry, scene.meshes[instance.mesh], faces, atlas.pages[part.page].side));
-        if (scene.materials[instance.material].alphaMode != AlphaMode::Blend) orderForVertexCache(meshes.back());
-        instance.mesh = static_cast<int>(meshes.size() - 1);
-        instance.worldFromObject = glm::translate(glm::mat4(1), geometry.origin);
-        instance.lightmap = static_cast<int>(part.page);
-        // Glass shows from both sides, and a lightmapped mesh is drawn from those that its material says.
-        if (scene.materials[instance.material].transmission > 0) scene.materials[instance.material].doubleSided = true;
-        if (!part.twinned) continue;
-        const auto [copy, isNew] = singleSidedCopies.try_emplace(instance.material, scene.materials.size());
-        if (isNew) scene.materials.emplace_back(Material(scene.materials[instance.material])).doubleSided = false;
-        instance.material = copy->second;
-    }
-
-    std::map<int, int> keptMeshes;
-    const auto keep = [&](int& mesh) {
-        const auto [kept, isNew] = keptMeshes.try_emplace(mesh, meshes.size());
-        if (isNew) meshes.push_back(std::move(scene.meshes[mesh]));
-        mesh = kept->second;
-    };
-    for (const Instance& instance : scene.instances) {
-        if (instance.kind == ObjectKind::Dynamic) keep(instances.emplace_back(instance).mesh);
-    }
-    for (Prefab& prefab : scene.prefabs) {
-        for (Prefab::Part& part : prefab.parts) keep(part.mesh);
-    }
-    scene.meshes = std::move(meshes);
-    scene.instances = std::move(instances);
+    Assembly assembly{scene, atlas};
+    assembly.addOwnMeshes(geometry);
+    for (const SharedMesh& mesh : atlas.sharedMeshes) assembly.addSharedMesh(mesh);
+    assembly.keepWhatMoves();
+    scene.meshes = std::move(assembly.meshes);
+    scene.instances = std::move(assembly.instances);
     if (geometry.terrain == kNone) return;
     scene.terrain->lightmap = static_cast<int>(atlas.pages.size() - 1);
     scene.terrain->lightmapRect = atlas.terrainRect;

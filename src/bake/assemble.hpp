@@ -13,8 +13,8 @@ void addDoorLeaves(Scene& scene);
 /// Adds a mesh for the baker to trace in place of the terrain, and returns its instance, or `kNone` without one.
 Index addTerrainStandIn(Scene& scene, int mostSamples);
 
-/// Replaces the static instances of `scene`, which the geometry came from, by their unwrapped meshes:
-/// one for each page that an instance lies on. The stand-in goes, and the terrain takes its page.
+/// Replaces the static instances of `scene`, which the geometry came from, by their unwrapped meshes: a shared
+/// one, or else one for each page that an instance lies on. The stand-in goes, and the terrain takes its page.
 void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& atlas);
 
 }  // namespace sconce::baking

@@ -111,9 +111,7 @@ void separateMaterialsByPage(Scene& scene) {
 
 void addInstances(GlbWriter& glb, const Scene& scene, const std::vector<Json>& lightmaps) {
     for (const Instance& instance : scene.instances) {
-        Json node = glb.nodeFor(instance.mesh, instance.material, instance.worldFromObject);
-        node["name"] = instance.name;
-        glb.add("nodes", std::move(node));
+        glb.add("nodes", glb.nodeFor(instance));
         if (scene.materials[instance.material].shading == Shading::Unlit) continue;
         glb.addOnce("extensionsUsed", "MOZ_lightmap");
         glb.json()["materials"][glb.useMaterial(instance.material)]["extensions"]["MOZ_lightmap"] =

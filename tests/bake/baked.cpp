@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <glm/matrix.hpp>
+
 #include "core/color.hpp"
 #include "core/math.hpp"
 
@@ -34,12 +36,13 @@ LightMeter::LightMeter(const BakedLevel& level, std::size_t target, int mip) : s
 glm::vec3 LightMeter::color(const glm::vec3& point, const glm::vec3& facing) const {
     for (const Instance& instance : scene_.instances) {
         const Mesh& mesh = scene_.meshes[instance.mesh];
-        const glm::dvec3 local = glm::dvec3(point) - glm::dvec3(instance.worldFromObject[3]);
+        const glm::dmat3 undo = glm::inverse(glm::dmat3(instance.worldFromObject));
+        const glm::dvec3 local = undo * (glm::dvec3(point) - glm::dvec3(instance.worldFromObject[3]));
         for (std::size_t i = 0; i < mesh.indices.size() && instance.lightmap >= 0; i += 3) {
             const auto toCorner = [&](int k) { return glm::dvec3(mesh.positions[mesh.indices[i + k]]) - local; };
             const glm::dvec3 a = toCorner(0), b = toCorner(1), c = toCorner(2);
             const glm::dvec3 normal = glm::cross(b - a, c - a);
-            if (glm::dot(glm::normalize(normal), glm::dvec3(facing)) < 0.5) continue;
+            if (glm::dot(glm::normalize(normal * undo), glm::dvec3(facing)) < 0.5) continue;
             if (std::abs(glm::dot(glm::normalize(normal), a)) > 1e-4) continue;
             const glm::dvec3 weights =
                 normal * glm::dmat3(glm::cross(b, c), glm::cross(c, a), glm::cross(a, b)) / glm::dot(normal, normal);
@@ -57,7 +60,8 @@ glm::vec3 LightMeter::onTriangle(const Instance& instance, std::size_t first, co
     const Mesh& mesh = scene_.meshes[instance.mesh];
     glm::vec2 uv(0);
     for (int k = 0; k < 3; ++k) uv += mesh.lightmapUvs[mesh.indices[first + k]] * weights[k];
-    return pages_.at(instance.lightmap).at(uv);
+    const glm::vec4& rect = instance.lightmapRect;
+    return pages_.at(instance.lightmap).at(uv * glm::vec2(rect) + glm::vec2(rect.z, rect.w));
 }
 
 glm::vec3 LightMeter::onGround(const glm::vec2& xz) const {
@@ -83,7 +87,7 @@ void forEachMip(const BakedLevel& level, const std::function<void(const LightMet
 }
 
 float densityOf(const BakedLevel& level, const Instance& instance) {
-    const Mesh& mesh = level.scene.meshes[instance.mesh];
+    const Mesh mesh = transformed(level.scene.meshes[instance.mesh], instance.worldFromObject);
     float area = 0;
     float uvArea = 0;
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
@@ -91,7 +95,8 @@ float densityOf(const BakedLevel& level, const Instance& instance) {
         area += glm::length(glm::cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]));
         uvArea += cross(mesh.lightmapUvs[b] - mesh.lightmapUvs[a], mesh.lightmapUvs[c] - mesh.lightmapUvs[a]);
     }
-    return std::sqrt(uvArea / area) * static_cast<float>(level.light.at(instance.lightmap).width);
+    const float pageShare = std::abs(uvArea) * instance.lightmapRect.x * instance.lightmapRect.y;
+    return std::sqrt(pageShare / area) * static_cast<float>(level.light.at(instance.lightmap).width);
 }
 
 }  // namespace sconce::test

@@ -18,7 +18,7 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
-constexpr std::array<SubjectFiles, 21> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 22> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
@@ -32,6 +32,7 @@ constexpr std::array<SubjectFiles, 21> kSubjectFiles{{
     {"manifest", "baked-v2/hut/manifest.json", kHut},
     {"baked_model", "baked-v1/rooms/*.glb", kRooms},
     {"baked_model", "baked-v1/every-key/*.glb", kEveryKey},
+    {"baked_model", "baked-v2/crates/level.glb", "baked-v2/crates"},
     {"records", "baked-v1/rooms/*.bin", kRooms},
     {"records", "baked-v1/every-key/*.bin", kEveryKey},
     {"records", "baked-v1/every-key/*.f32", kEveryKey},

@@ -1,6 +1,6 @@
 // The release that introduced version 1 baked tests/data/baked-v1 from tests/data/scene-v1, and drew both into
-// tests/data/pictures-v1. The same goes for version 2, whose level is of tests/data/source/hut.json. None of them is
-// ever made again.
+// tests/data/pictures-v1. The same goes for version 2, whose levels are of hut.json and crates.json in
+// tests/data/source. None of them is ever made again.
 
 #include <algorithm>
 
@@ -85,6 +85,18 @@ TEST(FormatTwo, OpensWholeAndKeepsItsLookOnEitherTarget) {
         stage.world.set("outer", 1);
         EXPECT_LT(distanceFromPicture(stage, "v2/baked-hut"), 1.5f);
     }
+}
+
+TEST(FormatTwo, PlacementsShareTheirMeshAndKeepTheirLook) {
+    const Scene source = importScene("tests/data/source/crates.json");
+    Stage stage(loadLevel("tests/data/baked-v2/crates"));
+    const Scene& level = stage.world.scene();
+    EXPECT_LT(level.meshes.size(), level.instances.size() / 4);
+    for (const Instance& placed : source.instances) {
+        const auto isSame = [&](const Instance& one) { return one.name == placed.name && one.kind == placed.kind; };
+        EXPECT_TRUE(std::any_of(level.instances.begin(), level.instances.end(), isSame)) << placed.name;
+    }
+    EXPECT_LT(distanceFromPicture(stage, "v2/baked-crates"), 1.5f);
 }
 
 }  // namespace

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include "bake/geometry/geometry.hpp"
 
 namespace sconce::baking {
 
-/// A disc that closes a groove where it runs under a wall. Light is never averaged across it.
+/// A disc over what is hidden: a groove where it runs under a wall, or the sunk end of a prop. No light is measured in
+/// it, or averaged across it.
 struct Divider {
     glm::vec3 center;
     glm::vec3 normal;
@@ -32,6 +35,8 @@ struct Chart {
     float texelSize = 0;  ///< In metres.
     Index page = 0;
     std::vector<Divider> dividers;
+    bool shared = false;  ///< It is of a placement, and will be replaced by the charts of its `SharedMesh`.
+    Index source = 0;     ///< In a `SharedMesh`: the chart that it was cut from.
 };
 
 /// The spacing of the charts on a page. Each takes whole cells, so that mips and compressed blocks do not mix charts.
@@ -59,8 +64,33 @@ struct Page {
     }
 };
 
+/// A copy that draws a shared mesh, with a rectangle of a page.
+struct Placement {
+    Copy copy;
+    Index firstChart = 0;  ///< It has a chart for each of the mesh's uncut ones, from this on.
+    Index page = 0;
+    glm::ivec2 corner{0};  ///< In texels.
+};
+
+/// A repeated mesh, unwrapped once. When it is packed, its UVs are in texels from the corner of a rectangle.
+struct SharedMesh {
+    struct Counts {
+        Index vertices = 0, faces = 0, charts = 0;
+    };
+
+    Geometry geometry;  ///< In the mesh's own space, times `scale`.
+    glm::vec3 scale{1};
+    std::vector<Chart> charts;
+    Counts uncut;
+    Image<Index> owners;  ///< The chart of each cell of the rectangle.
+    std::vector<Placement> placements;
+
+    glm::dmat4 objectFromShared() const { return glm::scale(glm::dmat4(1), 1.0 / glm::dvec3(scale)); }
+};
+
 struct Atlas {
     std::vector<Chart> charts;
+    std::vector<SharedMesh> sharedMeshes;
     std::vector<Page> pages;
     float texelsPerMetre = 0;
     float detailTexelsPerMetre = 0;

@@ -1,10 +1,12 @@
 #include "bake/geometry/geometry.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "bake/geometry/equal_values.hpp"
+#include "assets/meshes/weld.hpp"
+#include "bake/geometry/repeats.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -15,32 +17,18 @@ glm::vec3 chooseOrigin(const Scene& scene) {
     return farOut ? bounds.center() : glm::vec3(0);
 }
 
-void addInstance(Geometry& geometry, Index index) {
-    const Instance& instance = geometry.scene->instances[index];
-    const glm::dmat4 levelFromWorld = glm::translate(glm::dmat4(1), -glm::dvec3(geometry.origin));
-    const Mesh mesh =
-        transformed(geometry.scene->meshes[instance.mesh], levelFromWorld * glm::dmat4(instance.worldFromObject));
-
-    const auto first = static_cast<Index>(geometry.vertices.positions.size());
-    const std::size_t end = first + mesh.positions.size();
-    geometry.vertices.colors.resize(end - mesh.colors.size(), glm::vec4(1));
-    const auto extend = [&](auto& all, const auto& own) {
-        const void* attribute = &own;
-        if (attribute == &mesh.joints || attribute == &mesh.weights) return;  // Nothing that is baked bends.
-        all.insert(all.end(), own.begin(), own.end());
-        all.resize(end);
-    };
-    forEachAttribute(extend, geometry.vertices, mesh);
-
+// `mesh` is the instance's, in place.
+void addFaces(Geometry& geometry, const Mesh& mesh, Index instance) {
+    const Index first = geometry.addVertices(mesh);
     for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
         const Face face{.vertices = {first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]},
-                        .instance = index};
+                        .instance = instance};
         if (std::isnormal(geometry.area(face))) geometry.faces.push_back(face);
     }
 }
 
-// A repeat in another material stays, since it may be a decal.
-void dropRepeatedFaces(Geometry& geometry) {
+// A face that is listed again in another material stays, since it may be a decal.
+void dropDoubledFaces(Geometry& geometry) {
     std::vector<std::array<Index, 4>> keys;
     for (const Face& face : geometry.faces) {
         std::array<Index, 4> key{geometry.weld(face, 0), geometry.weld(face, 1), geometry.weld(face, 2),
@@ -50,17 +38,46 @@ void dropRepeatedFaces(Geometry& geometry) {
         if (geometry.materialOf(face).doubleSided) std::sort(key.begin(), corners);
         keys.push_back(key);
     }
-    const std::vector<Index> numbers = numberEqualValues(keys);
+    const std::vector<Index> first = firstEqual(keys);
     Index kept = 0;
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        if (numbers[i] == kept) geometry.faces[kept++] = geometry.faces[i];
+    for (Index i = 0; i < first.size(); ++i) {
+        if (first[i] == i) geometry.faces[kept++] = geometry.faces[i];
     }
     geometry.faces.resize(kept);
 }
 
+void addCopiedFaces(Geometry& geometry, Repeat& repeat) {
+    const Geometry repeated = collectRepeated(*geometry.scene, repeat);
+    for (Copy& copy : repeat.copies) {
+        copy.firstFace = static_cast<Index>(geometry.faces.size());
+        for (const Face& face : repeated.faces) {
+            for (Index& vertex : geometry.faces.emplace_back(copyOf(face, copy)).vertices) vertex += copy.firstVertex;
+        }
+    }
+}
+
 }  // namespace
 
+glm::dmat4 Geometry::levelFromObject(Index instance) const {
+    return glm::translate(glm::dmat4(1), -glm::dvec3(origin)) * glm::dmat4(scene->instances[instance].worldFromObject);
+}
+
+Index Geometry::addVertices(const Mesh& mesh) {
+    const auto first = static_cast<Index>(vertices.positions.size());
+    const std::size_t end = first + mesh.positions.size();
+    vertices.colors.resize(end - mesh.colors.size(), glm::vec4(1));
+    const auto extend = [&](auto& all, const auto& own) {
+        const void* attribute = &own;
+        if (attribute == &mesh.joints || attribute == &mesh.weights) return;  // Nothing that is baked bends.
+        all.insert(all.end(), own.begin(), own.end());
+        all.resize(end);
+    };
+    forEachAttribute(extend, vertices, mesh);
+    return first;
+}
+
 Index Geometry::addVertex(Index a, Index b, float t, Index weld) {
+    assert(a < welds.size() && b < welds.size() && t >= 0 && t <= 1);
     const auto addBetween = [&]<class Value>(std::vector<Value>& values) {
         if (!values.empty()) values.push_back(glm::mix(values[a], values[b], t));
     };
@@ -70,17 +87,47 @@ Index Geometry::addVertex(Index a, Index b, float t, Index weld) {
 }
 
 Geometry collectGeometry(const Scene& scene, Index terrain) {
-    Geometry geometry{.scene = &scene, .origin = chooseOrigin(scene), .terrain = terrain};
-    for (Index i = 0; i < scene.instances.size(); ++i) {
-        if (scene.instances[i].kind != ObjectKind::Dynamic) addInstance(geometry, i);
+    assert(terrain == kNone || terrain + 1 == scene.instances.size());
+    Geometry geometry{
+        .scene = &scene, .origin = chooseOrigin(scene), .repeats = findRepeats(scene), .terrain = terrain};
+    std::vector<Copy*> copies(scene.instances.size());
+    for (Repeat& repeat : geometry.repeats) {
+        for (Copy& copy : repeat.copies) copies[copy.instance] = &copy;
     }
-    for (glm::vec3& position : geometry.vertices.positions) position += 0.0f;  // -0 becomes 0, so that bits compare.
-    geometry.welds = numberEqualValues(geometry.vertices.positions);
-    dropRepeatedFaces(geometry);
+    for (Index i = 0; i < scene.instances.size(); ++i) {
+        if (scene.instances[i].kind == ObjectKind::Dynamic) continue;
+        const Mesh mesh = transformed(scene.meshes[scene.instances[i].mesh], geometry.levelFromObject(i));
+        if (copies[i] != nullptr) {
+            copies[i]->firstVertex = geometry.addVertices(mesh);
+        } else {
+            addFaces(geometry, mesh, i);
+        }
+    }
+    geometry.welds = weldPositions(geometry.vertices.positions);
+    dropDoubledFaces(geometry);
+    for (Repeat& repeat : geometry.repeats) addCopiedFaces(geometry, repeat);
     for (const Face& face : geometry.faces) {
         for (int k = 0; k < 3; ++k) geometry.bounds.add(geometry.corner(face, k));
     }
     return geometry;
+}
+
+Geometry collectRepeated(const Scene& scene, const Repeat& repeat) {
+    const Index instance = repeat.copies[0].instance;
+    const glm::dmat4 scaling = glm::scale(glm::dmat4(1), glm::dvec3(repeat.scale));
+    Geometry geometry{.scene = &scene};
+    addFaces(geometry, transformed(scene.meshes[scene.instances[instance].mesh], scaling), instance);
+    geometry.welds = weldPositions(geometry.vertices.positions);
+    dropDoubledFaces(geometry);
+    return geometry;
+}
+
+Face copyOf(Face face, const Copy& copy) {
+    face.instance = copy.instance;
+    if (!copy.mirrored) return face;
+    std::swap(face.vertices[1], face.vertices[2]);
+    std::swap(face.uvs[1], face.uvs[2]);
+    return face;
 }
 
 std::string describe(const Scene& scene, Index instance) {

@@ -27,6 +27,20 @@ struct FacePoint {
     glm::vec2 weights{0};
 };
 
+/// An instance of a repeated mesh. It has the mesh's vertices and faces in their order, from these on.
+struct Copy {
+    Index instance = 0;
+    Index firstVertex = 0;
+    Index firstFace = 0;
+    bool mirrored = false;
+};
+
+/// Instances of one mesh, of about one size, for which it is unwrapped once.
+struct Repeat {
+    std::vector<Copy> copies;
+    glm::vec3 scale{1};  ///< Their usual one, along the mesh's own axes.
+};
+
 /// Every static triangle of a scene, in level space: the world's, less `origin`.
 struct Geometry {
     const Scene* scene = nullptr;
@@ -34,7 +48,8 @@ struct Geometry {
     Bounds bounds;
     Mesh vertices;             ///< Its indices are unused.
     std::vector<Index> welds;  ///< For each vertex, a number shared by all those at the same position.
-    std::vector<Face> faces;
+    std::vector<Face> faces;   ///< Until any is cut, those of the terrain and then of the repeats come last.
+    std::vector<Repeat> repeats;
     Index terrain = kNone;  ///< The instance that stands in for the terrain.
 
     const Instance& instanceOf(const Face& face) const { return scene->instances[face.instance]; }
@@ -54,6 +69,10 @@ struct Geometry {
     }
     glm::vec3 centroid(const Face& face) const { return (corner(face, 0) + corner(face, 1) + corner(face, 2)) / 3.0f; }
 
+    glm::dmat4 levelFromObject(Index instance) const;
+
+    /// Adds the vertices of a mesh, without welds, and returns the number of the first.
+    Index addVertices(const Mesh& mesh);
     /// Adds a vertex `t` of the way from `a` to `b`.
     Index addVertex(Index a, Index b, float t, Index weld);
 };
@@ -83,6 +102,12 @@ inline std::uint64_t pairKey(Index first, Index second) {
 
 /// Gathers the static and detail instances, less faces that have no area or are listed twice.
 Geometry collectGeometry(const Scene& scene, Index terrain = kNone);
+
+/// A repeated mesh by itself, in its own space at the repeat's scale. Its faces name the first copy's instance.
+Geometry collectRepeated(const Scene& scene, const Repeat& repeat);
+
+/// A face of a repeated mesh as one copy has it, but with the mesh's own vertex numbers.
+Face copyOf(Face face, const Copy& copy);
 
 /// What to call an instance in a warning.
 std::string describe(const Scene& scene, Index instance);

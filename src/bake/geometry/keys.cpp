@@ -41,8 +41,9 @@ Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache
                 : cache.key(material.alphaMode, material.opacity, material.alphaCutoff, material.color,
                             material.transmission, material.shading, material.metallic, keyOfMap(MapSlot::Color),
                             keyOfMap(MapSlot::Opacity), keyOfMap(MapSlot::Transmission), keyOfMap(MapSlot::Metallic));
-        return cache.key(describe(*geometry.scene, index), instance.kind, instance.lightmapScale,
-                         instance.keepLightmapUvs, instance.actor, material.doubleSided, emits(material), holes);
+        return cache.key(describe(*geometry.scene, index), instance.worldFromObject, instance.kind,
+                         instance.lightmapScale, instance.keepLightmapUvs, instance.actor, material.doubleSided,
+                         emits(material), holes);
     };
     const glm::vec2 terrainSize = geometry.terrain != kNone ? geometry.scene->terrain->size : glm::vec2(0);
     return {cache.key(geometry.origin, geometry.vertices, geometry.welds, geometry.faces, geometry.terrain, terrainSize,

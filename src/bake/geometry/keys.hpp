@@ -9,10 +9,21 @@
 
 namespace sconce::baking {
 
-SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers);
+SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers, shared, source);
+SCONCE_FIELDS(Copy, instance, firstVertex, firstFace, mirrored);
+SCONCE_FIELDS(Placement, copy, firstChart, page, corner);
+
+template <>
+struct Fields<SharedMesh> {
+    static void pass(Archive& archive, SharedMesh& mesh) {
+        auto& [geometry, scale, charts, uncut, owners, placements] = mesh;
+        archive(geometry.vertices, geometry.welds, geometry.faces, scale, charts, uncut, owners, placements);
+    }
+};
+
 SCONCE_FIELDS(Page, side, grid, detail, firstAddress, owners);
 SCONCE_FIELDS(LightmapCuts, tiles, nodes);
-SCONCE_FIELDS(Atlas, charts, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect, terrainCuts);
+SCONCE_FIELDS(Atlas, charts, sharedMeshes, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect, terrainCuts);
 
 /// The faces, how their instances ask to be baked, and what lets rays through them: all that the unwrap reads.
 Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache);

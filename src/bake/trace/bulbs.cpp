@@ -4,7 +4,6 @@
 #include <glm/gtx/intersect.hpp>
 
 #include "assets/meshes/weld.hpp"
-#include "bake/geometry/equal_values.hpp"
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
@@ -19,7 +18,7 @@ constexpr float kLargestFitting = 16 * kPi;  // In square radii of its lamp: fou
 BulbFinder::BulbFinder(const Geometry& geometry) : geometry_(geometry) {
     const auto isSun = [](const Light& light) { return light.type == LightType::Directional; };
     if (geometry.faces.empty() || std::ranges::all_of(geometry.scene->lights, isSun)) return;
-    const std::vector<Index> corners = numberEqualValues(geometry.vertices.positions);
+    const std::vector<Index> corners = weldPositions(geometry.vertices.positions);
     IndexSets sets(corners.size());
     for (const Face& face : geometry.faces) {
         for (int k = 1; k < 3; ++k) sets.join(corners[face.vertices[0]], corners[face.vertices[k]]);

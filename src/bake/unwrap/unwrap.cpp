@@ -1,18 +1,17 @@
 #include "bake/unwrap/unwrap.hpp"
 
 #include <bit>
+#include <numeric>
 
-#include <fmt/core.h>
 #include <oneapi/tbb/parallel_invoke.h>
 
 #include "bake/geometry/keys.hpp"
-#include "bake/unwrap/charts.hpp"
-#include "bake/unwrap/grooves.hpp"
-#include "bake/unwrap/page_set.hpp"
-#include "bake/unwrap/sides.hpp"
-#include "bake/unwrap/terrain_page.hpp"
+#include "bake/unwrap/charting/charts.hpp"
+#include "bake/unwrap/cutting/shared_walls.hpp"
+#include "bake/unwrap/cutting/terrain_page.hpp"
+#include "bake/unwrap/packing/page_set.hpp"
+#include "bake/unwrap/shared_meshes.hpp"
 #include "bake/unwrap/visibility.hpp"
-#include "bake/unwrap/walls.hpp"
 
 namespace sconce::baking {
 
@@ -20,7 +19,7 @@ namespace sconce::baking {
 struct Charted {
     std::vector<Face> faces;
     Atlas atlas;
-    Visibility sight;
+    Visibility visibility;
 };
 
 struct LaidOut {
@@ -41,9 +40,9 @@ struct UncutTracer {
 
 SCONCE_NOT_IN_KEYS(UncutTracer);
 SCONCE_FIELDS(UnwrapSettings, atlas, texelsPerMetre, detailTexelsPerMetre, usualTexelsPerMetre, largestPage);
-SCONCE_FIELDS(Charted, faces, atlas, sight);
+SCONCE_FIELDS(Charted, faces, atlas, visibility);
 SCONCE_FIELDS(LaidOut, vertices, welds, faces, atlas);
-SCONCE_FIELDS(SealedSpace, bounds, lookouts, sides);
+SCONCE_FIELDS(SealedSpace, bounds, samples, sides);
 SCONCE_FIELDS(Visibility, seen, sealed);
 
 namespace {
@@ -83,13 +82,12 @@ int terrainSide(const UnwrapSettings& settings, const Terrain& terrain) {
 
 // Halves the charts that are too long for a page, and the large ones that are mostly holes.
 // A cut squares a chart up again, so its length is always along U.
-void cutToFit(Cutter& cutter, Atlas& atlas, const PageSet& set) {
-    std::vector<Index> waiting = set.charts();
+void cutToFit(Cutter& cutter, const std::vector<Chart>& charts, std::vector<Index> waiting, float longestChart) {
     while (!waiting.empty()) {
-        const Chart& chart = atlas.charts[waiting.back()];
+        const Chart& chart = charts[waiting.back()];
         const float middle = chart.size.x / 2;
         const auto pastMiddle = [&](const Face& face, int corner) { return face.uvs[corner].x - middle; };
-        const float length = chart.size.x / chart.texelSize / set.longestChart();
+        const float length = chart.size.x / chart.texelSize / longestChart;
         const bool sprawls =
             length > 0.4f && chart.size.y > chart.size.x / 4 && chart.area < 0.4f * chart.size.x * chart.size.y;
         const bool fits = length <= 1 && !sprawls;
@@ -103,11 +101,11 @@ void cutToFit(Cutter& cutter, Atlas& atlas, const PageSet& set) {
 }
 
 // Settles the densities, and finds the walls on each chart that are too thin for them.
-std::vector<std::vector<Crossing>> planCharts(const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets,
-                                              const UnwrapSettings& settings, int side) {
+CrossingsByChart planCharts(const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets, const UnwrapSettings& settings,
+                            int side) {
     // In texels. A small page can afford more rays, and whole rooms are only a few of its texels wide.
     const float spacing = std::clamp(static_cast<float>(side) / 128, 0.5f, 2.0f);
-    std::vector<std::vector<Crossing>> crossings(atlas.charts.size());
+    CrossingsByChart crossings(atlas.charts.size());
     for (PageSet& set : sets) {
         const std::vector<Index> charts = set.charts();
         if (charts.empty()) continue;
@@ -124,24 +122,37 @@ std::vector<std::vector<Crossing>> planCharts(const Tracer& tracer, Atlas& atlas
                                                  {texel, thickestWall(set.grid()) * texel, spacing * texel});
         });
     }
+    dropStoutProps(tracer.geometry(), crossings);
     addGrooveCrossings(tracer, atlas.charts, crossings);
     return crossings;
 }
 
-void fillOnePage(PageSet& set, int side, const WarningSink& warn) {
-    if (set.fillOnePage(std::numeric_limits<float>::max())) return;
-    warn(fmt::format(
-        "{} charts cannot fit on one page of {} texels a side, so pages were added; a larger atlas would look better",
-        set.charts().size(), side));
-    set.packAtDensity(false);
+// Cuts and turns the shared mesh for all the placements that can go on sharing it. The others stay ordinary objects.
+void prepareSharedMesh(SharedMesh& mesh, const Tracer& tracer, std::vector<Chart>& charts, const PageSet& set,
+                       const CrossingsByChart& crossings) {
+    CrossingsByChart common = sortOutWalls(tracer, mesh, charts, crossings);
+    uniteSeenSides(mesh, charts);
+    set.sizeTexels(mesh);
+    Cutter cutter(mesh.geometry, mesh.charts);
+    cutAtWalls(cutter, mesh.geometry, mesh.charts, std::move(common));
+    std::vector<Index> all(mesh.charts.size());
+    std::iota(all.begin(), all.end(), 0);
+    cutToFit(cutter, mesh.charts, std::move(all), set.longestChart());
+    cutter.closeCracks();
+    turnSeenBacks(mesh.geometry, mesh.charts);
+
+    if (!set.fitsOnPage(mesh)) mesh.placements.clear();
+    for (const Placement& placement : mesh.placements) {
+        for (Chart& chart : std::span(charts).subspan(placement.firstChart, mesh.uncut.charts)) chart.shared = true;
+    }
 }
 
-void packCharts(PageSet& statics, PageSet& details, const UnwrapSettings& settings, int side, const WarningSink& warn) {
+void packCharts(PageSet& statics, PageSet& details, const UnwrapSettings& settings, const WarningSink& warn) {
     if (!statics.charts().empty()) {
         if (settings.texelsPerMetre) {
             statics.packAtDensity(!settings.atlas);
         } else {
-            fillOnePage(statics, side, warn);
+            statics.fillOnePage(warn);
         }
     }
     if (!details.charts().empty()) details.packAtDensity(true);
@@ -164,8 +175,8 @@ void checkDensities(const Geometry& geometry, const UnwrapSettings& settings) {
 }
 
 // `texelSize` need only be roughly right.
-Charted chartAndSurvey(Geometry& geometry, float texelSize, int mapSide, UncutTracer& tracer, Workers& workers,
-                       const WarningSink& warn) {
+Charted chartAndFindVisibility(Geometry& geometry, std::vector<SharedMesh> shared, float texelSize, int mapSide,
+                               UncutTracer& tracer, Workers& workers, const WarningSink& warn) {
     const bool hasObjects = weightedArea(geometry) > 0;
     Charted charted;
     // The tree is built on one thread, and reads nothing that charting writes.
@@ -173,9 +184,17 @@ Charted chartAndSurvey(Geometry& geometry, float texelSize, int mapSide, UncutTr
         [&] {
             if (hasObjects) tracer.get();
         },
-        [&] { charted.atlas.charts = makeCharts(geometry, texelSize, workers, warn); });
+        [&] {
+            charted.atlas.charts = makeCharts(geometry, texelSize, workers, warn);
+            for (SharedMesh& mesh : shared) {
+                mesh.charts = makeCharts(mesh.geometry, texelSize, workers, warn);
+                copyCharts(mesh, geometry, charted.atlas.charts);
+            }
+        });
+    charted.atlas.sharedMeshes = std::move(shared);
     if (geometry.terrain != kNone) chartTerrain(geometry, mapSide, charted.atlas);
-    if (hasObjects) charted.sight = surveySides(tracer.get().withAllDoorsOpen(), charted.atlas.charts, texelSize);
+    if (hasObjects)
+        charted.visibility = findVisibility(tracer.get().withAllDoorsOpen(), charted.atlas.charts, texelSize);
     charted.faces = std::move(geometry.faces);
     return charted;
 }
@@ -188,25 +207,32 @@ LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>&
         atlas.charts[i].frontSeen = seen[2 * i] != 0;
         atlas.charts[i].backSeen = seen[2 * i + 1] != 0;
     }
+    for (SharedMesh& mesh : atlas.sharedMeshes) mesh.geometry.scene = geometry.scene;  // No cache can store it.
     std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
     std::optional<TerrainPage> terrain;
     if (geometry.terrain != kNone) terrain.emplace(geometry, atlas);
-    std::vector<std::vector<Crossing>> crossings;
+    CrossingsByChart crossings;
     if (area > 0) crossings = planCharts(tracer.get(), atlas, sets, settings, side);
     if (area > 0 && terrain) terrain->findWalls(tracer.get(), texelSize);
 
+    for (const PageSet& set : sets) {
+        for (SharedMesh* mesh : set.sharedMeshes())
+            prepareSharedMesh(*mesh, tracer.get(), atlas.charts, set, crossings);
+    }
+    std::erase_if(atlas.sharedMeshes, [](const SharedMesh& mesh) { return mesh.placements.empty(); });
+
     Cutter cutter(geometry, atlas.charts);
-    for (Index chart = 0; chart < crossings.size(); ++chart)
-        cutAtWalls(cutter, geometry, atlas.charts, chart, std::move(crossings[chart]));
-    for (const PageSet& set : sets) cutToFit(cutter, atlas, set);
+    cutAtWalls(cutter, geometry, atlas.charts, std::move(crossings));
+    for (const PageSet& set : sets) cutToFit(cutter, atlas.charts, set.ownCharts(), set.longestChart());
     if (terrain)
         terrain->cut(cutter, terrainSide(settings, *geometry.scene->terrain),
                      largestTerrainSide(settings, *geometry.scene->terrain));
     cutter.closeCracks();
 
     turnSeenBacks(geometry, atlas.charts);
-    packCharts(sets[0], sets[1], settings, side, warn);
+    packCharts(sets[0], sets[1], settings, warn);
     if (terrain) terrain->add();
+    for (const SharedMesh& mesh : atlas.sharedMeshes) fillRectangles(mesh, geometry, atlas);
     return {std::move(geometry.vertices), std::move(geometry.welds), std::move(geometry.faces), std::move(atlas)};
 }
 
@@ -225,11 +251,12 @@ Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, W
     UncutTracer tracer{geometry, rays};
 
     const Keyed<Geometry&> shape{keyedByShape(geometry, cache).key, geometry};
-    Keyed charted = cache.call<chartAndSurvey>(shape, texelSize, mapSide, tracer, workers, warn);
+    Keyed charted = cache.call<chartAndFindVisibility>(shape, makeSharedMeshes(geometry), texelSize, mapSide, tracer,
+                                                       workers, warn);
     geometry.faces = std::move(charted.value.faces);
 
     const std::vector<std::uint8_t> seen = seenSides(
-        charted->sight, geometry, [&](const Ray& ray) { return tracer.get().withAllDoorsOpen().occluded(ray); });
+        charted->visibility, geometry, [&](const Ray& ray) { return tracer.get().withAllDoorsOpen().occluded(ray); });
     const Keyed<Geometry&> chartedShape{charted.key, geometry};
     LaidOut laidOut = cache.call<layOut>(chartedShape, charted->atlas, seen, texelSize, settings, tracer, warn).value;
     geometry.vertices = std::move(laidOut.vertices);

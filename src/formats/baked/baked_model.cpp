@@ -6,6 +6,7 @@
 #include "formats/gltf/gltf_parts.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/scene_file/scene_keys.hpp"
+#include "scene/validation/checks.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce {
@@ -66,6 +67,39 @@ Clip readBakedClip(const GltfFile& file, const JsonNode& entry, const NodeNumber
     return clip;
 }
 
+// `common` is what the node itself says.
+std::vector<Instance> readPlacements(const GltfFile& file, int node, const Instance& common, std::size_t pageCount) {
+    const std::vector<glm::mat4> copies = readCopies(file, node);
+    const std::vector<glm::vec3> shears = readCopyAttribute(file, node, kShearAttribute, glm::vec3(0));
+    const std::vector<glm::vec4> rects = readCopyAttribute(file, node, kRectAttribute, common.lightmapRect);
+    const std::vector<float> pages = readCopyAttribute(file, node, kPageAttribute, static_cast<float>(common.lightmap));
+    const std::string where = file.where("nodes", node);
+    require(allFinite(shears) && allFinite(rects), where, "a placement's shear or rectangle is not finite");
+
+    std::vector<Instance> placements(copies.size(), common);
+    for (std::size_t i = 0; i < copies.size(); ++i) {
+        require(pages[i] >= 0 && pages[i] < static_cast<float>(pageCount), where, "a placement's page does not exist");
+        const glm::mat3 shear(1, 0, 0, shears[i].x, 1, 0, shears[i].y, shears[i].z, 1);
+        placements[i].worldFromObject *= copies[i] * glm::mat4(shear);
+        placements[i].lightmap = static_cast<int>(pages[i]);
+        placements[i].lightmapRect = rects[i];
+    }
+    return placements;
+}
+
+// `earlier` holds the instances of each node before this one.
+void readNames(const JsonNode& keys, const std::vector<std::vector<Instance>>& earlier,
+               std::vector<Instance>& placements) {
+    if (!keys["names"] && !keys["names_from"]) return;
+    std::vector<std::string> names;
+    for (const JsonNode& name : keys["names"].items()) names.push_back(name.text());
+    if (const JsonNode from = keys["names_from"]) {
+        for (const Instance& other : earlier[from.indexInto(earlier)]) names.push_back(other.name);
+    }
+    if (names.size() != placements.size()) keys.fail("must have as many names as placements");
+    for (std::size_t i = 0; i < names.size(); ++i) placements[i].name = std::move(names[i]);
+}
+
 }  // namespace
 
 int BakedModelReader::materialOf(const JsonNode& keys) {
@@ -105,6 +139,8 @@ BakedModelReader::Surfaces BakedModelReader::readSurfaces(const GltfFile& file, 
 void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
     const GltfFile file(glb, std::nullopt, warn_);
     const Surfaces surfaces = readSurfaces(file, {.lightmapped = lightmapped});
+    const std::vector<Lightmap>& pages = bakedLightOf(scene_).lightmaps;
+    std::vector<std::vector<Instance>> ofNode;
     for (int i = 0; i < countOf(file->nodes); ++i) {
         const tinygltf::Node& node = file->nodes[i];
         const Prefab::Part& surface = file.at(surfaces, node.mesh, "meshes");
@@ -113,12 +149,18 @@ void BakedModelReader::readInstances(const NamedFile& glb, bool lightmapped) {
         const JsonNode keys = sconceExtras(extras);
         readBakeKeys(keys, instance);
         keys["visible"].read(instance.visible);
-        if (keys["lightmap"]) instance.lightmap = keys["lightmap"].indexInto(bakedLightOf(scene_).lightmaps);
+        if (keys["lightmap"]) instance.lightmap = keys["lightmap"].indexInto(pages);
         if (instance.lightmap >= 0 && scene_.meshes[instance.mesh].lightmapUvs.empty()) {
             keys.fail("has a lightmap, but its mesh has no UVs for it");
         }
-        scene_.instances.push_back(std::move(instance));
+        const bool isOne = instance.lightmap < 0 || copyAttributesOf(file, i).empty();
+        std::vector<Instance> placements =
+            isOne ? std::vector{instance} : readPlacements(file, i, instance, pages.size());
+        readNames(keys, ofNode, placements);
+        ofNode.push_back(std::move(placements));
     }
+    for (std::vector<Instance>& some : ofNode)
+        std::move(some.begin(), some.end(), std::back_inserter(scene_.instances));
 }
 
 void BakedModelReader::readPrefabs(const NamedFile& glb) {

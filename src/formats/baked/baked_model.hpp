@@ -8,6 +8,11 @@ namespace sconce {
 
 class GltfFile;
 
+// What Sconce adds to the attributes of EXT_mesh_gpu_instancing. docs/baked-folder.md describes them.
+inline constexpr const char* kRectAttribute = "_LIGHTMAP_RECT";
+inline constexpr const char* kPageAttribute = "_LIGHTMAP_PAGE";
+inline constexpr const char* kShearAttribute = "_SHEAR";
+
 /// Adds a baked folder's .glb files to a scene whose lightmaps and textures are already counted. Their materials and
 /// instances come from Sconce's `extras`, which hold more than glTF's own fields can.
 class BakedModelReader {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include <glm/ext/matrix_transform.hpp>
+
 #include "core/containers.hpp"
 
 namespace sconce {
@@ -19,6 +21,21 @@ bool suitsNode(const glm::mat4& transform) {
         if (!(std::abs(glm::dot(a, b)) < 1e-6 * glm::length(a) * glm::length(b))) return false;
     }
     return true;
+}
+
+glm::mat4 translationOf(const glm::mat4& transform) {
+    return glm::translate(glm::mat4(1), glm::vec3(transform[3]));
+}
+
+Json nodeAt(int mesh, const glm::mat4& placement) {
+    Json node{{"mesh", mesh}};
+    if (placement != glm::mat4(1)) node["matrix"] = listOf(placement);
+    return node;
+}
+
+bool readsSecondUvs(const Material& material) {
+    return std::any_of(material.maps.begin(), material.maps.end(),
+                       [](const Map& map) { return map && map.uvSet == 1; });
 }
 
 }  // namespace
@@ -84,36 +101,48 @@ void GlbBuilder::save(const std::filesystem::path& path) {
     writeFile(path, buffer_);
 }
 
-Json GlbWriter::nodeFor(int mesh, int material, glm::mat4 placement, bool skinned) {
-    const Mesh& source = scene_.meshes[mesh];
+Json GlbWriter::nodeFor(int mesh, int material, const glm::mat4& placement, bool skinned) {
+    if (layout_.lightmapped || !suitsNode(placement))
+        return nodeWithOwnMesh(scene_.meshes[mesh], material, placement, skinned);
+    return nodeAt(useMesh(mesh, material, skinned), placement);
+}
+
+Json GlbWriter::nodeFor(const Instance& instance) {
     Json node;
-    if (!suitsNode(placement)) {
-        // The translation stays on the node, so that a level far from the origin keeps its precision.
-        node["mesh"] = addMesh(transformed(source, glm::dmat4(glm::dmat3(placement))), material, skinned);
-        const glm::vec4 translation = placement[3];
-        placement = glm::mat4(1);
-        placement[3] = translation;
+    if (const glm::vec4& rect = instance.lightmapRect; hasRectangle(instance)) {
+        // A mirroring is undone too, since Blender turns a mirrored mesh inside out when it joins it to others.
+        Mesh mesh = transformed(scene_.meshes[instance.mesh], glm::dmat3(instance.worldFromObject));
+        for (glm::vec2& uv : mesh.lightmapUvs) uv = uv * glm::vec2(rect) + glm::vec2(rect.z, rect.w);
+        node = nodeWithOwnMesh(mesh, instance.material, translationOf(instance.worldFromObject), false);
     } else {
-        const auto addOwn = [&] { return addMesh(source, material, skinned); };
-        node["mesh"] = layout_.lightmapped ? addOwn() : memoized(meshes_, {mesh, material, skinned}, addOwn);
+        node = nodeFor(instance.mesh, instance.material, instance.worldFromObject);
     }
-    if (placement != glm::mat4(1)) node["matrix"] = listOf(placement);
+    node["name"] = instance.name;
     return node;
 }
 
-int GlbWriter::addMesh(const Mesh& mesh, int material, bool skinned) {
-    Json attributes = addAttributes(mesh, scene_.materials[material]);
-    if (skinned) {
-        attributes["JOINTS_0"] = addAttribute(mesh.joints);
-        attributes["WEIGHTS_0"] = addAttribute(mesh.weights);
-    }
-    const Json primitive{{"attributes", attributes},
-                         {"indices", addIndices(mesh.indices, mesh.positions.size())},
-                         {"material", useMaterial(material)}};
-    return add("meshes", {{"name", mesh.name}, {"primitives", Json::array({primitive})}});
+Json GlbWriter::nodeWithOwnMesh(const Mesh& mesh, int material, const glm::mat4& placement, bool skinned) {
+    // The translation stays on the node, so that a level far from the origin keeps its precision.
+    if (!suitsNode(placement))
+        return nodeWithOwnMesh(transformed(mesh, glm::dmat3(placement)), material, translationOf(placement), skinned);
+    const Json primitive = addPrimitive(mesh, readsSecondUvs(scene_.materials[material]), skinned);
+    return nodeAt(addMesh(mesh.name, primitive, material), placement);
 }
 
-Json GlbWriter::addAttributes(const Mesh& mesh, const Material& material) {
+int GlbWriter::useMesh(int mesh, int material, bool skinned) {
+    const bool secondUvs = readsSecondUvs(scene_.materials[material]);
+    const Json& primitive = memoized(primitives_, {mesh, secondUvs, skinned},
+                                     [&] { return addPrimitive(scene_.meshes[mesh], secondUvs, skinned); });
+    return memoized(meshes_, {mesh, material, skinned},
+                    [&] { return addMesh(scene_.meshes[mesh].name, primitive, material); });
+}
+
+int GlbWriter::addMesh(const std::string& name, Json primitive, int material) {
+    primitive["material"] = useMaterial(material);
+    return add("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
+}
+
+Json GlbWriter::addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned) {
     Bounds bounds;
     for (const glm::vec3& position : mesh.positions) bounds.add(position);
     Json attributes{
@@ -129,13 +158,16 @@ Json GlbWriter::addAttributes(const Mesh& mesh, const Material& material) {
     // glTF numbers UV sets without gaps, so one that the mesh lacks is written as zeros where a later one follows.
     std::vector<const std::vector<glm::vec2>*> sets{&mesh.uvs[0]};
     if (layout_.lightmapped) sets.push_back(&mesh.lightmapUvs);
-    const auto readsSecondSet = [](const Map& map) { return map && map.uvSet == 1; };
-    if (std::any_of(material.maps.begin(), material.maps.end(), readsSecondSet)) sets.push_back(&mesh.uvs[1]);
+    if (withSecondUvs) sets.push_back(&mesh.uvs[1]);
     for (std::size_t i = 0; i < sets.size(); ++i) {
         attributes["TEXCOORD_" + std::to_string(i)] =
             sets[i]->empty() ? addAttribute(std::vector(mesh.positions.size(), glm::vec2(0))) : addAttribute(*sets[i]);
     }
-    return attributes;
+    if (skinned) {
+        attributes["JOINTS_0"] = addAttribute(mesh.joints);
+        attributes["WEIGHTS_0"] = addAttribute(mesh.weights);
+    }
+    return {{"attributes", attributes}, {"indices", addIndices(mesh.indices, mesh.positions.size())}};
 }
 
 }  // namespace sconce

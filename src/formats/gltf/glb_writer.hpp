@@ -55,6 +55,11 @@ private:
     Bytes buffer_;
 };
 
+/// Whether the instance has only a rectangle of its lightmap page, as those of a shared mesh do.
+inline bool hasRectangle(const Instance& instance) {
+    return instance.lightmap >= 0 && instance.lightmapRect != Instance().lightmapRect;
+}
+
 /// Adds a scene's meshes and materials as the nodes that it makes need them. Each material is written twice: as near as
 /// glTF's own fields come, for other programs, and exactly in its `extras`.
 class GlbWriter : public GlbBuilder {
@@ -62,14 +67,19 @@ public:
     GlbWriter(const Scene& scene, GlbLayout layout) : scene_(scene), layout_(layout) {}
 
     /// A node's `mesh` and `matrix`. Nodes share their meshes, unless the layout is lightmapped.
-    Json nodeFor(int mesh, int material, glm::mat4 placement, bool skinned = false);
+    Json nodeFor(int mesh, int material, const glm::mat4& placement, bool skinned = false);
+    /// The same and its `name`. The mesh's lightmap UVs are moved into the instance's rectangle.
+    Json nodeFor(const Instance& instance);
 
+    /// The file's index for one of the scene's meshes in a material. Its vertices serve every material.
+    int useMesh(int mesh, int material, bool skinned = false);
     /// The file's index for one of the scene's materials.
     int useMaterial(int material);
 
 private:
-    int addMesh(const Mesh& mesh, int material, bool skinned);
-    Json addAttributes(const Mesh& mesh, const Material& material);
+    Json nodeWithOwnMesh(const Mesh& mesh, int material, const glm::mat4& placement, bool skinned);
+    int addMesh(const std::string& name, Json primitive, int material);
+    Json addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned);
     void addExtension(Json& owner, const char* name, Json content);
     Json standardFields(const Material& material);
     void addTextures(const Material& material, Json& json);
@@ -80,6 +90,7 @@ private:
     const Scene& scene_;
     GlbLayout layout_;
     std::map<std::tuple<int, int, bool>, int> meshes_;
+    std::map<std::tuple<int, bool, bool>, Json> primitives_;
     std::map<int, int> materials_, images_;
 };
 

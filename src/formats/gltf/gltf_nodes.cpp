@@ -72,15 +72,6 @@ void readKeys(const GltfFile& file, const tinygltf::AnimationSampler& sampler, c
     }
 }
 
-// The accessor of each attribute, by its name.
-std::map<std::string, int> copyAttributesOf(const GltfFile& file, int node) {
-    JsonDocument extensions(file->nodes[node].extensions_json_string, file.where("nodes", node));
-    const JsonNode listed = extensions.root()["EXT_mesh_gpu_instancing"]["attributes"];
-    std::map<std::string, int> accessors;
-    for (const std::string& name : listed.keys()) accessors[name] = listed[name].integer(0);
-    return accessors;
-}
-
 }  // namespace
 
 std::vector<int> walkNodes(const GltfFile& file, const std::vector<int>& roots) {
@@ -125,6 +116,14 @@ NodePose localPoseOf(const GltfFile& file, int nodeIndex) {
     return node.matrix ? poseOf(*node.matrix) : NodePose{node.translation, glm::quat(node.rotation), node.scale};
 }
 
+std::map<std::string, int> copyAttributesOf(const GltfFile& file, int node) {
+    JsonDocument extensions(file->nodes[node].extensions_json_string, file.where("nodes", node));
+    const JsonNode listed = extensions.root()["EXT_mesh_gpu_instancing"]["attributes"];
+    std::map<std::string, int> accessors;
+    for (const std::string& name : listed.keys()) accessors[name] = listed[name].integer(0);
+    return accessors;
+}
+
 std::size_t copyCountOf(const GltfFile& file, int node) {
     std::optional<std::size_t> count;
     for (const auto& attribute : copyAttributesOf(file, node)) {
@@ -136,18 +135,12 @@ std::size_t copyCountOf(const GltfFile& file, int node) {
 }
 
 std::vector<glm::mat4> readCopies(const GltfFile& file, int node) {
-    const std::map<std::string, int> accessors = copyAttributesOf(file, node);
-    const std::size_t count = copyCountOf(file, node);
-    const auto read = [&](const char* name, auto otherwise) {
-        const auto found = accessors.find(name);
-        return found == accessors.end() ? std::vector(count, otherwise)
-                                        : readAccessor<decltype(otherwise)>(file, found->second);
-    };
-    const std::vector<glm::vec3> translations = read("TRANSLATION", glm::vec3(0)), scales = read("SCALE", glm::vec3(1));
-    const std::vector<glm::vec4> rotations = read("ROTATION", glm::vec4(0, 0, 0, 1));
+    const std::vector<glm::vec3> translations = readCopyAttribute(file, node, "TRANSLATION", glm::vec3(0));
+    const std::vector<glm::vec4> rotations = readCopyAttribute(file, node, "ROTATION", glm::vec4(0, 0, 0, 1));
+    const std::vector<glm::vec3> scales = readCopyAttribute(file, node, "SCALE", glm::vec3(1));
 
-    std::vector<glm::mat4> copies(count);
-    for (std::size_t i = 0; i < count; ++i) {
+    std::vector<glm::mat4> copies(translations.size());
+    for (std::size_t i = 0; i < copies.size(); ++i) {
         const glm::quat rotation(rotations[i].w, glm::vec3(rotations[i]));  // Quantised ones are not of unit length.
         copies[i] = matrixOf({translations[i], glm::normalize(rotation), scales[i]});
     }

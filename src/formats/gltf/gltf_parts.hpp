@@ -23,11 +23,22 @@ NodePose localPoseOf(const GltfFile& file, int nodeIndex);
 
 // With EXT_mesh_gpu_instancing, one node draws its mesh many times.
 
+/// The accessor of each of the copies' attributes, by its name.
+std::map<std::string, int> copyAttributesOf(const GltfFile& file, int node);
+
 /// How many times the node draws its mesh, from the accessors' counts alone.
 std::size_t copyCountOf(const GltfFile& file, int node);
 
 /// Where each copy is within the node. One without the extension has a single copy, at its origin.
 std::vector<glm::mat4> readCopies(const GltfFile& file, int node);
+
+/// Each copy's value of an attribute, which is `otherwise` if the node lacks it.
+template <class Value>
+std::vector<Value> readCopyAttribute(const GltfFile& file, int node, const std::string& name, const Value& otherwise) {
+    const std::map<std::string, int> accessors = copyAttributesOf(file, node);
+    const std::size_t count = copyCountOf(file, node);
+    return accessors.contains(name) ? readAccessor<Value>(file, accessors.at(name)) : std::vector(count, otherwise);
+}
 
 Skin readSkin(const GltfFile& file, int index, const NodeNumbers& numbers);
 

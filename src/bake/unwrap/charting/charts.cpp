@@ -1,13 +1,13 @@
-#include "bake/unwrap/charts.hpp"
+#include "bake/unwrap/charting/charts.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 #include <utility>
 
 #include <glm/mat2x2.hpp>
 
-#include "bake/unwrap/chart_checks.hpp"
-#include "bake/unwrap/flatten.hpp"
+#include "bake/unwrap/charting/flatten.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -133,6 +133,7 @@ std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Workers& work
 }
 
 void squareUp(Geometry& geometry, Chart& chart) {
+    assert(!chart.faces.empty());
     std::vector<glm::vec2> points;
     points.reserve(3 * chart.faces.size());
     chart.area = 0;

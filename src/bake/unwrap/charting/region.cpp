@@ -1,6 +1,7 @@
-#include "bake/unwrap/region.hpp"
+#include "bake/unwrap/charting/region.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 #include <queue>
 
@@ -134,7 +135,9 @@ bool isBalanced(std::span<const Index> groups) {
 }  // namespace
 
 Region joinSmoothFaces(const Geometry& geometry, float finestDetail) {
-    const auto count = std::ranges::find(geometry.faces, geometry.terrain, &Face::instance) - geometry.faces.begin();
+    const auto first = geometry.faces.begin();
+    const auto last = geometry.repeats.empty() ? geometry.faces.end() : first + geometry.repeats[0].copies[0].firstFace;
+    const auto count = std::ranges::find(first, last, geometry.terrain, &Face::instance) - first;
     Region region{std::vector<Index>(count), std::vector<Index>(3 * count, kNone)};
     std::iota(region.faces.begin(), region.faces.end(), 0);
 
@@ -163,6 +166,7 @@ Region joinSmoothFaces(const Geometry& geometry, float finestDetail) {
 }
 
 std::vector<Region> connectedParts(const Region& region, std::span<const Index> groups) {
+    assert(groups.empty() || groups.size() == region.size());
     std::vector<Region> parts;
     std::vector<Index> placeInPart(region.size(), kNone);
     std::vector<Index> members;
@@ -189,6 +193,7 @@ std::vector<Region> connectedParts(const Region& region, std::span<const Index> 
 }
 
 std::vector<Region> splitRegion(const Geometry& geometry, const Region& region) {
+    assert(region.size() > 1);
     std::vector<Index> groups = keepFlatsWhole(geometry, region, groupByNormal(geometry, region));
     if (!isBalanced(groups)) groups = keepFlatsWhole(geometry, region, groupByPosition(geometry, region));
     if (!isBalanced(groups)) groups = groupByPosition(geometry, region);

@@ -1,12 +1,25 @@
 #pragma once
 
 #include "bake/trace/tracer.hpp"
-#include "bake/unwrap/terrain_cuts.hpp"
+#include "bake/unwrap/cutting/walls.hpp"
 
-// Every level of detail of a terrain reads one planar map, so it is one chart, on a page of its own. Only the tiles
-// that walls stand on are taken out of it and cut, as `LightmapCuts` describes.
+// However coarsely it is drawn, a terrain reads one planar map, so it is one chart, on a page of its own. Only the
+// tiles that walls stand on are taken out of it and cut, as `LightmapCuts` describes.
 
 namespace sconce::baking {
+
+/// A wall and the pieces on its two sides, or else one piece.
+struct CutTree {
+    Crossing wall{};
+    std::vector<CutTree> sides;  ///< Behind the wall, and before it.
+
+    std::size_t pieceCount() const { return sides.empty() ? 1 : sides[0].pieceCount() + sides[1].pieceCount(); }
+};
+
+struct CutTile {
+    glm::ivec2 place;
+    CutTree tree;
+};
 
 /// Adds the terrain's chart, as it would lie on a page of at most `side` texels.
 void chartTerrain(Geometry& geometry, int side, Atlas& atlas);

@@ -1,4 +1,7 @@
-#include "bake/unwrap/page_set.hpp"
+#include "bake/unwrap/packing/page_set.hpp"
+
+#include <algorithm>
+#include <cassert>
 
 #include <fmt/core.h>
 
@@ -28,14 +31,31 @@ float relativeDensity(const Geometry& geometry, const Chart& chart) {
 
 }  // namespace
 
+bool PageSet::holds(const Geometry& geometry, const Chart& chart) const {
+    const Face& face = geometry.faces[chart.faces[0]];
+    return face.instance != geometry.terrain && (geometry.instanceOf(face).kind == ObjectKind::Detail) == detail_;
+}
+
 std::vector<Index> PageSet::charts() const {
-    std::vector<Index> own;
+    std::vector<Index> held;
     for (Index i = 0; i < atlas_.charts.size(); ++i) {
-        const Face& face = geometry_.faces[atlas_.charts[i].faces[0]];
-        const bool isDetail = geometry_.instanceOf(face).kind == ObjectKind::Detail;
-        if (face.instance != geometry_.terrain && isDetail == detail_) own.push_back(i);
+        if (holds(geometry_, atlas_.charts[i])) held.push_back(i);
     }
+    return held;
+}
+
+std::vector<Index> PageSet::ownCharts() const {
+    std::vector<Index> own = charts();
+    std::erase_if(own, [&](Index chart) { return atlas_.charts[chart].shared; });
     return own;
+}
+
+std::vector<SharedMesh*> PageSet::sharedMeshes() const {
+    std::vector<SharedMesh*> held;
+    for (SharedMesh& mesh : atlas_.sharedMeshes) {
+        if (!mesh.placements.empty() && holds(mesh.geometry, mesh.charts[0])) held.push_back(&mesh);
+    }
+    return held;
 }
 
 void PageSet::plan(std::optional<float> density) {
@@ -59,30 +79,38 @@ float PageSet::longestChart() const {
     return static_cast<float>(side_ - side_ % grid_.cell) - 2 * grid_.margin() - 0.01f;
 }
 
-bool PageSet::fillOnePage(float mostDensity) {
-    constexpr float kStride = 1.035f;
+void PageSet::sizeTexels(SharedMesh& mesh) const {
+    for (Chart& chart : mesh.charts) chart.texelSize = 1 / (density_ * relativeDensity(mesh.geometry, chart));
+}
+
+bool PageSet::fitsOnPage(const SharedMesh& mesh) const {
+    return rectangleOf(mesh, side_).has_value();
+}
+
+// Strides away from the planned density, further each time, until one fits and one does not. Then it bisects.
+void PageSet::fillOnePage(const WarningSink& warn) {
+    constexpr float kFirstStride = 1.035f, kLongestStride = 1.5f;
     constexpr float kPrecision = 1.02f;
-    const float leastDensity = density_ / 16;
+    constexpr float kLeastShare = 1.0f / 16;  // Of the planned density. By then the gutters are all that is left.
+    const float planned = density_;
     std::optional<Packing> best;
     float tooDense = std::numeric_limits<float>::infinity();
-    float stride = kStride;
-    for (float density = std::min(density_, mostDensity); density > leastDensity || best;
-         stride = std::min(square(stride), 1.5f)) {
+    float stride = kFirstStride;
+    for (float density = planned; best || density > planned * kLeastShare;
+         stride = std::min(square(stride), kLongestStride)) {
         if (std::optional<Packing> packing = tryPacking(density, side_, 1)) {
             best = std::move(packing);
         } else {
             tooDense = density;
         }
-        if (best && (best->density == mostDensity || tooDense < best->density * kPrecision)) break;
-        if (!best) {
-            density /= stride;
-        } else {
-            density = std::min({density * stride, std::sqrt(best->density * tooDense), mostDensity});
-        }
+        if (best && tooDense < best->density * kPrecision) return commit(*best);
+        density = best ? std::min(density * stride, std::sqrt(best->density * tooDense)) : density / stride;
     }
-    if (best) commit(*best);
-    if (!best) density_ = leastDensity * 16;
-    return best.has_value();
+    warn(fmt::format(
+        "{} charts cannot fit on one page of {} texels a side, so pages were added; a larger atlas would look better",
+        charts().size(), side_));
+    density_ = planned;
+    packAtDensity(false);
 }
 
 void PageSet::packAtDensity(bool shrink) {
@@ -101,6 +129,7 @@ void PageSet::setDensity(float density) {
         Chart& chart = atlas_.charts[index];
         chart.texelSize = 1 / (density * relativeDensity(geometry_, chart));
     }
+    for (SharedMesh* mesh : sharedMeshes()) sizeTexels(*mesh);
 }
 
 // An estimate of the texels that the charts take. A grid with no cells has no gutters either.
@@ -127,46 +156,58 @@ float PageSet::densityToFill(const Grid& grid) const {
     return unit * std::max(root, 0.1f);
 }
 
-std::vector<Footprints> PageSet::footprints() const {
-    const std::vector<Index> own = charts();
-    std::vector<Footprints> all(own.size());
-    parallelFor(own.size(), [&](std::size_t i) { all[i] = footprintsOf(geometry_, atlas_.charts[own[i]], grid_); });
-    return all;
+std::optional<PackedRectangle> PageSet::rectangleOf(const SharedMesh& mesh, int side) const {
+    std::vector<Footprints> shapes(mesh.charts.size());
+    parallelFor(shapes.size(), [&](std::size_t i) { shapes[i] = footprintsOf(mesh.geometry, mesh.charts[i], grid_); });
+    return packRectangle(shapes, static_cast<int>(mesh.placements.size()), side / grid_.cell);
 }
 
 std::optional<PageSet::Packing> PageSet::tryPacking(float density, int side, std::size_t mostPages) {
+    assert(side >= grid_.cell);
     setDensity(density);
-    std::vector<Footprints> shapes = footprints();
-    std::optional<std::vector<Placement>> placements = pack(shapes, side / grid_.cell, mostPages);
-    if (!placements) return std::nullopt;
-    return Packing{density, side, std::move(shapes), std::move(*placements)};
+    const std::vector<Index> own = ownCharts();
+    std::vector<Footprints> shapes(own.size());
+    parallelFor(own.size(), [&](std::size_t i) { shapes[i] = footprintsOf(geometry_, atlas_.charts[own[i]], grid_); });
+    std::vector<PackedRectangle> rectangles;
+    for (const SharedMesh* mesh : sharedMeshes()) {
+        std::optional<PackedRectangle> rectangle = rectangleOf(*mesh, side);
+        if (!rectangle) return std::nullopt;
+        shapes.insert(shapes.end(), mesh->placements.size(), rectangleFootprint(rectangle->size));
+        rectangles.push_back(std::move(*rectangle));
+    }
+    std::optional<std::vector<Slot>> slots = pack(shapes, glm::ivec2(side / grid_.cell), mostPages);
+    if (!slots) return std::nullopt;
+    return Packing{density, side, std::move(rectangles), std::move(*slots)};
 }
 
 void PageSet::commit(const Packing& packing) {
     setDensity(packing.density);
-    const std::vector<Index> own = charts();
+    (detail_ ? atlas_.detailTexelsPerMetre : atlas_.texelsPerMetre) = density_;
     const auto firstPage = static_cast<Index>(atlas_.pages.size());
-    for (std::size_t i = 0; i < own.size(); ++i) {
-        const Placement& placement = packing.placements[i];
+    const int cells = packing.side / grid_.cell;
+    const Index lastPage = firstPage + std::ranges::max(packing.slots, {}, &Slot::page).page;
+    while (atlas_.pages.size() <= lastPage)
+        atlas_.pages.push_back(
+            {packing.side, grid_, detail_, atlas_.addressCount(), Image<Index>(cells, cells, kNone)});
+
+    const std::vector<Index> own = ownCharts();
+    parallelFor(own.size(), [&](std::size_t i) {
         Chart& chart = atlas_.charts[own[i]];
-        chart.page = firstPage + placement.page;
-        while (atlas_.pages.size() <= chart.page) {
-            const Index firstAddress = atlas_.addressCount();
-            const int cells = packing.side / grid_.cell;
-            atlas_.pages.push_back({packing.side, grid_, detail_, firstAddress, Image<Index>(cells, cells, kNone)});
-        }
-        for (const Footprint::Run& run : packing.footprints[i][placement.turns].runs) {
-            std::fill_n(&atlas_.pages[chart.page].owners.at(placement.cell.x + run.first, placement.cell.y + run.row),
-                        run.length, own[i]);
-        }
-        const FootprintSpace space(chart, grid_);
-        for (const Index face : chart.faces) {
-            for (glm::vec2& uv : geometry_.faces[face].uvs) {
-                uv = space.place(uv, placement.turns) + glm::vec2(placement.cell * grid_.cell);
-            }
+        chart.page = firstPage + packing.slots[i].page;
+        moveToSlot(geometry_, chart, own[i], grid_, packing.slots[i], atlas_.pages[chart.page].owners);
+    });
+    auto slot = packing.slots.begin() + std::ssize(own);
+    auto rectangle = packing.rectangles.begin();
+    for (SharedMesh* mesh : sharedMeshes()) {
+        mesh->owners = Image<Index>(rectangle->size.x, rectangle->size.y, kNone);
+        for (Index i = 0; i < mesh->charts.size(); ++i)
+            moveToSlot(mesh->geometry, mesh->charts[i], i, grid_, rectangle->slots[i], mesh->owners);
+        ++rectangle;
+        for (Placement& placement : mesh->placements) {
+            placement.page = firstPage + slot->page;
+            placement.corner = slot++->cell * grid_.cell;
         }
     }
-    (detail_ ? atlas_.detailTexelsPerMetre : atlas_.texelsPerMetre) = density_;
 }
 
 void checkTexelLimit(float texels, float texelsPerMetre) {

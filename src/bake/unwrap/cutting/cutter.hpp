@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <unordered_map>
 
@@ -20,7 +21,7 @@ public:
     /// A corner within `tolerance` of the cut counts as on it.
     std::optional<Index> cut(Index chart, const Field& field, float tolerance);
 
-    /// Splits the faces beside those that were cut. Call it after the last cut.
+    /// Splits the faces beside those that were cut, unless they are of a shared mesh. Call it after the last cut.
     void closeCracks();
 
 private:

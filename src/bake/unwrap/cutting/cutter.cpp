@@ -1,6 +1,9 @@
-#include "bake/unwrap/cutter.hpp"
+#include "bake/unwrap/cutting/cutter.hpp"
 
-#include "bake/unwrap/charts.hpp"
+#include <algorithm>
+#include <cassert>
+
+#include "bake/unwrap/charting/charts.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -14,6 +17,7 @@ std::pair<int, int> orderedEnds(const Geometry& geometry, const Face& face, int 
 }  // namespace
 
 std::optional<Index> Cutter::cut(Index chart, const Field& field, float tolerance) {
+    assert(!charts_[chart].shared);
     applySplits(chart);
     for (const Index index : charts_[chart].faces) {
         const Face& face = geometry_.faces[index];
@@ -49,7 +53,9 @@ std::optional<Index> Cutter::cut(Index chart, const Field& field, float toleranc
 }
 
 void Cutter::closeCracks() {
-    for (Index chart = 0; chart < charts_.size() && !splits_.empty(); ++chart) applySplits(chart);
+    for (Index chart = 0; chart < charts_.size() && !splits_.empty(); ++chart) {
+        if (!charts_[chart].shared) applySplits(chart);
+    }
 }
 
 void Cutter::applySplits(Index chart) {

@@ -1,13 +1,18 @@
-#include "bake/unwrap/walls.hpp"
+#include "bake/unwrap/cutting/walls.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "bake/run/workers.hpp"
 
 namespace sconce::baking {
 namespace {
 
 // All in texels.
-constexpr float kSweepHeight = 0.4f;     // Above rugs and the gaps that walls are left floating by.
-constexpr float kStep = 0.25f;           // How far past a face a point is taken to be beyond it.
-constexpr float kShortestWall = 7;       // Unless it is a screen.
-constexpr float kSmallestScreen = 1.2f;  // Light wraps around less within a texel.
+constexpr float kSweepHeight = 0.4f;    // Above rugs and the gaps that walls are left floating by.
+constexpr float kStep = 0.25f;          // How far past a face a point is taken to be beyond it.
+constexpr float kShortestWall = 7;      // Unless it is a panel.
+constexpr float kSmallestPanel = 1.2f;  // Light wraps around less within a texel.
 
 constexpr int kMostHitsPerSweep = 256;
 
@@ -31,9 +36,9 @@ public:
             if (!(spacing > 0)) continue;
             const auto [least, most] = std::minmax({face.uvs[0][axis], face.uvs[1][axis], face.uvs[2][axis]});
             for (int line = static_cast<int>(std::ceil(least / spacing - 0.5f));; ++line) {
-                const float level = (static_cast<float>(line) + 0.5f) * spacing;
-                if (!(level < most)) break;
-                const auto [from, to] = chord(face, axis, level);
+                const float offset = (static_cast<float>(line) + 0.5f) * spacing;
+                if (!(offset < most)) break;
+                const auto [from, to] = chord(face, axis, offset);
                 const float length = glm::distance(from, to);
                 if (length == 0) continue;
                 const glm::vec3 along = (to - from) / length;
@@ -44,12 +49,12 @@ public:
     }
 
 private:
-    std::array<glm::vec3, 2> chord(const Face& face, int axis, float level) const {
+    std::array<glm::vec3, 2> chord(const Face& face, int axis, float offset) const {
         std::array<glm::vec3, 2> ends{};
         for (int k = 0; k < 3; ++k) {
             const int next = (k + 1) % 3;
-            const float a = face.uvs[k][axis] - level;
-            const float b = face.uvs[next][axis] - level;
+            const float a = face.uvs[k][axis] - offset;
+            const float b = face.uvs[next][axis] - offset;
             if ((a <= 0) != (b <= 0))
                 ends[a <= 0 ? 0 : 1] = glm::mix(geometry_.corner(face, k), geometry_.corner(face, next), a / (a - b));
         }
@@ -88,13 +93,14 @@ private:
                         .up = up,
                         .toFoot = toFoot - up * (kSweepHeight * texel_),
                         .length = spacing * glm::dot(ray.direction, inward),
-                        .screens = isScreen(entry, normal, up, glm::distance(entry, *exit))};
+                        .face = hit.face,
+                        .isPanel = isFlatPanel(entry, normal, up, glm::distance(entry, *exit))};
     }
 
     // Whether the face goes on flat from `entry`, upwards and to the sides, for more than the wall is thick.
-    bool isScreen(const glm::vec3& entry, const glm::vec3& normal, const glm::vec3& up, float thickness) const {
+    bool isFlatPanel(const glm::vec3& entry, const glm::vec3& normal, const glm::vec3& up, float thickness) const {
         constexpr int kSteps = 3;
-        const float size = std::max(kSmallestScreen * texel_, 1.5f * thickness);
+        const float size = std::max(kSmallestPanel * texel_, 1.5f * thickness);
         const auto goesOnTo = [&](const glm::vec3& offset) {
             const Hit hit = tracer_.findWall({entry + offset + normal * (kStep * texel_), -normal, 2 * kStep * texel_});
             return hit && std::abs(glm::dot(geometry_.normal(geometry_.faces[hit.face]), normal)) > 0.9f;
@@ -171,20 +177,71 @@ std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, floa
                 length += crossing.length;
         }
         const float stout = std::min(2 * glm::distance(wall.entry, wall.exit), 0.8f * chartWidth);
-        if (length <= longest || (!wall.screens && length <= std::max(shortest, stout))) return;
+        if (length <= longest || (!wall.isPanel && length <= std::max(shortest, stout))) return;
         longest = length;
         best = wall;
     };
     for (std::size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostCandidates) consider(crossings[i]);
-    if (const auto screen = std::ranges::find_if(crossings, &Crossing::screens); !best && screen != crossings.end())
-        return *screen;
+    if (const auto panel = std::ranges::find_if(crossings, &Crossing::isPanel); !best && panel != crossings.end())
+        return *panel;
     return best;
+}
+
+// In texels.
+constexpr float kShallowestGroove = 0.02f;
+constexpr float kGrooveSearch = 2.5f;  // To each side of a crossing, which is a little more than they lie apart.
+constexpr float kLargestGroove = 3;
+
+struct GrooveSide {
+    Index chart;
+    Crossing crossing;
+    Divider divider;
+};
+
+// Just under the floor, a ray along the wall leaves one tile by its back and soon enters the next by its front.
+void findGroove(const Tracer& tracer, const Crossing& wall, const glm::vec3& along, float texel,
+                std::vector<GrooveSide>& sides) {
+    const Geometry& geometry = tracer.geometry();
+    const Ray through{wall.foot() - wall.up * (kShallowestGroove * texel), along, kGrooveSearch * texel};
+    const Hit leaving = tracer.intersect(through);
+    if (!leaving || !leaving.back) return;
+    const Ray across{through.at(leaving.distance + 1e-3f * texel), along, kLargestGroove * texel};
+    const Hit entering = tracer.intersect(across);
+    if (!entering || entering.back) return;
+
+    const glm::vec3 middle = across.at(entering.distance / 2);
+    Crossing crossing = wall;
+    crossing.isPanel = true;
+    const auto add = [&](const Hit& hit) {
+        if (!hit || std::abs(glm::dot(geometry.normal(geometry.faces[hit.face]), wall.normal)) > 0.8f) return;
+        const Index chart = geometry.faces[hit.face].chart;
+        if (sides.empty() || sides.back().chart != chart)
+            sides.push_back(
+                {chart, crossing, {middle, wall.normal, kLargestGroove * texel, glm::distance(wall.entry, wall.exit)}});
+    };
+    add(leaving);
+    for (const float lean : {-0.5f, -0.1f, 0.0f, 0.1f, 0.5f})
+        add(tracer.intersect({middle, along * lean - wall.up, kLargestGroove * texel}));
+    add(entering);
+}
+
+void cutChart(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,
+              std::vector<Crossing> crossings) {
+    const float texelSize = charts[chart].texelSize;
+    while (const std::optional<Crossing> wall = takeLongestWall(crossings, texelSize, charts[chart].size.y)) {
+        const auto height = [&](const Face& face, int corner) {
+            return heightAbove(*wall, geometry.corner(face, corner));
+        };
+        if (const std::optional<Index> before = cutter.cut(chart, height, 5e-4f * texelSize))
+            cutChart(cutter, geometry, charts, *before, takeThoseBefore(*wall, crossings));
+    }
 }
 
 }  // namespace
 
 std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts,
                                     std::span<const Index> faces, const WallSearch& search) {
+    assert(!faces.empty() && search.spacing > 0);
     const Index chart = tracer.geometry().faces[faces[0]].chart;
     const Chart& own = charts[chart];
     if (own.size.x < search.spacing) return {};
@@ -222,15 +279,30 @@ std::vector<Crossing> takeThoseBefore(const Crossing& wall, std::vector<Crossing
     return before;
 }
 
-void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,
-                std::vector<Crossing> crossings) {
-    const float texelSize = charts[chart].texelSize;
-    while (const std::optional<Crossing> wall = takeLongestWall(crossings, texelSize, charts[chart].size.y)) {
-        const auto height = [&](const Face& face, int corner) {
-            return heightAbove(*wall, geometry.corner(face, corner));
-        };
-        if (const std::optional<Index> before = cutter.cut(chart, height, 5e-4f * texelSize))
-            cutAtWalls(cutter, geometry, charts, *before, takeThoseBefore(*wall, crossings));
+void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts,
+                CrossingsByChart crossings) {
+    for (Index chart = 0; chart < crossings.size(); ++chart) {
+        if (!charts[chart].shared) cutChart(cutter, geometry, charts, chart, std::move(crossings[chart]));
+    }
+}
+
+void addGrooveCrossings(const Tracer& tracer, std::vector<Chart>& charts, CrossingsByChart& crossings) {
+    std::vector<std::vector<GrooveSide>> found(crossings.size());
+    parallelFor(found.size(), [&](std::size_t chart) {
+        const float texel = charts[chart].texelSize;
+        for (const Crossing& wall : crossings[chart]) {
+            if (!wall.isPanel) continue;
+            const glm::vec3 along = glm::normalize(glm::cross(wall.up, wall.normal));
+            for (const float way : {-1.0f, 1.0f}) findGroove(tracer, wall, along * way, texel, found[chart]);
+        }
+    });
+    for (const std::vector<GrooveSide>& sides : found) {
+        for (const GrooveSide& side : sides) {
+            Chart& chart = charts[side.chart];
+            if (tracer.geometry().faces[chart.faces[0]].instance == tracer.geometry().terrain) continue;
+            crossings[side.chart].push_back(side.crossing);
+            chart.dividers.push_back(side.divider);
+        }
     }
 }
 

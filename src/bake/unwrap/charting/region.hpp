@@ -15,8 +15,8 @@ struct Region {
     Index size() const { return static_cast<Index>(faces.size()); }
 };
 
-/// All faces but the terrain's, joined within an instance where light is continuous across their edge. Creases between
-/// faces smaller than `finestDetail` are joined too, since no texel could show them.
+/// All faces but the terrain's and the repeats', joined within an instance where light is continuous across their edge.
+/// Creases between faces smaller than `finestDetail` are joined too, since no texel could show them.
 Region joinSmoothFaces(const Geometry& geometry, float finestDetail);
 
 /// The connected parts of a region, each within one of the `groups`: a number for each face, or none at all.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/trace/tracer.hpp"
-#include "bake/unwrap/cutter.hpp"
+#include "bake/unwrap/cutting/cutter.hpp"
 
 // Filtering would carry light under a thin wall that stands on a chart, so the chart is cut there.
 
@@ -15,8 +15,14 @@ struct Crossing {
     glm::vec3 up;      ///< The chart's normal.
     glm::vec3 toFoot;  ///< Down the wall, to the chart.
     float length;      ///< How much of the wall this stands for.
-    bool screens;      ///< The wall is a panel that parts two places, however short, and no post or kerb.
+    Index face;        ///< The wall's near face.
+    bool isPanel;      ///< The wall is a panel that parts two places, however short, and no post or kerb.
+
+    /// On the chart, under the middle of the wall.
+    glm::vec3 foot() const { return (entry + exit) / 2.0f + toFoot; }
 };
+
+using CrossingsByChart = std::vector<std::vector<Crossing>>;
 
 /// In metres.
 struct WallSearch {
@@ -34,6 +40,11 @@ inline float thickestWall(const Grid& grid) {
 std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Chart>& charts,
                                     std::span<const Index> faces, const WallSearch& search);
 
+/// A wall passes over a groove, as between the tiles of a kit, and light must not be filtered along that either.
+/// This looks along the foot of each chart's walls. The charts of the grooves that it finds get crossings, and
+/// dividers.
+void addGrooveCrossings(const Tracer& tracer, std::vector<Chart>& charts, CrossingsByChart& crossings);
+
 /// How far a point lies before the cut that a wall needs.
 float heightAbove(const Crossing& wall, const glm::vec3& point);
 
@@ -43,8 +54,7 @@ std::optional<Crossing> takeLongestWall(std::vector<Crossing>& crossings, float 
 
 std::vector<Crossing> takeThoseBefore(const Crossing& wall, std::vector<Crossing>& crossings);
 
-/// Cuts the chart along the walls that its crossings belong to, longest first.
-void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, Index chart,
-                std::vector<Crossing> crossings);
+/// Cuts each chart along the walls that its crossings belong to, longest first, unless it is shared.
+void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, CrossingsByChart crossings);
 
 }  // namespace sconce::baking
