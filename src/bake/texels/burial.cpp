@@ -97,7 +97,8 @@ private:
 
     Site siteBeyond(const Exits& exits, bool ownChartOnly) const {
         const auto wanted = [&](const Face& face) {
-            return ownChartOnly ? face.chart == face_.chart : face.instance == face_.instance;
+            const bool onPage = atlas_.charts[face.chart].page == atlas_.charts[face_.chart].page;
+            return ownChartOnly ? face.chart == face_.chart : face.instance == face_.instance && onPage;
         };
         for (const auto& [distance, way] : std::span(exits.ways).first(exits.count)) {
             const glm::vec3 beyond = sideways(way).at(distance + kClearance * texel_);

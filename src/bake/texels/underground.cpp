@@ -20,7 +20,7 @@ bool isInCellar(const Tracer& tracer, const SurfacePoint& point) {
 }
 
 // Nothing if the site may stay; else its new place, or an empty site if its object never comes out of the ground.
-std::optional<Site> raisedSite(const Tracer& tracer, const Site& site, float texelSize) {
+std::optional<Site> raisedSite(const Tracer& tracer, const Atlas& atlas, const Site& site, float texelSize) {
     const Geometry& geometry = tracer.geometry();
     const SurfacePoint point = surfaceAt(geometry, site.point());
     const glm::vec3 ascent = kZenith - point.faceNormal * point.faceNormal.y;
@@ -34,12 +34,14 @@ std::optional<Site> raisedSite(const Tracer& tracer, const Site& site, float tex
         depth = depthInGround(tracer, place).value_or(0);
     }
     if (depth > 0) return Site();
-    const Index instance = geometry.faces[site.point().face].instance;
+    const Face& own = geometry.faces[site.point().face];
+    const auto continues = [&](const Face& face) {
+        return face.instance == own.instance && atlas.charts[face.chart].page == atlas.charts[own.chart].page;
+    };
     const float farthest = kBendPerClimb * glm::distance(place, point.position);
     // The short ray comes first, since the long one may start in the next room.
     for (const float reach : {0.1f * kAboveGround * texelSize, farthest}) {
-        const Hit hit = tracer.findFront({place + point.faceNormal * reach, -point.faceNormal, 2 * reach},
-                                         [&](const Face& face) { return face.instance == instance; });
+        const Hit hit = tracer.findFront({place + point.faceNormal * reach, -point.faceNormal, 2 * reach}, continues);
         if (hit) return Site(geometry, hit, texelSize);
     }
     return Site();
@@ -54,7 +56,7 @@ bool raiseTexel(const Tracer& tracer, const Atlas& atlas, Texel& texel) {
 
     Texel raised{.address = texel.address, .burial = Burial::Moved};
     for (int i = 0; i < kSitesPerTexel; ++i)
-        raised.sites[i] = raisedSite(tracer, texel.sites[i], texelSize).value_or(texel.sites[i]);
+        raised.sites[i] = raisedSite(tracer, atlas, texel.sites[i], texelSize).value_or(texel.sites[i]);
     if (raised.sites == texel.sites) return false;
     texel.replaceWith(raised);
     return true;
