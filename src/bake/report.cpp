@@ -134,7 +134,7 @@ void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const
         {"texels", report.texels * sizeof(Texel)},
         {"probes", plane ? plane->light.pixels.size() * sizeof(glm::vec4) : report.probes * sizeof(Probe)}};
     for (const LightLayer& layer : light.common.layers) {
-        for (const LayerTile& tile : layer.tiles) report.layerTexels += tile.mip == 0 ? tile.codes.size() : 0;
+        for (const LayerTile& tile : layer.tiles) report.layerTexels += tile.codes.size();
         bytesOfStage["layers"] += layer.tiles.size() * sizeof(LayerTile) + layer.probeLight.size() * sizeof(ProbeLight);
     }
     for (const PackedTarget& target : targets) {

@@ -5,7 +5,9 @@
 #include "levels.hpp"
 #include "sconce/baked_light.hpp"
 #include "sconce/shapes.hpp"
+#include "support/compare.hpp"
 #include "support/draw.hpp"
+#include "support/gpu_bytes.hpp"
 #include "world/light/probe_field.hpp"
 
 namespace sconce::test {
@@ -222,6 +224,30 @@ TEST(SwitchableLights, DimAndRecolourWithTheirBounce) {
 
     stage.world.set("lamps", 0);
     EXPECT_EQ(lightInRooms(stage, 2), std::vector<float>(2, 0));
+}
+
+TEST(SwitchableLights, KeepTheirSharpShadowsInAFractionOfAWholePage) {
+    constexpr std::size_t kSide = 512;
+    const BakeOptions options{.quality = Quality::Draft, .atlas = kSide, .samples = 4, .targets = {Target::Float}};
+    Scene scene = twoRoomsLitBy(0);
+    scene.probeSettings.spacing = 2;
+    scene.camera = {.position = {6.5f, 2.5f, 0}, .lookAt = {5.5f, 0, 0}};  // At the edges of the beam.
+    const auto drawn = [](const Scene& level) {
+        const HeadlessContext context;
+        const World world(level);
+        const HdrImage picture =
+            Renderer(GpuBytes::loader, world, Shot().options)
+                .captureLinear({.camera = level.camera, .size = {128, 128}, .show = Show::Lighting});
+        return std::pair(picture, GpuBytes::allocated);
+    };
+    const auto [fixedPicture, fixedBytes] = drawn(baked(scene, options));
+    scene.lights[0].mode = LightMode::Switchable;
+    const Scene level = baked(scene, options);
+    const auto [picture, bytes] = drawn(level);
+    EXPECT_LT(compare(picture, fixedPicture).error, 0.03);
+    // In bytes a texel, a whole page of halves would take 10.7, and tiles in every mip over 4.
+    EXPECT_LT(bytes - fixedBytes, 3 * kSide * kSide / 2);
+    EXPECT_LT(level.baked->layers.at(0).tiles.size() * sizeof(LayerTile), kSide * kSide);
 }
 
 TEST(SwitchableLights, KeepALoneBounceWhereNothingElseReaches) {

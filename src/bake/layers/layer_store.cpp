@@ -1,12 +1,200 @@
 #include "bake/layers/layer_store.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "bake/layers/layer_texels.hpp"
+#include "bake/denoise/denoise.hpp"
+#include "bake/doors/portal_sampler.hpp"
+#include "bake/gather/final_gather.hpp"
+#include "bake/gather/lamps.hpp"
 #include "bake/layers/significance.hpp"
 
 namespace sconce::baking {
 namespace {
+
+constexpr int kFewestLayerSamples = 3;
+constexpr int kDoorSites = 2;          // Of each texel in the open, through a door.
+constexpr float kSpikeInDoorRays = 3;  // The mean rays' worth that one may bring to its own texel.
+
+// Finds a solved layer's light on each texel of a region. The more other light a patch has, the fewer rays it gets.
+// The layer is then solved again from its exact direct light.
+class TexelGather {
+public:
+    TexelGather(const Transport& transport, Layer& layer, const PatchRegion& region, std::span<const float> otherLight,
+                Workers& workers)
+        : transport_(transport),
+          layer_(layer),
+          region_(region),
+          otherLight_(otherLight),
+          workers_(workers),
+          portals_(transport, layer, transport.tracer),
+          samples_(transport.settings.samples),
+          seed_(hash(transport.settings.seed, layer.source->light,
+                     layer.doorway != nullptr ? layer.doorway->door() : -1)) {}
+
+    std::vector<Incoming> run(const LayerSolver& solver) {
+        std::vector<Incoming> light = lightByPassingLamps();
+        std::vector<Estimate> estimates(light.size());
+        if (layer_.doorway != nullptr) {
+            std::vector<glm::vec3> heldBack(region_.patches.size());
+            workers_.share(
+                region_.patches.size(), [&](std::size_t i) { heldBack[i] = gatherThroughDoor(i, estimates); },
+                [&](std::size_t i, Archive& archive) { archive(region_.set.partOf(estimates, i), heldBack[i]); });
+            if (denoises()) spreadSpikes(region_.set, region_.neighbors, std::move(heldBack), estimates);
+        }
+
+        std::vector<glm::vec3> direct(light.size());
+        for (std::size_t i = 0; i < light.size(); ++i) direct[i] = light[i].color + estimates[i].light.color;
+        replaceDirect(light, estimates);
+        solver.bounce(layer_);
+
+        const std::vector<Estimate> bounced = gatherBounces(direct);
+        for (std::size_t i = 0; i < light.size(); ++i) {
+            estimates[i].light += bounced[i].light;
+            estimates[i].variance += bounced[i].variance;
+        }
+        if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, samples_, estimates, workers_);
+        for (std::size_t i = 0; i < light.size(); ++i) light[i] += estimates[i].light;
+        return light;
+    }
+
+private:
+    bool denoises() const { return transport_.settings.denoised; }
+
+    // How much of a patch's light is this layer's. That is more than all where it takes most of the other light away.
+    float shareOf(Index patch) const {
+        constexpr float kMostShare = 2;
+        const float own = layer_.brightnessAt(patch);
+        const float left = otherLight_[patch] + brightness(layer_.lightAt(patch));
+        return own / (std::max(left, own / kMostShare) + layer_.source->floor);
+    }
+
+    std::vector<Incoming> lightByPassingLamps() const {
+        const auto mayReach = [&](const Lamp& lamp, const Patch& patch) {
+            const float slack = kPatchSide * patch.texelSize + lamp.radius();
+            return portals_.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), slack);
+        };
+        return lightByLamps(portals_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_,
+                            mayReach);
+    }
+
+    // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.
+    float rayLimit(std::span<const DoorRay> rays) const {
+        if (!denoises() || rays.empty()) return std::numeric_limits<float>::infinity();
+        float light = 0;
+        for (const DoorRay& ray : rays) light += std::abs(brightness(ray.admitted)) * ray.weight;
+        return kSpikeInDoorRays * light / static_cast<float>(rays.size());
+    }
+
+    // Returns the light that it held back, as a mean over the patch.
+    glm::vec3 gatherThroughDoor(std::size_t index, std::span<Estimate> estimates) const {
+        if (!std::ranges::binary_search(layer_.doorway->receivers(), region_.patches[index])) return glm::vec3(0);
+
+        const Patch& patch = region_.set.patches[index];
+        const std::vector<SurfacePoint> sites = sitesOf(transport_.geometry(), region_.set, patch);
+        const float share = shareOf(region_.patches[index]);
+        const int count = std::max(static_cast<int>(static_cast<float>(samples_) * share / 4), kFewestLayerSamples);
+        const std::optional<SourceFinder> sources = portals_.sourcesFor(sites, count, hash(seed_, 2, index));
+
+        // A buried texel's sites may lie on both sides of the leaf, and must count as they did with it shut.
+        const auto isBuried = [](const Texel& texel) { return texel.burial != Burial::None; };
+        const int sitesUsed = std::ranges::any_of(region_.set.texelsOf(patch), isBuried) ? kSitesPerTexel : kDoorSites;
+
+        // So few rays bound the variance better by their squares than by a split. The denoiser tightens it.
+        const std::span<Estimate> own = region_.set.partOf(estimates, index);
+        float variance = 0;
+        const auto add = [&](Index site, const glm::vec3& light, const glm::vec3& direction) {
+            own[site % patch.count].light.add(light / static_cast<float>(sitesUsed), direction);
+            variance += square(brightness(light) / static_cast<float>(sitesUsed)) / static_cast<float>(patch.count);
+        };
+        std::vector<DoorRay> rays;
+        std::vector<Index> siteOfRay;
+        for (Index i = 0; i < sitesUsed * patch.count; ++i) {
+            const SurfacePoint& site = sites[i];
+            const Index inLattice = i % patch.count * 7 % kPatchTexels + i / patch.count * kPatchTexels;
+            const glm::vec2 shift =
+                latticePoint(static_cast<int>(inLattice), sitesUsed * kPatchTexels, randomPair(hash(seed_, 3, index)));
+            const auto addAimed = [&](const glm::vec3& light, const Ray& ray) {
+                add(i, light * std::max(glm::dot(site.normal, ray.direction), 0.0f), ray.direction);
+            };
+            portals_.castRays(site, count, shift, sources, addAimed, rays);
+            siteOfRay.resize(rays.size(), i);
+        }
+
+        const float limit = rayLimit(rays);
+        glm::vec3 heldBack(0);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const glm::vec3 light = rays[i].admitted * rays[i].weight;
+            const glm::vec3 kept = brightness(light) > limit ? light * (limit / brightness(light)) : light;
+            add(siteOfRay[i], kept, rays[i].direction);
+            heldBack += light - kept;
+        }
+        for (Estimate& estimate : own) estimate.variance = variance;
+        return heldBack / static_cast<float>(sitesUsed * patch.count);
+    }
+
+    void replaceDirect(std::span<const Incoming> beams, std::span<const Estimate> glow) {
+        for (std::size_t i = 0; i < region_.patches.size(); ++i) {
+            const Patch& patch = region_.set.patches[i];
+            glm::vec3 beamSum(0);
+            glm::vec3 glowSum(0);
+            for (Index texel = patch.first; texel < patch.first + patch.count; ++texel) {
+                beamSum += beams[texel].color;
+                glowSum += glow[texel].light.color;
+            }
+            layer_.beams[region_.patches[i]] = beamSum / static_cast<float>(patch.count);
+            layer_.glow[region_.patches[i]] = glowSum / static_cast<float>(patch.count);
+        }
+    }
+
+    std::vector<glm::vec3> reflectedByAddress(std::span<const glm::vec3> direct) const {
+        const TexelSet& whole = transport_.set;
+        std::vector<glm::vec3> reflected(transport_.atlas.addressCount());
+        const auto fill = [&](Index patch, const glm::vec3& radiance) {
+            for (const Texel& texel : whole.texelsOf(whole.patches[patch])) reflected[texel.address] = radiance;
+        };
+        for (const Index patch : layer_.reach) fill(patch, layer_.reflected[patch]);
+        for (std::size_t i = 0; i < layer_.onLeaf.size(); ++i)
+            fill(layer_.doorway->leaf()[i], layer_.reflected[whole.patches.size() + i]);
+        for (std::size_t i = 0; i < region_.patches.size(); ++i) {
+            const Index patch = region_.patches[i];
+            for (Index t = 0; t < whole.patches[patch].count; ++t) {
+                const Index texel = whole.patches[patch].first + t;
+                reflected[whole.texels[texel].address] =
+                    transport_.solver.texelAlbedo(texel) *
+                    (direct[region_.set.patches[i].first + t] + layer_.bounced[patch]);
+            }
+        }
+        return reflected;
+    }
+
+    std::vector<Estimate> gatherBounces(std::span<const glm::vec3> direct) const {
+        if (transport_.settings.bounces == 0) return std::vector<Estimate>(direct.size());
+        std::vector<Forecast> forecasts;
+        float meanShare = 0;
+        for (const Index patch : region_.patches) {
+            forecasts.push_back({layer_.brightnessAt(patch) + otherLight_[patch],
+                                 transport_.solver.forecastAt(patch, layer_.reflected).rayVariance});
+            meanShare += shareOf(patch) / static_cast<float>(region_.patches.size());
+        }
+        const Tracer open = layer_.doorway != nullptr ? transport_.tracer.with(layer_.doorway->stateAt(layer_.pose))
+                                                      : transport_.tracer;
+        const std::vector<glm::vec3> reflected = reflectedByAddress(direct);
+        const int samples =
+            std::max(static_cast<int>(std::lround(static_cast<float>(samples_) * meanShare)), kFewestLayerSamples);
+        return gatherAll(transport_.gatherer, region_.set, region_.neighbors,
+                         {samples, hash(seed_, 4), denoises(), reflected, forecasts, &open}, workers_);
+    }
+
+    const Transport& transport_;
+    Layer& layer_;
+    const PatchRegion& region_;
+    std::span<const float> otherLight_;
+    Workers& workers_;
+    PortalSampler portals_;
+    int samples_;
+    std::uint32_t seed_;
+};
 
 // The region was chosen by rough patches, and much of it turns out too faint to see.
 Incoming unlessBelow(float least, const Incoming& light) {
@@ -27,20 +215,30 @@ std::vector<float> dimmestAround(const Transport& transport, const PatchRegion& 
     return dimmest;
 }
 
-void subtractTexels(const Prediction& prediction, std::span<const float> hiding, StoredLight& light) {
-    const PatchRegion& predicted = prediction.gone->region;
+void subtractTexels(const Prediction& prediction, std::span<const float> masking, StoredLight& light) {
+    const PatchRegion& predicted = prediction.baseline->region;
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
         const Index patch = light.region.patches[i];
         const auto found = std::ranges::lower_bound(predicted.patches, patch);
         std::span<const Incoming> known;
         if (found != predicted.patches.end() && *found == patch)
-            known = predicted.set.partOf(prediction.gone->texels, found - predicted.patches.begin());
+            known = predicted.set.partOf(prediction.baseline->texels, found - predicted.patches.begin());
         const std::span<Incoming> own = light.region.set.partOf(light.texels, i);
         for (std::size_t t = 0; t < own.size(); ++t) {
-            const float least = leastCorrection(hiding[i], own[t].color);
+            const float least = leastCorrection(masking[i], own[t].color);
             if (!known.empty()) own[t] += known[t] * -prediction.share;
             own[t] = unlessBelow(least, own[t]);
         }
+    }
+}
+
+void keepLitProbes(std::span<const PointLight> light, float scale, LightLayer& kept) {
+    for (std::uint32_t i = 0; i < light.size(); ++i) {
+        if (light[i].brightness() == 0) continue;
+        ProbeLight& stored = kept.probeLight.emplace_back(light[i].allRound);
+        for (glm::vec3& harmonic : stored.harmonics) harmonic *= scale;
+        stored.beam *= scale;
+        kept.probes.push_back(i);
     }
 }
 
@@ -48,34 +246,40 @@ void subtractTexels(const Prediction& prediction, std::span<const float> hiding,
 
 StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::span<const float> otherLight,
                               float faintest, const Prediction& prediction, LightLayer& kept) const {
+    assert(fade.size() == transport_.set.patches.size() && otherLight.size() == fade.size());
     std::vector<Index> patches;
     std::ranges::copy_if(layer.reach, std::back_inserter(patches), [&](Index patch) { return fade[patch] > 0; });
     StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
-    light.texels = lightLayerTexels(transport_, solver_, layer, light.region, otherLight, workers_);
-    const std::vector<float> hiding = dimmestAround(transport_, light.region, otherLight);
-    if (prediction.gone != nullptr) subtractTexels(prediction, hiding, light);
+    light.texels = TexelGather(transport_, layer, light.region, otherLight, workers_).run(solver_);
+    const std::vector<float> masking = dimmestAround(transport_, light.region, otherLight);
+    if (prediction.baseline != nullptr) subtractTexels(prediction, masking, light);
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
         const Index patch = light.region.patches[i];
         for (Incoming& texel : light.region.set.partOf(light.texels, i))
-            texel = unlessBelow(kLeastShown * hiding[i], texel) * fade[patch];
+            texel = unlessBelow(kLeastShown * masking[i], texel) * fade[patch];
     }
     kept.tiles = light.tiles =
-        tilesOf(transport_, seams_, light,
-                {faintest / 4, layer.source->storedScale,
-                 layer.doorway != nullptr ? otherLight : std::span<const float>(), prediction.gone, prediction.share});
+        tilesOf(transport_.atlas, transport_.set, seams_, light,
+                {faintest / 4, layer.source->storedScale, otherLight, prediction.baseline, prediction.share});
 
     light.probes = probes_.lightOf(layer);
     const std::span<const PointLight> fixed = probes_.fixedLight();
     for (std::size_t i = 0; i < light.probes.size(); ++i) {
         PointLight& probe = light.probes[i];
         float least = kLeastShown * fixed[i].brightness() + faintest;
-        if (prediction.gone != nullptr) {
+        if (prediction.baseline != nullptr) {
             least = leastCorrection(fixed[i].brightness(), meanLight(probe.allRound)) + faintest;
-            if (!prediction.gone->probes.empty()) probe = probe.less(prediction.gone->probes[i], prediction.share);
+            if (!prediction.baseline->probes.empty())
+                probe = probe.less(prediction.baseline->probes[i], prediction.share);
         }
         if (probe.brightness() < least) probe.allRound = {};
     }
-    probes_.keep(light.probes, faintest, layer.source->storedScale, kept);
+    if (const std::optional<PlaneLayout>& plane = probes_.planeLayout()) {
+        cutIntoTiles(plane->paint(light.probes), LayerTile::kLightPlane, 0, faintest, layer.source->storedScale,
+                     kept.tiles);
+    } else {
+        keepLitProbes(light.probes, layer.source->storedScale, kept);
+    }
     return light;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/layers/layer_solver.hpp"
+#include "bake/doors/layer_solver.hpp"
 #include "bake/layers/layer_tiles.hpp"
 #include "bake/probes/probes.hpp"
 
@@ -13,7 +13,7 @@ struct StoredLight : TexelLight {
 
 /// The part of a posed leaf's light that is already stored: so much of the light with that leaf gone.
 struct Prediction {
-    const StoredLight* gone = nullptr;
+    const StoredLight* baseline = nullptr;
     float share = 0;
 };
 

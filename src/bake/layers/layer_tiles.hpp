@@ -1,10 +1,20 @@
 #pragma once
 
-#include "bake/gather/transport.hpp"
-#include "bake/layers/region.hpp"
 #include "bake/pages/seams.hpp"
+#include "bake/texels/neighbors.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::baking {
+
+/// Some of a level's patches as a set of their own, so that a stage costs only as much as they do.
+struct PatchRegion {
+    std::vector<Index> patches;  ///< Their numbers in the whole, rising.
+    TexelSet set;
+    std::vector<Neighbors> neighbors;  ///< Within the region.
+};
+
+/// `neighbors` may be empty, if the region's are not needed.
+PatchRegion regionOf(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<Index> patches);
 
 /// A layer's light on the lightmaps, where it shows.
 struct TexelLight {
@@ -16,8 +26,7 @@ struct TexelLight {
 struct Tiling {
     float least = 0;   ///< A tile with nothing as large as this is left out.
     float factor = 1;  ///< Multiplies what is stored.
-    /// What each patch has beside a door's layer. Where the layer cancels most of that, one tile's codes are too
-    /// coarse for what is left, and a second tile holds their error. It is empty for a switch.
+    /// What each patch has beside the layer. The more of it, the larger an error it hides.
     std::span<const float> otherLight;
     /// For a correction: the layer that it corrects, and how much of that shows with it.
     const TexelLight* corrected = nullptr;
@@ -27,8 +36,9 @@ struct Tiling {
 /// Appends the tiles of an image in which anything is as large as `least`, with their values times `factor`.
 void cutIntoTiles(const HdrImage& image, int page, int mip, float least, float factor, std::vector<LayerTile>& tiles);
 
-/// The light in every mip of its pages, with gutters and stitched seams as the lightmaps have.
-std::vector<LayerTile> tilesOf(const Transport& transport, std::span<const SeamPoint> seams, const TexelLight& light,
-                               const Tiling& tiling);
+/// The light as a sparse mipmap, with gutters and stitched seams as the lightmaps have. It has tiles in the last mip
+/// wherever it shows, and in a sharper one only where the next would be too blurred.
+std::vector<LayerTile> tilesOf(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                               const TexelLight& light, const Tiling& tiling);
 
 }  // namespace sconce::baking

@@ -5,17 +5,18 @@
 #include "bake/layers/layers.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <list>
 
-#include "bake/layers/exits.hpp"
 #include "bake/layers/layer_store.hpp"
+#include "bake/layers/relays.hpp"
 #include "bake/layers/significance.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr float kFloorShare = 1e-7f;    // Of the mean brightness that a source gives the surfaces it reaches.
-constexpr float kSwitchedShare = 0.1f;  // How far other switches and doors count as hiding a layer: they may be off.
+constexpr float kSwitchedShare = 0.1f;  // How far other switches and doors count as masking a layer: they may be off.
 constexpr float kLeastLeft = 0.1f;      // Of the light before a door opened, whatever its noisy patches say.
 constexpr float kAjar = 0.5f;
 constexpr std::size_t kMostPosedDoors = 3;  // The doors before these act on a layer by their curves alone.
@@ -36,9 +37,9 @@ struct Route {
 };
 
 // The light of a route with its leaves gone, which its variants are measured against.
-struct Gone {
+struct Baseline {
     std::vector<glm::vec3> all;
-    std::vector<glm::vec3> sharpening;  // What its texels added to the rough direct light of its patches.
+    std::vector<glm::vec3> refinement;  // What its texels added to the rough direct light of its patches.
     StoredLight stored;                 // Empty if it shows nowhere.
     Exits exits;
     std::vector<LayerFeed> feeds;
@@ -54,12 +55,11 @@ public:
                const ProbeBaker& probes, Workers& workers)
         : transport_(transport),
           workers_(workers),
-          rooms_(transport),
+          rooms_(transport.solver, transport.set.patches.size()),
           doorways_(findDoorways(transport, rooms_, workers)),
           solver_(transport, rooms_),
           store_(transport, solver_, seams, probes, workers),
-          relays_(doorways_),
-          exits_(transport, solver_, doorways_, relays_),
+          relays_(transport, solver_, doorways_),
           alwaysLit_(transport.set.patches.size()),
           litByDoors_(alwaysLit_) {
         result_.usual = result_.ajar = {base.begin(), base.end()};
@@ -75,7 +75,7 @@ public:
             workers_.checkCancelled();
             roots[i].layer = i == 0 ? fixedLayer(sources[i]) : switchedLayer(sources[i]);
             const float mean = meanOfLit(roots[i].layer);
-            sources[i].floor = kFloorShare * (mean > 0 ? mean : exits_.brightestSide(roots[i].layer));
+            sources[i].floor = kFloorShare * (mean > 0 ? mean : relays_.brightestSide(roots[i].layer));
             addLight(roots[i].layer, i == 0 ? 1 : kSwitchedShare, alwaysLit_);
         }
         for (Route& root : roots) {
@@ -120,7 +120,7 @@ private:
                 keep(root.layer, fade, alwaysLit_, {});
             addLight(root.layer, 1, root.otherLight);
         }
-        for (const Doorway* doorway : exits_.claimExits(root.layer, root.otherLight).doorways) addDoor(root, *doorway);
+        for (const Doorway* doorway : relays_.claimExits(root.layer, root.otherLight).doorways) addDoor(root, *doorway);
     }
 
     void addRelay(int relay, float brightness, std::span<const Source> sources) {
@@ -128,8 +128,7 @@ private:
         for (const Source& other : sources)
             source.floor = other.floor > 0 ? std::min(source.floor, other.floor) : source.floor;
         const Doorway& doorway = doorways_[relay / 2];
-        Route root{.layer = {.source = &source, .reflected = relays_.glowOf(relay, transport_)},
-                   .otherLight = alwaysLit_};
+        Route root{.layer = {.source = &source, .reflected = relays_.glowOf(relay)}, .otherLight = alwaysLit_};
         for (Index patch = 0; patch < alwaysLit_.size(); ++patch)
             root.otherLight[patch] += kSwitchedShare * litByDoors_[patch];
         addDoor(root, doorway);
@@ -147,57 +146,57 @@ private:
     Exits keepRoute(const Route& parent, Route& route) {
         const Doorway& doorway = *route.layer.doorway;
         const std::size_t first = result_.layers.size();
-        const Gone gone = keepGone(route, parent.otherLight);
+        const Baseline baseline = keepBaseline(route, parent.otherLight);
         for (const Route::Variant& variant : parent.variants) {
-            if (gone.stored.texels.empty() || variant.door + kMostPosedDoors < route.curves.size()) continue;
-            addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone)}, gone,
+            if (baseline.stored.texels.empty() || variant.door + kMostPosedDoors < route.curves.size()) continue;
+            addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone)}, baseline,
                        parent.otherLight, route);
         }
         for (Pose pose = 0; pose < kLeafGone; ++pose)
-            addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose)}, gone, parent.otherLight,
-                       route);
+            addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose)}, baseline,
+                       parent.otherLight, route);
         setCurves(route, std::span(result_.layers).subspan(first));
         route.layer.keepOnlyReflected();
-        return gone.exits;
+        return baseline.exits;
     }
 
-    Gone keepGone(Route& route, std::span<const float> otherLight) {
+    Baseline keepBaseline(Route& route, std::span<const float> otherLight) {
         Layer& layer = route.layer;
         solver_.bounce(layer);
-        Gone gone{.all = steadyLight(transport_, layer)};
+        Baseline baseline{.all = smoothedLight(transport_, layer)};
         const std::vector<float> fade = fadeOf(transport_, layer, otherLight);
-        if (fade.empty()) return gone;
-        gone.sharpening = layer.glow;
-        for (const Index patch : layer.reach) gone.sharpening[patch] += layer.beams[patch];
-        gone.stored = keep(layer, fade, otherLight, {});
+        if (fade.empty()) return baseline;
+        baseline.refinement = layer.glow;
+        for (const Index patch : layer.reach) baseline.refinement[patch] += layer.beams[patch];
+        baseline.stored = keep(layer, fade, otherLight, {});
         for (const Index patch : layer.reach)
-            gone.sharpening[patch] = layer.beams[patch] + layer.glow[patch] - gone.sharpening[patch];
+            baseline.refinement[patch] = layer.beams[patch] + layer.glow[patch] - baseline.refinement[patch];
         for (const Index patch : layer.reach) {
             // A door may take most of a room's light away, if a beam fell on its leaf.
             float& light = route.otherLight[patch];
-            light = std::max(light + brightness(gone.all[patch]), kLeastLeft * light);
+            light = std::max(light + brightness(baseline.all[patch]), kLeastLeft * light);
         }
         addLight(layer, 1, litByDoors_);
-        gone.exits = exits_.claimExits(layer, route.otherLight);
-        gone.feeds = result_.layers.back().feeds = exits_.feedsOf(layer, gone.exits);
-        return gone;
+        baseline.exits = relays_.claimExits(layer, route.otherLight);
+        baseline.feeds = result_.layers.back().feeds = relays_.feedsOf(layer, baseline.exits);
+        return baseline;
     }
 
-    void addVariant(Route::Variant variant, const Gone& gone, std::span<const float> otherLight, Route& route) {
+    void addVariant(Route::Variant variant, const Baseline& baseline, std::span<const float> otherLight, Route& route) {
         Layer& layer = variant.layer;
         solver_.bounce(layer);
-        const std::vector<glm::vec3> light = steadyLight(transport_, layer);
+        const std::vector<glm::vec3> light = smoothedLight(transport_, layer);
         float& share = route.curves[variant.door].weights[variant.pose];
-        share = shareLeft(layer, share, light, gone.all, otherLight);
-        const std::vector<float> fade = fadeOfCorrection(transport_, layer, light, gone.all, share, otherLight);
+        share = shareLeft(layer, share, light, baseline.all, otherLight);
+        const std::vector<float> fade = fadeOfCorrection(transport_, layer, light, baseline.all, share, otherLight);
         if (fade.empty()) return;
 
         // Where it gets no texels it must agree with the route's, or the doors after it would inherit their noise.
-        for (std::size_t patch = 0; patch < gone.sharpening.size(); ++patch)
-            layer.glow[patch] += share * gone.sharpening[patch];
-        keep(layer, fade, otherLight, {&gone.stored, share});
-        std::vector<LayerFeed>& feeds = result_.layers.back().feeds = exits_.feedsOf(layer, gone.exits);
-        for (std::size_t i = 0; i < feeds.size(); ++i) feeds[i].light -= share * gone.feeds[i].light;
+        for (std::size_t patch = 0; patch < baseline.refinement.size(); ++patch)
+            layer.glow[patch] += share * baseline.refinement[patch];
+        keep(layer, fade, otherLight, {&baseline.stored, share});
+        std::vector<LayerFeed>& feeds = result_.layers.back().feeds = relays_.feedsOf(layer, baseline.exits);
+        for (std::size_t i = 0; i < feeds.size(); ++i) feeds[i].light -= share * baseline.feeds[i].light;
         layer.keepOnlyReflected();
         route.variants.push_back(std::move(variant));
     }
@@ -225,7 +224,7 @@ private:
         LightLayer& kept =
             result_.layers.emplace_back(LightLayer{.light = layer.source->light, .relay = layer.source->relay});
         StoredLight light = store_.store(layer, fade, otherLight, faintestOf(layer), prediction, kept);
-        if (prediction.gone == nullptr) addToTotals(layer, light);
+        if (prediction.baseline == nullptr) addToTotals(layer, light);
         return light;
     }
 
@@ -254,7 +253,6 @@ private:
     LayerSolver solver_;
     LayerStore store_;
     Relays relays_;
-    ExitFinder exits_;
     std::vector<float> alwaysLit_;
     std::vector<float> litByDoors_;
     BakedLayers result_;
@@ -264,6 +262,7 @@ private:
 
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
                        const ProbeBaker& probes, Workers& workers) {
+    assert(base.size() == transport.set.texels.size());
     const std::vector<Switch> switches = findSwitches(transport.geometry());
     const auto isDoor = [](const Actor& actor) { return actor.door.has_value(); };
     if (switches.empty() && std::ranges::none_of(transport.geometry().scene->actors, isDoor)) return {};

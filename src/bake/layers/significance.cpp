@@ -41,7 +41,7 @@ float faintestOf(const Layer& layer) {
     return std::max(kFaintestShare * meanOfLit(layer), layer.source->floor);
 }
 
-std::vector<glm::vec3> steadyLight(const Transport& transport, const Layer& layer) {
+std::vector<glm::vec3> smoothedLight(const Transport& transport, const Layer& layer) {
     std::vector<glm::vec3> light = smoothedTwice(transport, layer.glow, layer.reach);
     for (const Index patch : layer.reach) light[patch] += layer.lightAt(patch) - layer.glow[patch];
     return light;
@@ -64,7 +64,7 @@ float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> ligh
 
 std::vector<float> fadeOf(const Transport& transport, const Layer& layer, std::span<const float> otherLight) {
     const float faintest = faintestOf(layer);
-    const std::vector<glm::vec3> light = steadyLight(transport, layer);
+    const std::vector<glm::vec3> light = smoothedLight(transport, layer);
     return fadeBy(transport, layer.reach, [&](Index patch) {
         return brightness(glm::abs(light[patch])) / (kLeastShown * otherLight[patch] + faintest);
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/layers/layer.hpp"
+#include "bake/doors/layer.hpp"
 
 // Where a layer would be seen, and so must be kept. `otherLight` is what each patch has whenever the layer shows.
 
@@ -22,9 +22,9 @@ float meanOfLit(const Layer& layer);
 float faintestOf(const Layer& layer);
 
 /// A layer's light on each patch, with the noise of its few door rays smoothed away.
-std::vector<glm::vec3> steadyLight(const Transport& transport, const Layer& layer);
+std::vector<glm::vec3> smoothedLight(const Transport& transport, const Layer& layer);
 
-/// How much of the light with a leaf gone there is with it posed, from 0 to 1. Both are as `steadyLight` gives them.
+/// How much of the light with a leaf gone there is with it posed, from 0 to 1. Both are as `smoothedLight` gives them.
 /// Where that light is too faint to tell, the answer leans to `guess`.
 float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
                 std::span<const float> otherLight);
@@ -33,7 +33,7 @@ float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> ligh
 /// edge. Empty if it is seen nowhere.
 std::vector<float> fadeOf(const Transport& transport, const Layer& layer, std::span<const float> otherLight);
 
-/// The same, for the difference between a posed layer's steady light and `share` of that with the leaf gone.
+/// The same, for the difference between a posed layer's smoothed light and `share` of that with the leaf gone.
 std::vector<float> fadeOfCorrection(const Transport& transport, const Layer& posed, std::span<const glm::vec3> light,
                                     std::span<const glm::vec3> gone, float share, std::span<const float> otherLight);
 

@@ -1,8 +1,10 @@
 #include "bake/probes/placement.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
+#include "bake/run/workers.hpp"
 #include "bake/texels/underground.hpp"
 #include "bake/trace/sampling.hpp"
 #include "scene/probe_light.hpp"
@@ -10,11 +12,11 @@
 namespace sconce::baking {
 namespace {
 
-constexpr float kProbesPerSquare =
-    4;  // For each square of surface as wide as a cell: three deep, and the coarser levels.
+// For each square of surface as wide as a cell: three deep, and the coarser tiers.
+constexpr float kProbesPerSquare = 4;
 constexpr float kUsualSpacing = 0.5f;  // In metres, where there are probes to spare.
 constexpr float kVastArea = 400;  // In square metres: a chart this large is open ground, with no need of fine probes.
-constexpr int kDeepestLevel = 20;
+constexpr int kCoarsestTier = 20;
 
 // In cells.
 constexpr float kWayOut = 0.8f;
@@ -26,41 +28,39 @@ float probeBudget(Quality quality) {
     return quality == Quality::Draft ? 4000 : quality == Quality::Final ? 48000 : 16000;
 }
 
-// The finest spacing, and the level at which vast charts join in.
+// The finest spacing, and the tier at which vast charts join in.
 struct Spacing {
     float finest = 0;
-    int vastLevel = 0;
+    int vastTier = 0;
 };
 
 bool isVast(const Geometry& geometry, const Chart& chart) {
     return chart.area > kVastArea || geometry.faces[chart.faces[0]].instance == geometry.terrain;
 }
 
-Spacing chooseSpacing(const Transport& transport, Quality quality, const Bounds& bounds) {
-    const Geometry& geometry = transport.geometry();
+Spacing chooseSpacing(const Geometry& geometry, const Atlas& atlas, float texelSize, Quality quality) {
     if (const std::optional<float> asked = geometry.scene->probeSettings.spacing) return {*asked, 0};
     glm::vec2 areas(0);
-    for (const Chart& chart : transport.atlas.charts) {
+    for (const Chart& chart : atlas.charts) {
         if (chart.frontSeen && !chart.faces.empty()) areas[isVast(geometry, chart) ? 1 : 0] += chart.area;
     }
 
     // Probes much closer than the texels would show only the texels' own errors.
-    const float texel = transport.set.patches[transport.set.patches.size() / 2].texelSize;
     const float least =
-        std::max(std::min(kUsualSpacing, maxComponent(bounds.size()) / 8), areas[1] > 0 ? 0 : 2 * texel);
+        std::max(std::min(kUsualSpacing, maxComponent(geometry.bounds.size()) / 8), areas[1] > 0 ? 0 : 2 * texelSize);
     const float budget = probeBudget(quality);
     const float even = std::max(probeSpacingFor(areas[0] + areas[1], budget), least);
     if (even <= 2 * kUsualSpacing || areas[0] == 0 || areas[1] == 0) return {even, 0};
     const float finest = std::max(probeSpacingFor(areas[0], budget / 2), least);
-    const float level = std::ceil(std::log2(probeSpacingFor(areas[1], budget / 2) / finest));
-    return {finest, std::clamp(static_cast<int>(level), 0, kDeepestLevel)};
+    const float tier = std::ceil(std::log2(probeSpacingFor(areas[1], budget / 2) / finest));
+    return {finest, std::clamp(static_cast<int>(tier), 0, kCoarsestTier)};
 }
 
 // A cell that a surface passes through, and the step to the cell in front of it.
-using Mark = std::pair<Cell, Cell>;
+using SurfaceCell = std::pair<Cell, Cell>;
 
 // The corners are in cells.
-void markTriangle(std::array<glm::vec3, 3> corners, const Cell& step, std::set<Mark>& marks) {
+void markTriangle(std::array<glm::vec3, 3> corners, const Cell& step, std::set<SurfaceCell>& marks) {
     const auto edge = [&](int k) { return lengthSquared(corners[(k + 1) % 3] - corners[k]); };
     const int longest = edge(0) >= std::max(edge(1), edge(2)) ? 0 : edge(1) >= edge(2) ? 1 : 2;
     if (edge(longest) < 0.5f) {
@@ -74,9 +74,9 @@ void markTriangle(std::array<glm::vec3, 3> corners, const Cell& step, std::set<M
     markTriangle({middle, corners[1], corners[2]}, step, marks);
 }
 
-void markCharts(const Transport& transport, bool vast, const glm::vec3& origin, float cellSize, std::set<Mark>& marks) {
-    const Geometry& geometry = transport.geometry();
-    for (const Chart& chart : transport.atlas.charts) {
+void markCharts(const Geometry& geometry, const Atlas& atlas, bool vast, const glm::vec3& origin, float cellSize,
+                std::set<SurfaceCell>& marks) {
+    for (const Chart& chart : atlas.charts) {
         if (!chart.frontSeen || chart.faces.empty() || isVast(geometry, chart) != vast) continue;
         for (const Index index : chart.faces) {
             const Face& face = geometry.faces[index];
@@ -96,7 +96,7 @@ void addCorners(const glm::ivec3& least, const glm::ivec3& most, std::set<Cell>&
 }
 
 // What a few rays from a point meet.
-struct Surround {
+struct Enclosure {
     float fronts = 0;
     float backs = 0;
     Ray toFront{};  // To the nearest of each.
@@ -107,43 +107,44 @@ struct Surround {
     bool isBuried() const { return inEarth || backs > 0.55f || (backs > 0.25f && fronts < 0.15f); }
 };
 
-Surround surroundOf(const Transport& transport, const glm::vec3& point) {
+Enclosure enclosureOf(const Tracer& tracer, const Atlas& atlas, const glm::vec3& point) {
     constexpr int kRays = 32;
     constexpr float kEnclosed = 0.95f;
-    Surround surround;
+    Enclosure enclosure;
     for (int i = 0; i < kRays; ++i) {
         const Ray ray{point, sampleSphere(latticePoint(i, kRays, {0.5f / kRays, 0.1f}))};
-        const Hit hit = transport.tracer.intersect(ray);
+        const Hit hit = tracer.intersect(ray);
         if (!hit) continue;
-        const bool closed = meetsClosedSide(transport.geometry(), transport.atlas.charts, hit);
-        (closed ? surround.backs : surround.fronts) += 1.0f / kRays;
-        Ray& nearest = closed ? surround.toBack : surround.toFront;
+        const bool closed = meetsClosedSide(tracer.geometry(), atlas.charts, hit);
+        (closed ? enclosure.backs : enclosure.fronts) += 1.0f / kRays;
+        Ray& nearest = closed ? enclosure.toBack : enclosure.toFront;
         if (hit.distance < nearest.length) nearest = {point, ray.direction, hit.distance};
     }
-    surround.inEarth = surround.fronts + surround.backs < kEnclosed && depthInGround(transport.tracer, point) > 0.0f;
-    return surround;
+    enclosure.inEarth = enclosure.fronts + enclosure.backs < kEnclosed && depthInGround(tracer, point) > 0.0f;
+    return enclosure;
 }
 
 // The way to a place in the open nearby, if there is one.
-std::optional<glm::vec3> clearingOffset(const Transport& transport, const glm::vec3& point, float cellSize) {
+std::optional<glm::vec3> clearingOffset(const Tracer& tracer, const Atlas& atlas, const glm::vec3& point,
+                                        float cellSize) {
     const float clearance = kWallClearance * cellSize;
-    const Surround surround = surroundOf(transport, point);
-    if (!surround.isBuried()) {
-        const Ray& nearest = surround.toFront.length < surround.toBack.length ? surround.toFront : surround.toBack;
+    const Enclosure enclosure = enclosureOf(tracer, atlas, point);
+    if (!enclosure.isBuried()) {
+        const Ray& nearest = enclosure.toFront.length < enclosure.toBack.length ? enclosure.toFront : enclosure.toBack;
         if (nearest.length > clearance) return glm::vec3(0);
         const glm::vec3 offset = nearest.direction * (nearest.length - clearance);
-        return transport.tracer.occluded(segment(point, point + offset)) ? glm::vec3(0) : offset;
+        return tracer.occluded(segment(point, point + offset)) ? glm::vec3(0) : offset;
     }
-    if (surround.toBack.length > kWayOut * cellSize) return std::nullopt;
-    const glm::vec3 offset = surround.toBack.direction * (surround.toBack.length + clearance);
-    return surroundOf(transport, point + offset).isBuried() ? std::nullopt : std::optional(offset);
+    if (enclosure.toBack.length > kWayOut * cellSize) return std::nullopt;
+    const glm::vec3 offset = enclosure.toBack.direction * (enclosure.toBack.length + clearance);
+    return enclosureOf(tracer, atlas, point + offset).isBuried() ? std::nullopt : std::optional(offset);
 }
 
-void clearWalls(const Transport& transport, ProbeGrid& grid) {
+void clearWalls(const Tracer& tracer, const Atlas& atlas, ProbeGrid& grid) {
     std::vector<std::optional<glm::vec3>> offsets(grid.probes.size());
     parallelFor(offsets.size(), [&](std::size_t i) {
         offsets[i] =
-            clearingOffset(transport, positionOf(grid, grid.probes[i]), cellSizeOf(grid, grid.probes[i].level));
+            clearingOffset(tracer, atlas, positionOf(grid, grid.probes[i]), cellSizeOf(grid, grid.probes[i].level));
     });
     std::size_t kept = 0;
     for (std::size_t i = 0; i < offsets.size(); ++i) {
@@ -155,26 +156,27 @@ void clearWalls(const Transport& transport, ProbeGrid& grid) {
 }  // namespace
 
 float probeSpacingFor(float area, float probes) {
+    assert(area >= 0 && probes > 0);
     return std::sqrt(kProbesPerSquare * area / probes);
 }
 
-bool isBuried(const Transport& transport, const glm::vec3& point) {
-    return surroundOf(transport, point).isBuried();
+bool isBuried(const Tracer& tracer, const Atlas& atlas, const glm::vec3& point) {
+    return enclosureOf(tracer, atlas, point).isBuried();
 }
 
-ProbeGrid placeProbes(const Transport& transport, Quality quality) {
-    const Bounds bounds = transport.geometry().bounds;
-    const Spacing spacing = chooseSpacing(transport, quality, bounds);
+ProbeGrid placeProbes(const Tracer& tracer, const Atlas& atlas, float texelSize, Quality quality) {
+    const Bounds bounds = tracer.geometry().bounds;
+    const Spacing spacing = chooseSpacing(tracer.geometry(), atlas, texelSize, quality);
     // The lowest floor gets probes a quarter of a cell above it, and round numbers do not put any in its walls.
     ProbeGrid grid{.origin = bounds.min - 0.73f * spacing.finest, .spacing = spacing.finest};
 
-    std::set<Mark> marks;
-    markCharts(transport, false, grid.origin, grid.spacing, marks);
-    for (int level = 0;; ++level) {
-        const float cellSize = cellSizeOf(grid, level);
-        if (level == spacing.vastLevel) markCharts(transport, true, grid.origin, cellSize, marks);
+    std::set<SurfaceCell> marks;
+    markCharts(tracer.geometry(), atlas, false, grid.origin, grid.spacing, marks);
+    for (int tier = 0;; ++tier) {
+        const float cellSize = cellSizeOf(grid, tier);
+        if (tier == spacing.vastTier) markCharts(tracer.geometry(), atlas, true, grid.origin, cellSize, marks);
         std::set<Cell> corners;
-        std::set<Mark> coarser;
+        std::set<SurfaceCell> coarser;
         for (const auto& [cell, step] : marks) {
             const glm::ivec3 own(cell[0], cell[1], cell[2]);
             const glm::ivec3 front = own + glm::ivec3(step[0], step[1], step[2]);
@@ -183,13 +185,13 @@ ProbeGrid placeProbes(const Transport& transport, Quality quality) {
         }
         marks = std::move(coarser);
 
-        // The last level fills the level's box and a cell beyond.
+        // The last tier fills the level's box and a cell beyond.
         const bool isLast = cellSize * 2 >= maxComponent(bounds.size());
         if (isLast) addCorners(glm::ivec3(-1), glm::ivec3((bounds.max - grid.origin) / cellSize) + 2, corners);
-        for (const Cell& corner : corners) grid.probes.push_back({{corner[0], corner[1], corner[2]}, level});
+        for (const Cell& corner : corners) grid.probes.push_back({{corner[0], corner[1], corner[2]}, tier});
         if (isLast) break;
     }
-    clearWalls(transport, grid);
+    clearWalls(tracer, atlas, grid);
     return grid;
 }
 

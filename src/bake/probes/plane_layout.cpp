@@ -47,19 +47,19 @@ HdrImage blurredAlong(const HdrImage& image, const glm::ivec2& step, float radiu
 
 }  // namespace
 
-PlaneLayout::PlaneLayout(const Transport& transport) : bounds_(transport.geometry().bounds) {
-    const ProbeSettings& settings = transport.geometry().scene->probeSettings;
+PlaneLayout::PlaneLayout(const Tracer& tracer, const Atlas& atlas) : bounds_(tracer.geometry().bounds) {
+    const ProbeSettings& settings = tracer.geometry().scene->probeSettings;
     const float length = std::max(bounds_.size().x, bounds_.size().z);
     texelSize_ = settings.spacing.value_or(
         std::clamp(kUsualPlaneTexel, length / kMostUsualPlaneTexels, length / kFewestPlaneTexels));
     blur_ = settings.blur / texelSize_;
 
     const glm::vec3 counts = glm::max(glm::ceil(bounds_.size() / texelSize_ - 1e-3f), 1.0f) * glm::vec3(1, 0, 1);
-    const glm::vec3 middle(bounds_.center().x, settings.height - transport.geometry().origin.y, bounds_.center().z);
+    const glm::vec3 middle(bounds_.center().x, settings.height - tracer.geometry().origin.y, bounds_.center().z);
     bounds_ = {middle - counts * (texelSize_ / 2), middle + counts * (texelSize_ / 2)};
     open_ = {static_cast<int>(counts.x), static_cast<int>(counts.z)};
     parallelFor(open_.pixels.size(),
-                [&](std::size_t i) { open_.pixels[i] = isBuried(transport, middleOf(i)) ? 0 : 1; });
+                [&](std::size_t i) { open_.pixels[i] = isBuried(tracer, atlas, middleOf(i)) ? 0 : 1; });
 }
 
 glm::vec3 PlaneLayout::middleOf(std::size_t texel) const {

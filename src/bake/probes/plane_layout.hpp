@@ -7,7 +7,7 @@ namespace sconce::baking {
 /// Where the texels of a level's light plane lie.
 class PlaneLayout {
 public:
-    explicit PlaneLayout(const Transport& transport);
+    explicit PlaneLayout(const Tracer& tracer, const Atlas& atlas);
 
     /// In level space.
     const Bounds& bounds() const { return bounds_; }

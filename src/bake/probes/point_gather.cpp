@@ -1,6 +1,7 @@
 #include "bake/probes/point_gather.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace sconce::baking {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 constexpr std::size_t kLattices = 61;
 constexpr int kSoftLampRays = 8;
 constexpr int kDoorwayRays = 48;
+constexpr std::size_t kTries = 32;  // Of a point's rays, to find whether a layer reaches it.
 
 }  // namespace
 
@@ -52,13 +54,14 @@ PointGather::PointGather(const Transport& transport, std::vector<glm::vec3> poin
       patchesMet_(points_.size() * rays_),
       tints_(points_.size()),
       fixedLight_(points_.size()) {
+    assert(rays_ >= kTries);
     for (std::size_t lattice = 0; lattice < kLattices; ++lattice) {
         const glm::vec2 shift = randomPair(hash(transport.settings.seed, lattice));
         for (int i = 0; i < rays; ++i) directions_.push_back(cone.sample(latticePoint(i, rays, shift)));
     }
     const std::vector<Lamp> lamps = fixedLamps(transport.geometry());
     const Source source{.lamps = lamps};
-    const DoorChain noDoors(transport, {.source = &source}, transport.tracer);
+    const PortalSampler noDoors(transport, {.source = &source}, transport.tracer);
     workers.share(
         points_.size(), [&](std::size_t i) { fixedLight_[i] = gatherFixed(i, lamps, noDoors); },
         [&](std::size_t i, Archive& archive) {
@@ -80,7 +83,7 @@ std::array<SurfacePoint, 6> PointGather::sidesOf(std::size_t point) const {
     return sides;
 }
 
-PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain) {
+PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals) {
     Sum sum;
     const SourceFinder sources(transport_.gatherer.emitters(), transport_.gatherer.sky(), transport_.tracer,
                                sidesOf(point), static_cast<int>(rays_), hash(transport_.settings.seed, point));
@@ -97,7 +100,7 @@ PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lam
     sources.aim(points_[point], cone_, randomPair(point),
                 [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
     addReflected(point, transport_.solver.reflected(), sum);
-    addLamps(point, lamps, chain, sum);
+    addLamps(point, lamps, portals, sum);
     return sum.total();
 }
 
@@ -113,19 +116,20 @@ void PointGather::addReflected(std::size_t point, std::span<const glm::vec3> ref
     }
 }
 
-void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain, Sum& sum) const {
+void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals,
+                           Sum& sum) const {
     std::vector<Ray> rays;
     std::vector<glm::vec3> shares;
     for (const Lamp& lamp : lamps) {
         const glm::vec3 strength = lamp.strengthAt(points_[point]);
         const Ray central = lamp.rayFrom(points_[point], {0, 0});
-        if (strength == glm::vec3(0) || !chain.mayPass(central, lamp.radius())) continue;
+        if (strength == glm::vec3(0) || !portals.mayPass(central, lamp.radius())) continue;
         rays.clear();
         const int count = lamp.isSoft() ? kSoftLampRays : 1;
         for (int i = 0; i < count; ++i)
             rays.push_back(
                 lamp.rayFrom(points_[point], DiscPoint(latticePoint(i, count, {0.5f / kSoftLampRays, 0})).position()));
-        chain.shadows().transmit(rays, shares, &lamp.bulb());
+        portals.shadows().transmit(rays, shares, &lamp.bulb());
         glm::vec3 light(0);
         for (const glm::vec3& share : shares) light += strength * (share / static_cast<float>(count));
         if (lamp.isSun()) {
@@ -136,24 +140,23 @@ void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const
     }
 }
 
-void PointGather::addDoorway(std::size_t point, const Layer& layer, const DoorChain& chain, Sum& sum) const {
+void PointGather::addDoorway(std::size_t point, const Layer& layer, const PortalSampler& portals, Sum& sum) const {
     constexpr int kTrialRays = 8;
     const SurfacePoint inTheAir{points_[point], glm::vec3(0), glm::vec3(0)};
     const std::uint32_t seed = hash(transport_.settings.seed, point);
     std::vector<DoorRay> rays;
-    chain.look(inTheAir, kTrialRays, randomPair(seed), std::nullopt, {}, rays);
+    portals.castRays(inTheAir, kTrialRays, randomPair(seed), std::nullopt, {}, rays);
     if (rays.empty()) return;
 
     rays.clear();
-    chain.look(
-        inTheAir, kDoorwayRays, randomPair(seed), chain.sourcesFor(sidesOf(point), kDoorwayRays, seed),
+    portals.castRays(
+        inTheAir, kDoorwayRays, randomPair(seed), portals.sourcesFor(sidesOf(point), kDoorwayRays, seed),
         [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); }, rays);
     for (const DoorRay& ray : rays) sum.addGlow((ray.admitted + ray.gain(layer.reflected)) * ray.weight, ray.direction);
 }
 
 // A point that sees none of the rooms which the layer reaches is outside them.
 bool PointGather::isReached(std::size_t point, const Layer& layer) const {
-    constexpr std::size_t kTries = 32;
     for (std::size_t i = 0; i < rays_; i += rays_ / kTries) {
         const Index patch = patchesMet_[point * rays_ + i];
         if (patch != kNone && layer.lightAt(patch) != glm::vec3(0)) return true;
@@ -162,14 +165,14 @@ bool PointGather::isReached(std::size_t point, const Layer& layer) const {
 }
 
 std::vector<PointLight> PointGather::lightOf(const Layer& layer) const {
-    const DoorChain chain(transport_, layer, transport_.tracer);
+    const PortalSampler portals(transport_, layer, transport_.tracer);
     std::vector<PointLight> light(points_.size());
     parallelFor(light.size(), [&](std::size_t i) {
         if (layer.doorway != nullptr && !isReached(i, layer)) return;
         Sum sum;
         addReflected(i, layer.reflected, sum);
-        addLamps(i, layer.source->lamps, chain, sum);
-        if (layer.doorway != nullptr) addDoorway(i, layer, chain, sum);
+        addLamps(i, layer.source->lamps, portals, sum);
+        if (layer.doorway != nullptr) addDoorway(i, layer, portals, sum);
         light[i] = sum.total();
     });
     return light;

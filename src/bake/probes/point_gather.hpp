@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/layers/door_chain.hpp"
+#include "bake/doors/portal_sampler.hpp"
 #include "scene/probe_light.hpp"
 
 namespace sconce::baking {
@@ -31,11 +31,11 @@ private:
 
     std::span<const glm::vec3> directionsOf(std::size_t point) const;
     void addReflected(std::size_t point, std::span<const glm::vec3> reflected, Sum& sum) const;
-    void addLamps(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain, Sum& sum) const;
-    void addDoorway(std::size_t point, const Layer& layer, const DoorChain& chain, Sum& sum) const;
+    void addLamps(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals, Sum& sum) const;
+    void addDoorway(std::size_t point, const Layer& layer, const PortalSampler& portals, Sum& sum) const;
     bool isReached(std::size_t point, const Layer& layer) const;
     std::array<SurfacePoint, 6> sidesOf(std::size_t point) const;
-    PointLight gatherFixed(std::size_t point, std::span<const Lamp> lamps, const DoorChain& chain);
+    PointLight gatherFixed(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals);
 
     const Transport& transport_;
     std::vector<glm::vec3> points_;
@@ -43,8 +43,8 @@ private:
     std::size_t rays_;
     std::vector<glm::vec3> directions_;  ///< Several lattices, so that neighbours do not share their errors.
     std::vector<Index> patchesMet_;      ///< By each ray of each point.
-    std::vector<std::vector<Link>>
-        tints_;  ///< For each point, its rays that passed coloured panes: each ends at a ray's number.
+    /// For each point, its rays that passed coloured panes: each ends at a ray's number.
+    std::vector<std::vector<Link>> tints_;
     std::vector<PointLight> fixedLight_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "bake/layers/layer_tiles.hpp"
 #include "bake/probes/placement.hpp"
 
 namespace sconce::baking {
@@ -25,27 +24,17 @@ ProbeBaker::ProbeBaker(const Transport& transport, Quality quality, Workers& wor
         return gather_.emplace(transport, std::move(points), cone, rays, workers).fixedLight();
     };
     if (geometry.scene->probeSettings.type == ProbeType::Plane) {
-        const PlaneLayout& layout = layout_.emplace(transport);
+        const PlaneLayout& layout = layout_.emplace(transport.tracer, transport.atlas);
         plane_ = {{layout.bounds().min + geometry.origin, layout.bounds().max + geometry.origin},
                   layout.paint(gatherAt(layout.openPoints(), Cone::hemisphere({0, 1, 0})))};
     } else if (geometry.scene->probeSettings.type == ProbeType::Grid) {
-        ProbeGrid& grid = grid_.emplace(placeProbes(transport, quality));
+        const float texelSize = transport.set.patches[transport.set.patches.size() / 2].texelSize;
+        ProbeGrid& grid = grid_.emplace(placeProbes(transport.tracer, transport.atlas, texelSize, quality));
         std::vector<glm::vec3> points;
         for (const Probe& probe : grid.probes) points.push_back(positionOf(grid, probe));
         const std::span<const PointLight> light = gatherAt(std::move(points), Cone::sphere());
         for (std::size_t i = 0; i < light.size(); ++i) grid.probes[i].light = light[i].allRound;
         grid.origin += geometry.origin;
-    }
-}
-
-void ProbeBaker::keep(std::span<const PointLight> light, float faintest, float scale, LightLayer& kept) const {
-    if (layout_) return cutIntoTiles(layout_->paint(light), LayerTile::kLightPlane, 0, faintest, scale, kept.tiles);
-    for (std::uint32_t i = 0; i < light.size(); ++i) {
-        if (light[i].brightness() == 0) continue;
-        ProbeLight& stored = kept.probeLight.emplace_back(light[i].allRound);
-        for (glm::vec3& harmonic : stored.harmonics) harmonic *= scale;
-        stored.beam *= scale;
-        kept.probes.push_back(i);
     }
 }
 

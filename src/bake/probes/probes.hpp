@@ -12,16 +12,13 @@ public:
     // In world space, with every door shut and every switchable light off.
     const std::optional<ProbeGrid>& grid() const { return grid_; }
     const std::optional<LightPlane>& plane() const { return plane_; }
+    const std::optional<PlaneLayout>& planeLayout() const { return layout_; }
 
     // These have an entry for each probe, or each open texel of the plane.
     std::span<const PointLight> fixedLight() const { return gather_ ? gather_->fixedLight() : std::span<PointLight>(); }
     std::vector<PointLight> lightOf(const Layer& layer) const {
         return gather_ ? gather_->lightOf(layer) : std::vector<PointLight>();
     }
-
-    /// Adds a layer's light to `kept`, times `scale`. It leaves out black probes, and tiles of the plane below
-    /// `faintest`.
-    void keep(std::span<const PointLight> light, float faintest, float scale, LightLayer& kept) const;
 
 private:
     std::optional<PlaneLayout> layout_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "bake/run/workers.hpp"
+#include "bake/trace/surface.hpp"
 #include "scene/sky.hpp"
 
 namespace sconce::baking {
@@ -18,10 +20,10 @@ bool isMirror(const Material& material) {
 
 class CubeCamera {
 public:
-    CubeCamera(const Transport& transport, const BakedCubemap& cubemap)
-        : transport_(transport), geometry_(transport.geometry()), cubemap_(cubemap) {}
+    CubeCamera(const Tracer& tracer, const Atlas& atlas, const BakedCubemap& cubemap)
+        : tracer_(tracer), atlas_(atlas), geometry_(tracer.geometry()), cubemap_(cubemap) {}
 
-    void look(const glm::ivec3& texel, const glm::vec3& direction, CubeCapture& capture) const {
+    void trace(const glm::ivec3& texel, const glm::vec3& direction, CubeCapture& capture) const {
         constexpr float kShare = 1.0f / kSubsamples.size();
         constexpr int kShut = CubeCapture::kDoorsShut;
         const int door = follow(texel, direction, kShut, kShare, capture.samplesByDoor[kShut]);
@@ -43,7 +45,7 @@ private:
         Ray ray{cubemap_.position, direction};
         glm::vec3 weight(share);
         for (int count = 0; count < kMostSurfaces && weight != glm::vec3(0); ++count) {
-            const Hit hit = transport_.tracer.findFront(ray, isThere);
+            const Hit hit = tracer_.findFront(ray, isThere);
             if (!hit) {
                 samples.push_back({.texel = texel, .glow = weight * skyRadiance(geometry_.scene->sky, direction)});
                 break;
@@ -71,28 +73,30 @@ private:
         const glm::vec3 emitted = weight * opacityAt(geometry_, hit) * emissionAt(geometry_, hit);
         if (geometry_.materialOf(face).shading == Shading::Unlit) return {.texel = texel, .glow = emitted + albedo};
         return {.texel = texel,
-                .page = transport_.atlas.charts[face.chart].page,
+                .page = atlas_.charts[face.chart].page,
                 .uv = uvAt(face, hit.weights),
                 .albedo = albedo,
                 .glow = emitted + albedo * geometry_.scene->ambient};
     }
 
-    const Transport& transport_;
+    const Tracer& tracer_;
+    const Atlas& atlas_;
     const Geometry& geometry_;
     const BakedCubemap& cubemap_;
 };
 
 }  // namespace
 
-CubeCapture captureCube(const Transport& transport, const BakedCubemap& cubemap, int side) {
-    const CubeCamera camera(transport, cubemap);
+CubeCapture captureCube(const Tracer& tracer, const Atlas& atlas, const BakedCubemap& cubemap, int side) {
+    const CubeCamera camera(tracer, atlas, cubemap);
     std::vector<CubeCapture> rows(std::size_t{6} * side);
     parallelFor(rows.size(), [&](std::size_t row) {
         const int face = static_cast<int>(row) / side;
         const int y = static_cast<int>(row) % side;
         for (int x = 0; x < side; ++x) {
             for (const glm::vec2& within : kSubsamples)
-                camera.look({x, y, face}, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, side)), rows[row]);
+                camera.trace({x, y, face}, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, side)),
+                             rows[row]);
         }
     });
     CubeCapture capture{.side = side};

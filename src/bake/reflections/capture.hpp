@@ -2,8 +2,10 @@
 
 #include <map>
 
-#include "bake/gather/transport.hpp"
+#include "bake/geometry/atlas.hpp"
+#include "bake/trace/tracer.hpp"
 #include "core/cube.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::baking {
 
@@ -26,16 +28,6 @@ struct CubeCapture {
 };
 
 /// `cubemap` is in level space.
-CubeCapture captureCube(const Transport& transport, const BakedCubemap& cubemap, int side);
-
-/// Adds up what `radianceOf` gives for each sample.
-template <class Radiance>
-Cube shadeCube(std::span<const CubeSample> samples, int side, const Radiance& radianceOf) {
-    Cube cube;
-    cube.fill({side, side});
-    for (const CubeSample& sample : samples)
-        cube[sample.texel.z].at(sample.texel.x, sample.texel.y) += glm::vec4(radianceOf(sample), 0);
-    return cube;
-}
+CubeCapture captureCube(const Tracer& tracer, const Atlas& atlas, const BakedCubemap& cubemap, int side);
 
 }  // namespace sconce::baking

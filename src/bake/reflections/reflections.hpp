@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bake/encode/light.hpp"
-#include "bake/reflections/cube_layers.hpp"
+#include "bake/gather/transport.hpp"
 
 namespace sconce::baking {
 

@@ -47,11 +47,11 @@ bool serves(const Bounds& box, const Patch& patch) {
 
 // Where walls and floors are solids that touch, many faces lie against another or within it. A cubemap in front of one
 // of those would be inside the wall, and would take the rooms on both sides for one.
-bool facesOpenAir(const Transport& transport, const Patch& patch) {
+bool facesOpenAir(const Tracer& tracer, const Atlas& atlas, const Patch& patch) {
     constexpr float kLeastGap = 2;  // In texels.
-    const Hit hit = transport.tracer.intersect({patch.center.position, patch.center.faceNormal});
+    const Hit hit = tracer.intersect({patch.center.position, patch.center.faceNormal});
     return !hit || (!hit.back && hit.distance > kLeastGap * patch.texelSize &&
-                    transport.atlas.charts[transport.geometry().faces[hit.face].chart].frontSeen);
+                    atlas.charts[tracer.geometry().faces[hit.face].chart].frontSeen);
 }
 
 // The inside of a hollow wall or slab, which nobody can enter.
@@ -96,20 +96,20 @@ BakedCubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patc
 
 // The patches that want a cubemap, those of large charts first: floors and walls find a room better than furniture
 // does.
-std::vector<const Patch*> reflectingPatches(const Transport& transport) {
-    const Geometry& geometry = transport.geometry();
+std::vector<const Patch*> reflectingPatches(const Tracer& tracer, const Atlas& atlas, const TexelSet& set) {
+    const Geometry& geometry = tracer.geometry();
     const std::vector<std::uint8_t> wants = wantsCubemaps(*geometry.scene);
     std::vector<const Patch*> patches;
-    for (const Patch& patch : transport.set.patches) {
-        const Chart& chart = transport.atlas.charts[patch.chart];
+    for (const Patch& patch : set.patches) {
+        const Chart& chart = atlas.charts[patch.chart];
         const Face& face = geometry.faces[chart.faces[0]];
-        if (!chart.frontSeen || face.instance == geometry.terrain ||
-            transport.set.texels[patch.first].burial == Burial::Covered)
+        if (!chart.frontSeen || face.instance == geometry.terrain || set.texels[patch.first].burial == Burial::Covered)
             continue;
-        if (wants[geometry.instanceOf(face).material] != 0 && facesOpenAir(transport, patch)) patches.push_back(&patch);
+        if (wants[geometry.instanceOf(face).material] != 0 && facesOpenAir(tracer, atlas, patch))
+            patches.push_back(&patch);
     }
     std::ranges::stable_sort(patches, {}, [&](const Patch* patch) {
-        return std::pair(-transport.atlas.charts[patch->chart].area, hash(patch->first));
+        return std::pair(-atlas.charts[patch->chart].area, hash(patch->first));
     });
     return patches;
 }
@@ -166,16 +166,16 @@ Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
     return box;
 }
 
-void addRoomCubemaps(const Transport& transport, std::vector<BakedCubemap>& cubemaps) {
-    std::vector<const Patch*> wanting = reflectingPatches(transport);
-    const Bounds& level = transport.geometry().bounds;
+void addRoomCubemaps(const Tracer& tracer, const Atlas& atlas, const TexelSet& set,
+                     std::vector<BakedCubemap>& cubemaps) {
+    std::vector<const Patch*> wanting = reflectingPatches(tracer, atlas, set);
+    const Bounds& level = tracer.geometry().bounds;
     // The rooms of buildings in an outdoor box want their own.
     const auto takeWithin = [&](const BakedCubemap& room) {
         const bool outdoors = isOutdoors(room.box, level);
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
-            if (!serves(room.box, *patch) || (outdoors && isIndoors(transport.tracer, *patch, room.position)))
-                return false;
+            if (!serves(room.box, *patch) || (outdoors && isIndoors(tracer, *patch, room.position))) return false;
             area += static_cast<float>(patch->count) * square(patch->texelSize);
             return true;
         });
@@ -187,7 +187,7 @@ void addRoomCubemaps(const Transport& transport, std::vector<BakedCubemap>& cube
     const std::size_t most = cubemaps.size() + kMostCubemaps;
     for (int trial = 0; trial < kMostRoomTrials && !wanting.empty() && cubemaps.size() < most; ++trial) {
         const Patch* seed = wanting.front();
-        const BakedCubemap room = roomInFrontOf(transport.tracer, level, *seed);
+        const BakedCubemap room = roomInFrontOf(tracer, level, *seed);
         const float area = takeWithin(room);
         largest = std::max(largest, area);
         if (area > kLeastRoomShare * largest && !isCavity(room.box)) cubemaps.push_back(room);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "bake/gather/transport.hpp"
+#include "bake/texels/texels.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::baking {
 
@@ -8,7 +9,8 @@ namespace sconce::baking {
 Bounds roomAround(const Tracer& tracer, const glm::vec3& point);
 
 /// Adds an empty cubemap for each room that has a use for one and is not in the box of any yet. All are in level space.
-void addRoomCubemaps(const Transport& transport, std::vector<BakedCubemap>& cubemaps);
+void addRoomCubemaps(const Tracer& tracer, const Atlas& atlas, const TexelSet& set,
+                     std::vector<BakedCubemap>& cubemaps);
 
 /// For each material, whether a room that holds it needs a cubemap. All do if something that moves mirrors them.
 std::vector<std::uint8_t> wantsCubemaps(const Scene& scene);

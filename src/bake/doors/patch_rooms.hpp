@@ -1,13 +1,13 @@
 #pragma once
 
-#include "bake/gather/transport.hpp"
+#include "bake/gather/bounces.hpp"
 
 namespace sconce::baking {
 
 /// The patches in groups that light each other while every door is shut, so that a layer costs only where it shines.
 class PatchRooms {
 public:
-    explicit PatchRooms(const Transport& transport);
+    PatchRooms(const BounceSolver& solver, std::size_t patchCount);
 
     /// All the patches that share a room with any of these, in rising order.
     std::vector<Index> around(std::span<const Index> patches) const;

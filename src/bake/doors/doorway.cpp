@@ -1,32 +1,72 @@
-#include "bake/layers/doorway.hpp"
+#include "bake/doors/doorway.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <map>
 
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
+#include "bake/trace/source_finder.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr int kSensorsPerSide = 48;
-constexpr int kViewerRays = 2 * (kLeafGone + 1);  // Half to the doorway, and the rest to each pose in turn.
+constexpr int kSensorLinks = 64;
+constexpr int kSensorSourceRays = 24;
+constexpr int kReceiverRays = 2 * (kLeafGone + 1);  // Half to the doorway, and the rest to each pose in turn.
 
 SurfacePoint movedBy(const glm::mat4& motion, const SurfacePoint& point) {
     return {motion * glm::vec4(point.position, 1), glm::mat3(motion) * point.normal,
             glm::mat3(motion) * point.faceNormal};
 }
 
+glm::vec3 lightOfSources(const Transport& transport, const Tracer& tracer, const SurfacePoint& point,
+                         std::uint32_t seed) {
+    const SourceFinder sources(transport.gatherer.emitters(), transport.gatherer.sky(), tracer, {&point, 1},
+                               kSensorSourceRays, seed);
+    const Cone cone = Cone::hemisphere(point.normal);
+    glm::vec3 light(0);
+    sources.aim(point.position, cone, randomPair(seed), [&](const glm::vec3& found, const Ray& ray) {
+        light += found * glm::dot(point.normal, ray.direction);
+    });
+    for (int i = 0; i < kSensorSourceRays; ++i) {
+        const Ray ray{point.position, cone.sample(latticePoint(i, kSensorSourceRays, randomPair(seed)))};
+        light += sources.emittedShare(cone, ray, tracer.intersect(ray)) *
+                 (glm::dot(point.normal, ray.direction) * cone.solidAngle() / (kPi * kSensorSourceRays));
+    }
+    return light;
+}
+
+std::vector<Sensor> placeSensors(const Transport& transport, const Tracer& tracer, std::span<const SurfacePoint> points,
+                                 std::uint32_t seed) {
+    std::vector<Sensor> sensors(points.size());
+    parallelFor(points.size(), [&](std::size_t index) {
+        const SurfacePoint& point = points[index];
+        Links links{.weight = 1.0f / kSensorLinks,
+                    .unbounced = lightOfSources(transport, tracer, point, hash(seed, index, 1))};
+        const glm::vec2 shift = randomPair(hash(seed, index, 2));
+        for (int i = 0; i < kSensorLinks; ++i) {
+            const glm::vec3 direction = frameAround(point.normal) * sampleCosine(latticePoint(i, kSensorLinks, shift));
+            links.add(transport.linkTo(tracer.intersect({point.position, direction})));
+        }
+        sensors[index] = {point, std::move(links)};
+    });
+    return sensors;
+}
+
 }  // namespace
 
 Doorway::Doorway(const Transport& transport, const PatchRooms& rooms, int door, std::vector<Index> leaf)
     : geometry_(&transport.geometry()), door_(door), leaf_(std::move(leaf)) {
-    senseSides(transport, measureLeaf(transport));
-    for (Pose pose = 0; pose < kLeafGone; ++pose) senseLeaf(transport, pose);
-    findViewers(transport, rooms);
+    assert(!leaf_.empty() && std::ranges::is_sorted(leaf_));
+    placeSideSensors(transport, measureLeaf(transport));
+    for (Pose pose = 0; pose < kLeafGone; ++pose) placeLeafSensors(transport, pose);
+    findReceivers(transport, rooms);
 }
 
 DoorState Doorway::stateAt(Pose pose) const {
+    assert(pose >= 0 && pose <= kLeafGone);
     if (pose == kLeafGone) return {door_};
     return {door_, static_cast<float>(pose + 1) / DoorCurve::kSteps};
 }
@@ -61,7 +101,7 @@ std::vector<Index> Doorway::measureLeaf(const Transport& transport) {
 }
 
 // A leaf may be one sheet with no back, so each side is found by rays that come at it from there.
-void Doorway::senseSides(const Transport& transport, std::span<const Index> faces) {
+void Doorway::placeSideSensors(const Transport& transport, std::span<const Index> faces) {
     Distribution areas;
     for (const Index face : faces)
         areas.add(std::abs(glm::dot(geometry_->areaVector(geometry_->faces[face]), normal_)));
@@ -84,7 +124,7 @@ void Doorway::senseSides(const Transport& transport, std::span<const Index> face
     }
 }
 
-void Doorway::senseLeaf(const Transport& transport, Pose pose) {
+void Doorway::placeLeafSensors(const Transport& transport, Pose pose) {
     const glm::mat4 motion = leafMotion(*geometry_, door_, *stateAt(pose).openness);
     std::vector<SurfacePoint> points;
     for (const Index patch : leaf_) points.push_back(movedBy(motion, transport.set.patches[patch].center));
@@ -92,7 +132,7 @@ void Doorway::senseLeaf(const Transport& transport, Pose pose) {
         placeSensors(transport, transport.tracer.with({door_}), points, hash(transport.settings.seed, door_, 2 + pose));
 }
 
-void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
+void Doorway::findReceivers(const Transport& transport, const PatchRooms& rooms) {
     std::vector<Index> seen = leaf_;
     for (const std::vector<Sensor>& sensors : sideSensors_) {
         for (const Sensor& sensor : sensors)
@@ -107,7 +147,7 @@ void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
         // What touches the shut leaf is uncovered by it, though its middle may be too hemmed in to see so.
         const glm::vec3 onLeaf = glm::clamp(from.position, bounds_[kLeafGone].min, bounds_[kLeafGone].max);
         sees[index] = glm::distance(from.position, onLeaf) < kPatchSide * patch.texelSize ? 1 : 0;
-        for (int i = 0; i < kViewerRays && sees[index] == 0; ++i) {
+        for (int i = 0; i < kReceiverRays && sees[index] == 0; ++i) {
             const Bounds& box = bounds_[i % 2 == 0 ? kLeafGone : i / 2];
             const glm::vec3 within(randomPair(hash(index, i)), unitFloat(hash(index, i, 2)));
             Ray ray = segment(from.position, box.min + box.size() * within);
@@ -116,11 +156,11 @@ void Doorway::findViewers(const Transport& transport, const PatchRooms& rooms) {
         }
     });
     // So few rays miss a sliver of the door, which a neighbour then finds.
-    std::vector<bool> isViewer(transport.set.patches.size());
-    for (std::size_t i = 0; i < near.size(); ++i) isViewer[near[i]] = sees[i] != 0;
-    std::ranges::copy_if(near, std::back_inserter(viewers_), [&](Index patch) {
+    std::vector<bool> isReceiver(transport.set.patches.size());
+    for (std::size_t i = 0; i < near.size(); ++i) isReceiver[near[i]] = sees[i] != 0;
+    std::ranges::copy_if(near, std::back_inserter(receivers_), [&](Index patch) {
         return !std::ranges::binary_search(leaf_, patch) &&
-               std::ranges::any_of(transport.neighbors[patch], [&](Index other) { return isViewer[other]; });
+               std::ranges::any_of(transport.neighbors[patch], [&](Index other) { return isReceiver[other]; });
     });
 }
 

@@ -1,8 +1,9 @@
-#include "bake/layers/layer_solver.hpp"
+#include "bake/doors/layer_solver.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "bake/layers/door_chain.hpp"
+#include "bake/doors/portal_sampler.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -12,26 +13,26 @@ constexpr float kDoorRaysPerSteradian = 48;
 constexpr float kFewestDoorRays = 4;
 constexpr float kMostDoorRays = 48;
 
-glm::vec3 estimateBeams(const Transport& transport, const DoorChain& chain, const Patch& patch) {
+glm::vec3 estimateBeams(const Transport& transport, const PortalSampler& portals, const Patch& patch) {
     glm::vec3 light(0);
     for (int i = 0; i < kBeamSites; ++i) {
         const Texel& texel = transport.set.texels[patch.first + (2 * i + 1) * patch.count / (2 * kBeamSites)];
-        light += chain.beamsAt(surfaceAt(transport.geometry(), texel.sites[0].point()),
-                               DiscPoint(randomPair(texel.address)).position());
+        light += portals.beamsAt(surfaceAt(transport.geometry(), texel.sites[0].point()),
+                                 DiscPoint(randomPair(texel.address)).position());
     }
     return light / float{kBeamSites};
 }
 
 // Appends the rays that it cast.
-glm::vec3 estimateGlow(const DoorChain& chain, const SurfacePoint& point, std::uint32_t seed,
+glm::vec3 estimateGlow(const PortalSampler& portals, const SurfacePoint& point, std::uint32_t seed,
                        std::vector<DoorRay>& rays) {
     const auto count = static_cast<int>(
-        std::clamp(chain.solidAngleFrom(point) * kDoorRaysPerSteradian, kFewestDoorRays, kMostDoorRays));
+        std::clamp(portals.solidAngleFrom(point) * kDoorRaysPerSteradian, kFewestDoorRays, kMostDoorRays));
     glm::vec3 light(0);
     const auto addAimed = [&](const glm::vec3& found, const Ray& ray) {
         light += found * std::max(glm::dot(point.normal, ray.direction), 0.0f);
     };
-    chain.look(point, count, randomPair(seed), chain.sourcesFor({&point, 1}, count, seed), addAimed, rays);
+    portals.castRays(point, count, randomPair(seed), portals.sourcesFor({&point, 1}, count, seed), addAimed, rays);
     for (const DoorRay& ray : rays) light += ray.admitted * ray.weight;
     return light;
 }
@@ -45,13 +46,14 @@ glm::vec3 gainOf(std::span<const DoorRay> rays, std::span<const glm::vec3> refle
 }  // namespace
 
 void LayerSolver::estimateDirect(Layer& layer) const {
+    assert(layer.source != nullptr && (layer.parent == nullptr) == (layer.doorway == nullptr));
     const std::vector<Patch>& patches = transport_.set.patches;
-    const DoorChain chain(transport_, layer, transport_.tracer);
+    const PortalSampler portals(transport_, layer, transport_.tracer);
     layer.beams = layer.glow = layer.bounced = std::vector<glm::vec3>(patches.size());
     std::vector<Index> lit;
     if (layer.doorway == nullptr) {
         parallelFor(patches.size(),
-                    [&](std::size_t i) { layer.beams[i] = estimateBeams(transport_, chain, patches[i]); });
+                    [&](std::size_t i) { layer.beams[i] = estimateBeams(transport_, portals, patches[i]); });
         for (Index patch = 0; patch < patches.size(); ++patch) {
             if (layer.beams[patch] != glm::vec3(0)) lit.push_back(patch);
         }
@@ -60,22 +62,23 @@ void LayerSolver::estimateDirect(Layer& layer) const {
     }
 
     const Doorway& doorway = *layer.doorway;
-    layer.doorRays.assign(doorway.viewers().size(), {});
-    parallelFor(doorway.viewers().size(), [&](std::size_t i) {
-        const Index patch = doorway.viewers()[i];
-        layer.beams[patch] = estimateBeams(transport_, chain, patches[patch]);
-        layer.glow[patch] = estimateGlow(chain, patches[patch].center,
+    layer.doorRays.assign(doorway.receivers().size(), {});
+    parallelFor(doorway.receivers().size(), [&](std::size_t i) {
+        const Index patch = doorway.receivers()[i];
+        layer.beams[patch] = estimateBeams(transport_, portals, patches[patch]);
+        layer.glow[patch] = estimateGlow(portals, patches[patch].center,
                                          hash(transport_.settings.seed, doorway.door(), patch), layer.doorRays[i]);
     });
-    std::ranges::set_difference(rooms_.around(doorway.viewers()), doorway.leaf(), std::back_inserter(layer.reach));
-    for (const Sensed& sensed :
-         sense(*layer.parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(layer.pose)))
-        layer.onLeaf.push_back(sensed.all);
+    std::ranges::set_difference(rooms_.around(doorway.receivers()), doorway.leaf(), std::back_inserter(layer.reach));
+    for (const SensorLight& measured :
+         measure(*layer.parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(layer.pose)))
+        layer.onLeaf.push_back(measured.all);
 }
 
 void LayerSolver::bounce(Layer& layer) const {
-    const BounceSolver& level = transport_.solver;
+    const BounceSolver& shut = transport_.solver;
     const std::size_t patchCount = transport_.set.patches.size();
+    assert(layer.beams.size() == patchCount);
     const std::vector<Index>& reach = layer.reach;
     const int most = transport_.settings.bounces.value_or(kMostBounces);
     for (const Index patch : reach) layer.bounced[patch] = glm::vec3(0);
@@ -86,16 +89,15 @@ void LayerSolver::bounce(Layer& layer) const {
     const auto reflect = [&] {
         for (std::size_t i = 0; i < layer.onLeaf.size(); ++i) {
             const glm::vec3 gathered = layer.doorway->leafSensors(layer.pose)[i].links.gather(layer.reflected);
-            layer.reflected[patchCount + i] =
-                level.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
+            layer.reflected[patchCount + i] = shut.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
         }
-        for (const Index patch : reach) layer.reflected[patch] = level.patchAlbedo(patch) * layer.lightAt(patch);
+        for (const Index patch : reach) layer.reflected[patch] = shut.patchAlbedo(patch) * layer.lightAt(patch);
     };
     const auto gatherInto = [&](std::vector<glm::vec3>& light) {
         parallelFor(reach.size(),
-                    [&](std::size_t i) { light[reach[i]] = level.linksOf(reach[i]).gather(layer.reflected); });
+                    [&](std::size_t i) { light[reach[i]] = shut.linksOf(reach[i]).gather(layer.reflected); });
         parallelFor(layer.doorRays.size(), [&](std::size_t i) {
-            light[layer.doorway->viewers()[i]] += gainOf(layer.doorRays[i], layer.reflected);
+            light[layer.doorway->receivers()[i]] += gainOf(layer.doorRays[i], layer.reflected);
         });
     };
     std::vector<glm::vec3> before(reach.size());
@@ -119,18 +121,18 @@ void LayerSolver::bounce(Layer& layer) const {
     for (const Index patch : reach) layer.lastBounce[patch] -= layer.bounced[patch];
 }
 
-std::vector<Sensed> LayerSolver::sense(const Layer& layer, const Tracer& tracer,
-                                       std::span<const Sensor> sensors) const {
-    std::vector<Sensed> light(sensors.size());
-    const DoorChain chain(transport_, layer, tracer);
+std::vector<SensorLight> LayerSolver::measure(const Layer& layer, const Tracer& tracer,
+                                              std::span<const Sensor> sensors) const {
+    std::vector<SensorLight> light(sensors.size());
+    const PortalSampler portals(transport_, layer, tracer);
     parallelFor(sensors.size(), [&](std::size_t i) {
         const Sensor& sensor = sensors[i];
         const std::uint32_t seed = hash(transport_.settings.seed, i);
-        const glm::vec3 beams = chain.beamsAt(sensor.point, DiscPoint(randomPair(~seed)).position());
+        const glm::vec3 beams = portals.beamsAt(sensor.point, DiscPoint(randomPair(~seed)).position());
         glm::vec3 rest = sensor.links.gather(layer.reflected);
         if (layer.doorway != nullptr) {
             std::vector<DoorRay> rays;
-            rest += estimateGlow(chain, sensor.point, seed, rays);
+            rest += estimateGlow(portals, sensor.point, seed, rays);
             rest += gainOf(rays, layer.reflected);
         } else if (layer.source->hasSkyAndEmitters()) {
             rest += sensor.links.unbounced;

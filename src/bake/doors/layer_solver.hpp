@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bake/layers/layer.hpp"
+#include "bake/doors/layer.hpp"
 
 namespace sconce::baking {
 
 /// The light that a layer gives one sensor.
-struct Sensed {
+struct SensorLight {
     glm::vec3 beams{0};  ///< The part of `all` that comes straight from its lamps.
     glm::vec3 all{0};
 };
@@ -22,7 +22,7 @@ public:
     void bounce(Layer& layer) const;
 
     /// It reads only `reflected` of the layer and those before it. `tracer` must be the one that placed the sensors.
-    std::vector<Sensed> sense(const Layer& layer, const Tracer& tracer, std::span<const Sensor> sensors) const;
+    std::vector<SensorLight> measure(const Layer& layer, const Tracer& tracer, std::span<const Sensor> sensors) const;
 
 private:
     const Transport& transport_;

@@ -1,4 +1,4 @@
-#include "bake/layers/rooms.hpp"
+#include "bake/doors/patch_rooms.hpp"
 
 #include <algorithm>
 
@@ -6,10 +6,10 @@
 
 namespace sconce::baking {
 
-PatchRooms::PatchRooms(const Transport& transport) : roomOf_(transport.set.patches.size()) {
+PatchRooms::PatchRooms(const BounceSolver& solver, std::size_t patchCount) : roomOf_(patchCount) {
     IndexSets sets(roomOf_.size());
     for (Index patch = 0; patch < roomOf_.size(); ++patch)
-        transport.solver.linksOf(patch).forEach([&](Index seen, const glm::vec3& /*tint*/) { sets.join(patch, seen); });
+        solver.linksOf(patch).forEach([&](Index seen, const glm::vec3& /*tint*/) { sets.join(patch, seen); });
     for (Index patch = 0; patch < roomOf_.size(); ++patch) {
         const Index first = sets.find(patch);
         roomOf_[patch] = first == patch ? static_cast<Index>(patchesOf_.size()) : roomOf_[first];

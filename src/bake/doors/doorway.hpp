@@ -1,13 +1,19 @@
 #pragma once
 
-#include "bake/layers/rooms.hpp"
-#include "bake/layers/sensor.hpp"
+#include "bake/doors/patch_rooms.hpp"
+#include "bake/gather/transport.hpp"
 
 namespace sconce::baking {
 
 /// Where a leaf stands, as an index into `DoorCurve::weights`: so many quarters open, less one; or gone.
 using Pose = int;
 inline constexpr Pose kLeafGone = DoorCurve::kSteps;
+
+/// A place where light is measured though no patch lies there, as on a leaf that has moved.
+struct Sensor {
+    SurfacePoint point;
+    Links links;
+};
 
 /// One door, as the layers need it: where its leaf goes, and what sees it there.
 class Doorway {
@@ -31,13 +37,13 @@ public:
     int sideOf(const glm::vec3& point) const { return glm::dot(point - center_, normal_) > 0 ? 0 : 1; }
 
     /// The patches that see the leaf in any pose, in rising order. Its own are left out.
-    std::span<const Index> viewers() const { return viewers_; }
+    std::span<const Index> receivers() const { return receivers_; }
 
 private:
     std::vector<Index> measureLeaf(const Transport& transport);
-    void senseSides(const Transport& transport, std::span<const Index> faces);
-    void senseLeaf(const Transport& transport, Pose pose);
-    void findViewers(const Transport& transport, const PatchRooms& rooms);
+    void placeSideSensors(const Transport& transport, std::span<const Index> faces);
+    void placeLeafSensors(const Transport& transport, Pose pose);
+    void findReceivers(const Transport& transport, const PatchRooms& rooms);
 
     const Geometry* geometry_;
     int door_;
@@ -47,7 +53,7 @@ private:
     glm::vec3 normal_{0, 1, 0};
     std::array<std::vector<Sensor>, kLeafGone + 1> leafSensors_;
     std::array<std::vector<Sensor>, 2> sideSensors_;
-    std::vector<Index> viewers_;
+    std::vector<Index> receivers_;
 };
 
 std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Workers& workers);

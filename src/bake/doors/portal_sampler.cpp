@@ -1,6 +1,7 @@
-#include "bake/layers/door_chain.hpp"
+#include "bake/doors/portal_sampler.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace sconce::baking {
 namespace {
@@ -28,7 +29,7 @@ std::vector<DoorState> doorStatesOf(const Layer& last) {
 
 }  // namespace
 
-DoorChain::DoorChain(const Transport& transport, const Layer& layer, const Tracer& shut)
+PortalSampler::PortalSampler(const Transport& transport, const Layer& layer, const Tracer& shut)
     : transport_(transport), source_(*layer.source), shut_(shut), shadows_(shut.through(doorStatesOf(layer))) {
     std::vector<Tracer> gone{shut};
     for (const Layer* step = &layer; step->doorway != nullptr; step = step->parent) {
@@ -44,7 +45,7 @@ DoorChain::DoorChain(const Transport& transport, const Layer& layer, const Trace
     if (layer.pose != kLeafGone) apertures_.push_back(layer.doorway->boundsAt(layer.pose));
 }
 
-bool DoorChain::mayPass(const Ray& ray, float slack) const {
+bool PortalSampler::mayPass(const Ray& ray, float slack) const {
     float reached = 0;
     for (const Step& step : steps_) {
         const Doorway& doorway = *step.layer->doorway;
@@ -57,12 +58,12 @@ bool DoorChain::mayPass(const Ray& ray, float slack) const {
     return true;
 }
 
-bool DoorChain::mayPassLast(const Ray& ray) const {
+bool PortalSampler::mayPassLast(const Ray& ray) const {
     const Layer& last = *steps_[0].layer;
     return crossing(ray, last.doorway->boundsAt(kLeafGone)) || crossing(ray, last.doorway->boundsAt(last.pose));
 }
 
-glm::vec3 DoorChain::beamsAt(const SurfacePoint& point, const glm::vec2& onDisc) const {
+glm::vec3 PortalSampler::beamsAt(const SurfacePoint& point, const glm::vec2& onDisc) const {
     glm::vec3 light(0);
     std::vector<glm::vec3> shares;
     for (const Lamp& lamp : source_.lamps) {
@@ -75,20 +76,21 @@ glm::vec3 DoorChain::beamsAt(const SurfacePoint& point, const glm::vec2& onDisc)
     return light;
 }
 
-float DoorChain::solidAngleFrom(const SurfacePoint& point) const {
+float PortalSampler::solidAngleFrom(const SurfacePoint& point) const {
+    assert(!steps_.empty());
     return coneAround(steps_[0].layer->doorway->boundsAt(kLeafGone), point).solidAngle();
 }
 
-std::optional<SourceFinder> DoorChain::sourcesFor(std::span<const SurfacePoint> points, int count,
-                                                  std::uint32_t seed) const {
+std::optional<SourceFinder> PortalSampler::sourcesFor(std::span<const SurfacePoint> points, int count,
+                                                      std::uint32_t seed) const {
     const Gatherer& gatherer = transport_.gatherer;
     if (!source_.hasSkyAndEmitters() || (gatherer.emitters().empty() && gatherer.sky().empty())) return std::nullopt;
     return SourceFinder(gatherer.emitters(), gatherer.sky(), shadows_, points, count, seed);
 }
 
-void DoorChain::look(const SurfacePoint& point, int count, const glm::vec2& shift,
-                     const std::optional<SourceFinder>& sources, const SourceFinder::Visitor& aimed,
-                     std::vector<DoorRay>& rays) const {
+void PortalSampler::castRays(const SurfacePoint& point, int count, const glm::vec2& shift,
+                             const std::optional<SourceFinder>& sources, const SourceFinder::Visitor& aimed,
+                             std::vector<DoorRay>& rays) const {
     for (auto aperture = apertures_.begin(); aperture != apertures_.end(); ++aperture) {
         const Bounds& box = *aperture;
         const auto belongs = [&](const Ray& ray) {
@@ -111,8 +113,8 @@ void DoorChain::look(const SurfacePoint& point, int count, const glm::vec2& shif
 }
 
 // A ray that goes on through the door before, and the one before that, sees the light of ever earlier layers.
-std::optional<DoorRay> DoorChain::follow(const Ray& ray, const Cone& cone,
-                                         const std::optional<SourceFinder>& sources) const {
+std::optional<DoorRay> PortalSampler::follow(const Ray& ray, const Cone& cone,
+                                             const std::optional<SourceFinder>& sources) const {
     std::optional<DoorRay> changed;
     Hit before = shut_.intersect(ray);
     float sign = 1;  // -1 once a leaf has come to stand in its way.
@@ -150,7 +152,7 @@ std::optional<DoorRay> DoorChain::follow(const Ray& ray, const Cone& cone,
     return changed;
 }
 
-Link DoorChain::linkTo(const Hit& hit, const Doorway* posed) const {
+Link PortalSampler::linkTo(const Hit& hit, const Doorway* posed) const {
     Link link = transport_.linkTo(hit);
     if (posed == nullptr || link.end == kNone) return link;
     const auto place = std::ranges::lower_bound(posed->leaf(), link.end) - posed->leaf().begin();

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "bake/layers/layer.hpp"
+#include "bake/doors/layer.hpp"
 #include "bake/trace/source_finder.hpp"
 
 namespace sconce::baking {
 
-/// Measures the light that comes straight to a point through a layer's doors. They are sampled like lamps, so a room
-/// that they alone light has little noise.
-class DoorChain {
+/// Measures the light that comes straight to a point through a layer's doors. Rays are aimed at the doorways,
+/// as at a path tracer's light portals, so a room that they alone light has little noise.
+class PortalSampler {
 public:
     /// `shut` has the layer's doors shut, and may have moved others.
-    DoorChain(const Transport& transport, const Layer& layer, const Tracer& shut);
+    PortalSampler(const Transport& transport, const Layer& layer, const Tracer& shut);
 
     /// For the change in what comes from the lamps, the sky and the emitters.
     const Tracer& shadows() const { return shadows_; }
@@ -29,9 +29,10 @@ public:
 
     /// Casts `count` rays at each of the doorways and the leaf, and appends those that the last door changes.
     /// `sources` takes a share of the light that it can aim at, and gives that to `aimed`.
-    /// A point with no normal looks all ways.
-    void look(const SurfacePoint& point, int count, const glm::vec2& shift, const std::optional<SourceFinder>& sources,
-              const SourceFinder::Visitor& aimed, std::vector<DoorRay>& rays) const;
+    /// A point with no normal takes light from all sides.
+    void castRays(const SurfacePoint& point, int count, const glm::vec2& shift,
+                  const std::optional<SourceFinder>& sources, const SourceFinder::Visitor& aimed,
+                  std::vector<DoorRay>& rays) const;
 
 private:
     /// One door, from the last back to the first.

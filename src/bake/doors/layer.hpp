@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/layers/doorway.hpp"
+#include "bake/doors/doorway.hpp"
 #include "bake/trace/lamp.hpp"
 
 namespace sconce::baking {
@@ -48,7 +48,7 @@ struct Layer {
     /// After the level's patches come those of its leaf, if that is posed. The shut leaf's are black.
     std::vector<glm::vec3> reflected;
 
-    std::vector<std::vector<DoorRay>> doorRays;  ///< For each of the doorway's viewers.
+    std::vector<std::vector<DoorRay>> doorRays;  ///< For each of the doorway's receivers.
     std::vector<glm::vec3> onLeaf;               ///< What the layers before it give each patch of its posed leaf.
 
     glm::vec3 lightAt(Index patch) const {
