@@ -2,7 +2,7 @@
 
 #include "bake/cache/cache.hpp"
 #include "bake/cache/scene_fields.hpp"
-#include "bake/pages/mips.hpp"
+#include "bake/pages/pages.hpp"
 
 // From the baked light to the level that is handed over.
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cassert>
 
-#include "bake/pages/mips.hpp"
 #include "bake/pages/pages.hpp"
 #include "bake/run/workers.hpp"
 #include "scene/layer_image.hpp"

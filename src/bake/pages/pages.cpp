@@ -4,8 +4,6 @@
 #include <cassert>
 #include <utility>
 
-#include "bake/pages/mips.hpp"
-
 namespace sconce::baking {
 namespace {
 
@@ -111,8 +109,7 @@ glm::vec4 encodeDirection(const glm::vec3& mean) {
 
 }  // namespace
 
-std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
-                                 const std::function<glm::vec3(Index texel)>& valueOf) {
+PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::function<glm::vec3(Index texel)>& valueOf) {
     std::vector<HdrImage> images;
     std::vector<Image<State>> states;
     for (const Page& page : atlas.pages) {

@@ -1,12 +1,34 @@
 #pragma once
 
+#include "bake/encode/light.hpp"
+#include "bake/pages/seams.hpp"
 #include "bake/texels/texels.hpp"
 
 namespace sconce::baking {
 
 /// An image for each page, of a value for each texel. Alpha is 1 where a face touches. Gutters and covered texels
 /// take the nearest values of their own chart, and space that no chart owns is black.
-std::vector<HdrImage> paintPages(const Atlas& atlas, const TexelSet& set,
-                                 const std::function<glm::vec3(Index texel)>& valueOf);
+PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::function<glm::vec3(Index texel)>& valueOf);
+
+/// The mips of all pages, from `first` on. Each comes from the unstitched one before, so that changes do not add up.
+std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int first, std::span<const SeamPoint> seams,
+                                     StitchScale scale);
+
+struct LightPages {
+    std::vector<LightMips> mips;  ///< With every door shut and every switchable light off.
+    PageImages usual;             ///< With the switchable lights on. Empty if that is no different.
+    float unstitchedSeamError = 0;
+    float seamError = 0;
+};
+SCONCE_FIELDS(LightMips, light, direction, charts, cell);
+SCONCE_FIELDS(LightPages, mips, usual, unstitchedSeamError, seamError);
+
+/// Each page's light, with as many mips as its gutters allow, stitched in every one.
+LightPages makeLightPages(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                          std::span<const Incoming> light, std::span<const Incoming> usual = {});
+
+/// Adds the light's direction, at half the size.
+void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
+                      std::span<const Incoming> light, std::vector<LightMips>& pages);
 
 }  // namespace sconce::baking

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "bake/run/workers.hpp"
-#include "bake/texels/underground.hpp"
+#include "bake/texels/sites.hpp"
 #include "bake/trace/sampling.hpp"
 #include "scene/probe_light.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "bake/texels/texels.hpp"
 
 // Finds where on the faces each texel's light is measured.
@@ -24,5 +26,13 @@ bool isInTheOpen(const Tracer& tracer, const Atlas& atlas, std::span<const Texel
 /// Keeps the darkness inside and under things from being filtered out onto the surface around them.
 /// A site inside a solid moves to the nearest open spot of its surface, and one closely covered is dropped.
 void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels);
+
+/// How far a point lies below the traced terrain. Negative above it, and nothing where there is none.
+std::optional<float> depthInGround(const Tracer& tracer, const glm::vec3& point);
+
+/// Moves the sites that are sunk in the terrain up their surface, to just above the ground. Returns whether any was.
+/// Down there they would see the sky from beneath, and they do show: the ground is not drawn exactly where it is
+/// traced.
+bool raiseAboveGround(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels);
 
 }  // namespace sconce::baking

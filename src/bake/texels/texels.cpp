@@ -4,7 +4,6 @@
 #include <meshoptimizer.h>
 
 #include "bake/texels/sites.hpp"
-#include "bake/texels/underground.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -1,4 +1,4 @@
-#include "bake/texels/underground.hpp"
+#include "bake/texels/sites.hpp"
 
 namespace sconce::baking {
 namespace {
