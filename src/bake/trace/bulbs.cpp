@@ -1,16 +1,10 @@
 #include "bake/trace/bulbs.hpp"
 
-#define GLM_ENABLE_EXPERIMENTAL
-#include <glm/gtx/intersect.hpp>
-
 #include "assets/meshes/weld.hpp"
-#include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
 namespace {
 
-constexpr int kEnclosureRays = 128;
-constexpr int kMostEscapes = 3;              // Through a bulb's open neck. The mouth of a deep shade lets out more.
 constexpr float kLargestFitting = 16 * kPi;  // In square radii of its lamp: four times the lamp's own surface.
 
 }  // namespace
@@ -46,9 +40,11 @@ Bulb BulbFinder::bulbOf(const Light& light) const {
         const glm::vec3 nearest = glm::clamp(bulb.center, part.bounds.min, part.bounds.max);
         if (glm::distance(nearest, bulb.center) > light.radius) continue;
         const bool small = isBulbSized(part.bounds, geometry_);
-        const bool closed = small && nearest == bulb.center && encloses(part, light);
-        if (!closed && (light.radius == 0 || (!small && part.area > kLargestFitting * square(light.radius)))) continue;
-        if (facesLamp(part, bulb.center)) continue;
+        const bool fitting = light.radius > 0 && (small || part.area <= kLargestFitting * square(light.radius));
+        if (!small && !fitting) continue;
+        const std::vector<LampFace> faces = facesAround(bulb.center, part);
+        const bool closed = small && nearest == bulb.center && encloseLamp(faces, light);
+        if ((!closed && !fitting) || faceLamp(faces)) continue;
         bulb.faces.insert(bulb.faces.end(), part.faces.begin(), part.faces.end());
         if (!closed) continue;
         bulb.closed = true;
@@ -59,39 +55,14 @@ Bulb BulbFinder::bulbOf(const Light& light) const {
     return bulb;
 }
 
-// What shows its only side to the lamp was made to be lit by it, as a reflector or a model of a room is.
-bool BulbFinder::facesLamp(const Part& part, const glm::vec3& lamp) const {
-    float facing = 0;
+std::vector<LampFace> BulbFinder::facesAround(const glm::vec3& lamp, const Part& part) const {
+    std::vector<LampFace> faces;
     for (const Index index : part.faces) {
         const Face& face = geometry_.faces[index];
-        if (!geometry_.materialOf(face).doubleSided)
-            facing += glm::dot(geometry_.areaVector(face), lamp - geometry_.centroid(face));
+        const auto corner = [&](int k) { return geometry_.corner(face, k) - lamp; };
+        faces.push_back({{corner(0), corner(1), corner(2)}, &geometry_.materialOf(face)});
     }
-    return facing > 0;
-}
-
-// Glass does not count, since a coloured globe is there to tint its lamp.
-bool BulbFinder::encloses(const Part& part, const Light& light) const {
-    const auto escapes = [&](const glm::vec3& direction) {
-        return std::ranges::none_of(part.faces, [&](Index index) {
-            const Face& face = geometry_.faces[index];
-            // In doubles, as GLM takes a small triangle for a line in floats.
-            const auto corner = [&](int k) {
-                return glm::dvec3(geometry_.corner(face, k) - (light.position - geometry_.origin));
-            };
-            glm::dvec2 weights;
-            double distance = 0;
-            return isOpaque(geometry_.materialOf(face)) &&
-                   glm::intersectRayTriangle(glm::dvec3(0), glm::dvec3(direction), corner(0), corner(1), corner(2),
-                                             weights, distance) &&
-                   distance > 0;
-        });
-    };
-    if (light.type == LightType::Spot && escapes(light.direction)) return false;
-    int escaped = 0;
-    for (int i = 0; i < kEnclosureRays && escaped <= kMostEscapes; ++i)
-        escaped += escapes(sampleSphere(latticePoint(i, kEnclosureRays, {0.5f / kEnclosureRays, 0.1f}))) ? 1 : 0;
-    return escaped <= kMostEscapes;
+    return faces;
 }
 
 }  // namespace sconce::baking

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "bake/geometry/geometry.hpp"
+#include "scene/bulb.hpp"
 
 namespace sconce::baking {
 
-/// Anything larger around a lamp is a room, or a box that it was shut in. So is what makes up most of a tiny level.
 inline bool isBulbSized(const Bounds& bounds, const Geometry& level) {
-    constexpr float kLargestBulb = 0.5f;  // In metres, each way.
-    return maxComponent(bounds.size()) <= std::min(kLargestBulb, maxComponent(level.bounds.size()) / 2);
+    return maxComponent(bounds.size()) <= largestBulbIn(level.bounds.size());
 }
 
 /// What is part of a lamp, and so casts no shadow from it: a small closed mesh around it, and the fittings within its
@@ -39,8 +38,7 @@ private:
         std::vector<Index> faces;
     };
 
-    bool encloses(const Part& part, const Light& light) const;
-    bool facesLamp(const Part& part, const glm::vec3& lamp) const;
+    std::vector<LampFace> facesAround(const glm::vec3& lamp, const Part& part) const;
 
     const Geometry& geometry_;
     std::vector<Part> parts_;
