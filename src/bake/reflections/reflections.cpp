@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cassert>
 
+#include "assets/images/prefilter.hpp"
 #include "bake/cache/scene_fields.hpp"
 #include "bake/layers/layer_tiles.hpp"
 #include "bake/reflections/capture.hpp"
-#include "bake/reflections/prefilter.hpp"
 #include "bake/reflections/rooms.hpp"
 #include "core/bilinear.hpp"
 #include "core/color.hpp"
