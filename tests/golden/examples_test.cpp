@@ -25,18 +25,14 @@ void expectGoldenWindow(const std::string& example, const std::string& setting =
     });
 }
 
-// Without anisotropy: llvmpipe's filter visits every texel under a pixel, which takes minutes towards the horizon.
 TEST(Golden, Flyover) {
-    expectGoldenWindow("flyover",
-                       "MESA_EXTENSION_OVERRIDE=-GL_EXT_texture_filter_anisotropic -GL_ARB_texture_filter_anisotropic");
+    expectGoldenWindow("flyover");
 }
 
 TEST(Golden, Shapes) {
     expectGoldenWindow("shapes", "KEY=" + std::to_string(static_cast<int>(Key::Digit5)));
 }
 
-// The tiles are left unturned: llvmpipe's anisotropic filter ignores the gradients of `textureGrad`, and smears the
-// joins.
 TEST(Golden, Tiles) {
     expectGoldenWindow("tiles");
 }
