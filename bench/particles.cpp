@@ -40,7 +40,7 @@ void updateAndBatch(benchmark::State& state) {
     particles.advance(10);
     std::vector<render::ParticleBatch::Source> sources;
     for (const world::Swarm& swarm : world::State::swarmsOf(particles)) {
-        sources.push_back({.swarm = &swarm, .look = static_cast<int>(sources.size()) / 2});
+        sources.push_back({.swarm = &swarm, .sprite = static_cast<int>(sources.size()) / 2});
     }
     const auto viewpoint = render::Viewpoint::perspective({.position = {0, 2, 25}}, 16.0f / 9);
     render::ParticleBatch batch;
