@@ -88,6 +88,18 @@ TEST_P(Devices, PixelArtKeepsItsColorsUnderAnisotropy) {
     EXPECT_EQ(reds, (std::set<float>{0, 255}));
 }
 
+TEST(Device, AWeakOneCanAskForFewerOfATerrainsTriangles) {
+    Scene scene{.materials = {{}}, .terrain = Terrain{Image<float>(257, 257), {256, 256}, {{}}}};
+    for (int i = 0; i < 257 * 257; ++i) scene.terrain->heights.pixels[i] = static_cast<float>(i % 7);
+    scene.camera = {.position = {0, 200, 0}, .lookAt = {0, 0, 0}};
+    const auto trianglesAt = [&](float detail) {
+        Stage stage(scene, {.show = Show::Depth, .size = {256, 256}, .options = {.msaa = 1, .terrainDetail = detail}});
+        return stage.renderer.drawOffscreen(stage.view).triangles;
+    };
+    EXPECT_LT(2 * trianglesAt(0.02f), trianglesAt(1));
+    EXPECT_THROW(trianglesAt(0), Error);
+}
+
 TEST(Device, AMacGetsSrgbBlocks) {
     const HeadlessContext context(Api::Gl);
     EXPECT_TRUE(queryTextureSupport(mac).s3tcSrgb);
