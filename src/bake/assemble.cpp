@@ -9,6 +9,7 @@
 
 #include "assets/animation/rest_pose.hpp"
 #include "assets/meshes/weld.hpp"
+#include "core/containers.hpp"
 #include "scene/terrain_mesh.hpp"
 
 namespace sconce::baking {
@@ -101,7 +102,7 @@ struct Assembly {
     // It draws the newest mesh.
     Instance& addInstance(Index original, Index page, bool twinned) {
         Instance& instance = instances.emplace_back(scene.instances[original]);
-        instance.mesh = static_cast<int>(meshes.size() - 1);
+        instance.mesh = countOf(meshes) - 1;
         instance.lightmap = static_cast<int>(page);
         instance.lightmapRect = Instance().lightmapRect;
         // Glass shows from both sides, and a lightmapped mesh is drawn from those that its material says.
@@ -116,9 +117,7 @@ struct Assembly {
     void keepWhatMoves() {
         std::map<int, int> keptMeshes;
         const auto keep = [&](int& mesh) {
-            const auto [kept, isNew] = keptMeshes.try_emplace(mesh, meshes.size());
-            if (isNew) meshes.push_back(std::move(scene.meshes[mesh]));
-            mesh = kept->second;
+            mesh = memoized(keptMeshes, mesh, [&] { return addTo(meshes, std::move(scene.meshes[mesh])); });
         };
         for (const Instance& instance : scene.instances) {
             if (instance.kind == ObjectKind::Dynamic) keep(instances.emplace_back(instance).mesh);
@@ -135,10 +134,7 @@ void addAtRest(Scene& scene, const Actor& actor, int mark) {
     const std::vector<glm::mat4> nodes = restTransforms(prefab);
     for (const Prefab::Part& part : prefab.parts) {
         int mesh = part.mesh;
-        if (part.skin >= 0) {
-            mesh = static_cast<int>(scene.meshes.size());
-            scene.meshes.push_back(skinned(scene.meshes[part.mesh], prefab.skins[part.skin], nodes));
-        }
+        if (part.skin >= 0) mesh = addTo(scene.meshes, skinned(scene.meshes[mesh], prefab.skins[part.skin], nodes));
         scene.instances.push_back({.name = actor.name,
                                    .mesh = mesh,
                                    .material = part.material,

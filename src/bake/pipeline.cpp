@@ -20,6 +20,7 @@
 #include "bake/reflections/reflections.hpp"
 #include "bake/report.hpp"
 #include "bake/targets.hpp"
+#include "bake/trace/sampling.hpp"
 #include "scene/validation/validation.hpp"
 
 namespace sconce {
@@ -50,11 +51,13 @@ GatheredLight gatherAndDenoise(const Geometry& geometry, const Atlas& atlas, con
                                const BounceSolver& bounces, const std::vector<Incoming>& direct, int samples,
                                std::uint32_t seed, Denoiser denoiser, const OidnLibrary& oidn, Runner& run) {
     run.progress.begin("gather");
-    std::vector<Estimate> estimates =
-        finalGather(gatherer, bounces, set, neighbors, samples, seed, denoiser != Denoiser::Off, run.workers);
+    const bool denoised = denoiser != Denoiser::Off;
+    std::vector<Estimate> estimates = gatherAll(
+        gatherer, set, neighbors,
+        {samples, hash(seed, kGatherStream), denoised, bounces.reflectedByAddress(), bounces.forecast()}, run.workers);
     const float noise = relativeNoise(direct, estimates);
 
-    if (denoiser != Denoiser::Off) run.progress.begin("denoise");
+    if (denoised) run.progress.begin("denoise");
     if (denoiser == Denoiser::Builtin) denoise(geometry, set, neighbors, samples, estimates, run.workers);
     if (denoiser == Denoiser::Oidn) denoiseWithOidn(oidn, atlas, set, neighbors, estimates, run.workers);
     return {withDirectLight(estimates, direct), noise};

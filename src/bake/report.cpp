@@ -63,20 +63,16 @@ std::size_t warnOfBuriedMeshes(const Geometry& geometry, const Atlas& atlas, con
         std::size_t buried = 0;
         bool seen = false;
     };
-    std::vector<Tally> ofInstance(geometry.scene->instances.size());
+    std::map<std::string, Tally> ofName;
+    std::vector<Tally*> ofInstance(geometry.scene->instances.size());
     for (const Texel& texel : set.texels) {
         const Face& face = geometry.faces[texel.sites[0].point().face];
-        Tally& tally = ofInstance[face.instance];
-        ++tally.texels;
-        tally.buried += texel.burial == Burial::None ? 0 : 1;
-        tally.seen = tally.seen || atlas.charts[face.chart].frontSeen;
-    }
-    std::map<std::string, Tally> ofName;
-    for (Index i = 0; i < ofInstance.size(); ++i) {
-        if (ofInstance[i].texels == 0 || geometry.scene->instances[i].actor >= 0) continue;
-        Tally& tally = ofName[describe(*geometry.scene, i)];
-        tally = {tally.texels + ofInstance[i].texels, tally.buried + ofInstance[i].buried,
-                 tally.seen || ofInstance[i].seen};
+        if (geometry.doorOf(face) >= 0) continue;
+        Tally*& tally = ofInstance[face.instance];
+        if (tally == nullptr) tally = &ofName[describe(*geometry.scene, face.instance)];
+        ++tally->texels;
+        tally->buried += texel.burial == Burial::None ? 0 : 1;
+        tally->seen = tally->seen || atlas.charts[face.chart].frontSeen;
     }
 
     std::size_t buriedTexels = 0;

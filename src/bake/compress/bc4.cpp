@@ -1,9 +1,8 @@
-#include "bake/compress/bc4.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "bake/compress/blocks.hpp"
 #include "core/math.hpp"
 
 namespace sconce {

@@ -47,4 +47,15 @@ Bytes encodeEachBlock(const Image<Pixel>& image, PixelFormat format, const Encod
     return blocks;
 }
 
+/// One mip of ordinary 8-bit texels in BC1 (RGB), BC3 (RGBA), BC4 (R) or BC5 (RG).
+Bytes encodeBc(const ByteImage& image, PixelFormat format);
+
+struct Bc4Texels {
+    std::array<float, 16> values{};   ///< 0 to 255, unrounded.
+    std::array<float, 16> weights{};  ///< How much each texel's squared error counts. With 0, it may become anything.
+};
+
+/// Writes the 8 bytes of a BC4 block. A value of 0 that has any weight decodes as exactly 0.
+void encodeBc4Block(const Bc4Texels& texels, std::uint8_t* block);
+
 }  // namespace sconce

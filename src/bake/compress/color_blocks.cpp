@@ -1,9 +1,7 @@
 // The usual fit (van Waveren, "Real-Time DXT Compression", 2006; Brown's squish): a line along the block's principal
-// axis, whose ends are then refined by least squares. It is written over 16-bit columns, so that compilers vectorise
-// it.
+// axis, whose ends are then refined by least squares. It works on 16-bit columns, which compilers vectorise.
 
-#include "bake/compress/color_blocks.hpp"
-
+#include <cassert>
 #include <cstring>
 #include <utility>
 
@@ -11,8 +9,6 @@
 
 #define STB_DXT_STATIC
 #define STB_DXT_IMPLEMENTATION
-#include <cassert>
-
 #include <stb_dxt.h>
 
 #include "assets/images/block_decode.hpp"

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <map>
 
 #define STB_IMAGE_RESIZE_STATIC
 #define STB_IMAGE_RESIZE_IMPLEMENTATION
-#include <cassert>
-
 #include <stb_image_resize.h>
 
 #include "assets/images/mipmaps.hpp"
-#include "bake/compress/color_blocks.hpp"
+#include "bake/compress/blocks.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {

@@ -93,8 +93,7 @@ OidnLibrary loadOidn(const std::filesystem::path& path, int threads) {
     return library;
 }
 
-// The filter knows nothing of charts. Each is shown to it at one brightness, so that none can tint the next on its
-// page.
+// The filter knows nothing of charts. Each is shown to it at one brightness, so that none can tint its neighbour.
 void denoiseWithOidn(const OidnLibrary& library, const Atlas& atlas, const TexelSet& set,
                      std::span<const Neighbors> neighbors, std::vector<Estimate>& estimates, Workers& workers) {
     const std::vector<glm::vec3> ofChart = chartMeans(atlas, set, neighbors, estimates);

@@ -1,4 +1,3 @@
-
 #include "bake/compress/blocks.hpp"
 #include "bake/encode/brightness.hpp"
 #include "bake/encode/weighted_blocks.hpp"

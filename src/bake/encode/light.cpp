@@ -7,7 +7,6 @@
 
 #include "bake/compress/astc.hpp"
 #include "bake/compress/blocks.hpp"
-#include "bake/compress/color_blocks.hpp"
 #include "bake/encode/brightness.hpp"
 #include "bake/encode/tint.hpp"
 #include "bake/encode/weighted_blocks.hpp"

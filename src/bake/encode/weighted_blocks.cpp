@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "bake/compress/bc4.hpp"
 #include "bake/compress/blocks.hpp"
 #include "core/math.hpp"
 

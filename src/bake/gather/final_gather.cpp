@@ -97,14 +97,6 @@ void spreadSpikes(const TexelSet& set, std::span<const Neighbors> neighbors, std
     }
 }
 
-std::vector<Estimate> finalGather(const Gatherer& gatherer, const BounceSolver& solver, const TexelSet& set,
-                                  std::span<const Neighbors> neighbors, int samples, std::uint32_t seed, bool denoised,
-                                  Workers& workers) {
-    return gatherAll(gatherer, set, neighbors,
-                     {samples, hash(seed, kGatherStream), denoised, solver.reflectedByAddress(), solver.forecast()},
-                     workers);
-}
-
 float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimate> estimates) {
     assert(lampLight.size() == estimates.size());
     const auto total = [&](std::size_t i) { return brightness(lampLight[i].color + estimates[i].light.color); };

@@ -22,11 +22,6 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
 void spreadSpikes(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<glm::vec3> heldBack,
                   std::span<Estimate> estimates);
 
-/// `gatherAll` for the light that cannot be switched.
-std::vector<Estimate> finalGather(const Gatherer& gatherer, const BounceSolver& solver, const TexelSet& set,
-                                  std::span<const Neighbors> neighbors, int samples, std::uint32_t seed, bool denoised,
-                                  Workers& workers);
-
 /// The root mean square of each texel's standard error, relative to its light or to a tenth of the mean.
 float relativeNoise(std::span<const Incoming> lampLight, std::span<const Estimate> estimates);
 

@@ -81,8 +81,7 @@ private:
 }  // namespace
 
 // The texels of a patch share one lattice of samples, each moved within a cell of it. Their rays then visit the
-// same part of the tree in turn, which suits the caches, and together they cover the hemisphere evenly, which denoises
-// well.
+// same part of the tree in turn, which suits the caches, and cover the hemisphere evenly, which denoises well.
 class Gatherer::PatchGather {
 public:
     PatchGather(const Gatherer& gatherer, const TexelSet& set, const Patch& patch, const Request& request)

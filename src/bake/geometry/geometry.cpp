@@ -6,7 +6,6 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "assets/meshes/weld.hpp"
-#include "bake/geometry/repeats.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -28,7 +27,8 @@ void addFaces(Geometry& geometry, const Mesh& mesh, Index instance) {
 }
 
 // A face that is listed again in another material stays, since it may be a decal.
-void dropDoubledFaces(Geometry& geometry) {
+void weldAndDropDoubledFaces(Geometry& geometry) {
+    geometry.welds = weldPositions(geometry.vertices.positions);
     std::vector<std::array<Index, 4>> keys;
     for (const Face& face : geometry.faces) {
         std::array<Index, 4> key{geometry.weld(face, 0), geometry.weld(face, 1), geometry.weld(face, 2),
@@ -103,8 +103,7 @@ Geometry collectGeometry(const Scene& scene, Index terrain) {
             addFaces(geometry, mesh, i);
         }
     }
-    geometry.welds = weldPositions(geometry.vertices.positions);
-    dropDoubledFaces(geometry);
+    weldAndDropDoubledFaces(geometry);
     for (Repeat& repeat : geometry.repeats) addCopiedFaces(geometry, repeat);
     for (const Face& face : geometry.faces) {
         for (int k = 0; k < 3; ++k) geometry.bounds.add(geometry.corner(face, k));
@@ -117,8 +116,7 @@ Geometry collectRepeated(const Scene& scene, const Repeat& repeat) {
     const glm::dmat4 scaling = glm::scale(glm::dmat4(1), glm::dvec3(repeat.scale));
     Geometry geometry{.scene = &scene};
     addFaces(geometry, transformed(scene.meshes[scene.instances[instance].mesh], scaling), instance);
-    geometry.welds = weldPositions(geometry.vertices.positions);
-    dropDoubledFaces(geometry);
+    weldAndDropDoubledFaces(geometry);
     return geometry;
 }
 

@@ -100,6 +100,9 @@ inline std::uint64_t pairKey(Index first, Index second) {
     return std::uint64_t{first} << 32 | second;
 }
 
+/// Groups the static instances that are worth sharing one unwrapped mesh. The copies have no vertices or faces yet.
+std::vector<Repeat> findRepeats(const Scene& scene);
+
 /// Gathers the static and detail instances, less faces that have no area or are listed twice.
 Geometry collectGeometry(const Scene& scene, Index terrain = kNone);
 

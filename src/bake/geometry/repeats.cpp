@@ -1,11 +1,10 @@
-#include "bake/geometry/repeats.hpp"
-
 #include <algorithm>
 #include <map>
 
 #include <glm/matrix.hpp>
 
 #include "assets/meshes/weld.hpp"
+#include "bake/geometry/geometry.hpp"
 
 namespace sconce::baking {
 namespace {

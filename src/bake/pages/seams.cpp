@@ -98,6 +98,7 @@ std::optional<SeamPoint> lookBeyond(const Tracer& tracer, const Atlas& atlas, co
 }
 
 std::vector<SeamPoint> seamsOfChart(const Tracer& tracer, const Atlas& atlas, const Chart& chart) {
+    if (!chart.frontSeen) return {};
     const Geometry& geometry = tracer.geometry();
     // An edge is inside the chart if another face runs it backwards, at the same UV.
     using Edge = std::tuple<std::uint64_t, float, float>;
@@ -137,13 +138,8 @@ std::vector<SeamPoint> seamsOfChart(const Tracer& tracer, const Atlas& atlas, co
 }  // namespace
 
 std::vector<SeamPoint> findSeams(const Tracer& tracer, const Atlas& atlas) {
-    std::vector<std::vector<SeamPoint>> ofChart(atlas.charts.size());
-    parallelFor(ofChart.size(), [&](std::size_t i) {
-        if (atlas.charts[i].frontSeen) ofChart[i] = seamsOfChart(tracer, atlas, atlas.charts[i]);
-    });
-    std::vector<SeamPoint> seams;
-    for (const std::vector<SeamPoint>& some : ofChart) seams.insert(seams.end(), some.begin(), some.end());
-    return seams;
+    return parallelJoin(atlas.charts.size(),
+                        [&](std::size_t i) { return seamsOfChart(tracer, atlas, atlas.charts[i]); });
 }
 
 }  // namespace sconce::baking

@@ -98,8 +98,7 @@ public:
 
 private:
     void passBytes(void* data, std::size_t size) override {
-        // Large arrays get room for the small values after them, where doubling would copy and waste hundreds of
-        // megabytes.
+        // Large arrays get room for the small values after them. Doubling would copy and waste hundreds of megabytes.
         const std::size_t needed = bytes.size() + size;
         if (needed > bytes.capacity()) bytes.reserve(needed + needed / 4);
         const auto* first = static_cast<const std::uint8_t*>(data);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include <oneapi/tbb/enumerable_thread_specific.h>
 
 #include "bake/run/archive.hpp"
@@ -11,6 +13,16 @@ using LoopBody = std::function<void(std::size_t index)>;
 
 /// Runs `body` for every index on all threads, for work that is too short to show progress.
 void parallelFor(std::size_t count, const LoopBody& body);
+
+/// The lists that `listAt` gives for every index, made on all threads and joined in order.
+template <class Function>
+auto parallelJoin(std::size_t count, const Function& listAt) {
+    std::vector<decltype(listAt(count))> lists(count);
+    parallelFor(count, [&](std::size_t i) { lists[i] = listAt(i); });
+    decltype(listAt(count)) all;
+    for (auto& list : lists) std::ranges::move(list, std::back_inserter(all));
+    return all;
+}
 
 /// Runs a stage's long loops, on all threads and on all the processes of a team. Each may throw `BakeCancelled`.
 class Workers {

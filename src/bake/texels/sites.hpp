@@ -31,8 +31,7 @@ void unbury(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels);
 std::optional<float> depthInGround(const Tracer& tracer, const glm::vec3& point);
 
 /// Moves the sites that are sunk in the terrain up their surface, to just above the ground. Returns whether any was.
-/// Down there they would see the sky from beneath, and they do show: the ground is not drawn exactly where it is
-/// traced.
+/// Down there they would see the sky from beneath, and they do show: the drawn ground is not quite the traced one.
 bool raiseAboveGround(const Tracer& tracer, const Atlas& atlas, std::span<Texel> texels);
 
 }  // namespace sconce::baking

@@ -1,11 +1,22 @@
 #include "bake/trace/bulbs.hpp"
 
 #include "assets/meshes/weld.hpp"
+#include "core/containers.hpp"
 
 namespace sconce::baking {
 namespace {
 
 constexpr float kLargestFitting = 16 * kPi;  // In square radii of its lamp: four times the lamp's own surface.
+
+std::vector<LampFace> facesAround(const glm::vec3& lamp, const Geometry& geometry, const std::vector<Index>& part) {
+    std::vector<LampFace> faces;
+    for (const Index index : part) {
+        const Face& face = geometry.faces[index];
+        const auto corner = [&](int k) { return geometry.corner(face, k) - lamp; };
+        faces.push_back({{corner(0), corner(1), corner(2)}, &geometry.materialOf(face)});
+    }
+    return faces;
+}
 
 }  // namespace
 
@@ -22,10 +33,7 @@ BulbFinder::BulbFinder(const Geometry& geometry) : geometry_(geometry) {
         const Face& face = geometry.faces[index];
         if (face.twin < index) continue;
         Index& number = partOfSet[sets.find(corners[face.vertices[0]])];
-        if (number == kNone) {
-            number = static_cast<Index>(parts_.size());
-            parts_.emplace_back();
-        }
+        if (number == kNone) number = addTo(parts_, {});
         Part& part = parts_[number];
         for (int k = 0; k < 3; ++k) part.bounds.add(geometry.corner(face, k));
         part.area += geometry.area(face);
@@ -42,7 +50,7 @@ Bulb BulbFinder::bulbOf(const Light& light) const {
         const bool small = isBulbSized(part.bounds, geometry_);
         const bool fitting = light.radius > 0 && (small || part.area <= kLargestFitting * square(light.radius));
         if (!small && !fitting) continue;
-        const std::vector<LampFace> faces = facesAround(bulb.center, part);
+        const std::vector<LampFace> faces = facesAround(bulb.center, geometry_, part.faces);
         const bool closed = small && nearest == bulb.center && encloseLamp(faces, light);
         if ((!closed && !fitting) || faceLamp(faces)) continue;
         bulb.faces.insert(bulb.faces.end(), part.faces.begin(), part.faces.end());
@@ -53,16 +61,6 @@ Bulb BulbFinder::bulbOf(const Light& light) const {
     }
     std::ranges::sort(bulb.faces);
     return bulb;
-}
-
-std::vector<LampFace> BulbFinder::facesAround(const glm::vec3& lamp, const Part& part) const {
-    std::vector<LampFace> faces;
-    for (const Index index : part.faces) {
-        const Face& face = geometry_.faces[index];
-        const auto corner = [&](int k) { return geometry_.corner(face, k) - lamp; };
-        faces.push_back({{corner(0), corner(1), corner(2)}, &geometry_.materialOf(face)});
-    }
-    return faces;
 }
 
 }  // namespace sconce::baking

@@ -38,8 +38,6 @@ private:
         std::vector<Index> faces;
     };
 
-    std::vector<LampFace> facesAround(const glm::vec3& lamp, const Part& part) const;
-
     const Geometry& geometry_;
     std::vector<Part> parts_;
 };

@@ -73,9 +73,8 @@ inline std::vector<Lamp> fixedLamps(const Geometry& geometry) {
 
 /// Switchable lights that are baked into one layer.
 struct Switch {
-    int light = 0;  ///< The first of them, whose colour, intensity and level multiply the layer.
-    float strength =
-        1;  ///< The brightness of that one. Its lamp is as bright, but white, so that it can take any colour.
+    int light = 0;       ///< The first of them, whose colour, intensity and level multiply the layer.
+    float strength = 1;  ///< That one's brightness. Its lamp is as bright, but white, so it can take any colour.
     std::vector<Lamp> lamps;
 };
 

@@ -7,8 +7,7 @@ namespace {
 constexpr glm::ivec2 kMostCells(1024, 512);
 constexpr double kWorthAiming = 8;  // The brightest part over the mean.
 
-// The image's brightness on a coarser grid. Each cell takes in a pixel around it too, as far as filtering spreads a
-// sun.
+// The image's brightness on a coarser grid. Each cell takes in a pixel around it, as filtering spreads a sun so far.
 Image<float> cellBrightness(const HdrImage& image) {
     Image<float> cells(std::min(image.width, kMostCells.x), std::min(image.height, kMostCells.y));
     for (int row = 0; row < cells.height; ++row) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cassert>
 #include <map>
-#include <numeric>
 
 #include "assets/animation/door_motion.hpp"
 #include "bake/trace/sampling.hpp"
@@ -60,23 +59,15 @@ Tracer Tracer::withAllDoorsOpen() const {
     return view;
 }
 
-Tracer Tracer::with(const DoorState& state) const {
+Tracer Tracer::withMoved(std::span<const DoorState> states, bool changeOnly) const {
     Tracer view = *this;
-    view.move(state, false);
+    for (const DoorState& state : states) {
+        view.movedDoors_.push_back(state.door);
+        MovedLeaf leaf{.tree = &shared_->leaves.at(state.door), .changeOnly = changeOnly};
+        if (state.openness) leaf.shutFromLevel = glm::inverse(leafMotion(geometry_, state.door, *state.openness));
+        if (state.openness || changeOnly) view.leaves_.push_back(leaf);
+    }
     return view;
-}
-
-Tracer Tracer::through(std::span<const DoorState> states) const {
-    Tracer view = *this;
-    for (const DoorState& state : states) view.move(state, true);
-    return view;
-}
-
-void Tracer::move(const DoorState& state, bool changeOnly) {
-    movedDoors_.push_back(state.door);
-    MovedLeaf leaf{.tree = &shared_->leaves.at(state.door), .changeOnly = changeOnly};
-    if (state.openness) leaf.shutFromLevel = glm::inverse(leafMotion(geometry_, state.door, *state.openness));
-    if (state.openness || changeOnly) leaves_.push_back(leaf);
 }
 
 Hit Tracer::intersect(const Ray& ray) const {

@@ -29,10 +29,10 @@ public:
     // These share the trees, and cost little to make.
     Tracer withAllDoorsOpen() const;
     /// A hit on the moved leaf names its face as it is when shut.
-    Tracer with(const DoorState& state) const;
+    Tracer with(const DoorState& state) const { return withMoved({&state, 1}, false); }
     /// Its shadow rays carry only the change that needs every one of these doors to have moved. That is negative
     /// where a leaf casts a new shadow.
-    Tracer through(std::span<const DoorState> states) const;
+    Tracer through(std::span<const DoorState> states) const { return withMoved(states, true); }
 
     const Geometry& geometry() const { return geometry_; }
 
@@ -67,7 +67,7 @@ private:
         }
     };
 
-    void move(const DoorState& state, bool changeOnly);
+    Tracer withMoved(std::span<const DoorState> states, bool changeOnly) const;
     Hit meetLeaves(const Ray& ray, Hit hit) const;
     void dimByLeaves(std::span<const Ray> rays, std::span<glm::vec3> shares) const;
     Hit faceBehind(const FacePoint& point) const;

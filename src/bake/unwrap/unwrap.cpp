@@ -7,8 +7,8 @@
 
 #include "bake/geometry/keys.hpp"
 #include "bake/unwrap/charting/charts.hpp"
-#include "bake/unwrap/cutting/shared_walls.hpp"
 #include "bake/unwrap/cutting/terrain_page.hpp"
+#include "bake/unwrap/cutting/walls.hpp"
 #include "bake/unwrap/packing/page_set.hpp"
 #include "bake/unwrap/shared_meshes.hpp"
 #include "bake/unwrap/visibility.hpp"
@@ -50,11 +50,13 @@ namespace {
 constexpr float kUsualCoverage = 0.6f;  // The share of a page that triangles cover.
 constexpr float kDetailDensity = 2;     // Relative to the static objects'.
 
-float weightedArea(const Geometry& geometry) {
+// Of the objects of one kind, or else of all but the terrain.
+float weightedArea(const Geometry& geometry, std::optional<ObjectKind> kind = {}) {
     double area = 0;
     for (const Face& face : geometry.faces) {
-        if (face.instance != geometry.terrain)
-            area += geometry.area(face) * square(geometry.instanceOf(face).lightmapScale);
+        const Instance& instance = geometry.instanceOf(face);
+        if (face.instance != geometry.terrain && (!kind || instance.kind == kind))
+            area += geometry.area(face) * square(instance.lightmapScale);
     }
     return static_cast<float>(area);
 }
@@ -147,31 +149,13 @@ void prepareSharedMesh(SharedMesh& mesh, const Tracer& tracer, std::vector<Chart
     }
 }
 
-void packCharts(PageSet& statics, PageSet& details, const UnwrapSettings& settings, const WarningSink& warn) {
-    if (!statics.charts().empty()) {
-        if (settings.texelsPerMetre) {
-            statics.packAtDensity(!settings.atlas);
-        } else {
-            statics.fillOnePage(warn);
-        }
-    }
-    if (!details.charts().empty()) details.packAtDensity(true);
-}
-
 // Before any work. Surfaces that turn out to be hidden cost next to nothing, so what is only just over passes here.
 void checkDensities(const Geometry& geometry, const UnwrapSettings& settings) {
-    double staticArea = 0, detailArea = 0;
-    for (const Face& face : geometry.faces) {
-        if (face.instance == geometry.terrain) continue;
-        const Instance& instance = geometry.instanceOf(face);
-        (instance.kind == ObjectKind::Detail ? detailArea : staticArea) +=
-            geometry.area(face) * square(instance.lightmapScale);
-    }
-    const auto checkDensity = [](const std::optional<float>& density, double scaledArea) {
-        if (density) checkTexelLimit(static_cast<float>(scaledArea) * kLeastSeenShare * square(*density), *density);
+    const auto check = [&](ObjectKind kind, const std::optional<float>& density) {
+        if (density) checkTexelLimit(weightedArea(geometry, kind) * kLeastSeenShare * square(*density), *density);
     };
-    checkDensity(settings.texelsPerMetre, staticArea);
-    checkDensity(settings.detailTexelsPerMetre ? settings.detailTexelsPerMetre : settings.texelsPerMetre, detailArea);
+    check(ObjectKind::Static, settings.texelsPerMetre);
+    check(ObjectKind::Detail, settings.detailTexelsPerMetre ? settings.detailTexelsPerMetre : settings.texelsPerMetre);
 }
 
 // `texelSize` need only be roughly right.
@@ -209,6 +193,7 @@ LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>&
     }
     for (SharedMesh& mesh : atlas.sharedMeshes) mesh.geometry.scene = geometry.scene;  // No cache can store it.
     std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
+    auto& [statics, details] = sets;
     std::optional<TerrainPage> terrain;
     if (geometry.terrain != kNone) terrain.emplace(geometry, atlas);
     CrossingsByChart crossings;
@@ -230,7 +215,12 @@ LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>&
     cutter.closeCracks();
 
     turnSeenBacks(geometry, atlas.charts);
-    packCharts(sets[0], sets[1], settings, warn);
+    if (settings.texelsPerMetre) {
+        statics.packAtDensity(!settings.atlas);
+    } else {
+        statics.fillOnePage(warn);
+    }
+    details.packAtDensity(true);
     if (terrain) terrain->add();
     for (const SharedMesh& mesh : atlas.sharedMeshes) fillRectangles(mesh, geometry, atlas);
     return {std::move(geometry.vertices), std::move(geometry.welds), std::move(geometry.faces), std::move(atlas)};

@@ -1,9 +1,7 @@
-#include "bake/compress/bc4.hpp"
-
 #include <gtest/gtest.h>
 
 #include "assets/images/block_decode.hpp"
-#include "bake/compress/color_blocks.hpp"
+#include "bake/compress/blocks.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
 

@@ -2,7 +2,6 @@
 
 #include "../baked.hpp"
 #include "bake/compress/blocks.hpp"
-#include "bake/compress/color_blocks.hpp"
 #include "bake/compress/unpack.hpp"
 #include "core/random.hpp"
 #include "support/near.hpp"

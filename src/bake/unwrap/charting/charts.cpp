@@ -7,7 +7,7 @@
 
 #include <glm/mat2x2.hpp>
 
-#include "bake/unwrap/charting/flatten.hpp"
+#include "bake/unwrap/charting/region.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -49,12 +49,8 @@ std::vector<Chart> flattenOrSplit(Geometry& geometry, Region region, float toler
         return {chartFrom(geometry, std::move(region), uvs)};
     }
     std::vector<Region> parts = splitRegion(geometry, region);
-    std::vector<std::vector<Chart>> chartsOfPart(parts.size());
-    parallelFor(parts.size(),
-                [&](std::size_t i) { chartsOfPart[i] = flattenOrSplit(geometry, std::move(parts[i]), tolerance); });
-    std::vector<Chart> charts;
-    for (std::vector<Chart>& some : chartsOfPart) std::ranges::move(some, std::back_inserter(charts));
-    return charts;
+    return parallelJoin(parts.size(),
+                        [&](std::size_t i) { return flattenOrSplit(geometry, std::move(parts[i]), tolerance); });
 }
 
 // Drops the points inside the polygon of those that lie furthest in eight directions. Akl and Toussaint, 1978.

@@ -1,8 +1,6 @@
 // Liu et al., "A Local/Global Approach to Mesh Parameterization", 2008, started from an unfolding.
 // Points and turns in the plane are complex numbers.
 
-#include "bake/unwrap/charting/flatten.hpp"
-
 #include <algorithm>
 #include <cassert>
 #include <complex>
@@ -12,6 +10,7 @@
 #include <glm/matrix.hpp>
 
 #include "assets/meshes/weld.hpp"
+#include "bake/unwrap/charting/region.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -105,7 +104,7 @@ std::vector<double> edgeWeights(const std::vector<Complex>& corners) {
     std::vector<double> weights;
     weights.reserve(corners.size());
     for (Index edge = 0; edge < corners.size(); ++edge) {
-        const Complex apex = corners[nextCorner(nextCorner(edge))];
+        const Complex apex = corners[previousCorner(edge)];
         const Complex angle = (corners[nextCorner(edge)] - apex) * std::conj(corners[edge] - apex);
         weights.push_back(angle.imag() > 0 ? std::clamp(angle.real() / angle.imag(), 0.01, 1e3) : 1.0);
     }

@@ -1,5 +1,3 @@
-#include "bake/unwrap/cutting/shared_walls.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -7,6 +5,7 @@
 #include <glm/matrix.hpp>
 
 #include "bake/run/workers.hpp"
+#include "bake/unwrap/cutting/walls.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -186,13 +185,9 @@ CrossingsByChart sortOutWalls(const Tracer& tracer, SharedMesh& mesh, std::vecto
         return std::abs(glm::determinant(tracer.geometry().levelFromObject(placement.copy.instance)));
     };
     CrossingsByChart adopted = sorter.adopt(std::ranges::min(mesh.placements, {}, volumeOf));
-    std::vector<std::uint8_t> shares(mesh.placements.size());
-    parallelFor(shares.size(), [&](std::size_t i) { shares[i] = sorter.canShare(mesh.placements[i]); });
-    std::vector<Placement> kept;
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-        if (shares[i] != 0) kept.push_back(mesh.placements[i]);
-    }
-    mesh.placements = std::move(kept);
+    mesh.placements = parallelJoin(mesh.placements.size(), [&](std::size_t i) {
+        return sorter.canShare(mesh.placements[i]) ? std::vector{mesh.placements[i]} : std::vector<Placement>();
+    });
     return adopted;
 }
 

@@ -146,11 +146,9 @@ void TerrainPage::findWalls(const Tracer& tracer, float wallTexel) {
     searchTexel_ = std::clamp(wallTexel, chart.texelSize / 8, chart.texelSize / 2);  // A hut may be one texel wide.
     const std::vector<Index> faces = facesUnderObjects(geometry_, chart);
     const WallSearch search{searchTexel_, thickestWall(kTerrainGrid) * chart.texelSize, 2 * searchTexel_};
-    std::vector<std::vector<Crossing>> ofFace(faces.size());
-    parallelFor(faces.size(), [&](std::size_t i) {
-        ofFace[i] = findCrossings(tracer, atlas_.charts, {&faces[i], 1}, search);
+    crossings_ = parallelJoin(faces.size(), [&](std::size_t i) {
+        return findCrossings(tracer, atlas_.charts, {&faces[i], 1}, search);
     });
-    for (const std::vector<Crossing>& some : ofFace) crossings_.insert(crossings_.end(), some.begin(), some.end());
 }
 
 glm::vec2 TerrainPage::onMap(const glm::vec3& position) const {

@@ -25,14 +25,13 @@ public:
           charts_(charts),
           chart_(chart),
           texel_(search.texelSize),
-          thickness_(search.thickness),
-          spacing_(search.spacing) {}
+          search_(search) {}
 
     // Casts rays along the rows and columns of the chart, across one face and a little beyond.
     void sweep(const Face& face, const glm::vec3& up, std::vector<Crossing>& crossings) const {
         for (int axis = 0; axis < 2; ++axis) {
             // Even the narrowest chart gets two lines.
-            const float spacing = std::min(spacing_, charts_[chart_].size[axis] / 2);
+            const float spacing = std::min(search_.spacing, charts_[chart_].size[axis] / 2);
             if (!(spacing > 0)) continue;
             const auto [least, most] = std::minmax({face.uvs[0][axis], face.uvs[1][axis], face.uvs[2][axis]});
             for (int line = static_cast<int>(std::ceil(least / spacing - 0.5f));; ++line) {
@@ -120,7 +119,7 @@ private:
         const float step = kStep * texel_;
         glm::vec3 exit = entry;
         for (int layer = 0; layer < kMostLayers; ++layer) {
-            const Ray through{exit + inward * (step / 64), inward, thickness_ - glm::distance(entry, exit)};
+            const Ray through{exit + inward * (step / 64), inward, search_.thickness - glm::distance(entry, exit)};
             const Hit next = tracer_.findWall(through);
             if ((!next || next.distance > 2 * step) && isOpen(exit + inward * step, up, inward, wall)) return exit;
             if (!next) break;
@@ -152,8 +151,7 @@ private:
     const std::vector<Chart>& charts_;
     Index chart_;
     float texel_;
-    float thickness_;
-    float spacing_;
+    WallSearch search_;
 };
 
 // Whether a cut in the plane of `wall` runs inside the wall at `crossing`.
@@ -287,22 +285,20 @@ void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Char
 }
 
 void addGrooveCrossings(const Tracer& tracer, std::vector<Chart>& charts, CrossingsByChart& crossings) {
-    std::vector<std::vector<GrooveSide>> found(crossings.size());
-    parallelFor(found.size(), [&](std::size_t chart) {
-        const float texel = charts[chart].texelSize;
+    const auto groovesOf = [&](std::size_t chart) {
+        std::vector<GrooveSide> sides;
         for (const Crossing& wall : crossings[chart]) {
             if (!wall.isPanel) continue;
             const glm::vec3 along = glm::normalize(glm::cross(wall.up, wall.normal));
-            for (const float way : {-1.0f, 1.0f}) findGroove(tracer, wall, along * way, texel, found[chart]);
+            for (const float way : {-1.0f, 1.0f}) findGroove(tracer, wall, along * way, charts[chart].texelSize, sides);
         }
-    });
-    for (const std::vector<GrooveSide>& sides : found) {
-        for (const GrooveSide& side : sides) {
-            Chart& chart = charts[side.chart];
-            if (tracer.geometry().faces[chart.faces[0]].instance == tracer.geometry().terrain) continue;
-            crossings[side.chart].push_back(side.crossing);
-            chart.dividers.push_back(side.divider);
-        }
+        return sides;
+    };
+    for (const GrooveSide& side : parallelJoin(crossings.size(), groovesOf)) {
+        Chart& chart = charts[side.chart];
+        if (tracer.geometry().faces[chart.faces[0]].instance == tracer.geometry().terrain) continue;
+        crossings[side.chart].push_back(side.crossing);
+        chart.dividers.push_back(side.divider);
     }
 }
 

@@ -41,8 +41,7 @@ std::vector<Crossing> findCrossings(const Tracer& tracer, const std::vector<Char
                                     std::span<const Index> faces, const WallSearch& search);
 
 /// A wall passes over a groove, as between the tiles of a kit, and light must not be filtered along that either.
-/// This looks along the foot of each chart's walls. The charts of the grooves that it finds get crossings, and
-/// dividers.
+/// This looks along the foot of each chart's walls. The charts of the grooves there get crossings and dividers.
 void addGrooveCrossings(const Tracer& tracer, std::vector<Chart>& charts, CrossingsByChart& crossings);
 
 /// How far a point lies before the cut that a wall needs.
@@ -56,5 +55,19 @@ std::vector<Crossing> takeThoseBefore(const Crossing& wall, std::vector<Crossing
 
 /// Cuts each chart along the walls that its crossings belong to, longest first, unless it is shared.
 void cutAtWalls(Cutter& cutter, const Geometry& geometry, const std::vector<Chart>& charts, CrossingsByChart crossings);
+
+// A cut in a shared mesh is a cut in all of its placements, so each wall that crosses one needs another answer:
+//  - The mesh's own walls, and those of the objects that always come with it, cut the shared mesh.
+//  - Where a placement is sunk in the ground or pushed a little into a wall, its hidden end is left out of the light.
+//  - Props that run into each other part no rooms, and are ignored.
+//  - Any other wall gives the placement a mesh of its own.
+
+/// A row of repeated props would pass for one long wall, and the floor under a field of them would be cut to bits.
+void dropStoutProps(const Geometry& geometry, CrossingsByChart& crossings);
+
+/// Drops the placements that need a mesh of their own, which leaves at least one, and adds dividers to the charts of
+/// the rest. Returns the crossings to cut the shared mesh at, in its own space.
+CrossingsByChart sortOutWalls(const Tracer& tracer, SharedMesh& mesh, std::vector<Chart>& charts,
+                              const CrossingsByChart& crossings);
 
 }  // namespace sconce::baking

@@ -18,24 +18,16 @@ glm::ivec2 cellsAcross(const Chart& chart, const Grid& grid) {
     return glm::ivec2(glm::ceil(texels / static_cast<float>(grid.cell)));
 }
 
-// Places a chart's UVs in its footprints.
-class FootprintSpace {
-public:
-    FootprintSpace(const Chart& chart, const Grid& grid)
-        : middle_(chart.size / 2.0f), box_(cellsAcross(chart, grid) * grid.cell), density_(1 / chart.texelSize) {}
-
-    // In texels, in the footprint of so many quarter turns.
-    glm::vec2 place(const glm::vec2& uv, int turns) const {
-        glm::vec2 point = (uv - middle_) * density_ + box_ / 2.0f;
-        for (int i = 0; i < turns; ++i) point = {box_[1 - i % 2] - point.y, point.x};
+// A function from a chart's UVs to texels, in its footprint of so many quarter turns.
+auto footprintMapping(const Chart& chart, const Grid& grid, int turns) {
+    const glm::vec2 middle = chart.size / 2.0f, box = cellsAcross(chart, grid) * grid.cell;
+    const float density = 1 / chart.texelSize;
+    return [=](const glm::vec2& uv) {
+        glm::vec2 point = (uv - middle) * density + box / 2.0f;
+        for (int i = 0; i < turns; ++i) point = {box[1 - i % 2] - point.y, point.x};
         return point;
-    }
-
-private:
-    glm::vec2 middle_;
-    glm::vec2 box_;
-    float density_;
-};
+    };
+}
 
 // Most faces of a fine mesh lie in cells that others have taken, which their boxes show far sooner than their rows.
 bool isTakenAround(const Mask& mask, const Triangle& triangle, float margin) {
@@ -56,11 +48,10 @@ Mask rasterize(const Geometry& geometry, const Chart& chart, const Grid& grid) {
     Mask mask(size.x, size.y);
     const auto cell = static_cast<float>(grid.cell);
     const float margin = grid.margin() / cell;
-    const FootprintSpace space(chart, grid);
+    const auto place = footprintMapping(chart, grid, 0);
     for (const Index index : chart.faces) {
         const Triangle& shape = geometry.faces[index].uvs;
-        const Triangle triangle{space.place(shape[0], 0) / cell, space.place(shape[1], 0) / cell,
-                                space.place(shape[2], 0) / cell};
+        const Triangle triangle{place(shape[0]) / cell, place(shape[1]) / cell, place(shape[2]) / cell};
         if (isTakenAround(mask, triangle, margin)) continue;
         forEachRow(triangle, margin, {0, 0}, size,
                    [&](int y, int first, int last) { std::fill_n(&mask.at(first, y), last - first + 1, 1); });
@@ -258,10 +249,9 @@ void moveToSlot(Geometry& geometry, const Chart& chart, Index number, const Grid
     for (int turn = 0; turn < slot.turns; ++turn) mask = quarterTurn(mask);
     for (const Footprint::Run& run : runsOf(mask).runs)
         std::fill_n(&owners.at(slot.cell.x + run.first, slot.cell.y + run.row), run.length, number);
-    const FootprintSpace space(chart, grid);
+    const auto place = footprintMapping(chart, grid, slot.turns);
     for (const Index face : chart.faces) {
-        for (glm::vec2& uv : geometry.faces[face].uvs)
-            uv = space.place(uv, slot.turns) + glm::vec2(slot.cell * grid.cell);
+        for (glm::vec2& uv : geometry.faces[face].uvs) uv = place(uv) + glm::vec2(slot.cell * grid.cell);
     }
 }
 

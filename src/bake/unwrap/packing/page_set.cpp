@@ -83,15 +83,12 @@ void PageSet::sizeTexels(SharedMesh& mesh) const {
     for (Chart& chart : mesh.charts) chart.texelSize = 1 / (density_ * relativeDensity(mesh.geometry, chart));
 }
 
-bool PageSet::fitsOnPage(const SharedMesh& mesh) const {
-    return rectangleOf(mesh, side_).has_value();
-}
-
 // Strides away from the planned density, further each time, until one fits and one does not. Then it bisects.
 void PageSet::fillOnePage(const WarningSink& warn) {
     constexpr float kFirstStride = 1.035f, kLongestStride = 1.5f;
     constexpr float kPrecision = 1.02f;
     constexpr float kLeastShare = 1.0f / 16;  // Of the planned density. By then the gutters are all that is left.
+    if (charts().empty()) return;
     const float planned = density_;
     std::optional<Packing> best;
     float tooDense = std::numeric_limits<float>::infinity();
@@ -114,6 +111,7 @@ void PageSet::fillOnePage(const WarningSink& warn) {
 }
 
 void PageSet::packAtDensity(bool shrink) {
+    if (charts().empty()) return;
     for (int side = 32; shrink && side < side_; side *= 2) {
         if (paddedArea(density_, grid_) > 1.5f * square(static_cast<float>(side))) continue;
         if (const std::optional<Packing> packing = tryPacking(density_, side, 1)) return commit(*packing);

@@ -24,7 +24,7 @@ public:
 
     /// Gives a shared mesh's charts their texel sizes, by the sides that are seen.
     void sizeTexels(SharedMesh& mesh) const;
-    bool fitsOnPage(const SharedMesh& mesh) const;
+    bool fitsOnPage(const SharedMesh& mesh) const { return rectangleOf(mesh, side_).has_value(); }
 
     /// The longest that a chart can be and still fit on a page, in texels.
     float longestChart() const;
