@@ -14,9 +14,10 @@ constexpr int kTileSide = LayerTile::kSide;
 constexpr float kLargestCode = 127;
 constexpr float kUnseen = std::numeric_limits<float>::infinity();
 
-// The errors that a texel may have, as shares of all the light that it is left with.
+// Errors, as shares of all the light that a texel is left with. Blur is a root mean square over a tile, which an edge
+// exceeds and what noise the denoiser left does not.
 constexpr float kMostRounding = 0.02f;
-constexpr float kMostBlur = 0.03f;
+constexpr float kMostBlur = 0.025f;
 constexpr float kMostBlurOfCorrection = 0.06f;  // It must not chase the blur of the layer that it corrects.
 
 // A tile at the edge repeats the image's last texels.
@@ -134,29 +135,37 @@ private:
                  std::vector<LayerTile>& kept) const {
         const Brightnesses left = lightLeft(tile, wanted);
         if (tile.mip < lastMip_ && std::ranges::min(left) == kUnseen) return;
-        const auto exceeds = [&](const HdrImage& error, float share) {
+        const auto excessAt = [&](std::size_t i, const HdrImage& error, float share) {
+            const float amount = maxComponent(glm::abs(error.pixels[i]));
+            return amount > 0 ? amount / (share * left[i] + tiling_.least) : 0;
+        };
+        const auto isCoarse = [&](const HdrImage& error) {
             for (std::size_t i = 0; i < left.size(); ++i) {
-                if (maxComponent(glm::abs(error.pixels[i])) > share * left[i] + tiling_.least) return true;
+                if (excessAt(i, error, kMostRounding) > 1) return true;
             }
             return false;
         };
-        const bool isCorrection = tiling_.corrected != nullptr;
+        const auto isBlurred = [&](const HdrImage& error) {
+            float sum = 0;
+            for (std::size_t i = 0; i < left.size(); ++i)
+                sum += square(excessAt(i, error, tiling_.corrected != nullptr ? kMostBlurOfCorrection : kMostBlur));
+            return sum > static_cast<float>(left.size() - std::ranges::count(left, kUnseen));
+        };
         const float ownShare = 1 / tiling_.factor, correctedShare = tiling_.share / tiling_.factor;
         const glm::ivec2 corner = tile.place * kTileSide, size(kTileSide);
         HdrImage missing = minus(wanted, correctedShare, corrected_.read(tile.mip, corner, size));
         if (tile.mip == lastMip_) {
-            if (isCorrection ? !exceeds(missing, kMostRounding) : largestOf(missing) <= tiling_.least) return;
-        } else if (const float blur = isCorrection ? kMostBlurOfCorrection : kMostBlur;
-                   !exceeds(minus(missing, ownShare, coarser.read(tile.mip, corner, size)), blur)) {
+            if (tiling_.corrected != nullptr ? !isCoarse(missing) : largestOf(missing) <= tiling_.least) return;
+        } else if (!isBlurred(minus(missing, ownShare, coarser.read(tile.mip, corner, size)))) {
             // That is what shows where another layer has a tile here. If none has, the GPU reads the next mip.
             const HdrImage own = filteredNextMip(coarser, tile);
-            if (!exceeds(minus(missing, ownShare, own), blur) ||
-                !exceeds(minus(minus(wanted, correctedShare, filteredNextMip(corrected_, tile)), ownShare, own), blur))
+            if (!isBlurred(minus(missing, ownShare, own)) ||
+                !isBlurred(minus(minus(wanted, correctedShare, filteredNextMip(corrected_, tile)), ownShare, own)))
                 return;
         }
 
         // Where the light is far brighter in part, or cancels most of the rest, a second tile holds the first's error.
-        for (int count = 0; count == 0 || (count == 1 && exceeds(missing, kMostRounding)); ++count) {
+        for (int count = 0; count == 0 || (count == 1 && isCoarse(missing)); ++count) {
             encode(missing, tiling_.least, tiling_.factor, tile);
             addTile(kept.emplace_back(tile), glm::vec3(-ownShare), missing, corner);
         }
