@@ -61,7 +61,7 @@ struct BakeReport {
     std::uint64_t probes = 0;
     std::uint64_t cubemaps = 0;
     std::uint64_t layers = 0;
-    std::uint64_t layerTexels = 0;  ///< Those that all the layers keep of the largest mips.
+    std::uint64_t layerTexels = 0;  ///< Those that all the layers keep, in all mips.
     float texelsPerMetre = 0;
     float detailTexelsPerMetre = 0;
     int samples = 0;

@@ -78,7 +78,7 @@ struct LightLayer {
     int relay = -1;
     std::vector<DoorCurve> doors;
     std::vector<LayerFeed> feeds;
-    std::vector<LayerTile> tiles;
+    std::vector<LayerTile> tiles;        ///< Where a mip has none, it takes the next mip, enlarged.
     std::vector<std::uint32_t> probes;   ///< Indices into `ProbeGrid::probes`.
     std::vector<ProbeLight> probeLight;  ///< One for each of those.
 };
