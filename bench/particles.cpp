@@ -39,8 +39,8 @@ void updateAndBatch(benchmark::State& state) {
     for (int i = 0; i < kEmitters; ++i) particles.add(fountain(i, lit));
     particles.advance(10);
     std::vector<render::ParticleBatch::Source> sources;
-    for (const world::Swarm& swarm : world::State::swarmsOf(particles)) {
-        sources.push_back({.swarm = &swarm, .sprite = static_cast<int>(sources.size()) / 2});
+    for (const world::ParticleSystem& system : world::State::systemsOf(particles)) {
+        sources.push_back({.system = &system, .sprite = static_cast<int>(sources.size()) / 2});
     }
     const auto viewpoint = render::Viewpoint::perspective({.position = {0, 2, 25}}, 16.0f / 9);
     render::ParticleBatch batch;

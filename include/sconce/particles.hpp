@@ -11,7 +11,7 @@
 namespace sconce {
 
 namespace world {
-class Swarm;
+class ParticleSystem;
 struct State;
 }  // namespace world
 
@@ -78,9 +78,9 @@ private:
     std::size_t placeFor(EmitterId id) const;
     std::size_t indexOf(EmitterId id) const;
 
-    std::vector<world::Swarm> swarms_;  // By rising id.
+    std::vector<world::ParticleSystem> systems_;  // By rising id.
     std::size_t materialCount_;
-    double reserved_ = 0;  // The most particles that the swarms can have at once.
+    double reserved_ = 0;  // The most particles that the systems can have at once.
     std::uint32_t bursts_ = 0;
     double time_ = 0;
 };

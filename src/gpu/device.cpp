@@ -213,7 +213,8 @@ void Device::drawUnindexed(const VertexArray& vertices, std::size_t count, std::
     ++drawCalls_;
 }
 
-void Device::drawFullscreen() {
+void Device::drawFullscreen(const RasterState& state) {
+    setState(state);
     drawUnindexed(noVertices_, 3);
 }
 

@@ -94,7 +94,7 @@ public:
     void drawUnindexed(const VertexArray& vertices, std::size_t count, std::size_t instances = 1,
                        Primitive primitive = Primitive::Triangles);
     /// Draws three vertices with no attributes, for `fullscreen.vert`.
-    void drawFullscreen();
+    void drawFullscreen(const RasterState& state);
     std::size_t drawCalls() const { return drawCalls_; }
 
     /// Waits for all drawing. Throws `Error` if the driver has run out of memory or refused a call.

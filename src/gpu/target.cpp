@@ -107,21 +107,15 @@ ShadowTarget::ShadowTarget(int side, int layers, bool tinted)
     const PackedTexture blank{PixelFormat::Rgba8, true, side, side, {Bytes(byteCount(PixelFormat::Rgba8, side, side))}};
     tint_ = Texture::forLayers(std::vector(layers, blank));
     tintFramebuffer_ = bindNewFramebuffer();
-    bindWithTint(0);
+    bind(0, Attachments::DepthAndTint);
     requireComplete(glm::ivec2(side), 1);
 }
 
-void ShadowTarget::bindWithTint(int layer) const {
-    assert(tint_ && layer >= 0 && layer < layers_);
-    glBindFramebuffer(GL_FRAMEBUFFER, tintFramebuffer_.name());
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, tint_.name(), 0, layer);
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
-    glViewport(0, 0, side_, side_);
-}
-
-void ShadowTarget::bind(int layer) const {
-    assert(layer >= 0 && layer < layers_);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+void ShadowTarget::bind(int layer, Attachments attachments) const {
+    const bool withTint = attachments == Attachments::DepthAndTint;
+    assert(layer >= 0 && layer < layers_ && (tint_ || !withTint));
+    glBindFramebuffer(GL_FRAMEBUFFER, (withTint ? tintFramebuffer_ : framebuffer_).name());
+    if (withTint) glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, tint_.name(), 0, layer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
     glViewport(0, 0, side_, side_);
 }

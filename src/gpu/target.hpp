@@ -60,9 +60,8 @@ class ShadowTarget {
 public:
     ShadowTarget(int side, int layers, bool tinted = false);
 
-    /// Its depth alone.
-    void bind(int layer) const;
-    void bindWithTint(int layer) const;
+    enum class Attachments { Depth, DepthAndTint };
+    void bind(int layer, Attachments attachments = Attachments::Depth) const;
 
     const Texture& depth() const { return depth_; }
     const Texture& tint() const { return tint_; }

@@ -1,5 +1,6 @@
 #include "gpu/texture.hpp"
 
+#include <array>
 #include <cassert>
 
 #include <fmt/core.h>
@@ -69,6 +70,11 @@ Texture::Texture(unsigned kind, const glm::ivec2& size, std::size_t mipCount)
     glTexParameteri(kind, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(mipCount) - 1);
 }
 
+Texture::Texture(const glm::ivec2& size, unsigned internalFormat, unsigned channels, unsigned type, const void* texels)
+    : Texture(GL_TEXTURE_2D, size, 1) {
+    glTexImage2D(kind_, 0, static_cast<GLint>(internalFormat), size.x, size.y, 0, channels, type, texels);
+}
+
 Texture::Texture(const PackedTexture& packed)
     : Texture(GL_TEXTURE_2D, {packed.width, packed.height}, packed.mips.size()) {
     const GlFormat format = glFormatOf(packed);
@@ -90,12 +96,10 @@ Texture::Texture(const HdrImage& image) : Texture(GL_TEXTURE_2D, {image.width, i
     uploadAsHalves(kind_, 0, image);
 }
 
-Texture::Texture(const Image<glm::vec2>& image) : Texture(GL_TEXTURE_2D, {image.width, image.height}, 1) {
-    glTexImage2D(kind_, 0, GL_RG16F, image.width, image.height, 0, GL_RG, GL_FLOAT, image.pixels.data());
-}
+Texture::Texture(const Image<glm::vec2>& image)
+    : Texture({image.width, image.height}, GL_RG16F, GL_RG, GL_FLOAT, image.pixels.data()) {}
 
-Texture::Texture(std::span<const CubeFaces> mips)
-    : Texture(GL_TEXTURE_CUBE_MAP, glm::ivec2(mips[0][0].width), mips.size()) {
+Texture::Texture(std::span<const Cube> mips) : Texture(GL_TEXTURE_CUBE_MAP, glm::ivec2(mips[0][0].width), mips.size()) {
     for (int mip = 0; mip < static_cast<int>(mips.size()); ++mip) {
         GLenum face = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
         for (const HdrImage& image : mips[mip]) uploadAsHalves(face++, mip, image);
@@ -117,18 +121,13 @@ Texture Texture::forLayers(std::span<const PackedTexture> layers) {
 }
 
 Texture Texture::forColorTarget(const glm::ivec2& size, TargetFormat format) {
-    Texture texture(GL_TEXTURE_2D, size, 1);
     const bool bytes = format == TargetFormat::Rgba8 || format == TargetFormat::Srgb8;
-    glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(internalFormatOf(format)), size.x, size.y, 0, GL_RGBA,
-                 bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, nullptr);
-    return texture;
+    const GLenum type = bytes ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    return {size, internalFormatOf(format), GL_RGBA, type, nullptr};
 }
 
 Texture Texture::forDepthTarget(const glm::ivec2& size) {
-    Texture texture(GL_TEXTURE_2D, size, 1);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, size.x, size.y, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT,
-                 nullptr);
-    return texture;
+    return {size, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, nullptr};
 }
 
 Texture Texture::forShadows(int side, int layers) {
@@ -139,9 +138,7 @@ Texture Texture::forShadows(int side, int layers) {
 }
 
 Texture Texture::forTable(const HdrImage& table) {
-    Texture texture(GL_TEXTURE_2D, {table.width, table.height}, 1);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, table.width, table.height, 0, GL_RGBA, GL_FLOAT, table.pixels.data());
-    return texture;
+    return {{table.width, table.height}, GL_RGBA32F, GL_RGBA, GL_FLOAT, table.pixels.data()};
 }
 
 Texture Texture::forVolume() {
@@ -149,9 +146,7 @@ Texture Texture::forVolume() {
 }
 
 Texture Texture::forSharedExponents(const glm::ivec2& size) {
-    Texture texture(GL_TEXTURE_2D, size, 1);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB9_E5, size.x, size.y, 0, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, nullptr);
-    return texture;
+    return {size, GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, nullptr};
 }
 
 void Texture::writeVolume(const glm::ivec3& size, std::span<const glm::vec4> texels) {

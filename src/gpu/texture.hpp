@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <span>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
+#include "core/cube.hpp"
 #include "gpu/handle.hpp"
 #include "sconce/image.hpp"
 
@@ -32,9 +32,6 @@ struct Sampling {
 /// The formats that can be drawn into. See `Capabilities` for the last two.
 enum class TargetFormat { Rgba8, Srgb8, Rgba16F, Rgba32F };
 
-/// The faces of a cube in OpenGL's order: +X, -X, +Y, -Y, +Z, -Z.
-using CubeFaces = std::array<HdrImage, 6>;
-
 /// The top row of an image lies at v = 0. Whatever is too large for the GPU throws `Error`.
 class Texture {
 public:
@@ -44,7 +41,7 @@ public:
     explicit Texture(const HdrImage& image);
     explicit Texture(const Image<glm::vec2>& image);
     /// A cubemap in half floats, from its largest mip down.
-    explicit Texture(std::span<const CubeFaces> mips);
+    explicit Texture(std::span<const Cube> mips);
 
     /// An array of uncompressed textures that have one size and format.
     static Texture forLayers(std::span<const PackedTexture> layers);
@@ -75,6 +72,8 @@ public:
 
 private:
     Texture(unsigned kind, const glm::ivec2& size, std::size_t mipCount);
+    /// In 2D, with no mips.
+    Texture(const glm::ivec2& size, unsigned internalFormat, unsigned channels, unsigned type, const void* texels);
 
     Handle handle_;
     unsigned kind_ = 0;

@@ -1,5 +1,3 @@
-#include "kit/floor.hpp"
-
 #include <queue>
 
 #include <glm/matrix.hpp>
@@ -53,7 +51,7 @@ bool isInSight(const world::State& world, const glm::vec3& head, const glm::vec3
 std::optional<glm::vec3> nearestFloor(const world::State& world, const glm::vec3& point, const WalkerOptions& walker) {
     std::priority_queue<FloorPatch, std::vector<FloorPatch>, std::greater<>> patches;
     const auto add = [&](const Triangle& corners) {
-        patches.push({corners, glm::distance(nearestPoints(point, point, corners).onTriangle, point)});
+        patches.push({corners, glm::distance(world::nearestPoints(point, point, corners).onTriangle, point)});
     };
     const glm::vec3 everywhere(std::numeric_limits<float>::max());
     world.geometry().forEachTriangle({-everywhere, everywhere}, [&](const Triangle& corners, int instance) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/math.hpp"
-#include "kit/floor.hpp"
+#include "kit/surroundings.hpp"
 
 namespace sconce {
 namespace {

@@ -1,6 +1,7 @@
 // What a door breaks into. A game that breaks none links none of this.
 
 #include "core/checks.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "core/random.hpp"
 #include "world/state.hpp"
@@ -36,14 +37,13 @@ int splinterMaterial(world::State& state, int material) {
     splinter.name += " splinters";
     Map& mask = splinter.map(MapSlot::Opacity);
     if (known.empty()) {
-        mask = {.texture = static_cast<int>(scene.textures.size())};
-        scene.textures.push_back(splinterMask());
+        mask = {.texture = addTo(scene.textures, splinterMask())};
     } else {
         mask = scene.materials[known.begin()->second].map(MapSlot::Opacity);
     }
-    scene.materials.push_back(std::move(splinter));
+    known[material] = addTo(scene.materials, std::move(splinter));
     state.adoptNewItems();
-    return known[material] = static_cast<int>(scene.materials.size()) - 1;
+    return known[material];
 }
 
 // A burst from all over a leaf that fills `leaf`, which comes to rest on its foot.

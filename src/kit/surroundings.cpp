@@ -58,7 +58,7 @@ Bounds Surroundings::boundsAt(const glm::vec3& feet) const {
 Surroundings::Contact Surroundings::contact(const Obstacle& obstacle, const glm::vec3& feet) const {
     const glm::vec3 low = feet + glm::vec3(0, options_.radius, 0);
     const glm::vec3 high = feet + glm::vec3(0, options_.height - options_.radius, 0);
-    const NearestPoints points = nearestPoints(low, high, obstacle.triangle);
+    const world::NearestPoints points = world::nearestPoints(low, high, obstacle.triangle);
     const glm::vec3 apart = points.onSegment - points.onTriangle;
     const float distance = glm::length(apart);
     // Where the capsule's very axis is in it, the way out is on the side of the capsule's middle.

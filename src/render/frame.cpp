@@ -70,7 +70,7 @@ void FrameRenderer::drawShadowMap(const ShadowMap& map) {
     drawDepth({Mode::DepthOnly, map.viewpoint, map.casters}, map.bulb);
     if (!map.target->tint()) return;
 
-    map.target->bindWithTint(map.layer);
+    map.target->bind(map.layer, gpu::ShadowTarget::Attachments::DepthAndTint);
     context_.device.clearToWhite();
     Drawing glass{Mode::GlassShadow, map.viewpoint, Casters::Level};
     meshes_.drawGlassShadows(glass);

@@ -4,7 +4,6 @@
 
 #include "render/frame.hpp"
 #include "render/hud/hud_painter.hpp"
-#include "render/post/present.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -32,6 +31,18 @@ render::Viewpoint viewpointOf(const View& view) {
     return viewpoint;
 }
 
+// In any perspective, z / w is a linear function of 1 / depth, and so one depth buffer is one of another.
+glm::vec2 hostFromOwnDepth(const CameraMatrices& host, const glm::mat4& ownClipFromView) {
+    const auto lineOf = [](const glm::dmat4& clipFromView, double unitsPerMetre) {
+        const glm::dvec2 line(clipFromView[3].z / unitsPerMetre, -clipFromView[2].z);
+        return line / (-2 * clipFromView[2].w) + glm::dvec2(0, 0.5);
+    };
+    const glm::dvec2 own = lineOf(ownClipFromView, 1);
+    const glm::dvec2 hosts = lineOf(host.clipFromView, glm::length(glm::vec3(host.viewFromWorld[0])));
+    const double scale = hosts.x / own.x;
+    return {scale, hosts.y - own.y * scale};
+}
+
 }  // namespace
 
 // What lasts as long as the OpenGL context. Only `frames_` goes with the world.
@@ -44,18 +55,18 @@ public:
     }
 
     FrameStatistics draw(const View& view, const Destination& destination) {
-        render::Viewpoint viewpoint = viewpointOf(view);
-        render::present(drawFrame(view, viewpoint, Output::Adapting), view, viewpoint, destination, device_, shaders_);
-        return endFrame();
+        return drawFrame(view, Output::Adapting, [&](gpu::Target& frame, const render::Viewpoint& viewpoint) {
+            present(frame, view, viewpoint, destination);
+        });
     }
 
     // Waits for the GPU, once `read` has had the picture.
     template <class Read>
     FrameStatistics drawOffscreen(const View& view, Output output, const Read& read) {
-        render::Viewpoint viewpoint = viewpointOf(view);
-        read(drawFrame(view, viewpoint, output));
-        device_.finish();
-        return endFrame();
+        return drawFrame(view, output, [&](const gpu::Target& frame, const render::Viewpoint&) {
+            read(frame);
+            device_.finish();
+        });
     }
 
 private:
@@ -74,13 +85,16 @@ private:
             .terrainDetail = options_.terrainDetail});
     }
 
-    gpu::Target& drawFrame(const View& view, render::Viewpoint& viewpoint, Output output) {
+    template <class Deliver>
+    FrameStatistics drawFrame(const View& view, Output output, const Deliver& deliver) {
+        render::Viewpoint viewpoint = viewpointOf(view);
         device_.beginFrame();
         const gpu::TargetFormat format = formatFor(output, device_.capabilities());
         const int samples = std::min(samples_, device_.capabilities().maxSamplesOf(format));
         gpu::Target& target = gpu::fitTarget(target_, {view.size, format, samples});
+        std::size_t triangles = 0;
         try {
-            triangles_ = currentFrames().draw(view, viewpoint, output, target);
+            triangles = currentFrames().draw(view, viewpoint, output, target);
         } catch (...) {
             frames_.reset();  // It may have followed only a part of the world's changes.
             throw;
@@ -89,12 +103,27 @@ private:
             (hud_ ? *hud_ : hud_.emplace(device_, shaders_)).draw(*view.hud, view.size);
         }
         target.resolve();
-        return target;
+        deliver(target, viewpoint);
+        device_.endFrame();
+        return {.triangles = triangles, .drawCalls = device_.drawCalls()};
     }
 
-    FrameStatistics endFrame() {
-        device_.endFrame();
-        return {.triangles = triangles_, .drawCalls = device_.drawCalls()};
+    // A shader works for any framebuffer of the host, where a blit would depend on its format.
+    void present(gpu::Target& frame, const View& view, const render::Viewpoint& viewpoint,
+                 const Destination& destination) {
+        if (destination.depth && !view.matrices) throw Error("depth can be written only for a view that has matrices");
+        const gpu::Texture* depth = destination.depth ? &frame.copyDepth() : nullptr;
+        const bool encodes = device_.bindHostFramebuffer(destination.framebuffer, destination.corner, view.size);
+
+        const gpu::Program& program =
+            shaders_.use("fullscreen.vert", "present.frag",
+                         render::Features().add("ENCODE_SRGB", !encodes).add("WRITE_DEPTH", destination.depth));
+        program.set("uFrame", frame.color(), gpu::kUnfiltered);
+        if (depth != nullptr && view.matrices) {
+            program.set("uDepth", *depth, gpu::kUnfiltered);
+            program.set("uHostFromOwnDepth", hostFromOwnDepth(*view.matrices, viewpoint.clipFromView()));
+        }
+        device_.drawFullscreen({.depthTest = false, .depthWrite = destination.depth});
     }
 
     const World& world_;
@@ -107,7 +136,6 @@ private:
     std::optional<render::HudPainter> hud_;
     std::optional<render::FrameRenderer> frames_;
     Stamp worldId_ = 0;
-    std::size_t triangles_ = 0;
 };
 
 TextureSupport queryTextureSupport(GlLoader loader) {

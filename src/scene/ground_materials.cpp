@@ -1,6 +1,7 @@
 #include "scene/ground_materials.hpp"
 
 #include "core/color.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "core/noise.hpp"
 #include "core/random.hpp"
@@ -86,7 +87,7 @@ Pattern snowPattern() {
     return snow;
 }
 
-int addPatternMaps(Scene& scene, const std::string& name, const Pattern& pattern) {
+void addPatternMaps(Scene& scene, const Pattern& pattern, Material& material) {
     ByteImage colors(kPatternSide, kPatternSide), normals(kPatternSide, kPatternSide);
     for (int y = 0; y < kPatternSide; ++y) {
         for (int x = 0; x < kPatternSide; ++x) {
@@ -96,9 +97,8 @@ int addPatternMaps(Scene& scene, const std::string& name, const Pattern& pattern
             normals.at(x, y) = {glm::normalize(glm::vec3(-rise.x, rise.y, 1)) * 127.5f + 128.0f, 255};
         }
     }
-    scene.textures.push_back({.name = name + " colour", .image = std::move(colors)});
-    scene.textures.push_back({.name = name + " normals", .image = std::move(normals)});
-    return static_cast<int>(scene.textures.size()) - 2;
+    material.map(MapSlot::Color).texture = addTo(scene.textures, {material.name + " colour", std::move(colors)});
+    material.map(MapSlot::Normal).texture = addTo(scene.textures, {material.name + " normals", std::move(normals)});
 }
 
 }  // namespace
@@ -117,10 +117,8 @@ TerrainLayer addGround(Scene& scene, Ground ground) {
                                          {"snow", snowPattern, {0.82f, 0.84f, 0.88f}, 0.5f, 6}}};
     const Recipe& recipe = recipes[static_cast<int>(ground)];
     Material material{.name = recipe.name, .color = recipe.color, .roughness = recipe.roughness};
-    material.map(MapSlot::Color).texture = addPatternMaps(scene, recipe.name, recipe.pattern());
-    material.map(MapSlot::Normal).texture = material.map(MapSlot::Color).texture + 1;
-    scene.materials.push_back(std::move(material));
-    return {.material = static_cast<int>(scene.materials.size()) - 1, .tileSize = recipe.tileSize};
+    addPatternMaps(scene, recipe.pattern(), material);
+    return {.material = addTo(scene.materials, std::move(material)), .tileSize = recipe.tileSize};
 }
 
 }  // namespace sconce

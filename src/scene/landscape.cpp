@@ -5,6 +5,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "assets/terrain/terrain_survey.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "scene/ground_materials.hpp"
 
@@ -16,8 +17,7 @@ TerrainLayer addHeath(Scene& scene, TerrainLayer grass) {
     Material material = scene.materials[grass.material];
     material.name = "heath";
     material.color = {0.27f, 0.27f, 0.09f};
-    grass.material = static_cast<int>(scene.materials.size());
-    scene.materials.push_back(std::move(material));
+    grass.material = addTo(scene.materials, std::move(material));
     return grass;
 }
 

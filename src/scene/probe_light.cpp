@@ -13,10 +13,6 @@ namespace {
 // A lamp's place is only an average, so its light may grow by no more than this on the way towards it.
 constexpr float kMostLampGain = 6;
 
-std::array<float, 9> harmonicBasis(const glm::vec3& n) {
-    return {1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.z * n.z, 3 * n.y * n.y - 1};
-}
-
 // max(n.d, 0) is 1/4 + P1(n.d) / 2 + 5/16 P2(n.d) + ..., and the addition theorem splits each P between n and d.
 void addClampedCosine(std::array<glm::vec3, 9>& harmonics, const glm::vec3& light, const glm::vec3& direction) {
     constexpr std::array<float, 9> kWeights{1.0f / 4,   1.0f / 2,   1.0f / 2,   1.0f / 2, 15.0f / 16,

@@ -14,6 +14,10 @@ inline glm::vec3 positionOf(const ProbeGrid& grid, const Probe& probe) {
     return grid.origin + glm::vec3(probe.corner) * cellSizeOf(grid, probe.level) + probe.offset;
 }
 
+inline std::array<float, 9> harmonicBasis(const glm::vec3& n) {
+    return {1, n.x, n.y, n.z, n.x * n.y, n.y * n.z, n.z * n.x, n.x * n.x - n.z * n.z, 3 * n.y * n.y - 1};
+}
+
 /// The light on a surface with this unit normal.
 glm::vec3 lightOn(const ProbeLight& probe, const glm::vec3& normal);
 

@@ -1,6 +1,8 @@
 #include "sconce/scene.hpp"
 
 #include "assets/animation/rest_pose.hpp"
+#include "core/containers.hpp"
+#include "sconce/baked_level.hpp"
 
 namespace sconce {
 namespace {
@@ -13,13 +15,10 @@ void addVertices(Bounds& bounds, const Mesh& mesh, const glm::mat4& worldFromMes
 }  // namespace
 
 Instance& addObject(Scene& scene, Mesh mesh, Material material, const glm::mat4& worldFromObject) {
-    scene.instances.push_back({.name = mesh.name,
-                               .mesh = static_cast<int>(scene.meshes.size()),
-                               .material = static_cast<int>(scene.materials.size()),
-                               .worldFromObject = worldFromObject});
-    scene.meshes.push_back(std::move(mesh));
-    scene.materials.push_back(std::move(material));
-    return scene.instances.back();
+    Instance instance{.name = mesh.name, .worldFromObject = worldFromObject};
+    instance.mesh = addTo(scene.meshes, std::move(mesh));
+    instance.material = addTo(scene.materials, std::move(material));
+    return scene.instances.emplace_back(std::move(instance));
 }
 
 Bounds boundsOf(const Scene& scene) {
@@ -54,6 +53,22 @@ std::size_t triangleCount(const Scene& scene) {
             count += scene.meshes[part.mesh].triangleCount();
     }
     return count;
+}
+
+const BakedLight& bakedLightOf(const Scene& scene) {
+    static const BakedLight kNone;
+    return scene.baked ? *scene.baked : kNone;
+}
+
+Scene sceneFor(BakedLevel level, std::size_t targetIndex) {
+    TargetTextures& target = level.targets.at(targetIndex);
+    Scene scene = std::move(level.scene);
+    level.common.lightmaps = std::move(target.lightmaps);
+    scene.baked = std::make_shared<BakedLight>(std::move(level.common));
+    for (std::size_t i = 0; i < target.materials.size(); ++i) {
+        scene.textures[i] = {.name = std::move(scene.textures[i].name), .packed = std::move(target.materials[i])};
+    }
+    return scene;
 }
 
 }  // namespace sconce

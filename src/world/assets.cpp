@@ -1,16 +1,62 @@
 // The prefabs, materials and textures that a game adds to a world, changes and frees.
 
+#include <algorithm>
 #include <utility>
 
+#include "assets/animation/rest_pose.hpp"
 #include "core/checks.hpp"
+#include "scene/contents.hpp"
 #include "scene/validation/validation.hpp"
 #include "world/names.hpp"
-#include "world/particles/swarm.hpp"
-#include "world/prefabs.hpp"
+#include "world/particles/particle_system.hpp"
 #include "world/state.hpp"
 
 namespace sconce {
 namespace {
+
+// Hangs `other` from a new node of `prefab`. Clips that share a name become one.
+void graft(Prefab& prefab, Prefab other, const Node& stem) {
+    prefab.nodes.push_back(stem);
+    const int firstNode = static_cast<int>(prefab.nodes.size()), firstSkin = static_cast<int>(prefab.skins.size());
+    // This also turns -1, the prefab itself, into the stem.
+    for (Node& node : other.nodes) prefab.nodes.push_back({node.name, node.parent + firstNode, node.rest});
+    for (Prefab::Part& part : other.parts) {
+        part.node += firstNode;
+        if (part.skin >= 0) part.skin += firstSkin;
+        prefab.parts.push_back(part);
+    }
+    for (Skin& skin : other.skins) {
+        for (int& node : skin.nodes) node += firstNode;
+        prefab.skins.push_back(std::move(skin));
+    }
+    const auto firstClip = static_cast<std::ptrdiff_t>(prefab.clips.size());
+    for (Clip& clip : other.clips) {
+        for (Channel& channel : clip.channels) channel.node += firstNode;
+        const auto end = prefab.clips.begin() + firstClip;
+        const auto twin = std::find_if(prefab.clips.begin(), end, [&](const Clip& c) { return c.name == clip.name; });
+        if (twin == end) {
+            prefab.clips.push_back(std::move(clip));
+        } else {
+            twin->duration = std::max(twin->duration, clip.duration);
+            twin->channels.insert(twin->channels.end(), clip.channels.begin(), clip.channels.end());
+        }
+    }
+}
+
+// Moves a model's meshes, textures and materials to the scene. Returns a prefab of all its instances and actors.
+Prefab absorb(Scene& scene, Scene model) {
+    Prefab prefab;
+    for (const Instance& instance : model.instances) {
+        if (!instance.visible) continue;
+        prefab.parts.push_back(
+            {.mesh = instance.mesh, .material = instance.material, .nodeFromMesh = instance.worldFromObject});
+    }
+    for (const Actor& actor : model.actors) {
+        graft(prefab, model.prefabs[actor.prefab], {.rest = poseOf(actor.worldFromPrefab)});
+    }
+    moveAssets(model, prefab, scene);
+    return prefab;
+}
 
 struct UsedAssets {
     std::set<int> meshes, materials;
@@ -29,8 +75,8 @@ UsedAssets assetsInUse(const world::State& state) {
     }
     for (const Prefab& prefab : scene.prefabs) std::for_each(prefab.parts.begin(), prefab.parts.end(), use);
     for (const ParticleEmitter& emitter : scene.emitters) used.materials.insert(emitter.material);
-    for (const world::Swarm& swarm : world::State::swarmsOf(state.particles))
-        used.materials.insert(swarm.emitter().material);
+    for (const world::ParticleSystem& system : world::State::systemsOf(state.particles))
+        used.materials.insert(system.emitter().material);
     if (scene.terrain) {
         for (const TerrainLayer& layer : scene.terrain->layers) used.materials.insert(layer.material);
     }
@@ -52,7 +98,7 @@ int World::addPrefab(std::string name, Scene model) {
     if (std::any_of(scene().prefabs.begin(), scene().prefabs.end(), hasName))
         throw Error("addPrefab", "there is a prefab \"" + name + "\" already");
     world::prepare(model);
-    state_->scene.prefabs.push_back(world::absorb(state_->scene, std::move(model)));
+    state_->scene.prefabs.push_back(absorb(state_->scene, std::move(model)));
     state_->scene.prefabs.back().name = std::move(name);
     state_->adoptNewItems();
     return static_cast<int>(scene().prefabs.size()) - 1;

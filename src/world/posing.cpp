@@ -8,21 +8,20 @@ void World::play(ActorId actor, std::string_view clip, const PlayOptions& option
     const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
     require(options.fade >= 0 && isFinite(glm::vec3(options.fade, options.speed, options.skip)), "play",
             "its numbers must be finite, and the fade must not be negative");
-    state_->bodies[actor.index].animator.play(prefab, world::indexNamed(prefab.clips, "clip", clip), options, time());
-    state_->playChanged(actor.index, options.fade);
+    state_->play(actor.index, world::indexNamed(prefab.clips, "clip", clip), options);
 }
 
 void World::stop(ActorId actor, float fade) {
-    const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
+    const int index = state_->indexOf(actor);
     require(fade >= 0 && std::isfinite(fade), "stop", "the fade must be finite, and not negative");
-    state_->bodies[actor.index].animator.play(prefab, world::Animator::kRest, {.fade = fade}, time());
-    state_->playChanged(actor.index, fade);
+    state_->play(index, world::Animator::kRest, {.fade = fade});
 }
 
 // A fade starts from the pose that there is, so only a cut shows before the next step.
-void world::State::playChanged(int actor, float fade) {
+void world::State::play(int actor, int clip, const PlayOptions& options) {
+    bodies[actor].animator.play(prefabOf(actor), clip, options, time);
     bodies[actor].still = false;
-    if (fade == 0) pose(actor);
+    if (options.fade == 0) pose(actor);
 }
 
 std::string_view World::playing(ActorId actor) const {

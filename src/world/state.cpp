@@ -1,7 +1,8 @@
 #include "world/state.hpp"
 
 #include "assets/images/pixel_source.hpp"
-#include "world/prefabs.hpp"
+#include "scene/contents.hpp"
+#include "scene/validation/validation.hpp"
 
 namespace sconce::world {
 namespace {
@@ -20,6 +21,12 @@ Pixels take(Pixels& own) {
 }
 
 }  // namespace
+
+void prepare(Scene& scene) {
+    std::erase_if(scene.instances, [](const Instance& instance) { return instance.actor >= 0; });
+    validate(scene);
+    addMissingTangents(scene);
+}
 
 State::State(Scene level) : scene(std::move(level)) {
     prepare(scene);

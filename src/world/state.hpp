@@ -46,6 +46,9 @@ struct Changes {
     ChangeLog doors;             ///< By actor: its openness.
 };
 
+/// Validates a scene, drops the instances that another `World` gave its actors, and makes the tangents that it lacks.
+void prepare(Scene& scene);
+
 /// All that a `World` holds. The engine's other layers read it here, and its methods trust their arguments.
 struct State {
     explicit State(Scene level);
@@ -70,7 +73,7 @@ struct State {
     const BakedLight& baked() const { return *baked_; }
     /// What does not move, arranged for queries. It is built on first use, and again after a static instance moves.
     const StaticGeometry& geometry() const;
-    static const std::vector<Swarm>& swarmsOf(const Particles& particles) { return particles.swarms_; }
+    static const std::vector<ParticleSystem>& systemsOf(const Particles& particles) { return particles.systems_; }
     /// These give a copy with its pixels, to upload, and let go of the world's own if they can be read again.
     Texture takeTexture(int index) const;
     Lightmap takeLightmap(int page) const;
@@ -98,7 +101,7 @@ struct State {
     /// In the instance's own space, as it is posed.
     Bounds localBounds(int instance) const;
     Bounds bounds(int actor) const;
-    void playChanged(int actor, float fade);
+    void play(int actor, int clip, const PlayOptions& options);
 
     // In doors.cpp.
     /// Throws `Error` unless it exists and is a door.

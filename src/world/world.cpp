@@ -1,8 +1,8 @@
 #include "sconce/world.hpp"
 
 #include "core/checks.hpp"
+#include "core/wording.hpp"
 #include "scene/validation/validation.hpp"
-#include "world/names.hpp"
 #include "world/state.hpp"
 
 namespace sconce {

@@ -169,7 +169,7 @@ TEST(Emitters, StopRestartAndLeaveTheirParticlesWhenRemoved) {
     EXPECT_FALSE(particles.contains(id));
     EXPECT_THROW(particles.move(id, {}), Error);
     particles.advance(2);
-    EXPECT_TRUE(world::State::swarmsOf(particles).empty());
+    EXPECT_TRUE(world::State::systemsOf(particles).empty());
     EXPECT_NE(particles.add({}), id);
 }
 
@@ -194,7 +194,7 @@ TEST(Emitters, OfOneBurstGiveTheirRoomBack) {
         particles.burst({.burst = 50'000, .delay = 1});
         particles.advance(3);
     }
-    EXPECT_TRUE(world::State::swarmsOf(particles).empty());
+    EXPECT_TRUE(world::State::systemsOf(particles).empty());
 }
 
 }  // namespace

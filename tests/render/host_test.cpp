@@ -108,8 +108,7 @@ TEST_P(Host, GetsDepthInItsOwnProjection) {
     floats.bind();
     copy.use();
     copy.set("uDepth", depth, {.nearest = true, .mips = false});
-    device.setState({.depthTest = false, .depthWrite = false});
-    device.drawFullscreen();
+    device.drawFullscreen({.depthTest = false, .depthWrite = false});
     HdrImage depths;
     floats.read(depths);
     EXPECT_NEAR(middleOf(depths).r, (1 / 2.0 - 1 / 8.0) / (1 / 2.0 - 1 / 20.0), 1e-5);

@@ -1,5 +1,6 @@
+#include "scene/reflections.hpp"
+
 #include "baked_scenes.hpp"
-#include "scene/shine.hpp"
 #include "support/baked_light.hpp"
 
 namespace sconce::test {

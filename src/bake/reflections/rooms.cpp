@@ -4,8 +4,7 @@
 
 #include "bake/trace/sampling.hpp"
 #include "core/cube.hpp"
-#include "scene/outdoors.hpp"
-#include "scene/shine.hpp"
+#include "scene/reflections.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -6,7 +6,7 @@
 #include "formats/gltf/gltf_parts.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/scene_file/scene_keys.hpp"
-#include "scene/validation/checks.hpp"
+#include "scene/validation/validation.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce {

@@ -6,7 +6,6 @@
 
 #include "core/wording.hpp"
 #include "formats/model/placer.hpp"
-#include "scene/validation/emitter_limits.hpp"
 #include "scene/validation/validation.hpp"
 
 namespace sconce {

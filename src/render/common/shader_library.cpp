@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/containers.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::render {
@@ -33,17 +34,18 @@ std::string composeShader(std::string_view file, const Features& features) {
 
 }  // namespace
 
-const gpu::Program& ShaderLibrary::program(const std::string& vertexFile, const std::string& fragmentFile,
-                                           const Features& features) {
+const gpu::Program& ShaderLibrary::use(const std::string& vertexFile, const std::string& fragmentFile,
+                                       const Features& features) {
     const std::string name = vertexFile + " with " + fragmentFile;
-    const std::string key = name + "\n" + features.text();
-    if (const auto known = programs_.find(key); known != programs_.end()) return known->second;
-
-    gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features));
-    program.bindBlock("CameraBlock", kCameraBinding);
-    program.bindBlock("LightBlock", kLightBinding);
-    program.bindBlock("JointBlock", kJointBinding);
-    return programs_.emplace(key, std::move(program)).first->second;
+    const gpu::Program& variant = memoized(programs_, name + "\n" + features.text(), [&] {
+        gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features));
+        program.bindBlock("CameraBlock", kCameraBinding);
+        program.bindBlock("LightBlock", kLightBinding);
+        program.bindBlock("JointBlock", kJointBinding);
+        return program;
+    });
+    variant.use();
+    return variant;
 }
 
 }  // namespace sconce::render

@@ -37,9 +37,8 @@ class ShaderLibrary {
 public:
     explicit ShaderLibrary(gpu::Device& device) : device_(device) {}
 
-    /// The reference lasts as long as the library. Making a new program changes the one in use.
-    const gpu::Program& program(const std::string& vertexFile, const std::string& fragmentFile,
-                                const Features& features);
+    /// Puts a variant in use. The reference lasts as long as the library.
+    const gpu::Program& use(const std::string& vertexFile, const std::string& fragmentFile, const Features& features);
 
 private:
     gpu::Device& device_;

@@ -18,6 +18,12 @@ bool takes(const gpu::Capabilities& capabilities, const PackedTexture& texture) 
     return format != PixelFormat::Astc6x6 || capabilities.astc;
 }
 
+int firstMipThatFits(int width, int height, const gpu::Capabilities& capabilities) {
+    int mip = 0;
+    while (mipExtent(std::max(width, height), mip) > capabilities.maxTextureSide) ++mip;
+    return mip;
+}
+
 PackedTexture mipsFrom(const PackedTexture& texture, int first) {
     return {texture.format, texture.srgb, mipExtent(texture.width, first), mipExtent(texture.height, first),
             std::vector<Bytes>(texture.mips.begin() + first, texture.mips.end())};
@@ -65,12 +71,6 @@ HdrImage shrunk(const HdrImage& image, int halvings) {
 }
 
 }  // namespace
-
-int firstMipThatFits(int width, int height, const gpu::Capabilities& capabilities) {
-    int mip = 0;
-    while (mipExtent(std::max(width, height), mip) > capabilities.maxTextureSide) ++mip;
-    return mip;
-}
 
 gpu::Texture uploadFitted(const PackedTexture& packed, const std::string& name, const gpu::Capabilities& capabilities) {
     if (!takes(capabilities, packed)) {

@@ -8,9 +8,6 @@
 
 namespace sconce::render {
 
-/// How often an image must be halved to fit.
-int firstMipThatFits(int width, int height, const gpu::Capabilities& capabilities);
-
 /// Throws `Error`, under `name`, if the GPU lacks the texture's format.
 gpu::Texture uploadFitted(const PackedTexture& packed, const std::string& name, const gpu::Capabilities& capabilities);
 gpu::Texture uploadFitted(const HdrImage& image, const gpu::Capabilities& capabilities);

@@ -6,7 +6,7 @@
 #include <glm/matrix.hpp>
 
 #include "scene/contents.hpp"
-#include "scene/shine.hpp"
+#include "scene/reflections.hpp"
 
 namespace sconce::render {
 
@@ -22,7 +22,8 @@ void DrawScene::update() {
     placements_.resize(scene_.meshes.size());
     materials_.resize(scene_.materials.size());
     for (const int texture : changes.textures.catchUp(texturesSeen_)) textures_.free(texture);
-    for (const int mesh : changes.meshes.catchUp(meshesSeen_)) updateMesh(mesh);
+    for (const int mesh : changes.meshes.catchUp(meshesSeen_))
+        meshes_[mesh] = scene_.meshes[mesh].indices.empty() ? nullptr : std::make_unique<GpuMesh>(scene_.meshes, mesh);
     for (const int material : changes.materials.catchUp(materialsSeen_)) updateMaterial(material);
 
     instances_.resize(scene_.instances.size());
@@ -31,10 +32,6 @@ void DrawScene::update() {
     movers_.clear();
     forEach(Casters::Moving, [&](const DrawInstance& instance) { movers_.push_back(instance.box); });
     hasHadMovers_ |= !movers_.empty();
-}
-
-void DrawScene::updateMesh(int index) {
-    meshes_[index] = scene_.meshes[index].indices.empty() ? nullptr : std::make_unique<GpuMesh>(scene_.meshes, index);
 }
 
 void DrawScene::updateMaterial(int index) {

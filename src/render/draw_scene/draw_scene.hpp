@@ -113,7 +113,6 @@ private:
         Stamp seen = 0;
     };
 
-    void updateMesh(int index);
     void updateMaterial(int index);
     bool updateGroup(Group& group, const ChangeLog& changes);
     void updateInstance(int index);

@@ -3,7 +3,6 @@
 #include "core/color.hpp"
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
-#include "world/collision/static_geometry.hpp"
 
 namespace sconce::render {
 namespace {
@@ -69,7 +68,7 @@ void DropShadowPass::draw(Drawing& drawing) {
     }
     if (vertices_.empty()) return;
 
-    context_.shaders.program("drop_shadow.vert", "drop_shadow.frag", featuresFor(drawing.mode, context_)).use();
+    context_.shaders.use("drop_shadow.vert", "drop_shadow.frag", featuresFor(drawing.mode, context_));
     buffer_.write(vertices_);
     context_.device.setState({.depthWrite = false, .blend = gpu::Blend::Over});
     context_.device.drawUnindexed(array_, vertices_.size());

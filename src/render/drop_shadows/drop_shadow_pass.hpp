@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/drop_shadows/shadow_decal.hpp"
+#include "render/drop_shadows/footprints.hpp"
 #include "render/lighting/lighting.hpp"
 
 namespace sconce::render {

@@ -1,5 +1,3 @@
-#include "render/drop_shadows/shadow_decal.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -7,6 +5,7 @@
 
 #include "core/math.hpp"
 #include "core/polygon.hpp"
+#include "render/drop_shadows/footprints.hpp"
 #include "render/materials/gpu_material.hpp"
 #include "world/collision/static_geometry.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/hud/font.hpp"
+#include "scene/validation/validation.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -30,9 +31,7 @@ void Hud::rectangle(const ScreenRect& place, const glm::vec4& color) {
 
 void Hud::sprite(std::shared_ptr<const ByteImage> image, const ScreenRect& place, const SpriteStyle& style) {
     if (!image || image->empty()) throw Error("a sprite", "it has no image");
-    if (image->width < 1 || image->pixels.size() != static_cast<std::size_t>(image->width) * image->height) {
-        throw Error("a sprite", "its pixels do not match its size");
-    }
+    validateImage(*image, "a sprite");
     const ScreenRect whole{.size = {image->width, image->height}};
     quads_.push_back({.kind = style.nearest ? Quad::Kind::NearestSprite : Quad::Kind::Sprite,
                       .place = place,

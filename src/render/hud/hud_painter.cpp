@@ -4,13 +4,14 @@
 #include <cstddef>
 
 #include "assets/images/mipmaps.hpp"
+#include "core/containers.hpp"
 #include "render/common/texture_upload.hpp"
 #include "render/hud/font.hpp"
 
 namespace sconce::render {
 
 HudPainter::HudPainter(gpu::Device& device, ShaderLibrary& shaders)
-    : device_(device), program_(shaders.program("hud.vert", "hud.frag", {})) {
+    : device_(device), program_(shaders.use("hud.vert", "hud.frag", {})) {
     const PackedTexture font = fontAtlas();
     font_ = uploadFitted(font, "the font", device.capabilities());
     fontSize_ = {font.width, font.height};
@@ -23,17 +24,8 @@ HudPainter::HudPainter(gpu::Device& device, ShaderLibrary& shaders)
     point(3, 4, offsetof(Corner, part));
 }
 
-void HudPainter::uploadNewImages(const Hud& hud) {
-    std::erase_if(images_, [](const auto& entry) { return entry.first.expired(); });
-    for (const Hud::Quad& quad : hud.quads()) {
-        if (!quad.image || images_.contains(quad.image)) continue;
-        const TextureUse use{.channels = glm::bvec4(true), .srgb = true, .alphaIsOpacity = true};
-        images_.emplace(quad.image, uploadFitted(withMips(*quad.image, use), "a sprite", device_.capabilities()));
-    }
-}
-
 void HudPainter::draw(const Hud& hud, const glm::ivec2& viewSize) {
-    uploadNewImages(hud);
+    std::erase_if(images_, [](const auto& entry) { return entry.first.expired(); });
     program_.use();
     device_.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
     for (std::span<const Hud::Quad> rest = hud.quads(); !rest.empty();) {
@@ -60,7 +52,11 @@ void HudPainter::drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewS
     buffer_.write(corners_);
     const Hud::Quad& first = run.front();
     if (first.image) {
-        program_.set("uImage", images_.at(first.image), {.nearest = first.kind == Hud::Quad::Kind::NearestSprite});
+        const gpu::Texture& image = memoized(images_, first.image, [&] {
+            const TextureUse use{.channels = glm::bvec4(true), .srgb = true, .alphaIsOpacity = true};
+            return uploadFitted(withMips(*first.image, use), "a sprite", device_.capabilities());
+        });
+        program_.set("uImage", image, {.nearest = first.kind == Hud::Quad::Kind::NearestSprite});
         program_.set("uImageSize", glm::vec2(first.image->width, first.image->height));
     } else {
         program_.set("uImage", font_, {.mips = false});

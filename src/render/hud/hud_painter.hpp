@@ -24,7 +24,6 @@ private:
         glm::vec4 part;
     };
 
-    void uploadNewImages(const Hud& hud);
     void drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewSize);
 
     gpu::Device& device_;

@@ -8,7 +8,6 @@
 #include "assets/meshes/spiral.hpp"
 #include "core/math.hpp"
 #include "scene/sky.hpp"
-#include "world/collision/static_geometry.hpp"
 
 namespace sconce::render {
 namespace {

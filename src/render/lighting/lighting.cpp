@@ -5,8 +5,7 @@
 #include "core/color.hpp"
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
-#include "scene/shine.hpp"
-#include "world/collision/static_geometry.hpp"
+#include "scene/reflections.hpp"
 
 namespace sconce::render {
 namespace {

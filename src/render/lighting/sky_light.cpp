@@ -4,6 +4,7 @@
 
 #include "assets/images/prefilter.hpp"
 #include "core/color.hpp"
+#include "scene/probe_light.hpp"
 #include "scene/sky.hpp"
 
 namespace sconce::render {
@@ -31,9 +32,7 @@ std::array<glm::vec4, 9> harmonicsOf(const std::vector<CubeTexel>& texels) {
     constexpr std::array<float, 9> kWeights{1, 2, 2, 2, 15 / 4.0f, 15 / 4.0f, 15 / 4.0f, 15 / 16.0f, 5 / 16.0f};
     std::array<glm::vec4, 9> sums{};
     for (const CubeTexel& texel : texels) {
-        const glm::vec3& d = texel.direction;
-        const std::array<float, 9> terms{
-            1, d.x, d.y, d.z, d.x * d.y, d.y * d.z, d.z * d.x, d.x * d.x - d.z * d.z, 3 * d.y * d.y - 1};
+        const std::array<float, 9> terms = harmonicBasis(texel.direction);
         for (int i = 0; i < 9; ++i) sums[i] += glm::vec4(texel.radiance * terms[i] * kWeights[i], 1) * texel.solidAngle;
     }
     for (glm::vec4& sum : sums) sum /= sum.w;

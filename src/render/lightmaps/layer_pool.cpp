@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "core/shared_exponent.hpp"
 
@@ -155,10 +156,7 @@ int LayerPool::plantTrees(const Page& page, int firstMip) {
     Image<int> treeAt(counts.x, counts.y, -1);
     forEachTile([&](const LayerTile& tile, std::size_t layer, const glm::ivec2& root) {
         int& index = treeAt.at(root.x, root.y);
-        if (index < 0) {
-            index = static_cast<int>(trees_.size());
-            trees_.push_back({root});
-        }
+        if (index < 0) index = addTo(trees_, {root});
         addToTree(tile, layer, firstMip, trees_[index]);
         if (page.needsLightOff && isSwitch(world_.baked().layers[layer]))
             trees_[index].hasLightOff = anyLightOff_ = true;

@@ -1,5 +1,6 @@
 #include "render/lightmaps/lightmap_pages.hpp"
 
+#include "core/containers.hpp"
 #include "render/common/texture_upload.hpp"
 #include "sconce/baked_light.hpp"
 
@@ -10,24 +11,20 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), weight
     const auto upload = [&](const PackedTexture& texture) {
         return texture.empty() ? gpu::Texture() : uploadFitted(texture, "a lightmap", gpu);
     };
-    const auto poolFor = [&](const LayerPool::Page& page) {
-        return LayerPool(context.world, page, gpu.maxTextureSide);
-    };
     const std::optional<LightPlane>& plane = context.world.baked().lightPlane;
     const glm::ivec2 planeSize = plane ? glm::ivec2(plane->light.width, plane->light.height) : glm::ivec2(0);
     pages_.push_back({.light = plane ? uploadFitted(plane->light, gpu) : gpu::Texture(),
-                      .layers = poolFor({LayerTile::kLightPlane, planeSize})});
+                      .layers = LayerPool(context.world, {LayerTile::kLightPlane, planeSize}, gpu.maxTextureSide)});
     for (int index = 0; index < std::ssize(context.world.baked().lightmaps); ++index) {
         const Lightmap page = context.world.takeLightmap(index);
         const bool hasDirection = context.detail == Detail::High && !page.direction.empty();
+        const LayerPool::Page shape{
+            index, {page.light.width, page.light.height}, countOf(page.light.mips), hasDirection};
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
                           .curves = upload(page.curves),
                           .direction = hasDirection ? upload(page.direction) : gpu::Texture(),
-                          .layers = poolFor({.number = index,
-                                             .size = {page.light.width, page.light.height},
-                                             .mipCount = static_cast<int>(page.light.mips.size()),
-                                             .needsLightOff = hasDirection})});
+                          .layers = LayerPool(context.world, shape, gpu.maxTextureSide)});
     }
 }
 

@@ -5,28 +5,11 @@
 #include <fmt/core.h>
 
 #include "assets/images/pixel_source.hpp"
-#include "scene/shine.hpp"
+#include "scene/reflections.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce::render {
 namespace {
-
-struct SlotNames {
-    const char* macro;
-    const char* sampler;
-};
-
-constexpr std::array<SlotNames, kMapSlotCount> kSlotNames{{{"COLOR_MAP", "uColorMap"},
-                                                           {"EMISSION_MAP", "uEmissionMap"},
-                                                           {"SPECULAR_MAP", "uSpecularMap"},
-                                                           {"NORMAL_MAP", "uNormalMap"},
-                                                           {"GLOSS_MAP", "uGlossMap"},
-                                                           {"SHININESS_MAP", "uShininessMap"},
-                                                           {"ROUGHNESS_MAP", "uRoughnessMap"},
-                                                           {"METALLIC_MAP", "uMetallicMap"},
-                                                           {"OCCLUSION_MAP", "uOcclusionMap"},
-                                                           {"OPACITY_MAP", "uOpacityMap"},
-                                                           {"TRANSMISSION_MAP", "uTransmissionMap"}}};
 
 bool hasHighlight(const Material& material) {
     return material.shading == Shading::Phong || material.shading == Shading::BlinnPhong;

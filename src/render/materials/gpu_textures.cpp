@@ -6,7 +6,7 @@
 #include "assets/images/mipmaps.hpp"
 #include "assets/images/pixel_source.hpp"
 #include "render/common/texture_upload.hpp"
-#include "scene/shine.hpp"
+#include "scene/reflections.hpp"
 
 namespace sconce::render {
 namespace {

@@ -8,6 +8,24 @@
 
 namespace sconce::render {
 
+/// What shaders call each `MapSlot`.
+struct SlotNames {
+    const char* macro;
+    const char* sampler;
+};
+
+inline constexpr std::array<SlotNames, kMapSlotCount> kSlotNames{{{"COLOR_MAP", "uColorMap"},
+                                                                  {"EMISSION_MAP", "uEmissionMap"},
+                                                                  {"SPECULAR_MAP", "uSpecularMap"},
+                                                                  {"NORMAL_MAP", "uNormalMap"},
+                                                                  {"GLOSS_MAP", "uGlossMap"},
+                                                                  {"SHININESS_MAP", "uShininessMap"},
+                                                                  {"ROUGHNESS_MAP", "uRoughnessMap"},
+                                                                  {"METALLIC_MAP", "uMetallicMap"},
+                                                                  {"OCCLUSION_MAP", "uOcclusionMap"},
+                                                                  {"OPACITY_MAP", "uOpacityMap"},
+                                                                  {"TRANSMISSION_MAP", "uTransmissionMap"}}};
+
 /// A world's textures on the GPU. An image is there once for each way in which its mips must be made.
 /// The world lets go of its own pixels as they are taken, so this remembers all that a material may ask of them later.
 class GpuTextures {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/math.hpp"
 #include "sconce/bounds.hpp"
 
 namespace sconce::render {
@@ -107,8 +106,8 @@ private:
         constexpr float kJustBeyond = 1.0001f;
         std::stable_sort(slices.begin(), slices.end(),
                          [&](const Slice& a, const Slice& b) { return sizeOf(a) < sizeOf(b); });
-        std::vector<std::pair<float, Slice>>
-            placed;  // Each at a distance, which for a half is beyond all that it holds.
+        // Each at a distance, which for a half is beyond all that it holds.
+        std::vector<std::pair<float, Slice>> placed;
         for (const Slice& slice : slices) {
             const Bounds& bounds = bounds_[slice.shape];
             Bounds held;

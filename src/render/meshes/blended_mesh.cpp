@@ -40,14 +40,12 @@ glm::vec3 facingOf(std::span<const Face> faces) {
 
 // Whether most faces have another with the same corners, that faces the other way.
 bool haveBothSides(std::span<const Face> faces) {
-    using Place = std::array<float, 9>;
+    using Place = std::array<std::array<float, 3>, 3>;
     std::vector<std::pair<Place, const Face*>> places;
     for (const Face& face : faces) {
-        std::array<std::array<float, 3>, 3> corners{};
+        Place& corners = places.emplace_back(Place(), &face).first;
         for (int i = 0; i < 3; ++i) corners[i] = {face.corners[i].x, face.corners[i].y, face.corners[i].z};
         std::sort(corners.begin(), corners.end());
-        Place& place = places.emplace_back(Place(), &face).first;
-        for (int i = 0; i < 9; ++i) place[i] = corners[i / 3][i % 3];
     }
     std::sort(places.begin(), places.end());
     std::size_t paired = 0;

@@ -40,7 +40,7 @@ const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int f
     if (material.isLit()) lighting_.addFeatures(features, source, flags);
     if (material.mirrorsRooms() && (flags & kPlanarMirror) == 0)
         lighting_.rooms().addFeatures(features, (flags & kManyRooms) != 0);
-    program = &context_.shaders.program("mesh.vert", "mesh.frag", features);
+    program = &context_.shaders.use("mesh.vert", "mesh.frag", features);
     return *program;
 }
 

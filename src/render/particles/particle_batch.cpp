@@ -37,12 +37,12 @@ HalfLight halvesOf(const glm::vec3& light) {
     return {halves.r, halves.g, halves.b};
 }
 
-// Cubes on a lattice that is fixed in the world, so that the light does not swim as the swarm or the eye moves.
+// Cubes on a lattice that is fixed in the world, so that the light does not swim as the system or the eye moves.
 class LightCells {
 public:
     LightCells(const Bounds& relative, const glm::dvec3& eye, std::size_t mostCells) {
         constexpr float kFinestPerMetre = 4;
-        constexpr std::size_t kLeastCells = 8;  // The smallest swarm may lie across a corner.
+        constexpr std::size_t kLeastCells = 8;  // The smallest system may lie across a corner.
         for (perMetre_ = kFinestPerMetre;; perMetre_ /= 2) {
             corner_ = glm::floor((eye + glm::dvec3(relative.min)) * double{perMetre_}) / double{perMetre_} - eye;
             const glm::vec3 counts = glm::floor((relative.max - corner_) * perMetre_) + 1.0f;
@@ -93,8 +93,8 @@ void ParticleBatch::build(std::span<const Source> sources, const Viewpoint& view
                           const LightAround& lightAround) {
     std::size_t all = 0, lit = 0;
     for (const Source& source : sources) {
-        all += source.swarm->now().size;
-        if (source.swarm->emitter().lit) lit += source.swarm->now().size;
+        all += source.system->now().size;
+        if (source.system->emitter().lit) lit += source.system->now().size;
     }
     quads_.resize(std::max(quads_.size(), all));
     keys_.resize(quads_.size());
@@ -102,18 +102,18 @@ void ParticleBatch::build(std::span<const Source> sources, const Viewpoint& view
     count_ = 0;
     for (const Source& source : sources) {
         const std::size_t first = count_;
-        addSwarm(source, viewpoint);
-        if (!source.swarm->emitter().lit || count_ == first) continue;
+        addSystem(source, viewpoint);
+        if (!source.system->emitter().lit || count_ == first) continue;
         constexpr std::size_t kLightReadings = 512;  // For all of them together.
         lightQuads(quads().subspan(first), viewpoint.eye(), kLightReadings * (count_ - first) / lit, lightAround);
     }
     if (sort) sortByDepth();
 }
 
-void ParticleBatch::addSwarm(const Source& source, const Viewpoint& viewpoint) {
+void ParticleBatch::addSystem(const Source& source, const Viewpoint& viewpoint) {
     constexpr std::uint16_t kHalfOne = 0x3c00;
-    const world::Swarm::Now now = source.swarm->now();
-    const glm::vec3 origin(glm::dvec3(source.swarm->origin()) - viewpoint.eye());
+    const world::ParticleSystem::Now now = source.system->now();
+    const glm::vec3 origin(glm::dvec3(source.system->origin()) - viewpoint.eye());
     const glm::vec4 plane = viewpoint.depthPlane();
     ParticleQuad quad{.style = static_cast<float>(source.style),
                       .light = {kHalfOne, kHalfOne, kHalfOne},

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "render/common/viewpoint.hpp"
-#include "world/particles/swarm.hpp"
+#include "world/particles/particle_system.hpp"
 
 namespace sconce::render {
 
@@ -28,7 +28,7 @@ using LightAround = std::function<glm::vec3(const glm::vec3& position)>;
 class ParticleBatch {
 public:
     struct Source {
-        const world::Swarm* swarm = nullptr;
+        const world::ParticleSystem* system = nullptr;
         int style = 0;
         int sprite = 0;
     };
@@ -39,7 +39,7 @@ public:
     std::span<ParticleQuad> quads() { return {quads_.data(), count_}; }
 
 private:
-    void addSwarm(const Source& source, const Viewpoint& viewpoint);
+    void addSystem(const Source& source, const Viewpoint& viewpoint);
     void sortByDepth();
 
     std::size_t count_ = 0;

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "assets/images/pixel_source.hpp"
+#include "core/containers.hpp"
 
 namespace sconce::render {
 namespace {
@@ -21,16 +22,16 @@ void appendStyle(const ParticleEmitter& emitter, const Scene& scene, std::vector
     for (const float size : emitter.sizes) table.emplace_back(size);
 }
 
-Box middlesOf(const world::Swarm& swarm) {
-    Box box = boxAround(swarm.bounds());
-    box.center += swarm.origin();
+Box middlesOf(const world::ParticleSystem& system) {
+    Box box = boxAround(system.bounds());
+    box.center += system.origin();
     return box;
 }
 
-bool isInView(const world::Swarm& swarm, const Viewpoint& viewpoint) {
-    if (swarm.bounds().empty()) return false;
-    const ParticleEmitter& emitter = swarm.emitter();
-    Box box = middlesOf(swarm);
+bool isInView(const world::ParticleSystem& system, const Viewpoint& viewpoint) {
+    if (system.bounds().empty()) return false;
+    const ParticleEmitter& emitter = system.emitter();
+    Box box = middlesOf(system);
     box.halfSize +=
         *std::max_element(emitter.sizes.begin(), emitter.sizes.end()) * emitter.scale.most * std::sqrt(0.5f);
     return viewpoint.sees(box);
@@ -53,13 +54,13 @@ void bindParticleMap(const gpu::Program& program, const char* sampler, const cha
 }  // namespace
 
 void ParticlePass::update() {
-    const std::vector<world::Swarm>& swarms = world::State::swarmsOf(context_.world.particles);
-    const auto isListed = [&](const world::Swarm& swarm, EmitterId id) {
-        const int material = swarm.emitter().material;
-        return swarm.id() == id && (material < 0 || context_.world.changes.materials.stampOf(material) <= listed_);
+    const std::vector<world::ParticleSystem>& systems = world::State::systemsOf(context_.world.particles);
+    const auto isListed = [&](const world::ParticleSystem& system, EmitterId id) {
+        const int material = system.emitter().material;
+        return system.id() == id && (material < 0 || context_.world.changes.materials.stampOf(material) <= listed_);
     };
-    if (!std::equal(swarms.begin(), swarms.end(), emitters_.begin(), emitters_.end(), isListed)) listSources();
-    for (std::size_t i = 0; i < swarms.size(); ++i) sources_[i].swarm = &swarms[i];
+    if (!std::equal(systems.begin(), systems.end(), emitters_.begin(), emitters_.end(), isListed)) listSources();
+    for (std::size_t i = 0; i < systems.size(); ++i) sources_[i].system = &systems[i];
 }
 
 void ParticlePass::listSources() {
@@ -69,10 +70,10 @@ void ParticlePass::listSources() {
     sources_.clear();
     sprites_.assign(1, {});
     std::vector<glm::vec4> table;
-    for (const world::Swarm& swarm : world::State::swarmsOf(context_.world.particles)) {
-        emitters_.push_back(swarm.id());
-        sources_.push_back({.style = static_cast<int>(table.size()), .sprite = spriteOf(swarm.emitter())});
-        appendStyle(swarm.emitter(), scene, table);
+    for (const world::ParticleSystem& system : world::State::systemsOf(context_.world.particles)) {
+        emitters_.push_back(system.id());
+        sources_.push_back({.style = static_cast<int>(table.size()), .sprite = spriteOf(system.emitter())});
+        appendStyle(system.emitter(), scene, table);
     }
     if (table.empty()) return;
     HdrImage image(kStyleTableWidth, static_cast<int>((table.size() - 1) / kStyleTableWidth + 1));
@@ -94,15 +95,14 @@ int ParticlePass::spriteOf(const ParticleEmitter& emitter) {
     material.alphaMode = AlphaMode::Blend;  // So that its mips are weighted by alpha.
     if (sprite.color) sprite.colorTexture = &scene_.textures().get(material, MapSlot::Color);
     if (sprite.opacity) sprite.opacityTexture = &scene_.textures().get(material, MapSlot::Opacity);
-    sprites_.push_back(sprite);
-    return static_cast<int>(sprites_.size()) - 1;
+    return addTo(sprites_, sprite);
 }
 
 // A quad lies at one depth, so its size does not count.
 void ParticlePass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     for (const ParticleBatch::Source& source : sources_) {
-        if (!isInView(*source.swarm, viewpoint)) continue;
-        const DepthRange depths = viewpoint.depthsOf(middlesOf(*source.swarm));
+        if (!isInView(*source.system, viewpoint)) continue;
+        const DepthRange depths = viewpoint.depthsOf(middlesOf(*source.system));
         range.nearest = std::min(range.nearest, std::max(depths.nearest, kNearestParticle));
         range.farthest = std::max(range.farthest, depths.farthest);
     }
@@ -114,10 +114,10 @@ void ParticlePass::sort(const Drawing& drawing) {
     bool byDepth = false;
     soft_ = false;
     for (const ParticleBatch::Source& source : sources_) {
-        if (!isInView(*source.swarm, drawing.viewpoint)) continue;
+        if (!isInView(*source.system, drawing.viewpoint)) continue;
         visible_.push_back(source);
-        byDepth |= source.swarm->emitter().blend == ParticleBlend::Alpha;
-        soft_ |= source.swarm->emitter().softness > 0 && drawing.target != nullptr;
+        byDepth |= source.system->emitter().blend == ParticleBlend::Alpha;
+        soft_ |= source.system->emitter().softness > 0 && drawing.target != nullptr;
     }
     if (visible_.empty()) return;
     for (const auto& keyed : scene_.variants()) byDepth |= blends(context_.world.scene.materials[keyed.first.material]);
@@ -172,7 +172,7 @@ void ParticlePass::bindSprite(Sprite& sprite) {
         // Outside its quad, pixel art would show its neighbours on the sheet.
         features.define("UVS_QUALIFIER", sprite.color.nearest || sprite.opacity.nearest ? "centroid" : "");
         if (sprite.opacity) features.define("OPACITY_CHANNEL", sprite.opacity.channel);
-        program = &context_.shaders.program("particle.vert", "particle.frag", features);
+        program = &context_.shaders.use("particle.vert", "particle.frag", features);
     }
     program->use();
     program->set("uStyles", styles_, gpu::kUnfiltered);

@@ -1,8 +1,7 @@
-#include "render/post/exposure_limit.hpp"
-
 #include <algorithm>
 
 #include "core/math.hpp"
+#include "render/post/exposure.hpp"
 
 namespace sconce::render {
 namespace {

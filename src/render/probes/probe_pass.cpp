@@ -47,8 +47,7 @@ void ProbePass::draw(Drawing& drawing) {
 
     Features features = featuresFor(drawing.mode, context_);
     if (!grid) lighting_.addFeatures(features, kProbes, 0);
-    const gpu::Program& program = context_.shaders.program("probe.vert", "probe.frag", features);
-    program.use();
+    const gpu::Program& program = context_.shaders.use("probe.vert", "probe.frag", features);
     program.set("uOrigin", glm::vec3(glm::dvec3(grid ? grid->origin : plane.min) - drawing.viewpoint.eye()));
     lighting_.bindLightmap(program, kProbes);
     context_.device.setState({.cull = grid ? gpu::Cull::Back : gpu::Cull::None});

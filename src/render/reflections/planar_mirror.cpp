@@ -33,15 +33,13 @@ void PlanarMirror::finish(const Viewpoint& direct, const Viewpoint& mirrored, do
     for (const bool distances : {false, true}) {
         const gpu::Target& target = distances ? *distances_ : *picture_;
         const gpu::Program& program =
-            context_.shaders.program("fullscreen.vert", "mirror_mask.frag", Features().add("DISTANCES", distances));
+            context_.shaders.use("fullscreen.vert", "mirror_mask.frag", Features().add("DISTANCES", distances));
         target.bind();
-        program.use();
         program.set("uDirectDepth", directDepth, gpu::kUnfiltered);
         program.set("uMirrored", distances ? mirroredDepth : view_->color(), gpu::kUnfiltered);
         program.set("uDirectPlane", floorIn(direct));
         program.set("uMirroredPlane", floorIn(mirrored));
-        context_.device.setState({.depthTest = false, .depthWrite = false});
-        context_.device.drawFullscreen();
+        context_.device.drawFullscreen({.depthTest = false, .depthWrite = false});
         target.color().makeMips();
     }
     height_ = height;

@@ -150,7 +150,7 @@ vec3 planarRadiance(Surface s, vec3 toEye) {
 }
 #endif
 
-// How much a surface shows of a cubemap or a mirror. For the rest, the baked light serves. As in shine.cpp.
+// How much a surface shows of a cubemap or a mirror. For the rest, the baked light serves. As in scene/reflections.cpp.
 float reflectionWeight(Surface s) {
 #if defined(PLANAR_MIRROR) || defined(MIRRORS_SKY)
     const float ROUGHEST = 0.55, ROUGHEST_METAL = 0.9, FADE = 0.2;  // In roughness. Beyond these it shows none.

@@ -4,9 +4,8 @@
 
 #include "core/color.hpp"
 #include "core/shared_exponent.hpp"
-#include "scene/outdoors.hpp"
+#include "scene/reflections.hpp"
 #include "sconce/error.hpp"
-#include "world/collision/static_geometry.hpp"
 
 namespace sconce::render {
 namespace {

@@ -1,12 +1,12 @@
-#include "render/shadows/bulb_finder.hpp"
-
 #include <algorithm>
 
 #include <glm/matrix.hpp>
 
 #include "assets/meshes/weld.hpp"
 #include "core/math.hpp"
+#include "render/shadows/shadow_map.hpp"
 #include "scene/bulb.hpp"
+#include "world/collision/triangle.hpp"
 
 namespace sconce::render {
 namespace {
@@ -18,24 +18,21 @@ struct NearFace : LampFace {
 
 // Those that may reach into `reach`, which is relative to the lamp.
 std::vector<NearFace> facesNear(const glm::dvec3& lamp, const Bounds& reach, DrawScene& scene) {
-    const auto touches = [&](const glm::vec3& min, const glm::vec3& max) {
-        return maxComponent(glm::max(min - reach.max, reach.min - max)) <= 0;
-    };
     std::vector<NearFace> faces;
     scene.forEach(Casters::All, [&](const DrawInstance& instance) {
         const GpuMesh& mesh = scene.meshOf(instance);
         for (std::size_t cluster = 0; cluster < instance.clusterBoxes.size() && !instance.isSkinned(); ++cluster) {
             const Box& box = instance.clusterBoxes[cluster];
             const glm::vec3 center(box.center - lamp);
-            if (!touches(center - box.halfSize, center + box.halfSize)) continue;
+            if (!world::overlap({center - box.halfSize, center + box.halfSize}, reach)) continue;
             const glm::dmat4 transform = instance.relativeFromObject(lamp);
             const gpu::IndexRange range = mesh.clusters()[cluster].range;
             for (std::size_t i = range.first; i < range.first + range.count; i += 3) {
                 const auto corner = [&](int k) { return glm::vec3(transform * glm::dvec4(mesh.corner(i + k), 1)); };
-                const glm::vec3 a = corner(0), b = corner(instance.mirrored ? 2 : 1),
-                                c = corner(instance.mirrored ? 1 : 2);
-                if (touches(glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))))
-                    faces.push_back({{{a, b, c}, &scene.materialOf(instance)}, instance.index, i});
+                world::Triangle corners{corner(0), corner(1), corner(2)};
+                if (instance.mirrored) std::swap(corners[1], corners[2]);
+                if (world::overlap(world::boundsAround(corners), reach))
+                    faces.push_back({{corners, &scene.materialOf(instance)}, instance.index, i});
             }
         }
     });
@@ -61,9 +58,7 @@ std::map<std::uint32_t, std::vector<NearFace>> shellsAlong(const glm::vec3& ray,
 
 bool isBulb(const std::vector<LampFace>& shell, const Light& spot, float largest) {
     Bounds bounds;
-    for (const LampFace& face : shell) {
-        for (const glm::vec3& corner : face.corners) bounds.add(corner);
-    }
+    for (const LampFace& face : shell) bounds.add(world::boundsAround(face.corners));
     const bool holdsLamp = maxComponent(glm::max(bounds.min, -bounds.max)) <= 0;
     return holdsLamp && maxComponent(bounds.size()) <= largest && !faceLamp(shell) && encloseLamp(shell, spot);
 }

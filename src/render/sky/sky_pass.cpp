@@ -41,8 +41,7 @@ void SkyPass::draw(const Drawing& drawing) {
     features.add("SKY_IMAGE", static_cast<bool>(image_))
         .add("SKY_GRADIENT", gradient)
         .define("DISC_COUNT", discs.size() / 2);
-    const gpu::Program& program = context_.shaders.program("sky.vert", "sky.frag", features);
-    program.use();
+    const gpu::Program& program = context_.shaders.use("sky.vert", "sky.frag", features);
     program.set("uZenith", sky.zenith * sky.intensity);
     program.set("uHorizon", sky.horizon * sky.intensity);
     program.set("uGround", sky.ground * sky.intensity);
@@ -50,8 +49,7 @@ void SkyPass::draw(const Drawing& drawing) {
     program.set("uSkyImageTurns", sky.rotation / 360);
     program.set("uSkyImageScale", sky.intensity);
     program.set("uDiscs", discs);
-    context_.device.setState({.depthWrite = false});
-    context_.device.drawFullscreen();
+    context_.device.drawFullscreen({.depthWrite = false});
 }
 
 }  // namespace sconce::render

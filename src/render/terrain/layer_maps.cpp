@@ -11,14 +11,7 @@ namespace {
 
 constexpr float kCodeOfMeanTone = 64;  // As in terrain_layers.glsl.
 
-struct LayerSlot {
-    MapSlot slot;
-    const char* feature;
-    const char* sampler;
-};
-constexpr std::array<LayerSlot, 3> kLayerSlots{{{MapSlot::Color, "COLOR_MAP", "uColorMap"},
-                                                {MapSlot::Normal, "NORMAL_MAP", "uNormalMap"},
-                                                {MapSlot::Roughness, "ROUGHNESS_MAP", "uRoughnessMap"}}};
+constexpr std::array kLayerSlots{MapSlot::Color, MapSlot::Normal, MapSlot::Roughness};
 
 // 0 where there is no map, or it has no pixels.
 int widthOfMap(const Map& map, const Scene& scene) {
@@ -31,8 +24,8 @@ int sideOfArrays(const Scene& scene) {
     constexpr int kMostSide = 1024;
     int side = 1;
     for (const TerrainLayer& layer : scene.terrain->layers) {
-        for (const LayerSlot& entry : kLayerSlots) {
-            const int width = widthOfMap(scene.materials[layer.material].map(entry.slot), scene);
+        for (const MapSlot slot : kLayerSlots) {
+            const int width = widthOfMap(scene.materials[layer.material].map(slot), scene);
             while (side < std::min(width, kMostSide)) side *= 2;
         }
     }
@@ -44,24 +37,23 @@ ByteImage drawLayer(const Material& material, bool normals, int side, const Cont
     Features features;
     features.add("NORMALS", normals);
     std::vector<std::pair<const char*, const gpu::Texture*>> maps;
-    for (const LayerSlot& entry : kLayerSlots) {
-        if (widthOfMap(material.map(entry.slot), context.world.scene) == 0) continue;
-        features.add(entry.feature);
-        maps.emplace_back(entry.sampler, &textures.get(material, entry.slot));
+    for (const MapSlot slot : kLayerSlots) {
+        if (widthOfMap(material.map(slot), context.world.scene) == 0) continue;
+        const SlotNames& names = kSlotNames[static_cast<int>(slot)];
+        features.add(names.macro);
+        maps.emplace_back(names.sampler, &textures.get(material, slot));
     }
     const gpu::Target target({glm::ivec2(side), normals ? gpu::TargetFormat::Rgba8 : gpu::TargetFormat::Srgb8});
     target.bind();
 
-    const gpu::Program& program = context.shaders.program("fullscreen.vert", "terrain_layer.frag", features);
-    program.use();
+    const gpu::Program& program = context.shaders.use("fullscreen.vert", "terrain_layer.frag", features);
     for (const auto& map : maps)
         program.set(map.first, *map.second, {.edgeU = gpu::Edge::Repeat, .edgeV = gpu::Edge::Repeat});
     program.set("uRoughness", material.roughness);
     program.set("uRoughnessChannel", material.map(MapSlot::Roughness).channel);
     program.set("uNormalScale", material.normalScale);
     program.set("uGreenUp", material.normalYDown ? -1.0f : 1.0f);
-    context.device.setState({.depthTest = false, .depthWrite = false});
-    context.device.drawFullscreen();
+    context.device.drawFullscreen({.depthTest = false, .depthWrite = false});
     ByteImage image;
     target.read(image);
     return image;

@@ -115,7 +115,7 @@ Image<std::uint8_t> sunlightOver(const Terrain& terrain, const glm::vec3& sunDir
     return sunlight;
 }
 
-PackedTexture reliefMap(const Terrain& terrain, const Image<std::uint8_t>& sunlight, int mostSide) {
+PackedTexture reliefMap(const Terrain& terrain, const Image<std::uint8_t>& sunlight) {
     const Image<float>& heights = terrain.heights;
     PackedTexture map{.width = heights.width, .height = heights.height};
     Bytes& texels = map.mips.emplace_back(byteCount(map.format, map.width, map.height));
@@ -124,10 +124,6 @@ PackedTexture reliefMap(const Terrain& terrain, const Image<std::uint8_t>& sunli
     });
     for (int mip = 0; std::max(map.width, map.height) >> mip > 1; ++mip) {
         map.mips.push_back(halvedMip(map.mips.back(), mipExtent(map.width, mip), mipExtent(map.height, mip)));
-    }
-    for (; std::max(map.width, map.height) > mostSide; map.mips.erase(map.mips.begin())) {
-        map.width = std::max(map.width / 2, 1);
-        map.height = std::max(map.height / 2, 1);
     }
     return map;
 }

@@ -10,8 +10,7 @@ Image<std::uint8_t> sunlightOver(const Terrain& terrain, const glm::vec3& sunDir
 
 /// All that lighting needs of the terrain, so that it takes one fetch and does not depend on the level of detail.
 /// Each sample has a texel: the normal's X and Z as `(code - 128) / 127`, the sunlight, and how open it is to the sky.
-/// Mips that are wider than `mostSide` are left out.
-PackedTexture reliefMap(const Terrain& terrain, const Image<std::uint8_t>& sunlight, int mostSide);
+PackedTexture reliefMap(const Terrain& terrain, const Image<std::uint8_t>& sunlight);
 
 /// Fractal noise that tiles, around a half: two values, and the slopes of a third along U and V.
 PackedTexture variationMap();

@@ -5,6 +5,7 @@
 #include "assets/terrain/terrain_grid.hpp"
 #include "assets/terrain/waves.hpp"
 #include "core/math.hpp"
+#include "render/common/texture_upload.hpp"
 #include "render/terrain/relief_map.hpp"
 
 namespace sconce::render {
@@ -124,7 +125,7 @@ void TerrainPass::prepare(Mode mode) {
     if (relief_ && direction == reliefSunDirection_) return;
     reliefSunDirection_ = direction;
     const Image<std::uint8_t> sunlight = sunlightOver(terrain_, direction, std::numeric_limits<float>::lowest());
-    relief_ = gpu::Texture(reliefMap(terrain_, sunlight, context_.device.capabilities().maxTextureSide));
+    relief_ = uploadFitted(reliefMap(terrain_, sunlight), "the terrain", context_.device.capabilities());
 }
 
 void TerrainPass::listPatches(const Drawing& drawing) {
@@ -211,9 +212,8 @@ Features TerrainPass::featuresOf(Mode mode, int needs) const {
 
 void TerrainPass::bindProgram(const Drawing& drawing, int needs) {
     const bool shapeAlone = needsOnlyShape(drawing.mode);
-    const gpu::Program& program = context_.shaders.program(
+    const gpu::Program& program = context_.shaders.use(
         "terrain.vert", shapeAlone ? "terrain_depth.frag" : "terrain.frag", featuresOf(drawing.mode, needs));
-    program.use();
     program.set("uOrthographic", drawing.viewpoint.isOrthographic() ? 1 : 0);
     if (shapeAlone) return;
 

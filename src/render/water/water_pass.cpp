@@ -182,8 +182,7 @@ void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) con
 void WaterPass::draw(Drawing& drawing) {
     if (!isSeenFrom(drawing.viewpoint)) return;
     const glm::dvec3& eye = drawing.viewpoint.eye();
-    const gpu::Program& program = context_.shaders.program("water.vert", "water.frag", featuresOf(drawing.mode));
-    program.use();
+    const gpu::Program& program = context_.shaders.use("water.vert", "water.frag", featuresOf(drawing.mode));
     setWaves(program, eye);
     const float height = heightOf(drawing.viewpoint);
     program.set("uWaterHeight", -height);

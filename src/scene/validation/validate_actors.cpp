@@ -1,7 +1,7 @@
 #include <functional>
 
 #include "core/wording.hpp"
-#include "scene/validation/checks.hpp"
+#include "scene/validation/validation.hpp"
 
 namespace sconce {
 namespace {

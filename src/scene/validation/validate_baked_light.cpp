@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/pixel_format.hpp"
-#include "scene/validation/checks.hpp"
+#include "scene/validation/validation.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce {
@@ -85,10 +85,9 @@ void validateLayer(const LightLayer& layer, const Scene& scene, const std::strin
     require(layer.probes.size() == layer.probeLight.size() &&
                 std::all_of(layer.probeLight.begin(), layer.probeLight.end(), isFiniteLight),
             where, "each of its probes needs finite light");
-    for (const std::uint32_t probe : layer.probes) {
-        validateIndex(static_cast<int>(probe),
-                      bakedLightOf(scene).probeGrid ? bakedLightOf(scene).probeGrid->probes.size() : 0, where, "probe");
-    }
+    const std::optional<ProbeGrid>& grid = bakedLightOf(scene).probeGrid;
+    for (const std::uint32_t probe : layer.probes)
+        validateIndex(static_cast<int>(probe), grid ? grid->probes.size() : 0, where, "probe");
 }
 
 void validateCubemapLayer(const CubemapLayer& layer, const PackedTexture& face, const Scene& scene,

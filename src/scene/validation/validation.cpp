@@ -5,8 +5,6 @@
 #include "assets/images/pixel_source.hpp"
 #include "core/pixel_format.hpp"
 #include "core/wording.hpp"
-#include "scene/validation/checks.hpp"
-#include "scene/validation/emitter_limits.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce {
@@ -57,8 +55,7 @@ void validateTerrain(const Terrain& terrain, const Scene& scene) {
         throw Error(where, fmt::format("its sides must be 2 to {} samples", kMaxTerrainSide));
     }
     require(allFinite(heights.pixels), where, "a height is not finite");
-    if (!isFinite(terrain.size) || terrain.size.x <= 0 || terrain.size.y <= 0)
-        throw Error(where, "its size must be positive");
+    require(isFinite(terrain.size) && terrain.size.x > 0 && terrain.size.y > 0, where, "its size must be positive");
     if (terrain.layers.empty() || terrain.layers.size() > kMaxTerrainLayers) {
         throw Error(where, fmt::format("it must have 1 to {} layers", kMaxTerrainLayers));
     }
@@ -77,9 +74,8 @@ void validateWater(const Water& water) {
     if (!std::isfinite(water.level) || !(water.clarity > 0))
         throw Error(where, "its level must be finite, and its clarity positive");
     for (const Wave& wave : water.waves) {
-        if (!(wave.wavelength > 0) || !isFinite(glm::vec4(wave.direction, wave.amplitude, wave.speed))) {
-            throw Error(where, "a wave's length must be positive, and its other numbers finite");
-        }
+        require(wave.wavelength > 0 && isFinite(glm::vec4(wave.direction, wave.amplitude, wave.speed)), where,
+                "a wave's length must be positive, and its other numbers finite");
     }
 }
 
@@ -131,11 +127,10 @@ void validate(const Texture& texture, int index) {
 }
 
 void validate(const Material& material, int index, const Scene& scene) {
-    if (!isWithin(material.transmission, 0, 1))
-        throw Error(placeOf("material", index, material.name), "its transmission must be from 0 to 1");
+    const std::string where = placeOf("material", index, material.name);
+    require(isWithin(material.transmission, 0, 1), where, "its transmission must be from 0 to 1");
     for (const Map& map : material.maps) {
         if (!map) continue;
-        const std::string where = placeOf("material", index, material.name);
         validateIndex(map.texture, scene.textures.size(), where, "texture");
         if (map.uvSet < 0 || map.uvSet > 1) throw Error(where, "a map's UV set must be 0 or 1");
         if (map.channel < 0 || map.channel > 3) throw Error(where, "a map's channel must be from 0 to 3");
@@ -143,14 +138,13 @@ void validate(const Material& material, int index, const Scene& scene) {
 }
 
 void validate(const Light& light, int index) {
-    if (!isFinite(light.position) || !isFinite(light.direction) || !isFinite(light.color * light.intensity) ||
-        !isFinite(glm::vec4(light.radius, light.range, light.innerCone, light.outerCone))) {
-        throw Error(placeOf("light", index, light.name), "one of its numbers is not finite");
-    }
-    if (!isWithin(light.level, 0, 1)) throw Error(placeOf("light", index, light.name), "its level must be from 0 to 1");
-    if (light.type != LightType::Point && light.direction == glm::vec3(0)) {
-        throw Error(placeOf("light", index, light.name), "it has no direction");
-    }
+    const std::string where = placeOf("light", index, light.name);
+    const glm::vec4 shape(light.radius, light.range, light.innerCone, light.outerCone);
+    require(isFinite(light.position) && isFinite(light.direction) && isFinite(light.color * light.intensity) &&
+                isFinite(shape),
+            where, "one of its numbers is not finite");
+    require(isWithin(light.level, 0, 1), where, "its level must be from 0 to 1");
+    require(light.type == LightType::Point || light.direction != glm::vec3(0), where, "it has no direction");
 }
 
 void validate(const glm::mat4& worldFromObject, int instance) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/checks.hpp"
 #include "sconce/scene.hpp"
 
 // A game's own code may build a scene wrongly. These throw `Error` for whatever drawing or baking would trip over.
@@ -24,7 +25,33 @@ void validate(const glm::mat4& worldFromObject, int instance);
 void validate(const Prefab& prefab, int index, const Scene& scene);
 void validate(const Actor& actor, int index, const Scene& scene);
 
+/// The most particles that a valid emitter can have at once.
+double peakCount(const ParticleEmitter& emitter);
+
+/// Throws `Error`, which starts with `where`, unless the emitter is well formed and its particles fit beside `others`.
+void validate(const ParticleEmitter& emitter, const std::string& where, std::size_t materialCount, double others = 0);
+
 /// `what` names the list that `index` must lie in.
 void validateIndex(int index, std::size_t count, const std::string& where, const char* what);
+
+/// Such as `mesh 3 "door"`.
+std::string placeOf(const char* kind, int index, const std::string& name = {});
+
+template <class Item, class Check>
+void checkEach(const std::vector<Item>& items, const Check& check) {
+    for (int i = 0; i < static_cast<int>(items.size()); ++i) check(items[i], i);
+}
+
+template <class Pixel>
+void validateImage(const Image<Pixel>& image, const std::string& where) {
+    const bool matches = image.width > 0 && image.height > 0 &&
+                         image.pixels.size() == static_cast<std::size_t>(image.width) * image.height;
+    require(image.empty() || matches, where, "its pixels do not match its size");
+}
+
+void validatePacked(const PackedTexture& texture, const std::string& where);
+
+/// The probes, the light plane, the layers and the cubemaps, with their settings.
+void validateBakedLight(const Scene& scene);
 
 }  // namespace sconce

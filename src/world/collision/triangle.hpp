@@ -46,4 +46,12 @@ inline glm::vec3 reciprocalOf(const glm::vec3& way) {
     return glm::clamp(1.0f / way, -1e30f, 1e30f);
 }
 
+struct NearestPoints {
+    glm::vec3 onSegment{0};
+    glm::vec3 onTriangle{0};
+};
+
+/// The triangle may have collapsed to a segment or a point.
+NearestPoints nearestPoints(const glm::vec3& from, const glm::vec3& to, const Triangle& triangle);
+
 }  // namespace sconce::world

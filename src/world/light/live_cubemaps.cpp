@@ -1,6 +1,5 @@
 #include "world/light/live_cubemaps.hpp"
 
-#include <algorithm>
 #include <cassert>
 #include <cstring>
 #include <utility>
@@ -125,8 +124,7 @@ bool LiveCubemaps::updateWeights(const std::vector<CubemapLayer>& layers, Live& 
     for (std::size_t i = 0; i < layers.size(); ++i) {
         glm::vec3 weight = layers[i].layer >= 0 ? weights_[layers[i].layer] : glm::vec3(1);
         if (layers[i].door >= 0) weight *= world_.openness(layers[i].door);
-        changed = changed || weight != state.weights[i];
-        state.weights[i] = weight;
+        changed |= std::exchange(state.weights[i], weight) != weight;
     }
     return changed;
 }

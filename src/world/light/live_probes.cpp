@@ -29,7 +29,6 @@ LiveProbes::LiveProbes(const State& world) : baked_(world.baked()), weights_(wor
     }
     terms_.resize(usualMeans_.size());
     sums_.resize(usualMeans_.size());
-    summed_.resize(usualMeans_.size());
     for (std::size_t index = 0; index < baked_.layers.size(); ++index) {
         const LightLayer& layer = baked_.layers[index];
         addToPlane(layer, usualWeight(world, layer), usualPlane_);
@@ -43,7 +42,7 @@ LiveProbes::LiveProbes(const State& world) : baked_(world.baked()), weights_(wor
 bool LiveProbes::update() {
     const std::vector<std::size_t> changed = weights_.update();
     for (const std::size_t layer : changed) {
-        for (const std::uint32_t probe : baked_.layers[layer].probes) summed_[probe] = false;
+        for (const std::uint32_t probe : baked_.layers[layer].probes) sums_[probe].reset();
     }
     if (baked_.lightPlane && !changed.empty()) {
         plane_ = baked_.lightPlane->light;
@@ -56,14 +55,13 @@ const ProbeLight& LiveProbes::probe(std::uint32_t index) {
     assert(index < terms_.size());
     const ProbeLight& fixed = baked_.probeGrid->probes[index].light;
     if (terms_[index].empty()) return fixed;
-    if (!summed_[index]) {
+    if (!sums_[index]) {
         ProbeSum sum;
         sum.add(fixed, glm::vec3(1));
         for (const Term& term : terms_[index]) sum.add(*term.light, weights_[term.layer]);
         sums_[index] = sum.total();
-        summed_[index] = true;
     }
-    return sums_[index];
+    return *sums_[index];
 }
 
 }  // namespace sconce::world

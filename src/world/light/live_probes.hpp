@@ -29,8 +29,7 @@ private:
     const BakedLight& baked_;
     LayerWeights weights_;
     std::vector<std::vector<Term>> terms_;
-    std::vector<ProbeLight> sums_;
-    std::vector<bool> summed_;
+    std::vector<std::optional<ProbeLight>> sums_;
     std::vector<glm::vec3> usualMeans_;
     HdrImage plane_;
     HdrImage usualPlane_;

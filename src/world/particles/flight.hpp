@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 // Motion under gravity and drag, in closed form, so that no step size enters into where a particle is.
@@ -50,6 +51,25 @@ private:
 };
 
 /// How long a thing `height` above a floor takes to meet it, if that is within `limit` seconds. Up is positive.
-std::optional<float> timeToLand(float height, float velocity, float gravity, const Drag& drag, float limit);
+/// The acceleration never changes sign, so Newton's method closes in from one side, given a start on the way down.
+inline std::optional<float> timeToLand(float height, float velocity, float gravity, const Drag& drag, float limit) {
+    float time = 0;
+    if (gravity < 0) {
+        time = (velocity + std::sqrt(velocity * velocity - 2 * gravity * height)) / -gravity;  // As if without drag.
+        time = std::min(time, limit);
+    }
+    constexpr int kMostSteps = 16;
+    constexpr float kCloseEnough = 1e-3f;  // Seconds. The error after a step is about the square of that step.
+    for (int step = 0; step < kMostSteps; ++step) {
+        const Travel travel = drag.after(time);
+        const float speed = -drag.velocityAfter(travel, velocity, gravity);
+        if (!(speed > 0)) return std::nullopt;
+        const float change = (height + velocity * travel.perVelocity + gravity * travel.perGravity) / speed;
+        if (time >= limit && change > 0) return std::nullopt;
+        time = std::clamp(time + change, 0.0f, limit);
+        if (std::abs(change) < kCloseEnough) break;
+    }
+    return time;
+}
 
 }  // namespace sconce::world

@@ -14,7 +14,7 @@ namespace sconce::world {
 /// One emitter and its particles, oldest first. Each property is an array, so that the loops over them vectorise.
 /// A particle that dies keeps its place until all before it have died too: nothing is moved, and the order, which
 /// settles ties when they are sorted, never changes.
-class Swarm {
+class ParticleSystem {
 public:
     /// Each array has `size` values. Positions are relative to `origin()`.
     struct Now {
@@ -27,7 +27,7 @@ public:
         const float* scale;
     };
 
-    Swarm(EmitterId id, const ParticleEmitter& emitter, Tick now);
+    ParticleSystem(EmitterId id, const ParticleEmitter& emitter, Tick now);
 
     void advanceTo(Tick now);
 

@@ -1,4 +1,4 @@
-#include "world/particles/swarm.hpp"
+#include "world/particles/particle_system.hpp"
 
 #include <array>
 #include <cassert>
@@ -39,7 +39,7 @@ void widenTo(std::span<const float> values, float& least, float& most) {
 
 }  // namespace
 
-Swarm::Swarm(EmitterId id, const ParticleEmitter& emitter, Tick now)
+ParticleSystem::ParticleSystem(EmitterId id, const ParticleEmitter& emitter, Tick now)
     : id_(id),
       emitter_(emitter),
       schedule_(emitter, now),
@@ -52,7 +52,7 @@ Swarm::Swarm(EmitterId id, const ParticleEmitter& emitter, Tick now)
 }
 
 template <class Visit>
-void Swarm::forEachArray(const Visit& visit) {
+void ParticleSystem::forEachArray(const Visit& visit) {
     for (auto* stamps : {&born_, &launched_, &lands_}) visit(*stamps);
     for (auto* numbers : {&life_, &scale_, &launchX_, &launchY_, &launchZ_, &velocityX_, &velocityY_, &velocityZ_,
                           &launchTurns_, &spin_, &x_, &y_, &z_, &turns_, &shareOfLife_}) {
@@ -60,12 +60,12 @@ void Swarm::forEachArray(const Visit& visit) {
     }
 }
 
-void Swarm::restart() {
+void ParticleSystem::restart() {
     schedule_ = Schedule(emitter_, now_);
     advanceTo(now_);
 }
 
-void Swarm::advanceTo(Tick now) {
+void ParticleSystem::advanceTo(Tick now) {
     assert(now >= now_);
     const Tick since = now_;
     now_ = now;
@@ -79,7 +79,7 @@ void Swarm::advanceTo(Tick now) {
     fly();
 }
 
-void Swarm::dropDead(Tick elapsed) {
+void ParticleSystem::dropDead(Tick elapsed) {
     if (elapsed > ticksIn(emitter_.life.most)) first_ = born_.size();
     while (first_ < born_.size() && ticksBetween(born_[first_], static_cast<ShortTick>(now_)) >= life_[first_])
         ++first_;
@@ -88,7 +88,7 @@ void Swarm::dropDead(Tick elapsed) {
     first_ = 0;
 }
 
-void Swarm::emit(Tick since) {
+void ParticleSystem::emit(Tick since) {
     schedule_.skipTo(now_ - ticksIn(emitter_.life.most) - 1);
     std::vector<Schedule::Birth> births;
     while (const std::optional<Schedule::Birth> birth = schedule_.take(now_)) {
@@ -108,7 +108,8 @@ void Swarm::emit(Tick since) {
     }
 }
 
-void Swarm::create(std::size_t index, const Schedule::Birth& birth, const glm::vec3& source, const glm::mat3& aim) {
+void ParticleSystem::create(std::size_t index, const Schedule::Birth& birth, const glm::vec3& source,
+                            const glm::mat3& aim) {
     auto random = [key = birth.key]() mutable { return unitFloat(hash(key += 0x9e3779b9U)); };
     const auto within = [&](const Interval& interval) {
         return interval.least + (interval.most - interval.least) * random();
@@ -129,7 +130,7 @@ void Swarm::create(std::size_t index, const Schedule::Birth& birth, const glm::v
                    .spin = within(emitter_.spin) / kDegreesPerTurn});
 }
 
-void Swarm::launch(std::size_t index, const Launch& launch) {
+void ParticleSystem::launch(std::size_t index, const Launch& launch) {
     launched_[index] = launch.time;
     launchX_[index] = launch.position.x;
     launchY_[index] = std::max(launch.position.y, floor_);
@@ -149,7 +150,7 @@ void Swarm::launch(std::size_t index, const Launch& launch) {
         launch.time + (flight && left > 0 ? static_cast<ShortTick>(*flight * kTicksPerSecond) + 1 : kBeyondAnyLife);
 }
 
-void Swarm::bounce(std::size_t index) {
+void ParticleSystem::bounce(std::size_t index) {
     const float seconds = ticksBetween(launched_[index], lands_[index]) * kSecondsPerTick;
     const Travel travel = drag_.after(seconds);
     const glm::vec3 start(launchX_[index], launchY_[index], launchZ_[index]);
@@ -167,7 +168,7 @@ void Swarm::bounce(std::size_t index) {
                    .spin = rests ? 0 : spin_[index] * emitter_.bounce});
 }
 
-void Swarm::fly() {
+void ParticleSystem::fly() {
     bounds_ = {};
     for (std::size_t first = first_; first < born_.size(); first += kFlightBlock) {
         const std::size_t count = std::min(kFlightBlock, born_.size() - first);
@@ -179,7 +180,7 @@ void Swarm::fly() {
 }
 
 // Each result has a loop of its own, over few arrays, which lets compilers prove that they may vectorise it.
-void Swarm::flyBlock(std::size_t first, std::size_t count) {
+void ParticleSystem::flyBlock(std::size_t first, std::size_t count) {
     const auto now = static_cast<ShortTick>(now_);
     const Drag drag = drag_;
     std::array<float, kFlightBlock> seconds, perVelocity, perGravity;
@@ -201,16 +202,16 @@ void Swarm::flyBlock(std::size_t first, std::size_t count) {
     for (std::size_t i = first; i < first + count; ++i) shareOfLife_[i] = ticksBetween(born_[i], now) / life_[i];
 }
 
-Swarm::Now Swarm::now() const {
+ParticleSystem::Now ParticleSystem::now() const {
     const auto from = [&](const std::vector<float>& values) { return values.data() + first_; };
     return {born_.size() - first_, from(x_), from(y_), from(z_), from(shareOfLife_), from(turns_), from(scale_)};
 }
 
-std::size_t Swarm::count() const {
+std::size_t ParticleSystem::count() const {
     return std::count_if(shareOfLife_.begin() + first_, shareOfLife_.end(), [](float share) { return share < 1; });
 }
 
-std::vector<Particle> Swarm::list() const {
+std::vector<Particle> ParticleSystem::list() const {
     std::vector<Particle> living;
     for (std::size_t i = first_; i < born_.size(); ++i) {
         if (shareOfLife_[i] >= 1) continue;

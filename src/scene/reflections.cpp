@@ -1,4 +1,4 @@
-#include "scene/shine.hpp"
+#include "scene/reflections.hpp"
 
 #include <glm/common.hpp>
 

@@ -1,10 +1,10 @@
-#include "kit/distance.hpp"
+#include "world/collision/triangle.hpp"
 
 #include <algorithm>
 
 // Ericson, "Real-Time Collision Detection", 2005, sections 5.1.9 and 5.1.10.
 
-namespace sconce::kit {
+namespace sconce::world {
 namespace {
 
 float clampedRatio(float numerator, float denominator) {
@@ -52,4 +52,4 @@ NearestPoints nearestPoints(const glm::vec3& from, const glm::vec3& to, const Tr
     return best;
 }
 
-}  // namespace sconce::kit
+}  // namespace sconce::world

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/math.hpp"
+#include "sconce/scene.hpp"
+
+// What the bake and the renderer must agree on about reflections.
+
+namespace sconce {
+
+/// Whether a material could show a picture of its room, whatever its maps hold.
+bool mayMirror(const Material& material);
+
+/// Whether it does, on more than a few specks. This reads a small mip of its roughness and metallic maps.
+bool mirrors(const Material& material, const std::vector<Texture>& textures);
+
+/// All that `mirrors` reads of a texture, for those who let go of its pixels. It is empty for a texture of floats.
+ByteImage thumbnailOf(const Texture& texture);
+bool mirrors(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail);
+
+/// How far a cubemap's box runs on a side that is open to the sky, in lengths of the level.
+inline constexpr float kSkyDistance = 20;
+
+/// Whether a cubemap's box is open to the sky on more than one side. Such a box may hold whole buildings.
+inline bool isOutdoors(const Bounds& box, const Bounds& level) {
+    const float reach = kSkyDistance / 2 * maxComponent(level.size());
+    int openSides = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        openSides += int{box.min[axis] < level.min[axis] - reach} + int{box.max[axis] > level.max[axis] + reach};
+    return openSides > 1;
+}
+
+}  // namespace sconce
