@@ -51,7 +51,7 @@ void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
     verb.add_flag_callback(
             "--no-smooth", [&map] { map.smooth = false; }, "Keep every sample as it is")
         ->group(group);
-    CLI::Option* water = verb.add_option("--water", map.waterLevel, "The water's level [the map's sea, if any]");
+    CLI::Option* water = verb.add_option("--water", map.waterLevel, "The water's height [the map's sea, if any]");
     water->check(between(-1e6, 1e6))->group(group);
     verb.add_flag("--no-water", map.dry, "Leave the water out")->excludes(water)->group(group);
 }

@@ -6,8 +6,8 @@
 
 namespace sconce {
 
-inline float cellSizeOf(const ProbeGrid& grid, int level) {
-    return std::ldexp(grid.spacing, level);
+inline float cellSizeOf(const ProbeGrid& grid, int tier) {
+    return std::ldexp(grid.spacing, tier);
 }
 
 inline glm::vec3 positionOf(const ProbeGrid& grid, const Probe& probe) {

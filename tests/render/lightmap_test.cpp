@@ -150,6 +150,9 @@ TEST(Lightmap, ALampThatIsOffLeavesNoHighlightAndADimmedOneKeepsIt) {
     editLight(scene).layers[0].tiles[0].place = {0, 0};
     Stage stage(scene);
     EXPECT_LT(middleOf(stage.draw()).g, 0.02f * 0.1f / 0.8f);
+    stage.world.setLightColor("lamp", glm::vec3(0));  // The highlight cannot then be this lamp's.
+    EXPECT_TRUE(within(glm::vec3(middleOf(stage.draw())), glm::vec3(0.1f / 0.8f)));
+    stage.world.setLightColor("lamp", glm::vec3(1));
     stage.world.set("lamp", 0.3f);
     EXPECT_TRUE(within(glm::vec3(middleOf(stage.draw())), glm::vec3(3.1f / 0.8f)));
 }

@@ -63,6 +63,17 @@ TEST_P(Shadows, AClosedBulbCastsNoneThoughAShadeInTheSameMeshDoes) {
     EXPECT_EQ(floorAt(stage.draw(), 0.6f, 0), glm::vec3(0)) << "the lamp has left its bulb";
 }
 
+TEST(Shadow, OfASpotFollowsItsRadius) {
+    Scene scene = floorScene();
+    scene.lights = {kOverheadSpot};
+    addObject(scene, makeBox({-0.3f, -0.3f, -0.3f}, {0.3f, -0.2f, 0.3f}), {}, placedAt(kOverheadSpot.position));
+    Stage stage(scene);
+    EXPECT_EQ(middleOf(stage.draw()).g, 0);
+    scene.lights[0].radius = 0.6f;
+    stage.world.setLight(0, scene.lights[0]);
+    EXPECT_GT(middleOf(stage.draw()).g, 0.9f);
+}
+
 TEST(Shadow, ALargeBoxOrAnOpenCupAroundASpotIsNoBulb) {
     Mesh cup = makeBox(glm::vec3(-0.1f), glm::vec3(0.1f));
     for (std::size_t i = 0; i < cup.indices.size(); i += 3) {

@@ -36,7 +36,7 @@ std::vector<Shell> findShells(const Mesh& mesh) {
 
     const std::vector<std::uint32_t> firstCorner = firstEqual(edges);
     std::vector<EdgeUse> uses(cornerCount);
-    IndexSets joined(mesh.triangleCount());
+    UnionFind joined(mesh.triangleCount());
     for (std::uint32_t corner = 0; corner < cornerCount; ++corner) {
         if (edges[corner] == glm::uvec2(0)) continue;
         EdgeUse& use = uses[firstCorner[corner]];

@@ -44,14 +44,14 @@ std::vector<std::uint32_t> weldCorners(const Mesh& mesh, const std::vector<glm::
 }
 
 // Corners share a tangent where their triangles meet along an edge and have the same handedness.
-IndexSets findFans(const std::vector<std::uint32_t>& vertices, const std::vector<FaceTangent>& faces) {
+UnionFind findFans(const std::vector<std::uint32_t>& vertices, const std::vector<FaceTangent>& faces) {
     std::vector<glm::uvec3> edges(vertices.size());
     for (std::uint32_t corner = 0; corner < vertices.size(); ++corner) {
         const std::uint32_t from = vertices[corner], to = vertices[nextCorner(corner)];
         edges[corner] = {std::min(from, to), std::max(from, to), faces[corner / 3].handedness};
     }
     const std::vector<std::uint32_t> first = firstEqual(edges);
-    IndexSets fans(vertices.size());
+    UnionFind fans(vertices.size());
     for (std::uint32_t corner = 0; corner < vertices.size(); ++corner) {
         const std::uint32_t other = first[corner];
         if (vertices[corner] != vertices[nextCorner(other)]) continue;
@@ -80,7 +80,7 @@ void makeTangents(Mesh& mesh, int uvSet) {
     for (std::size_t triangle = 0; triangle < faces.size(); ++triangle)
         faces[triangle] = faceTangent(mesh, uvs, triangle);
     const std::vector<std::uint32_t> vertices = weldCorners(mesh, uvs);
-    IndexSets fans = findFans(vertices, faces);
+    UnionFind fans = findFans(vertices, faces);
 
     std::vector<glm::vec3> sums(vertices.size(), glm::vec3(0));
     for (std::uint32_t corner = 0; corner < vertices.size(); ++corner) {

@@ -99,10 +99,10 @@ void selectVertices(Mesh& mesh, const std::vector<std::uint32_t>& vertices);
 /// direction. A mesh with no normals at all gets flat ones.
 void repairFrames(Mesh& mesh);
 
-/// A union-find: sets of indices that can be joined. Each is named by its lowest member.
-class IndexSets {
+/// Sets of indices that can be joined. Each is named by its lowest member.
+class UnionFind {
 public:
-    explicit IndexSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
+    explicit UnionFind(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0U); }
 
     std::uint32_t find(std::uint32_t index) {
         while (parents_[index] != index) index = parents_[index] = parents_[parents_[index]];

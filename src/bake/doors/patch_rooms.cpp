@@ -7,7 +7,7 @@
 namespace sconce::baking {
 
 PatchRooms::PatchRooms(const BounceSolver& solver, std::size_t patchCount) : roomOf_(patchCount) {
-    IndexSets sets(roomOf_.size());
+    UnionFind sets(roomOf_.size());
     for (Index patch = 0; patch < roomOf_.size(); ++patch)
         solver.linksOf(patch).forEach([&](Index seen, const glm::vec3& /*tint*/) { sets.join(patch, seen); });
     for (Index patch = 0; patch < roomOf_.size(); ++patch) {

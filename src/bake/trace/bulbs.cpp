@@ -24,7 +24,7 @@ BulbFinder::BulbFinder(const Geometry& geometry) : geometry_(geometry) {
     const auto isSun = [](const Light& light) { return light.type == LightType::Directional; };
     if (geometry.faces.empty() || std::ranges::all_of(geometry.scene->lights, isSun)) return;
     const std::vector<Index> corners = weldPositions(geometry.vertices.positions);
-    IndexSets sets(corners.size());
+    UnionFind sets(corners.size());
     for (const Face& face : geometry.faces) {
         for (int k = 1; k < 3; ++k) sets.join(corners[face.vertices[0]], corners[face.vertices[k]]);
     }

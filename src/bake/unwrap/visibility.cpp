@@ -222,7 +222,7 @@ private:
     const std::vector<Chart>& charts_;
     Samples samples_;
     std::vector<std::array<RayResult, kRaysPerSample>> results_;
-    IndexSets spaces_;  // Of the samples.
+    UnionFind spaces_;  // Of the samples.
     std::vector<bool> sampleSeen_;
     std::vector<std::uint8_t> seen_;
     std::vector<std::vector<Index>> rimSamples_;  // For each side that is hidden.

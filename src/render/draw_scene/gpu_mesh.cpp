@@ -31,7 +31,7 @@ glm::i16vec4 packDirection(const glm::vec4& direction) {
 // A colour for each vertex, which is the same across a lightmap chart and most likely differs from the next chart's.
 std::vector<BytePixel> chartColors(const Mesh& mesh) {
     const std::vector<glm::vec2>& uvs = mesh.lightmapUvs;
-    IndexSets charts(uvs.size());
+    UnionFind charts(uvs.size());
     // A chart goes on across the seams of normals and textures, where two vertices share one place on the page.
     std::unordered_map<std::uint32_t, std::uint32_t> firstAt;
     for (std::uint32_t vertex = 0; vertex < uvs.size(); ++vertex)

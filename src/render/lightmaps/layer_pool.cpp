@@ -1,8 +1,8 @@
 #include "render/lightmaps/layer_pool.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
+#include <utility>
 
 #include "core/containers.hpp"
 #include "core/math.hpp"
@@ -68,10 +68,8 @@ public:
                 shown_.push_back({&pool.images_[index], weights[index]});
                 shownBits_ |= bitOf(index);
             }
-            const LightLayer& layer = pool.world_.baked().layers[index];
-            if (!tree.hasLightOff || !isSwitch(layer)) continue;
-            const glm::vec3 weight = weightWhileOff(pool.world_.scene.lights[layer.light]);
-            if (weight != glm::vec3(0)) off_.push_back({&pool.images_[index], weight});
+            const glm::vec3& whileOff = pool.weightsWhileOff_[index];
+            if (tree.hasLightOff && whileOff != glm::vec3(0)) off_.push_back({&pool.images_[index], whileOff});
         }
     }
 
@@ -119,7 +117,8 @@ private:
     std::vector<std::uint32_t> slots_;
 };
 
-LayerPool::LayerPool(const world::State& world, const Page& page, int maxTextureSide) : world_(world) {
+LayerPool::LayerPool(const world::State& world, const Page& page, int maxTextureSide)
+    : world_(world), weightsWhileOff_(world.baked().layers.size(), glm::vec3(0)) {
     for (const LightLayer& layer : world.baked().layers)
         images_.emplace_back(layer.tiles, page.number, page.size, page.mipCount);
     for (int firstMip = 0; !texture_; ++firstMip) {
@@ -193,20 +192,23 @@ void LayerPool::addToTree(const LayerTile& tile, std::size_t layer, int firstMip
 }
 
 void LayerPool::update(const world::LayerWeights& weights, std::span<const std::size_t> changed) {
-    assert(std::is_sorted(changed.begin(), changed.end()));
-    if (written_ && changed.empty()) return;
-    const auto hasChanged = [&](std::size_t layer) {
-        return std::binary_search(changed.begin(), changed.end(), layer);
-    };
+    const std::vector<LightLayer>& layers = world_.baked().layers;
+    std::vector<bool> stale(layers.size(), !std::exchange(written_, true));
+    for (const std::size_t layer : changed) stale[layer] = true;
+    for (std::size_t i = 0; anyLightOff_ && i < layers.size(); ++i) {
+        if (!isSwitch(layers[i])) continue;
+        const glm::vec3 weight = weightWhileOff(world_.scene.lights[layers[i].light]);
+        if (std::exchange(weightsWhileOff_[i], weight) != weight) stale[i] = true;
+    }
+    if (std::find(stale.begin(), stale.end(), true) == stale.end()) return;
     bool anyWritten = false;
     for (const Tree& tree : trees_) {
-        if (written_ && std::none_of(tree.layers.begin(), tree.layers.end(), hasChanged)) continue;
+        if (std::none_of(tree.layers.begin(), tree.layers.end(), [&](std::size_t i) { return stale[i]; })) continue;
         TreeWriter writer(*this, tree, weights);
         roots_.at(tree.place.x, tree.place.y) = writer.write();
         upload(tree.firstSlot, writer.slots());
         anyWritten = true;
     }
-    written_ = true;
     if (anyWritten)
         texture_.writeRectangle({0, slotsPerColumn_ * kSlotHeight}, {roots_.width, roots_.height}, roots_.pixels);
 }

@@ -23,7 +23,6 @@ public:
     LayerPool(const world::State& world, const Page& page, int maxTextureSide);
 
     /// Sums and uploads the quadtrees that the `changed` layers reach, or the first time all of them.
-    /// `changed` is in rising order.
     void update(const world::LayerWeights& weights, std::span<const std::size_t> changed);
 
     void addFeatures(Features& features) const;
@@ -50,7 +49,8 @@ private:
     void upload(int firstSlot, std::span<const std::uint32_t> slots);
 
     const world::State& world_;
-    std::vector<LayerImage> images_;  ///< For each layer.
+    std::vector<LayerImage> images_;          ///< For each layer.
+    std::vector<glm::vec3> weightsWhileOff_;  ///< Likewise. 0 but for the switches that are off.
     int rootMip_ = 0;
     glm::vec2 rootsPerUv_{0};
     std::vector<Tree> trees_;

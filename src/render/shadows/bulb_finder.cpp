@@ -44,7 +44,7 @@ std::map<std::uint32_t, std::vector<NearFace>> shellsAlong(const glm::vec3& ray,
     std::vector<glm::vec3> corners;
     for (const NearFace& face : faces) corners.insert(corners.end(), face.corners.begin(), face.corners.end());
     const std::vector<std::uint32_t> welded = weldPositions(corners);
-    IndexSets sets(faces.size());
+    UnionFind sets(faces.size());
     for (std::uint32_t corner = 0; corner < welded.size(); ++corner) sets.join(corner / 3, welded[corner] / 3);
     std::map<std::uint32_t, std::vector<NearFace>> shells;
     for (std::uint32_t i = 0; i < faces.size(); ++i) {

@@ -84,7 +84,7 @@ void LampShadows::update(std::span<const Request> requests, const Viewpoint& vie
                             std::any_of(scene_.movers().begin(), scene_.movers().end(),
                                         [&](const Box& box) { return layer.viewpoint.sees(box); });
         if (i < drawn_.size() && showTheSame(drawn_[i].viewpoint, layer.viewpoint) &&
-            !(stale.movers && (layer.showsMovers || drawn_[i].showsMovers))) {
+            drawn_[i].radius == layer.radius && !(stale.movers && (layer.showsMovers || drawn_[i].showsMovers))) {
             layer.viewpoint = drawn_[i].viewpoint;
             continue;
         }

@@ -47,6 +47,7 @@ private:
         Request request;
         Viewpoint viewpoint;
         bool showsMovers = false;
+        float radius = request.light->radius;  ///< As it was when drawn: nothing within it casts a shadow.
     };
 
     Box sunlitBounds();

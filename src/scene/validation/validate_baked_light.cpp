@@ -7,8 +7,8 @@
 namespace sconce {
 namespace {
 
-// A corner of any level then fits in an int, counted in the finest cells.
-constexpr int kCoarsestProbeLevel = 29;
+// A corner of any tier then fits in an int, counted in the finest cells.
+constexpr int kCoarsestProbeTier = 29;
 
 bool isFiniteLight(const ProbeLight& light) {
     return allFinite(light.harmonics) && isFinite(light.beam) && isFinite(light.toLamp);
@@ -31,8 +31,8 @@ void validateProbeGrid(const ProbeGrid& grid) {
     require(isFinite(glm::vec4(grid.origin, grid.spacing)) && grid.spacing > 0, where,
             "their origin must be finite, and their spacing positive");
     for (const Probe& probe : grid.probes) {
-        require(probe.level >= 0 && probe.level <= kCoarsestProbeLevel, where, "one has no such level");
-        const glm::ivec3 reach(1 << (kCoarsestProbeLevel + 1 - probe.level));
+        require(probe.level >= 0 && probe.level <= kCoarsestProbeTier, where, "one has no such level");
+        const glm::ivec3 reach(1 << (kCoarsestProbeTier + 1 - probe.level));
         require(glm::all(glm::lessThan(probe.corner, reach) && glm::greaterThan(probe.corner, -reach)), where,
                 "one is too far from their origin");
         require(isFinite(probe.offset) && isFiniteLight(probe.light), where, "one of their numbers is not finite");

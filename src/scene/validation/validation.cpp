@@ -87,11 +87,11 @@ std::string placeOf(const char* kind, int index, const std::string& name) {
 
 void validatePacked(const PackedTexture& texture, const std::string& where) {
     if (isReleased(texture)) return;
-    for (int level = 0; level < static_cast<int>(texture.mips.size()); ++level) {
-        const bool exists = texture.width > 0 && texture.height > 0 && std::max(texture.width, texture.height) >> level;
-        if (!exists || texture.mips[level].size() != byteCount(texture.format, mipExtent(texture.width, level),
-                                                               mipExtent(texture.height, level))) {
-            throw Error(where, fmt::format("mip {} does not match its size", level));
+    for (int mip = 0; mip < static_cast<int>(texture.mips.size()); ++mip) {
+        const bool exists = texture.width > 0 && texture.height > 0 && std::max(texture.width, texture.height) >> mip;
+        if (!exists || texture.mips[mip].size() !=
+                           byteCount(texture.format, mipExtent(texture.width, mip), mipExtent(texture.height, mip))) {
+            throw Error(where, fmt::format("mip {} does not match its size", mip));
         }
     }
 }

@@ -87,7 +87,7 @@ Tearing tearingOf(const Region& region, const std::vector<Complex>& corners) {
 
 // Numbers the corners so that those which meet across joined edges share a vertex.
 std::vector<int> numberVertices(const Region& region) {
-    IndexSets sets(region.opposites.size());
+    UnionFind sets(region.opposites.size());
     for (Index edge = 0; edge < region.opposites.size(); ++edge) {
         if (region.opposites[edge] != kNone) sets.join(edge, nextCorner(region.opposites[edge]));
     }

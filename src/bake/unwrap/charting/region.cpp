@@ -116,7 +116,7 @@ std::vector<Index> groupByPosition(const Geometry& geometry, const Region& regio
 // Moves each flat stretch of faces wholly into one group, so that no seam runs along a quad's diagonal.
 std::vector<Index> keepFlatsWhole(const Geometry& geometry, const Region& region, std::vector<Index> groups) {
     const auto normalOf = [&](Index edge) { return geometry.normal(geometry.faces[region.faces[edge / 3]]); };
-    IndexSets flats(region.size());
+    UnionFind flats(region.size());
     for (Index edge = 0; edge < region.opposites.size(); ++edge) {
         const Index opposite = region.opposites[edge];
         if (opposite < edge && glm::dot(normalOf(edge), normalOf(opposite)) > kCoplanar)
