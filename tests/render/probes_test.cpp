@@ -1,6 +1,7 @@
 #include "baked_scenes.hpp"
 #include "scene/probe_light.hpp"
 #include "support/baked_light.hpp"
+#include "support/gpu_bytes.hpp"
 
 namespace sconce::test {
 namespace {
@@ -92,6 +93,28 @@ TEST(Probes, ABakedSunIsAddedWhereTheLevelAndItsDoorsLetItThrough) {
     EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(2)));
     stage.world.set("hatch", 1);
     EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(5)));
+}
+
+TEST(Probes, ADoorAloneTakesTheSunsShadowsFromSmallMaps) {
+    Scene scene = bakedFloor({.light = halfTexels(1, {glm::vec3(1)})});
+    editLight(scene).probeGrid = evenGrid(glm::vec3(1));
+    scene.lights = {sunFrom({0, 1, 0}, 3)};
+    scene.instances.push_back({.worldFromObject = placedAt({-1, 30, 0}), .lightmap = 0});  // A roof over half of it.
+    scene.prefabs = {{.parts = {{}}}};
+    scene.actors = {{.worldFromPrefab = placedAt({0, 0.01f, 0}), .door = Door{.slide = {3, 0, 0}}}};
+    const HeadlessContext context;
+    World world(scene);
+    Renderer renderer(GpuBytes::loader, world);
+    const auto expectShadow = [&] {
+        const HdrImage picture = renderer.captureLinear({.camera = scene.camera, .size = {33, 33}});
+        EXPECT_TRUE(within(floorAt(picture, -0.1f, 0), glm::vec3(1)));
+        EXPECT_TRUE(within(floorAt(picture, 0.1f, 0), glm::vec3(4)));
+    };
+    expectShadow();
+    EXPECT_LT(GpuBytes::allocated, 500'000);
+    world.spawn({.worldFromPrefab = placedAt({9, 0, 0})});  // The lightmaps now read the maps too.
+    expectShadow();
+    EXPECT_GT(GpuBytes::allocated, 4 * 2048 * 2048);
 }
 
 TEST_P(ProbeLit, TheLightPlaneShadesByItsFormula) {

@@ -69,7 +69,8 @@ std::vector<ShadowMap> Lighting::update(const Viewpoint& viewpoint, const StaleS
     followWorld();
     const std::vector<LampShadows::Request> shadowedLamps = chooseLights();
     std::vector<ShadowMap> toDraw;
-    sunShadows_.update(sun(), viewpoint, stale, toDraw);
+    const bool sunShadesAll = unbaked_.exist || scene_.hasHadMovers() || (sun() != nullptr && baked_.get(*sun()));
+    sunShadows_.update(sun(), sunShadesAll, viewpoint, stale, toDraw);
     lampShadows_.update(shadowedLamps, viewpoint, stale, fitDepth, toDraw);
     for (Receivers* receivers : {&unbaked_, &probeLit_, &baked_}) listLamps(*receivers, viewpoint.eye());
     writeBlock(viewpoint.eye());

@@ -19,13 +19,33 @@ std::optional<Box> boxAroundGlass(DrawScene& scene) {
     return all;
 }
 
+std::optional<Box> boxAroundUnmapped(DrawScene& scene) {
+    std::optional<Box> all;
+    scene.forEach(Casters::Level, [&](const DrawInstance& instance) {
+        if (instance.variant->key.source < 0) addBox(all, instance.box);
+    });
+    return all;
+}
+
+// The side for a map of a few doors. Another side means other programs, so it grows only once it is far too small.
+int sideFor(const Box& receivers, int side, int fullSide) {
+    constexpr int kLeastSide = 128;
+    constexpr float kTexelsPerMetre = 100;
+    const float wanted = 2 * glm::length(receivers.halfSize) * kTexelsPerMetre;
+    side = std::max(side, kLeastSide);
+    while (side < fullSide && wanted > 2 * static_cast<float>(side)) side *= 2;
+    return std::min(side, fullSide);
+}
+
 }  // namespace
 
-void SunMaps::update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Box& bounds, bool stale,
+void SunMaps::update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Coverage& coverage, bool stale,
                      std::vector<ShadowMap>& toDraw) {
     const glm::dmat3 sunFromWorld = glm::transpose(worldFromSun);
+    const Box& bounds = coverage.casters;
+    if (std::exchange(side_, coverage.side) != coverage.side) target_.reset();
     const Cascades previous = cascades_;
-    cascades_ = fitCascades(viewpoint, bounds, worldFromSun, side_, previous);
+    cascades_ = fitCascades(viewpoint, coverage.receivers.value_or(bounds), worldFromSun, side_, previous);
     stale |= std::exchange(worldFromSun_, worldFromSun) != worldFromSun;
     if (!target_ || target_->layers() < cascades_.count) {
         target_.emplace(side_, cascades_.count, tinted_);
@@ -62,10 +82,10 @@ void SunMaps::bind(const gpu::Program& program, const char* sampler) const {
 
 SunShadows::SunShadows(const Context& context, DrawScene& scene)
     : scene_(scene),
-      side_(std::min(context.detail == Detail::High ? kSunMapSide : kSunMapSide / 2,
-                     context.device.capabilities().maxTextureSide)) {}
+      fullSide_(std::min(context.detail == Detail::High ? kSunMapSide : kSunMapSide / 2,
+                         context.device.capabilities().maxTextureSide)) {}
 
-void SunShadows::update(const Light* sun, const Viewpoint& viewpoint, const StaleShadows& stale,
+void SunShadows::update(const Light* sun, bool shadesAll, const Viewpoint& viewpoint, const StaleShadows& stale,
                         std::vector<ShadowMap>& toDraw) {
     moversInSunFrame_.clear();
     if (sun == nullptr) {
@@ -78,9 +98,15 @@ void SunShadows::update(const Light* sun, const Viewpoint& viewpoint, const Stal
     // The level's maps cover what moves too, as the terrain may shade it.
     const Box casters = scene_.bounds().value_or(Box{.halfSize = glm::vec3(1)});
     const bool levelIsStale = refit(covered_, casters, scene_.hasHadMovers(), stale.level);
-    level_.update(worldFromSun_, viewpoint, *covered_, levelIsStale, toDraw);
-    if (levelIsStale) glassBounds_ = boxAroundGlass(scene_);
-    if (glassBounds_) glass_.update(worldFromSun_, viewpoint, *glassBounds_, levelIsStale, toDraw);
+    if (levelIsStale) {
+        glassBounds_ = boxAroundGlass(scene_);
+        unmappedBounds_ = boxAroundUnmapped(scene_);
+    }
+    const std::optional<Box> receivers = shadesAll ? std::nullopt : std::optional(unmappedBounds_.value_or(Box()));
+    side_ = receivers ? sideFor(*receivers, side_, fullSide_) : fullSide_;
+    level_.update(worldFromSun_, viewpoint, {*covered_, receivers, side_}, levelIsStale, toDraw);
+    if (glassBounds_)
+        glass_.update(worldFromSun_, viewpoint, {*glassBounds_, receivers, side_ / 2}, levelIsStale, toDraw);
 
     std::optional<Box> movers;
     for (const Box& box : scene_.movers()) {
@@ -88,7 +114,7 @@ void SunShadows::update(const Light* sun, const Viewpoint& viewpoint, const Stal
         moversInSunFrame_.push_back(inSunFrame(box));
     }
     if (!movers) return moving_.clear();
-    moving_.update(worldFromSun_, viewpoint, *movers, stale.movers, toDraw);
+    moving_.update(worldFromSun_, viewpoint, {*movers, std::nullopt, side_ / 2}, stale.movers, toDraw);
 }
 
 Box SunShadows::inSunFrame(const Box& box) const {

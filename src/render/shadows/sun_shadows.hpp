@@ -17,10 +17,16 @@ struct SunMapsBlock {
 class SunMaps {
 public:
     /// If they are `tinted`, shaders get the light that the level's glass passes, in place of depth.
-    SunMaps(Casters casters, int side, bool tinted = false) : casters_(casters), side_(side), tinted_(tinted) {}
+    explicit SunMaps(Casters casters, bool tinted = false) : casters_(casters), tinted_(tinted) {}
 
-    /// Covers `bounds`. Unless they are `stale`, the maps that still serve are kept.
-    void update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Box& bounds, bool stale,
+    struct Coverage {
+        Box casters;
+        std::optional<Box> receivers;  ///< If absent, all that the casters may shade.
+        int side = 0;
+    };
+
+    /// Unless they are `stale`, the maps that still serve are kept.
+    void update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Coverage& coverage, bool stale,
                 std::vector<ShadowMap>& toDraw);
     /// Leaves no shadows.
     void clear();
@@ -30,7 +36,7 @@ public:
 
 private:
     Casters casters_;
-    int side_;
+    int side_ = 0;
     bool tinted_;
     std::optional<gpu::ShadowTarget> target_;
     glm::mat3 worldFromSun_{0};
@@ -54,7 +60,8 @@ public:
     SunShadows(const Context& context, DrawScene& scene);
 
     /// Without a `sun` there are no shadows, and the next frame that has one draws them afresh.
-    void update(const Light* sun, const Viewpoint& viewpoint, const StaleShadows& stale,
+    /// Unless `shadesAll`, only instances without a lightmap read the maps, which then cover just those.
+    void update(const Light* sun, bool shadesAll, const Viewpoint& viewpoint, const StaleShadows& stale,
                 std::vector<ShadowMap>& toDraw);
 
     bool anyGlass() const { return glassBounds_.has_value(); }
@@ -72,13 +79,12 @@ private:
     Box inSunFrame(const Box& box) const;
 
     DrawScene& scene_;
-    int side_;
-    SunMaps level_{Casters::SolidLevel, side_};
-    SunMaps moving_{Casters::Moving, side_ / 2};
-    SunMaps glass_{Casters::SolidLevel, side_ / 2, true};
+    int fullSide_;
+    int side_ = 0;
+    SunMaps level_{Casters::SolidLevel}, moving_{Casters::Moving}, glass_{Casters::SolidLevel, true};
     glm::mat3 worldFromSun_{1};
     std::optional<Box> covered_;  ///< By the level's maps.
-    std::optional<Box> glassBounds_;
+    std::optional<Box> glassBounds_, unmappedBounds_;
     std::vector<Box> moversInSunFrame_;
 };
 
