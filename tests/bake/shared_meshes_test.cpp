@@ -95,6 +95,34 @@ TEST(SharedMeshes, PropsShareOneMeshAndGetTheLightOfSeparateOnes) {
     }
 }
 
+TEST(SharedMeshes, ATipThatIsAllThatShowsOfAPropKeepsItsLight) {
+    for (const bool floorFacesDown : {false, true}) {
+        Scene scene{.probeSettings = {ProbeType::None}};
+        scene.sky = {.type = SkyType::Gradient, .zenith = glm::vec3(1), .horizon = glm::vec3(1), .ground = {}};
+        std::vector<glm::mat4> transforms;
+        for (int i = 0; i < kProps; ++i) transforms.push_back(at({i % 3, -0.42f, i / 3}));
+        place(scene, makeGeosphere(0.5f, 3), matte(0.5f), transforms);
+        Mesh floor = makeFloor({-1, -1}, {3, 3});
+        if (floorFacesDown) flipFaces(floor);
+        Material paint = matte(0.5f);
+        paint.doubleSided = floorFacesDown;
+        addObject(scene, floor, paint);
+        const BakedLevel level = bake(scene, quickly(128));
+        EXPECT_EQ(meshesOfFirst(level, kProps) == 1, !floorFacesDown);
+        const LightMeter meter(level);
+        const Mesh mesh = transformed(scene.meshes[0], transforms[4]);
+        int count = 0;
+        for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
+            const auto corner = [&](int k) { return mesh.positions[mesh.indices[i + k]]; };
+            const glm::vec3 point = (corner(0) + corner(1) + corner(2)) / 3.0f;
+            if (point.y < 0.02f) continue;
+            EXPECT_WITHIN(meter.at(point), 1, 0.1f);
+            ++count;
+        }
+        EXPECT_GT(count, 10);
+    }
+}
+
 TEST(SharedMeshes, RectanglesLieApartOnAsManyPagesAsTheDensityNeeds) {
     Scene scene = yard();
     for (int i = 0; i < kProps; ++i) scene.instances[i].kind = ObjectKind::Detail;

@@ -132,7 +132,12 @@ private:
             return wall.normal.y > 0 ? -wall.normal : wall.normal;
 
         const float side = heightAbove(wall, bounds.center()) > 0 ? -1 : 1;
-        const bool pushedIn = wall.entry == wall.exit && mesh_.uncut.faces >= kPropTriangles;
+        // A tip that pokes out of a sheet's front, or up out of a two-sided floor, is the part that shows.
+        const Face& sheet = geometry_.faces[wall.face];
+        const bool shows = geometry_.materialOf(sheet).doubleSided
+                               ? side * wall.normal.y > kFlatGround
+                               : side * glm::dot(wall.normal, geometry_.normal(sheet)) > 0;
+        const bool pushedIn = wall.entry == wall.exit && mesh_.uncut.faces >= kPropTriangles && !shows;
         for (const Index face : faces) {
             for (int k = 0; k < 3; ++k) {
                 const float depth = side * heightAbove(wall, geometry_.corner(geometry_.faces[face], k));
@@ -145,8 +150,9 @@ private:
     // What passes through a shelf or an upper storey stands on something further down. What is sunk stands on nothing.
     bool isGround(Index instance, const Bounds& bounds, const Crossing& wall, float texel) const {
         const glm::vec3 under = wall.entry.y < wall.exit.y ? wall.entry : wall.exit;
-        if (std::abs(wall.normal.y) < kFlatGround || bounds.max.y - under.y < kLeastAboveGround * bounds.size().y)
-            return false;
+        const bool isFloorSheet = wall.entry == wall.exit && geometry_.normal(geometry_.faces[wall.face]).y > 0;
+        const bool standsOut = bounds.max.y - under.y >= kLeastAboveGround * bounds.size().y;
+        if (std::abs(wall.normal.y) < kFlatGround || !(isFloorSheet || standsOut)) return false;
         const Ray down{under - glm::vec3(0, kMerelyTouching * texel, 0), {0, -1, 0}, under.y - bounds.min.y + texel};
         return !tracer_.findFront(
             down, [&](const Face& face) { return face.instance != instance && !props_.contains(face.instance); });
