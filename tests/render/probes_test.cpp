@@ -95,6 +95,14 @@ TEST(Probes, ABakedSunIsAddedWhereTheLevelAndItsDoorsLetItThrough) {
     EXPECT_TRUE(within(middleOf(stage.draw()), glm::vec3(5)));
 }
 
+TEST(Probes, ThatLayersHaveTakenBelowBlackAreBlack) {
+    Scene scene = facingSquare({0, 1, 0});
+    ProbeLight light{.harmonics = {glm::vec3(-0.01f)}};
+    light.harmonics[8] = glm::vec3(-0.005f);
+    editLight(scene).probeGrid = gridOf([&](const glm::vec3&) { return light; });
+    EXPECT_EQ(middleColor(scene), glm::vec3(0));
+}
+
 TEST(Probes, ADoorAloneTakesTheSunsShadowsFromSmallMaps) {
     Scene scene = bakedFloor({.light = halfTexels(1, {glm::vec3(1)})});
     editLight(scene).probeGrid = evenGrid(glm::vec3(1));

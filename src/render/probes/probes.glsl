@@ -11,10 +11,11 @@ struct ProbeLight {
 };
 
 vec3 glowOn(ProbeLight probe, vec3 n) {
-    vec3 mean = vec3(probe.firstBands[0].w, probe.firstBands[1].w, probe.firstBands[2].w);
+    // Signed layers may leave the mean below 0, where it gives the third band no hue.
+    vec3 mean = max(vec3(probe.firstBands[0].w, probe.firstBands[1].w, probe.firstBands[2].w), TINY);
     float thirdBand = dot(probe.rest[0], vec4(n * n.yzx, n.x * n.x - n.z * n.z)) +
                       probe.rest[1].w * (3.0 * n.y * n.y - 1.0);
-    return max(vec4(n, 1.0) * probe.firstBands + mean * (thirdBand / max(brightness(mean), TINY)), 0.0);
+    return max(vec4(n, 1.0) * probe.firstBands + thirdBand * (mean / brightness(mean)), 0.0);
 }
 
 Beam beamOf(ProbeLight probe) {
