@@ -293,11 +293,12 @@ void exportSite(const std::filesystem::path& folder, const std::filesystem::path
     if (std::error_code absent; fs::equivalent(folder, site / "level", absent)) {
         throw Error(folder.string(), "is where the site keeps its own copy of the level; export to another folder");
     }
+    const SitePage page(player);
     SiteWriter writer(site, warn);
     writer.addTitle(fs::canonical(folder).filename().string());
     writer.addLevel(folder, level);
     writer.addPlayer(player);
-    writer.addPages(SitePage(player));
+    writer.addPages(page);
     writer.commit();
 } catch (const std::filesystem::filesystem_error& error) {
     throw Error(site.string(), "cannot be written: " + error.code().message());

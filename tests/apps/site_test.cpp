@@ -99,6 +99,11 @@ TEST_F(Site, KeepsEditsToThePageAndItsTitleWhileTheStartScriptFollowsThePlayer) 
     EXPECT_EQ(read("index.html"), page);
 }
 
+TEST_F(Site, NamesAPlayerThatIsMissing) {
+    std::filesystem::remove_all(folder_ / "player");
+    EXPECT_THAT([&] { exportLevel(); }, testing::ThrowsMessage<Error>(HasSubstr("player/index.html")));
+}
+
 TEST_F(Site, RepairsAChangedFileOfItsOwnAndKeepsEachChangedCopy) {
     exportLevel();
     const std::string name = index()["player"].get<std::string>() + "controls.js", original = read(name);
