@@ -37,8 +37,8 @@ public:
         }
     }
 
-    // Writes a ray for each texel, from its site of that number.
-    void aim(Index site, const DiscPoint& point, Ray* rays) const {
+    // Writes a ray for each texel, from its site of that number. Inlined, GCC no longer vectorises it.
+    [[gnu::noinline]] void aim(Index site, const DiscPoint& point, Ray* rays) const {
         const auto& [axes, faceNormals] = frames_[site];
         Vectors directions;
         const Index lanes = (texels_ + 3) & ~3U;  // Whole vectors, so that the loop needs no tail.
