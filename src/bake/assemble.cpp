@@ -19,13 +19,10 @@ namespace {
 // Its lightmap UVs are the faces', divided by `size`.
 Mesh buildMesh(const Geometry& geometry, std::span<const Index> faces, const glm::vec2& size, const Mesh& source,
                const Material& material) {
-    struct Corner {
-        Index vertex;
-        glm::vec2 uv;
-    };
-    std::vector<Corner> corners, vertices;
-    for (const Index face : faces) {
-        for (int k = 0; k < 3; ++k) corners.push_back({geometry.faces[face].vertices[k], geometry.faces[face].uvs[k]});
+    std::vector<glm::uvec3> corners, vertices;  // A UV's bits, and then a vertex.
+    for (const Index index : faces) {
+        const Face& face = geometry.faces[index];
+        for (int k = 0; k < 3; ++k) corners.emplace_back(bitsOf(face.uvs[k]), face.vertices[k]);
     }
     Mesh mesh{.name = source.name, .indices = firstEqual(corners)};
     for (Index i = 0; i < corners.size(); ++i) {
@@ -35,12 +32,12 @@ Mesh buildMesh(const Geometry& geometry, std::span<const Index> faces, const glm
     }
     const auto copy = [&](auto& to, const auto& from, const auto& original) {
         if (original.empty() || from.empty()) return;
-        for (const Corner& corner : vertices) to.push_back(from[corner.vertex]);
+        for (const glm::uvec3& corner : vertices) to.push_back(from[corner.z]);
     };
     forEachAttribute(copy, mesh, geometry.vertices, source);
 
     mesh.lightmapUvs.clear();
-    for (const Corner& corner : vertices) mesh.lightmapUvs.push_back(corner.uv / size);
+    for (const glm::uvec2 uv : vertices) mesh.lightmapUvs.push_back(glm::uintBitsToFloat(uv) / size);
     // A cut leaves vertices between two directions.
     for (glm::vec3& normal : mesh.normals) normal = normalizeOr(normal, {0, 1, 0});
     for (glm::vec4& tangent : mesh.tangents)

@@ -99,8 +99,8 @@ TEST(SharedMeshes, ATipThatIsAllThatShowsOfAPropKeepsItsLight) {
     for (const bool floorFacesDown : {false, true}) {
         Scene scene{.probeSettings = {ProbeType::None}};
         scene.sky = {.type = SkyType::Gradient, .zenith = glm::vec3(1), .horizon = glm::vec3(1), .ground = {}};
-        std::vector<glm::mat4> transforms;
-        for (int i = 0; i < kProps; ++i) transforms.push_back(at({i % 3, -0.42f, i / 3}));
+        std::vector<glm::mat4> transforms(kProps);
+        for (int i = 0; i < std::ssize(transforms); ++i) transforms[i] = at({i % 3, -0.42f, i / 3});
         place(scene, makeGeosphere(0.5f, 3), matte(0.5f), transforms);
         Mesh floor = makeFloor({-1, -1}, {3, 3});
         if (floorFacesDown) flipFaces(floor);
@@ -144,8 +144,9 @@ TEST(SharedMeshes, RectanglesLieApartOnAsManyPagesAsTheDensityNeeds) {
 
 TEST(SharedMeshes, VeryDifferentSizesGetAMeshEach) {
     Scene scene{.probeSettings = {ProbeType::None}};
-    std::vector<glm::mat4> transforms;
-    for (int i = 0; i < 20; ++i) transforms.push_back(at({4 * i, 0, 0}, 0, glm::vec3(i % 2 == 0 ? 1 : 3)));
+    std::vector<glm::mat4> transforms(20);
+    for (int i = 0; i < std::ssize(transforms); ++i)
+        transforms[i] = at({4 * i, 0, 0}, 0, glm::vec3(i % 2 == 0 ? 1 : 3));
     place(scene, makeGeosphere(0.5f, 3), matte(0.5f), transforms);
     const BakedLevel level = bake(scene, {.atlas = 128, .samples = 1, .bounces = 0});
     EXPECT_EQ(level.scene.meshes.size(), 2U);
@@ -161,8 +162,8 @@ TEST(SharedMeshes, SheetsAreLitOnEachSide) {
     Scene scene{.probeSettings = {ProbeType::None}};
     scene.sky.color = glm::vec3(1);
     scene.lights = {{.type = LightType::Directional, .intensity = 10}};
-    std::vector<glm::mat4> transforms;
-    for (int i = 0; i < 200; ++i) transforms.push_back(glm::translate(glm::mat4(1), {2 * i, 0, 0}));
+    std::vector<glm::mat4> transforms(200);
+    for (int i = 0; i < std::ssize(transforms); ++i) transforms[i] = glm::translate(glm::mat4(1), {2 * i, 0, 0});
     Material sheet = matte(0);
     sheet.doubleSided = true;
     place(scene, makeFloor({0, 0}, {1, 1}, 0.01f), sheet, transforms);
@@ -179,8 +180,8 @@ TEST(SharedMeshes, TilesStayStitchedAndLetNoLightIntoAHut) {
     Scene scene{.probeSettings = {ProbeType::None}};
     scene.sky.color = glm::vec3(1);
     scene.lights = {{.intensity = 30, .position = {3, 2, 3}}};
-    std::vector<glm::mat4> transforms;
-    for (int i = 0; i < 15 * 15; ++i) transforms.push_back(glm::translate(glm::mat4(1), {i % 15, 0, i / 15}));
+    std::vector<glm::mat4> transforms(std::size_t{15} * 15);
+    for (int i = 0; i < std::ssize(transforms); ++i) transforms[i] = glm::translate(glm::mat4(1), {i % 15, 0, i / 15});
     place(scene, makeFloor({0, 0}, {1, 1}), matte(0.5f), transforms);
     addObject(scene, makeBox({6.4f, -0.1f, 6.4f}, {9.02f, 2, 9.02f}), matte(0.5f));
     addObject(scene, insideOut(makeBox({6.44f, -0.05f, 6.44f}, {8.98f, 1.9f, 8.98f})), matte(0.5f));
@@ -200,8 +201,9 @@ TEST(SharedMeshes, TilesStayStitchedAndLetNoLightIntoAHut) {
 TEST(SharedMeshes, AWallThatComesWithEveryPlacementCutsTheSharedMesh) {
     Scene scene{.probeSettings = {ProbeType::None}};
     scene.sky.color = glm::vec3(1);
-    std::vector<glm::mat4> transforms;
-    for (int i = 0; i < 200; ++i) transforms.push_back(glm::translate(glm::mat4(1), {i % 20 * 3, 0, i / 20 * 3}));
+    std::vector<glm::mat4> transforms(200);
+    for (int i = 0; i < std::ssize(transforms); ++i)
+        transforms[i] = glm::translate(glm::mat4(1), {i % 20 * 3, 0, i / 20 * 3});
     place(scene, makeFloor({0, 0}, {2, 2}), matte(0.5f), transforms);
     Mesh cover = makeBox({0.9f, -0.1f, -0.1f}, {2.1f, 1, 2.1f});
     append(cover, insideOut(makeBox({0.92f, -0.05f, -0.05f}, {2.05f, 0.95f, 2.05f})));

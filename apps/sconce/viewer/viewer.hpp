@@ -52,7 +52,7 @@ public:
 
 private:
     void request(const InputArguments& input, bool bakes);
-    void apply(BackgroundLoader::Update update);
+    void apply(BackgroundLoader::Update latest);
     void adopt(Scene scene);
     void toggleDoorInView();
     void fail(const std::string& message);

@@ -78,9 +78,12 @@ std::vector<float> roughAreas(const Scene& scene) {
 
 // An object that is listed twice shares nothing, so that its second faces are dropped like any others.
 std::vector<bool> findDoubled(const Scene& scene) {
-    std::vector<std::pair<glm::ivec2, glm::mat4>> keys;
-    for (const Instance& one : scene.instances)
-        keys.emplace_back(glm::ivec2(one.mesh, one.material), one.worldFromObject);
+    std::vector<std::array<glm::uvec4, 5>> keys;
+    for (const Instance& one : scene.instances) {
+        const glm::mat4& place = one.worldFromObject;
+        keys.push_back({glm::uvec4(one.mesh, one.material, 0, 0), bitsOf(place[0]), bitsOf(place[1]), bitsOf(place[2]),
+                        bitsOf(place[3])});
+    }
     const std::vector<Index> first = firstEqual(keys);
     std::vector<bool> doubled(keys.size());
     for (Index i = 0; i < keys.size(); ++i) {

@@ -45,11 +45,12 @@ private:
 /// The one element that may be narrower is a colour, which gets an alpha of 1.
 std::vector<float> readFloats(const GltfFile& file, int accessor, int width);
 
-/// `Value` is a GLM vector or matrix of floats.
+/// `Value` is a float, or a GLM vector or matrix of floats.
 template <class Value>
 std::vector<Value> readAccessor(const GltfFile& file, int accessor) {
-    const std::vector<float> floats = readFloats(file, accessor, sizeof(Value) / sizeof(float));
-    std::vector<Value> values(floats.size() * sizeof(float) / sizeof(Value));
+    constexpr int kFloatBytes = sizeof(float), kWidth = sizeof(Value) / kFloatBytes;
+    const std::vector<float> floats = readFloats(file, accessor, kWidth);
+    std::vector<Value> values(floats.size() / kWidth);
     std::copy(floats.begin(), floats.end(), reinterpret_cast<float*>(values.data()));
     return values;
 }
