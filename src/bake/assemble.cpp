@@ -38,10 +38,7 @@ Mesh buildMesh(const Geometry& geometry, std::span<const Index> faces, const glm
 
     mesh.lightmapUvs.clear();
     for (const glm::uvec2 uv : vertices) mesh.lightmapUvs.push_back(glm::uintBitsToFloat(uv) / size);
-    // A cut leaves vertices between two directions.
-    for (glm::vec3& normal : mesh.normals) normal = normalizeOr(normal, {0, 1, 0});
-    for (glm::vec4& tangent : mesh.tangents)
-        tangent = {normalizeOr(tangent, {1, 0, 0}), std::copysign(1.0f, tangent.w)};
+    repairFrames(mesh);  // A cut leaves vertices between two directions.
     if (material.alphaMode != AlphaMode::Blend)
         meshopt_optimizeVertexCache(mesh.indices.data(), mesh.indices.data(), mesh.indices.size(), vertices.size());
     return mesh;
