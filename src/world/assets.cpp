@@ -5,6 +5,7 @@
 
 #include "assets/animation/rest_pose.hpp"
 #include "core/checks.hpp"
+#include "core/containers.hpp"
 #include "scene/contents.hpp"
 #include "scene/validation/validation.hpp"
 #include "world/names.hpp"
@@ -98,10 +99,10 @@ int World::addPrefab(std::string name, Scene model) {
     if (std::any_of(scene().prefabs.begin(), scene().prefabs.end(), hasName))
         throw Error("addPrefab", "there is a prefab \"" + name + "\" already");
     world::prepare(model);
-    state_->scene.prefabs.push_back(absorb(state_->scene, std::move(model)));
-    state_->scene.prefabs.back().name = std::move(name);
+    const int index = addTo(state_->scene.prefabs, absorb(state_->scene, std::move(model)));
+    state_->scene.prefabs[index].name = std::move(name);
     state_->adoptNewItems();
-    return static_cast<int>(scene().prefabs.size()) - 1;
+    return index;
 }
 
 void World::removePrefab(int index) {
@@ -144,7 +145,7 @@ int World::findMaterial(std::string_view name) const {
 }
 
 int World::addMaterial(const Material& material) {
-    const auto index = static_cast<int>(scene().materials.size());
+    const int index = countOf(scene().materials);
     validate(material, index, scene());
     state_->scene.materials.push_back(material);
     state_->adoptNewItems();
@@ -159,7 +160,7 @@ void World::setMaterial(int index, const Material& material) {
 }
 
 int World::addTexture(Texture texture) {
-    const auto index = static_cast<int>(scene().textures.size());
+    const int index = countOf(scene().textures);
     validate(texture, index);
     state_->scene.textures.push_back(std::move(texture));
     state_->gameTextures.insert(index);

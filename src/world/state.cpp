@@ -12,14 +12,6 @@ void markNewItems(ChangeLog& log, std::size_t count) {
     for (auto item = static_cast<int>(count) - 1; item >= 0 && log.stampOf(item) == 0; --item) log.mark(item);
 }
 
-template <class Pixels>
-Pixels take(Pixels& own) {
-    Pixels copy = own;
-    restorePixels(copy);
-    releasePixels(own);
-    return copy;
-}
-
 }  // namespace
 
 void prepare(Scene& scene) {
@@ -62,14 +54,19 @@ const StaticGeometry& State::geometry() const {
 }
 
 Texture State::takeTexture(int index) const {
-    return take((*textures_)[index]);
+    Texture copy = scene.textures[index];
+    restorePixels(copy);
+    releasePixels((*textures_)[index]);
+    return copy;
 }
 
 Lightmap State::takeLightmap(int page) const {
     Lightmap& own = baked_->lightmaps[page];
     Lightmap copy = own;
-    for (const auto texture : {&Lightmap::light, &Lightmap::chroma, &Lightmap::direction, &Lightmap::curves})
-        copy.*texture = take(own.*texture);
+    for (const auto texture : {&Lightmap::light, &Lightmap::chroma, &Lightmap::direction, &Lightmap::curves}) {
+        restorePixels(copy.*texture);
+        releasePixels(own.*texture);
+    }
     return copy;
 }
 
