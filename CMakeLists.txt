@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Sconce VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A small 3D engine with its own light baker")
 
 option(SCONCE_RUNTIME_ONLY "Build Sconce::runtime alone, which needs only headers" ${CMAKE_CROSSCOMPILING})
+option(SCONCE_HEADLESS "Build the command with bake, info and export alone, which need no OpenGL or window" OFF)
 option(SCONCE_TESTS "Build the tests and benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -26,6 +27,10 @@ if(NOT SCONCE_RUNTIME_ONLY)
     add_subdirectory(apps/sconce ${only_if_used})
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+if(SCONCE_HEADLESS)
+    install(TARGETS sconce)
     return()
 endif()
 

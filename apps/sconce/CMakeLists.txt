@@ -1,7 +1,14 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-sconce_add_program(sconce INTERNAL SOURCES ${sources}
-    LINK Sconce::runtime Sconce::bake Sconce::export Sconce::platform
-        CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::imgui PkgConfig::libpng)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+set(libraries Sconce::bake Sconce::export CLI11::CLI11 nlohmann_json::nlohmann_json)
+if(SCONCE_HEADLESS)
+    list(APPEND sources headless/refusals.cpp)
+else()
+    file(GLOB drawing CONFIGURE_DEPENDS drawing/*.cpp viewer/*.cpp)
+    list(APPEND sources ${drawing})
+    list(APPEND libraries Sconce::runtime Sconce::platform PkgConfig::imgui PkgConfig::libpng)
+endif()
+sconce_add_program(sconce INTERNAL SOURCES ${sources} LINK ${libraries})
+target_include_directories(sconce PRIVATE .)
 file(RELATIVE_PATH player ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sconce/player)
 target_compile_definitions(sconce PRIVATE SCONCE_VERSION="${PROJECT_VERSION}" SCONCE_INSTALLED_PLAYER="${player}")
 set_target_properties(sconce PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

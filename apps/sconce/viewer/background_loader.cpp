@@ -5,11 +5,11 @@
 #include <mutex>
 #include <utility>
 
-#include "../verbs.hpp"
 #include "formats/baked/baked_folder.hpp"
 #include "formats/common/files.hpp"
 #include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
+#include "verbs.hpp"
 
 namespace sconce::app {
 namespace {

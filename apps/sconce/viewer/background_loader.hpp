@@ -3,7 +3,7 @@
 #include <memory>
 #include <thread>
 
-#include "../arguments.hpp"
+#include "arguments.hpp"
 #include "file_watch.hpp"
 #include "sconce/bake.hpp"
 #include "sconce/load.hpp"

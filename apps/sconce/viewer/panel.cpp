@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "../drawing.hpp"
 #include "atlas_picture.hpp"
+#include "drawing/drawing.hpp"
 #include "gui.hpp"
 #include "world/state.hpp"
 

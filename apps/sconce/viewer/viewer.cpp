@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "../drawing.hpp"
-#include "../quick_png.hpp"
+#include "drawing/drawing.hpp"
+#include "drawing/quick_png.hpp"
 
 namespace sconce::app {
 

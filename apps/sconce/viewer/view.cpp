@@ -1,10 +1,10 @@
 #include <cstdio>
 
-#include "drawing.hpp"
+#include "drawing/drawing.hpp"
+#include "gui.hpp"
+#include "panel.hpp"
 #include "sconce/import.hpp"
 #include "verbs.hpp"
-#include "viewer/gui.hpp"
-#include "viewer/panel.hpp"
 
 namespace sconce::app {
 namespace {
