@@ -16,7 +16,7 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sconce)
 
 # What the static libraries of each product link.
 set(runtime_packages glm fmt)
-set(bake_packages tinyexr embree TBB meshoptimizer astcenc)
+set(bake_packages assimp draco tinyexr embree TBB meshoptimizer astcenc)
 set(platform_packages SDL2)
 set(platform_modules egl)
 include(CMakePackageConfigHelpers)
@@ -43,6 +43,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 # The command's own libraries are read from it. These are a driver, and what a game links through the static libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(depends libegl-mesa0 libgl1-mesa-dri pkg-config libglm-dev libfmt-dev libtinyexr-dev libembree-dev libtbb-dev
-    libmeshoptimizer-dev libastcenc-dev libsdl2-dev libegl-dev libutf8proc-dev)
+    libmeshoptimizer-dev libastcenc-dev libsdl2-dev libegl-dev libutf8proc-dev libassimp-dev libdraco-dev libwebp-dev)
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 include(CPack)

@@ -2,13 +2,14 @@
 
 #include <string>
 
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include "sconce/image.hpp"
 
 namespace sconce {
 
-enum class LightType { Directional, Point, Spot };
+enum class LightType { Directional, Point, Spot, Area };
 
 enum class LightMode {
     Baked,
@@ -22,8 +23,9 @@ struct Light {
     LightType type = LightType::Point;
     LightMode mode = LightMode::Baked;
     glm::vec3 color{1};
-    float intensity = 1;  ///< Irradiance on a surface that faces it; for points and spots, at one metre.
-    float level = 1;      ///< A dimmer, from 0 to 1, which multiplies the intensity of a light that is not `Baked`.
+    /// Irradiance on a surface that faces it; for points and spots, at one metre. An area light's is its radiance.
+    float intensity = 1;
+    float level = 1;  ///< A dimmer, from 0 to 1, which multiplies the intensity of a light that is not `Baked`.
     glm::vec3 position{0};
     glm::vec3 direction{0, -1, 0};  ///< The way that the light travels, at unit length.
     float angle = 0;                ///< A sun's diameter.
@@ -33,6 +35,14 @@ struct Light {
     /// A spot fades between these two angles from its axis, as the square of a ramp over their cosines.
     float innerCone = 0;
     float outerCone = 45;
+    /// At right angles to `direction`, at unit length: the way of an area light's first side, and of a profile's first
+    /// column. Zero leaves it to Sconce.
+    glm::vec3 tangent{0};
+    glm::vec2 size{1};   ///< An area light's sides, in metres. It shines one way, and neither stops rays nor is drawn.
+    bool round = false;  ///< The area light is the ellipse within those sides.
+    /// If not empty, it multiplies a point or a spot by direction, as an IES file does. Its rows go evenly from
+    /// `direction` to the opposite way, and its columns once round from `tangent`.
+    Image<float> profile;
 };
 
 enum class SkyType { Color, Gradient, Image };

@@ -21,7 +21,7 @@ SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, glo
               transmission, alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength,
               hideTiling, maps);
 SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direction, angle, radius, range, innerCone,
-              outerCone);
+              outerCone, tangent, size, round, profile);
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
 SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction, curves, tint);
 SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
