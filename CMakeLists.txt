@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(Sconce VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A small 3D engine with its own light baker")
 
-option(SCONCE_RUNTIME_ONLY "Build Sconce::runtime alone, which needs only headers" ${CMAKE_CROSSCOMPILING})
 option(SCONCE_HEADLESS "Build the command with bake, info and export alone, which need no OpenGL or window" OFF)
+if(CMAKE_CROSSCOMPILING AND NOT SCONCE_HEADLESS)
+    set(runtime_only ON)
+endif()
+option(SCONCE_RUNTIME_ONLY "Build Sconce::runtime alone, which needs only headers" ${runtime_only})
 option(SCONCE_TESTS "Build the tests and benchmarks" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -5,13 +5,13 @@
 
 #include <chrono>
 
-#include <embree3/rtcore.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
 #include "bake/run/workers.hpp"
 #include "bake/trace/distribution.hpp"
+#include "bake/trace/embree.hpp"
 #include "bake/trace/sampling.hpp"
 #include "bake/trace/surface.hpp"
 #include "formats/import/exr/exr.hpp"
@@ -56,14 +56,13 @@ double embreeRaysPerSecond(const Scene& scene) {
         const auto face = static_cast<Index>(areas.pick(static_cast<float>(i) / kPoints).item);
         const SurfacePoint point = surfaceAt(geometry, {face, sampleTriangle(randomPair(i))});
         const glm::mat3 frame = frameAround(point.faceNormal);
-        RTCIntersectContext context;
-        rtcInitIntersectContext(&context);
+        EmbreeCaster caster;
         for (int k = 0; k < kRaysPerPoint; ++k) {
             const glm::vec3 way = frame * sampleCosine(randomPair(i * kRaysPerPoint + k));
             RTCRayHit ray{
                 {point.position.x, point.position.y, point.position.z, 0, way.x, way.y, way.z, 0, INFINITY, ~0U},
                 {.geomID = RTC_INVALID_GEOMETRY_ID}};
-            rtcIntersect1(level, &context, &ray);
+            caster.intersect(level, ray);
         }
     };
     const double seconds = secondsTo([&] { parallelFor(kPoints, tracePoint); });

@@ -12,6 +12,15 @@ void checkAstc(astcenc_error status) {
     if (status != ASTCENC_SUCCESS) throw Error("ASTC", astcenc_get_error_string(status));
 }
 
+// Later versions of astcenc spell this setting with one underscore fewer.
+float& secondPlaneCorrelation(auto& config) {
+    if constexpr (requires { config.tune_2plane_early_out_limit_correlation; }) {
+        return config.tune_2plane_early_out_limit_correlation;
+    } else {
+        return config.tune_2_plane_early_out_limit_correlation;
+    }
+}
+
 }  // namespace
 
 AstcCodec::AstcCodec(AstcContent content, bool hasty) {
@@ -32,7 +41,7 @@ AstcCodec::AstcCodec(AstcContent content, bool hasty) {
     if (hasty) {
         config_.tune_block_mode_limit = 25;  // The commonest modes, as a percentile.
         config_.tune_db_limit = 25;
-        config_.tune_2_plane_early_out_limit_correlation = 0;  // Never tries a second plane of weights.
+        secondPlaneCorrelation(config_) = 0;  // Never tries a second plane of weights.
     }
 }
 

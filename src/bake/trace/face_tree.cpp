@@ -4,9 +4,9 @@
 #include <bit>
 #include <cassert>
 
-#include <embree3/rtcore.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "bake/trace/embree.hpp"
 #include "bake/trace/sampling.hpp"
 #include "bake/trace/surface.hpp"
 #include "sconce/error.hpp"
@@ -14,7 +14,7 @@
 namespace sconce::baking {
 namespace {
 
-constexpr std::size_t kStreamSize = 32;  // As many rays as Embree takes down the tree together.
+constexpr std::size_t kStreamSize = 32;  // As many rays as Embree 3 takes down the tree together.
 
 // Opaque faces that never open are kept apart from the rest, so that only the rest pay for a filter.
 enum Group : unsigned { Opaque, SeeThrough, GroupCount };
@@ -55,11 +55,9 @@ struct TintedPane {
 };
 
 // What a filter may know of its query. Embree hands back the address of the base.
-struct Query : RTCIntersectContext {
+struct Query : EmbreeCaster {
     Query(const Geometry& level, const Primitives& groups, FaceTree::Doors doors = {})
-        : geometry(level), primitives(groups), goneDoors(doors) {
-        rtcInitIntersectContext(this);
-    }
+        : geometry(level), primitives(groups), goneDoors(doors) {}
 
     const Geometry& geometry;
     const Primitives& primitives;
@@ -181,7 +179,7 @@ struct FaceTree::Embree {
     Hit trace(Query& query, const Ray& ray) const {
         RTCRayHit result;
         setRay(result, ray);
-        rtcIntersect1(scene.get(), &query, &result);
+        query.intersect(scene.get(), result);
         return resultOf(query, result);
     }
 
@@ -204,7 +202,7 @@ FaceTree::FaceTree(const Geometry& geometry, std::span<const Index> faces, Use u
     for (const Group group : {Opaque, SeeThrough}) embree_->attach(group, groups[group]);
 
     RTCScene scene = embree_->scene.get();
-    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
+    rtcSetSceneFlags(scene, kCastersMayFilter);
     rtcSetSceneBuildQuality(scene, use == Use::ManyRays ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
     // The tree decides which of two coincident faces a ray meets, so it must not depend on the number of threads.
     tbb::task_arena(1).execute([&] { rtcCommitScene(scene); });
@@ -229,7 +227,7 @@ void FaceTree::intersect(std::span<const Ray> rays, Doors gone, std::span<Hit> h
         query.panes.clear();
         for (unsigned i = 0; i < count; ++i) setRay(stream[i], rays[first + i], i);
         for (RTCRayHit& result : std::span(stream).first(count)) {
-            rtcIntersect1(embree_->scene.get(), &query, &result);
+            query.intersect(embree_->scene.get(), result);
             if (result.hit.geomID == Opaque) __builtin_prefetch(&embree_->primitives[Opaque][result.hit.primID]);
         }
         for (unsigned i = 0; i < count; ++i) hits[first + i] = resultOf(query, stream[i]);
@@ -240,7 +238,7 @@ bool FaceTree::occluded(const Ray& ray, Doors gone) const {
     Query query(embree_->geometry, embree_->primitives, gone);
     RTCRay result;
     setRay(result, ray);
-    rtcOccluded1(embree_->scene.get(), &query, &result);
+    query.occlude(embree_->scene.get(), result);
     return result.tfar < 0;
 }
 
@@ -256,7 +254,6 @@ void FaceTree::transmit(std::span<const Ray> rays, Doors gone, const Bulb* bulb,
     std::array<RTCRay, kStreamSize> stream;
     std::array<Passage, kStreamSize> passages;
     Query query(embree_->geometry, embree_->primitives, gone);
-    query.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     query.passages = passages.data();
     if (bulb != nullptr && !bulb->faces.empty()) {
         query.bulb = bulb;
@@ -268,7 +265,7 @@ void FaceTree::transmit(std::span<const Ray> rays, Doors gone, const Bulb* bulb,
             setRay(stream[i], rays[first + i], i);
             passages[i] = {};
         }
-        rtcOccluded1M(embree_->scene.get(), &query, stream.data(), count, sizeof(RTCRay));
+        query.occludeCoherent(embree_->scene.get(), std::span(stream).first(count));
         for (unsigned i = 0; i < count; ++i) shares[first + i] = stream[i].tfar < 0 ? glm::vec3(0) : passages[i].share;
     }
 }
