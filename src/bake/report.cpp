@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "bake/trace/sampling.hpp"
+#include "scene/light_shape.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -54,6 +55,14 @@ BakeReport::Compression compressionOf(const PackedTarget& target) {
     return cost;
 }
 
+// Spreads the unit square over the ways in which light leaves a lamp.
+Ray rayOutOf(const Light& light, const glm::vec2& u) {
+    if (light.type != LightType::Area) return {light.position + sampleSphere(u) * light.radius, sampleSphere(u)};
+    const glm::vec3 local = sampleCosine(u);
+    const glm::mat3 frame = frameOf(light);
+    return {pointBefore(light) + frame * glm::vec3(glm::vec2(local) * light.size / 2.0f, 0), frame * local};
+}
+
 }  // namespace
 
 std::size_t warnOfBuriedMeshes(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
@@ -98,9 +107,9 @@ void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const
         bool shutIn =
             light.type != LightType::Directional && light.mode != LightMode::Dynamic && !bulbs.bulbOf(light).closed;
         for (int ray = 0; ray < kRays && shutIn; ++ray) {
-            const glm::vec3 direction = sampleSphere(latticePoint(ray, kRays, glm::vec2(0.01f)));
-            const Hit hit = tracer.intersect({light.position - geometry.origin + direction * light.radius, direction});
-            shutIn = meetsClosedSide(geometry, atlas.charts, hit);
+            Ray way = rayOutOf(light, latticePoint(ray, kRays, glm::vec2(0.01f)));
+            way.origin -= geometry.origin;
+            shutIn = meetsClosedSide(geometry, atlas.charts, tracer.intersect(way));
         }
         if (shutIn) {
             warn(fmt::format(

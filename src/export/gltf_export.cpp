@@ -9,6 +9,7 @@
 #include "export/still_level.hpp"
 #include "formats/baked/baked_folder.hpp"
 #include "formats/gltf/glb_writer.hpp"
+#include "scene/light_shape.hpp"
 #include "scene/sky.hpp"
 #include "sconce/export.hpp"
 #include "sconce/image_file.hpp"
@@ -135,6 +136,26 @@ void addCamera(GlbBuilder& glb, const Camera& camera) {
     glb.add("nodes", std::move(node));
 }
 
+// glTF has no area lights and no profiles. This is a spot or a point of the same power, as a spot as bright at its
+// peak.
+Light punctualLike(Light light) {
+    constexpr float kShareOfPanel = 0.25f;  // Its mean intensity over all directions, as a share of the greatest.
+    const bool area = light.type == LightType::Area;
+    const float share = area ? kShareOfPanel : meanOfProfile(light.profile);
+    if (area) light.intensity *= areaOf(light);
+    if (light.type == LightType::Point && (share > 0.5f || light.profile.pixels.front() < share)) {
+        light.intensity *= share;
+        return light;
+    }
+    // Each is 1 less the cosine of a cone. A spot's share is a third of the inner one, plus a sixth of the outer.
+    const float outer = std::min(4 * share, 1.0f), inner = std::min(3 * share - outer / 2, outer);
+    if (light.type != LightType::Spot) light.innerCone = light.outerCone = 90;
+    light.type = LightType::Spot;
+    light.innerCone = std::min(light.innerCone, glm::degrees(std::acos(1 - inner)));
+    light.outerCone = std::min(light.outerCone, glm::degrees(std::acos(1 - outer)));
+    return light;
+}
+
 void addDynamicLight(GlbBuilder& glb, const Light& light) {
     const float peak = std::max(maxComponent(light.color), 1.0f);
     Json json{{"name", light.name},
@@ -172,9 +193,15 @@ void exportGltf(const std::filesystem::path& folder, const std::filesystem::path
     GlbWriter glb(scene, {.lightmapped = true, .withImages = true, .withExtras = false});
     addInstances(glb, scene, addLightmaps(glb, still.pages));
     addCamera(glb, scene.camera);
+    bool anyShaped = false;
     for (const Light& light : scene.lights) {
-        if (light.mode == LightMode::Dynamic) addDynamicLight(glb, light);
+        if (light.mode != LightMode::Dynamic) continue;
+        const bool shaped = light.type == LightType::Area || hasProfile(light);
+        addDynamicLight(glb, shaped ? punctualLike(light) : light);
+        anyShaped = anyShaped || shaped;
     }
+    if (anyShaped)
+        warn(folder.string() + ": glTF has no area lights or profiles, so dynamic ones become plain spots or points");
     glb.json()["extras"] = {{"exposure", scene.exposure ? *scene.exposure : exposureFor(still.pages)},
                             {"background", listOf(skyRadiance(scene.sky, glm::normalize(glm::vec3(1, 0.2f, 0))))}};
     glb.save(file);

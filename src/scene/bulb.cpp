@@ -37,7 +37,7 @@ bool encloseLamp(std::span<const LampFace> faces, const Light& lamp) {
         return std::none_of(faces.begin(), faces.end(),
                             [&](const LampFace& face) { return stopsRay(face, direction); });
     };
-    if (lamp.type == LightType::Spot && escapes(lamp.direction)) return false;
+    if (!mayHaveBulb(lamp) || (lamp.type == LightType::Spot && escapes(lamp.direction))) return false;
     int escaped = 0;
     for (int i = 0; i < kRays && escaped <= kMostEscapes; ++i) escaped += escapes(spiralDirection(i, kRays)) ? 1 : 0;
     return escaped <= kMostEscapes;

@@ -17,6 +17,10 @@ struct LampFace {
     const Material* material = nullptr;
 };
 
+inline bool mayHaveBulb(const Light& light) {
+    return light.type == LightType::Point || light.type == LightType::Spot;
+}
+
 /// In metres, each way. Anything larger around a lamp is a room, or a box that it was shut in. So is what makes up most
 /// of a tiny level.
 float largestBulbIn(const glm::vec3& levelSize);

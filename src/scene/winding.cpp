@@ -8,6 +8,7 @@
 
 #include "assets/meshes/shells.hpp"
 #include "assets/meshes/triangle.hpp"
+#include "scene/light_shape.hpp"
 
 namespace sconce {
 namespace {
@@ -105,7 +106,7 @@ private:
         if (camera_ ? holds(room, camera_->position) : glm::all(glm::greaterThan(room.size(), glm::vec3(kRoomHeight))))
             return true;
         const auto isLamp = [&](const Light& light) {
-            return light.type != LightType::Directional && holds(room, light.position);
+            return light.type != LightType::Directional && holds(room, pointBefore(light));
         };
         const auto glows = [&](const Instance& part) {
             return scene_.materials[part.material].emission != glm::vec3(0);

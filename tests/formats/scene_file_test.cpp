@@ -104,7 +104,7 @@ TEST_F(SceneFile, ErrorsGiveTheLineOrTheKeyPath) {
     EXPECT_TRUE(mentions(errorOfKeys(R"("ambient": [0, 1e39, 0])"), {"ambient[1]", "finite"}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("lights": [{"intensity": "5"}])"), {"lights[0].intensity", "number", "\"5\""}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("lights": [{"direction": [0, 0, 0]}])"), {"lights[0].direction", "zero"}));
-    EXPECT_TRUE(mentions(errorOfKeys(R"("lights": [{"type": "area"}])"), {"lights[0].type", "\"spot\""}));
+    EXPECT_TRUE(mentions(errorOfKeys(R"("lights": [{"type": "tube"}])"), {"lights[0].type", "\"spot\""}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("lights": {})"), {"lights", "list"}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("camera": {"position": [1, 2]})"), {"camera.position", "3 numbers"}));
     EXPECT_TRUE(mentions(errorOfKeys(R"("materials": {"m": {"roughness": 2}})"), {"materials.m.roughness", "0 to 1"}));

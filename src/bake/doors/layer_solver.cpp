@@ -17,8 +17,7 @@ glm::vec3 estimateBeams(const Transport& transport, const PortalSampler& portals
     glm::vec3 light(0);
     for (int i = 0; i < kBeamSites; ++i) {
         const Texel& texel = transport.set.texels[patch.first + (2 * i + 1) * patch.count / (2 * kBeamSites)];
-        light += portals.beamsAt(surfaceAt(transport.geometry(), texel.sites[0].point()),
-                                 DiscPoint(randomPair(texel.address)).position());
+        light += portals.beamsAt(surfaceAt(transport.geometry(), texel.sites[0].point()), randomPair(texel.address));
     }
     return light / float{kBeamSites};
 }
@@ -128,7 +127,7 @@ std::vector<SensorLight> LayerSolver::measure(const Layer& layer, const Tracer& 
     parallelFor(sensors.size(), [&](std::size_t i) {
         const Sensor& sensor = sensors[i];
         const std::uint32_t seed = hash(transport_.settings.seed, i);
-        const glm::vec3 beams = portals.beamsAt(sensor.point, DiscPoint(randomPair(~seed)).position());
+        const glm::vec3 beams = portals.beamsAt(sensor.point, randomPair(~seed));
         glm::vec3 rest = sensor.links.gather(layer.reflected);
         if (layer.doorway != nullptr) {
             std::vector<DoorRay> rays;

@@ -63,10 +63,18 @@ bool PortalSampler::mayPassLast(const Ray& ray) const {
     return crossing(ray, last.doorway->boundsAt(kLeafGone)) || crossing(ray, last.doorway->boundsAt(last.pose));
 }
 
-glm::vec3 PortalSampler::beamsAt(const SurfacePoint& point, const glm::vec2& onDisc) const {
+glm::vec3 PortalSampler::beamsAt(const SurfacePoint& point, const glm::vec2& u) const {
+    constexpr int kAreaRays = 13;
+    const glm::vec2 onDisc = DiscPoint(u).position();
     glm::vec3 light(0);
     std::vector<glm::vec3> shares;
     for (const Lamp& lamp : source_.lamps) {
+        if (const AreaLamp* area = lamp.area()) {
+            castAtArea({*area, point.position, point.normal}, kAreaRays, u, [&](const glm::vec3& part, const Ray& ray) {
+                light += part * std::max(glm::dot(point.normal, ray.direction), 0.0f);
+            });
+            continue;
+        }
         const Ray ray = lamp.rayFrom(point.position, onDisc);
         const glm::vec3 unshadowed = lamp.strengthAt(point.position) * glm::dot(point.normal, ray.direction);
         if (maxComponent(unshadowed) <= 0 || !mayPass(ray, 0)) continue;
@@ -74,6 +82,21 @@ glm::vec3 PortalSampler::beamsAt(const SurfacePoint& point, const glm::vec2& onD
         light += unshadowed * shares[0];
     }
     return light;
+}
+
+void PortalSampler::castAtArea(const AreaView& view, int count, const glm::vec2& shift,
+                               const SourceFinder::Visitor& found) const {
+    std::vector<Ray> rays;
+    for (int i = 0; i < count && !view.empty(); ++i) {
+        if (const Ray ray = view.sample(latticePoint(i, count, shift)); mayPass(ray, 0)) rays.push_back(ray);
+    }
+    if (rays.empty()) return;
+    std::vector<glm::vec3> shares;
+    shadows_.transmit(rays, shares);
+    const glm::vec3 each = view.radiance() * (view.solidAngle() / (kPi * static_cast<float>(count)));
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        if (shares[i] != glm::vec3(0)) found(each * shares[i], rays[i]);
+    }
 }
 
 float PortalSampler::solidAngleFrom(const SurfacePoint& point) const {

@@ -18,8 +18,12 @@ public:
     /// Whether a ray to a source may pass within `slack` of each leaf, in the right order.
     bool mayPass(const Ray& ray, float slack) const;
 
-    /// The lamps' light at a point, from one ray to each.
-    glm::vec3 beamsAt(const SurfacePoint& point, const glm::vec2& onDisc) const;
+    /// The lamps' light at a point, from one ray to each, or a few to an area lamp. `u` is on the unit square.
+    glm::vec3 beamsAt(const SurfacePoint& point, const glm::vec2& u) const;
+
+    /// Casts `count` rays evenly over what a point sees of an area lamp, and gives `found` each with its light, as a
+    /// surface that faced along it would get that.
+    void castAtArea(const AreaView& view, int count, const glm::vec2& shift, const SourceFinder::Visitor& found) const;
 
     /// Roughly, that of the last door.
     float solidAngleFrom(const SurfacePoint& point) const;

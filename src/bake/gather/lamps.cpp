@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "bake/trace/sampling.hpp"
 
@@ -19,11 +20,42 @@ bool areAlike(std::span<const glm::vec3> shares) {
         shares, [&](const glm::vec3& share) { return maxComponent(glm::abs(share - shares[0])) <= slack; });
 }
 
+// What a texel's rays found of an area lamp. Each counts by its part of the unshadowed light.
+class Shade {
+public:
+    void add(float weight, const glm::vec3& direction, const glm::vec3& passed) {
+        weight_ += weight;
+        directions_ += direction * weight;
+        passed_.add(passed * weight, direction);
+    }
+
+    // With no rays, it passes `otherwise`.
+    Incoming dim(const AreaView::Unshadowed& whole, const glm::vec3& radiance, const glm::vec3& otherwise) const {
+        if (!(weight_ > 0)) return {radiance * otherwise * whole.share, whole.flow * brightness(radiance * otherwise)};
+        const glm::vec3 share = passed_.color / weight_;
+        // The light leans towards the part that shows. As a difference, this has no noise where all of it does.
+        const glm::vec3 lean = (passed_.flow - directions_ * brightness(share)) / weight_;
+        return {radiance * share * whole.share,
+                whole.flow * brightness(radiance * share) + lean * (brightness(radiance) * whole.share)};
+    }
+
+private:
+    float weight_ = 0;
+    glm::vec3 directions_{0};
+    Incoming passed_;
+};
+
 // Lights the texels of one patch.
 class PatchLighter {
 public:
-    PatchLighter(const Tracer& tracer, const TexelSet& set, const Patch& patch, std::uint32_t seed)
-        : tracer_(tracer), texels_(set.texelsOf(patch)), sites_(sitesOf(tracer.geometry(), set, patch)), seed_(seed) {
+    PatchLighter(const Tracer& tracer, const TexelSet& set, const Patch& patch, std::uint32_t seed,
+                 const RayFilter& mayPass)
+        : tracer_(tracer),
+          mayPass_(mayPass),
+          texels_(set.texelsOf(patch)),
+          texelSize_(patch.texelSize),
+          sites_(sitesOf(tracer.geometry(), set, patch)),
+          seed_(seed) {
         rays_.reserve(sites_.size());
         siteOfRay_.reserve(sites_.size());
     }
@@ -32,6 +64,10 @@ public:
     float peak(const Lamp& lamp) const {
         float most = 0;
         for (const SurfacePoint& site : std::span(sites_).first(texels_.size())) {
+            if (const AreaLamp* area = lamp.area()) {
+                most = std::max(most, area->roughLightAt(site.position, site.normal, 2 * texelSize_));
+                continue;
+            }
             const float cosine = glm::dot(site.normal, lamp.rayFrom(site.position, {0, 0}).direction);
             // The slack lets in sites that lean further its way, and the rim of a lamp that is setting.
             most = std::max(most, brightness(lamp.strengthAt(site.position)) * std::min(cosine + 0.5f, 1.0f));
@@ -42,8 +78,9 @@ public:
     // Adds a lamp that gives `share` of the patch's light, shadows aside.
     void add(const Lamp& lamp, float share, int samples, std::span<Incoming> light) {
         const int trials = std::clamp(static_cast<int>(4 * kSitesPerTexel * share), 1, kSitesPerTexel);
+        if (const AreaLamp* area = lamp.area()) return addArea(*area, share, trials, samples, light);
         castShadows(lamp, trials);
-        if (std::ranges::all_of(shares_, [](const glm::vec3& passed) { return passed == glm::vec3(0); })) return;
+        if (nonePassed()) return;
         if (shares_.size() == texels_.size() * trials && areAlike(shares_)) return addEvenly(lamp, light);
 
         const int rounds =
@@ -61,6 +98,69 @@ public:
     }
 
 private:
+    bool nonePassed() const {
+        return std::ranges::all_of(shares_, [](const glm::vec3& passed) { return passed == glm::vec3(0); });
+    }
+
+    // The light is exact but for its shadows, and rays measure only what share of it those leave.
+    // Heitz et al., "Combining Analytic Direct Illumination and Stochastic Shadows", 2018.
+    void addArea(const AreaLamp& lamp, float share, int trials, int samples, std::span<Incoming> light) {
+        constexpr float kWide = 0.05f;  // In steradians. A gap or a bar can hide among a few rays to such a lamp.
+        views_.assign(sites_.size(), std::nullopt);
+        castShadows(lamp, viewFrom(0, lamp).solidAngle() > kWide ? 3 * trials : trials);
+        if (nonePassed()) return;
+
+        std::array<Shade, kPatchTexels> shades;
+        const glm::vec3 mean =
+            std::accumulate(shares_.begin(), shares_.end(), glm::vec3(0)) / static_cast<float>(shares_.size());
+        if (!areAlike(shares_)) {
+            // The less of the lamp shows, the fewer rays find it.
+            const float rays = static_cast<float>(std::clamp(4 * samples, 64, kMostSamples)) * std::sqrt(share) /
+                               std::clamp(2 * maxComponent(glm::abs(mean)), 0.25f, 1.0f);
+            castShadows(lamp, kSitesPerTexel * std::max(static_cast<int>(rays) / kSitesPerTexel, 4));
+            for (std::size_t i = 0; i < rays_.size(); ++i) {
+                const Index site = siteOfRay_[i];
+                const float cosine = std::max(glm::dot(sites_[site].normal, rays_[i].direction), 0.0f);
+                shades[site % texels_.size()].add(cosine * views_[site]->solidAngle(), rays_[i].direction, shares_[i]);
+            }
+        }
+        for (Index site = 0; site < sites_.size(); ++site) {
+            const AreaView& view = viewFrom(site, lamp);
+            light[site % texels_.size()] +=
+                shades[site % texels_.size()].dim(view.unshadowed(), view.radiance(), mean) * (1.0f / kSitesPerTexel);
+        }
+    }
+
+    const AreaView& viewFrom(Index site, const AreaLamp& lamp) {
+        if (!views_[site]) views_[site].emplace(lamp, sites_[site].position, sites_[site].normal);
+        return *views_[site];
+    }
+
+    // Casts `count` rays from each texel, less those whose sites see none of the lamp.
+    void castShadows(const AreaLamp& lamp, int count) {
+        rays_.clear();
+        siteOfRay_.clear();
+        seed_ = hash(seed_, count);
+        std::array<glm::vec2, kPatchTexels> shifts{};
+        for (Index t = 0; t < texels_.size(); ++t) shifts[t] = randomPair(seed_ + t);
+        for (const int i : latticeTour(count)) {
+            for (Index t = 0; t < texels_.size(); ++t) {
+                const auto site = static_cast<Index>((i + t) % kSitesPerTexel * texels_.size() + t);
+                const AreaView& view = viewFrom(site, lamp);
+                if (view.empty()) continue;
+                Ray ray = view.sample(latticePoint(i, count, shifts[t]));
+                if (glm::dot(ray.direction, sites_[site].faceNormal) < kGrazing)
+                    ray = lamp.rayFrom(roundedPosition(site, ray.direction), ray.direction);
+                rays_.push_back(ray);
+                siteOfRay_.push_back(site);
+            }
+        }
+        tracer_.transmit(rays_, shares_);
+        for (std::size_t i = 0; mayPass_ && i < rays_.size(); ++i) {
+            if (shares_[i] != glm::vec3(0) && !mayPass_(rays_[i], 0)) shares_[i] = glm::vec3(0);
+        }
+    }
+
     // Casts `count` rays from each texel, less those below its horizon.
     void castShadows(const Lamp& lamp, int count) {
         rays_.clear();
@@ -104,26 +204,33 @@ private:
     }
 
     const Tracer& tracer_;
+    const RayFilter& mayPass_;
     std::span<const Texel> texels_;
+    float texelSize_;
     std::vector<SurfacePoint> sites_;
     std::uint32_t seed_;
     std::vector<Ray> rays_;
     std::vector<Index> siteOfRay_;
     std::vector<glm::vec3> shares_;
+    std::vector<std::optional<AreaView>> views_;  // Of the area lamp in hand, from the sites that have needed one.
 };
 
 }  // namespace
 
 std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> lamps, const TexelSet& set, int samples,
-                                   std::uint32_t seed, Workers& workers, const LampFilter& mayReach) {
+                                   std::uint32_t seed, Workers& workers, const RayFilter& mayPass) {
     std::vector<Incoming> light(set.texels.size());
     if (lamps.empty()) return light;
 
     const auto lightPatch = [&](std::size_t index) {
         const Patch& patch = set.patches[index];
-        const auto reaches = [&](const Lamp& lamp) { return !mayReach || mayReach(lamp, patch); };
+        const auto reaches = [&](const Lamp& lamp) {
+            // No one ray stands for an area lamp's, so each of those is tried.
+            return !mayPass || lamp.area() != nullptr ||
+                   mayPass(lamp.rayFrom(patch.center.position, {0, 0}), kPatchSide * patch.texelSize + lamp.radius());
+        };
         if (std::ranges::none_of(lamps, reaches)) return;
-        PatchLighter lighter(tracer, set, patch, hash(seed, index));
+        PatchLighter lighter(tracer, set, patch, hash(seed, index), mayPass);
         std::vector<float> peaks(lamps.size());
         std::ranges::transform(lamps, peaks.begin(),
                                [&](const Lamp& lamp) { return reaches(lamp) ? lighter.peak(lamp) : 0; });

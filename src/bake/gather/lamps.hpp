@@ -5,13 +5,13 @@
 
 namespace sconce::baking {
 
-/// Rules a lamp out for a patch before any ray is cast.
-using LampFilter = std::function<bool(const Lamp&, const Patch&)>;
+/// Whether light may come along a ray to a lamp, or along any within `slack` of it.
+using RayFilter = std::function<bool(const Ray&, float slack)>;
 
 /// The direct light of the lamps on each texel. A few rays show whether a patch lies at
-/// the edge of a shadow, and only then does it get up to `samples` for each texel.
+/// the edge of a shadow, and only then does it get many for each texel, in step with `samples`.
 std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> lamps, const TexelSet& set, int samples,
-                                   std::uint32_t seed, Workers& workers, const LampFilter& mayReach = {});
+                                   std::uint32_t seed, Workers& workers, const RayFilter& mayPass = {});
 
 /// The same as a stage of the bake.
 std::vector<Incoming> lightByFixedLamps(const Tracer& tracer, const TexelSet& set, const std::vector<Light>& lights,

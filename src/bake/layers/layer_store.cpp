@@ -70,12 +70,9 @@ private:
     }
 
     std::vector<Incoming> lightByPassingLamps() const {
-        const auto mayReach = [&](const Lamp& lamp, const Patch& patch) {
-            const float slack = kPatchSide * patch.texelSize + lamp.radius();
-            return portals_.mayPass(lamp.rayFrom(patch.center.position, {0, 0}), slack);
-        };
+        const auto mayPass = [&](const Ray& ray, float slack) { return portals_.mayPass(ray, slack); };
         return lightByLamps(portals_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_,
-                            mayReach);
+                            mayPass);
     }
 
     // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::size_t kLattices = 61;
 constexpr int kSoftLampRays = 8;
+constexpr int kAreaLampRays = 55;
 constexpr int kDoorwayRays = 48;
 constexpr std::size_t kTries = 32;  // Of a point's rays, to find whether a layer reaches it.
 
@@ -121,6 +122,11 @@ void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const
     std::vector<Ray> rays;
     std::vector<glm::vec3> shares;
     for (const Lamp& lamp : lamps) {
+        if (const AreaLamp* area = lamp.area()) {
+            portals.castAtArea({*area, points_[point], glm::vec3(0)}, kAreaLampRays, glm::vec2(0.5f / kAreaLampRays),
+                               [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
+            continue;
+        }
         const glm::vec3 strength = lamp.strengthAt(points_[point]);
         const Ray central = lamp.rayFrom(points_[point], {0, 0});
         if (strength == glm::vec3(0) || !portals.mayPass(central, lamp.radius())) continue;

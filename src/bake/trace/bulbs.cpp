@@ -21,8 +21,7 @@ std::vector<LampFace> facesAround(const glm::vec3& lamp, const Geometry& geometr
 }  // namespace
 
 BulbFinder::BulbFinder(const Geometry& geometry) : geometry_(geometry) {
-    const auto isSun = [](const Light& light) { return light.type == LightType::Directional; };
-    if (geometry.faces.empty() || std::ranges::all_of(geometry.scene->lights, isSun)) return;
+    if (geometry.faces.empty() || std::ranges::none_of(geometry.scene->lights, mayHaveBulb)) return;
     const std::vector<Index> corners = weldPositions(geometry.vertices.positions);
     UnionFind sets(corners.size());
     for (const Face& face : geometry.faces) {
@@ -42,7 +41,7 @@ BulbFinder::BulbFinder(const Geometry& geometry) : geometry_(geometry) {
 }
 
 Bulb BulbFinder::bulbOf(const Light& light) const {
-    if (light.type == LightType::Directional) return {};
+    if (!mayHaveBulb(light)) return {};
     Bulb bulb{.center = light.position - geometry_.origin, .radius = light.radius};
     for (const Part& part : parts_) {
         const glm::vec3 nearest = glm::clamp(bulb.center, part.bounds.min, part.bounds.max);

@@ -13,7 +13,7 @@ std::vector<Light> fixedLights(const Scene& scene) {
 std::vector<Lamp> lampsOf(const Geometry& geometry, std::span<const Light> lights) {
     const BulbFinder bulbs(geometry);
     std::vector<Lamp> lamps;
-    for (const Light& light : lights) lamps.emplace_back(light, geometry.origin, bulbs.bulbOf(light));
+    for (const Light& light : lights) lamps.emplace_back(light, geometry, bulbs.bulbOf(light));
     return lamps;
 }
 
@@ -38,7 +38,7 @@ std::vector<Switch> findSwitches(const Geometry& geometry) {
         }
         light.color = glm::vec3(1);
         light.intensity = shared->strength * share;
-        shared->lamps.emplace_back(light, geometry.origin, bulbs.bulbOf(light));
+        shared->lamps.emplace_back(light, geometry, bulbs.bulbOf(light));
     }
     return switches;
 }

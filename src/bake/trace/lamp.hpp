@@ -4,22 +4,30 @@
 
 #include <glm/trigonometric.hpp>
 
+#include "bake/trace/area_lamp.hpp"
 #include "bake/trace/tracer.hpp"
+#include "scene/light_shape.hpp"
 
 namespace sconce::baking {
 
 /// A light in level space.
 class Lamp {
 public:
-    Lamp(const Light& light, const glm::vec3& origin, Bulb bulb)
+    Lamp(const Light& light, const Geometry& geometry, Bulb bulb)
         : light_(light),
           bulb_(std::move(bulb)),
-          position_(light.position - origin),
+          position_(light.position - geometry.origin),
           axis_(normalizeOr(light.direction, {0, -1, 0})),
+          frame_(frameOf(light)),
           towardsSun_(frameAround(-axis_)),
           sunRadius_(std::tan(glm::radians(std::min(light.angle, 170.0f)) / 2)),
           innerCosine_(std::cos(glm::radians(light.innerCone))),
-          outerCosine_(std::cos(glm::radians(light.outerCone))) {}
+          outerCosine_(std::cos(glm::radians(light.outerCone))) {
+        if (light.type == LightType::Area) area_.emplace(light, geometry);
+    }
+
+    /// Null for a sun, a point or a spot, which the rest of these are for.
+    const AreaLamp* area() const { return area_ ? &*area_ : nullptr; }
 
     bool isSun() const { return light_.type == LightType::Directional; }
     float radius() const { return isSun() ? 0 : light_.radius; }
@@ -39,6 +47,7 @@ public:
             fade *=
                 square(std::clamp((cosine - outerCosine_) / std::max(innerCosine_ - outerCosine_, 1e-3f), 0.0f, 1.0f));
         }
+        if (fade > 0 && hasProfile(light_)) fade *= profileTowards(light_.profile, (point - position_) * frame_);
         return strength * fade;
     }
 
@@ -56,13 +65,15 @@ private:
     Bulb bulb_;
     glm::vec3 position_;
     glm::vec3 axis_;
+    glm::mat3 frame_;
     glm::mat3 towardsSun_;
     float sunRadius_;
     float innerCosine_;
     float outerCosine_;
+    std::optional<AreaLamp> area_;
 };
 
-/// The suns, points and spots that cannot be switched.
+/// The lights that cannot be switched.
 std::vector<Light> fixedLights(const Scene& scene);
 
 std::vector<Lamp> lampsOf(const Geometry& geometry, std::span<const Light> lights);

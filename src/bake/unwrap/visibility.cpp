@@ -11,6 +11,7 @@
 #include "bake/run/workers.hpp"
 #include "bake/trace/distribution.hpp"
 #include "bake/trace/sampling.hpp"
+#include "scene/light_shape.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -254,7 +255,7 @@ std::vector<std::uint8_t> seenSides(const Visibility& visibility, const Geometry
             return holdsViewpoint(space, point - geometry.origin, occluded);
         };
         const auto holdsLamp = [&](const Light& light) {
-            return light.type != LightType::Directional && holds(light.position);
+            return light.type != LightType::Directional && holds(pointBefore(light));
         };
         const bool isRoom =
             holds(geometry.scene->camera.position) ||

@@ -127,15 +127,30 @@ void readActors(const JsonNode& list, Scene& scene) {
     }
 }
 
-Image<float> readBakedHeights(const JsonNode& node, BakedFileReader& files) {
-    const int columns = node["columns"].integer(2, kMaxTerrainSide), rows = node["rows"].integer(2, kMaxTerrainSide);
-    const auto [file, where] = files.read(node["heights"]);
+// The node gives the `columns` and `rows` of the file that it names under the key `what`.
+Image<float> readFloatGrid(const JsonNode& node, const char* what, int leastSide, int mostSide,
+                           BakedFileReader& files) {
+    const int columns = node["columns"].integer(leastSide, mostSide), rows = node["rows"].integer(leastSide, mostSide);
+    const auto [file, where] = files.read(node[what]);
     if (file.size() != sizeof(float) * columns * rows) {
-        throw Error(where, fmt::format("has the wrong length for {}x{} heights", columns, rows));
+        throw Error(where, fmt::format("has the wrong length for {}x{} {}", columns, rows, what));
     }
-    Image<float> heights(columns, rows);
-    std::memcpy(heights.pixels.data(), file.data(), file.size());
-    return heights;
+    Image<float> grid(columns, rows);
+    std::memcpy(grid.pixels.data(), file.data(), file.size());
+    return grid;
+}
+
+void readBakedEnvironment(const JsonNode& root, BakedFileReader& files, Scene& scene) {
+    const auto sky = [&](const JsonNode& image) {
+        const NamedFile file = files.read(image);
+        return decodeHdrImage(file.bytes, file.where);
+    };
+    std::map<std::string, Photometry> profiles;
+    const auto profile = [&](const JsonNode& node) -> const Photometry& {
+        return memoized(profiles, node["samples"].text(),
+                        [&] { return Photometry{readFloatGrid(node, "samples", 1, kMostProfileSide, files)}; });
+    };
+    readEnvironment(root, scene, {sky, profile});
 }
 
 LightmapCuts readLightmapCuts(const JsonNode& node) {
@@ -153,7 +168,8 @@ LightmapCuts readLightmapCuts(const JsonNode& node) {
 
 void readBakedTerrain(const JsonNode& node, BakedFileReader& files, Scene& scene) {
     if (!node) return;
-    Terrain& terrain = scene.terrain.emplace(Terrain{.heights = readBakedHeights(node, files)});
+    Terrain& terrain =
+        scene.terrain.emplace(Terrain{.heights = readFloatGrid(node, "heights", 2, kMaxTerrainSide, files)});
     node["size"].read(terrain.size, kLengths);
     node["lightmap_rect"].read(terrain.lightmapRect);
     terrain.lightmapCuts = readLightmapCuts(node["lightmap_cuts"]);
@@ -248,10 +264,7 @@ Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, con
     const auto baked = std::make_shared<BakedLight>();
     Scene scene{.baked = baked};
     readCamera(root["camera"], scene.camera);
-    readEnvironment(root, scene, [&](const JsonNode& image) {
-        const NamedFile file = files.read(image);
-        return decodeHdrImage(file.bytes, file.where);
-    });
+    readBakedEnvironment(root, files, scene);
     for (const JsonNode& name : root["textures"].items()) scene.textures.push_back({.name = name.text()});
 
     const JsonNode target = chooseTarget(root["targets"], support);

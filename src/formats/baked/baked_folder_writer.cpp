@@ -11,6 +11,7 @@
 #include "formats/import/exr/exr.hpp"
 #include "formats/ktx2/ktx2.hpp"
 #include "formats/scene_file/scene_keys_writer.hpp"
+#include "scene/light_shape.hpp"
 #include "sconce/image_file.hpp"
 #include "sconce/import.hpp"
 
@@ -178,6 +179,22 @@ Json addTerrain(const Scene& scene, FileList& files) {
     return json;
 }
 
+// Lights with the same profile share its file. `lights` must outlive `files`.
+void addProfiles(const std::vector<Light>& lights, FileList& files, Json& json) {
+    std::vector<const Image<float>*> added;
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+        if (!hasProfile(lights[i])) continue;
+        const Image<float>& profile = lights[i].profile;
+        const auto same = std::find_if(added.begin(), added.end(),
+                                       [&](const Image<float>* other) { return areSameProfile(*other, profile); });
+        const std::string name = fmt::format("profiles/{}.f32", same - added.begin());
+        json[i]["profile"] = {{"samples", name}, {"columns", profile.width}, {"rows", profile.height}};
+        if (same != added.end()) continue;
+        added.push_back(&profile);
+        files.add(name, [&profile](const fs::path& path) { writeFile(path, bytesOf(profile.pixels)); });
+    }
+}
+
 Json reportJson(const BakeReport& report) {
     const auto pageJson = [](const BakeReport::Page& page) -> Json {
         return {{"width", page.width},
@@ -252,6 +269,7 @@ FileList listFiles(const BakedLevel& level) {
 
     Json manifest{{"format", kManifestFormat}, {"version", kManifestVersion}};
     manifest.update(environmentJson(scene, skyFile));
+    addProfiles(scene.lights, files, manifest["lights"]);
     manifest["dynamic"] = dynamic;
     manifest["prefabs"] = !scene.prefabs.empty();
     manifest.update(movingPartsJson(scene));

@@ -28,6 +28,8 @@ inline constexpr Limit kImplicitElementLimit{1 << 24, "elements in an accessor w
 inline constexpr Limit kElementLimit{4'000'000'000, "elements read from buffers"};
 inline constexpr Limit kPixelLimit{4'000'000'000, "pixels in all its textures"};
 inline constexpr Limit kCornerLimit{65'536, "corners in a face"};
+inline constexpr Limit kIesSizeLimit{32'000'000, "bytes in an IES file"};
+inline constexpr Limit kProfileSampleLimit{100'000'000, "samples in all its lights' profiles"};
 
 /// Throws `Error` at `where` if `amount` is over the limit. In a double, no product of a file's numbers overflows.
 void checkLimit(const Limit& limit, double amount, const std::string& where);

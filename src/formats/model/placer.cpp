@@ -11,6 +11,7 @@
 #include "assets/animation/rest_pose.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
+#include "scene/light_shape.hpp"
 #include "scene/winding.hpp"
 
 namespace sconce {
@@ -59,11 +60,7 @@ void Placer::place(const Model& model, const Placement& placement) {
     assert(model.rig.parts.size() == model.scene.instances.size());
     placeGeometry(model, placement);
     const glm::mat4& transform = placement.object.worldFromObject;
-    for (Light light : model.scene.lights) {
-        light.position = movedPoint(light.position, transform);
-        light.direction = movedDirection(light.direction, transform);
-        scene_.lights.push_back(std::move(light));
-    }
+    for (const Light& light : model.scene.lights) scene_.lights.push_back(transformed(light, transform));
     for (const SpawnPoint& point : model.scene.spawnPoints) {
         scene_.spawnPoints.push_back(
             {point.name, movedPoint(point.position, transform), movedDirection(point.forward, transform)});

@@ -8,6 +8,7 @@
 #include "core/wording.hpp"
 #include "formats/common/files.hpp"
 #include "formats/heightmaps/heightmap.hpp"
+#include "formats/ies/ies.hpp"
 #include "formats/model/placer.hpp"
 #include "formats/model/textures.hpp"
 #include "formats/scene_file/scene_keys.hpp"
@@ -53,6 +54,19 @@ void warnOfIdleTransmission(const JsonNode& node, const WarningSink& warn) {
     if (material.color == glm::vec3(0)) warn(node.where() + ": transmission passes no light where the color is black");
 }
 
+void warnOfIdleLightKeys(const JsonNode& light, const WarningSink& warn) {
+    LightType type = LightType::Point;
+    light["type"].read(type, kLightTypeWords);
+    const bool aimed = light["position"] && light["direction"] && !light["profile"];
+    if (type != LightType::Area && (light["size"] || light["round"])) {
+        warn(light.where() + R"(: size and round do nothing without "type": "area")");
+    } else if (!light["type"] && (aimed || light["outer_cone"] || light["inner_cone"])) {
+        warn(light.where() + R"(: it is no spot without "type": "spot")");
+    }
+    if (light["profile"] && type != LightType::Point && type != LightType::Spot)
+        warn(light.where() + ": a profile does nothing but on a point or a spot");
+}
+
 // Warns where a file that has been read gives keys that do nothing without another.
 void warnOfIdleKeys(const JsonNode& root, const WarningSink& warn) {
     for (const std::string& name : root["materials"].keys()) {
@@ -61,11 +75,7 @@ void warnOfIdleKeys(const JsonNode& root, const WarningSink& warn) {
             warn(material.where() + R"(: metallic and roughness do nothing without "shading": "pbr")");
         warnOfIdleTransmission(material, warn);
     }
-    for (const JsonNode& light : root["lights"].items()) {
-        const bool aimed = light["position"] && light["direction"];
-        if (!light["type"] && (aimed || light["outer_cone"] || light["inner_cone"]))
-            warn(light.where() + R"(: it is no spot without "type": "spot")");
-    }
+    for (const JsonNode& light : root["lights"].items()) warnOfIdleLightKeys(light, warn);
     for (const JsonNode& emitter : root["emitters"].items()) {
         if (!emitter["rate"] && !emitter["burst"])
             warn(emitter.where() + ": it emits nothing without a rate or a burst");
@@ -82,7 +92,10 @@ public:
     Model read(const JsonNode& root) && {
         checkVersion(root, kSceneVersion);
         root["$schema"];  // For editors.
-        readEnvironment(root, scene_, [this](const JsonNode& image) { return loadSky(image); });
+        readEnvironment(
+            root, scene_,
+            {.sky = [this](const JsonNode& image) { return loadSky(image); },
+             .profile = [this](const JsonNode& name) -> const Photometry& { return profileNamedBy(name); }});
         readMaterials(root["materials"]);
         readPrefabs(root["prefabs"]);
         checkAmounts(root["objects"]);
@@ -117,6 +130,13 @@ private:
             }
         }
         return image;
+    }
+
+    const Photometry& profileNamedBy(const JsonNode& node) {
+        return memoized(profiles_, node.text(), [&] {
+            const std::filesystem::path path = pathNamedBy(node);
+            return readIes(textOf(readFile(path)), utf8Of(path));
+        });
     }
 
     void readMaterials(const JsonNode& section) {
@@ -270,6 +290,7 @@ private:
     std::vector<std::string> materialNames_, prefabNames_;
     std::map<std::filesystem::path, Model> models_;
     std::map<std::string, const Model*> modelsByName_;  ///< As the file spells them.
+    std::map<std::string, Photometry> profiles_;        ///< The same.
     Placer placer_{scene_};
     std::optional<Camera> modelCamera_;  ///< The first that any model brings.
     bool litInBlenderLumens_ = false;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/wording.hpp"
+#include "formats/common/limits.hpp"
 #include "formats/model/placer.hpp"
 #include "scene/validation/validation.hpp"
 
@@ -46,9 +47,23 @@ void readKeys(const JsonNode& node, auto& item, std::initializer_list<std::strin
     });
 }
 
-Light readLight(const JsonNode& node) {
-    Light light{.type = node["direction"] && !node["position"] ? LightType::Directional : LightType::Point};
+// With no other keys, the lamp shines just as it was measured.
+void addProfile(const JsonNode& node, const Photometry& measured, Light& light) {
+    light.profile = measured.profile;
+    if (!node["intensity"]) light.intensity = measured.candela;
+    if (node["outer_cone"]) return;
+    light.outerCone = 90;
+    if (!node["inner_cone"]) light.innerCone = 90;
+}
+
+Light readLight(const JsonNode& node, const EnvironmentFiles& files) {
+    const JsonNode profile = node["profile"];
+    Light light{.type = node["direction"] && !node["position"] && !profile ? LightType::Directional : LightType::Point};
     readKeys(node, light);
+    if (profile && (light.type == LightType::Point || light.type == LightType::Spot))
+        addProfile(node, files.profile(profile), light);
+    if (node["tangent"] && glm::dot(frameOf(light)[0], light.tangent) < 1e-3f)
+        node["tangent"].fail("must point across the light's direction, not along it");
     if (light.level != 1 && light.mode == LightMode::Baked) {
         node["level"].fail("dims only a light whose mode is switchable or dynamic");
     }
@@ -175,9 +190,11 @@ void readCamera(const JsonNode& node, Camera& camera) {
     if (node && camera.position == camera.lookAt) node.fail("position and look_at are the same point");
 }
 
-void readEnvironment(const JsonNode& root, Scene& scene, const std::function<HdrImage(const JsonNode&)>& loadSky) {
-    for (const JsonNode& light : root["lights"].items()) scene.lights.push_back(readLight(light));
-    readSky(root["sky"], scene, loadSky);
+void readEnvironment(const JsonNode& root, Scene& scene, const EnvironmentFiles& files) {
+    Tally samples(kProfileSampleLimit, root["lights"].where());
+    for (const JsonNode& light : root["lights"].items())
+        samples.add(static_cast<double>(scene.lights.emplace_back(readLight(light, files)).profile.pixels.size()));
+    readSky(root["sky"], scene, files.sky);
     root["ambient"].read(scene.ambient, kRadiance);
     root["fog"]["color"].read(scene.fog.color, kRadiance);
     root["fog"]["density"].read(scene.fog.density, kNotNegative);

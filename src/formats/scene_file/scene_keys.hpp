@@ -3,7 +3,9 @@
 #include <functional>
 
 #include "formats/common/json_node.hpp"
+#include "formats/ies/ies.hpp"
 #include "formats/model/model.hpp"
+#include "scene/light_shape.hpp"
 
 // The keys of a scene file that manifests and glTF's extras share. Each reader changes only what is given.
 
@@ -14,7 +16,7 @@ constexpr std::array<std::string_view, sizeof...(Texts)> wordsOf(Texts... texts)
     return {texts...};
 }
 
-inline constexpr auto kLightTypeWords = wordsOf("directional", "point", "spot");
+inline constexpr auto kLightTypeWords = wordsOf("directional", "point", "spot", "area");
 inline constexpr auto kLightModeWords = wordsOf("baked", "switchable", "dynamic");
 inline constexpr auto kKindWords = wordsOf("static", "detail", "dynamic");
 inline constexpr auto kLightmapUvsWords = wordsOf("auto", "keep");
@@ -56,6 +58,9 @@ void forEachKey(Light& light, const auto& key) {
     key("range", light.range, kNotNegative);
     key("inner_cone", light.innerCone, NumberRange{0, 90});
     key("outer_cone", light.outerCone, NumberRange{0, 90});
+    key("tangent", light.tangent, kAsDirection);
+    key("size", light.size, OneOrAll{{kLeastLightSide, kMostLightSide}});
+    key("round", light.round);
 }
 
 void forEachKey(Material& material, const auto& key) {
@@ -161,8 +166,14 @@ void checkVersion(const JsonNode& root, int newest);
 
 void readCamera(const JsonNode& node, Camera& camera);
 
-/// Reads the sky, lights, ambient, fog and exposure. `loadSky` is given the node that names a sky's image.
-void readEnvironment(const JsonNode& root, Scene& scene, const std::function<HdrImage(const JsonNode&)>& loadSky);
+/// Each is given the node that names its file.
+struct EnvironmentFiles {
+    std::function<HdrImage(const JsonNode&)> sky;
+    std::function<const Photometry&(const JsonNode&)> profile;
+};
+
+/// Reads the sky, lights, ambient, fog and exposure.
+void readEnvironment(const JsonNode& root, Scene& scene, const EnvironmentFiles& files);
 
 /// Reads the keys of a light that glTF's own lack: `mode`, `level`, `angle` and `radius`.
 void readSwitchAndSize(const JsonNode& node, Light& light);

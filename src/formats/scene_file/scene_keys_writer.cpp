@@ -35,7 +35,13 @@ Json keysJson(Item item, Json json = {}) {
 
 Json lightJson(Light light) {
     if (light.mode == LightMode::Baked) light.level = 1;
-    return keysJson(std::move(light));
+    if (light.tangent != glm::vec3(0)) light.tangent = frameOf(light)[0];
+    Json json = keysJson(light);
+    if (light.tangent == glm::vec3(0)) json.erase("tangent");
+    if (light.type == LightType::Area) return json;
+    json.erase("size");
+    json.erase("round");
+    return json;
 }
 
 Json skyJson(const Sky& sky, const std::string& skyFile) {

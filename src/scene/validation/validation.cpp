@@ -5,6 +5,7 @@
 #include "assets/images/pixel_source.hpp"
 #include "core/pixel_format.hpp"
 #include "core/wording.hpp"
+#include "scene/light_shape.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce {
@@ -141,10 +142,19 @@ void validate(const Light& light, int index) {
     const std::string where = placeOf("light", index, light.name);
     const glm::vec4 shape(light.radius, light.range, light.innerCone, light.outerCone);
     require(isFinite(light.position) && isFinite(light.direction) && isFinite(light.color * light.intensity) &&
-                isFinite(shape),
+                isFinite(shape) && isFinite(light.tangent) && isFinite(light.size),
             where, "one of its numbers is not finite");
     require(isWithin(light.level, 0, 1), where, "its level must be from 0 to 1");
     require(light.type == LightType::Point || light.direction != glm::vec3(0), where, "it has no direction");
+    const auto isSide = [](float side) { return isWithin(side, kLeastLightSide, kMostLightSide); };
+    if (light.type == LightType::Area && !(isSide(light.size.x) && isSide(light.size.y)))
+        throw Error(where, fmt::format("its sides must be from {} to {} metres", kLeastLightSide, kMostLightSide));
+    validateImage(light.profile, where);
+    if (std::max(light.profile.width, light.profile.height) > kMostProfileSide)
+        throw Error(where, fmt::format("its profile may have at most {} samples each way", kMostProfileSide));
+    const std::vector<float>& samples = light.profile.pixels;
+    require(std::all_of(samples.begin(), samples.end(), [](float sample) { return isWithin(sample, 0); }), where,
+            "its profile must be finite, and not negative");
 }
 
 void validate(const glm::mat4& worldFromObject, int instance) {
