@@ -34,7 +34,9 @@ void* overhearingLoader(const char* name) {
 Scene sceneWithEverything() {
     Scene scene;
     scene.fog.density = 1;
-    scene.lights = {sunFrom({0, 1, 0}), {.type = LightType::Spot, .mode = LightMode::Dynamic}};
+    scene.lights = {sunFrom({0, 1, 0}),
+                    {.type = LightType::Spot, .mode = LightMode::Dynamic, .profile = {2, 2, 1}},
+                    {.type = LightType::Area}};
     const PackedTexture texel{.width = 1, .height = 1, .mips = {Bytes(4)}};
     editLight(scene).lightmaps = {
         {.light = texel},

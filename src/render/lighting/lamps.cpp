@@ -4,6 +4,7 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
+#include "scene/light_shape.hpp"
 
 namespace sconce::render {
 namespace {
@@ -13,25 +14,33 @@ bool reaches(const Light& light, const Box& box) {
 }
 
 // Roughly the irradiance on a surface in the box that faces the light, averaged over the box.
-glm::vec3 typicalIrradiance(const Light& light, const Box& box) {
+glm::vec3 typicalIrradiance(const Light& light, float meanOfProfile, const Box& box) {
     const glm::vec3 strength = strengthOf(light);
     if (light.type == LightType::Directional) return strength;
 
     const glm::vec3 offset = box.center - glm::dvec3(light.position);
     const float boxSquared = lengthSquared(box.halfSize);
-    float share = 1 / (lengthSquared(offset) + boxSquared + std::numeric_limits<float>::min());
+    float share =
+        meanShareAt(light, lengthSquared(offset) + boxSquared + std::numeric_limits<float>::min(), meanOfProfile);
     if (light.range > 0) share *= std::min(square(light.range) / boxSquared, 1.0f);
-    if (light.type == LightType::Spot) share *= (1 - std::cos(glm::radians(light.outerCone))) / 2;
     return strength * share;
 }
 
 // A spot's ramp is the dot product of this with (the way that the light travels, 1).
 glm::vec4 coneOf(const Light& light) {
-    if (light.type != LightType::Spot) return {0, 0, 0, 1};
+    // This ramp is never below 1, and still tells the direction.
+    if (light.type != LightType::Spot) return {normalizeOr(light.direction, {0, -1, 0}), 3};
     constexpr float kNarrowestRamp = 1e-5f;
     const float outer = std::cos(glm::radians(light.outerCone));
     const float scale = 1 / std::max(std::cos(glm::radians(light.innerCone)) - outer, kNarrowestRamp);
     return glm::vec4(glm::normalize(light.direction), -outer) * scale;
+}
+
+// Of the rectangle that is drawn for an area light. It is not so thin that floats would lose it.
+glm::vec2 halfSizeOf(const Light& light) {
+    constexpr float kThinnest = 1e-3f;
+    const glm::vec2 size = glm::max(light.size, kThinnest * std::max(light.size.x, light.size.y));
+    return size * (light.round ? std::sqrt(kPi) / 4 : 0.5f);
 }
 
 bool hasOtherLight(const Scene& scene) {
@@ -93,7 +102,7 @@ void Lamps::reset(const glm::dvec3& eye) {
     lamps_.clear();
 }
 
-void Lamps::add(const Light& light, const LampShadows::Maps& shadow) {
+void Lamps::add(const Light& light, const LampShadows::Maps& shadow, const LampProfiles::Entry* profile) {
     if (strengthOf(light) == glm::vec3(0)) return;
     const bool distant = light.type == LightType::Directional;
     const glm::vec4 place =
@@ -104,6 +113,17 @@ void Lamps::add(const Light& light, const LampShadows::Maps& shadow) {
     lamps_.push_back({&light,
                       {place, glm::vec4(strengthOf(light) / kPi, inverseRangeSquared), coneOf(light),
                        glm::vec4(nearestSquared, shadow.first, shadow.count, 0)}});
+    Lamp& lamp = lamps_.back();
+    if (light.type == LightType::Area) {
+        const glm::vec2 half = halfSizeOf(light);
+        lamp.uniforms[1] *= glm::vec4(glm::vec3(areaOf(light) / (4 * half.x * half.y)), 1);
+        lamp.uniforms[3].w = half.x;
+        lamp.shape = {frameOf(light)[0], half.y};
+    } else if (profile != nullptr) {
+        lamp.uniforms[3].w = static_cast<float>(profile->firstRow);
+        lamp.shape = {frameOf(light)[0], -profile->rows};
+        lamp.meanOfProfile = profile->mean;
+    }
 }
 
 bool Lamps::anyReaches(const Box& box) const {
@@ -118,7 +138,8 @@ bool Lamps::fitOneDraw(const Box& box) const {
 void Lamps::bind(const gpu::Program& program, const Box& box) const {
     candidates_.clear();
     for (const Lamp& lamp : lamps_) {
-        if (reaches(*lamp.light, box)) candidates_.push_back({brightness(typicalIrradiance(*lamp.light, box)), &lamp});
+        if (reaches(*lamp.light, box))
+            candidates_.push_back({brightness(typicalIrradiance(*lamp.light, lamp.meanOfProfile, box)), &lamp});
     }
 
     const std::size_t kept = std::min(candidates_.size(), kMaxPerDraw);
@@ -128,13 +149,18 @@ void Lamps::bind(const gpu::Program& program, const Box& box) const {
     constexpr float kMeanCosine = 0.25f;  // Of max(n.l, 0), over all normals.
     glm::vec3 glow(0);
     for (auto dropped = firstDropped; dropped != candidates_.end(); ++dropped) {
-        glow += typicalIrradiance(*dropped->lamp->light, box) * (kMeanCosine / kPi);
+        glow += typicalIrradiance(*dropped->lamp->light, dropped->lamp->meanOfProfile, box) * (kMeanCosine / kPi);
     }
 
     std::array<glm::vec4, 4 * kMaxPerDraw> uniforms;
-    for (std::size_t i = 0; i < kept; ++i) std::copy_n(candidates_[i].lamp->uniforms.begin(), 4, &uniforms[4 * i]);
+    std::array<glm::vec4, kMaxPerDraw> shapes;
+    for (std::size_t i = 0; i < kept; ++i) {
+        std::copy_n(candidates_[i].lamp->uniforms.begin(), 4, &uniforms[4 * i]);
+        shapes[i] = candidates_[i].lamp->shape;
+    }
     program.set("uLampCount", static_cast<int>(kept));
     program.set("uLamps", std::span(uniforms.data(), 4 * kept));
+    program.set("uLampShapes", std::span(shapes.data(), kept));
     program.set("uLampGlow", glow);
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "render/lighting/lamp_profiles.hpp"
 #include "render/shadows/lamp_shadows.hpp"
 
 namespace sconce::render {
@@ -20,8 +21,8 @@ public:
 
     /// Empties the list for a frame that is seen from `eye`.
     void reset(const glm::dvec3& eye);
-    /// A lamp that is dark is left out.
-    void add(const Light& light, const LampShadows::Maps& shadow);
+    /// A lamp that is dark is left out. `profile` may be null.
+    void add(const Light& light, const LampShadows::Maps& shadow, const LampProfiles::Entry* profile);
 
     bool anyReaches(const Box& box) const;
     /// Whether no more than `kMaxPerDraw` do.
@@ -34,6 +35,8 @@ private:
     struct Lamp {
         const Light* light;
         std::array<glm::vec4, 4> uniforms;
+        glm::vec4 shape{0};
+        float meanOfProfile = 1;
     };
     struct Candidate {
         float strength;

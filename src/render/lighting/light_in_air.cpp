@@ -7,6 +7,7 @@
 
 #include "assets/meshes/spiral.hpp"
 #include "core/math.hpp"
+#include "scene/light_shape.hpp"
 #include "scene/sky.hpp"
 
 namespace sconce::render {
@@ -19,6 +20,14 @@ glm::vec3 meanRadianceOf(const Sky& sky) {
     return sum / float{kDirections};
 }
 
+// As from a disc whose middle is the nearest point of the light.
+float shareOfAreaLight(const Light& light, const glm::vec3& offset) {
+    const glm::vec3 local = offset * frameOf(light);
+    if (local.z <= 0) return 0;
+    const glm::vec3 way(glm::max(glm::abs(glm::vec2(local)) - light.size / 2.0f, 0.0f), local.z);
+    return normalizeOr(way, {0, 0, 1}).z * areaOf(light) / (lengthSquared(way) + areaOf(light) / (2 * kPi));
+}
+
 // The share of a light's intensity that arrives.
 float shareArriving(const Light& light, const glm::vec3& position, const world::State& world) {
     if (light.type == LightType::Directional) {
@@ -27,6 +36,8 @@ float shareArriving(const Light& light, const glm::vec3& position, const world::
     constexpr float kNearestToLamp = 0.2f;  // A particle is no point, so it must not flash as it passes through one.
     const glm::vec3 offset = position - light.position;
     float share = 1 / std::max({lengthSquared(offset), square(light.radius), square(kNearestToLamp)});
+    if (light.type == LightType::Area) share = shareOfAreaLight(light, offset);
+    if (hasProfile(light)) share *= profileTowards(light.profile, offset * frameOf(light));
     if (light.range > 0) share *= std::max(1 - square(lengthSquared(offset) / square(light.range)), 0.0f);
     if (light.type != LightType::Spot) return share;
     const float inner = std::cos(glm::radians(light.innerCone)), outer = std::cos(glm::radians(light.outerCone));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/color.hpp"
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/reflections.hpp"
@@ -91,6 +92,7 @@ void Lighting::followWorld() {
     pages_.update();
     if (probes_) probes_->update();
     rooms_.update(probeField());
+    profiles_.update(context_.world, unbaked_.exist, context_.device.capabilities());
 
     const world::Changes& changes = context_.world.changes;
     const Stamp latest = std::max({changes.materials.latest(), changes.lights.latest(),
@@ -139,7 +141,8 @@ std::vector<LampShadows::Request> Lighting::chooseLights() {
 
 void Lighting::listLamps(Receivers& receivers, const glm::dvec3& eye) {
     int& flags = receivers.flags;
-    flags &= kLamps | kLampShadows;  // These stay once they have been there, so that a flash costs no new programs.
+    // These stay once they have been there, so that a flash costs no new programs.
+    flags &= kLamps | kLampShadows | kAreaLamps | kLampProfiles;
     if (sky_.hasCubes()) flags |= kSkyCubes;
     if (sun() != nullptr) {
         if (receivers.get(*sun())) flags |= kSun;
@@ -147,15 +150,18 @@ void Lighting::listLamps(Receivers& receivers, const glm::dvec3& eye) {
         if (sunShadows_.anyGlass()) flags |= kGlassShadows;
     }
     receivers.lamps.reset(eye);
-    const auto add = [&](const Light& light) {
+    const auto add = [&](const Light& light, const LampProfiles::Entry* profile) {
         const LampShadows::Maps maps = lampShadows_.mapsOf(light);
-        receivers.lamps.add(light, maps);
-        flags |= kLamps | (maps.count > 0 ? kLampShadows : 0);
+        receivers.lamps.add(light, maps, profile);
+        flags |= kLamps | (maps.count > 0 ? kLampShadows : 0) | (light.type == LightType::Area ? kAreaLamps : 0) |
+                 (profile != nullptr ? kLampProfiles : 0);
     };
-    for (const Light& light : context_.world.scene.lights) {
-        if (&light != sun() && receivers.get(light)) add(light);
+    const std::vector<Light>& lights = context_.world.scene.lights;
+    for (int i = 0; i < countOf(lights); ++i) {
+        if (i != sunIndex_ && receivers.get(lights[i])) add(lights[i], profiles_.entryOf(i));
     }
-    if (receivers.getBakedLamps) std::for_each(emitterLamps_.begin(), emitterLamps_.end(), add);
+    if (!receivers.getBakedLamps) return;
+    for (const Light& lamp : emitterLamps_) add(lamp, nullptr);
 }
 
 void Lighting::writeBlock(const glm::dvec3& eye) {
@@ -196,6 +202,8 @@ void Lighting::addFeatures(Features& features, int source, int flags) const {
         .add("GLASS_SHADOWS", has(kGlassShadows) && has(kSun | kMovingShadows))
         .add("LAMPS", has(kLamps))
         .add("LAMP_SHADOWS", has(kLamps) && has(kLampShadows))
+        .add("AREA_LAMPS", has(kLamps) && has(kAreaLamps))
+        .add("LAMP_PROFILES", has(kLamps) && has(kLampProfiles))
         .add("MOVING_SHADOWS", has(kMovingShadows))
         .add("SKY_CUBES", has(kSkyCubes));
     if (has(kSun | kMovingShadows)) features.define("SUN_MAP_SIDE", sunShadows_.side());
@@ -211,6 +219,7 @@ void Lighting::addFeatures(Features& features, int source, int flags) const {
 void Lighting::bindTextures(const gpu::Program& program) const {
     sunShadows_.bind(program);
     lampShadows_.bind(program);
+    profiles_.bind(program);
     sky_.bind(program);
 }
 

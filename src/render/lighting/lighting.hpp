@@ -17,10 +17,12 @@ enum ShaderFlags {
     kMovingShadows = 1 << 3,
     kGlassShadows = 1 << 4,
     kSkyCubes = 1 << 5,
+    kAreaLamps = 1 << 6,
+    kLampProfiles = 1 << 7,
     // The mesh pass adds these.
-    kManyRooms = 1 << 6,     ///< More than one cubemap shows on the surface.
-    kPlanarMirror = 1 << 7,  ///< The planar reflection takes the cubemaps' place.
-    kCuts = 1 << 8,          ///< Only a slice of a blended surface is drawn.
+    kManyRooms = 1 << 8,     ///< More than one cubemap shows on the surface.
+    kPlanarMirror = 1 << 9,  ///< The planar reflection takes the cubemaps' place.
+    kCuts = 1 << 10,         ///< Only a slice of a blended surface is drawn.
 };
 
 /// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and what was baked.
@@ -85,6 +87,7 @@ private:
     int sunIndex_ = -1;  ///< Of the brightest, in `Scene::lights`.
     SunShadows sunShadows_;
     LampShadows lampShadows_;
+    LampProfiles profiles_;
 
     Receivers unbaked_{.getBakedLamps = true, .getBakedSuns = true};
     Receivers probeLit_{.getBakedSuns = true};

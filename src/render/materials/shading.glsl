@@ -118,8 +118,9 @@ vec3 shade(Surface s) {
 #endif
 #ifdef LAMPS
     for (int i = 0; i < uLampCount; ++i) {
-        Beam beam = lampBeam(i, s.position, s.vertexNormal);
-        radiance += beam.light * reflectBeam(s, toEye, beam.towards);
+        float sine;
+        Beam beam = lampBeam(i, s.position, s.vertexNormal, sine);
+        radiance += beam.light * reflectBeam(dulledBy(s, sine), toEye, beam.towards);
     }
 #endif
 #ifdef REFLECTIVE

@@ -2,18 +2,18 @@
 
 #include "core/math.hpp"
 #include "render/post/exposure.hpp"
+#include "scene/light_shape.hpp"
 
 namespace sconce::render {
 namespace {
 
 constexpr float kNoLight = std::numeric_limits<float>::infinity();
 
-// What a light that is on gives a surface which faces it, over the whole sphere for a spot.
+// What a light that is on gives a surface which faces it, as a mean over all directions.
 float lightAtDistance(const Light& light, float distance) {
     const float full = maxComponent(light.color) * light.intensity / kPi;
     if (light.type == LightType::Directional) return full;
-    return full / square(distance) *
-           (light.type == LightType::Spot ? (1 - std::cos(glm::radians(light.outerCone))) / 2 : 1);
+    return full * meanShareAt(light, square(distance), hasProfile(light) ? meanOfProfile(light.profile) : 1);
 }
 
 // Far below what its weakest light gives, all that a baked level holds is a night sky, or what seeps through cracks.

@@ -13,15 +13,19 @@ namespace {
 Viewpoint viewpointOfSpot(const Light& spot) {
     constexpr float kWidestCone = 80;  // No flat map reaches 90 degrees. Beyond this, the light has no shadows.
     constexpr float kBorder = 1;       // Keeps the filter inside the map.
-    const float tangent = std::tan(glm::radians(std::clamp(spot.outerCone, 0.0f, kWidestCone) + kBorder));
+    const float cone = spot.type == LightType::Area ? kWidestCone : std::clamp(spot.outerCone, 0.0f, kWidestCone);
+    const float tangent = std::tan(glm::radians(cone + kBorder));
     return Viewpoint::perspective(spot.position, frameAround(-glm::normalize(spot.direction)), glm::vec2(tangent));
 }
 
 // What lies within a lamp's radius is part of it, and casts no shadow from it.
 void fitDepthOfSpot(const Light& spot, const FitDepth& fitDepth, Viewpoint& viewpoint) {
+    // An area light often lies in a wall, and a near plane that was fitted to that would leave the depths too coarse.
+    constexpr float kAreaClearance = 0.02f;
+    const float clear = spot.type == LightType::Area ? kAreaClearance : spot.radius;
     fitDepth(viewpoint);
     const DepthRange& fitted = viewpoint.depthRange();
-    if (fitted.nearest < spot.radius) viewpoint.fitDepth({spot.radius, std::max(fitted.farthest, 2 * spot.radius)});
+    if (fitted.nearest < clear) viewpoint.fitDepth({clear, std::max(fitted.farthest, 2 * clear)});
 }
 
 bool showTheSame(const Viewpoint& a, const Viewpoint& b) {

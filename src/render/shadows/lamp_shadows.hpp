@@ -19,7 +19,8 @@ struct LampMapBlock {
 /// Sets the clipping planes of a perspective viewpoint to just what it sees.
 using FitDepth = std::function<void(Viewpoint&)>;
 
-/// The shadow maps of every light but the brightest sun: one for a spot, and cascades for a further sun.
+/// The shadow maps of every light but the brightest sun: one for a spot or an area light, and cascades for a further
+/// sun.
 class LampShadows {
 public:
     struct Request {
