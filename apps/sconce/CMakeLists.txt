@@ -7,10 +7,20 @@ else()
     list(APPEND sources ${drawing})
     list(APPEND libraries Sconce::runtime Sconce::platform PkgConfig::imgui PkgConfig::libpng)
 endif()
-sconce_add_program(sconce INTERNAL SOURCES ${sources} LINK ${libraries})
+set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS SCONCE_VERSION="${PROJECT_VERSION}")
+
+if(EMSCRIPTEN) # apps/npm links it twice: with threads and without.
+    add_library(sconce OBJECT ${sources} host/wasm.cpp)
+    target_include_directories(sconce PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(sconce PUBLIC ${libraries})
+    sconce_set_options(sconce)
+    return()
+endif()
+
+sconce_add_program(sconce INTERNAL SOURCES ${sources} host/linux.cpp LINK ${libraries})
 target_include_directories(sconce PRIVATE .)
 file(RELATIVE_PATH player ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/sconce/player)
-target_compile_definitions(sconce PRIVATE SCONCE_VERSION="${PROJECT_VERSION}" SCONCE_INSTALLED_PLAYER="${player}")
+target_compile_definitions(sconce PRIVATE SCONCE_INSTALLED_PLAYER="${player}")
 set_target_properties(sconce PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(SCONCE_MPI "Let `sconce bake` run under mpirun, if MPI is installed" ON)

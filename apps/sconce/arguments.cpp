@@ -5,6 +5,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "host.hpp"
+
 namespace sconce::app {
 namespace {
 
@@ -21,6 +23,10 @@ CLI::Validator between(double least, double most) {
         return std::isnan(std::strtod(text.c_str(), nullptr)) ? text + " is not a number" : range(text);
     };
     return {check, ""};
+}
+
+CLI::Option* addPath(CLI::App& verb, const std::string& name, std::string& path, const std::string& help) {
+    return verb.add_option(name, path, help)->required()->transform(pathFromUser);
 }
 
 void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
@@ -57,7 +63,7 @@ void addHeightmapOptions(CLI::App& verb, HeightmapOptions& map) {
 }
 
 void addInput(CLI::App& verb, InputArguments& input) {
-    verb.add_option("INPUT", input.path, "A model, a heightmap, a scene file or a baked folder")->required();
+    addPath(verb, "INPUT", input.path, "A model, a heightmap, a scene file or a baked folder");
     addHeightmapOptions(verb, input.heightmap);
 }
 
@@ -125,14 +131,14 @@ void addRenderOptions(CLI::App& verb, RenderArguments& render) {
         const std::string extension = lowerExtension(path);
         return extension == ".png" || extension == ".exr" ? "" : path + " must end in .png or .exr";
     };
-    verb.add_option("-o,--output", render.output, "A .png, or a linear .exr")->required()->check(isPicture);
+    addPath(verb, "-o,--output", render.output, "A .png, or a linear .exr")->check(isPicture);
     addDrawOptions(verb, render.draw);
     verb.add_option("--frames", render.frames, "Time this many frames, and print the median as JSON")
         ->check(CLI::Range(1, 1000000));
 }
 
 void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
-    verb.add_option("-o,--output", bake.output, "The folder to write")->required();
+    addPath(verb, "-o,--output", bake.output, "The folder to write");
     verb.add_option("--quality", bake.quality, "Sets the samples and the atlas [standard]")
         ->transform(oneOf({"draft", "standard", "final"}));
     verb.add_option("--atlas", bake.atlas, "The side of a page; without a density, one page is filled")
@@ -156,8 +162,8 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
 }
 
 void addExportOptions(CLI::App& verb, ExportArguments& arguments) {
-    verb.add_option("DIR", arguments.input.path, "A baked folder")->required();
-    verb.add_option("-o,--output", arguments.output, "A .glb, or with --web a folder")->required();
+    addPath(verb, "DIR", arguments.input.path, "A baked folder");
+    addPath(verb, "-o,--output", arguments.output, "A .glb, or with --web a folder");
     verb.add_flag("--web", arguments.web, "Write a static site that plays the level");
     verb.parse_complete_callback([&arguments] {
         if (arguments.web || lowerExtension(arguments.output) == ".glb") return;

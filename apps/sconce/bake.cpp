@@ -1,12 +1,11 @@
 #include "sconce/bake.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
 #include "formats/baked/baked_folder.hpp"
-#include "held_signals.hpp"
+#include "host.hpp"
 #include "input.hpp"
 #include "progress_bar.hpp"
 #include "sconce/import.hpp"
@@ -15,15 +14,6 @@
 
 namespace sconce::app {
 namespace {
-
-// A conda environment is not on the loader's path, and putting it there would swap the C++ library too.
-std::filesystem::path oidnLibrary() {
-    if (const char* named = std::getenv("SCONCE_OIDN")) return named;
-    const char* environment = std::getenv("CONDA_PREFIX");
-    if (environment == nullptr) return {};
-    const std::filesystem::path library = std::filesystem::path(environment) / "lib/libOpenImageDenoise.so.2";
-    return std::filesystem::exists(library) ? library : "";
-}
 
 // Beside the level, which then holds only what a game ships.
 std::filesystem::path cacheFolder(const std::filesystem::path& output) {
@@ -44,10 +34,10 @@ BakeOptions optionsFrom(const BakeArguments& arguments) {
                         .denoiser = arguments.denoise == "off"    ? Denoiser::Off
                                     : arguments.denoise == "oidn" ? Denoiser::Oidn
                                                                   : Denoiser::Builtin,
-                        .oidnLibrary = oidnLibrary(),
                         .directional = !arguments.noDirection,
                         .threads = arguments.threads,
                         .seed = arguments.seed};
+    if (options.denoiser == Denoiser::Oidn) options.oidnLibrary = oidnLibrary();
     if (!arguments.targets.empty()) options.targets.clear();
     for (const Target target : {Target::Desktop, Target::Mobile, Target::Float}) {
         if (std::ranges::count(arguments.targets, nameOf(target)) > 0) options.targets.push_back(target);
@@ -65,7 +55,10 @@ BakedLevel bakeInput(Scene scene, const BakeOptions& options, const std::string&
 
 BakedLevel bakeWithProgress(Scene scene, BakeOptions options, const std::string& path) {
     ProgressBar bar;
-    options.onProgress = [&](const BakeProgress& progress) { bar.show(progress); };
+    options.onProgress = [&](const BakeProgress& progress) {
+        bar.show(progress);
+        publishProgress(progress);
+    };
     options.warn = [&](const std::string& message) {
         bar.clear();
         printWarning(message);

@@ -2,7 +2,9 @@
 #include <cstdio>
 #include <exception>
 #include <new>
+#include <stdexcept>
 
+#include "host.hpp"
 #include "verbs.hpp"
 
 namespace sconce::app {
@@ -14,11 +16,16 @@ int execute(const Exit& exit) {
 
 template <class Arguments>
 int execute(const Arguments& arguments) {
+    const auto printOutOfMemory = [&] {
+        std::fprintf(stderr, "error: %s: %s\n", arguments.input.path.c_str(), outOfMemoryMessage());
+    };
     try {
         run(arguments);
         return 0;
     } catch (const std::bad_alloc&) {
-        std::fprintf(stderr, "error: %s: out of memory\n", arguments.input.path.c_str());
+        printOutOfMemory();
+    } catch (const std::length_error&) {  // An array that is longer than a 32-bit program can hold.
+        printOutOfMemory();
     } catch (const std::exception& error) {
         std::fprintf(stderr, "error: %s\n", error.what());
     }

@@ -3,7 +3,8 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include <unistd.h>
+
+#include "host.hpp"
 
 namespace sconce::app {
 namespace {
@@ -19,7 +20,7 @@ std::string timeLeft(float fraction, double elapsed) {
 
 }  // namespace
 
-ProgressBar::ProgressBar() : inTerminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : inTerminal_(errorsGoToTerminal()) {}
 
 void ProgressBar::show(const BakeProgress& progress) {
     using namespace std::chrono_literals;

@@ -8,6 +8,7 @@
 
 namespace sconce::baking {
 
+#ifdef __ELF__
 // The linker leaves a hash of the whole library, its build ID, in a note. Where it has not, the sizes and places of
 // the segments still change with nearly any change to the code.
 Bytes loadedVersions(const std::vector<std::string>& prefixes) {
@@ -33,5 +34,11 @@ Bytes loadedVersions(const std::vector<std::string>& prefixes) {
     }
     return std::move(writer.bytes);
 }
+#else
+// WebAssembly loads no libraries. Those that are linked in are part of the baker's version.
+Bytes loadedVersions(const std::vector<std::string>& /*prefixes*/) {
+    return {};
+}
+#endif
 
 }  // namespace sconce::baking

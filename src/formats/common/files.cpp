@@ -188,6 +188,8 @@ FileLog::~FileLog() {
 std::optional<fs::path> findFile(const fs::path& folder, std::string name) {
     if (!canBeFileName(name)) return std::nullopt;
     std::replace(name.begin(), name.end(), '\\', '/');
+    // Under Node on Windows the baker has POSIX paths, in which a drive is a folder of the root.
+    if (name.find(":/") == 1 && pathFromUtf8(name).is_relative()) name.insert(0, "/");
     std::optional<fs::path> found = folder;
     for (const fs::path& part : pathFromUtf8(name)) {
         if (part != ".") found = findEntry(*found, part);

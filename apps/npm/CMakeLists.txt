@@ -1,0 +1,47 @@
+# Leaves the npm package in package/, at the top of the build folder, ready for `npm pack`.
+set(package ${PROJECT_BINARY_DIR}/package)
+
+# Makes wasm/NAME.js and wasm/NAME.wasm. Further arguments go to the linker.
+function(sconce_link_module name)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE sconce)
+    set_target_properties(${name} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${package}/wasm LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/bridge.js)
+    # Above -O1 the linker runs Binaryen, whose build in conda-forge is too old for this compiler.
+    target_link_options(${name} PRIVATE -O1 -Wl,--compress-relocations,--strip-debug
+        --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bridge.js -sMODULARIZE -sEXPORT_ES6 -sINVOKE_RUN=0 -sEXIT_RUNTIME
+        -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
+        -sDYNAMIC_EXECUTION=0 ${ARGN})
+endfunction()
+
+# With one lock on the heap, as the default allocator has, more cores would soon stop helping.
+sconce_link_module(threads -pthread -sPROXY_TO_PTHREAD -sMALLOC=mimalloc -Wno-pthreads-mem-growth
+    -sENVIRONMENT=node,web,worker -lnodefs.js)
+# For a page whose host sends no headers that allow shared memory.
+sconce_link_module(single -sENVIRONMENT=web,worker)
+
+configure_file(package.json.in ${package}/package.json)
+
+# The licences of all that is compiled in.
+set(notices "")
+file(GLOB licences ${SCONCE_LIBRARY_SOURCES}/*/LICENSE* ${SCONCE_LIBRARY_SOURCES}/*/COPYING)
+foreach(headers libcli11 libeigen3 libfmt libglm libstb libtinyexr libtinygltf libutfcpp libxxhash nlohmann-json3)
+    list(APPEND licences /usr/share/doc/${headers}-dev/copyright)
+endforeach()
+foreach(licence IN LISTS licences ITEMS ${EMSCRIPTEN_ROOT_PATH}/LICENSE
+        ${EMSCRIPTEN_ROOT_PATH}/system/lib/libcxx/LICENSE.TXT ${EMSCRIPTEN_ROOT_PATH}/system/lib/mimalloc/LICENSE)
+    cmake_path(GET licence PARENT_PATH folder)
+    cmake_path(GET folder FILENAME library)
+    file(READ ${licence} text)
+    string(APPEND notices "==== ${library}\n\n${text}\n")
+endforeach()
+file(WRITE ${package}/NOTICES "${notices}")
+
+add_custom_target(npm_package ALL VERBATIM WORKING_DIRECTORY ${package}
+    COMMAND ${CMAKE_COMMAND} -E rm -rf bin lib page player
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/bin bin
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/lib lib
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/page page
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/build/web/player player
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE LICENSE
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/docs/npm.md README.md)

@@ -1,0 +1,64 @@
+// Each question goes to the JavaScript `Host` of apps/npm/lib/module.js, through apps/npm/bridge.js.
+
+#include <cstdlib>
+#include <memory>
+
+#include <nlohmann/json.hpp>
+
+#include "host.hpp"
+
+extern "C" char* sconceAskHost(const char* question);
+
+namespace sconce::app {
+namespace {
+
+template <class... Arguments>
+nlohmann::json askHost(const char* method, const Arguments&... arguments) {
+    const std::string question =
+        nlohmann::json::array({method, arguments...}).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    const std::unique_ptr<char, decltype(&std::free)> answer(sconceAskHost(question.c_str()), std::free);
+    if (answer == nullptr) throw std::bad_alloc();
+    return nlohmann::json::parse(answer.get());
+}
+
+}  // namespace
+
+std::string pathFromUser(const std::string& typed) {
+    return askHost("pathFromUser", typed);
+}
+
+bool errorsGoToTerminal() {
+    return askHost("errorsGoToTerminal");
+}
+
+void publishProgress(const BakeProgress& progress) {
+    askHost("progress", progress.stage, progress.fraction);
+}
+
+const char* outOfMemoryMessage() {
+    return "out of memory: WebAssembly has 4 GB at most. Use a smaller atlas, smaller textures or fewer triangles, or "
+           "the native sconce";
+}
+
+std::filesystem::path playerFolder() {
+    return askHost("playerFolder").get<std::string>();
+}
+
+std::filesystem::path oidnLibrary() {
+    throw Error("Open Image Denoise does not run in WebAssembly; use the builtin denoiser, or the native sconce");
+}
+
+HeldSignals::HeldSignals() {
+    askHost("hold");
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): with no memory for so short a question, nothing could be tidied either.
+HeldSignals::~HeldSignals() {
+    askHost("release");
+}
+
+bool HeldSignals::anyCame() {
+    return askHost("isCancelled");
+}
+
+}  // namespace sconce::app
