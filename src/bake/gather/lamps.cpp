@@ -23,11 +23,11 @@ bool areAlike(std::span<const glm::vec3> shares) {
 // What a texel's rays found of an area lamp. Each counts by its part of the unshadowed light.
 class Shade {
 public:
-    void add(float weight, const glm::vec3& direction, const glm::vec3& passed) {
+    void addCast(float weight, const glm::vec3& direction) {
         weight_ += weight;
         directions_ += direction * weight;
-        passed_.add(passed * weight, direction);
     }
+    void addPassed(const glm::vec3& weight, const glm::vec3& direction) { passed_.add(weight, direction); }
 
     // With no rays, it passes `otherwise`.
     Incoming dim(const AreaView::Unshadowed& whole, const glm::vec3& radiance, const glm::vec3& otherwise) const {
@@ -43,6 +43,14 @@ private:
     float weight_ = 0;
     glm::vec3 directions_{0};
     Incoming passed_;
+};
+
+using Shades = std::array<Shade, kPatchTexels>;
+
+// A part of the unit square that `AreaView::sample` takes.
+struct Window {
+    glm::vec2 corner{0};
+    glm::vec2 size{1};
 };
 
 // Lights the texels of one patch.
@@ -102,33 +110,73 @@ private:
         return std::ranges::all_of(shares_, [](const glm::vec3& passed) { return passed == glm::vec3(0); });
     }
 
+    glm::vec3 meanShare() const {
+        return std::accumulate(shares_.begin(), shares_.end(), glm::vec3(0)) / static_cast<float>(shares_.size());
+    }
+
     // The light is exact but for its shadows, and rays measure only what share of it those leave.
     // Heitz et al., "Combining Analytic Direct Illumination and Stochastic Shadows", 2018.
     void addArea(const AreaLamp& lamp, float share, int trials, int samples, std::span<Incoming> light) {
         constexpr float kWide = 0.05f;  // In steradians. A gap or a bar can hide among a few rays to such a lamp.
+        constexpr float kMainShare = 0.4f;
         views_.assign(sites_.size(), std::nullopt);
-        castShadows(lamp, viewFrom(0, lamp).solidAngle() > kWide ? 3 * trials : trials);
+        const bool wide = viewFrom(0, lamp).solidAngle() > kWide;
+        castShadows(lamp, wide ? 3 * trials : trials);
+        if (nonePassed() && wide && share > kMainShare) castShadows(lamp, 8 * trials);  // Even a glimpse would show.
         if (nonePassed()) return;
 
-        std::array<Shade, kPatchTexels> shades;
-        const glm::vec3 mean =
-            std::accumulate(shares_.begin(), shares_.end(), glm::vec3(0)) / static_cast<float>(shares_.size());
-        if (!areAlike(shares_)) {
-            // The less of the lamp shows, the fewer rays find it.
-            const float rays = static_cast<float>(std::clamp(4 * samples, 64, kMostSamples)) * std::sqrt(share) /
-                               std::clamp(2 * maxComponent(glm::abs(mean)), 0.25f, 1.0f);
-            castShadows(lamp, kSitesPerTexel * std::max(static_cast<int>(rays) / kSitesPerTexel, 4));
-            for (std::size_t i = 0; i < rays_.size(); ++i) {
-                const Index site = siteOfRay_[i];
-                const float cosine = std::max(glm::dot(sites_[site].normal, rays_[i].direction), 0.0f);
-                shades[site % texels_.size()].add(cosine * views_[site]->solidAngle(), rays_[i].direction, shares_[i]);
-            }
-        }
+        const glm::vec3 mean = meanShare();
+        const float rays = static_cast<float>(std::clamp(4 * samples, 64, kMostSamples)) * std::sqrt(share);
+        const Shades shades = areAlike(shares_) ? Shades() : measureShades(lamp, std::max(rays, 32.0f));
         for (Index site = 0; site < sites_.size(); ++site) {
             const AreaView& view = viewFrom(site, lamp);
             light[site % texels_.size()] +=
                 shades[site % texels_.size()].dim(view.unshadowed(), view.radiance(), mean) * (1.0f / kSitesPerTexel);
         }
+    }
+
+    Shades measureShades(const AreaLamp& lamp, float rays) {
+        const auto wholeRounds = [](float count) { return static_cast<int>(count) / kSitesPerTexel * kSitesPerTexel; };
+        Shades shades;
+        const auto forEachRay = [&](const auto& visit) {
+            for (std::size_t i = 0; i < rays_.size(); ++i) {
+                const Index site = siteOfRay_[i];
+                const float cosine = std::max(glm::dot(sites_[site].normal, rays_[i].direction), 0.0f);
+                visit(shades[site % texels_.size()], cosine * views_[site]->solidAngle(), rays_[i].direction,
+                      shares_[i]);
+            }
+        };
+        const int count = wholeRounds(rays);
+        castShadows(lamp, count);
+        forEachRay(
+            [](Shade& shade, float weight, const glm::vec3& way, const glm::vec3&) { shade.addCast(weight, way); });
+
+        // Where little of the lamp shows, as through a window, few rays find it. So more are aimed at just that part.
+        float scale = 1;
+        if (const float shown = maxComponent(glm::abs(meanShare())); shown > 0 && shown < 0.3f) {
+            const Window window = windowOfPassed();
+            const float area = window.size.x * window.size.y;
+            const int more = wholeRounds(rays * std::clamp(area / (2 * shown), 1.0f, 4.0f));
+            castShadows(lamp, more, window);
+            scale = area * static_cast<float>(count) / static_cast<float>(more);
+        }
+        forEachRay([scale](Shade& shade, float weight, const glm::vec3& way, const glm::vec3& passed) {
+            shade.addPassed(passed * (weight * scale), way);
+        });
+        return shades;
+    }
+
+    // With a margin for what lay between the rays.
+    Window windowOfPassed() const {
+        glm::vec2 least(1), most(0);
+        for (std::size_t i = 0; i < shares_.size(); ++i) {
+            if (shares_[i] == glm::vec3(0)) continue;
+            least = glm::min(least, aims_[i]);
+            most = glm::max(most, aims_[i]);
+        }
+        const float margin = 2 / std::sqrt(static_cast<float>(shares_.size()));
+        least = glm::max(least - margin, 0.0f);
+        return {least, glm::min(most + margin, 1.0f) - least};
     }
 
     const AreaView& viewFrom(Index site, const AreaLamp& lamp) {
@@ -137,7 +185,8 @@ private:
     }
 
     // Casts `count` rays from each texel, less those whose sites see none of the lamp.
-    void castShadows(const AreaLamp& lamp, int count) {
+    void castShadows(const AreaLamp& lamp, int count, const Window& window = {}) {
+        aims_.clear();
         rays_.clear();
         siteOfRay_.clear();
         seed_ = hash(seed_, count);
@@ -148,7 +197,8 @@ private:
                 const auto site = static_cast<Index>((i + t) % kSitesPerTexel * texels_.size() + t);
                 const AreaView& view = viewFrom(site, lamp);
                 if (view.empty()) continue;
-                Ray ray = view.sample(latticePoint(i, count, shifts[t]));
+                aims_.push_back(window.corner + window.size * latticePoint(i, count, shifts[t]));
+                Ray ray = view.sample(aims_.back());
                 if (glm::dot(ray.direction, sites_[site].faceNormal) < kGrazing)
                     ray = lamp.rayFrom(roundedPosition(site, ray.direction), ray.direction);
                 rays_.push_back(ray);
@@ -194,8 +244,7 @@ private:
 
     // With no shadow's edge in the patch, every site gets what the trial rays did.
     void addEvenly(const Lamp& lamp, std::span<Incoming> light) const {
-        const glm::vec3 share =
-            std::accumulate(shares_.begin(), shares_.end(), glm::vec3(0)) / static_cast<float>(shares_.size());
+        const glm::vec3 share = meanShare();
         for (std::size_t i = 0; i < sites_.size(); ++i) {
             const glm::vec3 direction = lamp.rayFrom(sites_[i].position, {0, 0}).direction;
             const float weight = std::max(glm::dot(sites_[i].normal, direction), 0.0f) / kSitesPerTexel;
@@ -212,6 +261,7 @@ private:
     std::vector<Ray> rays_;
     std::vector<Index> siteOfRay_;
     std::vector<glm::vec3> shares_;
+    std::vector<glm::vec2> aims_;                 // For each ray to an area lamp, its place on the unit square.
     std::vector<std::optional<AreaView>> views_;  // Of the area lamp in hand, from the sites that have needed one.
 };
 

@@ -6,16 +6,18 @@
 // The light that a rectangle of radiance 1 gives a surface is the dot product of this with its normal, so long as none
 // of it is below the horizon. It is Lambert's sum over the four edges. `offset` leads to the rectangle's middle.
 vec3 rectangleVector(vec3 offset, vec2 halfSize) {
-    const float FAR = 256.0;  // In square radii. From here on it is as good as a point, and the sum would only cancel.
+    const float FAR = 256.0;    // In square radii. From here on it is as good as a point, and the sum would only cancel.
+    const float FLUSH = 0.001;  // In metres.
     float height = -offset.z;
-    if (height <= 0.0) return vec3(0.0);
+    // The ceiling that it lies in must get none, whichever side rounding puts that on.
+    if (height <= min(FLUSH, 0.01 * (halfSize.x + halfSize.y))) return vec3(0.0);
     float distanceSquared = dot(offset, offset);
     if (distanceSquared > FAR * dot(halfSize, halfSize))
         return offset * (4.0 / PI * halfSize.x * halfSize.y * height / square(distanceSquared));
 
     const vec4 SIDES = vec4(-1.0, 1.0, -1.0, 1.0);
     vec4 edges = offset.xxyy + SIDES * halfSize.xxyy;
-    vec4 reach = sqrt(edges * edges + square(max(height, TINY)));
+    vec4 reach = sqrt(edges * edges + height * height);
     vec4 angles = atan(2.0 * halfSize.yyxx * reach, reach * reach + edges.zzxx * edges.wwyy);
     vec4 terms = SIDES * angles / (2.0 * PI * reach);
     return vec3(-height * (terms.xz + terms.yw), -dot(terms, edges));
@@ -27,7 +29,7 @@ vec3 raisedOverHorizon(vec3 towards, vec3 normal, float sine) {
     float cosine = dot(towards, normal);
     if (abs(cosine) >= sine) return towards;
     float wrapped = square(sine + cosine) / (4.0 * sine);
-    return unit(towards - normal * cosine) * sqrt(saturate(1.0 - wrapped * wrapped)) + normal * wrapped;
+    return unit(cross(cross(normal, towards), normal)) * sqrt(saturate(1.0 - wrapped * wrapped)) + normal * wrapped;
 }
 #endif
 

@@ -94,6 +94,24 @@ TEST(AreaLight, CastsThePenumbraOfAnEdgeWithLittleNoise) {
     }
 }
 
+TEST(AreaLight, ShinesEvenlyThroughAWindowThatShowsLittleOfIt) {
+    Scene scene = floorUnder(panelAt(2.5f, {8, 8}));
+    for (const float side : {-1.0f, 1.0f}) {
+        const glm::vec2 span(std::min(0.25f * side, 4 * side), std::max(0.25f * side, 4 * side));
+        addObject(scene, makeFloor({span.x, -4}, {span.y, 4}, 2), matte(0));
+        addObject(scene, makeFloor({-0.25f, span.x}, {0.25f, span.y}, 2), matte(0));
+    }
+    BakeOptions options = quickly(128);
+    options.samples = 28;
+    const BakedLevel level = bake(scene, options);
+    for (int i = -5; i <= 5; ++i) {
+        const float x = 0.2f * static_cast<float>(i);
+        EXPECT_WITHIN(LightMeter(level).at({x, 0, 0}), lightUnderRectangle({-0.25f - x, -0.25f}, {0.25f - x, 0.25f}, 2),
+                      0.06f)
+            << x;
+    }
+}
+
 TEST(AreaLight, WithinASolidIsWarnedOf) {
     Scene scene = floorUnder(panelAt(1, {0.2f, 0.2f}));
     addObject(scene, makeBox({-0.2f, 0.8f, -0.2f}, {0.2f, 1.2f, 0.2f}), matte(0));
