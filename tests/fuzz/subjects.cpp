@@ -18,13 +18,14 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
-constexpr std::array<SubjectFiles, 22> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 23> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
     {"gltf", "source/*.gltf", nullptr},
     {"gltf", "source/post.bin", "source/walker.gltf"},
     {"gltf", "baked-v1/rooms/prefabs.glb", nullptr},
+    {"ies", "source/*.ies", "source/profiles.json"},
     {"heightmap", "source/square.r16", nullptr},
     {"heightmap", "source/*.hgt", nullptr},
     {"manifest", "baked-v1/rooms/manifest.json", kRooms},
