@@ -22,6 +22,7 @@ struct Node {
     std::string name;
     int parent = -1;  ///< An earlier node, or -1 for the prefab itself.
     NodePose rest;
+    std::vector<float> weights;  ///< At rest, one for each morph target of the parts that it shapes.
 };
 
 /// The nodes that bend a mesh. `Mesh::joints` are indices into its two lists.
@@ -32,7 +33,7 @@ struct Skin {
 
 /// One property of one node over time, as in glTF.
 struct Channel {
-    enum class Property { Translation, Rotation, Scale };
+    enum class Property { Translation, Rotation, Scale, Weights };
     enum class Interpolation { Step, Linear, CubicSpline };
 
     int node = 0;
@@ -41,6 +42,9 @@ struct Channel {
     std::vector<float> times;  ///< In seconds, rising.
     /// One for each time; a spline has three: in-tangent, value and out-tangent. A rotation is (x, y, z, w).
     std::vector<glm::vec4> values;
+    /// Takes the place of `values` for `Property::Weights`, where each value is as many numbers as the node has
+    /// weights.
+    std::vector<float> weights;
 };
 
 struct Clip {
@@ -57,6 +61,7 @@ struct Prefab {
         int node = -1;     ///< The node that carries it, or -1 for the prefab itself.
         int skin = -1;     ///< If it has one, that alone places it.
         glm::mat4 nodeFromMesh{1};
+        int morphNode = -1;  ///< The node whose weights blend the mesh's morph targets, if any.
     };
 
     std::string name;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -12,6 +13,13 @@
 #include "sconce/bounds.hpp"
 
 namespace sconce {
+
+/// Another shape that a mesh can take, as what is added to its vertices. A list that is empty adds nothing.
+struct MorphTarget {
+    std::string name;
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+};
 
 /// Indexed triangles, counter-clockwise from the front. Positions and normals are always there;
 /// every other attribute is either empty or has one value for each vertex.
@@ -27,11 +35,13 @@ struct Mesh {
     std::vector<glm::vec<4, std::uint16_t>> joints;  ///< Indices into a `Skin`.
     std::vector<glm::vec4> weights;                  ///< Of those joints. They sum to 1.
     std::vector<std::uint32_t> indices;
+    std::vector<MorphTarget> targets;  ///< Only an actor shows them: see `Prefab::Part::morphNode`.
 
     std::size_t triangleCount() const { return indices.size() / 3; }
 };
 
-/// Calls `visit` with the same attribute of each of the meshes, for every attribute in turn.
+/// Calls `visit` with the same attribute of each of the meshes, for every attribute in turn. That includes
+/// those of the morph targets that all of them have.
 template <class Visitor, class... Meshes>
 void forEachAttribute(const Visitor& visit, Meshes&... meshes) {
     visit(meshes.positions...);
@@ -43,6 +53,10 @@ void forEachAttribute(const Visitor& visit, Meshes&... meshes) {
     visit(meshes.colors...);
     visit(meshes.joints...);
     visit(meshes.weights...);
+    for (std::size_t target = 0; target < std::min({meshes.targets.size()...}); ++target) {
+        visit(meshes.targets[target].positions...);
+        visit(meshes.targets[target].normals...);
+    }
 }
 
 Bounds boundsOf(const Mesh& mesh);

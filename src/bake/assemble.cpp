@@ -8,6 +8,7 @@
 #include <meshoptimizer.h>
 
 #include "assets/animation/rest_pose.hpp"
+#include "assets/animation/rig.hpp"
 #include "assets/meshes/weld.hpp"
 #include "core/containers.hpp"
 #include "scene/terrain_mesh.hpp"
@@ -128,7 +129,7 @@ void addAtRest(Scene& scene, const Actor& actor, int mark) {
     const std::vector<glm::mat4> nodes = restTransforms(prefab);
     for (const Prefab::Part& part : prefab.parts) {
         int mesh = part.mesh;
-        if (part.skin >= 0) mesh = addTo(scene.meshes, skinned(scene.meshes[mesh], prefab.skins[part.skin], nodes));
+        if (bends(part)) mesh = addTo(scene.meshes, restingMesh(scene.meshes[mesh], part, prefab, nodes));
         scene.instances.push_back({.name = actor.name,
                                    .mesh = mesh,
                                    .material = part.material,

@@ -135,8 +135,8 @@ StillLevel stillOf(const World& world) {
         Instance& instance = scene.instances[i];
         if (instance.lightmap >= 0) continue;
         const std::span<const Rows> joints = world::State::of(world).jointRows(i);
-        const Mesh& shared = scene.meshes[instance.mesh];
-        instance.mesh = addTo(scene.meshes, joints.empty() ? shared : skinned(shared, joints));
+        Mesh own = morphed(scene.meshes[instance.mesh], world::State::of(world).morphWeights(i));
+        instance.mesh = addTo(scene.meshes, joints.empty() ? std::move(own) : skinned(std::move(own), joints));
     }
     if (scene.terrain) addTerrain(scene);
     std::erase_if(scene.instances, [&](const Instance& instance) {

@@ -170,8 +170,11 @@ BakedFileReader filesIn(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Formats runtimeFormats() {
-    return {.models = {{".glb", readGltf}, {".gltf", readGltf}}};
+Formats runtimeFormats(const Decoders& decoders) {
+    const auto gltf = [decoders](const std::filesystem::path& path, const WarningSink& warn) {
+        return readGltf(path, warn, decoders);
+    };
+    return {.models = {{".glb", gltf}, {".gltf", gltf}}, .decoders = decoders};
 }
 
 Scene readLevel(const std::filesystem::path& path, const Formats& formats, const LoadOptions& options) {

@@ -19,7 +19,7 @@ inline bool isDoor(const Scene& scene, const Instance& instance) {
     return instance.actor >= 0 && scene.actors[instance.actor].door.has_value();
 }
 
-/// A dynamic instance for each part of each actor. A skinned one's mesh is left as it is bound.
+/// A dynamic instance for each part of each actor. The mesh of one that bends is left unbent.
 std::vector<Instance> instancesOfActors(const Scene& scene);
 
 /// Moves the meshes, materials and textures of `from` to the end of those of `to`, and renumbers the instances of

@@ -1,6 +1,7 @@
 #include "sconce/scene.hpp"
 
 #include "assets/animation/rest_pose.hpp"
+#include "assets/animation/rig.hpp"
 #include "core/containers.hpp"
 #include "sconce/baked_level.hpp"
 
@@ -31,10 +32,11 @@ Bounds boundsOf(const Scene& scene) {
         const std::vector<glm::mat4> nodes = restTransforms(prefab);
         for (const Prefab::Part& part : prefab.parts) {
             const Mesh& mesh = scene.meshes[part.mesh];
-            if (part.skin >= 0) {
-                addVertices(bounds, skinned(mesh, prefab.skins[part.skin], nodes), actor.worldFromPrefab);
+            const glm::mat4 worldFromMesh = actor.worldFromPrefab * prefabFromMesh(part, nodes);
+            if (bends(part)) {
+                addVertices(bounds, restingMesh(mesh, part, prefab, nodes), worldFromMesh);
             } else {
-                addVertices(bounds, mesh, actor.worldFromPrefab * prefabFromMesh(part, nodes));
+                addVertices(bounds, mesh, worldFromMesh);
             }
         }
     }

@@ -8,6 +8,7 @@
 
 #include "assets/meshes/shells.hpp"
 #include "assets/meshes/triangle.hpp"
+#include "assets/meshes/weld.hpp"
 #include "scene/light_shape.hpp"
 
 namespace sconce {
@@ -148,7 +149,7 @@ void checkWinding(const Scene& scene, const std::optional<Camera>& camera, const
 Mesh rewound(Mesh mesh) {
     // An exporter that got only the winding wrong has normals that must stay as they are.
     if (shareAgainstNormals(mesh) > 0.5) {
-        for (glm::vec3& normal : mesh.normals) normal = -normal;
+        reverseNormals(mesh);
         for (glm::vec4& tangent : mesh.tangents) tangent.w = -tangent.w;
     }
     flipFaces(mesh);

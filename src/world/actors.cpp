@@ -44,7 +44,9 @@ void world::State::pose(int actor) {
     world::Body& body = bodies[actor];
     body.animator.pose(prefabOf(actor), time, poses_, fadingPoses_);
     body.still = body.animator.isStill(time);
-    rigs[scene.actors[actor].prefab].pose(prefabOf(actor), poses_, body.posture);
+    const Rig& rig = rigs[scene.actors[actor].prefab];
+    if (rig.morphs()) body.animator.weigh(prefabOf(actor), time, body.posture.weights, fadingWeights_);
+    rig.pose(prefabOf(actor), poses_, body.posture);
     place(actor);
 }
 

@@ -4,8 +4,6 @@
 #include <cassert>
 #include <cmath>
 
-#include "assets/animation/rig.hpp"
-
 namespace sconce::world {
 
 float Animator::Track::timeAt(double now) const {
@@ -53,6 +51,23 @@ void Animator::pose(const Prefab& prefab, double now, std::vector<NodePose>& pos
         sample(*track, scratch);
         const float weight = track->weightAt(now);
         for (std::size_t i = 0; i < poses.size(); ++i) blendTowards(poses[i], scratch[i], weight);
+    }
+}
+
+void Animator::weigh(const Prefab& prefab, double now, NodeWeights& weights, NodeWeights& scratch) const {
+    const auto sample = [&](const Track& track, NodeWeights& result) {
+        result.resize(prefab.nodes.size());
+        for (std::size_t i = 0; i < result.size(); ++i) result[i] = prefab.nodes[i].weights;
+        if (track.clip != kRest) sampleWeights(prefab.clips[track.clip], track.timeAt(now), result);
+    };
+    sample(tracks_.front(), weights);
+    for (auto track = tracks_.begin() + 1; track != tracks_.end(); ++track) {
+        sample(*track, scratch);
+        const float share = track->weightAt(now);
+        for (std::size_t node = 0; node < weights.size(); ++node) {
+            for (std::size_t i = 0; i < weights[node].size(); ++i)
+                weights[node][i] = glm::mix(weights[node][i], scratch[node][i], share);
+        }
     }
 }
 

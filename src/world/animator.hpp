@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "assets/animation/rig.hpp"
 #include "sconce/world.hpp"
 
 namespace sconce::world {
@@ -21,6 +22,8 @@ public:
 
     /// Gives each node its pose, and forgets the clips that have faded out. `scratch` saves allocating.
     void pose(const Prefab& prefab, double now, std::vector<NodePose>& poses, std::vector<NodePose>& scratch);
+    /// The same for the weights of its morph targets.
+    void weigh(const Prefab& prefab, double now, NodeWeights& weights, NodeWeights& scratch) const;
 
 private:
     struct Track {

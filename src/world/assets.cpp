@@ -20,10 +20,12 @@ void graft(Prefab& prefab, Prefab other, const Node& stem) {
     prefab.nodes.push_back(stem);
     const int firstNode = static_cast<int>(prefab.nodes.size()), firstSkin = static_cast<int>(prefab.skins.size());
     // This also turns -1, the prefab itself, into the stem.
-    for (Node& node : other.nodes) prefab.nodes.push_back({node.name, node.parent + firstNode, node.rest});
+    for (Node& node : other.nodes)
+        prefab.nodes.push_back({node.name, node.parent + firstNode, node.rest, node.weights});
     for (Prefab::Part& part : other.parts) {
         part.node += firstNode;
         if (part.skin >= 0) part.skin += firstSkin;
+        if (part.morphNode >= 0) part.morphNode += firstNode;
         prefab.parts.push_back(part);
     }
     for (Skin& skin : other.skins) {

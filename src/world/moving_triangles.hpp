@@ -28,12 +28,8 @@ template <class Visitor>
 void forEachPosedTriangle(const State& world, int index, const Visitor& visit) {
     const Instance& instance = world.scene.instances[index];
     const Mesh& mesh = world.scene.meshes[instance.mesh];
-    const std::span<const Rows> joints = world.jointRows(index);
-    std::vector<glm::vec3> points(mesh.positions.size());
-    for (std::size_t i = 0; i < points.size(); ++i) {
-        const glm::vec3 local = joints.empty() ? mesh.positions[i] : skinnedPosition(mesh, i, joints);
-        points[i] = instance.worldFromObject * glm::vec4(local, 1);
-    }
+    std::vector<glm::vec3> points = posedPositions(mesh, world.morphWeights(index), world.jointRows(index));
+    for (glm::vec3& point : points) point = instance.worldFromObject * glm::vec4(point, 1);
     for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
         visit(Triangle{points[corner[0]], points[corner[1]], points[corner[2]]});
     }

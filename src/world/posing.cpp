@@ -47,10 +47,19 @@ std::span<const glm::mat3x4> world::State::jointRows(int instance) const {
     return body.posture.skins[skin];
 }
 
+std::span<const float> world::State::morphWeights(int instance) const {
+    const int actor = scene.instances[instance].actor;
+    if (actor < 0) return {};
+    const world::Body& body = bodies[actor];
+    const int node = prefabOf(actor).parts[instance - body.firstInstance].morphNode;
+    if (node < 0) return {};
+    return body.posture.weights[node];
+}
+
 Bounds world::State::localBounds(int instance) const {
     const int actor = scene.instances[instance].actor, part = actor < 0 ? 0 : instance - bodies[actor].firstInstance;
-    const bool skinned = actor >= 0 && prefabOf(actor).parts[part].skin >= 0;
-    return skinned ? bodies[actor].posture.parts[part] : meshBounds[scene.instances[instance].mesh];
+    const bool bent = actor >= 0 && bends(prefabOf(actor).parts[part]);
+    return bent ? bodies[actor].posture.parts[part] : meshBounds[scene.instances[instance].mesh];
 }
 
 Bounds world::State::bounds(int actor) const {

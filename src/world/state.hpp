@@ -98,6 +98,8 @@ struct State {
     // In posing.cpp.
     /// Empty unless the instance is skinned. For each joint, `vec4(position, 1) * rows` is in the instance's space.
     std::span<const glm::mat3x4> jointRows(int instance) const;
+    /// Empty unless the instance morphs. Otherwise one for each of its mesh's targets.
+    std::span<const float> morphWeights(int instance) const;
     /// In the instance's own space, as it is posed.
     Bounds localBounds(int instance) const;
     Bounds bounds(int actor) const;
@@ -119,6 +121,7 @@ private:
     std::vector<Texture>* textures_ = &scene.textures;
 
     std::vector<NodePose> poses_, fadingPoses_;
+    NodeWeights fadingWeights_;
     mutable std::mutex geometryMutex_;
     mutable std::optional<StaticGeometry> geometry_;
     mutable Stamp geometryStamp_ = 0;

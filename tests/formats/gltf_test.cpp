@@ -103,10 +103,10 @@ TEST_F(Gltf, LampsAndCamerasFollowTheirNodes) {
 }
 
 TEST_F(Gltf, ARequiredExtensionThatIsLackingIsRefusedByName) {
-    EXPECT_TRUE(mentions(errorOfFile(write(R"("extensionsRequired": ["KHR_draco_mesh_compression"],)" +
+    EXPECT_TRUE(mentions(errorOfFile(write(R"("extensionsRequired": ["VENDOR_mesh_compression"],)" +
                                                meshWith(R"("POSITION": 0)", R"(, "indices": 1)") + kOneNode,
                                            R"(, {"componentType": 5123, "count": 3, "type": "SCALAR"})")),
-                         {"a.gltf", "KHR_draco_mesh_compression"}));
+                         {"a.gltf", "VENDOR_mesh_compression"}));
 }
 
 TEST_F(Gltf, EveryIndexAndSizeIsChecked) {

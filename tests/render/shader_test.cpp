@@ -90,6 +90,9 @@ void drawEveryMovingLight() {
     editLight(scene).layers = {{.light = 1, .tiles = {{}}}};
     editLight(scene).cubemaps.assign(2, evenRoom({{-1, 0, -1}, {1, 1, 1}}, glm::vec3(1)));
     scene.actors = {{.prefab = addHingedStrip(scene, 2, glossy)}};
+    scene.meshes.back().targets = {{}};
+    scene.prefabs[0].parts[0].morphNode = 0;
+    scene.prefabs[0].nodes[0].weights = {1};
     for (const float x : {-0.5f, 0.5f})  // Tinted panes that cross.
         addMover(scene, makeQuad({x, 0.1f, 0.5f}, {-2 * x, 0.5f, 0}, {0, 0, -1}),
                  {.color = {1, 0, 0}, .transmission = 1});

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "assets/animation/rest_pose.hpp"
+#include "assets/animation/rig.hpp"
 #include "core/containers.hpp"
 
 namespace sconce {
@@ -12,7 +13,10 @@ namespace {
 template <class Renumber>
 void renumberNodes(Prefab& prefab, const Renumber& renumber) {
     for (Node& node : prefab.nodes) node.parent = renumber(node.parent);
-    for (Prefab::Part& part : prefab.parts) part.node = renumber(part.node);
+    for (Prefab::Part& part : prefab.parts) {
+        part.node = renumber(part.node);
+        if (part.morphNode >= 0) part.morphNode = renumber(part.morphNode);
+    }
     for (Skin& skin : prefab.skins) std::transform(skin.nodes.begin(), skin.nodes.end(), skin.nodes.begin(), renumber);
     for (Clip& clip : prefab.clips) {
         for (Channel& channel : clip.channels) channel.node = renumber(channel.node);
@@ -30,6 +34,7 @@ Prefab subsetOf(const Prefab& prefab, const std::vector<int>& parts) {
     for (const int index : parts) {
         Prefab::Part& part = subset.parts.emplace_back(prefab.parts[index]);
         keepWithAncestors(part.node);
+        keepWithAncestors(part.morphNode);
         if (part.skin < 0) continue;
         part.skin = memoized(newSkins, part.skin, [&] { return addTo(subset.skins, prefab.skins[part.skin]); });
     }
@@ -49,15 +54,17 @@ Prefab subsetOf(const Prefab& prefab, const std::vector<int>& parts) {
 }
 
 std::vector<bool> partsMovedBy(const Prefab& prefab, const Clip& clip) {
-    std::vector<bool> nodes(prefab.nodes.size());
+    std::vector<bool> nodes(prefab.nodes.size()), reshaped = nodes;
     const auto moves = [&](int node) { return node >= 0 && nodes[node]; };
-    for (const Channel& channel : clip.channels) nodes[channel.node] = true;
+    for (const Channel& channel : clip.channels)
+        (channel.property == Channel::Property::Weights ? reshaped : nodes)[channel.node] = true;
     for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i] = nodes[i] || moves(prefab.nodes[i].parent);
 
     std::vector<bool> parts;
     for (const Prefab::Part& part : prefab.parts) {
-        const auto bends = [&](const Skin& skin) { return std::any_of(skin.nodes.begin(), skin.nodes.end(), moves); };
-        parts.push_back(part.skin < 0 ? moves(part.node) : bends(prefab.skins[part.skin]));
+        const auto flexes = [&](const Skin& skin) { return std::any_of(skin.nodes.begin(), skin.nodes.end(), moves); };
+        const bool morphs = part.morphNode >= 0 && reshaped[part.morphNode];
+        parts.push_back(morphs || (part.skin < 0 ? moves(part.node) : flexes(prefab.skins[part.skin])));
     }
     return parts;
 }
@@ -68,7 +75,8 @@ void addRoot(Prefab& prefab, const NodePose& pose) {
 }
 
 void dropIdleNodes(Prefab& prefab) {
-    if (!prefab.skins.empty() || !prefab.clips.empty()) return;
+    if (!prefab.skins.empty() || !prefab.clips.empty() || std::any_of(prefab.parts.begin(), prefab.parts.end(), bends))
+        return;
     const std::vector<glm::mat4> prefabFromNode = restTransforms(prefab);
     for (Prefab::Part& part : prefab.parts) {
         part.nodeFromMesh = prefabFromMesh(part, prefabFromNode);

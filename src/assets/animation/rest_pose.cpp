@@ -38,7 +38,11 @@ glm::mat4 prefabFromMesh(const Prefab::Part& part, const std::vector<glm::mat4>&
     return part.node < 0 ? part.nodeFromMesh : prefabFromNode[part.node] * part.nodeFromMesh;
 }
 
-Mesh skinned(Mesh mesh, const Skin& skin, const std::vector<glm::mat4>& prefabFromNode) {
+Mesh restingMesh(Mesh mesh, const Prefab::Part& part, const Prefab& prefab,
+                 const std::vector<glm::mat4>& prefabFromNode) {
+    if (part.morphNode >= 0) mesh = morphed(std::move(mesh), prefab.nodes[part.morphNode].weights);
+    if (part.skin < 0) return mesh;
+    const Skin& skin = prefab.skins[part.skin];
     std::vector<Rows> joints(skin.nodes.size());
     for (std::size_t i = 0; i < joints.size(); ++i)
         joints[i] = rowsOf(prefabFromNode[skin.nodes[i]] * skin.nodeFromMesh[i]);

@@ -15,10 +15,11 @@ NodePose poseOf(const glm::dmat4& transform);
 /// Where each node lies in the prefab.
 std::vector<glm::mat4> restTransforms(const Prefab& prefab);
 
-/// Where a part's mesh lies in the prefab, given where the nodes do. For a skinned part, once it is `skinned`.
+/// Where a part's mesh lies in the prefab, given where the nodes do. For a skinned part, its `restingMesh`.
 glm::mat4 prefabFromMesh(const Prefab::Part& part, const std::vector<glm::mat4>& prefabFromNode);
 
-/// The mesh bent by its skin, in the prefab's space, and without joints.
-Mesh skinned(Mesh mesh, const Skin& skin, const std::vector<glm::mat4>& prefabFromNode);
+/// A part's mesh as its morph targets and its skin shape it, and without either.
+Mesh restingMesh(Mesh mesh, const Prefab::Part& part, const Prefab& prefab,
+                 const std::vector<glm::mat4>& prefabFromNode);
 
 }  // namespace sconce

@@ -34,26 +34,40 @@ glm::vec4 slerp(const glm::vec4& from, const glm::vec4& to, float share) {
     return from * weights.x + to * std::copysign(weights.y, dot);
 }
 
-glm::vec4 valueAt(const Channel& channel, float time) {
+// A channel's value at one time is a weighted sum of up to four of those that it holds.
+struct KeyBlend {
+    std::size_t first = 0;  // The key's value. A spline's next three are the tangents that follow, and the next value.
+    std::size_t count = 1;
+    glm::vec4 shares{1, 0, 0, 0};
+};
+
+KeyBlend keysAt(const Channel& channel, float time) {
     const std::vector<float>& times = channel.times;
-    const std::vector<glm::vec4>& values = channel.values;
     const bool spline = channel.interpolation == Channel::Interpolation::CubicSpline;
-    if (time <= times.front()) return values[spline ? 1 : 0];
-    if (time >= times.back()) return values[values.size() - (spline ? 2 : 1)];
+    const auto valueOf = [&](std::size_t key) { return spline ? 3 * key + 1 : key; };
+    if (time <= times.front()) return {valueOf(0)};
+    if (time >= times.back()) return {valueOf(times.size() - 1)};
 
     const std::size_t key = keyBefore(times, time);
-    if (channel.interpolation == Channel::Interpolation::Step) return values[key];
+    if (channel.interpolation == Channel::Interpolation::Step) return {key};
     const float span = times[key + 1] - times[key], t = (time - times[key]) / span;
-    const bool turns = channel.property == Channel::Property::Rotation;
-    if (!spline) return turns ? slerp(values[key], values[key + 1], t) : glm::mix(values[key], values[key + 1], t);
+    if (!spline) return {key, 2, {1 - t, t, 0, 0}};
+    const float eased = t * t * (3 - 2 * t), swing = span * t * (1 - t);
+    return {valueOf(key), 4, {1 - eased, swing * (1 - t), -swing * t, eased}};
+}
 
-    const glm::vec4 &start = values[3 * key + 1], &leaving = values[3 * key + 2];
-    const glm::vec4 &arriving = values[3 * key + 3], &end = values[3 * key + 4];
-    const glm::vec4 value =
-        glm::mix(start, end, t * t * (3 - 2 * t)) + span * t * (1 - t) * (leaving * (1 - t) - arriving * t);
+glm::vec4 valueAt(const Channel& channel, float time) {
+    const KeyBlend keys = keysAt(channel, time);
+    const glm::vec4* values = &channel.values[keys.first];
+    if (keys.count == 1) return values[0];
+    const bool turns = channel.property == Channel::Property::Rotation;
+    if (turns && keys.count == 2) return slerp(values[0], values[1], keys.shares[1]);
+
+    glm::vec4 value(0);
+    for (std::size_t i = 0; i < keys.count; ++i) value += values[i] * keys.shares[i];
     if (!turns) return value;
     const float length = glm::length(value);
-    return length > 0 ? value / length : start;
+    return length > 0 ? value / length : values[0];
 }
 
 Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
@@ -69,11 +83,25 @@ Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> j
 void sampleClip(const Clip& clip, float time, std::span<NodePose> poses) {
     for (const Channel& channel : clip.channels) {
         assert(!channel.times.empty() && static_cast<std::size_t>(channel.node) < poses.size());
+        if (channel.property == Channel::Property::Weights) continue;
         const glm::vec4 value = valueAt(channel, time);
         NodePose& pose = poses[channel.node];
         if (channel.property == Channel::Property::Translation) pose.translation = value;
         if (channel.property == Channel::Property::Rotation) pose.rotation = {value.w, value.x, value.y, value.z};
         if (channel.property == Channel::Property::Scale) pose.scale = value;
+    }
+}
+
+void sampleWeights(const Clip& clip, float time, NodeWeights& weights) {
+    for (const Channel& channel : clip.channels) {
+        if (channel.property != Channel::Property::Weights) continue;
+        const KeyBlend keys = keysAt(channel, time);
+        std::vector<float>& own = weights[channel.node];
+        for (std::size_t target = 0; target < own.size(); ++target) {
+            own[target] = 0;
+            for (std::size_t i = 0; i < keys.count; ++i)
+                own[target] += channel.weights[(keys.first + i) * own.size() + target] * keys.shares[i];
+        }
     }
 }
 
@@ -92,8 +120,9 @@ Rig::Rig(const Prefab& prefab, const std::vector<Mesh>& meshes) {
     }
     for (const Prefab::Part& part : prefab.parts) {
         std::vector<JointBox>& jointBoxes = jointBoxes_.emplace_back();
-        if (part.skin < 0) continue;
         const Mesh& mesh = meshes[part.mesh];
+        if (part.morphNode >= 0) morphBounds_.try_emplace(part.mesh, mesh);
+        if (part.skin < 0) continue;
         std::vector<Bounds> boxes(prefab.skins[part.skin].nodes.size());
         for (std::size_t vertex = 0; vertex < mesh.joints.size(); ++vertex) {
             for (int i = 0; i < 4; ++i) {
@@ -126,21 +155,35 @@ void Rig::pose(const Prefab& prefab, std::span<const NodePose> poses, Posture& p
     }
 
     posture.parts.resize(prefab.parts.size());
-    for (std::size_t part = 0; part < prefab.parts.size(); ++part) {
-        Bounds bounds;
-        for (const JointBox& box : jointBoxes_[part]) {
-            // Arvo, "Transforming Axis-Aligned Bounding Boxes", 1990.
-            const Rows& rows = posture.skins[prefab.parts[part].skin][box.joint];
-            const auto extent = [&](int axis) { return glm::dot(glm::abs(glm::vec3(rows[axis])), box.half); };
-            const glm::vec3 center = box.center * rows, half(extent(0), extent(1), extent(2));
-            bounds.add(Bounds{center - half, center + half});
-        }
-        posture.parts[part] = bounds;
-    }
+    for (std::size_t part = 0; part < prefab.parts.size(); ++part)
+        posture.parts[part] = boundsOfPart(prefab.parts[part], jointBoxes_[part], posture);
 }
 
-glm::vec3 skinnedPosition(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
-    return glm::vec4(mesh.positions[vertex], 1) * blendOfJoints(mesh, vertex, joints);
+Bounds Rig::boundsOfPart(const Prefab::Part& part, std::span<const JointBox> boxes, const Posture& posture) const {
+    Bounds offsets{glm::vec3(0), glm::vec3(0)};
+    if (part.morphNode >= 0) {
+        const MorphBounds& morph = morphBounds_.at(part.mesh);
+        if (part.skin < 0) return morph.ofShape(posture.weights[part.morphNode]);
+        offsets = morph.ofOffsets(posture.weights[part.morphNode]);
+    }
+    const glm::vec4 shift(offsets.center(), 0);
+    const glm::vec3 growth = offsets.size() / 2.0f;
+    Bounds bounds;
+    for (const JointBox& box : boxes) {
+        // Arvo, "Transforming Axis-Aligned Bounding Boxes", 1990.
+        const Rows& rows = posture.skins[part.skin][box.joint];
+        const auto extent = [&](int axis) { return glm::dot(glm::abs(glm::vec3(rows[axis])), box.half + growth); };
+        const glm::vec3 center = (box.center + shift) * rows, half(extent(0), extent(1), extent(2));
+        bounds.add(Bounds{center - half, center + half});
+    }
+    return bounds;
+}
+
+std::vector<glm::vec3> posedPositions(const Mesh& mesh, std::span<const float> weights, std::span<const Rows> joints) {
+    std::vector<glm::vec3> positions = morphedPositions(mesh, weights);
+    for (std::size_t vertex = 0; vertex < positions.size() && !joints.empty(); ++vertex)
+        positions[vertex] = glm::vec4(positions[vertex], 1) * blendOfJoints(mesh, vertex, joints);
+    return positions;
 }
 
 Mesh skinned(Mesh mesh, std::span<const Rows> joints) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat3x4.hpp>
 
+#include "assets/meshes/morph.hpp"
 #include "sconce/actor.hpp"
 #include "sconce/mesh.hpp"
 
@@ -38,8 +40,17 @@ inline Rows compose(const Rows& outer, const Rows& inner) {
     return {row(outer[0]), row(outer[1]), row(outer[2])};
 }
 
-/// Sets whatever the clip animates to its value at `time`, as glTF 2.0's Appendix C has it.
+/// Whether a skin or morph targets change the part's shape.
+inline bool bends(const Prefab::Part& part) {
+    return part.skin >= 0 || part.morphNode >= 0;
+}
+
+/// For each node, the weights of the morph targets that it blends.
+using NodeWeights = std::vector<std::vector<float>>;
+
+/// Each sets whatever the clip animates to its value at `time`, as glTF 2.0's Appendix C has it.
 void sampleClip(const Clip& clip, float time, std::span<NodePose> poses);
+void sampleWeights(const Clip& clip, float time, NodeWeights& weights);
 
 /// Moves `pose` a share of the way to `target`.
 void blendTowards(NodePose& pose, const NodePose& target, float share);
@@ -48,7 +59,8 @@ void blendTowards(NodePose& pose, const NodePose& target, float share);
 struct Posture {
     std::vector<Rows> nodes;
     std::vector<std::vector<Rows>> skins;  ///< For each skin, its joints.
-    std::vector<Bounds> parts;             ///< Of the skinned ones only.
+    std::vector<Bounds> parts;             ///< Of those that bend only.
+    NodeWeights weights;                   ///< Empty unless the rig morphs.
 };
 
 /// What is worked out once for a prefab, so that posing it never looks at a vertex.
@@ -56,6 +68,9 @@ class Rig {
 public:
     Rig(const Prefab& prefab, const std::vector<Mesh>& meshes);
 
+    bool morphs() const { return !morphBounds_.empty(); }
+
+    /// Fills in all of the posture but its weights, which it reads.
     void pose(const Prefab& prefab, std::span<const NodePose> poses, Posture& posture) const;
 
 private:
@@ -66,12 +81,15 @@ private:
         glm::vec3 half{0};
     };
 
+    Bounds boundsOfPart(const Prefab::Part& part, std::span<const JointBox> boxes, const Posture& posture) const;
+
     std::vector<std::vector<Rows>> nodeFromMesh_;    // For each skin.
     std::vector<std::vector<JointBox>> jointBoxes_;  // For each part.
+    std::map<int, MorphBounds> morphBounds_;         // By mesh.
 };
 
-/// One vertex of a skinned mesh, as the vertex shader places it.
-glm::vec3 skinnedPosition(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints);
+/// The mesh's vertices as the vertex shader places them. Either list may be empty.
+std::vector<glm::vec3> posedPositions(const Mesh& mesh, std::span<const float> weights, std::span<const Rows> joints);
 
 /// All of the mesh bent by its joints, which it then no longer has.
 Mesh skinned(Mesh mesh, std::span<const Rows> joints);

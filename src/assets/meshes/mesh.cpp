@@ -42,6 +42,13 @@ Mesh transformed(Mesh mesh, const glm::dmat4& transform) {
                                glm::cross(linear[0], linear[1]));
     const glm::mat3 normalMatrix(mirrors ? -cofactors : cofactors);
 
+    for (MorphTarget& target : mesh.targets) {
+        for (glm::vec3& offset : target.positions) offset = linear * glm::dvec3(offset);
+        for (std::size_t i = 0; i < target.normals.size(); ++i) {  // Each stays in proportion to its normal.
+            const float stretch = glm::length(normalMatrix * mesh.normals[i]);
+            if (stretch > 0) target.normals[i] = normalMatrix * target.normals[i] / stretch;
+        }
+    }
     for (glm::vec3& position : mesh.positions) position = transform * glm::dvec4(position, 1);
     for (glm::vec3& normal : mesh.normals) normal = normalizeOr(normalMatrix * normal, normal);
     for (glm::vec4& tangent : mesh.tangents) {
@@ -51,13 +58,22 @@ Mesh transformed(Mesh mesh, const glm::dmat4& transform) {
     return mesh;
 }
 
+void reverseNormals(Mesh& mesh) {
+    for (glm::vec3& normal : mesh.normals) normal = -normal;
+    for (MorphTarget& target : mesh.targets) {
+        for (glm::vec3& offset : target.normals) offset = -offset;
+    }
+}
+
 void flipFaces(Mesh& mesh) {
     reverseOrientation(mesh);
-    for (glm::vec3& normal : mesh.normals) normal = -normal;
+    reverseNormals(mesh);
 }
 
 void append(Mesh& mesh, const Mesh& part) {
     const auto firstVertex = static_cast<std::uint32_t>(mesh.positions.size());
+    for (std::size_t i = mesh.targets.size(); firstVertex == 0 && i < part.targets.size(); ++i)
+        mesh.targets.push_back({part.targets[i].name});
     forEachAttribute([](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); }, mesh, part);
     for (const std::uint32_t index : part.indices) mesh.indices.push_back(firstVertex + index);
 }

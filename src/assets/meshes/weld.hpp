@@ -95,6 +95,9 @@ void setFromCorners(Mesh& mesh, std::vector<Value> Mesh::*attribute, const std::
 /// Keeps the listed vertices in that order, which may repeat some. The mesh's indices are left to the caller.
 void selectVertices(Mesh& mesh, const std::vector<std::uint32_t>& vertices);
 
+/// Those of its morph targets too.
+void reverseNormals(Mesh& mesh);
+
 /// Brings normals and tangents to unit length, as after quantising or blending them, and replaces those that have no
 /// direction. A mesh with no normals at all gets flat ones.
 void repairFrames(Mesh& mesh);

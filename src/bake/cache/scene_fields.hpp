@@ -15,7 +15,8 @@ struct Fields<PackedTexture> {  // A bake's own textures have no source.
     }
 };
 
-SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices);
+SCONCE_FIELDS(MorphTarget, name, positions, normals);
+SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices, targets);
 SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
 SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
               transmission, alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength,

@@ -193,6 +193,14 @@ Prefab BakedModelReader::readPrefab(const GltfFile& file, const Surfaces& surfac
         part.nodeFromMesh = localTransformOf(file, node);
         if (const int skin = file->nodes[node].skin; skin != -1)
             part.skin = memoized(skins, skin, [&] { return addTo(prefab.skins, readSkin(file, skin, numbers)); });
+        JsonDocument partExtras(file->nodes[node].extras_json_string, file.where("nodes", node));
+        if (const JsonNode morphNode = partExtras.root()["sconce"]["morph_node"]) {
+            part.morphNode = morphNode.indexInto(prefab.nodes);
+            // The parts that one node shapes have the same channels, so those of the first stand for all.
+            std::vector<float>& weights = prefab.nodes[part.morphNode].weights;
+            if (weights.empty()) numbers[node] = part.morphNode;
+            weights = startingWeightsOf(file, node);
+        }
     }
     for (const JsonNode& clip : keys["clips"].items()) prefab.clips.push_back(readBakedClip(file, clip, numbers));
     return prefab;

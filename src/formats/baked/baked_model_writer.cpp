@@ -27,7 +27,8 @@ Json addSampler(GlbBuilder& glb, const Channel& channel) {
     const std::vector<float>& times = channel.times;
     const std::vector<glm::vec4>& values = channel.values;
     const int input = glb.addData(times, {{"min", Json::array({times.at(0)})}, {"max", Json::array({times.back()})}});
-    const int output = channel.property == Channel::Property::Rotation
+    const int output = channel.property == Channel::Property::Weights ? glb.addData(channel.weights)
+                       : channel.property == Channel::Property::Rotation
                            ? glb.addData(values)
                            : glb.addData(std::vector<glm::vec3>(values.begin(), values.end()));
     return {
@@ -35,15 +36,21 @@ Json addSampler(GlbBuilder& glb, const Channel& channel) {
 }
 
 // Returns its entry in the extras. glTF has no durations, and forbids an animation without channels.
-Json addClip(GlbBuilder& glb, const Clip& clip, int firstNode) {
+// It also keeps weights on the nodes that have the meshes, which `shapedBy` lists for each of the prefab's nodes.
+Json addClip(GlbBuilder& glb, const Clip& clip, int firstNode, const std::vector<std::vector<int>>& shapedBy) {
     Json entry{{"name", clip.name}, {"duration", clip.duration}};
     Json channels, samplers;
     for (const Channel& channel : clip.channels) {
-        const Json target{{"node", firstNode + channel.node}, {"path", wordFor(channel.property, kGltfProperties)}};
-        channels.push_back({{"sampler", samplers.size()}, {"target", target}});
-        samplers.push_back(addSampler(glb, channel));
+        const std::vector<int> nodes = channel.property == Channel::Property::Weights
+                                           ? shapedBy[channel.node]
+                                           : std::vector{firstNode + channel.node};
+        for (const int node : nodes) {
+            const Json target{{"node", node}, {"path", wordFor(channel.property, kGltfProperties)}};
+            channels.push_back({{"sampler", samplers.size()}, {"target", target}});
+        }
+        if (!nodes.empty()) samplers.push_back(addSampler(glb, channel));
     }
-    if (!clip.channels.empty()) {
+    if (!channels.empty()) {
         entry["animation"] =
             glb.add("animations", {{"name", clip.name}, {"channels", channels}, {"samplers", samplers}});
     }
@@ -60,14 +67,20 @@ void addPrefab(GlbWriter& glb, const Prefab& prefab, const Scene& scene) {
         adoptNext(node.parent);
         nodes.push_back(poseJson(node));
     }
+    std::vector<std::vector<int>> shapedBy(prefab.nodes.size());
     for (const Prefab::Part& part : prefab.parts) {
         if (scene.meshes[part.mesh].indices.empty()) continue;
         const bool skinned = part.skin >= 0;  // glTF wants such a mesh on a root, which says that only joints move it.
         if (!skinned) adoptNext(part.node);
         nodes.push_back(glb.nodeFor(part.mesh, part.material, skinned ? glm::mat4(1) : part.nodeFromMesh, skinned));
         if (skinned) nodes.back()["skin"] = skins.at(part.skin);
+        if (part.morphNode < 0) continue;
+        nodes.back()["weights"] = prefab.nodes[part.morphNode].weights;
+        nodes.back()["extras"]["sconce"]["morph_node"] = part.morphNode;
+        shapedBy[part.morphNode].push_back(root + countOf(nodes) - 1);
     }
-    const Json clips = listOfEach(prefab.clips, [&](const Clip& clip) { return addClip(glb, clip, firstNode); });
+    const Json clips =
+        listOfEach(prefab.clips, [&](const Clip& clip) { return addClip(glb, clip, firstNode, shapedBy); });
     nodes.front()["extras"]["sconce"] = {
         {"nodes", prefab.nodes.size()}, {"parts", nodes.size() - 1 - prefab.nodes.size()}, {"clips", clips}};
     for (Json& node : nodes) glb.add("nodes", std::move(node));

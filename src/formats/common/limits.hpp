@@ -26,6 +26,8 @@ inline constexpr Limit kPartLimit{4'000'000, "placed parts, nodes, lights and sp
 inline constexpr Limit kKeyLimit{50'000'000, "animation keys"};
 inline constexpr Limit kImplicitElementLimit{1 << 24, "elements in an accessor with no data"};
 inline constexpr Limit kElementLimit{4'000'000'000, "elements read from buffers"};
+inline constexpr Limit kMorphLimit{100'000'000, "vertices in all its morph targets"};
+inline constexpr Limit kUnpackedLimit{kMaxFileSize, "bytes in its buffers once they are unpacked"};
 inline constexpr Limit kPixelLimit{4'000'000'000, "pixels in all its textures"};
 inline constexpr Limit kCornerLimit{65'536, "corners in a face"};
 inline constexpr Limit kIesSizeLimit{32'000'000, "bytes in an IES file"};

@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "core/containers.hpp"
+#include "core/wording.hpp"
 
 namespace sconce {
 namespace {
@@ -67,9 +68,30 @@ int GlbBuilder::addIndices(const std::vector<std::uint32_t>& indices, std::size_
     return addAccessor(view, indices.size(), 1, narrow ? kUnsignedShort : kUnsignedInt, Json::object());
 }
 
+int GlbBuilder::addOffsets(const std::vector<glm::vec3>& offsets) {
+    Bounds bounds;
+    std::vector<std::uint32_t> places;
+    std::vector<glm::vec3> values;
+    for (std::uint32_t i = 0; i < offsets.size(); ++i) {
+        bounds.add(offsets[i]);
+        if (offsets[i] == glm::vec3(0)) continue;
+        places.push_back(i);
+        values.push_back(offsets[i]);
+    }
+    Json extra{{"min", listOf(bounds.min)}, {"max", listOf(bounds.max)}};
+    if (bytesOf(places).size() + bytesOf(values).size() >= bytesOf(offsets).size()) return addAttribute(offsets, extra);
+    if (!places.empty()) {
+        extra["sparse"]["count"] = places.size();
+        extra["sparse"]["indices"] = {{"bufferView", addBufferView(bytesOf(places))}, {"componentType", kUnsignedInt}};
+        extra["sparse"]["values"]["bufferView"] = addBufferView(bytesOf(values));
+    }
+    return addAccessor(-1, offsets.size(), 3, kFloat, extra);
+}
+
 int GlbBuilder::addAccessor(int view, std::size_t count, int width, int componentType, const Json& extra) {
     const std::string type = width == 1 ? "SCALAR" : width == 16 ? "MAT4" : "VEC" + std::to_string(width);
     Json accessor{{"bufferView", view}, {"componentType", componentType}, {"count", count}, {"type", type}};
+    if (view < 0) accessor.erase("bufferView");
     accessor.update(extra);
     return add("accessors", std::move(accessor));
 }
@@ -126,7 +148,7 @@ Json GlbWriter::nodeWithOwnMesh(const Mesh& mesh, int material, const glm::mat4&
     if (!suitsNode(placement))
         return nodeWithOwnMesh(transformed(mesh, glm::dmat3(placement)), material, translationOf(placement), skinned);
     const Json primitive = addPrimitive(mesh, readsSecondUvs(scene_.materials[material]), skinned);
-    return nodeAt(addMesh(mesh.name, primitive, material), placement);
+    return nodeAt(addMesh(mesh, primitive, material), placement);
 }
 
 int GlbWriter::useMesh(int mesh, int material, bool skinned) {
@@ -134,12 +156,14 @@ int GlbWriter::useMesh(int mesh, int material, bool skinned) {
     const Json& primitive = memoized(primitives_, {mesh, secondUvs, skinned},
                                      [&] { return addPrimitive(scene_.meshes[mesh], secondUvs, skinned); });
     return memoized(meshes_, {mesh, material, skinned},
-                    [&] { return addMesh(scene_.meshes[mesh].name, primitive, material); });
+                    [&] { return addMesh(scene_.meshes[mesh], primitive, material); });
 }
 
-int GlbWriter::addMesh(const std::string& name, Json primitive, int material) {
+int GlbWriter::addMesh(const Mesh& mesh, Json primitive, int material) {
     primitive["material"] = useMaterial(material);
-    return add("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
+    Json json{{"name", mesh.name}, {"primitives", Json::array({primitive})}};
+    if (!mesh.targets.empty()) json["extras"]["targetNames"] = namesOf(mesh.targets);
+    return add("meshes", std::move(json));
 }
 
 Json GlbWriter::addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned) {
@@ -167,7 +191,14 @@ Json GlbWriter::addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned)
         attributes["JOINTS_0"] = addAttribute(mesh.joints);
         attributes["WEIGHTS_0"] = addAttribute(mesh.weights);
     }
-    return {{"attributes", attributes}, {"indices", addIndices(mesh.indices, mesh.positions.size())}};
+    Json primitive{{"attributes", attributes}, {"indices", addIndices(mesh.indices, mesh.positions.size())}};
+    for (const MorphTarget& target : mesh.targets) {
+        Json& offsets = primitive["targets"].emplace_back();
+        offsets["POSITION"] = target.positions.empty() ? addOffsets(std::vector(mesh.positions.size(), glm::vec3(0)))
+                                                       : addOffsets(target.positions);
+        if (!target.normals.empty()) offsets["NORMAL"] = addOffsets(target.normals);
+    }
+    return primitive;
 }
 
 }  // namespace sconce

@@ -38,6 +38,9 @@ public:
         return addAccessor(addBufferView(bytesOf(values)), values.size(), kBytes / sizeof(float), kFloat, extra);
     }
 
+    /// Adds an accessor for what a morph target adds to an attribute. It is sparse where that is smaller.
+    int addOffsets(const std::vector<glm::vec3>& offsets);
+
     /// Every node without a parent becomes a root of the one scene. Parents must come before their children.
     void save(const std::filesystem::path& path);
 
@@ -49,6 +52,7 @@ private:
     static constexpr int kUnsignedInt = 5125;
     static constexpr int kFloat = 5126;
 
+    /// A `view` of -1 gives zeros.
     int addAccessor(int view, std::size_t count, int width, int componentType, const Json& extra);
 
     Json json_{{"asset", {{"version", "2.0"}, {"generator", "Sconce"}}}};
@@ -78,7 +82,7 @@ public:
 
 private:
     Json nodeWithOwnMesh(const Mesh& mesh, int material, const glm::mat4& placement, bool skinned);
-    int addMesh(const std::string& name, Json primitive, int material);
+    int addMesh(const Mesh& mesh, Json primitive, int material);
     Json addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned);
     void addExtension(Json& owner, const char* name, Json content);
     Json standardFields(const Material& material);

@@ -1,13 +1,13 @@
 #include "formats/gltf/gltf.hpp"
 
 #include <charconv>
-#include <tuple>
 
 #include <fmt/core.h>
 #include <glm/trigonometric.hpp>
 
 #include "assets/animation/prefab_tools.hpp"
 #include "assets/animation/rest_pose.hpp"
+#include "assets/animation/rig.hpp"
 #include "core/checks.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
@@ -147,7 +147,7 @@ private:
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfFile& file, const WarningSink& warn)
-        : file_(file), warn_(warn), textures_(model_.scene, warn), extras_(file, model_, warn) {}
+        : file_(file), warn_(warn), textures_(model_.scene, warn, file.decoders().webp), extras_(file, model_, warn) {}
 
     Model read() && {
         model_.units = lightUnitsOf(file_);
@@ -156,9 +156,11 @@ public:
         const int shown = std::max(file_->defaultScene, 0);
         const auto roots =
             file_->scenes.empty() ? parentlessNodes(file_) : file_.at(file_->scenes, shown, "scenes").nodes;
+        hidden_.resize(file_->nodes.size());
         for (const int index : walkNodes(file_, roots)) addNode(index);
         extras_.finish();
         textures_.decodeAll(file_.name());
+        convertSpecularGlossiness(model_.scene, specularMaterials_, file_.name());
         return std::move(model_);
     }
 
@@ -166,11 +168,6 @@ private:
     struct UsedMaterial {
         int index;
         std::array<int, 2> uvSets;
-    };
-
-    struct Surface {
-        Prefab::Part part;
-        int restMesh;  ///< For where it is placed as static.
     };
 
     // All of them, since a skin's joints may lie outside the scene that is shown.
@@ -185,21 +182,24 @@ private:
             exact.push_back((parent < 0 ? glm::dmat4(1) : exact[parent]) * localTransformOf(file_, index));
             modelFromNode_.emplace_back(exact.back());
             require(isFinite(modelFromNode_.back()), file_.where("nodes", index), "its transform is not finite");
-            model_.rig.nodes.push_back({file_->nodes[index].name, parent, localPoseOf(file_, index)});
+            model_.rig.nodes.push_back(
+                {file_->nodes[index].name, parent, localPoseOf(file_, index), startingWeightsOf(file_, index)});
         }
     }
 
     void readClips() {
         UniqueNames names;
-        bool morphs = false;
+        bool points = false;
         for (int index = 0; index < countOf(file_->animations); ++index) {
-            for (const auto& channel : file_->animations[index].channels) morphs |= channel.target_path == "weights";
+            for (const auto& channel : file_->animations[index].channels) points |= channel.target_path == "pointer";
             Clip clip = readClip(file_, index, numbers_);
             if (clip.channels.empty()) continue;
             clip.name = names.take(clip.name.empty() ? "clip" : clip.name);
             model_.rig.clips.push_back(std::move(clip));
         }
-        if (morphs) warn_(file_.name() + ": morph targets are not animated, and keep their default weights");
+        if (points)
+            warn_(file_.name() +
+                  ": its clips animate more than transforms and morph weights, and only those are played");
     }
 
     void addNode(int index) {
@@ -207,9 +207,15 @@ private:
         if (numbers_[index] < 0) throw Error(file_.where("nodes", index), "is below a node that is its own ancestor");
         const glm::mat4& transform = modelFromNode_[numbers_[index]];
         extras_.readNode(index, transform);
-        if (node.mesh != -1) addParts(index);
         if (node.camera != -1 && !model_.camera) model_.camera = readPerspectiveCamera(file_, node.camera, transform);
         JsonDocument extensions(node.extensions_json_string, file_.where("nodes", index));
+        bool visible = true;
+        extensions.root()["KHR_node_visibility"]["visible"].read(visible);
+        if (!visible || hidden_[index]) {
+            for (const int child : node.children) hidden_[child] = true;
+            return;
+        }
+        if (node.mesh != -1) addParts(index);
         if (const JsonNode lamp = extensions.root()["KHR_lights_punctual"]) {
             const int source = lamp["light"].integer(0);
             Light& light = model_.scene.lights.emplace_back(readPunctualLight(file_, source, transform));
@@ -219,60 +225,64 @@ private:
 
     void addParts(int nodeIndex) {
         const tinygltf::Node& node = file_->nodes[nodeIndex];
-        const auto& surfaces =
-            memoized(surfaces_, {node.mesh, node.skin, node.weights}, [&] { return readSurfaces(node); });
+        const auto& parts = memoized(parts_, {node.mesh, node.skin}, [&] { return readParts(node); });
         const std::vector<glm::mat4> copies = readCopies(file_, nodeIndex);
-        for (Surface surface : surfaces) {
+        for (Prefab::Part part : parts) {
+            if (!model_.scene.meshes[part.mesh].targets.empty()) part.morphNode = numbers_[nodeIndex];
+            const int restMesh = restMeshOf(part);
             // The joints alone place a skinned mesh: glTF has its node's transform ignored.
-            if (surface.part.skin >= 0) {
-                addPart(surface, nodeIndex);
+            if (part.skin >= 0) {
+                addPart(part, restMesh, nodeIndex);
                 continue;
             }
-            surface.part.node = numbers_[nodeIndex];
+            part.node = numbers_[nodeIndex];
             for (const glm::mat4& nodeFromMesh : copies) {
-                surface.part.nodeFromMesh = nodeFromMesh;
-                addPart(surface, nodeIndex);
+                part.nodeFromMesh = nodeFromMesh;
+                addPart(part, restMesh, nodeIndex);
             }
         }
     }
 
-    void addPart(const Surface& surface, int nodeIndex) {
+    void addPart(const Prefab::Part& part, int restMesh, int nodeIndex) {
         const std::string& name = file_->nodes[nodeIndex].name;
-        model_.rig.parts.push_back(surface.part);
-        model_.scene.instances.push_back({.name = name.empty() ? model_.scene.meshes[surface.restMesh].name : name,
-                                          .mesh = surface.restMesh,
-                                          .material = surface.part.material,
-                                          .worldFromObject = prefabFromMesh(surface.part, modelFromNode_)});
+        model_.rig.parts.push_back(part);
+        model_.scene.instances.push_back({.name = name.empty() ? model_.scene.meshes[restMesh].name : name,
+                                          .mesh = restMesh,
+                                          .material = part.material,
+                                          .worldFromObject = prefabFromMesh(part, modelFromNode_)});
         extras_.markLastPart(nodeIndex);
     }
 
-    std::vector<Surface> readSurfaces(const tinygltf::Node& node) {
+    std::vector<Prefab::Part> readParts(const tinygltf::Node& node) {
         const tinygltf::Mesh& source = file_.at(file_->meshes, node.mesh, "meshes");
         const int skin = node.skin == -1 ? -1 : useSkin(node.skin);
-        std::vector<Surface> surfaces;
+        std::vector<Prefab::Part> parts;
         for (const tinygltf::Primitive& primitive : source.primitives) {
             const UsedMaterial material = useMaterial(primitive.material);
-            Mesh mesh = readPrimitive(file_, node.mesh, primitive,
-                                      {.uvSets = material.uvSets,
-                                       .morphWeights = node.weights.empty() ? source.weights : node.weights,
-                                       .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
+            Mesh mesh = readPrimitive(
+                file_, node.mesh, primitive,
+                {.uvSets = material.uvSets, .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
             if (mesh.indices.empty()) continue;
             if (mesh.name.empty()) mesh.name = node.name.empty() ? fmt::format("mesh {}", node.mesh) : node.name;
-            surfaces.push_back(addSurface(std::move(mesh), material.index, skin));
+            parts.push_back({.material = material.index, .skin = mesh.joints.empty() ? -1 : skin});
+            parts.back().mesh = addTo(model_.scene.meshes, std::move(mesh));
         }
-        if (surfaces.size() < source.primitives.size()) {
+        if (parts.size() < source.primitives.size()) {
             warn_(file_.where("meshes", node.mesh) +
                   ": a part that has no triangles, such as lines or points, is left out");
         }
-        return surfaces;
+        return parts;
     }
 
-    Surface addSurface(Mesh mesh, int material, int skin) {
+    // For where the part is placed as static.
+    int restMeshOf(const Prefab::Part& part) {
+        if (!bends(part)) return part.mesh;
         std::vector<Mesh>& meshes = model_.scene.meshes;
-        Prefab::Part part{.material = material, .skin = mesh.joints.empty() ? -1 : skin};
-        part.mesh = addTo(meshes, std::move(mesh));
-        if (part.skin < 0) return {part, part.mesh};
-        return {part, addTo(meshes, skinned(meshes.back(), model_.rig.skins[skin], modelFromNode_))};
+        const std::vector<float> weights =
+            part.morphNode < 0 ? std::vector<float>() : model_.rig.nodes[part.morphNode].weights;
+        return memoized(restMeshes_, {part.mesh, weights}, [&] {
+            return addTo(meshes, restingMesh(meshes[part.mesh], part, model_.rig, modelFromNode_));
+        });
     }
 
     // Skins, materials and images are read as they are needed, so that an image that nothing shows is never decoded.
@@ -286,6 +296,7 @@ private:
             if (read.hasTooManyUvSets)
                 warn_(file_.where("materials", index) +
                       ": is over the limit of 2 UV sets, so some of its maps are misplaced");
+            if (read.isSpecularGlossiness) specularMaterials_.push_back(countOf(model_.scene.materials));
             return UsedMaterial{addTo(model_.scene.materials, std::move(read.material)), read.uvSets};
         });
     }
@@ -309,13 +320,16 @@ private:
     std::vector<glm::mat4> modelFromNode_;  ///< For each of the rig's nodes.
     std::map<int, int> skins_, images_;
     std::map<int, UsedMaterial> materials_;
-    std::map<std::tuple<int, int, std::vector<double>>, std::vector<Surface>> surfaces_;  ///< By mesh, skin, weights.
+    std::vector<int> specularMaterials_;
+    std::vector<bool> hidden_;  ///< For each of the file's nodes, whether one above it is.
+    std::map<std::pair<int, int>, std::vector<Prefab::Part>> parts_;  ///< By the file's mesh and skin.
+    std::map<std::pair<int, std::vector<float>>, int> restMeshes_;    ///< By the model's mesh, and its weights.
 };
 
 }  // namespace
 
-Model readGltf(const std::filesystem::path& path, const WarningSink& warn) {
-    const GltfFile file({readFile(path), utf8Of(path)}, path.parent_path(), warn);
+Model readGltf(const std::filesystem::path& path, const WarningSink& warn, const Decoders& decoders) {
+    const GltfFile file({readFile(path), utf8Of(path)}, path.parent_path(), warn, decoders);
     return GltfSceneReader(file, warn).read();
 }
 

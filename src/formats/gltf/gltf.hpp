@@ -7,7 +7,7 @@
 namespace sconce {
 
 // glTF's words for the values of `Channel`'s enumerations.
-inline constexpr std::array<std::string_view, 3> kGltfProperties{"translation", "rotation", "scale"};
+inline constexpr std::array<std::string_view, 4> kGltfProperties{"translation", "rotation", "scale", "weights"};
 inline constexpr std::array<std::string_view, 3> kGltfInterpolations{"STEP", "LINEAR", "CUBICSPLINE"};
 
 /// How a .glb that Sconce writes is laid out.
@@ -19,7 +19,7 @@ struct GlbLayout {
     int secondUvs() const { return lightmapped ? 2 : 1; }
 };
 
-/// Reads the default scene of a .gltf or .glb file. Morph targets are left at their default weights.
-Model readGltf(const std::filesystem::path& path, const WarningSink& warn);
+/// Reads the default scene of a .gltf or .glb file.
+Model readGltf(const std::filesystem::path& path, const WarningSink& warn, const Decoders& decoders = {});
 
 }  // namespace sconce

@@ -12,18 +12,11 @@
 #include "formats/common/files.hpp"
 #include "formats/common/json_node.hpp"
 #include "formats/common/limits.hpp"
+#include "formats/gltf/gltf_extensions.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 
 namespace sconce {
 namespace {
-
-bool isHonoured(std::string_view extension) {
-    constexpr std::array<std::string_view, 7> kHonoured{
-        "EXT_mesh_gpu_instancing",    "KHR_lights_punctual", "KHR_materials_emissive_strength",
-        "KHR_materials_transmission", "KHR_materials_unlit", "KHR_mesh_quantization",
-        "KHR_texture_transform"};
-    return std::find(kHonoured.begin(), kHonoured.end(), extension) != kHonoured.end();
-}
 
 // Checks the header of a .glb and returns its JSON chunk.
 std::string_view jsonChunkOf(ByteSpan file, const std::string& where) {
@@ -47,6 +40,24 @@ std::string_view jsonChunkOf(ByteSpan file, const std::string& where) {
     }
     if (end > header.length) throw Error(where, "the file is damaged: a chunk runs past its end");
     return textOf(file.subspan(sizeof header, header.jsonLength));
+}
+
+// The same .glb with other JSON in place of `chunk`.
+Bytes withJsonChunk(ByteSpan file, std::string_view chunk, std::string json, const std::string& where) {
+    constexpr std::size_t kLengthAt = 8, kJsonLengthAt = 12, kJsonAt = 20;
+    std::uint32_t length = 0;
+    std::memcpy(&length, &file[kLengthAt], sizeof length);
+    const ByteSpan rest = file.first(length).subspan(kJsonAt + chunk.size());
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    checkFileSize(std::uint64_t{kJsonAt} + json.size() + rest.size(), where);
+
+    Bytes glb(file.begin(), file.begin() + kJsonAt);
+    append(glb, bytesOf(json));
+    append(glb, rest);
+    const auto setWord = [&](std::size_t at, std::uint32_t word) { std::memcpy(&glb[at], &word, sizeof word); };
+    setWord(kLengthAt, glb.size());
+    setWord(kJsonLengthAt, json.size());
+    return glb;
 }
 
 // tinygltf asks for a buffer's file by its decoded URI, in which it has also turned each plus into a space.
@@ -80,14 +91,14 @@ std::string firstLineOf(const std::string& messages) {
                                                   : line;
 }
 
-void checkRequirements(const tinygltf::Model& model, const std::string& where) {
-    if (!model.asset.version.empty() && !model.asset.version.starts_with("2")) {
-        throw Error(where, "is glTF " + inQuotes(model.asset.version) + ", and only glTF 2 is read");
-    }
-    for (const std::string& name : model.extensionsRequired) {
-        if (!isHonoured(name)) {
-            throw Error(where, "requires the extension " + inQuotes(name) + ", which Sconce lacks; export without it");
-        }
+// tinygltf takes a data URI of a type that it does not know, such as WebP, for the name of a file.
+void decodeOtherDataUris(std::vector<tinygltf::Image>& images) {
+    for (tinygltf::Image& image : images) {
+        const std::size_t data = image.uri.find(";base64,");
+        if (!image.uri.starts_with("data:") || data == std::string::npos) continue;
+        std::string type;
+        tinygltf::DecodeDataURI(&image.image, type, "data:application/octet-stream" + image.uri.substr(data), 0, false);
+        image.uri.clear();
     }
 }
 
@@ -107,11 +118,14 @@ struct MeshAmounts {
     double triangles = 0;
     double elements = 0;
     double parts = 0;
+    double morphed = 0;  ///< Vertices, once for each target.
+    double targets = 0;
     bool placed = false;
 };
 
 MeshAmounts amountsOf(const GltfFile& file, const tinygltf::Mesh& mesh) {
-    MeshAmounts amounts{.parts = static_cast<double>(mesh.primitives.size())};
+    MeshAmounts amounts{.parts = static_cast<double>(mesh.primitives.size()),
+                        .targets = static_cast<double>(targetCountOf(mesh))};
     const auto addAttributes = [&](const std::map<std::string, int>& attributes) {
         for (const auto& attribute : attributes) amounts.elements += elementsOf(file, attribute.second);
     };
@@ -121,6 +135,8 @@ MeshAmounts amountsOf(const GltfFile& file, const tinygltf::Mesh& mesh) {
         const double corners = elementsOf(file, primitive.indices != -1 ? primitive.indices : positions->second);
         amounts.triangles += primitive.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : std::max(corners - 2, 0.0);
         amounts.elements += corners;
+        const bool flat = !primitive.attributes.contains("NORMAL");  // Each corner then becomes a vertex.
+        amounts.morphed += amounts.targets * std::max({elementsOf(file, positions->second), flat ? corners : 0, 1.0});
         addAttributes(primitive.attributes);
         std::for_each(primitive.targets.begin(), primitive.targets.end(), addAttributes);
     }
@@ -128,11 +144,12 @@ MeshAmounts amountsOf(const GltfFile& file, const tinygltf::Mesh& mesh) {
 }
 
 void checkMeshAmounts(const GltfFile& file, Tally& elements) {
-    Tally triangles(kTriangleLimit, file.name()), parts(kPartLimit, file.name());
+    Tally triangles(kTriangleLimit, file.name()), parts(kPartLimit, file.name()), morphed(kMorphLimit, file.name());
     std::vector<MeshAmounts> meshes;
     for (const tinygltf::Mesh& mesh : file->meshes) {
         triangles.add(meshes.emplace_back(amountsOf(file, mesh)).triangles);
         elements.add(meshes.back().elements);
+        morphed.add(meshes.back().morphed);
     }
     for (int index = 0; index < static_cast<int>(file->nodes.size()); ++index) {
         const tinygltf::Node& node = file->nodes[index];
@@ -142,25 +159,8 @@ void checkMeshAmounts(const GltfFile& file, Tally& elements) {
         parts.add(copies * std::max(mesh.parts, 1.0));
         triangles.add(std::max(copies - (mesh.placed ? 0 : 1), 0.0) * mesh.triangles);
         if (mesh.placed && (node.skin != -1 || !node.weights.empty())) elements.add(mesh.elements);  // Read anew.
+        morphed.add(mesh.placed && node.skin != -1 ? mesh.morphed : mesh.targets);
         mesh.placed = true;
-    }
-}
-
-// Throws if the file is over a limit, from its counts alone. Meshes, clips and images may share their bytes, so its
-// size says little of what reading it would take.
-void checkAmounts(const GltfFile& file) {
-    Tally elements(kElementLimit, file.name()), keys(kKeyLimit, file.name());
-    checkMeshAmounts(file, elements);
-    for (const tinygltf::Skin& skin : file->skins) elements.add(elementsOf(file, skin.inverseBindMatrices));
-    for (const tinygltf::Image& image : file->images) {
-        if (const auto* view = itemOrNull(file->bufferViews, image.bufferView)) elements.add(view->byteLength);
-    }
-    for (const tinygltf::Animation& animation : file->animations) {
-        for (const tinygltf::AnimationChannel& channel : animation.channels) {
-            const auto* sampler = itemOrNull(animation.samplers, channel.sampler);
-            if (sampler == nullptr || channel.target_path == "weights") continue;
-            keys.add(std::max(elementsOf(file, sampler->input), elementsOf(file, sampler->output)));
-        }
     }
 }
 
@@ -257,14 +257,35 @@ std::vector<Number> readElements(const GltfFile& file, int index, int width) {
 
 }  // namespace
 
-GltfFile::GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn)
-    : name_(source.where), folder_(std::move(folder)) {
-    const std::string& name = name_;
+GltfFile::GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn,
+                   const Decoders& decoders)
+    : name_(source.where), folder_(std::move(folder)), decoders_(decoders) {
     const Bytes& file = source.bytes;
     const bool binary = textOf(file).starts_with("glTF");
-    if (!binary && lowerCase(name).ends_with(".glb") && file[0] != '{') throw Error(name, "is not a binary glTF file");
-    checkJson(binary ? jsonChunkOf(file, name) : textOf(file), name);
+    if (!binary && lowerCase(name_).ends_with(".glb") && file[0] != '{')
+        throw Error(name_, "is not a binary glTF file");
+    const std::string_view json = binary ? jsonChunkOf(file, name_) : textOf(file);
+    checkJson(json, name_);
 
+    const std::optional<std::string> adapted = adaptedForParser(json, decoders, name_);
+    const auto [errors, parsed] = !adapted ? parse(file)
+                                  : binary ? parse(withJsonChunk(file, json, *adapted, name_))
+                                           : parse(bytesOf(*adapted));
+    // These come first, as they are often why the parse failed.
+    if (!model_.asset.version.empty() && !model_.asset.version.starts_with("2"))
+        throw Error(name_, "is glTF " + inQuotes(model_.asset.version) + ", and only glTF 2 is read");
+    checkRequiredExtensions(model_, decoders, name_);
+    if (!parsed) throw Error(name_, "is not valid glTF: " + firstLineOf(errors));
+
+    decodeOtherDataUris(model_.images);
+    if (decoders.meshopt != nullptr) unpackMeshopt();
+    if (decoders.draco != nullptr) unpackDraco();
+    checkAmounts();
+    if (!errors.empty()) warn(name_ + ": " + firstLineOf(errors));
+    warnOfIgnoredExtensions(model_, decoders, name_, warn);
+}
+
+std::pair<std::string, bool> GltfFile::parse(ByteSpan file) {
     tinygltf::TinyGLTF parser;
     parser.SetStoreOriginalJSONForExtrasAndExtensions(true);
     parser.SetImageLoader(keepImageBytes, nullptr);
@@ -274,19 +295,33 @@ GltfFile::GltfFile(const NamedFile& source, std::optional<std::filesystem::path>
                            .user_data = this});
     std::string errors, warnings;
     const auto size = static_cast<unsigned>(file.size());
-    bool parsed = false;
     try {
-        parsed = binary ? parser.LoadBinaryFromMemory(&model_, &errors, &warnings, file.data(), size)
-                        : parser.LoadASCIIFromString(&model_, &errors, &warnings, textOf(file).data(), size, "");
+        const bool parsed =
+            textOf(file).starts_with("glTF")
+                ? parser.LoadBinaryFromMemory(&model_, &errors, &warnings, file.data(), size)
+                : parser.LoadASCIIFromString(&model_, &errors, &warnings, textOf(file).data(), size, "");
+        return {errors, parsed};
     } catch (const std::logic_error&) {
-        errors = "a buffer or an image has no bytes";  // tinygltf takes the first with at().
+        return {"a buffer or an image has no bytes", false};  // tinygltf takes the first with at().
     }
-    checkRequirements(model_, name);  // First, as a missing extension is often why the parse failed.
-    if (!parsed) throw Error(name, "is not valid glTF: " + firstLineOf(errors));
-    checkAmounts(*this);
-    if (!errors.empty()) warn(name + ": " + firstLineOf(errors));
-    for (const std::string& extension : std::set(model_.extensionsUsed.begin(), model_.extensionsUsed.end())) {
-        if (!isHonoured(extension)) warn(name + ": the extension " + inQuotes(extension) + " is ignored");
+}
+
+// Throws if the file is over a limit, from its counts alone. Meshes, clips and images may share their bytes, so its
+// size says little of what reading it would take.
+void GltfFile::checkAmounts() const {
+    const GltfFile& file = *this;
+    Tally elements(kElementLimit, file.name()), keys(kKeyLimit, file.name());
+    checkMeshAmounts(file, elements);
+    for (const tinygltf::Skin& skin : file->skins) elements.add(elementsOf(file, skin.inverseBindMatrices));
+    for (const tinygltf::Image& image : file->images) {
+        if (const auto* view = itemOrNull(file->bufferViews, image.bufferView)) elements.add(view->byteLength);
+    }
+    for (const tinygltf::Animation& animation : file->animations) {
+        for (const tinygltf::AnimationChannel& channel : animation.channels) {
+            const auto* sampler = itemOrNull(animation.samplers, channel.sampler);
+            if (sampler == nullptr || channel.target_node == -1) continue;
+            keys.add(std::max(elementsOf(file, sampler->input), elementsOf(file, sampler->output)));
+        }
     }
 }
 

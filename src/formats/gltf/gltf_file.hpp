@@ -4,19 +4,23 @@
 
 #include "formats/common/files.hpp"
 #include "formats/libraries/tinygltf.hpp"
+#include "formats/model/decoders.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
 
-/// A parsed .gltf or .glb with its buffers. tinygltf checks few indices and offsets, so all reads go through here.
+/// A parsed .gltf or .glb with its buffers, unpacked. tinygltf checks few indices and offsets, so all reads go through
+/// here.
 class GltfFile {
 public:
     /// `folder` holds the files that it names. Without one, it must hold all of its buffers itself.
-    GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn);
+    GltfFile(const NamedFile& source, std::optional<std::filesystem::path> folder, const WarningSink& warn,
+             const Decoders& decoders = {});
 
     const tinygltf::Model* operator->() const { return &model_; }
     const std::string& name() const { return name_; }
     const std::optional<std::filesystem::path>& folder() const { return folder_; }
+    const Decoders& decoders() const { return decoders_; }
 
     /// The file and an element of it, as "a.gltf: meshes[2]".
     std::string where(std::string_view list, int index) const;
@@ -36,8 +40,16 @@ public:
     ByteSpan embeddedImage(int index) const;
 
 private:
+    /// Returns the parser's messages, and whether it succeeded.
+    std::pair<std::string, bool> parse(ByteSpan file);
+    void checkAmounts() const;
+    // In gltf_unpack.cpp.
+    void unpackMeshopt();
+    void unpackDraco();
+
     std::string name_;
     std::optional<std::filesystem::path> folder_;
+    Decoders decoders_;
     tinygltf::Model model_;
 };
 

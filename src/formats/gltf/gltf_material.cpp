@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "formats/common/json_node.hpp"
+#include "formats/gltf/gltf_extensions.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 
 namespace sconce {
@@ -43,11 +44,32 @@ GltfMaterial withTwoUvSets(Material material) {
     return {std::move(material), {first, second}, others.size() > (usesZero ? 1U : 2U)};
 }
 
+// -1 if it has none. An extension's image comes before the plain one, where it can be read.
+int imageOfTexture(const GltfFile& file, int index) {
+    const tinygltf::Texture& texture = file->textures[index];
+    const std::string where = file.where("textures", index);
+    JsonDocument extensions(texture.extensions_json_string, where);
+    const JsonNode webp = extensions.root()[kWebpExtension]["source"];
+    if (webp && (file.decoders().webp.decode != nullptr || texture.source == -1)) return webp.integer(0);
+    if (texture.source != -1) return texture.source;
+
+    const auto refuse = [&](const char* kind, const char* command, const char* more) {
+        throw Error(where, fmt::format("has only {} image, which Sconce does not read; convert the file with "
+                                       "`npx @gltf-transform/cli {} \"{}\" plain.glb`{}",
+                                       kind, command, file.name(), more));
+    };
+    if (extensions.root()["KHR_texture_basisu"])
+        refuse("a Basis", "ktxdecompress", ", which needs KTX-Software 4.4 or later");
+    if (extensions.root()["EXT_texture_avif"]) refuse("an AVIF", "png --formats avif", "");
+    return -1;
+}
+
 Map mapOf(const GltfFile& file, int textureIndex, int uvSet, const JsonNode& extensions,
           const std::function<int(int)>& textureOf) {
     const tinygltf::Texture& texture = file.at(file->textures, textureIndex, "textures");
-    if (texture.source == -1) return {};
-    Map map{.texture = textureOf(texture.source), .uvSet = uvSet};
+    const int image = imageOfTexture(file, textureIndex);
+    if (image == -1) return {};
+    Map map{.texture = textureOf(image), .uvSet = uvSet};
     if (texture.sampler != -1) {
         const tinygltf::Sampler& sampler = file.at(file->samplers, texture.sampler, "samplers");
         map.wrapU = wrapOf(sampler.wrapS);
@@ -56,6 +78,27 @@ Map mapOf(const GltfFile& file, int textureIndex, int uvSet, const JsonNode& ext
     }
     if (const JsonNode transform = extensions["KHR_texture_transform"]) readTextureTransform(transform, map);
     return map;
+}
+
+// tinygltf leaves an extension as JSON.
+Map mapInExtension(const GltfFile& file, const JsonNode& info, const std::function<int(int)>& textureOf) {
+    if (!info) return {};
+    const int uvSet = info["texCoord"] ? info["texCoord"].integer(0) : 0;
+    return mapOf(file, info["index"].integer(0), uvSet, info["extensions"], textureOf);
+}
+
+void readSpecularGlossiness(const GltfFile& file, const JsonNode& keys, const std::function<int(int)>& textureOf,
+                            Material& material) {
+    glm::vec4 diffuse(1), finish(1);
+    keys["diffuseFactor"].read(diffuse);
+    keys["specularFactor"].read({&finish.x, 3});
+    keys["glossinessFactor"].read(finish.w);
+    material.color = glm::clamp(diffuse, 0.0f, 1.0f);
+    material.opacity = clampToUnit(diffuse.a);
+    material.specular = glm::clamp(finish, 0.0f, 1.0f);
+    material.gloss = clampToUnit(finish.w);
+    material.map(MapSlot::Color) = mapInExtension(file, keys["diffuseTexture"], textureOf);
+    material.map(MapSlot::Specular) = mapInExtension(file, keys["specularGlossinessTexture"], textureOf);
 }
 
 }  // namespace
@@ -79,13 +122,20 @@ GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::functi
     for (int channel = 0; channel < 3; ++channel)
         material.color[channel] = clampToUnit(pbr.baseColorFactor.at(channel));
     material.opacity = clampToUnit(pbr.baseColorFactor.at(3));
-    material.map(MapSlot::Color) = readMap(pbr.baseColorTexture);
+    const bool unlit = static_cast<bool>(extensions.root()["KHR_materials_unlit"]);
+    const JsonNode specularKeys = extensions.root()[kSpecularGlossinessExtension];
+    const bool specular = specularKeys && !unlit;
+    if (specular) {
+        readSpecularGlossiness(file, specularKeys, textureOf, material);
+    } else {
+        material.map(MapSlot::Color) = readMap(pbr.baseColorTexture);
+    }
     if (source.alphaMode == "MASK") material.alphaMode = AlphaMode::Mask;
     if (source.alphaMode == "BLEND") material.alphaMode = AlphaMode::Blend;
     material.alphaCutoff = static_cast<float>(std::clamp(source.alphaCutoff, 0.0, 2.0));  // All is cut above 1.
     material.doubleSided = source.doubleSided;
 
-    if (extensions.root()["KHR_materials_unlit"]) {
+    if (unlit) {
         material.shading = Shading::Unlit;
     } else {
         float strength = 1;
@@ -101,17 +151,17 @@ GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::functi
         material.map(MapSlot::Emission) = readMap(source.emissiveTexture);
         material.map(MapSlot::Normal) = readMap(source.normalTexture);
         material.map(MapSlot::Occlusion) = readMap(source.occlusionTexture);
-        material.map(MapSlot::Roughness) = readMap(pbr.metallicRoughnessTexture, 1);
-        material.map(MapSlot::Metallic) = readMap(pbr.metallicRoughnessTexture, 2);
+        if (!specular) {
+            material.map(MapSlot::Roughness) = readMap(pbr.metallicRoughnessTexture, 1);
+            material.map(MapSlot::Metallic) = readMap(pbr.metallicRoughnessTexture, 2);
+        }
         const JsonNode glass = extensions.root()["KHR_materials_transmission"];
         if (const JsonNode factor = glass["transmissionFactor"]) material.transmission = clampToUnit(factor.number());
-        if (const JsonNode info = glass["transmissionTexture"]) {  // tinygltf leaves an extension as JSON.
-            material.map(MapSlot::Transmission) =
-                mapOf(file, info["index"].integer(0), info["texCoord"] ? info["texCoord"].integer(0) : 0,
-                      info["extensions"], textureOf);
-        }
+        material.map(MapSlot::Transmission) = mapInExtension(file, glass["transmissionTexture"], textureOf);
     }
-    return withTwoUvSets(std::move(material));
+    GltfMaterial read = withTwoUvSets(std::move(material));
+    read.isSpecularGlossiness = specular;
+    return read;
 }
 
 }  // namespace sconce

@@ -4,8 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "assets/meshes/morph.hpp"
 #include "assets/meshes/weld.hpp"
 #include "core/checks.hpp"
+#include "formats/common/json_node.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 
 namespace sconce {
@@ -42,19 +44,28 @@ std::vector<std::uint32_t> triangleList(std::vector<std::uint32_t> indices, int 
     return list;
 }
 
-void applyMorphs(const GltfFile& file, const tinygltf::Primitive& primitive, std::span<const double> weights,
-                 Mesh& mesh) {
-    for (std::size_t target = 0; target < std::min(weights.size(), primitive.targets.size()); ++target) {
-        if (weights[target] == 0) continue;
-        const auto displace = [&](std::vector<glm::vec3>& values, const std::string& name) {
-            const auto offsets = readAttribute<glm::vec3>(file, primitive.targets[target], name, mesh);
-            for (std::size_t i = 0; i < std::min(values.size(), offsets.size()); ++i) {
-                values[i] += offsets[i] * static_cast<float>(weights[target]);
-            }
-        };
-        displace(mesh.positions, "POSITION");
-        displace(mesh.normals, "NORMAL");
+// glTF gives targets no names, but exporters agree on where to put them.
+void nameTargets(const GltfFile& file, int meshIndex, std::vector<MorphTarget>& targets) {
+    JsonDocument extras(file->meshes[meshIndex].extras_json_string, file.where("meshes", meshIndex));
+    if (!extras.root().isObject() || !extras.root()["targetNames"].isList()) return;
+    const std::vector<JsonNode> names = extras.root()["targetNames"].items();
+    for (std::size_t i = 0; i < std::min(names.size(), targets.size()); ++i) {
+        if (names[i].isText()) targets[i].name = names[i].text();
     }
+}
+
+void readTargets(const GltfFile& file, int meshIndex, const tinygltf::Primitive& primitive, Mesh& mesh) {
+    for (const Attributes& attributes : primitive.targets) {
+        MorphTarget& target = mesh.targets.emplace_back();
+        target.positions = readAttribute<glm::vec3>(file, attributes, "POSITION", mesh);
+        require(allFinite(target.positions), file.where("meshes", meshIndex), "has a morph target that is not finite");
+        target.normals = readAttribute<glm::vec3>(file, attributes, "NORMAL", mesh);
+        for (glm::vec3& offset : target.normals) {
+            if (!isFinite(offset)) offset = glm::vec3(0);
+        }
+    }
+    mesh.targets.resize(targetCountOf(file->meshes[meshIndex]));
+    nameTargets(file, meshIndex, mesh.targets);
 }
 
 struct Influence {
@@ -125,6 +136,12 @@ void keepUsedVertices(Mesh& mesh) {
 
 }  // namespace
 
+std::size_t targetCountOf(const tinygltf::Mesh& mesh) {
+    std::size_t count = 0;
+    for (const tinygltf::Primitive& primitive : mesh.primitives) count = std::max(count, primitive.targets.size());
+    return count;
+}
+
 Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitive& primitive,
                    const PrimitiveOptions& options) {
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES || primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) return {};
@@ -152,13 +169,14 @@ Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitiv
     }
     mesh.indices = triangleList(std::move(mesh.indices), primitive.mode);
 
-    applyMorphs(file, primitive, options.morphWeights, mesh);
+    if (!primitive.targets.empty()) readTargets(file, meshIndex, primitive, mesh);
     if (options.jointCount > 0) readInfluences(file, attributes, options.jointCount, where, mesh);
     if (!allFinite(mesh.positions) || !allFinite(mesh.uvs[0]) || !allFinite(mesh.uvs[1]) ||
         !allFinite(mesh.lightmapUvs) || !allFinite(mesh.colors)) {
         throw Error(where, "has a position, UV or colour that is not a finite number");
     }
     if (mesh.indices.size() < mesh.positions.size()) keepUsedVertices(mesh);
+    if (mesh.normals.empty() && !mesh.targets.empty()) makeFlatMorphNormals(mesh);
     repairFrames(mesh);  // Exporters leave zeros or NaN on degenerate faces.
     return mesh;
 }

@@ -49,7 +49,7 @@ std::vector<float> readKeyTimes(const GltfFile& file, int accessor) {
 }
 
 void readKeys(const GltfFile& file, const tinygltf::AnimationSampler& sampler, const std::string& where,
-              Channel& channel) {
+              std::size_t targetCount, Channel& channel) {
     const auto word = std::find(kGltfInterpolations.begin(), kGltfInterpolations.end(), sampler.interpolation);
     if (word == kGltfInterpolations.end())
         throw Error(where, "has the unknown interpolation " + inQuotes(sampler.interpolation));
@@ -57,6 +57,14 @@ void readKeys(const GltfFile& file, const tinygltf::AnimationSampler& sampler, c
     const bool spline = channel.interpolation == Channel::Interpolation::CubicSpline;
 
     channel.times = readKeyTimes(file, sampler.input);
+    if (channel.property == Channel::Property::Weights) {
+        channel.weights = readFloats(file, sampler.output, 1);
+        if (channel.weights.size() != std::uint64_t{channel.times.size()} * (spline ? 3 : 1) * targetCount) {
+            throw Error(where, fmt::format("a sampler has {} weights for {} times and {} morph targets",
+                                           channel.weights.size(), channel.times.size(), targetCount));
+        }
+        return require(allFinite(channel.weights), where, "a sampler has a weight that is not finite");
+    }
     channel.values = readAccessor<glm::vec4>(file, sampler.output);
     if (channel.values.size() != channel.times.size() * (spline ? 3 : 1)) {
         throw Error(where,
@@ -116,6 +124,19 @@ NodePose localPoseOf(const GltfFile& file, int nodeIndex) {
     return node.matrix ? poseOf(*node.matrix) : NodePose{node.translation, glm::quat(node.rotation), node.scale};
 }
 
+std::vector<float> startingWeightsOf(const GltfFile& file, int nodeIndex) {
+    const tinygltf::Node& node = file.at(file->nodes, nodeIndex, "nodes");
+    if (node.mesh == -1) return {};
+    const tinygltf::Mesh& mesh = file.at(file->meshes, node.mesh, "meshes");
+    const std::vector<double>& given = node.weights.empty() ? mesh.weights : node.weights;
+    std::vector<float> weights(targetCountOf(mesh));
+    for (std::size_t i = 0; i < std::min(given.size(), weights.size()); ++i) {
+        require(std::abs(given[i]) <= NumberRange().most, file.where("nodes", nodeIndex), "a weight is too large");
+        weights[i] = static_cast<float>(given[i]);
+    }
+    return weights;
+}
+
 std::map<std::string, int> copyAttributesOf(const GltfFile& file, int node) {
     JsonDocument extensions(file->nodes[node].extensions_json_string, file.where("nodes", node));
     const JsonNode listed = extensions.root()["EXT_mesh_gpu_instancing"]["attributes"];
@@ -173,7 +194,11 @@ Clip readClip(const GltfFile& file, int index, const NodeNumbers& numbers) {
         if (path == kGltfProperties.end() || entry.target_node == -1) continue;  // An extension gives its target.
         if (file.at(numbers, entry.target_node, "nodes") < 0) continue;
         Channel channel{numbers[entry.target_node], static_cast<Channel::Property>(path - kGltfProperties.begin())};
-        readKeys(file, file.at(source.samplers, entry.sampler, list), file.where("animations", index), channel);
+        const bool morphs = channel.property == Channel::Property::Weights;
+        const std::size_t targets = morphs ? startingWeightsOf(file, entry.target_node).size() : 0;
+        if (morphs && targets == 0) continue;
+        readKeys(file, file.at(source.samplers, entry.sampler, list), file.where("animations", index), targets,
+                 channel);
         clip.duration = std::max(clip.duration, channel.times.back());
         clip.channels.push_back(std::move(channel));
     }

@@ -21,6 +21,12 @@ std::vector<int> parentlessNodes(const GltfFile& file);
 glm::dmat4 localTransformOf(const GltfFile& file, int nodeIndex);
 NodePose localPoseOf(const GltfFile& file, int nodeIndex);
 
+/// The most that any of its primitives has.
+std::size_t targetCountOf(const tinygltf::Mesh& mesh);
+
+/// One for each morph target of the node's mesh: the node's own, or else the mesh's.
+std::vector<float> startingWeightsOf(const GltfFile& file, int nodeIndex);
+
 // With EXT_mesh_gpu_instancing, one node draws its mesh many times.
 
 /// The accessor of each of the copies' attributes, by its name.
@@ -42,17 +48,16 @@ std::vector<Value> readCopyAttribute(const GltfFile& file, int node, const std::
 
 Skin readSkin(const GltfFile& file, int index, const NodeNumbers& numbers);
 
-/// Leaves out the channels of other nodes, and those of morph weights.
+/// Leaves out the channels of other nodes, and those that animate anything but a node.
 Clip readClip(const GltfFile& file, int index, const NodeNumbers& numbers);
 
 struct PrimitiveOptions {
     std::array<int, 2> uvSets{0, 1};  ///< The `TEXCOORD_n` that become the mesh's two UV sets.
     int lightmapUvs = -1;             ///< The same for its lightmap UVs, if any.
-    std::span<const double> morphWeights;
-    std::size_t jointCount = 0;  ///< Of its skin. Without one, its joints are not read.
+    std::size_t jointCount = 0;       ///< Of its skin. Without one, its joints are not read.
 };
 
-/// The primitive's triangles. Points and lines give an empty mesh.
+/// The primitive's triangles, with no morph targets or as many as its mesh has. Points and lines give an empty mesh.
 Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitive& primitive,
                    const PrimitiveOptions& options);
 
@@ -60,11 +65,17 @@ struct GltfMaterial {
     Material material;
     std::array<int, 2> uvSets{0, 1};  ///< The `TEXCOORD_n` that its maps mean by UV sets 0 and 1.
     bool hasTooManyUvSets = false;
+    /// Its colour, specular and gloss and their maps are then KHR_materials_pbrSpecularGlossiness's, to be converted.
+    bool isSpecularGlossiness = false;
 };
 
 /// -1 gives glTF's default material. `textureOf` is given the index of an image, and returns one into
 /// `Scene::textures`.
 GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::function<int(int)>& textureOf);
+
+/// Makes those of the scene's materials metallic-roughness, with new textures where factors alone cannot do that.
+/// Their textures must have been decoded.
+void convertSpecularGlossiness(Scene& scene, const std::vector<int>& materials, const std::string& where);
 
 /// Blender's exporter converts lamps from watts to lumens unless it is told not to, leaves emission in watts, and does
 /// not say which it did.

@@ -136,7 +136,10 @@ HdrImage decodeHdrImage(ByteSpan file, const std::string& where) {
     if (stbi_is_hdr_from_memory(file.data(), static_cast<int>(file.size())) != 0) {
         return decodeWith<glm::vec4>(stbi_loadf_from_callbacks, file, where);
     }
-    const ByteImage codes = decodeImage(file, where);
+    return linearImageOf(decodeImage(file, where));
+}
+
+HdrImage linearImageOf(const ByteImage& codes) {
     HdrImage image(codes.width, codes.height);
     std::transform(codes.pixels.begin(), codes.pixels.end(), image.pixels.begin(), [](const BytePixel& code) {
         return glm::vec4(linearFromSrgb(code.r), linearFromSrgb(code.g), linearFromSrgb(code.b), code.a / 255.0f);
@@ -165,9 +168,9 @@ void savePng(const ByteImage& image, const std::filesystem::path& path) {
     writeFile(path, encodePng(image));
 }
 
-void decodeTexture(Texture& texture, const std::string& where) {
-    texture.image = decodeImage(texture.file, where);
-    setSource(texture, where, [file = texture.file, where] { return decodeImage(file, where); });
+void decodeTexture(Texture& texture, const std::string& where, decltype(&decodeImage) decode) {
+    texture.image = decode(texture.file, where);
+    setSource(texture, where, [file = texture.file, where, decode] { return decode(file, where); });
 }
 
 }  // namespace sconce

@@ -21,6 +21,9 @@ double pixelsToDecode(ByteSpan file);
 ByteImage decodeImage(ByteSpan file, const std::string& where);
 HdrImage decodeHdrImage(ByteSpan file, const std::string& where);
 
+/// The light that an sRGB image stands for.
+HdrImage linearImageOf(const ByteImage& codes);
+
 /// An image with the channels and the precision of its file.
 struct ChannelImage {
     int width = 0;
@@ -46,6 +49,6 @@ const char* gltfMimeType(ByteSpan file);
 Bytes encodeHdr(const HdrImage& image);
 
 /// Decodes `texture.file` into its image, which can then leave memory and be decoded again.
-void decodeTexture(Texture& texture, const std::string& where);
+void decodeTexture(Texture& texture, const std::string& where, decltype(&decodeImage) decode = decodeImage);
 
 }  // namespace sconce

@@ -1,5 +1,6 @@
 #include "sconce/import.hpp"
 
+#include "formats/import/decoders/import_decoders.hpp"
 #include "formats/import/exr/exr.hpp"
 #include "formats/import/obj/obj.hpp"
 #include "formats/read_level.hpp"
@@ -8,9 +9,10 @@ namespace sconce {
 
 // A new format needs a folder beside this file, with a function that reads it as a `Model`, and one more line here.
 Scene importScene(const std::filesystem::path& path, const LoadOptions& options) {
-    Formats formats = runtimeFormats();
+    Formats formats = runtimeFormats(kImportDecoders);
     formats.models[".obj"] = readObj;
     formats.skies[".exr"] = loadExr;
+    formats.skies[".webp"] = loadWebpSky;
     return readLevel(path, formats, options);
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 
+#include "formats/model/decoders.hpp"
 #include "sconce/error.hpp"
 #include "sconce/scene.hpp"
 
@@ -40,8 +42,9 @@ struct Model {
 
 /// The readers that a load may use, by file extension.
 struct Formats {
-    std::map<std::string, Model (*)(const std::filesystem::path&, const WarningSink&)> models;
+    std::map<std::string, std::function<Model(const std::filesystem::path&, const WarningSink&)>> models;
     std::map<std::string, HdrImage (*)(const std::filesystem::path&)> skies;  ///< Beyond what `loadHdrImage` takes.
+    Decoders decoders;
 };
 
 /// Throws `Error` for a file that none of the formats reads, or that holds nothing.

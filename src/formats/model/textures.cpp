@@ -14,6 +14,10 @@ namespace {
 
 constexpr int kAlphaChannel = 3;
 
+bool isWebp(ByteSpan file) {
+    return file.size() >= 12 && textOf(file).starts_with("RIFF") && textOf(file).substr(8, 4) == "WEBP";
+}
+
 // These factors are usually 1 only so that their map decides. Without it, all would glow, or be metal or glass.
 void removeMap(Material& material, MapSlot slot) {
     material.map(slot) = {};
@@ -53,6 +57,16 @@ int TextureLoader::addFile(const std::filesystem::path& folder, const std::strin
     });
 }
 
+double TextureLoader::pixelCountOf(ByteSpan file) const {
+    return isWebp(file) && webp_.pixelCount != nullptr ? webp_.pixelCount(file) : pixelsToDecode(file);
+}
+
+void TextureLoader::decode(Texture& texture, const std::string& where) const {
+    if (!isWebp(texture.file)) return decodeTexture(texture, where);
+    if (webp_.decode == nullptr) throw Error(where, std::string("is a WebP image") + kNotForLoadLevel);
+    decodeTexture(texture, where, webp_.decode);
+}
+
 void TextureLoader::decodeAll(const std::string& where) {
     std::vector<std::string> failures(sources_.size());
     const auto forEachUnfailed = [&](const std::function<void(const Source&, Texture&)>& step) {
@@ -68,9 +82,9 @@ void TextureLoader::decodeAll(const std::string& where) {
         if (!source.path.empty()) texture.file = readFile(source.path);
     });
     Tally pixels(kPixelLimit, where);
-    for (const Source& source : sources_) pixels.add(pixelsToDecode(scene_.textures[source.texture].file));
-    forEachUnfailed([](const Source& source, Texture& texture) {
-        decodeTexture(texture, source.where);
+    for (const Source& source : sources_) pixels.add(pixelCountOf(scene_.textures[source.texture].file));
+    forEachUnfailed([this](const Source& source, Texture& texture) {
+        decode(texture, source.where);
         if (gltfMimeType(texture.file) == nullptr) texture.file = Bytes();
     });
     for (const std::string& failure : failures) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 
+#include "formats/model/decoders.hpp"
 #include "sconce/error.hpp"
 #include "sconce/scene.hpp"
 
@@ -12,7 +13,8 @@ namespace sconce {
 /// One that is missing or damaged is a warning, and its maps are left out.
 class TextureLoader {
 public:
-    TextureLoader(Scene& scene, WarningSink warn) : scene_(scene), warn_(std::move(warn)) {}
+    TextureLoader(Scene& scene, WarningSink warn, const ImageDecoder& webp = {})
+        : scene_(scene), warn_(std::move(warn)), webp_(webp) {}
 
     /// Each returns an index into `Scene::textures`. `where` is the place that names or holds the image.
     int addFile(const std::filesystem::path& folder, const std::string& name, const std::string& where);
@@ -29,8 +31,12 @@ private:
         std::filesystem::path path;  ///< Empty if it is embedded.
     };
 
+    double pixelCountOf(ByteSpan file) const;
+    void decode(Texture& texture, const std::string& where) const;
+
     Scene& scene_;
     WarningSink warn_;
+    ImageDecoder webp_;
     std::vector<Source> sources_;
     std::map<std::filesystem::path, int> texturesByPath_;
 };

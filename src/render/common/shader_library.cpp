@@ -42,6 +42,7 @@ const gpu::Program& ShaderLibrary::use(const std::string& vertexFile, const std:
         program.bindBlock("CameraBlock", kCameraBinding);
         program.bindBlock("LightBlock", kLightBinding);
         program.bindBlock("JointBlock", kJointBinding);
+        program.bindBlock("MorphBlock", kMorphBinding);
         return program;
     });
     variant.use();

@@ -24,10 +24,11 @@ private:
     std::string text_;
 };
 
-/// The bindings of the uniform blocks in `camera.glsl`, `light_block.glsl` and `mesh.vert`.
+/// The bindings of the uniform blocks in `camera.glsl`, `light_block.glsl`, `mesh.vert` and `morph.glsl`.
 inline constexpr int kCameraBinding = 0;
 inline constexpr int kLightBinding = 1;
 inline constexpr int kJointBinding = 2;
+inline constexpr int kMorphBinding = 3;
 
 /// The text of a shader file, by its name without the folder, as the build has embedded it. Empty if there is none.
 std::string_view shaderFile(std::string_view name);

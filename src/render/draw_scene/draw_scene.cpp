@@ -70,15 +70,18 @@ void DrawScene::updateInstance(int index) {
     const int mesh = source.visible && meshes_[source.mesh] ? source.mesh : -1;
     const bool moves = source.kind == ObjectKind::Dynamic && !isDoor(scene_, source);
     const bool same = instance.worldFromObject == source.worldFromObject && instance.moves == moves;
-    if (mesh == instance.mesh && (mesh < 0 || (same && !instance.isSkinned()))) return;
+    if (mesh == instance.mesh && (mesh < 0 || (same && !instance.bends()))) return;
 
     if (instance.mesh >= 0) {
         --placements_[instance.mesh];
         markShadow(instance);
     }
     instance.mesh = mesh;
-    instance.jointsAreCurrent = false;
-    if (mesh < 0) return instance.joints.reset();
+    instance.poseIsCurrent = false;
+    if (mesh < 0) {
+        instance.joints.reset();
+        return instance.morphs.reset();
+    }
     ++placements_[mesh];
     instance.moves = moves;
     markShadow(instance);
@@ -89,20 +92,22 @@ void DrawScene::updateInstance(int index) {
     instance.clusterBoxes.clear();
     for (const Cluster& cluster : meshes_[mesh]->clusters()) {
         const Box box =
-            boxAround(instance.isSkinned() ? context_.world.localBounds(index) : cluster.bounds, worldFromObject);
+            boxAround(instance.bends() ? context_.world.localBounds(index) : cluster.bounds, worldFromObject);
         instance.box = instance.clusterBoxes.empty() ? box : boxAround(instance.box, box);
         instance.clusterBoxes.push_back(box);
     }
 }
 
-MaterialKey DrawScene::keyOf(int mesh, int material, int lightmap, std::size_t joints) const {
-    constexpr std::size_t kJointStep = 64;  // Shaders have room for few numbers of joints, so that skins share them.
+MaterialKey DrawScene::keyOf(int mesh, int material, int lightmap, std::size_t joints, std::size_t morphs) const {
+    constexpr std::size_t kStep = 64;  // Shaders have room for few numbers of each, so that meshes share them.
+    const auto roomFor = [](std::size_t count) { return static_cast<int>((count + kStep - 1) / kStep * kStep); };
     const BakedLight& baked = context_.world.baked();
     const int unmapped = baked.probeGrid || baked.lightPlane ? kProbes : kRealTime;
     const Mesh& source = scene_.meshes[mesh];
     return {.material = material,
             .source = lightmap >= 0 ? lightmap : unmapped,
-            .joints = static_cast<int>((joints + kJointStep - 1) / kJointStep * kJointStep),
+            .joints = roomFor(joints),
+            .morphs = roomFor(morphs),
             .tangents = !source.tangents.empty(),
             .secondUvs = !source.uvs[1].empty(),
             .colors = !source.colors.empty()};
@@ -114,7 +119,8 @@ void DrawScene::setVariant(DrawInstance& instance) {
     MaterialVariant* const before = std::exchange(instance.variant, nullptr);
     if (meshes_[source.mesh]) {
         const MaterialKey key =
-            keyOf(source.mesh, source.material, source.lightmap, context_.world.jointRows(instance.index).size());
+            keyOf(source.mesh, source.material, source.lightmap, context_.world.jointRows(instance.index).size(),
+                  context_.world.morphWeights(instance.index).size());
         instance.variant = &variants_[key];
         if (instance.variant->users == 0) *instance.variant = {key, variantsMade_++};
         ++instance.variant->users;
@@ -132,22 +138,39 @@ GpuMaterial& DrawScene::gpuMaterial(MaterialVariant& variant, Mode mode) {
 void DrawScene::uploadTexturesOfNewPrefabs() {
     for (; prefabsSeen_ < scene_.prefabs.size(); ++prefabsSeen_) {
         for (const Prefab::Part& part : scene_.prefabs[prefabsSeen_].parts) {
-            MaterialVariant unplaced{keyOf(part.mesh, part.material, -1, 0)};
+            MaterialVariant unplaced{keyOf(part.mesh, part.material, -1, 0, 0)};
             gpuMaterial(unplaced, Mode::Final);
         }
     }
 }
 
-void DrawScene::bindJoints(DrawInstance& instance) {
-    assert(instance.isSkinned());
-    if (!instance.joints) instance.joints.emplace(gpu::BufferUse::Uniforms);
-    if (!std::exchange(instance.jointsAreCurrent, true)) {
+// Each buffer must fill its block.
+void DrawScene::uploadPose(DrawInstance& instance) {
+    const MaterialKey& key = instance.variant->key;
+    if (key.joints > 0) {
         const std::span<const glm::mat3x4> pose = context_.world.jointRows(instance.index);
-        std::vector<glm::mat3x4> rows(instance.variant->key.joints);  // A buffer must fill its block.
+        std::vector<glm::mat3x4> rows(key.joints);
         std::copy(pose.begin(), pose.end(), rows.begin());
+        if (!instance.joints) instance.joints.emplace(gpu::BufferUse::Uniforms);
         instance.joints->write(rows);
     }
-    instance.joints->bindAsBlock(kJointBinding);
+    if (key.morphs > 0) {
+        auto runs = meshOf(instance).morphs().runsFor(context_.world.morphWeights(instance.index));
+        instance.morphsInPlay = static_cast<int>(runs.size());
+        runs.resize(key.morphs);
+        if (!instance.morphs) instance.morphs.emplace(gpu::BufferUse::Uniforms);
+        instance.morphs->write(runs);
+    }
+}
+
+void DrawScene::bindPose(DrawInstance& instance, const gpu::Program& program) {
+    assert(instance.bends());
+    if (!std::exchange(instance.poseIsCurrent, true)) uploadPose(instance);
+    if (instance.joints) instance.joints->bindAsBlock(kJointBinding);
+    if (!instance.morphs) return;
+    instance.morphs->bindAsBlock(kMorphBinding);
+    program.set("uMorphCount", instance.morphsInPlay);
+    program.set("uMorphOffsets", meshOf(instance).morphs().offsets(), gpu::kUnfiltered);
 }
 
 std::optional<Box> DrawScene::bounds() const {
@@ -184,10 +207,10 @@ DepthRange DrawScene::depthRangeIn(const Viewpoint& viewpoint) {
     for (const auto& [depth, item] : byDepth) {
         if (depth >= range.nearest) break;
         const DrawInstance& instance = *item->instance;
-        constexpr float kClosestToSkin = 0.05f;  // Of its radius. Only the GPU knows where its triangles are.
-        const float clearance = instance.isSkinned() ? kClosestToSkin * glm::length(item->box.halfSize)
-                                                     : meshOf(instance).clearance(
-                                                           item->range, instance.relativeFromObject(viewpoint.eye()));
+        constexpr float kClosestToSkin = 0.05f;  // Of its radius.
+        const float clearance =
+            instance.bends() ? kClosestToSkin * glm::length(item->box.halfSize)
+                             : meshOf(instance).clearance(item->range, instance.relativeFromObject(viewpoint.eye()));
         // Coming within a factor of two is enough, and ends the search soon.
         range.nearest = std::min(range.nearest, std::max(depth, viewpoint.leastDepthAt(clearance) / 2));
     }

@@ -25,10 +25,12 @@ struct DrawInstance {
     std::vector<Box> clusterBoxes;
     bool mirrored = false;
     bool moves = false;  ///< It is dynamic, and no door. Doors are mostly still, so they count as part of the level.
-    std::optional<gpu::Buffer> joints;  ///< A skin's pose, once it has been drawn.
-    bool jointsAreCurrent = false;
+    std::optional<gpu::Buffer> joints, morphs;  ///< Its pose, once it has been drawn.
+    int morphsInPlay = 0;
+    bool poseIsCurrent = false;
 
-    bool isSkinned() const { return variant->key.joints > 0; }
+    /// By a skin or by morph targets. Only the GPU then knows where its triangles are.
+    bool bends() const { return variant->key.joints > 0 || variant->key.morphs > 0; }
     /// To positions that are relative to the eye.
     glm::dmat4 relativeFromObject(const glm::dvec3& eye) const;
 };
@@ -96,8 +98,8 @@ public:
         return materials_[instance.variant->key.material];
     }
     bool isPlanarMirror(const DrawInstance& instance) const;
-    /// Uploads a skin's pose if it has changed.
-    void bindJoints(DrawInstance& instance);
+    /// For one that bends. Uploads its pose if that has changed.
+    void bindPose(DrawInstance& instance, const gpu::Program& program);
 
     std::map<MaterialKey, MaterialVariant>& variants() { return variants_; }
     /// Making it, the first time, may upload textures; so that must not be between a draw's bindings.
@@ -116,7 +118,8 @@ private:
     void updateMaterial(int index);
     bool updateGroup(Group& group, const ChangeLog& changes);
     void updateInstance(int index);
-    MaterialKey keyOf(int mesh, int material, int lightmap, std::size_t joints) const;
+    MaterialKey keyOf(int mesh, int material, int lightmap, std::size_t joints, std::size_t morphs) const;
+    void uploadPose(DrawInstance& instance);
     void setVariant(DrawInstance& instance);
     void markShadow(const DrawInstance& instance) { (instance.moves ? stale_.movers : stale_.level) = true; }
 

@@ -93,7 +93,8 @@ GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&
         const auto at = [&](int i) { return mesh.positions[mesh.indices[first + i]]; };
         triangles.push_back({(at(0) + at(1) + at(2)) / 3.0f, first});
     }
-    const bool bends = !mesh.joints.empty();  // Then there is no knowing where a cluster will be.
+    if (!mesh.targets.empty()) morphs_.emplace(mesh);
+    const bool bends = morphs_ || !mesh.joints.empty();  // Then there is no knowing where a cluster will be.
     addClusters(triangles, bends ? mesh.triangleCount() : kTrianglesPerCluster);
     if (!bends) origin_ = originFor(boundsOf(mesh));
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "gpu/device.hpp"
+#include "render/draw_scene/gpu_morphs.hpp"
 #include "sconce/mesh.hpp"
 
 namespace sconce::render {
@@ -42,6 +44,8 @@ public:
     gpu::VertexArray& vertices() { return vertices_; }
     /// Another array over the same buffers, for drawing its triangles in another order.
     gpu::VertexArray verticesWithoutIndices() const;
+    /// Only for a mesh that has targets.
+    const GpuMorphs& morphs() const { return *morphs_; }
     const std::vector<Cluster>& clusters() const { return clusters_; }
     gpu::IndexRange allIndices() const { return {0, indices_.size()}; }
     /// The position at an index of those ranges.
@@ -70,6 +74,7 @@ private:
     glm::vec3 origin_{0};
     std::vector<std::pair<gpu::Buffer, gpu::Attribute>> buffers_;
     gpu::VertexArray vertices_;
+    std::optional<GpuMorphs> morphs_;
     bool hasChartColors_ = false;
 };
 

@@ -152,6 +152,7 @@ GpuMaterial::GpuMaterial(const MaterialKey& key, Mode mode, const Context& conte
         .add("DOUBLE_SIDED", (material_.doubleSided || glass) && !depthOnly)
         .add("BAKED", key.source >= 0 && !depthOnly);
     if (key.joints > 0) features_.define("JOINTS", key.joints);
+    if (key.morphs > 0) features_.define("MORPHS", key.morphs);
 }
 
 // Each map becomes a macro that reads it. Maps that share a texel spell the same read, which the compiler does once.

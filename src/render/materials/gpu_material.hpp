@@ -26,6 +26,7 @@ struct MaterialKey {
     int material = 0;
     int source = kRealTime;  ///< Of its light.
     int joints = 0;          ///< How many the shader has room for.
+    int morphs = 0;          ///< The same for morph targets.
     // The optional attributes that the mesh has.
     bool tangents = false;
     bool secondUvs = false;

@@ -37,7 +37,7 @@ gpu::VertexArray& BlendedParts::verticesFor(const DrawInstance& instance, const 
 
 void BlendedParts::addInstance(const DrawItem& item, const Viewpoint& viewpoint) {
     const DrawInstance& instance = *item.instance;
-    if (instance.isSkinned()) {  // Only the GPU knows where a skin's triangles are.
+    if (instance.bends()) {
         whole_.push_back({item, &scene_.meshOf(instance).vertices()});
         BlendedShape& shape = shapes_.emplace_back();
         const glm::vec3 middle(item.box.center - viewpoint.eye());

@@ -2,6 +2,7 @@
 #include "camera.glsl"
 #include "math.glsl"
 #include "mesh_varyings.glsl"
+#include "morph.glsl"
 
 layout(location = 0) in vec4 aPosition;
 layout(location = 1) in vec3 aNormal;
@@ -48,8 +49,13 @@ vec4 vertexLight(vec3 position, vec3 normal) {
 #endif
 
 void main() {
+    vec4 ownPosition = aPosition;
+    vec3 ownNormal = aNormal, ownTangent = aTangent.xyz;
+#ifdef MORPHS
+    morph(ownPosition.xyz, ownNormal, ownTangent);
+#endif
     mat3x4 placing = placingRows();
-    vec3 position = aPosition * placing;
+    vec3 position = ownPosition * placing;
     gl_Position = uClipFromRelative * vec4(position, 1.0);
     vPosition = vec4(position, aPosition.w);
 
@@ -57,10 +63,10 @@ void main() {
     mat3 rows = mat3(placing);
     mat3 cofactorRows = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactorRows[0]) < 0.0 ? -1.0 : 1.0;
-    vec3 normal = unit(aNormal * cofactorRows) * handedness;
+    vec3 normal = unit(ownNormal * cofactorRows) * handedness;
     vNormal = normal;
     vCenterNormal = normal;
-    vTangent = vec4(unit(aTangent.xyz * rows), aTangent.w * handedness);
+    vTangent = vec4(unit(ownTangent * rows), aTangent.w * handedness);
 
     vec4 uvSets = vec4(aUv0, aUv1);
     vUvSets = uvSets;

@@ -92,7 +92,7 @@ MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item
     if (drawing.mode == Mode::Final && scene_.isPlanarMirror(instance) && mirror_.isFor(item.box.top()))
         key.flags |= kPlanarMirror;
     if (material.readsVolume()) volumes_.refresh(instance.index, *lighting_.probeField());
-    if (instance.isSkinned() || material.readsVolume() || (material.mirrorsRooms() && instance.moves))
+    if (instance.bends() || material.readsVolume() || (material.mirrorsRooms() && instance.moves))
         key.loneInstance = instance.index;
     return entries_.emplace_back(Entry{.key = key, .item = item});
 }
@@ -204,7 +204,7 @@ void MeshPass::drawTint(const Drawing& drawing, const Batch& batch) {
 }
 
 void MeshPass::bindShape(const gpu::Program& program, const Entry& entry) {
-    if (entry.item.instance->isSkinned()) scene_.bindJoints(*entry.item.instance);
+    if (entry.item.instance->bends()) scene_.bindPose(*entry.item.instance, program);
     if ((entry.key.flags & kCuts) == 0) return;
     program.set("uCuts", entry.blended->cuts.planes);
     program.set("uCutSides", entry.blended->cuts.sides);
@@ -249,8 +249,8 @@ void MeshPass::drawBatch(const Drawing& drawing, const Batch& batch, gpu::Blend 
         for (const gpu::IndexRange& range : entry.bulb->restOf(entry.item.range)) context_.device.draw(vertices, range);
     };
     if (!showsBacks(instance, drawing)) return draw(gpu::Cull::Back);
-    if (entry.blended == nullptr || !instance.isSkinned()) return draw(gpu::Cull::None);
-    // A skin's triangles are not sorted, so the far side of a closed shape goes first.
+    if (entry.blended == nullptr || !instance.bends()) return draw(gpu::Cull::None);
+    // Triangles that bend are not sorted, so the far side of a closed shape goes first.
     draw(gpu::Cull::Front);
     draw(gpu::Cull::Back);
 }

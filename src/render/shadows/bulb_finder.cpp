@@ -21,7 +21,7 @@ std::vector<NearFace> facesNear(const glm::dvec3& lamp, const Bounds& reach, Dra
     std::vector<NearFace> faces;
     scene.forEach(Casters::All, [&](const DrawInstance& instance) {
         const GpuMesh& mesh = scene.meshOf(instance);
-        for (std::size_t cluster = 0; cluster < instance.clusterBoxes.size() && !instance.isSkinned(); ++cluster) {
+        for (std::size_t cluster = 0; cluster < instance.clusterBoxes.size() && !instance.bends(); ++cluster) {
             const Box& box = instance.clusterBoxes[cluster];
             const glm::vec3 center(box.center - lamp);
             if (!world::overlap({center - box.halfSize, center + box.halfSize}, reach)) continue;

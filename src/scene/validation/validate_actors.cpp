@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "assets/meshes/morph.hpp"
 #include "core/wording.hpp"
 #include "scene/validation/validation.hpp"
 
@@ -13,9 +14,23 @@ void validateChannel(const Channel& channel, const Prefab& prefab, const std::st
                 std::adjacent_find(times.begin(), times.end(), std::greater_equal()) == times.end(),
             where, "a channel needs times that are finite and rising");
     const std::size_t valuesInKey = channel.interpolation == Channel::Interpolation::CubicSpline ? 3 : 1;
+    if (channel.property == Channel::Property::Weights) {
+        const std::size_t width = prefab.nodes[channel.node].weights.size();
+        require(width > 0 && channel.weights.size() == times.size() * valuesInKey * width, where,
+                "a channel needs all of its node's weights for each time, and a spline three times as many");
+        return require(allFinite(channel.weights), where, "a channel's weight is not finite");
+    }
     require(channel.values.size() == times.size() * valuesInKey, where,
             "a channel needs one value for each time, and a spline three");
     require(allFinite(channel.values), where, "a channel's value is not finite");
+}
+
+void validateMorphs(const Mesh& mesh, const Node& node, const std::string& where) {
+    require(!mesh.targets.empty() && mesh.targets.size() == node.weights.size() && allFinite(node.weights), where,
+            "a part's morph node needs one finite weight for each of its mesh's morph targets");
+    require(mesh.targets.size() <= kMostMorphTargets, where, "a mesh is over the limit of 1024 morph targets");
+    for (const MorphTarget& target : mesh.targets)
+        require(allFinite(target.positions) && allFinite(target.normals), where, "a morph target is not finite");
 }
 
 void validatePart(const Prefab::Part& part, const Prefab& prefab, const Scene& scene, const std::string& where) {
@@ -23,6 +38,10 @@ void validatePart(const Prefab::Part& part, const Prefab& prefab, const Scene& s
     validateIndex(part.material, scene.materials.size(), where, "material");
     if (part.node != -1) validateIndex(part.node, prefab.nodes.size(), where, "node");
     require(isFinite(part.nodeFromMesh), where, "a part's transform is not finite");
+    if (part.morphNode != -1) {
+        validateIndex(part.morphNode, prefab.nodes.size(), where, "node");
+        validateMorphs(scene.meshes[part.mesh], prefab.nodes[part.morphNode], where);
+    }
     if (part.skin == -1) return;
     validateIndex(part.skin, prefab.skins.size(), where, "skin");
     const Mesh& mesh = scene.meshes[part.mesh];
