@@ -136,8 +136,8 @@ void addCamera(GlbBuilder& glb, const Camera& camera) {
     glb.add("nodes", std::move(node));
 }
 
-// glTF has no area lights and no profiles. This is a spot or a point of the same power, as a spot as bright at its
-// peak.
+// glTF has no area lights and no profiles. This is a spot with the same peak and about the same power, or else a
+// point with the same power.
 Light punctualLike(Light light) {
     constexpr float kShareOfPanel = 0.25f;  // Its mean intensity over all directions, as a share of the greatest.
     const bool area = light.type == LightType::Area;

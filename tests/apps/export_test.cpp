@@ -25,7 +25,8 @@ TEST(Export, MakesASpotOfADynamicAreaLight) {
     folder.write("floor.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
     const auto scene = folder.write("a.json", R"({"version": 1, "objects": [{"model": "floor.obj"}], "lights": [
         {"type": "area", "mode": "dynamic", "position": [0, 1, 0], "size": [2, 3], "intensity": 7}]})");
-    const Outcome outcome = runSconce({"bake", scene, "-o", folder / "a.glb", "--atlas", "16"});
+    ASSERT_EQ(runSconce({"bake", scene, "-o", folder / "level", "--atlas", "16"}).status, 0);
+    const Outcome outcome = runSconce({"export", folder / "level", "-o", folder / "a.glb"});
     EXPECT_THAT(outcome.err, HasSubstr("no area lights"));
     EXPECT_THAT(readText(folder / "a.glb"),
                 testing::AllOf(HasSubstr(R"("type":"spot")"), HasSubstr(R"("intensity":42)")));

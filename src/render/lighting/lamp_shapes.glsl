@@ -6,7 +6,7 @@
 // The light that a rectangle of radiance 1 gives a surface is the dot product of this with its normal, so long as none
 // of it is below the horizon. It is Lambert's sum over the four edges. `offset` leads to the rectangle's middle.
 vec3 rectangleVector(vec3 offset, vec2 halfSize) {
-    const float FAR = 256.0;    // In square radii. From here on it is as good as a point, and the sum would only cancel.
+    const float FAR = 256.0;    // In square radii. Further off it is as good as a point, and the sum would cancel.
     const float FLUSH = 0.001;  // In metres.
     float height = -offset.z;
     // The ceiling that it lies in must get none, whichever side rounding puts that on.
@@ -44,7 +44,7 @@ float profileTowards(vec3 way, float firstRow, float rows) {
 }
 #endif
 
-// The surface as it answers a beam from a lamp with this sine of its radius: the wider that is, the duller its highlight.
+// The wider a lamp looks, the duller its highlight. `sine` is that of its radius.
 Surface dulledBy(Surface s, float sine) {
 #ifdef AREA_LAMPS
     s.roughness = min(sqrt(length(vec2(square(s.roughness), 0.5 * sine))), 1.0);

@@ -37,6 +37,11 @@ void maskInsteadOfBlending(Material& material, Mode mode) {
     material.alphaCutoff = kFaintest;
 }
 
+// Only 16 samplers are certain, and every kind of light together takes the rest of them.
+int mostMapsFor(const MaterialKey& key, const Scene& scene) {
+    return key.source < 0 ? 8 : bakedLightOf(scene).lightmaps[key.source].curves.empty() ? 6 : 5;
+}
+
 int mapCountOf(const Material& material) {
     return static_cast<int>(
         std::count_if(material.maps.begin(), material.maps.end(), [](const Map& map) { return map.texture >= 0; }));
@@ -78,10 +83,8 @@ Material reduced(const MaterialKey& key, Mode mode, const Context& context) {
     keepIf(MapSlot::Metallic, (pbr || glass) && material.metallic != 0);
     keepIf(MapSlot::Transmission, glass);
     keepIf(MapSlot::Occlusion, detailed && key.source < 0);  // A lightmap holds the occlusion already.
-    // Only 16 samplers are certain, and every kind of light together takes the rest of them.
-    const int mostMaps = key.source < 0 ? 8 : bakedLightOf(scene).lightmaps[key.source].curves.empty() ? 6 : 5;
     for (const MapSlot slot : {MapSlot::Roughness, MapSlot::Shininess, MapSlot::Gloss, MapSlot::Specular})
-        keepIf(slot, mapCountOf(material) <= mostMaps);
+        keepIf(slot, mapCountOf(material) <= mostMapsFor(key, scene));
     return material;
 }
 
@@ -131,6 +134,7 @@ GpuMaterial::GpuMaterial(const MaterialKey& key, Mode mode, const Context& conte
                     mirrors(material_, textures.thumbnail(material_.map(MapSlot::Roughness)),
                             textures.thumbnail(material_.map(MapSlot::Metallic)))),
       tints_(mode == Mode::Final && material_.transmission > 0 && !isPlainGrey(material_, key)),
+      full_(mapCountOf(material_) >= mostMapsFor(key, context.world.scene)),
       features_(featuresFor(mode, context)) {
     addMaps(key, context, textures);
     // What the final picture does without, as it does normal maps at low detail, need not stay in memory either.

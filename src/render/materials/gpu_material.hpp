@@ -47,6 +47,8 @@ public:
     bool mirrorsRooms() const { return mirrorsRooms_; }
     /// Whether it is glass that is not plain grey, and so needs a draw in `Mode::Tint` first.
     bool tints() const { return tints_; }
+    /// Whether its maps leave no sampler for the lamps' profiles.
+    bool isFull() const { return full_; }
 
     /// All but those of its light, which differ from draw to draw.
     const Features& features() const { return features_; }
@@ -70,6 +72,7 @@ private:
     bool readsVolume_;
     bool mirrorsRooms_;
     bool tints_;
+    bool full_;
     Features features_;
     std::map<int, const gpu::Program*> programs_;
     std::vector<BoundMap> maps_;

@@ -35,6 +35,8 @@ void MeshPass::prepareMaterials(Mode mode) {
 const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int flags) {
     const gpu::Program*& program = material.programFor(flags);
     if (program != nullptr) return *program;
+    // Of all the samplers of light, the one that tints the sun through glass is missed least.
+    if (material.isFull() && (flags & kLamps) != 0 && (flags & kLampProfiles) != 0) flags &= ~kGlassShadows;
     Features features = material.features();
     features.add("CUT", (flags & kCuts) != 0).add("PLANAR_MIRROR", (flags & kPlanarMirror) != 0);
     if (material.isLit()) lighting_.addFeatures(features, source, flags);
