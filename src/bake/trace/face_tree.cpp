@@ -14,7 +14,7 @@
 namespace sconce::baking {
 namespace {
 
-constexpr std::size_t kStreamSize = 32;  // As many rays as Embree 3 takes down the tree together.
+constexpr std::size_t kStreamSize = 32;  // At most as many rays as Embree takes down the tree together.
 
 // Opaque faces that never open are kept apart from the rest, so that only the rest pay for a filter.
 enum Group : unsigned { Opaque, SeeThrough, GroupCount };
