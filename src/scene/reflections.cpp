@@ -33,7 +33,8 @@ ByteImage sampledOnGrid(const std::uint8_t* texels, std::size_t width, std::size
 ByteImage thumbnailOf(const Texture& texture) {
     const PackedTexture& packed = texture.packed;
     const ByteImage& image = texture.image;
-    if (packed.empty()) return image.empty() ? image : sampledOnGrid(&image.pixels[0].r, image.width, image.height, 4);
+    if (packed.empty() && image.empty()) return {};
+    if (packed.empty()) return sampledOnGrid(&image.pixels[0].r, image.width, image.height, 4);
     if (packed.format == PixelFormat::Rgba16F || packed.format == PixelFormat::Rgb9E5) return {};
 
     int mip = 0;

@@ -86,7 +86,7 @@ void Gui::setScale(int scale) {
     ByteImage image(size.x, size.y);
     std::memcpy(&image.pixels.front().r, pixels, 4 * image.pixels.size());
     font_ = textureOf(image);
-    fonts.SetTexID(&font_);
+    fonts.SetTexID(idOf(font_));
 }
 
 void Gui::beginFrame(const Window& window) {
@@ -117,13 +117,14 @@ void Gui::endFrame() {
     device_.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
     program_.use();
     program_.set("uViewSize", size);
-    for (const ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+    for (int i = 0; i < data.CmdListsCount; ++i) {
+        const ImDrawList* list = data.CmdLists[i];
         vertices_.write(list->VtxBuffer.Data, list->VtxBuffer.size_in_bytes());
         array_.setIndices(std::vector<std::uint32_t>(list->IdxBuffer.begin(), list->IdxBuffer.end()));
         for (const ImDrawCmd& command : list->CmdBuffer) {
             const ImVec4& clip = command.ClipRect;
             program_.set("uClip", glm::vec4(clip.x, clip.y, clip.z, clip.w));
-            program_.set("uImage", *static_cast<const gpu::Texture*>(command.GetTexID()), {.mips = false});
+            program_.set("uImage", *std::bit_cast<const gpu::Texture*>(command.GetTexID()), {.mips = false});
             device_.draw(array_, {command.IdxOffset, command.ElemCount});
         }
     }

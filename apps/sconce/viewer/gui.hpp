@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include <imgui.h>
 
 #include "gpu/program.hpp"
@@ -7,8 +9,7 @@
 
 namespace sconce::app {
 
-/// Dear ImGui's back end: feeds it a `Window`'s input, and draws its lists. It measures in pixels, and an `ImTextureID`
-/// is a `gpu::Texture*` whose colours are sRGB codes.
+/// Dear ImGui's back end: feeds it a `Window`'s input, and draws its lists. It measures in pixels.
 class Gui {
 public:
     explicit Gui(GlLoader loader);
@@ -19,6 +20,8 @@ public:
 
     /// From the codes as they are, with no mips.
     static gpu::Texture textureOf(const ByteImage& image);
+    /// For a texture whose colours are sRGB codes. An id is a pointer or a number, by ImGui's version.
+    static ImTextureID idOf(const gpu::Texture& texture) { return std::bit_cast<ImTextureID>(&texture); }
 
 private:
     void setScale(int scale);

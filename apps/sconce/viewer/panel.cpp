@@ -165,13 +165,13 @@ void Panel::showAtlas(const Viewer& viewer) {
     const ImVec2 texels(static_cast<float>(pages[page_].light.width), static_cast<float>(pages[page_].light.height));
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::Text("%.0fx%.0f texels", texels.x, texels.y);
-    ImGui::Image(&atlas_, {width, width * texels.y / texels.x});
+    ImGui::Image(Gui::idOf(atlas_), {width, width * texels.y / texels.x});
     if (!ImGui::IsItemHovered()) return;
     constexpr float kLens = 48;  // Texels to each side of the cursor.
     const ImVec2 mouse = ImGui::GetMousePos(), corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
     const ImVec2 uv((mouse.x - corner.x) / size.x, (mouse.y - corner.y) / size.y);
     ImGui::BeginTooltip();
-    ImGui::Image(&atlas_, {width, width}, {uv.x - kLens / texels.x, uv.y - kLens / texels.y},
+    ImGui::Image(Gui::idOf(atlas_), {width, width}, {uv.x - kLens / texels.x, uv.y - kLens / texels.y},
                  {uv.x + kLens / texels.x, uv.y + kLens / texels.y});
     ImGui::EndTooltip();
 }
