@@ -42,7 +42,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 # The command's own libraries are read from it. These are a driver, and what a game links through the static libraries.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(depends libegl-mesa0 libgl1-mesa-dri pkg-config libglm-dev libfmt-dev libtinyexr-dev libembree-dev libtbb-dev
-    libmeshoptimizer-dev libastcenc-dev libsdl2-dev libegl-dev libutf8proc-dev libassimp-dev libdraco-dev libwebp-dev)
+set(depends libegl-mesa0 libgl1-mesa-dri pkgconf libglm-dev libfmt-dev libtinyexr-dev libembree-dev libtbb-dev
+    libmeshoptimizer-dev libastcenc-dev libsdl2-dev libegl-dev libutf8proc-dev libassimp-dev libdraco-dev libwebp-dev
+    zlib1g-dev) # Debian 12's libassimp-dev links zlib, but does not depend on it.
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 include(CPack)

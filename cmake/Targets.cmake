@@ -2,6 +2,15 @@
 function(sconce_set_options target)
     # No maths function is asked for errno, so that a square root is one instruction.
     set(options -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        # It suspects every function that takes a temporary and returns a reference, such as a look-up by key.
+        list(APPEND options -Wno-dangling-reference)
+    endif()
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+        # A fused multiply-add rounds once, so a * b - b * a would not be 0, and results would differ from x86-64's.
+        # GCC's notes on the ABI are about linking with what GCC 9 built.
+        list(APPEND options -ffp-contract=off $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
+    endif()
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${options}>")
     if(CMAKE_UNITY_BUILD)
         sconce_join_folders(${target})

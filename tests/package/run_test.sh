@@ -18,7 +18,7 @@ stand_in() {
 machine() {
     rm -rf bin os-release
     mkdir bin
-    for tool in bash cat dirname env sed; do ln -s "$(command -v "$tool")" bin; done
+    for tool in bash cat dirname env grep sed; do ln -s "$(command -v "$tool")" bin; done
     for tool in apt-get dpkg-query cmake ninja pkg-config; do stand_in "$tool"; done
     stand_in id 'echo 0'
     if (($# > 0)); then printf '%s\n' "$@" >os-release; fi
@@ -58,7 +58,9 @@ lists_on() {
 }
 
 installs_on ID=debian 'VERSION_ID="12"' VERSION_CODENAME=bookworm
+lacks calls WARNING_AS_ERROR=OFF
 installs_on ID=debian 'VERSION_ID="13"' VERSION_CODENAME=trixie
+has calls WARNING_AS_ERROR=OFF
 installs_on ID=debian VERSION_CODENAME=forky
 installs_on ID=ubuntu ID_LIKE=debian 'VERSION_ID="24.04"' UBUNTU_CODENAME=noble
 installs_on ID=ubuntu ID_LIKE=debian 'VERSION_ID="26.04"'
