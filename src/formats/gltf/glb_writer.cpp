@@ -6,7 +6,6 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "core/containers.hpp"
-#include "core/wording.hpp"
 
 namespace sconce {
 namespace {
@@ -162,7 +161,10 @@ int GlbWriter::useMesh(int mesh, int material, bool skinned) {
 int GlbWriter::addMesh(const Mesh& mesh, Json primitive, int material) {
     primitive["material"] = useMaterial(material);
     Json json{{"name", mesh.name}, {"primitives", Json::array({primitive})}};
-    if (!mesh.targets.empty()) json["extras"]["targetNames"] = namesOf(mesh.targets);
+    for (const MorphTarget& target : mesh.targets) {
+        Json& names = json["extras"]["targetNames"];
+        names.push_back(target.name.empty() ? std::to_string(names.size()) : target.name);  // Blender needs one.
+    }
     return add("meshes", std::move(json));
 }
 
