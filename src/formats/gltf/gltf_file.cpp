@@ -77,6 +77,23 @@ bool readBufferFile(Bytes* bytes, std::string* /*error*/, const std::string& nam
     return true;
 }
 
+// From version 2.9, tinygltf ignores these unless all are given. Version 2.7 has one fewer.
+template <class Callbacks = tinygltf::FsCallbacks>
+Callbacks fileCallbacksOf(GltfFile& owner) {
+    Callbacks callbacks{.FileExists = [](const std::string&, void*) { return true; },
+                        .ExpandFilePath = [](const std::string& uri, void*) { return uri; },
+                        .ReadWholeFile = readBufferFile,
+                        .WriteWholeFile = [](std::string*, const std::string&, const Bytes&, void*) { return false; },
+                        .user_data = &owner};
+    if constexpr (requires { callbacks.GetFileSizeInBytes; }) {
+        callbacks.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
+            *size = 0;  // It is only held against a limit, and `readFile` has its own.
+            return true;
+        };
+    }
+    return callbacks;
+}
+
 // Keeps the bytes of a data URI, to be decoded later and in parallel.
 bool keepImageBytes(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
                     int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
@@ -289,10 +306,7 @@ std::pair<std::string, bool> GltfFile::parse(ByteSpan file) {
     tinygltf::TinyGLTF parser;
     parser.SetStoreOriginalJSONForExtrasAndExtensions(true);
     parser.SetImageLoader(keepImageBytes, nullptr);
-    parser.SetFsCallbacks({.FileExists = [](const std::string&, void*) { return true; },
-                           .ExpandFilePath = [](const std::string& uri, void*) { return uri; },
-                           .ReadWholeFile = readBufferFile,
-                           .user_data = this});
+    parser.SetFsCallbacks(fileCallbacksOf(*this));
     std::string errors, warnings;
     const auto size = static_cast<unsigned>(file.size());
     try {
