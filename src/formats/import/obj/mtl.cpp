@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "core/color.hpp"
-#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "formats/common/files.hpp"
+#include "formats/import/common/bump_maps.hpp"
 #include "formats/import/obj/obj.hpp"
 #include "formats/import/obj/statements.hpp"
 #include "formats/model/textures.hpp"
@@ -217,31 +217,6 @@ Material materialOf(const MtlEntry& entry) {
     return material;
 }
 
-// MTL's `bump` was made for grey heights, but Blender and others put normal maps there. This tells which it is.
-bool holdsHeights(const ByteImage& image) {
-    // Normals point mostly out of the surface, which makes their map far more blue than red or green.
-    glm::dvec3 sum(0);
-    for (const BytePixel& pixel : image.pixels) sum += glm::dvec3(pixel);
-    return sum.b < 1.25 * glm::max(sum.r, sum.g) + 1;
-}
-
-// A tiling normal map, green up, of heights whose full range is a hundredth of the image's width.
-ByteImage normalMapFromHeights(const ByteImage& heights) {
-    constexpr float kRelief = 0.01f;
-    const float pixelsPerCode = kRelief * heights.width / 255;
-    const auto heightAt = [&](int x, int y) {
-        return heights.at((x + heights.width) % heights.width, (y + heights.height) % heights.height).r * pixelsPerCode;
-    };
-    ByteImage normals(heights.width, heights.height);
-    for (int y = 0; y < heights.height; ++y) {
-        for (int x = 0; x < heights.width; ++x) {
-            const glm::vec3 normal(heightAt(x - 1, y) - heightAt(x + 1, y), heightAt(x, y + 1) - heightAt(x, y - 1), 2);
-            normals.at(x, y) = BytePixel(glm::normalize(normal) * 127.5f + 128.0f, 255);
-        }
-    }
-    return normals;
-}
-
 }  // namespace
 
 Scene readMtlFiles(const std::vector<std::filesystem::path>& paths, const std::set<std::string>& wanted,
@@ -259,17 +234,11 @@ Scene readMtlFiles(const std::vector<std::filesystem::path>& paths, const std::s
     for (const MtlEntry& entry : entries) scene.materials.push_back(materialOf(entry));
     if (!paths.empty()) textures.decodeAll(utf8Of(paths.front()));
 
-    std::map<int, int> normalMapsByBump;
+    BumpMaps bumps(scene.textures);
     for (std::size_t i = 0; i < entries.size(); ++i) {
         Material& material = scene.materials[i];
         settleOpacity(material, scene.textures, entries[i].opacityChannelGiven);
-
-        Map& bump = material.map(MapSlot::Normal);
-        if (!bump || !entries[i].normalMapMayBeHeights || !holdsHeights(scene.textures[bump.texture].image)) continue;
-        bump.texture = memoized(normalMapsByBump, bump.texture, [&] {
-            const Texture& heights = scene.textures[bump.texture];
-            return addTo(scene.textures, {heights.name, normalMapFromHeights(heights.image)});
-        });
+        if (entries[i].normalMapMayBeHeights) bumps.settle(material.map(MapSlot::Normal));
     }
     return scene;
 }

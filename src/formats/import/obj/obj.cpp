@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
 #include "formats/common/files.hpp"
+#include "formats/import/common/polygon.hpp"
 
 namespace sconce {
 namespace {

@@ -1,8 +1,9 @@
+#include "formats/import/common/polygon.hpp"
+
 #include <algorithm>
 #include <cassert>
 
 #include "assets/meshes/triangle.hpp"
-#include "formats/import/obj/obj.hpp"
 
 namespace sconce {
 namespace {
