@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "assets/images/block_decode.hpp"
+#include "formats/import/assimp/prepare/prepared.hpp"
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"
@@ -18,13 +19,17 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
-constexpr std::array<SubjectFiles, 23> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 27> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
     {"gltf", "source/*.gltf", nullptr},
     {"gltf", "source/post.bin", "source/walker.gltf"},
     {"gltf", "baked-v1/rooms/prefabs.glb", nullptr},
+    {"fbx", "source/*.fbx", nullptr},
+    {"collada", "source/*.dae", nullptr},
+    {"ply", "source/*.ply", nullptr},
+    {"stl", "source/*.stl", nullptr},
     {"ies", "source/*.ies", "source/profiles.json"},
     {"heightmap", "source/square.r16", nullptr},
     {"heightmap", "source/*.hgt", nullptr},
@@ -114,6 +119,11 @@ bool Subject::opens(std::string_view input) const {
 
 void Subject::open(const File& file, std::string_view content, int variant) const {
     LoadOptions options{.warn = requireOneLine};
+    // Assimp leaks when it refuses one of these, so they go only as far as Sconce's own parsers.
+    if (const bool fbx = file.name.ends_with(".fbx"); fbx || file.name.ends_with(".dae")) {
+        PreparedFile prepared{copy_ / file.name, file.name};
+        return (fbx ? prepareFbx : prepareCollada)(content, prepared, options.warn);
+    }
     if (!sound_.at(file.level).empty()) {
         copy_.write(file.name, content);
         return playAMoment(importScene(copy_ / file.level, options));

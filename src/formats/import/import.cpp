@@ -1,5 +1,6 @@
 #include "sconce/import.hpp"
 
+#include "formats/import/assimp/assimp.hpp"
 #include "formats/import/decoders/import_decoders.hpp"
 #include "formats/import/exr/exr.hpp"
 #include "formats/import/obj/obj.hpp"
@@ -11,6 +12,10 @@ namespace sconce {
 Scene importScene(const std::filesystem::path& path, const LoadOptions& options) {
     Formats formats = runtimeFormats(kImportDecoders);
     formats.models[".obj"] = readObj;
+    formats.models[".fbx"] = readFbx;
+    formats.models[".dae"] = readCollada;
+    formats.models[".ply"] = readPly;
+    formats.models[".stl"] = readStl;
     formats.skies[".exr"] = loadExr;
     formats.skies[".webp"] = loadWebpSky;
     return readLevel(path, formats, options);
