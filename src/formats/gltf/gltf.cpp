@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 #include <glm/trigonometric.hpp>
 
-#include "assets/animation/prefab_tools.hpp"
 #include "assets/animation/rest_pose.hpp"
 #include "assets/animation/rig.hpp"
 #include "core/checks.hpp"
@@ -14,7 +13,7 @@
 #include "core/wording.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 #include "formats/model/textures.hpp"
-#include "formats/scene_file/scene_keys.hpp"
+#include "formats/scene_file/node_extras.hpp"
 
 namespace sconce {
 namespace {
@@ -46,108 +45,10 @@ std::string decodeUri(std::string_view uri) {
     return text;
 }
 
-/// Reads what the `extras` of nodes, which are Blender's custom properties, make of them and of their children.
-/// Other programs put their own keys there, so one that makes no sense is a warning.
-class GltfExtras {
-public:
-    /// Adds movers and spawn points to `model`.
-    GltfExtras(const GltfFile& file, Model& model, const WarningSink& warn)
-        : file_(file), model_(model), warn_(warn), marks_(file->nodes.size()) {}
-
-    /// Call it for parents first.
-    void readNode(int node, const glm::mat4& modelFromNode) {
-        const tinygltf::Node& source = file_->nodes[node];
-        const std::string where = file_.where("nodes", node) + " " + inQuotes(source.name);
-        const auto read = [&](const auto& keys) { withExtras(source.extras_json_string, where, keys); };
-        Marks& marks = marks_[node];
-        read([&](const JsonNode& extras) { readBakeKeys(extras, marks.keys); });
-        read([&](const JsonNode& extras) { readMover(extras, node, modelFromNode); });
-        read([&](const JsonNode& extras) {
-            if (extras["mode"]) marks.lightSwitch = node;
-            const JsonNode spawn = extras["spawn"];
-            bool spawns = spawn.isText();
-            if (!spawns) spawn.read(spawns);
-            if (!spawns) return;
-            model_.scene.spawnPoints.push_back({spawn.isText() ? spawn.text() : source.name, modelFromNode[3],
-                                                movedDirection(SpawnPoint().forward, modelFromNode)});
-        });
-        for (const int child : source.children) marks_[child] = marks;
-    }
-
-    /// Marks the model's newest part, which `node` brought.
-    void markLastPart(int node) {
-        const Marks& marks = marks_[node];
-        Instance& instance = model_.scene.instances.back();
-        instance.kind = marks.keys.kind;
-        instance.lightmapScale = marks.keys.lightmapScale;
-        instance.keepLightmapUvs = marks.keys.keepLightmapUvs;
-        instance.planarReflection = marks.keys.planarReflection;
-        if (marks.mover >= 0) model_.movers[marks.mover].parts.push_back(countOf(model_.rig.parts) - 1);
-    }
-
-    /// Marks the file's light at `index`, as `node` places it.
-    void markLight(int node, int index, Light& light) const {
-        const auto readKeys = [&](const JsonNode& extras) { readSwitchAndSize(extras, light); };
-        const auto readFromNode = [&](int marked) {
-            withExtras(file_->nodes[marked].extras_json_string, file_.where("nodes", marked), readKeys);
-        };
-        withExtras(file_->lights[index].extras_json_string, file_.where("lights", index), readKeys);
-        const int lightSwitch = marks_[node].lightSwitch;
-        if (lightSwitch >= 0 && !file_->nodes[lightSwitch].name.empty()) light.name = file_->nodes[lightSwitch].name;
-        if (lightSwitch >= 0 && lightSwitch != node) readFromNode(lightSwitch);
-        readFromNode(node);
-    }
-
-    /// Drops the movers that got no parts, and checks the clips of the rest.
-    void finish() {
-        std::erase_if(model_.movers, [](const Mover& mover) { return mover.parts.empty(); });
-        for (const Mover& mover : model_.movers) {
-            if (mover.actor.animation.empty()) continue;
-            indexOfName(namesOf(subsetOf(model_.rig, mover.parts).clips), mover.actor.animation,
-                        file_.name() + ": " + inQuotes(mover.actor.name), "clip");
-        }
-    }
-
-private:
-    struct Marks {
-        Instance keys;
-        int mover = -1;
-        int lightSwitch = -1;  ///< The nearest node that gives lights a `mode`.
-    };
-
-    void withExtras(const std::string& json, const std::string& where,
-                    const std::function<void(const JsonNode&)>& read) const {
-        JsonDocument extras(json, where + ": extras");
-        try {
-            if (extras.root().isObject()) read(extras.root());
-        } catch (const Error& error) {
-            warn_(std::string(error.what()) + "; it is ignored");
-        }
-    }
-
-    void readMover(const JsonNode& extras, int node, const glm::mat4& modelFromNode) {
-        Marks& marks = marks_[node];
-        // Its scale stays within its prefab, so that a game can move and turn it without knowing that.
-        NodePose pose = poseOf(modelFromNode);
-        pose.scale = glm::vec3(1);
-        Actor actor{.name = file_->nodes[node].name, .worldFromPrefab = matrixOf(pose)};
-        readActorKeys(extras, pose.translation, actor);
-        extras["animation"].read(actor.animation);
-        const bool dynamic = extras["kind"] && marks.keys.kind == ObjectKind::Dynamic;
-        if (!dynamic && !actor.door && actor.animation.empty()) return;
-        marks.mover = addTo(model_.movers, {std::move(actor)});
-    }
-
-    const GltfFile& file_;
-    Model& model_;
-    const WarningSink& warn_;
-    std::vector<Marks> marks_;
-};
-
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfFile& file, const WarningSink& warn)
-        : file_(file), warn_(warn), textures_(model_.scene, warn, file.decoders().webp), extras_(file, model_, warn) {}
+        : file_(file), warn_(warn), textures_(model_.scene, warn, file.decoders().webp), extras_(model_, warn) {}
 
     Model read() && {
         model_.units = lightUnitsOf(file_);
@@ -158,7 +59,7 @@ public:
             file_->scenes.empty() ? parentlessNodes(file_) : file_.at(file_->scenes, shown, "scenes").nodes;
         hidden_.resize(file_->nodes.size());
         for (const int index : walkNodes(file_, roots)) addNode(index);
-        extras_.finish();
+        extras_.finish(file_.name());
         textures_.decodeAll(file_.name());
         convertSpecularGlossiness(model_.scene, specularMaterials_, file_.name());
         return std::move(model_);
@@ -206,7 +107,8 @@ private:
         const tinygltf::Node& node = file_->nodes[index];
         if (numbers_[index] < 0) throw Error(file_.where("nodes", index), "is below a node that is its own ancestor");
         const glm::mat4& transform = modelFromNode_[numbers_[index]];
-        extras_.readNode(index, transform);
+        extras_.readNode(numbers_[index],
+                         {node.extras_json_string, file_.where("nodes", index) + " " + inQuotes(node.name)}, transform);
         if (node.camera != -1 && !model_.camera) model_.camera = readPerspectiveCamera(file_, node.camera, transform);
         JsonDocument extensions(node.extensions_json_string, file_.where("nodes", index));
         bool visible = true;
@@ -219,7 +121,8 @@ private:
         if (const JsonNode lamp = extensions.root()["KHR_lights_punctual"]) {
             const int source = lamp["light"].integer(0);
             Light& light = model_.scene.lights.emplace_back(readPunctualLight(file_, source, transform));
-            extras_.markLight(index, source, light);
+            extras_.markLight(numbers_[index],
+                              {file_->lights[source].extras_json_string, file_.where("lights", source)}, light);
         }
     }
 
@@ -250,7 +153,7 @@ private:
                                           .mesh = restMesh,
                                           .material = part.material,
                                           .worldFromObject = prefabFromMesh(part, modelFromNode_)});
-        extras_.markLastPart(nodeIndex);
+        extras_.markLastPart(numbers_[nodeIndex]);
     }
 
     std::vector<Prefab::Part> readParts(const tinygltf::Node& node) {
@@ -315,7 +218,7 @@ private:
     const WarningSink& warn_;
     Model model_;
     TextureLoader textures_;
-    GltfExtras extras_;
+    NodeExtras extras_;
     NodeNumbers numbers_;
     std::vector<glm::mat4> modelFromNode_;  ///< For each of the rig's nodes.
     std::map<int, int> skins_, images_;

@@ -9,6 +9,7 @@
 #include "core/math.hpp"
 #include "formats/common/json_node.hpp"
 #include "formats/gltf/gltf_parts.hpp"
+#include "formats/model/blender_spot.hpp"
 
 namespace sconce {
 namespace {
@@ -48,20 +49,6 @@ bool wasMultipliedByLumens(const std::vector<tinygltf::Light>& lamps) {
     return converted || bright;  // Where the digits were rounded since, their size is all that tells.
 }
 
-// If the file is Blender's, gives its spot the inner cone at which glTF's fade sends out as much light as Cycles'.
-void matchBlenderFade(const GltfFile& file, Light& spot) {
-    const std::optional<int> version = blenderVersionOf(file);
-    if (!version || spot.outerCone <= 0) return;
-    // Blender's blend is a share of the cone's range of cosines, though it is exported as a share of its angle.
-    const float edge = std::cos(glm::radians(spot.outerCone)), cone = 1 - edge;
-    const float ramp = cone * (1 - spot.innerCone / spot.outerCone);
-    // Cycles fades by a smoothstep over that ramp, and before version 4 by the cosine as well. These are the integrals.
-    const float flux =
-        *version >= 4 ? cone - ramp / 2 : (1 - square(edge + ramp)) / 2 + ramp * (edge / 2 + 0.35f * ramp);
-    const float ownRamp = std::clamp(1.5f * (cone - flux), 0.0f, cone);  // glTF's square loses 2/3 of its ramp.
-    spot.innerCone = std::min(glm::degrees(std::acos(std::min(edge + ownRamp, 1.0f))), spot.outerCone);
-}
-
 }  // namespace
 
 LightUnits lightUnitsOf(const GltfFile& file) {
@@ -86,7 +73,7 @@ Light readPunctualLight(const GltfFile& file, int index, const glm::mat4& worldF
         light.type = LightType::Spot;
         light.outerCone = glm::min(glm::degrees(notNegative(source.spot.outerConeAngle)), 90.0f);
         light.innerCone = glm::min(glm::degrees(notNegative(source.spot.innerConeAngle)), light.outerCone);
-        matchBlenderFade(file, light);
+        if (const std::optional<int> version = blenderVersionOf(file)) matchBlenderFade(light, *version);
     } else if (source.type != "point") {
         throw Error(file.where("lights", index), "its type must be directional, point or spot");
     }

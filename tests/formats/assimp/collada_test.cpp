@@ -64,7 +64,9 @@ TEST_F(Collada, AnAreaLampOfBlenderKeepsItsShapeAndPower) {
     const Light light =
         importText("a.dae",
                    editedSource("hinge.dae",
-                                {{"<directional><color>1 0.5 0.25</color></directional></technique_common>", lamp}}))
+                                {{"<directional><color>1 0.5 0.25</color></directional></technique_common>", lamp},
+                                 {"<asset>",
+                                  "<asset><contributor><authoring_tool>Blender 4.2.0</authoring_tool></contributor>"}}))
             .lights.at(0);
     EXPECT_EQ(light.type, LightType::Area);
     EXPECT_TRUE(near(glm::vec3(light.size, light.intensity), {4, 0.5f, 4 / kPi}));

@@ -273,7 +273,7 @@ TEST_F(Fbx, ReadsWhatBlenderWrites) {
     EXPECT_TRUE(near(glm::vec4(spot.direction, spot.outerCone), {0, -1, 0, 30}, 1e-3f));
     EXPECT_NEAR(spot.intensity, 100 / (4 * kPi), 1e-3f);
     EXPECT_EQ(area.type, LightType::Area);
-    EXPECT_TRUE(near(glm::vec3(area.size, area.intensity), {2, 0.5f, 50 / kPi}, 1e-3f));
+    EXPECT_TRUE(near(glm::vec3(area.size, area.intensity), {2, 0.5f, 50.0f / 4}, 1e-3f));
 }
 
 TEST_F(Fbx, TheUserPropertiesOfMaxMarkAnObject) {

@@ -10,6 +10,7 @@
 #include "core/wording.hpp"
 #include "formats/import/assimp/parts.hpp"
 #include "formats/import/common/bump_maps.hpp"
+#include "formats/import/decoders/import_decoders.hpp"
 #include "formats/model/textures.hpp"
 
 namespace sconce {
@@ -78,13 +79,13 @@ public:
     Material read() {
         material_.name = source_.GetName().C_Str();
         readClassic();
-        if (file_.fromBlender && file_.format == ModelFormat::Fbx) readBlenderPbr();
+        if (file_.fromBlender() && file_.format == ModelFormat::Fbx) readBlenderPbr();
         for (const PbrNames& names : kPbrMaterials) readPbr(names);
 
         material_.color = glm::min(material_.color, 1.0f);
         material_.metallic = std::min(material_.metallic, 1.0f);
         // Nobody exports a surface that cannot be seen at all. Its writer has opacity the other way round.
-        const bool unseen = material_.opacity == 0 && !file_.fromBlender;
+        const bool unseen = material_.opacity == 0 && !file_.fromBlender();
         if (unseen || material_.opacity > 1 || material_.map(MapSlot::Opacity)) material_.opacity = 1;
         return material_;
     }
@@ -168,7 +169,7 @@ private:
         source_.Get(AI_MATKEY_SHADING_MODEL, shading);
         source_.Get(AI_MATKEY_TWOSIDED, twoSided);
         // FBX has no such setting for a material, and its programs show both sides.
-        material_.doubleSided = twoSided != 0 || fbx || file_.fromBlender;
+        material_.doubleSided = twoSided != 0 || fbx || file_.fromBlender();
         const float shininess = number(AI_MATKEY_SHININESS, 0);
         // A low exponent would wash the whole lit side in the highlight's colour.
         if ((shading == aiShadingMode_Phong || shading == aiShadingMode_Blinn) && shininess > 1) {
@@ -254,7 +255,7 @@ void dropOpacityOfSolidImage(Material& material, const std::vector<Texture>& tex
 
 std::vector<Finish> readFinishes(const aiScene& source, const PreparedFile& file, Scene& scene,
                                  const WarningSink& warn) {
-    TextureLoader textures(scene, warn);
+    TextureLoader textures(scene, warn, kWebpDecoder);
     std::map<std::string, int> byName;
     const auto textureOf = [&](const std::string& name) {
         return memoized(byName, name, [&] {
@@ -278,10 +279,10 @@ std::vector<Finish> readFinishes(const aiScene& source, const PreparedFile& file
                 const int material = addTo(scene.materials, reader.read());
                 return Finish{material, reader.secondUvs()};
             }
-            Material material{
-                .name = "default",
-                .color = painted || !file.texture.empty() ? glm::vec3(1) : kPlainGrey,
-                .doubleSided = file.format == ModelFormat::Fbx || file.format == ModelFormat::Ply || file.fromBlender};
+            Material material{.name = "default",
+                              .color = painted || !file.texture.empty() ? glm::vec3(1) : kPlainGrey,
+                              .doubleSided = file.format == ModelFormat::Fbx || file.format == ModelFormat::Ply ||
+                                             file.fromBlender()};
             if (!file.texture.empty()) material.map(MapSlot::Color).texture = textureOf(file.texture);
             return Finish{addTo(scene.materials, material)};
         }));

@@ -14,6 +14,7 @@
 #include "formats/common/files.hpp"
 #include "formats/import/assimp/assimp.hpp"
 #include "formats/import/assimp/parts.hpp"
+#include "formats/model/blender_spot.hpp"
 #include "formats/model/placer.hpp"
 #include "formats/scene_file/node_extras.hpp"
 
@@ -39,7 +40,7 @@ public:
         const Bounds bounds = boundsOf(model_.scene);
         for (const auto& entry : walk_) addLampAndCamera(entry.second, bounds);
         extras_.finish(file_.where);
-        if (file_.fromBlender)
+        if (file_.fromBlender())
             model_.units = model_.scene.lights.empty() ? LightUnits::BlenderWithoutLamps : LightUnits::BlenderWatts;
         return std::move(model_);
     }
@@ -119,7 +120,7 @@ private:
                 part.nodeFromMesh = node.notes->nodeFromMesh;
             } else {
                 addSkin(node, part);
-                restMesh = addTo(meshes, skinned(meshes[part.mesh], model_.rig.skins[part.skin], modelFromNode_));
+                restMesh = addTo(meshes, restingMesh(meshes[part.mesh], part, model_.rig, modelFromNode_));
             }
             model_.rig.parts.push_back(part);
             model_.scene.instances.push_back({.name = name,
@@ -161,6 +162,7 @@ private:
         std::optional<Light> light = notes.lamp ? placeLamp(*notes.lamp, mount, bounds) : std::nullopt;
         if (!light) return;
         light->name = notes.name;
+        if (light->type == LightType::Spot && file_.fromBlender()) matchBlenderFade(*light, file_.blenderVersion);
         extras_.markLight(node.node, extrasOf(notes.lamp->extras, notes.name), *light);
         model_.scene.lights.push_back(std::move(*light));
     }

@@ -48,7 +48,7 @@ public:
 
     std::string write() && {
         source_.remove("bind_vertex_input");  // Versions of Assimp disagree on it.
-        file_.fromBlender = source_.find("asset").find("authoring_tool").text.starts_with("Blender");
+        file_.blenderVersion = blenderVersionIn(source_.find("asset").find("authoring_tool").text);
         metres_ = numberInWord(source_.find("asset").find("unit").attribute("meter")).value_or(1);
         file_.requireSound(metres_ > 0 && std::isfinite(metres_), "its unit of length is not above 0");
         copyMaterials();
@@ -168,7 +168,7 @@ private:
         XmlElement* target = named(kind, url);
         if (target == nullptr) warn_(file_.where + ": " + inQuotes(url) + " is not in the file, and is left out");
         if (target == nullptr) return 0;
-        if (kind == "light") notes.lamp = readColladaLamp(*target, metres_);
+        if (kind == "light") notes.lamp = readColladaLamp(*target, metres_, file_.blenderVersion);
         if (kind == "camera") notes.camera = readColladaCamera(*target);
 
         // A skin may bend a morph, which keeps the shape of its own source.

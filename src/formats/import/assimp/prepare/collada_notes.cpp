@@ -11,7 +11,7 @@ double numberBelow(const XmlElement& element, std::string_view name, double othe
 }
 
 // Blender adds its own settings, and writes an area lamp as a point besides.
-void readBlenderLamp(const XmlElement& settings, Light& light) {
+void readBlenderLamp(const XmlElement& settings, int version, Light& light) {
     const auto number = [&](std::string_view name, double otherwise) {
         return static_cast<float>(numberBelow(settings, name, otherwise));
     };
@@ -24,13 +24,13 @@ void readBlenderLamp(const XmlElement& settings, Light& light) {
         light.round = shape == float{Disk} || shape == float{Ellipse};
     }
     light.color = {number("red", 1), number("green", 1), number("blue", 1)};
-    light.intensity = intensityOfBlenderLamp(light.type, number("energy", 1));
+    light.intensity = intensityOfBlenderLamp(light.type, number("energy", 1), version);
     light.innerCone = light.outerCone * (1 - number("spotblend", 0));
 }
 
 }  // namespace
 
-std::optional<LampNotes> readColladaLamp(const XmlElement& light, double metres) {
+std::optional<LampNotes> readColladaLamp(const XmlElement& light, double metres, int blenderVersion) {
     const XmlElement& common = light.find("technique_common");
     if (common.children.empty() || common.find("ambient")) return std::nullopt;
     LampNotes lamp{.light = {.direction = {0, 0, -1}}};
@@ -38,8 +38,8 @@ std::optional<LampNotes> readColladaLamp(const XmlElement& light, double metres)
     if (common.find("spot")) lamp.light.type = LightType::Spot;
     const auto cone = static_cast<float>(numberBelow(common, "falloff_angle", 180) / 2);
     lamp.light.outerCone = cone;
-    if (light.find("energy")) {
-        readBlenderLamp(light.find("extra"), lamp.light);
+    if (blenderVersion > 0 && light.find("energy")) {
+        readBlenderLamp(light.find("extra"), blenderVersion, lamp.light);
         return lamp;
     }
 

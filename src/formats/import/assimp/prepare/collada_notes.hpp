@@ -8,7 +8,7 @@
 namespace sconce {
 
 /// `metres` is the file's unit.
-std::optional<LampNotes> readColladaLamp(const XmlElement& light, double metres);
+std::optional<LampNotes> readColladaLamp(const XmlElement& light, double metres, int blenderVersion);
 std::optional<CameraNotes> readColladaCamera(const XmlElement& camera);
 
 }  // namespace sconce

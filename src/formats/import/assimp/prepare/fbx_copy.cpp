@@ -31,7 +31,7 @@ FbxCopy::FbxCopy(FbxFile& source, PreparedFile& file, const WarningSink& warn)
       lastId_(static_cast<std::int64_t>(graph_.size())) {}
 
 std::string FbxCopy::write() && {
-    file_.fromBlender = source_.text(source_.root()["FBXHeaderExtension"]["Creator"]).starts_with("Blender");
+    file_.blenderVersion = blenderVersionIn(source_.text(source_.root()["FBXHeaderExtension"]["Creator"]));
     file_.modelFromFile = readFbxAxesAndUnit(graph_, file_);
     for (const FbxObject* video : graph_.all("Video")) {
         if (!source_.text(video->record["Content"]).empty())
@@ -84,7 +84,7 @@ std::set<const FbxObject*> FbxCopy::hiddenModels() const {
     bool anyShown = false;
     for (const FbxObject* model : models) {
         // In Blender, a parent does not hide its children.
-        for (const FbxObject* above = model; above != nullptr; above = file_.fromBlender ? nullptr : above->parent) {
+        for (const FbxObject* above = model; above != nullptr; above = file_.fromBlender() ? nullptr : above->parent) {
             if (marked.contains(above)) hidden.insert(model);
         }
         anyShown |= !hidden.contains(model) && !model->parts("Geometry", "Mesh").empty();

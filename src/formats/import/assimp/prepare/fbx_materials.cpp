@@ -73,7 +73,7 @@ std::int64_t FbxCopy::addMaterial(const FbxObject& material) {
 std::int64_t FbxCopy::addTexture(const FbxObject& texture) {
     const FbxProperties given = graph_.propertiesOf(texture.record, "FbxFileTexture");
     glm::dvec3 scale = given.vector("Scaling", 1), rotation = given.vector("Rotation", 0);
-    if (file_.fromBlender) {  // It writes the inverse of its Mapping node's scale and turn, and that in radians.
+    if (file_.fromBlender()) {  // It writes the inverse of its Mapping node's scale and turn, and that in radians.
         scale = 1.0 / scale;
         rotation = -glm::degrees(rotation);
     }

@@ -81,8 +81,8 @@ std::optional<LampNotes> readFbxLamp(const FbxGraph& graph, const FbxObject& sou
     light.innerCone = static_cast<float>(properties.number("InnerAngle", 0) / 2);
 
     const double strength = properties.number("Intensity", 100) / 100;
-    if (file.fromBlender) {
-        light.intensity = intensityOfBlenderLamp(light.type, strength);
+    if (file.fromBlender()) {
+        light.intensity = intensityOfBlenderLamp(light.type, strength, file.blenderVersion);
         return lamp;
     }
     // At full strength a white surface shows white, out to where the decay starts.

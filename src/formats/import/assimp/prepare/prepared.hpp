@@ -28,7 +28,10 @@ struct LampNotes {
 };
 
 /// The intensity of a Blender lamp of that strength, which is in watts but for a sun.
-float intensityOfBlenderLamp(LightType type, double strength);
+float intensityOfBlenderLamp(LightType type, double strength, int version);
+
+/// The major version in a text that names a file's writer, such as "Blender 3.4.1". 0 for any other program.
+int blenderVersionIn(std::string_view writer);
 
 struct CameraNotes {
     glm::vec3 forward{0, 0, -1};  ///< In its node's space, where Y is up.
@@ -86,7 +89,7 @@ struct PreparedFile {
     ModelFormat format = ModelFormat::Fbx;
     std::string content;  ///< For Assimp.
 
-    bool fromBlender = false;
+    int blenderVersion = 0;       ///< The major one, if Blender wrote it.
     glm::dmat4 modelFromFile{1};  ///< What Assimp does not itself apply of the file's units and axes.
     std::map<std::string, NodeNotes> nodes;
     std::map<std::string, ClipNotes> clips;
@@ -95,6 +98,8 @@ struct PreparedFile {
     // Of a PLY file's only mesh.
     std::string texture;
     std::vector<glm::vec2> cornerUvs;  ///< Empty, or one for each corner of each face.
+
+    bool fromBlender() const { return blenderVersion > 0; }
 
     [[noreturn]] void fail(const std::string& cause) const { throw Error(where, cause); }
     void requireSound(bool sound, const char* otherwise) const {
