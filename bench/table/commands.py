@@ -73,7 +73,9 @@ class Bench:
 
     def error(self, level: Path, case: str) -> float:
         """The percentage by which a level's light differs from Cycles' picture of the case."""
-        reference = self.case(case).with_suffix(".exr")
+        return self.error_from(level, self.case(case).with_suffix(".exr"))
+
+    def error_from(self, level: Path, reference: Path) -> float:
         picture = self.scratch / "lighting.exr"
         run(self.sconce, "render", level, "-o", picture, "--show", "lighting", "--size", exr_size(reference))
         return numbers(r"error (\S+)%", self.tool("compare", picture, reference))[0]

@@ -121,7 +121,20 @@ def denoisers(bench: Bench) -> Lines:
             yield f"Denoiser {denoiser}, {case}", f"error {bench.error(bake.folder, case)}%, {seconds:.1f} s", ""
 
 
+def blend(bench: Bench) -> Lines:
+    scripts = Path(__file__).resolve().parent.parent / "blender"
+    blender = ("blender", "--background", "--factory-startup", "--python-exit-code", 1)
+    room, reference = bench.scratch / "room.blend", bench.scratch / "room.exr"
+    for world, sky in (("one colour", ()), ("a Sky Texture", ("sky",))):
+        run(*blender, "--python", scripts / "room.py", "--", room, *sky)
+        level = bench.bake(room, "room", "").folder
+        for shaders, options, goal in (("diffuse", (), "7%"), ("unchanged", ("unchanged",), "")):
+            run(*blender, room, "--python", scripts / "reference.py", "--", reference, "192x108", 256, *options)
+            yield (f"A .blend room under {world}, Cycles' materials {shaders}",
+                   f"error {bench.error_from(level, reference)}%", goal)
+
+
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
-    for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers)
+    for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers, blend)
 }

@@ -21,3 +21,11 @@ sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats PRIVATE ${jso
     assimp::assimp draco::draco meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
 target_include_directories(sconce_authoring SYSTEM PRIVATE ${libwebp_INCLUDE_DIRS})
 set_source_files_properties(${writers} PROPERTIES UNITY_GROUP writers) # So that JSON is compiled once for them all.
+
+file(GLOB scripts CONFIGURE_DEPENDS import/blend/script/*.py)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/blender_scripts.cpp)
+add_custom_command(OUTPUT ${embedded}
+    COMMAND ${CMAKE_COMMAND} "-DSCRIPTS=${scripts}" -DOUTPUT=${embedded} -P ${PROJECT_SOURCE_DIR}/cmake/EmbedScripts.cmake
+    DEPENDS ${scripts} ${PROJECT_SOURCE_DIR}/cmake/EmbedScripts.cmake
+    COMMENT "Embedding the scripts for Blender" VERBATIM)
+target_sources(sconce_authoring PRIVATE ${embedded})

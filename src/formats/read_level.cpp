@@ -1,5 +1,6 @@
 #include "formats/read_level.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include <fmt/core.h>
@@ -69,7 +70,13 @@ void dropUnused(Scene& scene) {
     keepReferenced(scene.textures, textures);
 }
 
-// It plays its first clip, and gets a sun and a sky unless it has lights or emitters.
+bool givesLight(const Sky& sky) {
+    const auto isLit = [](const glm::vec3& radiance) { return maxComponent(radiance) > 0; };
+    return sky.intensity > 0 &&
+           (isLit(sky.color) || std::any_of(sky.image.pixels.begin(), sky.image.pixels.end(), isLit));
+}
+
+// It plays its first clip, and gets a sun and a sky unless it has lights, emitters or a world that gives light.
 Model readBareModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
     if (!formats.models.contains(extensionOf(path))) {
         std::vector<std::string> kinds{"a baked folder", "a .json scene", "a heightmap (.png, .jpg, .r16, .hgt)"};
@@ -84,12 +91,14 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     placer.place(model, {.actor = {.animation = model.rig.clips.empty() ? "" : model.rig.clips.front().name}});
     placer.nameTheNameless();
     scene.camera = chooseCamera(model.camera, boundsOf(scene));
+    placer.placeWorld(model, glm::mat4(1));
 
-    bool emits = false;
+    bool emits = givesLight(scene.sky);
     forEachSurface(scene,
                    [&](const auto& surface) { emits |= maxComponent(scene.materials[surface.material].emission) > 0; });
     if (!emits && scene.lights.empty()) {
-        scene.sky.type = SkyType::Gradient;
+        scene.sky = {.type = SkyType::Gradient};
+        scene.exposure.reset();
         scene.lights.push_back(defaultSun());
     }
     return {std::move(scene), model.camera};

@@ -1,6 +1,7 @@
 #include "sconce/import.hpp"
 
 #include "formats/import/assimp/assimp.hpp"
+#include "formats/import/blend/blend.hpp"
 #include "formats/import/decoders/import_decoders.hpp"
 #include "formats/import/exr/exr.hpp"
 #include "formats/import/obj/obj.hpp"
@@ -16,6 +17,7 @@ Scene importScene(const std::filesystem::path& path, const LoadOptions& options)
     formats.models[".dae"] = readCollada;
     formats.models[".ply"] = readPly;
     formats.models[".stl"] = readStl;
+    formats.models[".blend"] = readBlend;
     formats.skies[".exr"] = loadExr;
     formats.skies[".webp"] = loadWebpSky;
     return readLevel(path, formats, options);

@@ -31,12 +31,19 @@ enum class LightUnits {
     BlenderWithoutLamps,  ///< It could be either, so it goes with the level that it is put in.
 };
 
+/// The sky of the scene that a model was made in.
+struct ModelWorld {
+    Sky sky;
+    std::vector<Light> suns;  ///< Those that are a part of the sky, and not lamps.
+};
+
 /// What one file brings. Unlike a scene, it may have no camera.
 struct Model {
     Scene scene;  ///< Its instances are all of its parts, at rest.
     std::optional<Camera> camera;
     Prefab rig;  ///< The same parts in the same order, with what moves them.
     std::vector<Mover> movers;
+    std::optional<ModelWorld> world;  ///< Placing the model brings neither this nor its scene's exposure.
     LightUnits units = LightUnits::Sconce;
 };
 

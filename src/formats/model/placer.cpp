@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include <glm/gtc/matrix_inverse.hpp>
+#include <glm/gtc/matrix_transform.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "assets/animation/prefab_tools.hpp"
@@ -65,6 +66,16 @@ void Placer::place(const Model& model, const Placement& placement) {
         scene_.spawnPoints.push_back(
             {point.name, movedPoint(point.position, transform), movedDirection(point.forward, transform)});
     }
+}
+
+void Placer::placeWorld(const Model& model, const glm::mat4& worldFromModel) {
+    if (!scene_.exposure) scene_.exposure = model.scene.exposure;
+    if (!model.world) return;
+    const float turn = std::atan2(-worldFromModel[0].z, worldFromModel[0].x);  // A sky turns only about Y.
+    scene_.sky = model.world->sky;
+    scene_.sky.rotation += glm::degrees(turn);
+    for (const Light& sun : model.world->suns)
+        scene_.lights.push_back(transformed(sun, glm::rotate(glm::mat4(1), turn, {0, 1, 0})));
 }
 
 void Placer::nameTheNameless() {

@@ -63,6 +63,9 @@ public:
 
     void place(const Model& model, const Placement& placement);
 
+    /// Makes the model's world the scene's sky, and gives the scene the model's exposure unless it has one.
+    void placeWorld(const Model& model, const glm::mat4& worldFromModel);
+
     /// Once all is placed, gives each actor and switchable light that has no name one that nothing else has.
     /// An actor's comes from its prefab.
     void nameTheNameless();

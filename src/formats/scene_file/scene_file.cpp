@@ -1,6 +1,7 @@
 #include "formats/scene_file/scene_file.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -96,6 +97,7 @@ public:
             root, scene_,
             {.sky = [this](const JsonNode& image) { return loadSky(image); },
              .profile = [this](const JsonNode& name) -> const Photometry& { return profileNamedBy(name); }});
+        hasSky_ = bool(root["sky"]);
         readMaterials(root["materials"]);
         readPrefabs(root["prefabs"]);
         checkAmounts(root["objects"]);
@@ -236,11 +238,21 @@ private:
         const Model& model = modelNamedBy(node["model"]);
         placement.actor.animation = readAnimation(node["animation"], model.rig.clips);
         placer_.place(model, placement);
+        readUseOfWorld(node["use_world"], model, transform);
         litInBlenderLumens_ |= model.units == LightUnits::BlenderLumens;
         if (const std::optional<Camera>& own = model.camera; own && !modelCamera_) {
             modelCamera_ = {movedPoint(own->position, transform), movedPoint(own->lookAt, transform),
                             movedDirection(own->up, transform), own->fov};
         }
+    }
+
+    void readUseOfWorld(const JsonNode& node, const Model& model, const glm::mat4& transform) {
+        bool used = false;
+        node.read(used);
+        if (!used) return;
+        if (std::exchange(hasSky_, true)) node.fail("the scene has a sky already");
+        if (!model.world) warn_(node.where() + ": the model has no world");
+        placer_.placeWorld(model, transform);
     }
 
     // Once the materials and the water are in the scene.
@@ -294,6 +306,7 @@ private:
     Placer placer_{scene_};
     std::optional<Camera> modelCamera_;  ///< The first that any model brings.
     bool litInBlenderLumens_ = false;
+    bool hasSky_ = false;
 };
 
 }  // namespace
