@@ -19,7 +19,7 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
-constexpr std::array<SubjectFiles, 27> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 28> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
@@ -31,6 +31,7 @@ constexpr std::array<SubjectFiles, 27> kSubjectFiles{{
     {"ply", "source/*.ply", nullptr},
     {"stl", "source/*.stl", nullptr},
     {"ies", "source/*.ies", "source/profiles.json"},
+    {"compressed_gltf", "compressed/*.glb", nullptr},
     {"heightmap", "source/square.r16", nullptr},
     {"heightmap", "source/*.hgt", nullptr},
     {"manifest", "baked-v1/rooms/manifest.json", kRooms},

@@ -131,6 +131,15 @@ TEST_F(Webp, IsReadFromADataUri) {
     EXPECT_EQ(scene.textures.at(0).image.pixels, corners);
 }
 
+TEST_F(Webp, ServesMtlFilesAndSkies) {
+    folder.write("a.mtl", "newmtl a\nmap_Kd a.webp\n");
+    folder.write("a.obj", std::string("mtllib a.mtl\nusemtl a\n") + kTriangleObj);
+    const Scene scene =
+        importText("a.json", R"({"version": 1, "sky": {"image": "a.webp"}, "objects": [{"model": "a.obj"}]})");
+    EXPECT_EQ(scene.textures.at(0).image.pixels, corners);
+    EXPECT_TRUE(near(scene.sky.image.at(1, 0), {0, 1, 0, 1}));
+}
+
 TEST_F(Webp, ThatIsCutOffIsAWarning) {
     folder.write("a.webp", readText(kCompressed / "corners.webp").substr(0, 30));
     EXPECT_TRUE(import(writeTextured(R"({"source": 0})", R"({"uri": "a.webp"})")).textures.empty());

@@ -6,6 +6,7 @@
 #include "core/math.hpp"
 #include "formats/common/files.hpp"
 #include "formats/import/common/bump_maps.hpp"
+#include "formats/import/decoders/import_decoders.hpp"
 #include "formats/import/obj/obj.hpp"
 #include "formats/import/obj/statements.hpp"
 #include "formats/model/textures.hpp"
@@ -222,7 +223,7 @@ Material materialOf(const MtlEntry& entry) {
 Scene readMtlFiles(const std::vector<std::filesystem::path>& paths, const std::set<std::string>& wanted,
                    const WarningSink& warn) {
     Scene scene;
-    TextureLoader textures(scene, warn);
+    TextureLoader textures(scene, warn, kWebpDecoder);
     std::vector<MtlEntry> entries;
     for (const std::filesystem::path& path : paths) {
         try {
