@@ -142,7 +142,7 @@ private:
     }
 
     void readMaterials(const JsonNode& section) {
-        TextureLoader textures(scene_, warn_);
+        TextureLoader textures(scene_, warn_, formats_.decoders.webp);
         const auto textureOf = [&](const JsonNode& image) {
             return textures.addFile(folder_, image.text(), image.where());
         };

@@ -131,11 +131,12 @@ TEST_F(Webp, IsReadFromADataUri) {
     EXPECT_EQ(scene.textures.at(0).image.pixels, corners);
 }
 
-TEST_F(Webp, ServesMtlFilesAndSkies) {
+TEST_F(Webp, ServesMtlFilesSceneMapsAndSkies) {
     folder.write("a.mtl", "newmtl a\nmap_Kd a.webp\n");
-    folder.write("a.obj", std::string("mtllib a.mtl\nusemtl a\n") + kTriangleObj);
-    const Scene scene =
-        importText("a.json", R"({"version": 1, "sky": {"image": "a.webp"}, "objects": [{"model": "a.obj"}]})");
+    EXPECT_EQ(importText("a.obj", std::string("mtllib a.mtl\nusemtl a\n") + kTriangleObj).textures.at(0).image.pixels,
+              corners);
+    const Scene scene = importText("a.json", R"({"version": 1, "sky": {"image": "a.webp"},
+        "materials": {"m": {"color_map": "a.webp"}}, "objects": [{"model": "a.obj", "material": "m"}]})");
     EXPECT_EQ(scene.textures.at(0).image.pixels, corners);
     EXPECT_TRUE(near(scene.sky.image.at(1, 0), {0, 1, 0, 1}));
 }

@@ -8,6 +8,7 @@
 #include "formats/common/limits.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/import/blend/conversion.hpp"
+#include "formats/import/decoders/import_decoders.hpp"
 #include "formats/model/textures.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 
@@ -38,14 +39,15 @@ private:
             return message.starts_with(name) ? message.replace(0, name.size(), where_) : message;
         };
         try {
-            return readGltf(path, [&](const std::string& message) { warn_(renamed(message)); });
+            return readGltf(
+                path, [&](const std::string& message) { warn_(renamed(message)); }, kImportDecoders);
         } catch (const Error& error) {
             throw Error(renamed(error.what()));
         }
     }
 
     void readMaterials(const JsonNode& root, Scene& scene) const {
-        TextureLoader textures(scene, warn_);
+        TextureLoader textures(scene, warn_, kWebpDecoder);
         for (const JsonNode& node : root["textures"].items()) {
             const std::string name = node["name"].text();
             textures.add({.name = name, .file = fileNamedBy(node)}, where_ + ": " + inQuotes(name));
