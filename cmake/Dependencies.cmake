@@ -45,6 +45,7 @@ else()
     list(APPEND packages glm fmt nlohmann_json)
 endif()
 if(NOT SCONCE_RUNTIME_ONLY)
+    sconce_find_headers(sconce_headers::fast_float fast_float/fast_float.h) # libc++ 19 reads no floats from text.
     list(APPEND packages assimp draco tinyexr embree TBB Eigen3 meshoptimizer astcenc CLI11)
     list(APPEND modules stb libutf8proc libwebp libxxhash)
     find_package(PkgConfig REQUIRED)

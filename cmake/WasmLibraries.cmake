@@ -41,6 +41,7 @@ endfunction()
 
 sconce_find_headers(CLI11::CLI11 CLI/CLI.hpp)
 sconce_find_headers(Eigen3::Eigen Eigen/Core)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers/mmintrin.h CONTENT "") # Eigen asks for MMX, and uses none.
 sconce_find_headers(PkgConfig::libxxhash xxhash.h)
 sconce_find_headers(PkgConfig::stb stb_dxt.h stb_image_resize.h)
 sconce_find_headers(sconce_headers::utf8cpp utf8cpp/utf8.h)

@@ -25,7 +25,8 @@ configure_file(package.json.in ${package}/package.json)
 # The licences of all that is compiled in.
 set(notices "")
 file(GLOB licences ${SCONCE_LIBRARY_SOURCES}/*/LICENSE* ${SCONCE_LIBRARY_SOURCES}/*/COPYING)
-foreach(headers libcli11 libeigen3 libfmt libglm libstb libtinyexr libtinygltf libutfcpp libxxhash nlohmann-json3)
+foreach(headers libcli11 libeigen3 libfast-float libfmt libglm libstb libtinyexr libtinygltf libutfcpp libxxhash
+        nlohmann-json3)
     list(APPEND licences /usr/share/doc/${headers}-dev/copyright)
 endforeach()
 foreach(licence IN LISTS licences ITEMS ${EMSCRIPTEN_ROOT_PATH}/LICENSE

@@ -18,7 +18,7 @@ target_link_libraries(sconce_formats PRIVATE ${libutf8proc_LINK_LIBRARIES})
 target_include_directories(sconce_formats SYSTEM PRIVATE ${libutf8proc_INCLUDE_DIRS})
 target_compile_definitions(sconce_formats PRIVATE SCONCE_UTF8PROC)
 sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats PRIVATE ${json}
-    assimp::assimp draco::draco meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
+    $<BUILD_INTERFACE:sconce_headers::fast_float> assimp::assimp draco::draco meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
 target_include_directories(sconce_authoring SYSTEM PRIVATE ${libwebp_INCLUDE_DIRS})
 set_source_files_properties(${writers} PROPERTIES UNITY_GROUP writers) # So that JSON is compiled once for them all.
 

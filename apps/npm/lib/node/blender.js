@@ -51,7 +51,8 @@ function usualFolders() {
 function findBlender() {
     const named = process.env.SCONCE_BLENDER;
     if (!named) {
-        return onPath(PROGRAM).find(isProgram) ?? usualFolders().flatMap(installsIn).flatMap(programsAt).find(isProgram);
+        const installs = () => usualFolders().flatMap(installsIn).flatMap(programsAt);
+        return onPath(PROGRAM).find(isProgram) ?? installs().find(isProgram);
     }
     const places = [...named === path.basename(named) ? onPath(named) : [], ...programsAt(path.resolve(named))];
     const found = places.find(isProgram);

@@ -1,9 +1,9 @@
 #include "formats/import/obj/statements.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include "core/wording.hpp"
@@ -24,7 +24,7 @@ std::string_view trimmed(std::string_view text) {
 std::optional<float> parseNumber(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
     const auto number = static_cast<float>(value);
     if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number)) return std::nullopt;
     return number;
