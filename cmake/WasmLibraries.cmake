@@ -41,7 +41,9 @@ endfunction()
 
 sconce_find_headers(CLI11::CLI11 CLI/CLI.hpp)
 sconce_find_headers(Eigen3::Eigen Eigen/Core)
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers/mmintrin.h CONTENT "") # Eigen asks for MMX, and uses none.
+# Eigen asks for MMX's header, of which it uses nothing, and gives x86 assembly to what calls itself an older GCC.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers/mmintrin.h CONTENT "")
+target_compile_options(Eigen3::Eigen INTERFACE -fgnuc-version=6.3)
 sconce_find_headers(PkgConfig::libxxhash xxhash.h)
 sconce_find_headers(PkgConfig::stb stb_dxt.h stb_image_resize.h)
 sconce_find_headers(sconce_headers::utf8cpp utf8cpp/utf8.h)
@@ -55,7 +57,7 @@ sconce_build_library(astcenc::astcenc astc-encoder SOURCES Source/astcenc_*.cpp 
     APART "quantize|symbolic_physical" DEFINE ASTCENC_SSE=41 OPTIONS -ffp-contract=off)
 sconce_build_library(PkgConfig::libutf8proc utf8proc SOURCES utf8proc.c HEADERS .)
 sconce_build_library(PkgConfig::libwebp libwebp SOURCES src/dec/*.c src/dsp/*.c src/utils/*.c HEADERS . src
-    EXCEPT "enc|cost|ssim|writer|_mips|_msa|_neon|_sse" OPTIONS -Os)
+    EXCEPT "enc|cost|ssim|writer|_mips|_msa|_neon" OPTIONS -Os)
 sconce_build_library(ZLIB::ZLIB zlib SOURCES *.c contrib/minizip/unzip.c contrib/minizip/ioapi.c
     HEADERS . contrib/minizip EXCEPT ^gz OPTIONS -Os)
 sconce_build_library(tinyexr::tinyexr tinyexr SOURCES tinyexr.cc HEADERS . LINK ZLIB::ZLIB

@@ -140,8 +140,8 @@ Site::Site(const Geometry& geometry, const FacePoint& point, float texelSize) : 
 }
 
 bool Texel::repeatSites() {
-    const Site* end = std::remove_if(sites.begin(), sites.end(), [](const Site& site) { return !site; });
-    const std::size_t count = end - sites.data();
+    const std::size_t count =
+        std::remove_if(sites.begin(), sites.end(), [](const Site& site) { return !site; }) - sites.begin();
     if (count == 0) return false;
     for (std::size_t i = count; i < kSitesPerTexel; ++i) sites[i] = sites[i - count];
     return true;

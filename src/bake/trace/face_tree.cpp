@@ -115,8 +115,8 @@ bool stopsByChance(Query& query, const Hit& hit, const Translucency& translucenc
 }
 
 void dim(Passage& passage, Index face, const Translucency& translucency) {
-    const Index* end = passage.faces.data() + std::min(passage.count, passage.faces.size());
-    if (std::find(passage.faces.cbegin(), end, face) != end) return;
+    const std::span passed = std::span(passage.faces).first(std::min(passage.count, passage.faces.size()));
+    if (std::ranges::find(passed, face) != passed.end()) return;
     passage.faces[passage.count++ % passage.faces.size()] = face;
     passage.share *= translucency.tint * (1 - translucency.stopped);
 }

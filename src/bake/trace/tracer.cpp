@@ -172,7 +172,8 @@ Hit Tracer::faceBehind(const FacePoint& point) const {
     const glm::vec3 across = normal * rayOffset(geometry_, face);
     const glm::vec3 position = interpolate(geometry_.vertices.positions, face, point.weights);
     return findFront(segment(position - across, position + across), [&](const Face& other) {
-        return &other - geometry_.faces.data() != face.twin && glm::dot(geometry_.normal(other), normal) < -0.999f;
+        const auto index = static_cast<Index>(&other - geometry_.faces.data());
+        return index != face.twin && glm::dot(geometry_.normal(other), normal) < -0.999f;
     });
 }
 
