@@ -41,9 +41,7 @@ endfunction()
 
 sconce_find_headers(CLI11::CLI11 CLI/CLI.hpp)
 sconce_find_headers(Eigen3::Eigen Eigen/Core)
-# Eigen asks for MMX's header, of which it uses nothing, and gives x86 assembly to what calls itself an older GCC.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/headers/mmintrin.h CONTENT "")
-target_compile_options(Eigen3::Eigen INTERFACE -fgnuc-version=6.3)
+target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_DONT_VECTORIZE) # Its SSE code has x86 assembly in it.
 sconce_find_headers(PkgConfig::libxxhash xxhash.h)
 sconce_find_headers(PkgConfig::stb stb_dxt.h stb_image_resize.h)
 sconce_find_headers(sconce_headers::utf8cpp utf8cpp/utf8.h)

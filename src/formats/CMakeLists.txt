@@ -17,8 +17,12 @@ endif()
 target_link_libraries(sconce_formats PRIVATE ${libutf8proc_LINK_LIBRARIES})
 target_include_directories(sconce_formats SYSTEM PRIVATE ${libutf8proc_INCLUDE_DIRS})
 target_compile_definitions(sconce_formats PRIVATE SCONCE_UTF8PROC)
-sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats PRIVATE ${json}
-    $<BUILD_INTERFACE:sconce_headers::fast_float> assimp::assimp draco::draco meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
+if(EMSCRIPTEN) # apps/sconce/host/wasm.cpp asks Node to run Blender.
+    list(FILTER authoring EXCLUDE REGEX blender_process)
+endif()
+sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats
+    PRIVATE ${json} $<BUILD_INTERFACE:sconce_headers::fast_float> assimp::assimp draco::draco
+        meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
 target_include_directories(sconce_authoring SYSTEM PRIVATE ${libwebp_INCLUDE_DIRS})
 set_source_files_properties(${writers} PROPERTIES UNITY_GROUP writers) # So that JSON is compiled once for them all.
 

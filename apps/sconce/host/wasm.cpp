@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/import/blend/blender_process.hpp"
 #include "host.hpp"
 
 extern "C" char* sconceAskHost(const char* question);
@@ -62,3 +63,17 @@ bool HeldSignals::anyCame() {
 }
 
 }  // namespace sconce::app
+
+std::optional<sconce::BlenderRun> sconce::runBlender(const std::vector<BlenderArgument>& arguments,
+                                                     const std::filesystem::path& scratch) {
+    std::vector<nlohmann::json> words;
+    for (const BlenderArgument& argument : arguments) {
+        const auto* path = std::get_if<std::filesystem::path>(&argument);
+        words.push_back(path != nullptr ? nlohmann::json{{"path", *path}}
+                                        : nlohmann::json(std::get<std::string>(argument)));
+    }
+    const nlohmann::json run = app::askHost("runBlender", words, scratch);
+    if (run.is_null()) return std::nullopt;
+    if (run.contains("error")) throw Error(run["error"].get<std::string>());
+    return BlenderRun{run["status"], run["output"]};
+}
