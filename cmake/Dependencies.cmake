@@ -46,7 +46,7 @@ else()
 endif()
 if(NOT SCONCE_RUNTIME_ONLY)
     sconce_find_headers(sconce_headers::fast_float fast_float/fast_float.h) # libc++ 19 reads no floats from text.
-    list(APPEND packages assimp draco tinyexr embree TBB Eigen3 meshoptimizer astcenc CLI11)
+    list(APPEND packages assimp draco pugixml tinyexr embree TBB Eigen3 meshoptimizer astcenc CLI11)
     list(APPEND modules stb libutf8proc libwebp libxxhash)
     find_package(PkgConfig REQUIRED)
 endif()

@@ -73,7 +73,7 @@ block() # Draco's decoder.
         EXCEPT "test|encod|kd_tree|builder|cleanup|equivalent|stripifier")
 endblock()
 
-block() # Assimp's four importers, and its post-processing.
+block() # Assimp's four importers.
     set(folder ${SCONCE_LIBRARY_SOURCES}/assimp)
     string(REGEX MATCH "assimp_([0-9]+).([0-9]+).([0-9]+)" _ "${library_archives}")
     set(ASSIMP_VERSION_MAJOR ${CMAKE_MATCH_1})

@@ -21,7 +21,7 @@ if(EMSCRIPTEN) # apps/sconce/host/wasm.cpp asks Node to run Blender.
     list(FILTER authoring EXCLUDE REGEX blender_process)
 endif()
 sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats
-    PRIVATE ${json} $<BUILD_INTERFACE:sconce_headers::fast_float> assimp::assimp draco::draco
+    PRIVATE ${json} $<BUILD_INTERFACE:sconce_headers::fast_float> assimp::assimp pugixml::pugixml draco::draco
         meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
 target_include_directories(sconce_authoring SYSTEM PRIVATE ${libwebp_INCLUDE_DIRS})
 set_source_files_properties(${writers} PROPERTIES UNITY_GROUP writers) # So that JSON is compiled once for them all.

@@ -93,6 +93,7 @@ TEST_F(Collada, AFileThatIsCutOffOrClaimsTooMuchIsRefused) {
     EXPECT_TRUE(mentions(errorWith(">0 90<", ">0 1e30<"), {"spins"}));
     EXPECT_TRUE(
         mentions(errorWith("<node id=\"panel\">", R"(<node id="panel"><instance_node url="#panel"/>)"), {"nesting"}));
+    EXPECT_TRUE(mentions(errorOfText("a.dae", "<COLLADA>\n<asset>"), {"a.dae", "cut off at line 2"}));
     EXPECT_TRUE(mentions(errorOfText("a.dae", "<svg/>"), {"not a COLLADA"}));
 
     std::string doubling = R"(<node id="d40"/>)";

@@ -1,14 +1,14 @@
 #include "formats/import/assimp/prepare/scan.hpp"
 
-#include <cstdlib>
+#include <fast_float/fast_float.h>
 
 namespace sconce {
 
 std::optional<double> numberInWord(std::string_view word) {
-    const std::string text(word);
-    char* end = nullptr;
-    const double number = std::strtod(text.c_str(), &end);
-    return !text.empty() && end == text.c_str() + text.size() ? std::optional(number) : std::nullopt;
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double number = 0;
+    const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), number);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace sconce

@@ -8,7 +8,7 @@
 
 namespace sconce {
 
-/// As much of XML as COLLADA uses. Assimp has a parser, but does not share it.
+/// As much of XML as COLLADA uses, as a value that can be copied and edited.
 struct XmlElement {
     std::string name;
     std::map<std::string, std::string, std::less<>> attributes;
