@@ -1,5 +1,5 @@
 /** @import {Controls} from './controls.js' */
-/** @import {Player} from './runtime.js' */
+/** @import {Player, Switch} from './runtime.js' */
 
 const NOTICE_SECONDS = 4;
 
@@ -37,25 +37,17 @@ export function completePage(title) {
 
 /** The buttons, switches and notices over the view. */
 export class Overlay {
-    #player;
-    #boxes;
+    #turn;
+    /** @type {HTMLInputElement[]} */
+    #boxes = [];
     #noticeTimer = 0;
 
     /**
-     * @param {Player} player
      * @param {Controls} controls
      * @param {(name: string, on: boolean) => void} turn
      */
-    constructor(player, controls, turn) {
-        this.#player = player;
-        this.#boxes = player.switches().map(({name, isDoor}) => {
-            const box = Object.assign(document.createElement('input'), {type: 'checkbox'});
-            box.addEventListener('change', () => turn(name, box.checked));
-            const label = Object.assign(document.createElement('label'), {title: isDoor ? 'Open' : 'On'});
-            label.append(box, name);
-            element('switches').append(label);
-            return box;
-        });
+    constructor(controls, turn) {
+        this.#turn = turn;
         for (const button of document.querySelectorAll('button')) {
             const {key} = button.dataset;
             if (key) button.addEventListener('click', () => controls.press(key));
@@ -65,16 +57,29 @@ export class Overlay {
         leaveKeysWithView(element('overlay'), element('view'));
     }
 
-    /** Shows how the player now stands. */
-    refresh() {
-        this.#player.switches().forEach(({on}, i) => this.#boxes[i].checked = on);
-        const walking = this.#player.walking(), mode = walking ? 'Walking' : 'Flying';
+    /** @param {Switch[]} switches They replace those of the last level. */
+    list(switches) {
+        for (const box of this.#boxes) box.parentElement?.remove();
+        this.#boxes = switches.map(({name, isDoor}) => {
+            const box = Object.assign(document.createElement('input'), {type: 'checkbox'});
+            box.addEventListener('change', () => this.#turn(name, box.checked));
+            const label = Object.assign(document.createElement('label'), {title: isDoor ? 'Open' : 'On'});
+            label.append(box, name);
+            element('switches').append(label);
+            return box;
+        });
+    }
+
+    /** @param {Player} player Shown as it now stands. */
+    refresh(player) {
+        player.switches().forEach(({on}, i) => this.#boxes[i].checked = on);
+        const walking = player.walking(), mode = walking ? 'Walking' : 'Flying';
         if (element('mode').dataset.mode !== mode) {
             element('mode').textContent = element('mode').dataset.mode = mode;
             element('walk').textContent = walking ? 'Fly' : 'Walk';
             element('jump').hidden = !walking;
         }
-        const notice = this.#player.notice();
+        const notice = player.notice();
         if (!notice) return;
         this.tell(notice);
         this.#noticeTimer = setTimeout(() => element('notice').hidden = true, 1000 * NOTICE_SECONDS);
@@ -108,14 +113,15 @@ function heedEveryFinger(overlay) {
 
 /**
  * A clicked control would keep the focus, and take Space and Enter for itself. One that was reached by Tab still does.
- * @param {HTMLElement} overlay
+ * @param {HTMLElement} controls
  * @param {HTMLElement} view
  */
-function leaveKeysWithView(overlay, view) {
+export function leaveKeysWithView(controls, view) {
     let pointed = false;
-    overlay.addEventListener('pointerdown', () => pointed = true);
+    controls.addEventListener('pointerdown', () => pointed = true);
     addEventListener('keydown', () => pointed = false);
-    overlay.addEventListener('focusin', ({target}) => {
-        if (pointed && target instanceof Element && target.matches('button, [type=checkbox]')) view.focus();
+    controls.addEventListener('focusin', ({target}) => {
+        if (!pointed || !(target instanceof Element)) return;
+        if (target.matches('button, summary, [type=checkbox], [type=radio]')) view.focus();
     });
 }

@@ -49,6 +49,8 @@ export interface Player {
     turn(name: string, on: boolean): void;
     set(name: string, value: number): void;
     forgetContext(): void;
+    /** Frees it. */
+    delete(): void;
 }
 
 export interface Runtime {
