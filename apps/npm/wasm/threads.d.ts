@@ -3,6 +3,8 @@
 export interface FileNode {
     id: number;
     mode: number;
+    /** The size of a file in memory, whose bytes are its `contents`. */
+    usedBytes: number;
 }
 
 export interface Stream {
@@ -19,11 +21,12 @@ export interface FileSystem {
     getStream(descriptor: number): Stream;
     chdir(path: string): void;
     mkdirTree(path: string): void;
+    create(path: string): FileNode;
     readdir(path: string): string[];
     stat(path: string): {mode: number};
     isDir(mode: number): boolean;
     readFile(path: string): Uint8Array<ArrayBuffer>;
-    writeFile(path: string, bytes: Uint8Array, options?: {canOwn?: boolean}): void;
+    unlink(path: string): void;
 }
 
 export interface NodeFileSystem {

@@ -60,6 +60,9 @@ async function writePage(site) {
     for (const part of ['lib/module.js', 'wasm', 'player', 'LICENSE', 'NOTICES']) {
         fs.cpSync(path.join(PACKAGE, part), path.join(site, part), {recursive: true});
     }
+    // The page exports sites too, and a static host lists no folders.
+    const playerFiles = fs.readdirSync(path.join(PACKAGE, 'player'));
+    fs.writeFileSync(path.join(site, 'page', 'player.json'), JSON.stringify(playerFiles));
     return 0;
 }
 
