@@ -45,7 +45,9 @@ export function runModule(create, {words, host, prepare, write, environment}) {
             redirect(module.FS, 2, (text) => write('stderr', text));
             prepare(module.FS);
             module.callMain([...words]);
-        }).catch(reject);
+        }).catch((error) => {
+            reject(error instanceof Error ? error : new Error(`the files cannot be reached (errno ${error.errno})`));
+        });
     });
 }
 

@@ -31,7 +31,10 @@ export interface FileSystem {
 
 export interface NodeFileSystem {
     realPath(node: FileNode): string;
+    getMode(path: string): number;
+    createNode(parent: FileNode, name: string, mode: number): FileNode;
     node_ops: {
+        lookup(parent: FileNode, name: string): FileNode;
         getattr(node: FileNode): {ino: number | bigint};
         setattr(node: FileNode, attributes: {mode?: number}): void;
         readlink(node: FileNode): string;

@@ -1,9 +1,10 @@
 /** @import {FileSystem} from '../../wasm/threads.js' */
 /** @import {Paths} from './paths.js' */
 import fs from 'node:fs';
+import path from 'node:path';
 
 /**
- * Makes the machine's files the baker's. Emscripten's NODEFS does that, with the four mends below.
+ * Makes the machine's files the baker's. Emscripten's NODEFS does that, with the mends below.
  * @param {FileSystem} files
  * @param {Paths} paths
  * @param {string} workingFolder
@@ -13,6 +14,8 @@ export function mountDisk(files, paths, workingFolder) {
     const umask = process.umask();
 
     NODEFS.realPath = (node) => paths.outward(files.getPath(node));
+    NODEFS.node_ops.lookup = (parent, name) =>
+        NODEFS.createNode(parent, name, NODEFS.getMode(paths.outward(path.posix.join(files.getPath(parent), name))));
     NODEFS.node_ops.readlink = (node) => paths.inward(readlink(node));
     // It numbers files by their names, and the baker must know when two names are one file. A share may give 0.
     NODEFS.node_ops.getattr = (node) =>
