@@ -76,9 +76,13 @@ class Bench:
         return self.error_from(level, self.case(case).with_suffix(".exr"))
 
     def error_from(self, level: Path, reference: Path) -> float:
-        picture = self.scratch / "lighting.exr"
+        return numbers(r"error (\S+)%", self.tool("compare", self.lighting(level, reference), reference))[0]
+
+    def lighting(self, level: Path, reference: Path) -> Path:
+        """Draws a level's light at the size of the reference."""
+        picture = self.scratch / f"{level.name}-lighting.exr"
         run(self.sconce, "render", level, "-o", picture, "--show", "lighting", "--size", exr_size(reference))
-        return numbers(r"error (\S+)%", self.tool("compare", picture, reference))[0]
+        return picture
 
 
 def exr_size(path: Path) -> str:

@@ -70,6 +70,22 @@ def start(bench: Bench) -> Lines:
     yield "Baked, from start to first frame saved", f"{seconds:.2f} s", "1 s"
 
 
+def npm(bench: Bench) -> Lines:
+    """Needs `./run npm`."""
+    commands = {"native": bench.sconce, "npm": bench.build / "wasm/baker/package/bin/sconce.js"}
+    options = "--atlas 2048 --no-cache".split()
+    native, ours = (run(command, "bake", bench.case("sponza"), "-o", bench.scratch / name, *options)
+                    for name, command in commands.items())
+    ratio = f"{ours.seconds / native.seconds:.1f} times native ({native.seconds:.0f} s)"
+    yield "Sponza at 2048, in WebAssembly", f"{ours.seconds:.0f} s, {ratio}", "4 times"
+    yield "Its memory", f"{ours.megabytes:.0f} MB (native: {native.megabytes:.0f} MB)", ""
+    errors = [bench.error(bench.scratch / name, "sponza") for name in commands]
+    yield "Its error, against Cycles", f"{errors[1]}% (native: {errors[0]}%)", ""
+    reference = bench.case("sponza").with_suffix(".exr")
+    compared = bench.tool("compare", *(bench.lighting(bench.scratch / name, reference) for name in ("npm", "native")))
+    yield "Against the native bake", compared.strip(), "light within 1%"
+
+
 def growth(bench: Bench, name: str, level: Callable[[int], Path], size: int, options: str) -> Lines:
     def measure(count: int) -> Bake:
         return bench.bake(level(count), "growth", f"{QUICK_LIGHT} {options}")
@@ -136,5 +152,6 @@ def blend(bench: Bench) -> Lines:
 
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
-    for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers, blend)
+    for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers, blend,
+                npm)
 }

@@ -35,7 +35,8 @@ test('warnings and errors come as text', async () => {
     const warnings = [];
     await info(at('-a.obj'), {onWarning: (message) => warnings.push(message)});
     assert.match(warnings.join(), /absent\.mtl/);
-    await assert.rejects(info('--json'), (error) => error instanceof SconceError && /^--json: no such/.test(error.message));
+    await assert.rejects(info('--json'),
+        (error) => error instanceof SconceError && /^--json: no such/.test(error.message));
     await assert.rejects(bake(scene, at('x'), {atlas: 3}), {name: 'TypeError', message: /--atlas/});
     await assert.rejects(bake(scene, at('x'), {atlass: 64}), {name: 'TypeError', message: /"atlass"/});
     await assert.rejects(bake(scene), {name: 'TypeError', message: /not a path/});

@@ -34,7 +34,8 @@ function assertSameFacts(file) {
 }
 
 test('npx finds the command', () => {
-    assert.equal(run('npx', ['--no', '--', 'sconce', '--version'], {cwd: project}).stdout, run(NATIVE, ['--version']).stdout);
+    const {stdout} = run('npx', ['--no', '--', 'sconce', '--version'], {cwd: project});
+    assert.equal(stdout, run(NATIVE, ['--version']).stdout);
 });
 
 test('the verbs take the native flags', () => {
@@ -74,7 +75,7 @@ test('exports are the native ones', () => {
     assert.equal(factsOf(at('out/yard.glb')), factsOf(path.join(folder, 'yard.glb')));
 });
 
-test('files get the permissions that the user asks for, and his own are kept', () => {
+test('files follow the umask, and the user\'s own are kept', () => {
     const umask = process.umask(0o027);
     sconce('bake', scene, '-o', 'out/private', ...SMALL);
     fs.writeFileSync(at('out/private/notes.txt'), 'mine');
@@ -87,16 +88,16 @@ test('files get the permissions that the user asks for, and his own are kept', (
 test('it reads each format as the native command does', () => {
     const models = /\.(obj|gltf|glb|fbx|dae|ply|stl)$/;
     const places = ['tests/data/source', `${process.env.SCONCE_DATA ?? '../shared'}/formats`].filter(fs.existsSync);
-    const files = places.flatMap((place) =>
-        fs.readdirSync(place, {recursive: true}).filter((name) => models.test(name)).map((name) => path.resolve(place, name)));
+    const files = places.flatMap((place) => fs.readdirSync(place, {recursive: true})
+        .filter((name) => models.test(name)).map((name) => path.resolve(place, name)));
     assert.ok(files.length > 0);
-    for (const file of [...files, path.resolve('tests/data/baked-v1')]) assertSameFacts(file);
+    for (const file of [...files, path.resolve('tests/data/baked-v1/every-key')]) assertSameFacts(file);
 });
 
 test('a .blend goes through Blender, or is told how to get it', (t) => {
     const script = 'import bpy, sys; bpy.ops.wm.save_as_mainfile(filepath=sys.argv[-1])';
-    const made = run('blender', ['--background', '--factory-startup', '--python-expr', script, '--', at('a cube.blend')]);
-    if (made.error) return t.skip('Blender is not installed');
+    const words = ['--background', '--factory-startup', '--python-expr', script, '--', at('a cube.blend')];
+    if (run('blender', words).error) return t.skip('Blender is not installed');
     assertSameFacts(at('a cube.blend'));
     const {status, stderr} = attempt(['info', 'a cube.blend'], {env: {...process.env, SCONCE_BLENDER: 'nowhere'}});
     assert.equal(status, 1);
@@ -141,7 +142,8 @@ test('a level that needs more than 4 GB is refused for that', () => {
 test('Ctrl-C leaves the earlier bake', async () => {
     sconce('bake', scene, '-o', 'out/kept', ...SMALL);
     const before = contentsOf(at('out/kept'));
-    const child = spawn(program, ['bake', scene, '-o', 'out/kept', '--atlas', '512', '--samples', '60000'], {cwd: project});
+    const endless = ['--atlas', '512', '--samples', '60000'];
+    const child = spawn(program, ['bake', scene, '-o', 'out/kept', ...endless], {cwd: project});
     await once(child.stderr, 'data');
     child.kill('SIGINT');
     assert.deepEqual(await once(child, 'exit'), [130, null]);

@@ -33,7 +33,8 @@ test('a drive is its root, and another machine\'s path names no share', () => {
 });
 
 test('messages name paths that Windows takes', () => {
-    assert.equal(windows.shown('error: /D:/art/hall.fbx: names "/C:/a.png"'), 'error: D:/art/hall.fbx: names "C:/a.png"');
+    assert.equal(windows.shown('error: /D:/art/hall.fbx: names "/C:/a.png"'),
+        'error: D:/art/hall.fbx: names "C:/a.png"');
     assert.equal(windows.shown('Baked /\\\\server\\art/out in 2 s'), 'Baked \\\\server\\art/out in 2 s');
 });
 

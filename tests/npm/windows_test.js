@@ -49,8 +49,10 @@ test('a bake from one drive to another has the same bytes as on Linux, and repla
     run(path.join(project, 'node_modules/.bin/sconce'), ['bake', `${YARD}/scene.json`, '-o', linux, ...SMALL]);
     succeed('bake', 'Q:\\Zoë 灯\\scene.json', '-o', '.\\out\\my level\\', ...SMALL);
     fs.writeFileSync(path.join(project, 'out/my level/notes.txt'), 'mine');
-    assert.match(succeed('bake', 'q:/ZOË 灯/Scene.JSON', '-o', 'P:\\out\\my level', ...SMALL), /Baked P:\/out.*\n.*reused/);
-    assert.deepEqual(levelIn(path.join(project, 'out/my level')), {...levelIn(linux), 'notes.txt': Buffer.from('mine')});
+    assert.match(succeed('bake', 'q:/ZOË 灯/Scene.JSON', '-o', 'P:\\out\\my level', ...SMALL),
+        /Baked P:\/out.*\n.*reused/);
+    assert.deepEqual(levelIn(path.join(project, 'out/my level')),
+        {...levelIn(linux), 'notes.txt': Buffer.from('mine')});
 });
 
 test('a share is read and written', () => {
@@ -67,5 +69,6 @@ test('a scene file names a model on another drive', () => {
 });
 
 test('an error names the path as Windows takes it', () => {
-    assert.deepEqual(sconce('info', 'Q:\\absent.fbx'), {status: 1, output: 'error: Q:/absent.fbx: no such file or folder\n'});
+    assert.deepEqual(sconce('info', 'Q:\\absent.fbx'),
+        {status: 1, output: 'error: Q:/absent.fbx: no such file or folder\n'});
 });
