@@ -186,7 +186,7 @@ Command parseCommandLine(int argc, const char* const* argv) {
     };
 
     ViewArguments view;
-    addViewOptions(addVerb("view", "Walk through a level in a window", view), view);
+    addViewOptions(addVerb("view", "Walk through a level", view), view);
     InfoArguments info;
     addVerb("info", "Say what a level holds", info).add_flag("--json", info.json, "Print JSON");
     RenderArguments render;

@@ -204,6 +204,8 @@ void exportGltf(const std::filesystem::path& folder, const std::filesystem::path
         warn(folder.string() + ": glTF has no area lights or profiles, so dynamic ones become plain spots or points");
     glb.json()["extras"] = {{"exposure", scene.exposure ? *scene.exposure : exposureFor(still.pages)},
                             {"background", listOf(skyRadiance(scene.sky, glm::normalize(glm::vec3(1, 0.2f, 0))))}};
+    std::error_code toldBySave;
+    std::filesystem::create_directories(file.parent_path(), toldBySave);
     glb.save(file);
 }
 

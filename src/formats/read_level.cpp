@@ -76,6 +76,25 @@ bool givesLight(const Sky& sky) {
            (isLit(sky.color) || std::any_of(sky.image.pixels.begin(), sky.image.pixels.end(), isLit));
 }
 
+void lightUnlessItEmits(Scene& scene, const std::string& where, const WarningSink& warn) {
+    const Material* emitter = nullptr;
+    bool onlyGlows = true;  // As a label or a prop's little lights do: a map, and no brighter than white.
+    forEachSurface(scene, [&](const auto& surface) {
+        const Material& material = scene.materials[surface.material];
+        if (maxComponent(material.emission) <= 0) return;
+        emitter = &material;
+        onlyGlows = onlyGlows && material.map(MapSlot::Emission) && maxComponent(material.emission) <= 1;
+    });
+    if (emitter == nullptr) {
+        scene.sky = {.type = SkyType::Gradient};
+        scene.exposure.reset();
+        scene.lights.push_back(defaultSun());
+    } else if (onlyGlows) {
+        warn(where + ": the material " + inQuotes(emitter->name) +
+             " glows, so the model gets no sun or sky; to light it, place it in a scene file that has them");
+    }
+}
+
 // It plays its first clip, and gets a sun and a sky unless it has lights, emitters or a world that gives light.
 Model readBareModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
     if (!formats.models.contains(extensionOf(path))) {
@@ -93,14 +112,7 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     scene.camera = chooseCamera(model.camera, boundsOf(scene));
     placer.placeWorld(model, glm::mat4(1));
 
-    bool emits = givesLight(scene.sky);
-    forEachSurface(scene,
-                   [&](const auto& surface) { emits |= maxComponent(scene.materials[surface.material].emission) > 0; });
-    if (!emits && scene.lights.empty()) {
-        scene.sky = {.type = SkyType::Gradient};
-        scene.exposure.reset();
-        scene.lights.push_back(defaultSun());
-    }
+    if (scene.lights.empty() && !givesLight(scene.sky)) lightUnlessItEmits(scene, utf8Of(path), warn);
     return {std::move(scene), model.camera};
 }
 

@@ -66,7 +66,9 @@ TEST(BadInput, GivesOneLineWithTheFileAndTheCauseAndStatusOne) {
         {folder.write("picture.gltf", picture), "not valid JSON"},
         {folder.write("prose.obj", "Dear reader,\nthis is no model.\n"), "not an OBJ"},
         {folder.write("scene.gltf", R"({"version": 1})"), "not valid glTF"},
-        {folder.write("model.fbx", "Kaydara"), "unknown kind of file"},
+        {folder.write("model.max", "Autodesk"), "unknown kind of file"},
+        {folder.write("model.fbx", "Kaydara"), "not an FBX"},
+        {folder.write("pointer.fbx", "version https://git-lfs.github.com/spec/v1\noid sha256:00\n"), "git lfs pull"},
         {folder.write("folder/notes.txt", "x").parent_path(), "not a baked level"}};
     for (const auto& [path, cause] : cases) {
         const Outcome outcome = runSconce({"info", path});

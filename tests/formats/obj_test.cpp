@@ -122,6 +122,14 @@ TEST_F(Obj, AClockwiseModelIsNamedWithItsRemedyAndCanBeFlipped) {
     EXPECT_TRUE(near(scene.meshes[0].normals[0], {0, 0, -1}));
 }
 
+TEST_F(Obj, ABareModelThatOnlyGlowsIsToldWhyItIsDark) {
+    std::filesystem::copy_file("tests/data/source/tile.png", folder / "label.png");
+    folder.write("a.mtl", "newmtl label\nKe 1 1 1\nmap_Ke label.png\n");
+    const Scene scene = importText("a.obj", "mtllib a.mtl\nusemtl label\n" + kCubeCorners + kCubeFaces);
+    EXPECT_TRUE(scene.lights.empty());
+    EXPECT_TRUE(mentions(warnings, {"label", "no sun or sky"}));
+}
+
 TEST_F(Obj, ABareModelIsFramedAndLit) {
     const Scene scene = importText("a.obj", kCubeCorners + kCubeFaces);
     ASSERT_EQ(scene.lights.size(), 1U);

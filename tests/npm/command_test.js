@@ -68,11 +68,11 @@ test('exports are the native ones', () => {
     sconce('export', 'out/yard', '--web', '-o', 'out/site');
     native('export', at('out/yard'), '--web', '-o', path.join(folder, 'site'));
     assert.deepEqual(contentsOf(at('out/site')), contentsOf(path.join(folder, 'site')));
-    sconce('export', 'out/yard', '-o', 'out/yard.glb');
+    sconce('export', 'out/yard', '-o', 'new/folder/yard.glb');
     native('export', at('out/yard'), '-o', path.join(folder, 'yard.glb'));
     const factsOf = (file) => run(NATIVE, ['info', file]).stdout;
-    assert.match(factsOf(at('out/yard.glb')), /^triangles +[1-9]/);
-    assert.equal(factsOf(at('out/yard.glb')), factsOf(path.join(folder, 'yard.glb')));
+    assert.match(factsOf(at('new/folder/yard.glb')), /^triangles +[1-9]/);
+    assert.equal(factsOf(at('new/folder/yard.glb')), factsOf(path.join(folder, 'yard.glb')));
 });
 
 test('files follow the umask, and the user\'s own are kept', () => {
@@ -113,7 +113,9 @@ test('what it cannot do is refused with the reason', () => {
         [['bake', scene, '-o', '.'], 1, /working folder/],
         [['render', scene, '-o', 'x.png'], 1, /has no renderer/],
         [['bake', scene], 2, /--output is required/],
-        [['view'], 2, /view INPUT/],
+        [['view'], 2, /takes its input first/],
+        [['view', scene, '--watch'], 2, /only the native/],
+        [['page', '--port', 'x'], 2, /--port takes/],
     ]) {
         const outcome = attempt(words);
         assert.equal(outcome.status, status, words.join(' '));

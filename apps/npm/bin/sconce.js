@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import os from 'node:os';
 
-import {HELP, page, view} from '../lib/node/browser_verbs.js';
+import {HELP, runInBrowser} from '../lib/node/browser_verbs.js';
 import {runCommand} from '../lib/node/command.js';
 
 const words = process.argv.slice(2), interrupted = new AbortController(), {signal} = interrupted;
@@ -14,7 +14,7 @@ const sconce = (line) =>
 
 try {
     if (words[0] === 'view' || words[0] === 'page') {
-        process.exitCode = await {view, page}[words[0]](words.slice(1), sconce, signal);
+        process.exitCode = await runInBrowser(words, sconce, signal);
     } else {
         process.exitCode = await sconce(words);
         if (words[0] === '-h' || words[0] === '--help') process.stdout.write(HELP);

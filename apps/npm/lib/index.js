@@ -18,7 +18,8 @@ export class SconceError extends Error {
 /** @param {Api.Path} place */
 function pathOf(place) {
     if (place instanceof URL) return fileURLToPath(place);
-    if (typeof place !== 'string' || place === '') throw new TypeError(`${JSON.stringify(place)} is not a path`);
+    if (typeof place !== 'string') throw new TypeError(`a value of the type ${typeof place} is not a path or a URL`);
+    if (place === '') throw new TypeError('an empty string is not a path');
     return place;
 }
 

@@ -39,7 +39,7 @@ export function runModule(create, {words, host, prepare, write, environment}) {
             preRun: [(/** @type {Module} */ module) => Object.assign(module.ENV, environment)],
             printErr: () => {},  // Emscripten's own account of a failure, which also comes as an error.
             onExit: resolve,
-            onAbort: (/** @type {unknown} */ cause) => reject(new Error(String(cause))),
+            onAbort: (/** @type {unknown} */ cause) => reject(new Error(`the baker aborted ${cause}`.trim())),
         }).then((module) => {
             redirect(module.FS, 1, (text) => write('stdout', text));
             redirect(module.FS, 2, (text) => write('stderr', text));

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <new>
 
 #include <nlohmann/json.hpp>
 
@@ -12,6 +13,9 @@ extern "C" char* sconceAskHost(const char* question);
 
 namespace sconce::app {
 namespace {
+
+// mimalloc is built as C, so its `new` aborts unless a handler throws.
+[[maybe_unused]] const std::new_handler kEarlierHandler = std::set_new_handler([] { throw std::bad_alloc(); });
 
 template <class... Arguments>
 nlohmann::json askHost(const char* method, const Arguments&... arguments) {

@@ -5,6 +5,18 @@
 #include "formats/common/files.hpp"
 
 namespace sconce {
+namespace {
+
+// A clone that was made without Git LFS has a few lines of text in place of each model.
+void checkIsNoLfsPointer(const std::filesystem::path& path) {
+    constexpr std::uintmax_t kLargestPointer = 1024;
+    std::error_code absent;
+    if (std::filesystem::file_size(path, absent) > kLargestPointer) return;
+    if (textOf(readFile(path)).starts_with("version https://git-lfs."))
+        throw Error(utf8Of(path), "is only Git LFS's pointer to a model; run `git lfs pull`");
+}
+
+}  // namespace
 
 Model readModel(const std::filesystem::path& path, const Formats& formats, const WarningSink& warn) {
     const auto format = formats.models.find(extensionOf(path));
@@ -13,6 +25,7 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
         for (const auto& known : formats.models) extensions.push_back(known.first);
         throw Error(utf8Of(path), "is not a model: its name must end in " + listOfChoices(extensions));
     }
+    checkIsNoLfsPointer(path);
     Model model = format->second(path, warn);
     if (model.scene.instances.empty() && model.scene.lights.empty() && model.scene.spawnPoints.empty() &&
         !model.camera) {

@@ -156,6 +156,16 @@ TEST_F(Fbx, AClipIsTheRangeOfItsStackThoughNoKeyLiesInIt) {
     EXPECT_NEAR(boundsOf(posedParts(scene, 0.25f).at(0)).min.y, 0.95f, 1e-4f);
 }
 
+TEST_F(Fbx, AnActionOnAnObjectThatItWasNotMadeForDoesNotPlayFirst) {
+    const Scene scene =
+        importText("a.fbx", editedSource("hinge.fbx", {{"flap|Open\", \"\" {",
+                                                        "post|flapAction\", \"\" {\n}\n"
+                                                        "AnimationStack: 20, \"AnimStack::flap|flapAction\", \"\" {"},
+                                                       {"C: \"OO\",11,10", "C: \"OO\",11,10\nC: \"OO\",11,20"}}));
+    EXPECT_EQ(scene.prefabs.at(0).clips.size(), 2U);
+    EXPECT_EQ(scene.actors.at(0).animation, "flap|flapAction");
+}
+
 TEST_F(Fbx, AClipThatMovesNothingLeavesTheModelToBeBaked) {
     const Scene scene = importText("a.fbx", editedSource("hinge.fbx", {{"a: 0,90", "a: 0,0"}}));
     EXPECT_TRUE(scene.actors.empty());

@@ -139,9 +139,10 @@ void checkObjects(const Scene& scene) {
 
 void checkAnimation(const Scene& scene) {
     const Actor& actor = named(scene.actors, "Rig");
-    EXPECT_EQ(actor.animation, "Lift");
+    EXPECT_EQ(actor.animation, "Scene");  // Which plays the arm's action and the flag's together.
+    EXPECT_EQ(named(scene.actors, "Flag").animation, "Scene");
     const Prefab& rig = scene.prefabs[actor.prefab];
-    for (const auto& [name, height] : {std::pair{"Lift", 2.0f}, {"Drop", -1.0f}}) {
+    for (const auto& [name, height] : {std::pair{"Scene", 2.0f}, {"Lift", 2.0f}, {"Drop", -1.0f}}) {
         const Clip& clip = named(rig.clips, name);
         EXPECT_FLOAT_EQ(clip.duration, 1);
         ASSERT_EQ(clip.channels.size(), 1U);

@@ -7,7 +7,7 @@ const valued = (flag) => (value) => [`--${flag}=${value}`];
 
 /** @type {(ifTrue: string[], ifFalse: string[]) => Spelling} */
 const toggled = (ifTrue, ifFalse) => (value) => {
-    if (typeof value !== 'boolean') throw new TypeError(`${JSON.stringify(value)} is not true or false`);
+    if (typeof value !== 'boolean') throw new TypeError(`an option that is true or false got a ${typeof value}`);
     return value ? ifTrue : ifFalse;
 };
 

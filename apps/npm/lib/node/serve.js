@@ -16,11 +16,12 @@ const TYPES = {
 const ISOLATION = {'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp'};
 
 /**
- * Serves a folder to this machine alone, on a free port, and resolves to its address.
+ * Serves a folder to this machine alone, and resolves to its address.
  * @param {string} folder
+ * @param {number} port 0 is any that is free.
  * @param {AbortSignal} signal Stops the server.
  */
-export async function serve(folder, signal) {
+export async function serve(folder, port, signal) {
     const server = http.createServer(async (request, response) => {
         try {
             // Another site could reach this port through a name of its own.
@@ -35,6 +36,6 @@ export async function serve(folder, signal) {
         }
     });
     signal.addEventListener('abort', () => server.closeAllConnections());
-    await once(server.listen({host: '127.0.0.1', port: 0, signal}), 'listening', {signal});
+    await once(server.listen({host: '127.0.0.1', port, signal}), 'listening', {signal});
     return `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}/`;
 }

@@ -142,6 +142,18 @@ private:
     std::map<int, std::size_t> scales_;  ///< The channel that scales each node.
 };
 
+// Blender writes a take of every action on every object that it fits. "Chair|DoorAction" must not be the one that
+// plays by default, when there is a "Door|DoorAction".
+void moveBorrowedActionsLast(std::vector<Clip>& clips) {
+    std::set<std::string> names;
+    for (const Clip& clip : clips) names.insert(clip.name);
+    std::stable_partition(clips.begin(), clips.end(), [&](const Clip& clip) {
+        const std::string action = clip.name.substr(clip.name.find('|') + 1);
+        const std::string owners = action.substr(0, action.rfind("Action")) + "|" + action;
+        return owners == clip.name || !names.contains(owners);
+    });
+}
+
 }  // namespace
 
 NodePose foldedPose(NodePose pose, const RigNode& node) {
@@ -196,6 +208,7 @@ std::vector<Clip> readClips(const aiScene& source, const RigNodes& nodes, const 
         clip.name = names.take(notes.name.empty() ? utf8Of(file.path.stem()) : notes.name);
         clips.push_back(std::move(clip));
     }
+    moveBorrowedActionsLast(clips);
     return clips;
 }
 

@@ -91,7 +91,7 @@ FbxCopy::CopiedGeometry FbxCopy::addGeometry(const FbxObject& geometry) {
     if (const auto skins = geometry.parts("Deformer", "Skin"); !skins.empty())
         addSkin(*skins.front(), vertexCount, copy);
     if (!geometry.parts("Deformer", "BlendShape").empty())
-        warnOnce("blend shapes are left out, so meshes keep their basis");
+        warnOnce("blend shapes are left out, so meshes keep their basis; a glTF or .blend file brings them");
     return copy;
 }
 

@@ -1,4 +1,4 @@
-"""Makes a clip of each action, by playing it: constraints and inverse kinematics are then in its keys."""
+"""Makes clips of actions, by playing them: constraints and inverse kinematics are then in the keys."""
 
 import functools
 import math
@@ -15,6 +15,8 @@ MOST_KEYS = 10_000
 
 # For each action, the objects and shape keys that play it, with the slot that each uses since Blender 4.4.
 Actions = dict[Any, dict[Any, Any]]
+# What one clip plays: the action and the slot of each object or set of shape keys.
+Cast = dict[Any, tuple[Any, Any]]
 
 
 @dataclass
@@ -48,6 +50,19 @@ def find_actions() -> Actions:
         if action not in actions and (bones := bones_moved_by(action)):
             actions[action] = {item: None for item in armatures if bones <= set(item.data.bones.keys())}
     return actions
+
+
+def casts_of(actions: Actions, scene_name: str) -> dict[str, Cast]:
+    """A clip for each action. Where several play at once in Blender, a first one has them all."""
+    casts = {action.name: {item: (action, slot) for item, slot in players.items()}
+             for action, players in actions.items()}
+    playing = {item: (action, slot) for cast in casts.values() for item, (action, slot) in cast.items()
+               if item.animation_data and item.animation_data.action == action}
+    if len({action for action, _ in playing.values()}) < 2:
+        return casts
+    while scene_name in casts:
+        scene_name += " (all)"
+    return {scene_name: playing, **casts}
 
 
 def unbind_skins(actions: Actions) -> dict[Any, Any]:
@@ -97,7 +112,7 @@ def within_parents(nodes: list[Node], graph: Any) -> list[Array]:
     return [parent_from_world(node) @ world_of(node) for node in nodes]
 
 
-def sample_clips(actions: Actions, nodes: list[Node], engine: Any, graph: Any) -> Iterator[Clip]:
+def sample_clips(casts: dict[str, Cast], nodes: list[Node], engine: Any, graph: Any) -> Iterator[Clip]:
     """Leaves the scene in another pose."""
     shown: set[Node] = set()
     for node in reversed(nodes):
@@ -105,19 +120,20 @@ def sample_clips(actions: Actions, nodes: list[Node], engine: Any, graph: Any) -
             shown.update(other for other in (node, node.parent) if other)
     shown.update(above for node in nodes for joint, _ in node.skin for above in lineage(joint))
     movable = [node for node in nodes if node in shown and node.scope]
-    for item in {item for items in actions.values() for item in items}:
+    for item in {item for players in casts.values() for item in players}:
         play(item, None, None)
 
     rate = graph.scene.render.fps / graph.scene.render.fps_base
-    for action, players in actions.items():
+    for name, players in casts.items():
         moved = [node for node in movable if any(above.item in players for above in lineage(node))]
         morphed = [node for node in movable if node.shape and node.shape.targets
                    and node.item.data.shape_keys in players]
         if not moved and not morphed:
             continue
-        for item, slot in players.items():
+        for item, (action, slot) in players.items():
             play(item, action, slot)
-        first, last = action.frame_range
+        first = min(action.frame_range[0] for action, _ in players.values())
+        last = max(action.frame_range[1] for action, _ in players.values())
         frames = np.linspace(first, last, min(math.ceil(last - first) + 1, MOST_KEYS))
         poses, weights = [], []
         for frame in frames:
@@ -126,5 +142,5 @@ def sample_clips(actions: Actions, nodes: list[Node], engine: Any, graph: Any) -
             weights.append([weights_of(node.item.data.shape_keys, graph) for node in morphed])
         for item in players:
             play(item, None, None)
-        yield Clip(action.name, (frames - first) / rate, dict(zip(moved, map(np.array, zip(*poses)))),
+        yield Clip(name, (frames - first) / rate, dict(zip(moved, map(np.array, zip(*poses)))),
                    dict(zip(morphed, map(np.array, zip(*weights)))))

@@ -10,7 +10,7 @@ from typing import Any, Callable
 import bpy
 import numpy as np
 
-from clips import Clip, find_actions, sample_clips, unbind_skins
+from clips import Clip, casts_of, find_actions, sample_clips, unbind_skins
 from glb import write_glb
 from hierarchy import Hierarchy
 from lamps import Lamps
@@ -100,13 +100,14 @@ def convert(output: Output, most_triangles: int, most_parts: int) -> Json:
     view = {**read_camera(space, output), **read_exposure()}
 
     actions = find_actions()
+    casts = casts_of(actions, scene.name)
     hierarchy = Hierarchy(unbind_skins(actions), most_triangles, most_parts, output)
     clips: list[Clip] = []
 
     def read_objects(engine: Any, graph: Any) -> None:
         hierarchy.read(graph)
         read_morphs(actions, hierarchy.nodes, engine, graph, output)
-        clips.extend(sample_clips(actions, hierarchy.nodes, engine, graph))
+        clips.extend(sample_clips(casts, hierarchy.nodes, engine, graph))
 
     as_rendered(read_objects, output)
     if bpy.app.autoexec_fail:
