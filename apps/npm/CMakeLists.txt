@@ -8,7 +8,7 @@ function(sconce_link_module name)
     set_target_properties(${name} PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${package}/wasm LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/bridge.js)
     # Above -O1 the linker runs Binaryen, whose build in conda-forge is too old for this compiler.
-    target_link_options(${name} PRIVATE -O1 -Wl,--compress-relocations,--strip-debug
+    target_link_options(${name} PRIVATE -O1 -Wl,--compress-relocations,--strip-debug,--wrap=mmap
         --js-library=${CMAKE_CURRENT_SOURCE_DIR}/bridge.js -sMODULARIZE -sEXPORT_ES6 -sINVOKE_RUN=0 -sEXIT_RUNTIME
         -sEXPORTED_RUNTIME_METHODS=callMain,ENV,FS -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=4MB
         -sDYNAMIC_EXECUTION=0 ${ARGN})

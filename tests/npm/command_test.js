@@ -131,6 +131,7 @@ test('a bake does not replace its input, under any name', () => {
     assert.deepEqual(contentsOf(at('out/own')), before);
 });
 
+// On the way, Embree builds and frees a tree of millions of triangles.
 test('a level that needs more than 4 GB is refused for that', () => {
     const side = 8192, heights = at('wide.r16');
     fs.writeFileSync(heights, Buffer.alloc(2 * side * side, 1));

@@ -5,17 +5,24 @@
 #include <new>
 
 #include <nlohmann/json.hpp>
+#include <sys/mman.h>
 
 #include "formats/import/blend/blender_process.hpp"
 #include "host.hpp"
 
 extern "C" char* sconceAskHost(const char* question);
 
+// Embree maps any number of bytes for a large level, and unmaps whole pages. Emscripten insists that the two are equal.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap gives these names.
+extern "C" decltype(mmap) __real_mmap;
+extern "C" void* __wrap_mmap(void* start, std::size_t size, int protection, int flags, int file, off_t offset) {
+    constexpr std::size_t kPage = 4096;
+    return __real_mmap(start, (size + kPage - 1) / kPage * kPage, protection, flags, file, offset);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 namespace sconce::app {
 namespace {
-
-// mimalloc is built as C, so its `new` aborts unless a handler throws.
-[[maybe_unused]] const std::new_handler kEarlierHandler = std::set_new_handler([] { throw std::bad_alloc(); });
 
 template <class... Arguments>
 nlohmann::json askHost(const char* method, const Arguments&... arguments) {

@@ -139,8 +139,8 @@ void checkObjects(const Scene& scene) {
 
 void checkAnimation(const Scene& scene) {
     const Actor& actor = named(scene.actors, "Rig");
-    EXPECT_EQ(actor.animation, "Scene");  // Which plays the arm's action and the flag's together.
-    EXPECT_EQ(named(scene.actors, "Flag").animation, "Scene");
+    EXPECT_EQ(actor.animation, "Lift");
+    EXPECT_EQ(named(scene.actors, "Flag").animation, "Scene");  // Which has the arm's action and the flag's.
     const Prefab& rig = scene.prefabs[actor.prefab];
     for (const auto& [name, height] : {std::pair{"Scene", 2.0f}, {"Lift", 2.0f}, {"Drop", -1.0f}}) {
         const Clip& clip = named(rig.clips, name);
