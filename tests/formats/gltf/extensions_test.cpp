@@ -60,9 +60,10 @@ TEST_F(SpecularGlossiness, MapsAreConvertedTexelByTexel) {
 TEST_F(Gltf, ARequiredMaterialExtensionFallsBackToTheBaseMaterial) {
     for (const std::string name :
          {"KHR_materials_clearcoat", "KHR_materials_variants", "ADOBE_materials_thin_transparency"}) {
-        const Scene scene = import(write(meshWith(R"("POSITION": 0)", R"(, "material": 0)") + kOneNode +
-                                         R"(, "extensionsRequired": [")" + name +
-                                         R"("], "materials": [{"pbrMetallicRoughness": {"roughnessFactor": 0.5}}])"));
+        std::string body = meshWith(R"("POSITION": 0)", R"(, "material": 0)") + kOneNode;
+        body.append(R"(, "extensionsRequired": [")").append(name);
+        body += R"("], "materials": [{"pbrMetallicRoughness": {"roughnessFactor": 0.5}}])";
+        const Scene scene = import(write(body));
         EXPECT_EQ(scene.materials.at(0).roughness, 0.5f);
         EXPECT_TRUE(mentions(warnings, {name, "base material"}));
     }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <utility>
 
@@ -107,12 +108,14 @@ void joinEqualVertices(Mesh& mesh) {
     std::vector<std::uint32_t> first(mesh.positions.size(), 0);
     const auto tellApart = [&]<class Value>(const std::vector<Value>& values) {
         if (values.empty()) return;
+        using Bits = std::array<std::uint32_t, sizeof(Value) / 4>;
         struct Key {
             std::uint32_t equalSoFar;
-            Value value;
+            Bits value;
         };
         std::vector<Key> keys(values.size());
-        for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = {first[i], values[i] + Value(0)};  // Never -0.
+        for (std::size_t i = 0; i < keys.size(); ++i)
+            keys[i] = {first[i], std::bit_cast<Bits>(values[i] + Value(0))};  // Never -0.
         first = firstEqual(keys);
     };
     forEachAttribute(tellApart, mesh);
