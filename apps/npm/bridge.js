@@ -13,4 +13,8 @@ addToLibrary({
     // Emscripten's own counts the machine's cores, even in a container that may use two of them.
     emscripten_num_logical_cores__proxy: 'sync',
     emscripten_num_logical_cores: () => Module['host']['cores'](),
+
+    // With this doing nothing, threads wake each other by messages, as in a browser that has no Atomics.waitAsync.
+    // Under Node.js 20, a thread that waits in that way can sleep through a call, which stops the bake for good.
+    _emscripten_thread_mailbox_await: (thread) => void thread,
 });
