@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include "core/wording.hpp"
 #include "formats/common/files.hpp"
+#include "formats/import/common/number.hpp"
 
 namespace sconce {
 namespace {
@@ -22,12 +22,8 @@ std::string_view trimmed(std::string_view text) {
 
 // Through a double, so that a number too small for a float is zero and not an error.
 std::optional<float> parseNumber(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
-    double value = 0;
-    const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
-    const auto number = static_cast<float>(value);
-    if (error != std::errc() || end != word.data() + word.size() || !std::isfinite(number)) return std::nullopt;
-    return number;
+    const auto number = static_cast<float>(numberInWord(word).value_or(NAN));
+    return std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 // Text that was pasted from a web page has no-break spaces.

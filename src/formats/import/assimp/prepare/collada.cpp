@@ -10,6 +10,7 @@
 #include "formats/import/assimp/prepare/collada_geometry.hpp"
 #include "formats/import/assimp/prepare/collada_notes.hpp"
 #include "formats/import/assimp/prepare/scan.hpp"
+#include "formats/import/common/number.hpp"
 
 namespace sconce {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/math.hpp"
 #include "formats/import/assimp/prepare/scan.hpp"
+#include "formats/import/common/number.hpp"
 
 namespace sconce {
 namespace {

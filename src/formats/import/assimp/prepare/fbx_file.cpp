@@ -11,6 +11,7 @@
 #include "formats/common/inflate.hpp"
 #include "formats/import/assimp/prepare/prepared.hpp"
 #include "formats/import/assimp/prepare/scan.hpp"
+#include "formats/import/common/number.hpp"
 
 // Autodesk publishes no specification. The binary layout is as in the Blender Foundation's "FBX binary file format
 // specification", 2013, with offsets of 64 bits from version 7500.

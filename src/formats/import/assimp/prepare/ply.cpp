@@ -7,6 +7,7 @@
 #include "formats/common/files.hpp"
 #include "formats/import/assimp/prepare/prepared.hpp"
 #include "formats/import/assimp/prepare/scan.hpp"
+#include "formats/import/common/number.hpp"
 
 // Assimp loops on a PLY file that is cut off, and misreads blank lines, unknown elements and strips. What it gets here
 // is always binary, with floats for vertices and plain lists for faces.

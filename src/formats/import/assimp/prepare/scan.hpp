@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -32,9 +31,6 @@ inline std::string_view withoutSpacesAround(std::string_view text) {
     skipSpaces(text);
     return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
-
-/// Nothing unless all of the word is a number, which may be infinite or NaN.
-std::optional<double> numberInWord(std::string_view word);
 
 /// The value that lies at the start of `bytes`, which are enough.
 template <class Value>

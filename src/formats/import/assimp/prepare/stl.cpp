@@ -5,6 +5,7 @@
 #include "formats/common/files.hpp"
 #include "formats/import/assimp/prepare/prepared.hpp"
 #include "formats/import/assimp/prepare/scan.hpp"
+#include "formats/import/common/number.hpp"
 
 namespace sconce {
 namespace {
