@@ -11,6 +11,13 @@
 
 namespace sconce {
 
+/// Where in its author's files a thing came from, so that an export can put it back into their hierarchy.
+struct Origin {
+    int placement = -1;  ///< Counts the uses of models in the level. It is -1 for what code has made.
+    int part = -1;       ///< Of an instance: which of the model's parts it is.
+    int node = -1;       ///< Of an actor: the model's node that was marked as moving, if any.
+};
+
 /// Where a node lies in its parent: scaled, then turned, then moved.
 struct NodePose {
     glm::vec3 translation{0};
@@ -62,6 +69,7 @@ struct Prefab {
         int skin = -1;     ///< If it has one, that alone places it.
         glm::mat4 nodeFromMesh{1};
         int morphNode = -1;  ///< The node whose weights blend the mesh's morph targets, if any.
+        int origin = -1;     ///< As `Origin::part`.
     };
 
     std::string name;
@@ -88,6 +96,7 @@ struct Actor {
     std::string animation;         ///< The clip that it loops from the start, if any.
     std::optional<Door> door;
     bool dropShadow = true;  ///< Doors never have one.
+    Origin origin;
 };
 
 /// A named place, for a game to put things.

@@ -48,6 +48,8 @@ struct BakeOptions {
     Denoiser denoiser = Denoiser::Builtin;
     std::filesystem::path oidnLibrary;  ///< Where the system's loader would not find it.
     bool directional = true;            ///< Also keeps the light's direction, where a material can show it.
+    /// Bakes into each mesh's own second UV set, with a page for each placed model, and changes no vertex.
+    bool keepUvs = false;
     std::vector<Target> targets{Target::Desktop};
     int threads = 0;  ///< 0 is all cores. The result is the same on any number.
     std::uint32_t seed = 0;

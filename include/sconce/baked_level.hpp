@@ -28,6 +28,21 @@ struct TargetTextures {
     std::vector<PackedTexture> materials;
 };
 
+/// An image with its mips, as docs/interchange.md packs it for other engines.
+struct PackedCodes {
+    int width = 0;
+    int height = 0;
+    int mips = 0;
+    float scale = 1;  ///< Of an image of light.
+    Bytes bytes;
+};
+
+/// A page of light for other engines. Its direction may be empty.
+struct PortablePage {
+    PackedCodes light;
+    PackedCodes direction;
+};
+
 /// What a bake measured, for its user to read.
 struct BakeReport {
     struct Stage {
@@ -84,6 +99,8 @@ struct BakedLevel {
     std::vector<TargetTextures> targets;
     BakeReport report;
     BakedLight common;  ///< What every target has alike, which is all but the lightmaps.
+    std::vector<PortablePage> portablePages;
+    bool keptUvs = false;  ///< As `BakeOptions::keepUvs`.
 };
 
 /// The level as it is drawn with the textures of `level.targets[targetIndex]`.

@@ -15,6 +15,7 @@
 namespace sconce {
 
 struct BakedLight;
+struct Sources;
 
 struct Camera {
     glm::vec3 position{0, 1.7f, 4};
@@ -76,6 +77,7 @@ struct Instance {
     bool planarReflection = false;       ///< A level floor that mirrors the scene exactly, moving things included.
     bool visible = true;
     int actor = -1;  ///< Set by a `World`, which adds a dynamic instance for each part of each actor.
+    Origin origin;
 };
 
 /// A level as its author describes it, in plain data: right-handed, Y up, in metres.
@@ -101,6 +103,8 @@ struct Scene {
 
     /// The light that a bake made of it, if it comes from one. Copies of the scene share that, and cannot change it.
     std::shared_ptr<const BakedLight> baked;
+    /// What its models hold that Sconce does not draw, for an export to pass on.
+    std::shared_ptr<const Sources> sources;
 };
 
 /// Adds a mesh, a material and an instance of the two. The reference holds until the next instance is added.

@@ -134,7 +134,8 @@ void addAtRest(Scene& scene, const Actor& actor, int mark) {
                                    .mesh = mesh,
                                    .material = part.material,
                                    .worldFromObject = actor.worldFromPrefab * prefabFromMesh(part, nodes),
-                                   .actor = mark});
+                                   .actor = mark,
+                                   .origin = {actor.origin.placement, part.origin}});
     }
 }
 

@@ -1,5 +1,6 @@
 #include "formats/model/model.hpp"
 
+#include "core/containers.hpp"
 #include "core/math.hpp"
 #include "core/wording.hpp"
 #include "formats/common/files.hpp"
@@ -38,6 +39,8 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
                 {.mesh = instance.mesh, .material = instance.material, .nodeFromMesh = instance.worldFromObject});
         }
     }
+    for (int part = 0; part < countOf(model.rig.parts); ++part)
+        model.rig.parts[part].origin = model.scene.instances[part].origin.part = part;
     return model;
 }
 

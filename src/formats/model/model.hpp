@@ -37,6 +37,20 @@ struct ModelWorld {
     std::vector<Light> suns;  ///< Those that are a part of the sky, and not lamps.
 };
 
+struct SourceModel;
+
+/// One use of a model. Two matrices, since their product may have a shear, which no node of a glTF can.
+struct SourcePlacement {
+    std::shared_ptr<const SourceModel> model;
+    std::string name;  ///< The object's, if it has one.
+    glm::mat4 worldFromPrefab{1};
+    glm::mat4 prefabFromModel{1};
+};
+
+struct Sources {
+    std::vector<SourcePlacement> placements;  ///< As `Origin::placement` counts them.
+};
+
 /// What one file brings. Unlike a scene, it may have no camera.
 struct Model {
     Scene scene;  ///< Its instances are all of its parts, at rest.
@@ -45,6 +59,7 @@ struct Model {
     std::vector<Mover> movers;
     std::optional<ModelWorld> world;  ///< Placing the model brings neither this nor its scene's exposure.
     LightUnits units = LightUnits::Sconce;
+    std::shared_ptr<const SourceModel> source;  ///< Null in the runtime, which exports nothing.
 };
 
 /// The readers that a load may use, by file extension.

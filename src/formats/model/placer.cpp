@@ -54,13 +54,25 @@ void Placer::addPrefab(const std::string& name, const Model& model, const Overri
     Prefab prefab = model.rig;
     prefab.name = name;
     if (prefabFromModel != glm::mat4(1)) addRoot(prefab, poseOf(prefabFromModel));
-    addOverridden(std::move(prefab), overrides);
+    prefabSources_[addOverridden(std::move(prefab), overrides)] = {.model = model.source,
+                                                                   .prefabFromModel = prefabFromModel};
 }
 
-void Placer::place(const Model& model, const Placement& placement) {
+Actor& Placer::placePrefab(int prefab, const Placement& placement) {
+    SourcePlacement source = prefabSources_.at(prefab);
+    Actor& actor = scene_.actors.emplace_back(placement.actor);
+    actor.name = source.name = placement.object.name;
+    actor.prefab = prefab;
+    actor.worldFromPrefab = source.worldFromPrefab = placement.object.worldFromObject;
+    actor.origin.placement = addTo(sources_->placements, std::move(source));
+    return actor;
+}
+
+void Placer::place(const Model& model, Placement placement) {
     assert(model.rig.parts.size() == model.scene.instances.size());
-    placeGeometry(model, placement);
     const glm::mat4& transform = placement.object.worldFromObject;
+    placement.actor.origin.placement = addTo(sources_->placements, {model.source, placement.object.name, transform});
+    placeGeometry(model, placement);
     for (const Light& light : model.scene.lights) scene_.lights.push_back(transformed(light, transform));
     for (const SpawnPoint& point : model.scene.spawnPoints) {
         scene_.spawnPoints.push_back(
@@ -124,6 +136,7 @@ void Placer::placeMover(const Model& model, const Mover& mover, const Placement&
     actor.name = mover.parts.size() == model.rig.parts.size() ? placement.object.name : "";
     actor.prefab = prefabOf(model, mover.parts, &mover, placement.overrides);
     actor.worldFromPrefab = transform * actor.worldFromPrefab;
+    actor.origin.placement = placement.actor.origin.placement;
     actor.dropShadow = actor.dropShadow && placement.actor.dropShadow;
     if (actor.door) {
         actor.door = movedDoor(*actor.door, transform);
@@ -145,6 +158,7 @@ void Placer::placeAsActor(const Model& model, const std::vector<int>& parts, con
 void Placer::placeAsInstance(const Instance& part, const Placement& placement) {
     const Instance& object = placement.object;
     Instance& instance = scene_.instances.emplace_back(part);
+    instance.origin.placement = placement.actor.origin.placement;
     if (!object.name.empty()) instance.name = object.name;
     if (placement.overrides.material >= 0) instance.material = placement.overrides.material;
     if (placement.overrides.flip) instance.mesh = flippedMesh(part.mesh);

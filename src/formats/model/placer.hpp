@@ -55,13 +55,15 @@ private:
 /// The models' assets must be in the scene already, and the models must outlive this.
 class Placer {
 public:
-    explicit Placer(Scene& scene) : scene_(scene) {}
+    explicit Placer(Scene& scene) : scene_(scene) { scene.sources = sources_; }
 
     /// Adds all of the model as a prefab that nothing places yet.
     void addPrefab(const std::string& name, const Model& model, const Overrides& overrides,
                    const glm::mat4& prefabFromModel);
 
-    void place(const Model& model, const Placement& placement);
+    void place(const Model& model, Placement placement);
+    /// Places one that `addPrefab` has added, as an actor.
+    Actor& placePrefab(int prefab, const Placement& placement);
 
     /// Makes the model's world the scene's sky, and gives the scene the model's exposure unless it has one.
     void placeWorld(const Model& model, const glm::mat4& worldFromModel);
@@ -80,6 +82,8 @@ private:
     int flippedMesh(int mesh);
 
     Scene& scene_;
+    std::shared_ptr<Sources> sources_ = std::make_shared<Sources>();
+    std::map<int, SourcePlacement> prefabSources_;
     UniqueNames prefabNames_;
     std::map<std::tuple<const Model*, std::vector<int>, const Mover*, int, bool>, int> prefabs_;
     std::map<int, int> flippedMeshes_;

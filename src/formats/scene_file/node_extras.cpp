@@ -71,7 +71,7 @@ void NodeExtras::readMover(const JsonNode& extras, int node, const glm::mat4& mo
     // Its scale stays within its prefab, so that a game can move and turn it without knowing that.
     NodePose pose = poseOf(modelFromNode);
     pose.scale = glm::vec3(1);
-    Actor actor{.name = model_.rig.nodes[node].name, .worldFromPrefab = matrixOf(pose)};
+    Actor actor{.name = model_.rig.nodes[node].name, .worldFromPrefab = matrixOf(pose), .origin = {.node = node}};
     readActorKeys(extras, pose.translation, actor);
     extras["animation"].read(actor.animation);
     const bool dynamic = extras["kind"] && marks.keys.kind == ObjectKind::Dynamic;

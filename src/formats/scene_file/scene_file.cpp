@@ -219,10 +219,7 @@ private:
         if (node["kind"] && placement.object.kind != ObjectKind::Dynamic) {
             node["kind"].fail("a prefab is always dynamic; give a \"model\" instead");
         }
-        Actor& actor = scene_.actors.emplace_back(placement.actor);
-        actor.name = placement.object.name;
-        actor.prefab = prefabNamedBy(node["prefab"]);
-        actor.worldFromPrefab = placement.object.worldFromObject;
+        Actor& actor = placer_.placePrefab(prefabNamedBy(node["prefab"]), placement);
         actor.animation = readAnimation(node["animation"], scene_.prefabs[actor.prefab].clips);
     }
 
