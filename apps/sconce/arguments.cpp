@@ -147,6 +147,8 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
         ->check(between(1e-6, 1e6));
     verb.add_option("--detail-texels-per-metre", bake.detailTexelsPerMetre, "The density of detail objects")
         ->check(between(1e-6, 1e6));
+    verb.add_flag("--keep-uvs", bake.keepUvs, "Bake into the model's own second UV set, and change no vertex")
+        ->excludes("--texels-per-metre", "--detail-texels-per-metre");
     verb.add_option("--samples", bake.samples, "Rays gathered for each texel")->check(CLI::Range(1, 65536));
     verb.add_option("--bounces", bake.bounces, "0 is direct light alone [until the light settles]")
         ->check(CLI::Range(0, 1000));

@@ -73,6 +73,7 @@ struct BakeArguments {
     std::string denoise = "builtin";
     std::vector<std::string> targets;
     bool noDirection = false;
+    bool keepUvs = false;
     bool noCache = false;
     int threads = 0;
     unsigned seed = 0;

@@ -35,6 +35,7 @@ BakeOptions optionsFrom(const BakeArguments& arguments) {
                                     : arguments.denoise == "oidn" ? Denoiser::Oidn
                                                                   : Denoiser::Builtin,
                         .directional = !arguments.noDirection,
+                        .keepUvs = arguments.keepUvs,
                         .threads = arguments.threads,
                         .seed = arguments.seed};
     if (options.denoiser == Denoiser::Oidn) options.oidnLibrary = oidnLibrary();

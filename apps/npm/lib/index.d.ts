@@ -43,6 +43,8 @@ export interface BakeOptions extends CommonOptions, HeightmapOptions {
     texelsPerMetre?: number;
     /** The density of detail objects. */
     detailTexelsPerMetre?: number;
+    /** Bakes into the model's own second UV set, with a page for each placed model. It takes no density. */
+    keepUvs?: boolean;
     /** Rays gathered for each texel. */
     samples?: number;
     /** 0 is direct light alone. By default, until the light settles. */

@@ -28,6 +28,7 @@ export const BAKE_FLAGS = {
     atlas: valued('atlas'),
     texelsPerMetre: valued('texels-per-metre'),
     detailTexelsPerMetre: valued('detail-texels-per-metre'),
+    keepUvs: toggled(['--keep-uvs'], []),
     samples: valued('samples'),
     bounces: valued('bounces'),
     denoise: valued('denoise'),
