@@ -162,9 +162,10 @@ private:
         std::vector<Prefab::Part> parts;
         for (const tinygltf::Primitive& primitive : source.primitives) {
             const UsedMaterial material = useMaterial(primitive.material);
-            Mesh mesh = readPrimitive(
-                file_, node.mesh, primitive,
-                {.uvSets = material.uvSets, .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
+            Mesh mesh = readPrimitive(file_, node.mesh, primitive,
+                                      {.uvSets = material.uvSets,
+                                       .lightmapUvs = material.uvSets[1] == 1 ? -1 : 1,
+                                       .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
             if (mesh.indices.empty()) continue;
             if (mesh.name.empty()) mesh.name = node.name.empty() ? fmt::format("mesh {}", node.mesh) : node.name;
             parts.push_back({.material = material.index, .skin = mesh.joints.empty() ? -1 : skin});

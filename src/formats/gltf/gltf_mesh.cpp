@@ -160,6 +160,8 @@ Mesh readPrimitive(const GltfFile& file, int meshIndex, const tinygltf::Primitiv
     mesh.colors = readAttribute<glm::vec4>(file, attributes, "COLOR_0", mesh);
     mesh.uvs = {readUvs(options.uvSets[0]), readUvs(options.uvSets[1])};
     mesh.lightmapUvs = readUvs(options.lightmapUvs);
+    // The script that reads a .blend file numbers the sets as their material uses them.
+    if (mesh.lightmapUvs.empty()) mesh.lightmapUvs = readAttribute<glm::vec2>(file, attributes, "_SECOND_UV_MAP", mesh);
 
     if (primitive.indices != -1) {
         mesh.indices = readIndices(file, primitive.indices, mesh.positions.size());

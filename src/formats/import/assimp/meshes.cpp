@@ -47,6 +47,7 @@ void readVertices(const aiMesh& source, const Finish& finish, const PreparedFile
     const auto uvOf = [](const aiVector3D& uv) { return fromTopLeft({uv.x, uv.y}); };
     if (!sets.empty()) read(mesh.uvs[0], sets[0], uvOf);
     if (finish.secondUvs < sets.size()) read(mesh.uvs[1], sets[finish.secondUvs], uvOf);
+    if (finish.secondUvs != 1 && sets.size() > 1) read(mesh.lightmapUvs, sets[1], uvOf);  // For a bake that keeps it.
 }
 
 // Each vertex keeps its four heaviest bones. Returns those that some vertex kept.

@@ -30,13 +30,16 @@ def split_poses(matrices: Array) -> dict[str, Array]:
     return {"translation": np.array(translations), "rotation": np.roll(rotations, -1, 1), "scale": np.array(scales)}
 
 
-def uv_sets(shape: Shape, look: Look) -> list[Array]:
+def uv_sets(shape: Shape, look: Look) -> dict[str, Array]:
     """Those that the material reads, and then the mesh's others, of which `lightmap_uvs` may ask for one."""
     if not shape.uv_names and not all(name and name in shape.attributes for name in look.uv_names):
-        return []
+        return {}
     names = [name if name and name in shape.attributes else shape.uv_names[0] for name in look.uv_names]
     names += [name for name in shape.uv_names if name not in names]
-    return [shape.attributes[name][:, :2] * (1, -1) + (0, 1) for name in names[:2]]
+    sets = dict(zip(("TEXCOORD_0", "TEXCOORD_1"), names))
+    if shape.second_uv_name not in ("", sets.get("TEXCOORD_1")):
+        sets["_SECOND_UV_MAP"] = shape.second_uv_name  # For a bake that keeps it.
+    return {key: shape.attributes[name][:, :2] * (1, -1) + (0, 1) for key, name in sets.items()}
 
 
 class GlbWriter:
@@ -132,8 +135,8 @@ class GlbWriter:
         # Normals are rounded so that the corners of faces in one plane agree.
         columns = {"POSITION": self._space.points(shape.positions[vertices]),
                    "NORMAL": (shape.normals[corners] @ Y_UP.T).round(4)}
-        for number, uvs in enumerate(uv_sets(shape, look)):
-            columns[f"TEXCOORD_{number}"] = np.nan_to_num(uvs[corners], posinf=0, neginf=0)
+        for key, uvs in uv_sets(shape, look).items():
+            columns[key] = np.nan_to_num(uvs[corners], posinf=0, neginf=0)
         if look.colors in shape.attributes and shape.attributes[look.colors].shape[1] >= 3:
             columns["COLOR_0"] = shape.attributes[look.colors][corners, :3].clip(0, 1)
         if shape.influences:

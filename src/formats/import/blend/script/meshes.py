@@ -25,6 +25,7 @@ class Shape:
     slots: Array  # By triangle, an index into `materials`.
     uv_names: list[str]  # The one that renders comes first.
     attributes: dict[str, Array]  # By corner. The colours that render are also under "".
+    second_uv_name: str = ""  # By the mesh's own list.
     influences: Optional[tuple[Array, Array]] = None  # By vertex: four joints, and their weights.
     bones: list[str] = field(default_factory=list)  # For the joints from 1. Joint 0 is the object itself.
     targets: list[tuple[Array, Array]] = field(default_factory=list)  # What each adds to `positions` and `normals`.
@@ -76,7 +77,8 @@ def read_shape(mesh: Any, name: str, materials: list[Any]) -> Shape:
     uv_names = [layer.name for layer in sorted(mesh.uv_layers, key=lambda layer: not layer.active_render)]
     return Shape(name, materials, array_of(mesh.vertices, "co", 3), vertices, normals,
                  array_of(mesh.loop_triangles, "loops", 3, np.int32), slots,
-                 uv_names or [name for name in ("UVMap", "uv_map") if name in attributes], attributes)
+                 uv_names or [name for name in ("UVMap", "uv_map") if name in attributes], attributes,
+                 mesh.uv_layers[1].name if len(mesh.uv_layers) > 1 else "")
 
 
 def read_influences(shape: Shape, mesh: Any, item: Any, armature: Any) -> None:
