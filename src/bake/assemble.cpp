@@ -10,6 +10,7 @@
 #include "assets/animation/rest_pose.hpp"
 #include "assets/animation/rig.hpp"
 #include "assets/meshes/weld.hpp"
+#include "bake/unwrap/kept/stored_mesh.hpp"
 #include "core/containers.hpp"
 #include "scene/terrain_mesh.hpp"
 
@@ -69,6 +70,19 @@ struct Assembly {
             const auto [instance, page, twinned] = part;
             addMesh(geometry, faces, glm::vec2(static_cast<float>(atlas.pages[page].side)), instance);
             addInstance(instance, page, twinned).worldFromObject = glm::translate(glm::mat4(1), geometry.origin);
+        }
+    }
+
+    void addKeptMeshes(std::span<const Index> pages) {
+        std::map<int, int> stored;
+        for (Index i = 0; i < pages.size(); ++i) {
+            if (pages[i] == kNone) continue;
+            const Instance& original = scene.instances[i];
+            const int mesh = memoized(stored, original.mesh, [&] {
+                return addTo(meshes,
+                             storedWithKeptUvs(scene.meshes[original.mesh], scene.materials[original.material]));
+            });
+            addInstance(i, pages[i], false).mesh = mesh;
         }
     }
 
@@ -164,13 +178,17 @@ void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& a
     assert(scene.instances.size() == geometry.scene->instances.size());
     if (geometry.terrain != kNone) scene.materials.pop_back();  // The stand-in's.
     Assembly assembly{scene, atlas};
-    assembly.addOwnMeshes(geometry);
+    if (geometry.keptPages) {
+        assembly.addKeptMeshes(*geometry.keptPages);
+    } else {
+        assembly.addOwnMeshes(geometry);
+    }
     for (const SharedMesh& mesh : atlas.sharedMeshes) assembly.addSharedMesh(mesh);
     assembly.keepWhatMoves();
     scene.meshes = std::move(assembly.meshes);
     scene.instances = std::move(assembly.instances);
     if (geometry.terrain == kNone) return;
-    scene.terrain->lightmap = static_cast<int>(atlas.pages.size() - 1);
+    scene.terrain->lightmap = static_cast<int>(atlas.drawnPages() - 1);
     scene.terrain->lightmapRect = atlas.terrainRect;
     scene.terrain->lightmapCuts = atlas.terrainCuts;
 }

@@ -14,7 +14,8 @@ void addDoorLeaves(Scene& scene);
 Index addTerrainStandIn(Scene& scene, int mostSamples);
 
 /// Replaces the static instances of `scene`, which the geometry came from, by their unwrapped meshes: a shared
-/// one, or else one for each page that an instance lies on. The stand-in goes, and the terrain takes its page.
+/// one, or else one for each page that an instance lies on. With kept UVs, each keeps its own mesh and place.
+/// The stand-in goes, and the terrain takes its page.
 void replaceWithUnwrapped(Scene& scene, const Geometry& geometry, const Atlas& atlas);
 
 }  // namespace sconce::baking

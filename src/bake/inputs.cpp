@@ -9,6 +9,7 @@
 #include "bake/cache/scene_fields.hpp"
 #include "bake/probes/placement.hpp"
 #include "bake/reflections/rooms.hpp"
+#include "bake/unwrap/kept/checks.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::baking {
@@ -76,6 +77,8 @@ void checkOptions(const BakeOptions& options) {
     checkRange("the number of samples", options.samples, 1, 65536);
     checkRange("the number of bounces", options.bounces, 0, 1000);
     checkRange("the number of threads", std::optional(options.threads), 0, 4096);
+    if (options.keepUvs && (options.texelsPerMetre || options.detailTexelsPerMetre))
+        throw Error("a bake that keeps the UVs takes no density, since they and the atlas decide it");
     if (options.targets.empty()) throw Error("a bake needs at least one target");
 }
 
@@ -113,12 +116,15 @@ StageCosts stageCosts(const BakeOptions& options, int samples) {
             {"materials", 4 * bakes(Target::Desktop) + 45 * bakes(Target::Mobile)}};
 }
 
-Geometry geometryToBake(Scene& scene, Quality quality, const WarningSink& warn) {
+Geometry geometryToBake(Scene& scene, const BakeOptions& options, const WarningSink& warn) {
     if (freezeLoneActor(scene)) warn("the level is one moving model, so it is baked standing still, in its rest pose");
     if (scene.probeSettings.type == ProbeType::Plane && scene.ambient == glm::vec3(0))
         warn("the light plane lights upright faces by the ambient light alone, and this level has none");
+    std::optional<std::vector<Index>> keptPages;
+    if (options.keepUvs) keptPages = pagesOfModels(scene);
     addDoorLeaves(scene);
-    Geometry geometry = collectGeometry(scene, addTerrainStandIn(scene, presetFor(quality).largestPage / 2 + 1));
+    const Index terrain = addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1);
+    Geometry geometry = collectGeometry(scene, terrain, std::move(keptPages));
     if (geometry.faces.empty()) throw Error("there is nothing to bake: the level has no static triangles");
     checkProbeLimitsRoughly(geometry);
     return geometry;

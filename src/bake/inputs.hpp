@@ -30,7 +30,7 @@ LightSettings lightSettings(const BakeOptions& options, const Scene& scene, cons
 StageCosts stageCosts(const BakeOptions& options, int samples);
 
 /// Adds the doors' leaves and a mesh for the terrain to the scene, and gathers its static triangles.
-Geometry geometryToBake(Scene& scene, Quality quality, const WarningSink& warn);
+Geometry geometryToBake(Scene& scene, const BakeOptions& options, const WarningSink& warn);
 
 /// Throws `Error` if the surfaces that are seen would get too many probes.
 void checkProbeLimit(const Geometry& geometry, const Atlas& atlas);

@@ -107,6 +107,7 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
 
     progress.begin("reflections");
     std::vector<BakedCubemap> cubemaps = captureReflections(transport, pages.mips, layers.layers, quality, workers);
+    dropUndrawnPages(atlas, pages, layers.layers);
 
     return {std::move(pages),
             {{}, probes.grid(), probes.plane(), std::move(layers.layers), std::move(cubemaps)},
@@ -122,7 +123,7 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
 
     progress.expect(stageCosts(options, samplesFor(options, 1)));
     progress.begin("unwrap");
-    Geometry geometry = geometryToBake(scene, options.quality, warn);
+    Geometry geometry = geometryToBake(scene, options, warn);
     const Atlas atlas = unwrap(geometry, unwrapSettings(options), cache, workers, rays, warn);
     checkProbeLimit(geometry, atlas);
 
@@ -156,7 +157,9 @@ BakedLevel bake(Scene scene, const BakeOptions& options) {
     for (Texture& texture : scene.textures) restorePixels(texture);  // It may come from a world that has been drawn.
     const int cores = tbb::this_task_arena::max_concurrency();
     tbb::task_arena arena(options.threads > 0 ? std::min(options.threads, cores) : cores);
-    return arena.execute([&] { return baking::runStages(std::move(scene), options); });
+    BakedLevel level = arena.execute([&] { return baking::runStages(std::move(scene), options); });
+    level.keptUvs = options.keepUvs;
+    return level;
 }
 
 }  // namespace sconce

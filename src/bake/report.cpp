@@ -1,5 +1,6 @@
 #include "bake/report.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t kMostNamed = 5;
 
 // One warning for a fault that many meshes may share.
-void warnOfMeshes(const std::vector<std::string>& names, const char* fault, const WarningSink& warn) {
+void warnOfMeshes(const std::vector<std::string>& names, const std::string& fault, const WarningSink& warn) {
     if (names.empty()) return;
     std::string list = names[0];
     for (std::size_t i = 1; i < std::min(names.size(), kMostNamed); ++i) list += ", " + names[i];
@@ -23,17 +24,16 @@ void warnOfMeshes(const std::vector<std::string>& names, const char* fault, cons
 
 void addAtlasFigures(const Geometry& geometry, const Atlas& atlas, BakeReport& report) {
     std::vector<double> covered(atlas.pages.size());
-    for (const Face& face : geometry.faces) {
-        covered[atlas.charts[face.chart].page] +=
-            std::abs(cross(face.uvs[1] - face.uvs[0], face.uvs[2] - face.uvs[0])) / 2;
-    }
-    for (std::size_t i = 0; i < atlas.pages.size(); ++i) {
+    for (const Face& face : geometry.faces) covered[atlas.charts[face.chart].page] += uvArea(face);
+    for (std::size_t i = 0; i < atlas.drawnPages(); ++i) {
         const Page& page = atlas.pages[i];
         report.pages.push_back({page.side, page.side, page.detail, page.grid.mips,
                                 static_cast<float>(covered[i] / page.side / page.side)});
     }
-    report.triangles = geometry.faces.size();
-    report.charts = atlas.charts.size();
+    const auto isDrawn = [&](const Chart& chart) { return chart.page < atlas.drawnPages(); };
+    report.triangles =
+        std::ranges::count_if(geometry.faces, [&](const Face& face) { return isDrawn(atlas.charts[face.chart]); });
+    report.charts = std::ranges::count_if(atlas.charts, isDrawn);
     const bool terrainAlone = geometry.terrain != kNone && atlas.pages.size() == 1;
     report.texelsPerMetre = terrainAlone ? 1 / atlas.charts[0].texelSize : atlas.texelsPerMetre;
     report.detailTexelsPerMetre = atlas.detailTexelsPerMetre;
@@ -92,7 +92,9 @@ std::size_t warnOfBuriedMeshes(const Geometry& geometry, const Atlas& atlas, con
         if (!tally.seen) unseen.push_back(name);
         if (tally.seen && tally.texels >= 100 && tally.buried * 10 > tally.texels * 9) buried.push_back(name);
     }
-    warnOfMeshes(unseen, "shut inside something, or facing the wrong way, so nearly no texels were spent there", warn);
+    const std::string result =
+        geometry.keptPages ? "so no light bounces off it" : "so nearly no texels were spent there";
+    warnOfMeshes(unseen, "shut inside something, or facing the wrong way, " + result, warn);
     warnOfMeshes(buried, "almost wholly inside or under other surfaces, or too fine for the texels", warn);
     return buriedTexels;
 }

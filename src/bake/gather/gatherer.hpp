@@ -46,7 +46,8 @@ public:
     Index addressOf(const Hit& hit) const {
         if (!hit || hit.back || hit.onRim) return kNone;
         const Target& target = targets_[hit.face];
-        const glm::ivec2 texel = interpolate(target.uvs[0], target.uvs[1], target.uvs[2], hit.weights);
+        const glm::ivec2 rounded = interpolate(target.uvs[0], target.uvs[1], target.uvs[2], hit.weights);
+        const glm::ivec2 texel = glm::clamp(rounded, 0, target.pageSide - 1);  // Kept UVs run to the page's edge.
         return target.firstAddress + texel.y * target.pageSide + texel.x;
     }
 

@@ -25,7 +25,7 @@ struct Divider {
     }
 };
 
-/// A piece of one instance's surface, laid flat.
+/// A piece of surface, laid flat. It is of one instance, unless it is an island of kept UVs.
 struct Chart {
     std::vector<Index> faces;
     glm::vec2 size{0};  ///< In metres. Until it is packed, its faces' UVs run from 0 to this.
@@ -62,6 +62,10 @@ struct Page {
         const glm::ivec2 cell = texel / grid.cell;
         return owners.contains(cell.x, cell.y) ? owners.at(cell.x, cell.y) : kNone;
     }
+    Index ownerAt(Index texelAddress) const {
+        const auto pixel = static_cast<int>(texelAddress - firstAddress);
+        return ownerOf({pixel % side, pixel / side});
+    }
 };
 
 /// A copy that draws a shared mesh, with a rectangle of a page.
@@ -92,11 +96,13 @@ struct Atlas {
     std::vector<Chart> charts;
     std::vector<SharedMesh> sharedMeshes;
     std::vector<Page> pages;
+    Index undrawnPages = 0;  ///< The last ones. They hold light only so that it bounces on, and are not stored.
     float texelsPerMetre = 0;
     float detailTexelsPerMetre = 0;
-    glm::vec4 terrainRect{0};  ///< As `Terrain::lightmapRect`, on the last page.
+    glm::vec4 terrainRect{0};  ///< As `Terrain::lightmapRect`, on the last page that is drawn.
     LightmapCuts terrainCuts;
 
+    Index drawnPages() const { return static_cast<Index>(pages.size()) - undrawnPages; }
     Index addressCount() const { return pages.empty() ? 0 : pages.back().address({0, pages.back().side}); }
 };
 

@@ -6,6 +6,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "assets/meshes/weld.hpp"
+#include "core/random.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -20,19 +21,23 @@ glm::vec3 chooseOrigin(const Scene& scene) {
 void addFaces(Geometry& geometry, const Mesh& mesh, Index instance) {
     const Index first = geometry.addVertices(mesh);
     for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
-        const Face face{.vertices = {first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]},
-                        .instance = instance};
+        Face face{.vertices = {first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]},
+                  .instance = instance};
+        for (int k = 0; k < 3 && geometry.keepsUvsOf(face); ++k) face.uvs[k] = keptUvsOf(mesh)[mesh.indices[i + k]];
         if (std::isnormal(geometry.area(face))) geometry.faces.push_back(face);
     }
 }
 
-// A face that is listed again in another material stays, since it may be a decal.
+// A face that is listed again in another material stays, since it may be a decal. So does one with other texels to
+// fill, by kept UVs.
 void weldAndDropDoubledFaces(Geometry& geometry) {
     geometry.welds = weldPositions(geometry.vertices.positions);
-    std::vector<std::array<Index, 4>> keys;
+    std::vector<std::array<Index, 5>> keys;
     for (const Face& face : geometry.faces) {
-        std::array<Index, 4> key{geometry.weld(face, 0), geometry.weld(face, 1), geometry.weld(face, 2),
-                                 static_cast<Index>(geometry.instanceOf(face).material)};
+        Index place = geometry.keptPageOf(face);
+        for (const glm::vec2& uv : face.uvs) place += hash(bitsOf(uv).x, bitsOf(uv).y);
+        std::array<Index, 5> key{geometry.weld(face, 0), geometry.weld(face, 1), geometry.weld(face, 2),
+                                 static_cast<Index>(geometry.instanceOf(face).material), place};
         const auto corners = key.begin() + 3;
         std::rotate(key.begin(), std::min_element(key.begin(), corners), corners);
         if (geometry.materialOf(face).doubleSided) std::sort(key.begin(), corners);
@@ -86,10 +91,11 @@ Index Geometry::addVertex(Index a, Index b, float t, Index weld) {
     return static_cast<Index>(welds.size() - 1);
 }
 
-Geometry collectGeometry(const Scene& scene, Index terrain) {
+Geometry collectGeometry(const Scene& scene, Index terrain, std::optional<std::vector<Index>> keptPages) {
     assert(terrain == kNone || terrain + 1 == scene.instances.size());
     Geometry geometry{
-        .scene = &scene, .origin = chooseOrigin(scene), .repeats = findRepeats(scene), .terrain = terrain};
+        .scene = &scene, .origin = chooseOrigin(scene), .terrain = terrain, .keptPages = std::move(keptPages)};
+    if (!geometry.keptPages) geometry.repeats = findRepeats(scene);
     std::vector<Copy*> copies(scene.instances.size());
     for (Repeat& repeat : geometry.repeats) {
         for (Copy& copy : repeat.copies) copies[copy.instance] = &copy;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 
 #include "core/math.hpp"
 #include "sconce/scene.hpp"
@@ -51,11 +52,18 @@ struct Geometry {
     std::vector<Face> faces;   ///< Until any is cut, those of the terrain and then of the repeats come last.
     std::vector<Repeat> repeats;
     Index terrain = kNone;  ///< The instance that stands in for the terrain.
+    /// If the bake keeps the models' UVs: the page of each instance before the door leaves, or `kNone` if it moves.
+    std::optional<std::vector<Index>> keptPages;
 
     const Instance& instanceOf(const Face& face) const { return scene->instances[face.instance]; }
     const Material& materialOf(const Face& face) const { return scene->materials[instanceOf(face).material]; }
     /// The actor of a door's leaf, which a bake holds where it is shut, or else -1.
     int doorOf(const Face& face) const { return instanceOf(face).actor; }
+    /// The page that the face's own UVs are kept on, or `kNone`. Those UVs run from 0 to 1 until they are in texels.
+    Index keptPageOf(const Face& face) const {
+        return keptPages && face.instance < keptPages->size() ? (*keptPages)[face.instance] : kNone;
+    }
+    bool keepsUvsOf(const Face& face) const { return keptPageOf(face) != kNone; }
     const glm::vec3& corner(const Face& face, int k) const { return vertices.positions[face.vertices[k]]; }
     Index weld(const Face& face, int k) const { return welds[face.vertices[k]]; }
 
@@ -91,6 +99,15 @@ inline glm::vec2 uvAt(const Face& face, const glm::vec2& weights) {
     return interpolate(face.uvs[0], face.uvs[1], face.uvs[2], weights);
 }
 
+inline float uvArea(const Face& face) {
+    return std::abs(cross(face.uvs[1] - face.uvs[0], face.uvs[2] - face.uvs[0])) / 2;
+}
+
+/// The second UV set of the mesh's file. A reader leaves it in `lightmapUvs` where a material's set takes its place.
+inline const std::vector<glm::vec2>& keptUvsOf(const Mesh& mesh) {
+    return mesh.lightmapUvs.empty() ? mesh.uvs[1] : mesh.lightmapUvs;
+}
+
 inline bool emits(const Material& material) {
     return maxComponent(material.emission) > 0;
 }
@@ -104,7 +121,7 @@ inline std::uint64_t pairKey(Index first, Index second) {
 std::vector<Repeat> findRepeats(const Scene& scene);
 
 /// Gathers the static and detail instances, less faces that have no area or are listed twice.
-Geometry collectGeometry(const Scene& scene, Index terrain = kNone);
+Geometry collectGeometry(const Scene& scene, Index terrain = kNone, std::optional<std::vector<Index>> keptPages = {});
 
 /// A repeated mesh by itself, in its own space at the repeat's scale. Its faces name the first copy's instance.
 Geometry collectRepeated(const Scene& scene, const Repeat& repeat);

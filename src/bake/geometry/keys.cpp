@@ -47,7 +47,7 @@ Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache
     };
     const glm::vec2 terrainSize = geometry.terrain != kNone ? geometry.scene->terrain->size : glm::vec2(0);
     return {cache.key(geometry.origin, geometry.vertices, geometry.welds, geometry.faces, geometry.terrain, terrainSize,
-                      instanceKeys(geometry, cache, shapeOf)),
+                      geometry.keptPages, instanceKeys(geometry, cache, shapeOf)),
             geometry};
 }
 

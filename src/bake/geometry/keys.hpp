@@ -23,7 +23,8 @@ struct Fields<SharedMesh> {
 
 SCONCE_FIELDS(Page, side, grid, detail, firstAddress, owners);
 SCONCE_FIELDS(LightmapCuts, tiles, nodes);
-SCONCE_FIELDS(Atlas, charts, sharedMeshes, pages, texelsPerMetre, detailTexelsPerMetre, terrainRect, terrainCuts);
+SCONCE_FIELDS(Atlas, charts, sharedMeshes, pages, undrawnPages, texelsPerMetre, detailTexelsPerMetre, terrainRect,
+              terrainCuts);
 
 /// The faces, how their instances ask to be baked, and what lets rays through them: all that the unwrap reads.
 Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache);

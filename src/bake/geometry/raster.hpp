@@ -9,6 +9,10 @@ namespace sconce::baking {
 
 using Triangle = std::array<glm::vec2, 3>;
 
+inline Triangle scaled(const Triangle& triangle, float factor) {
+    return {triangle[0] * factor, triangle[1] * factor, triangle[2] * factor};
+}
+
 /// The least and greatest X of the part of a triangle between two heights. They cross where it has no such part.
 inline std::pair<float, float> spanBetween(const Triangle& triangle, float top, float bottom) {
     float left = std::numeric_limits<float>::max();

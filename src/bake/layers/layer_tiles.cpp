@@ -248,7 +248,14 @@ std::vector<LayerTile> tilesOf(const Atlas& atlas, const TexelSet& set, std::spa
     std::vector<bool> charts(atlas.charts.size());
     for (const TexelLight* part : {&light, tiling.corrected}) {
         if (part == nullptr) continue;
-        for (const Patch& patch : part->region.set.patches) charts[patch.chart] = true;
+        for (const Patch& patch : part->region.set.patches) {
+            charts[patch.chart] = true;
+            // A texel may lie in another chart's space, all of which would take its light for want of its own.
+            const Page& page = atlas.pages[atlas.charts[patch.chart].page];
+            for (const Texel& texel : part->region.set.texelsOf(patch)) {
+                if (const Index owner = page.ownerAt(texel.address); owner != kNone) charts[owner] = true;
+            }
+        }
     }
     const PatchRegion whole = regionOfCharts(set, charts);
     std::vector<glm::vec3> values(whole.set.texels.size());

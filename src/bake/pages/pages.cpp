@@ -130,9 +130,7 @@ PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::functi
         // Its sites may have moved to another chart than its texels lie on.
         const Page& page = atlas.pages[atlas.charts[patch.chart].page];
         for (const Texel& texel : set.texelsOf(patch)) {
-            const auto pixel = static_cast<int>(texel.address - page.firstAddress);
-            if (const Index owner = page.ownerOf({pixel % page.side, pixel / page.side}); owner != kNone)
-                painted[owner] = true;
+            if (const Index owner = page.ownerAt(texel.address); owner != kNone) painted[owner] = true;
         }
     }
     parallelFor(images.size(), [&](std::size_t page) {
@@ -193,6 +191,14 @@ void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const S
             if (!mip[page].empty()) pages[page].direction.push_back(std::move(mip[page]));
         }
     }
+}
+
+void dropUndrawnPages(const Atlas& atlas, LightPages& pages, std::vector<LightLayer>& layers) {
+    const auto drawn = static_cast<int>(atlas.drawnPages());
+    pages.mips.resize(drawn);
+    if (!pages.usual.empty()) pages.usual.resize(drawn);
+    for (LightLayer& layer : layers)
+        std::erase_if(layer.tiles, [&](const LayerTile& tile) { return tile.page >= drawn; });
 }
 
 }  // namespace sconce::baking

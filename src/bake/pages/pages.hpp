@@ -3,6 +3,7 @@
 #include "bake/encode/light.hpp"
 #include "bake/pages/seams.hpp"
 #include "bake/texels/texels.hpp"
+#include "sconce/baked_light.hpp"
 
 namespace sconce::baking {
 
@@ -30,5 +31,8 @@ LightPages makeLightPages(const Atlas& atlas, const TexelSet& set, std::span<con
 /// Adds the light's direction, at half the size.
 void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
                       std::span<const Incoming> light, std::vector<LightMips>& pages);
+
+/// Takes out the light of the pages that nothing draws, once nothing more bounces off them.
+void dropUndrawnPages(const Atlas& atlas, LightPages& pages, std::vector<LightLayer>& layers);
 
 }  // namespace sconce::baking

@@ -9,6 +9,8 @@
 #include "bake/unwrap/charting/charts.hpp"
 #include "bake/unwrap/cutting/terrain_page.hpp"
 #include "bake/unwrap/cutting/walls.hpp"
+#include "bake/unwrap/kept/checks.hpp"
+#include "bake/unwrap/kept/islands.hpp"
 #include "bake/unwrap/packing/page_set.hpp"
 #include "bake/unwrap/shared_meshes.hpp"
 #include "bake/unwrap/visibility.hpp"
@@ -68,6 +70,17 @@ int pageSide(const UnwrapSettings& settings, float area) {
     const float side =
         std::clamp(wanted, static_cast<float>(settings.largestPage) / 4, static_cast<float>(settings.largestPage));
     return std::min(static_cast<int>(std::bit_ceil(static_cast<unsigned>(side))), settings.largestPage);
+}
+
+std::vector<int> keptSides(const Geometry& geometry, const UnwrapSettings& settings) {
+    return sidesOfKeptPages(geometry, [&](float area) { return pageSide(settings, area * kUsualCoverage); });
+}
+
+float roughTexelSize(const Geometry& geometry, const UnwrapSettings& settings) {
+    if (settings.texelsPerMetre) return 1 / *settings.texelsPerMetre;
+    if (const float kept = usualKeptTexelSize(geometry, keptSides(geometry, settings)); kept > 0) return kept;
+    const float area = weightedArea(geometry);
+    return std::sqrt(area / kUsualCoverage) / static_cast<float>(pageSide(settings, area));
 }
 
 int largestTerrainSide(const UnwrapSettings& settings, const Terrain& terrain) {
@@ -161,6 +174,8 @@ void checkDensities(const Geometry& geometry, const UnwrapSettings& settings) {
 // `texelSize` need only be roughly right.
 Charted chartAndFindVisibility(Geometry& geometry, std::vector<SharedMesh> shared, float texelSize, int mapSide,
                                UncutTracer& tracer, Workers& workers, const WarningSink& warn) {
+    const std::vector<Index> islands = findIslands(geometry);
+    checkKeptFaces(geometry, islands, warn);
     const bool hasObjects = weightedArea(geometry) > 0;
     Charted charted;
     // The tree is built on one thread, and reads nothing that charting writes.
@@ -170,6 +185,7 @@ Charted chartAndFindVisibility(Geometry& geometry, std::vector<SharedMesh> share
         },
         [&] {
             charted.atlas.charts = makeCharts(geometry, texelSize, workers, warn);
+            addIslands(geometry, islands, charted.atlas.charts);
             for (SharedMesh& mesh : shared) {
                 mesh.charts = makeCharts(mesh.geometry, texelSize, workers, warn);
                 copyCharts(mesh, geometry, charted.atlas.charts);
@@ -183,14 +199,14 @@ Charted chartAndFindVisibility(Geometry& geometry, std::vector<SharedMesh> share
     return charted;
 }
 
-LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>& seen, float texelSize,
-               const UnwrapSettings& settings, UncutTracer& tracer, const WarningSink& warn) {
+void cutTerrain(TerrainPage& page, Cutter& cutter, const UnwrapSettings& settings, const Terrain& terrain) {
+    page.cut(cutter, terrainSide(settings, terrain), largestTerrainSide(settings, terrain));
+}
+
+void cutAndPack(Geometry& geometry, Atlas& atlas, float texelSize, const UnwrapSettings& settings, UncutTracer& tracer,
+                const WarningSink& warn) {
     const float area = weightedArea(geometry);
     const int side = pageSide(settings, area);
-    for (std::size_t i = 0; i < seen.size() / 2; ++i) {
-        atlas.charts[i].frontSeen = seen[2 * i] != 0;
-        atlas.charts[i].backSeen = seen[2 * i + 1] != 0;
-    }
     for (SharedMesh& mesh : atlas.sharedMeshes) mesh.geometry.scene = geometry.scene;  // No cache can store it.
     std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
     auto& [statics, details] = sets;
@@ -209,9 +225,7 @@ LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>&
     Cutter cutter(geometry, atlas.charts);
     cutAtWalls(cutter, geometry, atlas.charts, std::move(crossings));
     for (const PageSet& set : sets) cutToFit(cutter, atlas.charts, set.ownCharts(), set.longestChart());
-    if (terrain)
-        terrain->cut(cutter, terrainSide(settings, *geometry.scene->terrain),
-                     largestTerrainSide(settings, *geometry.scene->terrain));
+    if (terrain) cutTerrain(*terrain, cutter, settings, *geometry.scene->terrain);
     cutter.closeCracks();
 
     turnSeenBacks(geometry, atlas.charts);
@@ -223,6 +237,43 @@ LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>&
     details.packAtDensity(true);
     if (terrain) terrain->add();
     for (const SharedMesh& mesh : atlas.sharedMeshes) fillRectangles(mesh, geometry, atlas);
+}
+
+// Door leaves and the backs of two-sided islands have no place on the models' pages, yet light bounces off them.
+void packAroundIslands(Geometry& geometry, Atlas& atlas, float texelSize, const UnwrapSettings& settings,
+                       UncutTracer& tracer, const WarningSink& warn) {
+    addKeptPages(geometry, keptSides(geometry, settings), atlas, warn);
+    const float area = weightedArea(geometry);
+    std::optional<TerrainPage> terrain;
+    if (geometry.terrain != kNone) terrain.emplace(geometry, atlas);
+    if (area > 0 && terrain) terrain->findWalls(tracer.get(), texelSize);
+
+    Cutter cutter(geometry, atlas.charts);
+    PageSet leaves(geometry, atlas, false, pageSide(settings, area));
+    if (!leaves.charts().empty()) {
+        leaves.plan({});
+        leaves.plan(std::min(leaves.density(), 1 / texelSize));
+        cutToFit(cutter, atlas.charts, leaves.charts(), leaves.longestChart());
+    }
+    if (terrain) cutTerrain(*terrain, cutter, settings, *geometry.scene->terrain);
+    cutter.closeCracks();
+
+    turnSeenBacks(geometry, atlas.charts);
+    if (terrain) terrain->add();
+    const std::size_t drawnPages = atlas.pages.size();
+    addPagesForBacks(geometry, atlas);
+    leaves.packAtDensity(true);
+    atlas.undrawnPages = static_cast<Index>(atlas.pages.size() - drawnPages);
+    atlas.texelsPerMetre = area > 0 ? 1 / texelSize : 0;
+}
+
+LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>& seen, float texelSize,
+               const UnwrapSettings& settings, UncutTracer& tracer, const WarningSink& warn) {
+    for (std::size_t i = 0; i < seen.size() / 2; ++i) {
+        atlas.charts[i].frontSeen = seen[2 * i] != 0;
+        atlas.charts[i].backSeen = seen[2 * i + 1] != 0;
+    }
+    (geometry.keptPages ? packAroundIslands : cutAndPack)(geometry, atlas, texelSize, settings, tracer, warn);
     return {std::move(geometry.vertices), std::move(geometry.welds), std::move(geometry.faces), std::move(atlas)};
 }
 
@@ -233,10 +284,7 @@ LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>&
 Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, Workers& workers, RayCounter& rays,
              const WarningSink& warn) {
     checkDensities(geometry, settings);
-    const float area = weightedArea(geometry);
-    const float texelSize = settings.texelsPerMetre
-                                ? 1 / *settings.texelsPerMetre
-                                : std::sqrt(area / kUsualCoverage) / static_cast<float>(pageSide(settings, area));
+    const float texelSize = roughTexelSize(geometry, settings);
     const int mapSide = geometry.terrain != kNone ? terrainSide(settings, *geometry.scene->terrain) : 0;
     UncutTracer tracer{geometry, rays};
 

@@ -17,7 +17,7 @@ struct UnwrapSettings {
 };
 
 /// Gives every face its place on a page, splitting and doubling faces where the light needs it.
-/// Throws `Error` if the density asks for too many texels.
+/// Throws `Error` if the density asks for too many texels, or if UVs that must be kept overlap.
 Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, Workers& workers, RayCounter& rays,
              const WarningSink& warn);
 

@@ -277,7 +277,7 @@ void turnSeenBacks(Geometry& geometry, std::vector<Chart>& charts) {
             }
             vertex = backOfVertex[vertex];
         }
-        for (glm::vec2& uv : face.uvs) uv.x = chart.size.x - uv.x;
+        for (glm::vec2& uv : face.uvs) uv.x = geometry.keepsUvsOf(face) ? uv.x : chart.size.x - uv.x;
         std::swap(face.vertices[1], face.vertices[2]);
         std::swap(face.uvs[1], face.uvs[2]);
         return face;

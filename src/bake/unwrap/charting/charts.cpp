@@ -96,7 +96,8 @@ Bounds turnedBounds(std::span<const glm::vec2> points, const glm::mat2& turn) {
 }  // namespace
 
 std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Workers& workers, const WarningSink& warn) {
-    const std::vector<Region> regions = connectedParts(joinSmoothFaces(geometry, kFinestDetail * texelSize));
+    std::vector<Region> regions = connectedParts(joinSmoothFaces(geometry, kFinestDetail * texelSize));
+    std::erase_if(regions, [&](const Region& region) { return geometry.keepsUvsOf(geometry.faces[region.faces[0]]); });
     const float tolerance = kOverlapTolerance * texelSize;
     std::vector<std::vector<Chart>> chartsOfRegion(regions.size());
     std::vector<Index> refusedInstance(regions.size(), kNone);

@@ -5,8 +5,8 @@
 
 namespace sconce::baking {
 
-/// Divides the faces into charts and sets their UVs, in metres. It leaves out the terrain and the repeats.
-/// `texelSize` need only be roughly right.
+/// Divides the faces into charts and sets their UVs, in metres. It leaves out the terrain, the repeats and the
+/// faces that keep their UVs. `texelSize` need only be roughly right.
 std::vector<Chart> makeCharts(Geometry& geometry, float texelSize, Workers& workers, const WarningSink& warn);
 
 /// Turns and moves the chart's UVs into the smallest box at the origin, longer side along U, and measures the chart.

@@ -10,8 +10,6 @@
 namespace sconce::baking {
 namespace {
 
-constexpr std::size_t kMostPages = 1024;
-constexpr float kMostTexelsInPages = 1 << 26;
 constexpr float kUnseenDensity = 1.0f / 16;
 constexpr float kPackedShare = 0.9f;  // Of a page, that the packer can be expected to fill.
 
@@ -33,7 +31,8 @@ float relativeDensity(const Geometry& geometry, const Chart& chart) {
 
 bool PageSet::holds(const Geometry& geometry, const Chart& chart) const {
     const Face& face = geometry.faces[chart.faces[0]];
-    return face.instance != geometry.terrain && (geometry.instanceOf(face).kind == ObjectKind::Detail) == detail_;
+    if (face.instance == geometry.terrain || geometry.keepsUvsOf(face)) return false;
+    return (geometry.instanceOf(face).kind == ObjectKind::Detail) == detail_;
 }
 
 std::vector<Index> PageSet::charts() const {

@@ -5,6 +5,9 @@
 
 namespace sconce::baking {
 
+inline constexpr std::size_t kMostPages = 1024;
+inline constexpr float kMostTexelsInPages = 1 << 26;
+
 /// The charts that share a density and pages: the static objects', or the detail objects'.
 class PageSet {
 public:
