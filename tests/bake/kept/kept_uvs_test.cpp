@@ -28,6 +28,15 @@ Mesh tile(float x, const glm::vec2& from, const glm::vec2& to, const std::string
     return onIsland(makeFloor({x, -1}, {x + 2, 1}), from, to, name);
 }
 
+Mesh unwrappedBox(const glm::vec3& min, const glm::vec3& max) {
+    Mesh box = makeBox(min, max);
+    for (std::size_t i = 0; i < box.positions.size(); ++i) {
+        const std::size_t side = i / 4;
+        box.uvs[1].push_back((glm::vec2(side % 3, side >= 3) + 0.1f + 0.8f * box.uvs[0][i]) / glm::vec2(3, 2));
+    }
+    return box;
+}
+
 Mesh joined(Mesh mesh, const Mesh& other) {
     append(mesh, other);
     return mesh;
@@ -167,6 +176,16 @@ TEST(KeptUvs, IslandsThatShareTexelsGetASideThatWouldDo) {
     EXPECT_THAT(bake(litBesideDark(0), keeping(64)).report.warnings, ElementsAre(HasSubstr("no atlas is large")));
 }
 
+TEST(KeptUvs, ASwitchDoesNotLightAllOfAnIslandThatSharesTexelsWithALitOne) {
+    Scene scene = litBesideDark(0);
+    scene.lights[0] = lampAt({6, -0.01f, 0});  // Under the floor's plane, so that it lights only the roof.
+    scene.lights[0].name = "lamp";
+    scene.lights[0].mode = LightMode::Switchable;
+    const BakedLevel level = bake(scene, keeping(127));  // The islands meet in the middle of a texel.
+    ASSERT_THAT(level.common.layers.at(0).tiles, testing::Not(IsEmpty()));
+    for (const LayerTile& tile : level.common.layers[0].tiles) EXPECT_GE((tile.place.x + 1) * LayerTile::kSide, 63);
+}
+
 TEST(KeptUvs, AnIslandMayRunOnToAnotherMesh) {
     Scene scene = levelOf({tile(0, {0, 0}, {0.5f, 1}), tile(2, {0.5f, 0}, {1, 1})});
     const BakeReport report = bake(scene, keeping(32)).report;
@@ -191,6 +210,29 @@ TEST(KeptUvs, TheBackOfATwoSidedFaceBouncesLightAsInAnOrdinaryBake) {
     EXPECT_EQ(LightMeter(kept).at({0, 1, 0}), 0);
     for (const glm::vec3 point : {glm::vec3(0), {0.8f, 0, 0.5f}})
         EXPECT_WITHIN(LightMeter(kept).at(point), LightMeter(ordinary).at(point), 0.03f);
+}
+
+// Walls that glow with 1 and reflect half give 1 / (1 - 0.5) everywhere.
+TEST(KeptUvs, AGlowingRoomGivesTheExactLightIntoItsCorners) {
+    Material glow = matte(0.5f);
+    glow.emission = glm::vec3(1);
+    const Scene scene = levelOf({insideOut(unwrappedBox({-2, 0, -1}, {2, 3, 1}))}, glow);
+    forEachMip(bake(scene, keeping(48, kAllTargets)), [](const LightMeter& meter, int) {
+        for (const glm::vec3 point : {glm::vec3(0.5f, 0, 0.2f), {1.99f, 0, 0.99f}})
+            EXPECT_WITHIN(meter.at(point), 2, 0.03f);
+    });
+}
+
+TEST(KeptUvs, AFaceThatIsSeenOnlyFromBehindHoldsTheLightThere) {
+    constexpr glm::vec3 kLamp(0.5f, 1.5f, 0);
+    Material lining = matte(0);
+    lining.doubleSided = true;
+    Scene scene = levelOf({unwrappedBox({-2, 0, -1}, {2, 3, 1})}, lining);
+    addObject(scene, unwrappedBox({-2.1f, -0.1f, -1.1f}, {2.1f, 3.1f, 1.1f})).origin.placement = 0;
+    scene.lights.push_back(lampAt(kLamp));
+    const BakedLevel level = bake(scene, keeping(64));
+    EXPECT_EQ(level.scene.meshes[0].indices, scene.meshes[0].indices);
+    EXPECT_WITHIN(LightMeter(level).at({1, 0, 0.3f}, -kUp), lampLight(kLamp, {1, 0, 0.3f}), 0.02f);
 }
 
 TEST(KeptUvs, AFaceThatIsListedAgainFillsItsOwnTexels) {

@@ -120,6 +120,8 @@ void checkObjects(const Scene& scene) {
     EXPECT_TRUE(near(boundsOf(meshOf("Mixed")).size(), {0.5f, 0, 0.5f}));
     EXPECT_TRUE(near(meshOf("Mixed").normals[0], {0, 1, 0}));
     EXPECT_EQ(named(scene.instances, "OnlyRendered").kind, ObjectKind::Detail);
+    // Its second UV map is the one that renders, and is still there for a bake to keep.
+    EXPECT_EQ(meshOf("OnlyRendered").lightmapUvs, std::vector(4, glm::vec2(0.25f, 0.75f)));
     for (const auto& [name, count] :
          {std::pair{"Hidden", 0}, {"Text", 1}, {"Emitter", 0}, {"Pebble", 11}, {"Scattered", 3}}) {
         EXPECT_EQ(countNamed(scene.instances, name), count) << name;

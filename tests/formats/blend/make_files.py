@@ -108,7 +108,11 @@ def add_objects() -> None:
     smooth = quad("Smooth").modifiers.new("Smooth", "SUBSURF")
     smooth.levels, smooth.render_levels = 0, 2
     quad("Hidden").hide_render = True
-    quad("OnlyRendered", kind="detail").hide_viewport = True
+    rendered = quad("OnlyRendered", kind="detail")
+    rendered.hide_viewport = True
+    second = rendered.data.uv_layers.new()
+    second.active_render = True
+    second.data.foreach_set("uv", [0.25] * 8)
     add("Text", bpy.data.curves.new("Text", "FONT")).data.body = "I"
     add("Start", place=(2, 0, 0), spawn=1)
 
