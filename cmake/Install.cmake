@@ -16,7 +16,7 @@ install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/sconce)
 
 # What the static libraries of each product link.
 set(runtime_packages glm fmt)
-set(bake_packages assimp draco pugixml tinyexr embree TBB meshoptimizer astcenc)
+set(bake_packages assimp draco pugixml tinyexr embree TBB meshoptimizer astcenc ZLIB)
 set(platform_packages SDL2)
 set(platform_modules egl)
 include(CMakePackageConfigHelpers)
@@ -44,6 +44,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(depends libegl-mesa0 libgl1-mesa-dri pkgconf libglm-dev libfmt-dev libtinyexr-dev libembree-dev libtbb-dev
     libmeshoptimizer-dev libastcenc-dev libsdl2-dev libegl-dev libutf8proc-dev libassimp-dev libdraco-dev libwebp-dev
-    libpugixml-dev zlib1g-dev) # Debian 12's libassimp-dev links zlib, but does not depend on it.
+    libpugixml-dev zlib1g-dev)
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 include(CPack)

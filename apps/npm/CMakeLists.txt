@@ -38,11 +38,16 @@ foreach(licence IN LISTS licences ITEMS ${EMSCRIPTEN_ROOT_PATH}/LICENSE
 endforeach()
 file(WRITE ${package}/NOTICES "${notices}")
 
+set(folders bin lib page light three babylon playcanvas)
+set(copies "")
+foreach(folder IN LISTS folders)
+    list(APPEND copies COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${folder})
+endforeach()
 add_custom_target(npm_package ALL VERBATIM WORKING_DIRECTORY ${package}
-    COMMAND ${CMAKE_COMMAND} -E rm -rf bin lib page player
-    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/bin bin
-    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/lib lib
-    COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/page page
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${folders} player
+    ${copies}
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/node_modules/meshoptimizer/meshopt_decoder.mjs
+        vendor/meshopt_decoder.js
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/build/web/player player
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE LICENSE
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/docs/npm.md README.md)

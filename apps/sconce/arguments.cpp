@@ -137,8 +137,10 @@ void addRenderOptions(CLI::App& verb, RenderArguments& render) {
         ->check(CLI::Range(1, 1000000));
 }
 
+constexpr const char* kPlainHelp = "Write the .glb with no compressed or shared meshes, which any program reads";
+
 void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
-    addPath(verb, "-o,--output", bake.output, "The folder to write");
+    addPath(verb, "-o,--output", bake.output, "The folder to write, or one .glb for other engines");
     verb.add_option("--quality", bake.quality, "Sets the samples and the atlas [standard]")
         ->transform(oneOf({"draft", "standard", "final"}));
     verb.add_option("--atlas", bake.atlas, "The side of a page; without a density, one page is filled")
@@ -161,12 +163,19 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
     verb.add_option("--threads", bake.threads, "[all cores]")->check(CLI::Range(1, 4096));
     verb.add_option("--seed", bake.seed, "Changes the noise, and nothing else [0]");
     verb.add_flag("--no-cache", bake.noCache, "Neither read nor write DIR.cache, where a bake keeps its stages");
+    verb.add_flag("--plain", bake.plain, kPlainHelp);
+    verb.parse_complete_callback([&bake] {
+        const std::string extension = lowerExtension(bake.output);
+        if (extension == ".gltf") throw CLI::ValidationError(bake.output + " must end in .glb, or name a folder");
+        if (bake.plain && extension != ".glb") throw CLI::ValidationError("--plain is for an output that ends in .glb");
+    });
 }
 
 void addExportOptions(CLI::App& verb, ExportArguments& arguments) {
     addPath(verb, "DIR", arguments.input.path, "A baked folder");
     addPath(verb, "-o,--output", arguments.output, "A .glb, or with --web a folder");
-    verb.add_flag("--web", arguments.web, "Write a static site that plays the level");
+    CLI::Option* web = verb.add_flag("--web", arguments.web, "Write a static site that plays the level");
+    verb.add_flag("--plain", arguments.plain, kPlainHelp)->excludes(web);
     verb.parse_complete_callback([&arguments] {
         if (arguments.web || lowerExtension(arguments.output) == ".glb") return;
         throw CLI::ValidationError(arguments.output + " must end in .glb; --web writes a folder");
@@ -194,7 +203,7 @@ Command parseCommandLine(int argc, const char* const* argv) {
     RenderArguments render;
     addRenderOptions(addVerb("render", "Draw one picture, with no display", render), render);
     BakeArguments bake;
-    addBakeOptions(addVerb("bake", "Bake a level's light into a folder", bake), bake);
+    addBakeOptions(addVerb("bake", "Bake a level's light into a folder, or one .glb", bake), bake);
     ExportArguments exported;
     CLI::App* exportVerb = app.add_subcommand("export", "Write a baked level as one glTF, or as a web site");
     addExportOptions(*exportVerb->final_callback([&] { command = exported; }), exported);

@@ -75,6 +75,7 @@ struct BakeArguments {
     bool noDirection = false;
     bool keepUvs = false;
     bool noCache = false;
+    bool plain = false;
     int threads = 0;
     unsigned seed = 0;
 };
@@ -83,6 +84,7 @@ struct ExportArguments {
     InputArguments input;
     std::string output;
     bool web = false;
+    bool plain = false;
 };
 
 /// The command line asked for help or was wrong, and its answer has been printed.

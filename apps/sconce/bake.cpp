@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include "formats/baked/baked_folder.hpp"
+#include "formats/common/replace_file.hpp"
 #include "host.hpp"
 #include "input.hpp"
 #include "progress_bar.hpp"
+#include "sconce/export.hpp"
 #include "sconce/import.hpp"
 #include "team.hpp"
 #include "verbs.hpp"
@@ -67,7 +69,7 @@ BakedLevel bakeWithProgress(Scene scene, BakeOptions options, const std::string&
     return bakeInput(std::move(scene), options, path);
 }
 
-void printSummary(const BakeReport& report, const std::string& folder) {
+void printSummary(const BakeReport& report, const std::string& output, bool isGltf) {
     double seconds = 0;
     std::string stages;
     for (const BakeReport::Stage& stage : report.stages) {
@@ -79,7 +81,7 @@ void printSummary(const BakeReport& report, const std::string& folder) {
     for (const BakeReport::Page& page : report.pages)
         coverage += page.coverage / static_cast<float>(report.pages.size());
 
-    fmt::print(stderr, "Baked {} in {:.1f} s\n  seconds  {}\n", folder, seconds, stages);
+    fmt::print(stderr, "Baked {} in {:.1f} s\n  seconds  {}\n", output, seconds, stages);
     fmt::print(stderr, "  atlas    {} charts on {} page{} of {}x{}, {:.0f}% used, {:.3g} texels per metre\n",
                report.charts, report.pages.size(), report.pages.size() == 1 ? "" : "s", report.pages[0].width,
                report.pages[0].height, 100 * coverage,
@@ -88,6 +90,9 @@ void printSummary(const BakeReport& report, const std::string& folder) {
                report.bounces, 100 * report.noise);
     fmt::print(stderr, "  texels   {}, of which {} were buried; seams step by {:.2f}%, down from {:.2f}%\n",
                report.texels, report.buriedTexels, 100 * report.seamError, 100 * report.unstitchedSeamError);
+    if (std::error_code unknown; isGltf)
+        return fmt::print(stderr, "  file     {:.2f} MB\n",
+                          static_cast<double>(std::filesystem::file_size(output, unknown)) / 1e6);
     for (const BakeReport::Compression& target : report.compression) {
         fmt::print(stderr,
                    "  {:<8} {:.2f} MB of light with {:.2f}% error, {:.2f} MB of packed materials\n"
@@ -96,6 +101,19 @@ void printSummary(const BakeReport& report, const std::string& folder) {
                    static_cast<double>(target.materialBytes) / 1e6, 100 * target.brightnessBanding,
                    100 * target.colorBanding);
     }
+}
+
+// Through a folder that does not stay, so that the file is what `export` would make of one.
+void saveAsGltf(const BakedLevel& level, const BakeArguments& arguments) {
+    replaceFile(arguments.output, [&](const std::filesystem::path& file) {
+        const std::filesystem::path folder = std::filesystem::path(file) += ".baked";
+        const auto warn = [&, name = utf8Of(folder)](std::string message) {
+            printWarning(message.starts_with(name) ? message.replace(0, name.size(), arguments.output) : message);
+        };
+        saveBakedLevel(level, folder, HeldSignals::anyCame);
+        exportGltf(folder, file, warn, {.plain = arguments.plain});
+        if (HeldSignals::anyCame()) throw Error(arguments.output, "is left as it was: the bake was cancelled");
+    });
 }
 
 // Of a team, only the first member prints and writes.
@@ -113,21 +131,28 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
         printWarning(message);
         warnings.push_back(message);
     };
+    const bool toGltf = extensionOf(arguments.output) == ".glb";
     {
         const HeldSignals held;
-        checkBakeDestination(arguments.output);
+        (toGltf ? checkFileDestination : checkBakeDestination)(arguments.output);
     }
     FolderStore store(cacheFolder(arguments.output));
     if (!arguments.noCache) options.store = &store;
     // A baked folder is refused for what it is, wherever the output was to go.
-    Scene scene = std::filesystem::is_directory(input.path)
-                      ? importScene(input.path)
-                      : importInput(input, {.warn = warn}, filesOfBake(arguments.output));
+    Scene scene =
+        std::filesystem::is_directory(input.path)
+            ? importScene(input.path)
+            : importInput(input, {.warn = warn},
+                          toGltf ? std::set<std::filesystem::path>{arguments.output} : filesOfBake(arguments.output));
     BakedLevel level = bakeWithProgress(std::move(scene), options, input.path);
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     const HeldSignals held;
-    saveBakedLevel(level, arguments.output, HeldSignals::anyCame);
-    printSummary(level.report, arguments.output);
+    if (toGltf) {
+        saveAsGltf(level, arguments);
+    } else {
+        saveBakedLevel(level, arguments.output, HeldSignals::anyCame);
+    }
+    printSummary(level.report, arguments.output, toGltf);
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 namespace sconce::app {
 
 void run(const ExportArguments& arguments) {
-    if (!arguments.web) return exportGltf(arguments.input.path, arguments.output, printWarning);
+    if (!arguments.web)
+        return exportGltf(arguments.input.path, arguments.output, printWarning, {.plain = arguments.plain});
     const HeldSignals held;
     exportSite(arguments.input.path, playerFolder(), arguments.output, printWarning);
 }

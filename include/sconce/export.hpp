@@ -8,9 +8,14 @@
 
 namespace sconce {
 
-/// Writes the level as it starts, in one binary glTF whose materials have `MOZ_lightmap`.
+struct GltfOptions {
+    /// Compresses and quantises nothing, and gives each copy of a mesh its own, for readers that know no extensions.
+    bool plain = false;
+};
+
+/// Writes the level and all its light as one binary glTF, in one step. docs/interchange.md describes it.
 void exportGltf(const std::filesystem::path& folder, const std::filesystem::path& file,
-                const WarningSink& warn = ignoreWarning);
+                const WarningSink& warn = ignoreWarning, const GltfOptions& options = {});
 
 /// Writes a static site that plays the level, in one step, and keeps the files and edits that the site's owner has
 /// made. `player` is the folder of the built web player: CMake's `Sconce_PLAYER_DIR`, where Sconce is installed.

@@ -1,6 +1,6 @@
 sconce_add_layer(bake PUBLIC sconce_scene
     PRIVATE embree TBB::tbb $<BUILD_INTERFACE:Eigen3::Eigen> meshoptimizer::meshoptimizer astcenc::astcenc
-    ${CMAKE_DL_LIBS})
+    ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_compile_definitions(sconce_bake PRIVATE GLM_FORCE_INLINE) # Left to itself, GCC calls vector arithmetic.
 # No complex product here is ever infinite, and checking for that costs more than the product.
 set_source_files_properties(unwrap/charting/flatten.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)

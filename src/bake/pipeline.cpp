@@ -134,7 +134,9 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
                                         keyedByColors(geometry, cache), keyedAtlas, settings, run);
 
     progress.begin("compress");
-    std::vector<PackedTarget> targets = packLightmaps({light.key, light->pages.mips}, options.targets, cache, workers);
+    const Keyed<const std::vector<LightMips>&> pages{light.key, light->pages.mips};
+    std::vector<PackedTarget> targets = packLightmaps(pages, options.targets, cache, workers);
+    std::vector<PortablePage> portablePages = cache.call<packPortablePages>(pages).value;
     replaceWithUnwrapped(scene, geometry, atlas);
 
     progress.begin("materials");
@@ -144,7 +146,9 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     cache.dropUnused();
     BakeReport report = progress.finish();
     addFigures(geometry, atlas, settings.samples, light, targets, report);
-    return levelFrom(std::move(scene), std::move(light.value), std::move(targets), std::move(report));
+    BakedLevel level = levelFrom(std::move(scene), std::move(light.value), std::move(targets), std::move(report));
+    level.portablePages = std::move(portablePages);
+    return level;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "bake/assemble.hpp"
 #include "bake/compress/materials.hpp"
+#include "bake/encode/portable.hpp"
 
 namespace sconce::baking {
 
@@ -40,6 +41,19 @@ std::vector<PackedTarget> packLightmaps(const Keyed<const std::vector<LightMips>
     for (const Target target : std::set(wanted.begin(), wanted.end()))
         targets.push_back(cache.call<packPages>(pages, target, workers).value);
     return targets;
+}
+
+std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages) {
+    std::vector<PortablePage> packed(pages.size());
+    parallelFor(2 * pages.size(), [&](std::size_t job) {
+        const std::size_t page = job / 2;
+        if (job % 2 == 0) {
+            packed[page].light = packLightCodes(pages[page].light);
+        } else {
+            packed[page].direction = packDirectionCodes(pages[page].direction, pages[page].light[0]);
+        }
+    });
+    return packed;
 }
 
 void packMaterials(const Scene& scene, Quality quality, std::span<PackedTarget> targets, Cache& cache,

@@ -1,6 +1,6 @@
-# The runtime gets all but what only a level's making needs: the writers, and the formats under import/.
+# The runtime gets all but what only a level's making needs: the writers, import/ and interchange/.
 file(GLOB_RECURSE writers CONFIGURE_DEPENDS *_writer.cpp)
-file(GLOB_RECURSE importers CONFIGURE_DEPENDS import/*.cpp)
+file(GLOB_RECURSE importers CONFIGURE_DEPENDS import/*.cpp interchange/*.cpp)
 set(authoring ${writers} ${importers})
 set(json $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
@@ -22,8 +22,10 @@ if(EMSCRIPTEN) # apps/sconce/host/wasm.cpp asks Node to run Blender.
 endif()
 sconce_add_layer(authoring ONLY ${authoring} PUBLIC sconce_formats
     PRIVATE ${json} $<BUILD_INTERFACE:sconce_headers::fast_float> assimp::assimp pugixml::pugixml draco::draco
-        meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES})
-target_include_directories(sconce_authoring SYSTEM PRIVATE ${libwebp_INCLUDE_DIRS})
+        meshoptimizer::meshoptimizer tinyexr::tinyexr ${libwebp_LINK_LIBRARIES} ZLIB::ZLIB
+        $<BUILD_INTERFACE:sconce_headers::tinygltf>)
+target_include_directories(sconce_authoring SYSTEM PRIVATE ${libwebp_INCLUDE_DIRS} ${SCONCE_stb_image_h})
+list(FILTER writers EXCLUDE REGEX /libraries/)
 set_source_files_properties(${writers} PROPERTIES UNITY_GROUP writers) # So that JSON is compiled once for them all.
 
 file(GLOB scripts CONFIGURE_DEPENDS import/blend/script/*.py)

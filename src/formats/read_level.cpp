@@ -191,11 +191,9 @@ BakedFileReader filesIn(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Formats runtimeFormats(const Decoders& decoders) {
-    const auto gltf = [decoders](const std::filesystem::path& path, const WarningSink& warn) {
-        return readGltf(path, warn, decoders);
-    };
-    return {.models = {{".glb", gltf}, {".gltf", gltf}}, .decoders = decoders};
+Formats runtimeFormats() {
+    const auto gltf = [](const std::filesystem::path& path, const WarningSink& warn) { return readGltf(path, warn); };
+    return {.models = {{".glb", gltf}, {".gltf", gltf}}};
 }
 
 Scene readLevel(const std::filesystem::path& path, const Formats& formats, const LoadOptions& options) {

@@ -6,7 +6,7 @@
 namespace sconce {
 
 /// What a shipped game reads, which has no decoders.
-Formats runtimeFormats(const Decoders& decoders = {});
+Formats runtimeFormats();
 
 /// Reads a baked folder, a scene file or a bare model, and makes it ready to draw.
 Scene readLevel(const std::filesystem::path& path, const Formats& formats, const LoadOptions& options);

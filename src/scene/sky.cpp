@@ -46,4 +46,17 @@ glm::vec3 skyRadiance(const Sky& sky, const glm::vec3& direction) {
     return sky.color * sky.intensity;
 }
 
+Cube cubeOfSky(const Sky& sky, int side) {
+    // Samples lie closer together than an image's pixels, so that a small sun keeps its energy.
+    const int steps = sky.type == SkyType::Image ? std::clamp(sky.image.width / (2 * side), 1, 8) : 1;
+    return makeCube(side, [&](int face, int x, int y) {
+        glm::vec3 sum(0);
+        for (int i = 0; i < steps * steps; ++i) {
+            const glm::vec2 within = (glm::vec2(i % steps, i / steps) + 0.5f) / static_cast<float>(steps);
+            sum += skyRadiance(sky, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, side)));
+        }
+        return sum / static_cast<float>(steps * steps);
+    });
+}
+
 }  // namespace sconce

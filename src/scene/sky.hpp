@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include "core/cube.hpp"
 #include "sconce/light.hpp"
 
 namespace sconce {
@@ -12,5 +13,7 @@ glm::vec2 equirectFromDirection(const glm::vec3& direction);
 
 /// The sky's radiance seen along a unit direction, without any sun's disc. The baker and the renderer both use it.
 glm::vec3 skyRadiance(const Sky& sky, const glm::vec3& direction);
+
+Cube cubeOfSky(const Sky& sky, int side);
 
 }  // namespace sconce

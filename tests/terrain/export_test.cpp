@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "export/still_level.hpp"
+#include "formats/interchange/assembly/terrain_pieces.hpp"
 #include "grounds.hpp"
 #include "scene/terrain_mesh.hpp"
 
@@ -13,7 +13,7 @@ TEST(ExportedTerrain, EachPieceOfACutTileReadsItsOwnTexels) {
     // A wall crosses the second tile of the second row, a quarter of the way along it.
     const LightmapCuts cuts{.tiles = {{.place = {1, 1}}},
                             .nodes = {{{1, 0}, 10.0f / 32, 1}, {.vector = {1, 0}}, {.vector = {2, 0}}}};
-    exporting::followLightmapCuts(mesh, cuts, 32);
+    followLightmapCuts(mesh, cuts, 32);
 
     std::array<float, 3> areaByShift{};
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {

@@ -33,6 +33,8 @@ SCONCE_FIELDS(CubemapLayer, layer, door, firstMip, tiles);
 SCONCE_FIELDS(BakedCubemap, position, box, faces, layers);
 SCONCE_FIELDS(BakedLight, lightmaps, probeGrid, lightPlane, layers, cubemaps);
 SCONCE_FIELDS(TargetTextures, target, lightmaps, materials);
+SCONCE_FIELDS(PackedCodes, width, height, mips, scale, bytes);
+SCONCE_FIELDS(PortablePage, light, direction);
 SCONCE_FIELDS(Cubemap, position, box);
 SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 

@@ -252,7 +252,8 @@ std::vector<std::string> filesToLoad(const FileSource& files, const TextureSuppo
         std::string name = nameWithinBake(entry);
         const std::string folder = name.substr(0, name.find('/'));
         const bool ofOtherTarget = folder != target && std::count(kTargetWords.begin(), kTargetWords.end(), folder) > 0;
-        if (!ofOtherTarget && name != kReportName && !name.ends_with(".exr")) names.push_back(std::move(name));
+        const bool forTools = name == kReportName || name == kPortableName || name.ends_with(".exr");
+        if (!ofOtherTarget && !forTools) names.push_back(std::move(name));
     }
     return names;
 }

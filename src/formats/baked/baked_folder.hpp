@@ -13,6 +13,7 @@ inline constexpr int kManifestVersion = 2;
 inline constexpr const char* kStaticModelName = "level.glb";
 inline constexpr const char* kDynamicModelName = "dynamic.glb";
 inline constexpr const char* kPrefabsName = "prefabs.glb";
+inline constexpr const char* kPortableName = "for-export.glb";
 inline constexpr const char* kReportName = "report.json";
 inline constexpr auto kTargetWords = wordsOf("desktop", "mobile", "float");
 inline constexpr auto kEncodingWords = wordsOf("linear", "log-rgb", "log-brightness", "tinted");

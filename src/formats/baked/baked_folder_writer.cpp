@@ -9,6 +9,7 @@
 #include "formats/common/folder_writer.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/import/exr/exr.hpp"
+#include "formats/interchange/assembly/portable_model.hpp"
 #include "formats/ktx2/ktx2.hpp"
 #include "formats/scene_file/scene_keys_writer.hpp"
 #include "scene/light_shape.hpp"
@@ -256,6 +257,11 @@ FileList listFiles(const BakedLevel& level) {
     if (!scene.prefabs.empty()) {
         files.add(kPrefabsName,
                   [&scene, plain](const fs::path& path) { writeBakedPrefabs(scene, {.withImages = plain}, path); });
+    }
+    if (!level.portablePages.empty()) {
+        files.addBytes(kPortableName, [&level] {
+            return portableModelOf(level.scene, level.portablePages, level.keptUvs).finish(kPortableName);
+        });
     }
     for (std::size_t page = 0; plain && page < level.light.size(); ++page) {
         files.add(fmt::format("lightmap-{}.exr", page),

@@ -4,58 +4,11 @@
 
 #include "core/containers.hpp"
 #include "formats/baked/baked_model.hpp"
-#include "formats/gltf/glb_writer.hpp"
+#include "formats/gltf/rig_writer.hpp"
 #include "formats/scene_file/scene_keys_writer.hpp"
 
 namespace sconce {
 namespace {
-
-Json poseJson(const Node& node) {
-    const glm::quat& turn = node.rest.rotation;
-    return {{"name", node.name},
-            {"translation", listOf(node.rest.translation)},
-            {"rotation", Json::array({turn.x, turn.y, turn.z, turn.w})},
-            {"scale", listOf(node.rest.scale)}};
-}
-
-int addSkin(GlbBuilder& glb, const Skin& skin, int firstNode) {
-    const Json joints = listOfEach(skin.nodes, [&](int node) { return firstNode + node; });
-    return glb.add("skins", {{"joints", joints}, {"inverseBindMatrices", glb.addData(skin.nodeFromMesh)}});
-}
-
-Json addSampler(GlbBuilder& glb, const Channel& channel) {
-    const std::vector<float>& times = channel.times;
-    const std::vector<glm::vec4>& values = channel.values;
-    const int input = glb.addData(times, {{"min", Json::array({times.at(0)})}, {"max", Json::array({times.back()})}});
-    const int output = channel.property == Channel::Property::Weights ? glb.addData(channel.weights)
-                       : channel.property == Channel::Property::Rotation
-                           ? glb.addData(values)
-                           : glb.addData(std::vector<glm::vec3>(values.begin(), values.end()));
-    return {
-        {"input", input}, {"output", output}, {"interpolation", wordFor(channel.interpolation, kGltfInterpolations)}};
-}
-
-// Returns its entry in the extras. glTF has no durations, and forbids an animation without channels.
-// It also keeps weights on the nodes that have the meshes, which `shapedBy` lists for each of the prefab's nodes.
-Json addClip(GlbBuilder& glb, const Clip& clip, int firstNode, const std::vector<std::vector<int>>& shapedBy) {
-    Json entry{{"name", clip.name}, {"duration", clip.duration}};
-    Json channels, samplers;
-    for (const Channel& channel : clip.channels) {
-        const std::vector<int> nodes = channel.property == Channel::Property::Weights
-                                           ? shapedBy[channel.node]
-                                           : std::vector{firstNode + channel.node};
-        for (const int node : nodes) {
-            const Json target{{"node", node}, {"path", wordFor(channel.property, kGltfProperties)}};
-            channels.push_back({{"sampler", samplers.size()}, {"target", target}});
-        }
-        if (!nodes.empty()) samplers.push_back(addSampler(glb, channel));
-    }
-    if (!channels.empty()) {
-        entry["animation"] =
-            glb.add("animations", {{"name", clip.name}, {"channels", channels}, {"samplers", samplers}});
-    }
-    return entry;
-}
 
 // A root for the prefab itself, then its nodes, then one more for each part.
 void addPrefab(GlbWriter& glb, const Prefab& prefab, const Scene& scene) {
@@ -79,8 +32,12 @@ void addPrefab(GlbWriter& glb, const Prefab& prefab, const Scene& scene) {
         nodes.back()["extras"]["sconce"]["morph_node"] = part.morphNode;
         shapedBy[part.morphNode].push_back(root + countOf(nodes) - 1);
     }
-    const Json clips =
-        listOfEach(prefab.clips, [&](const Clip& clip) { return addClip(glb, clip, firstNode, shapedBy); });
+    const Json clips = listOfEach(prefab.clips, [&](const Clip& clip) {
+        Json entry{{"name", clip.name}, {"duration", clip.duration}};  // glTF has no durations.
+        if (const int animation = addClip(glb, clip, firstNode, shapedBy); animation >= 0)
+            entry["animation"] = animation;
+        return entry;
+    });
     nodes.front()["extras"]["sconce"] = {
         {"nodes", prefab.nodes.size()}, {"parts", nodes.size() - 1 - prefab.nodes.size()}, {"clips", clips}};
     for (Json& node : nodes) glb.add("nodes", std::move(node));
@@ -140,7 +97,7 @@ public:
         node["extensions"][kExtension]["attributes"] = attributes;
         node["extras"]["sconce"] = keys;
         glb_.add("nodes", std::move(node));
-        for (const char* list : {"extensionsUsed", "extensionsRequired"}) glb_.addOnce(list, kExtension);
+        glb_.require(kExtension);
     }
 
 private:
@@ -186,13 +143,13 @@ void writeBakedModel(const Scene& scene, GlbLayout layout, const std::filesystem
         });
         placements.addNode({first, last});
     }
-    glb.save(path);
+    writeFile(path, std::move(glb).finish(utf8Of(path)));
 }
 
 void writeBakedPrefabs(const Scene& scene, GlbLayout layout, const std::filesystem::path& path) {
     GlbWriter glb(scene, layout);
     for (const Prefab& prefab : scene.prefabs) addPrefab(glb, prefab, scene);
-    glb.save(path);
+    writeFile(path, std::move(glb).finish(utf8Of(path)));
 }
 
 }  // namespace sconce

@@ -10,6 +10,7 @@
 
 #include "core/parallel.hpp"
 #include "core/wording.hpp"
+#include "formats/common/replace_file.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
@@ -35,6 +36,18 @@ bool isMountPoint(const fs::path& folder) {
            own.st_dev != parent.st_dev;
 }
 
+void withStagedFile(const fs::path& path, const std::function<void(const fs::path&, const fs::path&)>& job) try {
+    const fs::path destination = resolveFolder(path);
+    if (fs::exists(destination) && !fs::is_regular_file(destination))
+        throw Error(utf8Of(path), "is a folder or the like, and not a file; move it away, or choose another name");
+    if (fs::exists(destination) && access(destination.c_str(), W_OK) != 0)
+        throw Error(utf8Of(path), "cannot be written: it is read-only");
+    const StagedFolder staged(fs::path(destination) += ".part");
+    job(staged.path() / destination.filename(), destination);
+} catch (const fs::filesystem_error& error) {
+    throw Error(utf8Of(path), "cannot be written: " + error.code().message());
+}
+
 }  // namespace
 
 std::string FileList::add(std::string name, Writer writer) {
@@ -56,6 +69,18 @@ void FileList::writeInto(const fs::path& folder, const std::function<void()>& be
         beforeEach();
         writers_[i](folder / names_[i]);
     });
+}
+
+void replaceFile(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+    withStagedFile(path, [&](const fs::path& file, const fs::path& destination) {
+        write(file);
+        if (fs::exists(destination)) fs::permissions(file, fs::status(destination).permissions());
+        fs::rename(file, destination);
+    });
+}
+
+void checkFileDestination(const fs::path& path) {
+    withStagedFile(path, [](const fs::path& /*file*/, const fs::path& /*destination*/) {});
 }
 
 StagedFolder::StagedFolder(const fs::path& destination) : shownName_(destination) {

@@ -9,9 +9,23 @@
 
 namespace sconce {
 
-/// JSON to be written. Keys keep their order, and numbers are floats, so that 0.1 is not 0.10000000149011612.
-using Json =
-    nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
+/// The double that is written with the same digits as this float.
+double withSameDigits(float value);
+
+template <class Value, class = void>
+struct JsonSerializer : nlohmann::adl_serializer<Value> {};
+
+template <>
+struct JsonSerializer<float> : nlohmann::adl_serializer<float> {
+    template <class AnyJson>
+    static void to_json(AnyJson& json, float value) {  // NOLINT(readability-identifier-naming): the library's name.
+        json = withSameDigits(value);
+    }
+};
+
+/// JSON to be written. Keys keep their order, and a float of 0.1 does not become 0.10000000149011612.
+using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t,
+                                  double, std::allocator, JsonSerializer>;
 
 /// A GLM vector or matrix of floats as a list, column by column.
 template <class Floats>

@@ -2,12 +2,13 @@
 #include "core/math.hpp"
 #include "formats/gltf/glb_writer.hpp"
 #include "formats/images/image_codec.hpp"
+#include "formats/images/png_writer.hpp"
 #include "formats/scene_file/scene_keys_writer.hpp"
-#include "sconce/image_file.hpp"
 
 namespace sconce {
 namespace {
 
+constexpr const char* kWebpType = "image/webp";
 constexpr const char* kTransmissionExtension = "KHR_materials_transmission";
 
 // glTF forbids the extension beside that for unlit materials.
@@ -44,6 +45,14 @@ float roughnessOf(const Material& material) {
 
 }  // namespace
 
+void markAsWebp(GlbBuilder& glb, Json& texture) {
+    constexpr const char* kExtension = "EXT_texture_webp";
+    const Json source = texture["source"];
+    texture.erase("source");
+    texture["extensions"][kExtension]["source"] = source;
+    glb.require(kExtension);
+}
+
 ByteImage mergedMaps(const Scene& scene, const Map& first, const Map& second,
                      const std::function<BytePixel(BytePixel, BytePixel)>& merge) {
     const ByteImage white(1, 1, BytePixel(255));
@@ -70,11 +79,6 @@ int GlbWriter::useMaterial(int material) {
     });
 }
 
-void GlbWriter::addExtension(Json& owner, const char* name, Json content) {
-    owner["extensions"][name] = std::move(content);
-    addOnce("extensionsUsed", name);
-}
-
 Json GlbWriter::standardFields(const Material& material) {
     Json json{{"name", material.name}, {"doubleSided", material.doubleSided}};
     json["pbrMetallicRoughness"] = {
@@ -96,7 +100,7 @@ Json GlbWriter::standardFields(const Material& material) {
 
 void GlbWriter::addTextures(const Material& material, Json& json) {
     for (const Map& map : material.maps) {
-        if (map) useImage(map.texture);
+        if (map && layout_.withExtras) useImage(map.texture);
     }
     const auto infoOf = [&](const Map& map) { return textureInfo(map, useImage(map.texture)); };
 
@@ -131,7 +135,8 @@ void GlbWriter::addTextures(const Material& material, Json& json) {
 }
 
 Json GlbWriter::textureInfo(const Map& map, int image) {
-    const Json texture{{"source", image}, {"sampler", addOnce("samplers", samplerJson(map))}};
+    Json texture{{"source", image}, {"sampler", addOnce("samplers", samplerJson(map))}};
+    if (json()["images"][image]["mimeType"] == kWebpType) markAsWebp(*this, texture);
     Json info{{"index", addOnce("textures", texture)}};
     if (map.uvSet != 0) info["texCoord"] = layout_.secondUvs();
     if (map.transform != glm::mat3x2(1))
@@ -148,11 +153,11 @@ int GlbWriter::useImage(int texture) {
 }
 
 int GlbWriter::addImage(const Texture& texture, Json json) {
-    const char* type = gltfMimeType(texture.file);
+    const char* type = !layout_.withExtras && isWebp(texture.file) ? kWebpType : gltfMimeType(texture.file);
     if (type == nullptr && texture.image.empty()) throw Error(texture.name, "the texture has no image to write");
     json["name"] = texture.name;
     json["mimeType"] = type != nullptr ? type : "image/png";
-    json["bufferView"] = type != nullptr ? addBufferView(texture.file) : addBufferView(encodePng(texture.image));
+    json["bufferView"] = type != nullptr ? addBufferView(texture.file) : addBufferView(encodeSmallPng(texture.image));
     return add("images", std::move(json));
 }
 

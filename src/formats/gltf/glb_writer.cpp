@@ -14,15 +14,6 @@ std::size_t paddedToWords(std::size_t size) {
     return (size + 3) / 4 * 4;
 }
 
-// glTF allows a node only a translation, a rotation and a scale: its axes must be square to each other.
-bool suitsNode(const glm::mat4& transform) {
-    for (int axis = 0; axis < 3; ++axis) {
-        const glm::dvec3 a = transform[axis], b = transform[(axis + 1) % 3];
-        if (!(std::abs(glm::dot(a, b)) < 1e-6 * glm::length(a) * glm::length(b))) return false;
-    }
-    return true;
-}
-
 glm::mat4 translationOf(const glm::mat4& transform) {
     return glm::translate(glm::mat4(1), glm::vec3(transform[3]));
 }
@@ -33,12 +24,20 @@ Json nodeAt(int mesh, const glm::mat4& placement) {
     return node;
 }
 
+}  // namespace
+
+bool suitsNode(const glm::mat4& transform) {
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 a = transform[axis], b = transform[(axis + 1) % 3];
+        if (!(std::abs(glm::dot(a, b)) < 1e-6 * glm::length(a) * glm::length(b))) return false;
+    }
+    return true;
+}
+
 bool readsSecondUvs(const Material& material) {
     return std::any_of(material.maps.begin(), material.maps.end(),
                        [](const Map& map) { return map && map.uvSet == 1; });
 }
-
-}  // namespace
 
 int GlbBuilder::add(const char* list, Json item) {
     json_[list].push_back(std::move(item));
@@ -51,12 +50,38 @@ int GlbBuilder::addOnce(const char* list, const Json& item) {
     return found != items.end() ? static_cast<int>(found - items.begin()) : add(list, item);
 }
 
-int GlbBuilder::addBufferView(ByteSpan bytes, int target) {
-    Json view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
-    if (target != 0) view["target"] = target;
+void GlbBuilder::addExtension(Json& owner, const char* name, Json content) {
+    owner["extensions"][name] = std::move(content);
+    addOnce("extensionsUsed", name);
+}
+
+void GlbBuilder::require(const char* extension) {
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) addOnce(list, extension);
+}
+
+int GlbBuilder::addRoot(Json node) {
+    const int index = add("nodes", std::move(node)), scene = json_.value("scene", 0);
+    json_["scene"] = scene;
+    json_["scenes"][scene]["nodes"].push_back(index);
+    return index;
+}
+
+std::size_t GlbBuilder::addBytes(ByteSpan bytes) {
+    const std::size_t offset = buffer_.size();
     append(buffer_, bytes);
     buffer_.resize(paddedToWords(buffer_.size()));
+    return offset;
+}
+
+int GlbBuilder::addBufferView(ByteSpan bytes, int target) {
+    Json view{{"buffer", 0}, {"byteOffset", addBytes(bytes)}, {"byteLength", bytes.size()}};
+    if (target != 0) view["target"] = target;
     return add("bufferViews", std::move(view));
+}
+
+ByteSpan GlbBuilder::bufferView(int index) const {
+    const Json& view = json_.at("bufferViews").at(index);
+    return ByteSpan(buffer_).subspan(view.at("byteOffset"), view.at("byteLength"));
 }
 
 int GlbBuilder::addIndices(const std::vector<std::uint32_t>& indices, std::size_t vertexCount) {
@@ -64,7 +89,7 @@ int GlbBuilder::addIndices(const std::vector<std::uint32_t>& indices, std::size_
     const int view =
         narrow ? addBufferView(bytesOf(std::vector<std::uint16_t>(indices.begin(), indices.end())), kElementArrayBuffer)
                : addBufferView(bytesOf(indices), kElementArrayBuffer);
-    return addAccessor(view, indices.size(), 1, narrow ? kUnsignedShort : kUnsignedInt, Json::object());
+    return addAccessor(view, indices.size(), 1, narrow ? kUnsignedShort : kUnsignedInt);
 }
 
 int GlbBuilder::addOffsets(const std::vector<glm::vec3>& offsets) {
@@ -95,23 +120,26 @@ int GlbBuilder::addAccessor(int view, std::size_t count, int width, int componen
     return add("accessors", std::move(accessor));
 }
 
-void GlbBuilder::save(const std::filesystem::path& path) {
-    std::vector<bool> isChild(count("nodes"));
-    std::vector<int> roots;
-    for (int node = 0; node < count("nodes"); ++node) {
-        if (!isChild[node]) roots.push_back(node);
-        for (const int child : json_["nodes"][node].value("children", Json::array())) isChild.at(child) = true;
+Bytes GlbBuilder::finish(const std::string& where) && {
+    if (!json_.contains("scenes")) {
+        std::vector<bool> isChild(count("nodes"));
+        std::vector<int> roots;
+        for (int node = 0; node < count("nodes"); ++node) {
+            if (!isChild[node]) roots.push_back(node);
+            for (const int child : json_["nodes"][node].value("children", Json::array())) isChild.at(child) = true;
+        }
+        // glTF forbids empty lists and buffers.
+        const int scene = add("scenes", roots.empty() ? Json::object() : Json{{"nodes", roots}});
+        json_["scene"] = scene;
     }
-    // glTF forbids empty lists and buffers.
-    json_["scene"] = add("scenes", roots.empty() ? Json::object() : Json{{"nodes", roots}});
-    if (!buffer_.empty()) add("buffers", {{"byteLength", buffer_.size()}});
+    if (!buffer_.empty()) json_["buffers"][0] = {{"byteLength", buffer_.size()}};
     std::string text = toText(json_, -1);
     text.resize(paddedToWords(text.size()), ' ');
 
     constexpr std::size_t kFileHeader = 12, kChunkHeader = 8;
     const std::size_t size =
         kFileHeader + kChunkHeader + text.size() + (buffer_.empty() ? 0 : kChunkHeader + buffer_.size());
-    checkFileSize(size, utf8Of(path));
+    checkFileSize(size, where);
     const auto wordOf = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
     constexpr std::uint32_t kMagic = 0x46546C67, kVersion = 2, kJsonChunk = 0x4E4F534A, kBinaryChunk = 0x004E4942;
     Bytes head;
@@ -119,7 +147,7 @@ void GlbBuilder::save(const std::filesystem::path& path) {
     append(head, bytesOf(text));
     if (!buffer_.empty()) appendRecord(head, std::array{wordOf(buffer_.size()), kBinaryChunk});
     buffer_.insert(buffer_.begin(), head.begin(), head.end());
-    writeFile(path, buffer_);
+    return std::move(buffer_);
 }
 
 Json GlbWriter::nodeFor(int mesh, int material, const glm::mat4& placement, bool skinned) {

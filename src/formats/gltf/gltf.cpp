@@ -31,26 +31,12 @@ std::optional<Camera> readPerspectiveCamera(const GltfFile& file, int index, con
                   .fov = static_cast<float>(fov)};
 }
 
-// Undoes a URI's percent escapes.
-std::string decodeUri(std::string_view uri) {
-    std::string text;
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        const char* digits = uri.data() + i + 1;
-        unsigned code = 0;
-        const bool escaped =
-            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-        text += escaped ? static_cast<char>(code) : uri[i];
-        if (escaped) i += 2;
-    }
-    return text;
-}
-
 class GltfSceneReader {
 public:
     GltfSceneReader(const GltfFile& file, const WarningSink& warn)
         : file_(file), warn_(warn), textures_(model_.scene, warn, file.decoders().webp), extras_(model_, warn) {}
 
-    Model read() && {
+    Model read(SourceKeeper keeper) && {
         model_.units = lightUnitsOf(file_);
         readNodes();
         readClips();
@@ -62,10 +48,13 @@ public:
         extras_.finish(file_.name());
         textures_.decodeAll(file_.name());
         convertSpecularGlossiness(model_.scene, specularMaterials_, file_.name());
+        if (keeper != nullptr) model_.source = keeper(file_, outline_, model_, warn_);
         return std::move(model_);
     }
 
 private:
+    using PartsByPrimitive = std::map<int, Prefab::Part>;
+
     struct UsedMaterial {
         int index;
         std::array<int, 2> uvSets;
@@ -78,7 +67,7 @@ private:
         numbers_ = parents;
         for (const int index : walkNodes(file_, parentlessNodes(file_))) {
             const int parent = parents[index];
-            numbers_[index] = static_cast<int>(exact.size());
+            numbers_[index] = addTo(outline_.nodes, index);
             for (const int child : file_->nodes[index].children) parents[child] = numbers_[index];
             exact.push_back((parent < 0 ? glm::dmat4(1) : exact[parent]) * localTransformOf(file_, index));
             modelFromNode_.emplace_back(exact.back());
@@ -96,6 +85,7 @@ private:
             Clip clip = readClip(file_, index, numbers_);
             if (clip.channels.empty()) continue;
             clip.name = names.take(clip.name.empty() ? "clip" : clip.name);
+            outline_.clips[clip.name] = index;
             model_.rig.clips.push_back(std::move(clip));
         }
         if (points)
@@ -130,37 +120,39 @@ private:
         const tinygltf::Node& node = file_->nodes[nodeIndex];
         const auto& parts = memoized(parts_, {node.mesh, node.skin}, [&] { return readParts(node); });
         const std::vector<glm::mat4> copies = readCopies(file_, nodeIndex);
-        for (Prefab::Part part : parts) {
+        for (auto [primitive, part] : parts) {
             if (!model_.scene.meshes[part.mesh].targets.empty()) part.morphNode = numbers_[nodeIndex];
             const int restMesh = restMeshOf(part);
             // The joints alone place a skinned mesh: glTF has its node's transform ignored.
             if (part.skin >= 0) {
-                addPart(part, restMesh, nodeIndex);
+                addPart(part, restMesh, {nodeIndex, primitive});
                 continue;
             }
             part.node = numbers_[nodeIndex];
-            for (const glm::mat4& nodeFromMesh : copies) {
-                part.nodeFromMesh = nodeFromMesh;
-                addPart(part, restMesh, nodeIndex);
+            for (int copy = 0; copy < countOf(copies); ++copy) {
+                part.nodeFromMesh = copies[copy];
+                addPart(part, restMesh, {nodeIndex, primitive, copy});
             }
         }
     }
 
-    void addPart(const Prefab::Part& part, int restMesh, int nodeIndex) {
-        const std::string& name = file_->nodes[nodeIndex].name;
+    void addPart(const Prefab::Part& part, int restMesh, const GltfOutline::Part& place) {
+        const std::string& name = file_->nodes[place.node].name;
+        outline_.parts.push_back(place);
         model_.rig.parts.push_back(part);
         model_.scene.instances.push_back({.name = name.empty() ? model_.scene.meshes[restMesh].name : name,
                                           .mesh = restMesh,
                                           .material = part.material,
                                           .worldFromObject = prefabFromMesh(part, modelFromNode_)});
-        extras_.markLastPart(numbers_[nodeIndex]);
+        extras_.markLastPart(numbers_[place.node]);
     }
 
-    std::vector<Prefab::Part> readParts(const tinygltf::Node& node) {
+    PartsByPrimitive readParts(const tinygltf::Node& node) {
         const tinygltf::Mesh& source = file_.at(file_->meshes, node.mesh, "meshes");
         const int skin = node.skin == -1 ? -1 : useSkin(node.skin);
-        std::vector<Prefab::Part> parts;
-        for (const tinygltf::Primitive& primitive : source.primitives) {
+        PartsByPrimitive parts;
+        for (int index = 0; index < countOf(source.primitives); ++index) {
+            const tinygltf::Primitive& primitive = source.primitives[index];
             const UsedMaterial material = useMaterial(primitive.material);
             Mesh mesh = readPrimitive(file_, node.mesh, primitive,
                                       {.uvSets = material.uvSets,
@@ -168,8 +160,8 @@ private:
                                        .jointCount = skin < 0 ? 0 : model_.rig.skins[skin].nodes.size()});
             if (mesh.indices.empty()) continue;
             if (mesh.name.empty()) mesh.name = node.name.empty() ? fmt::format("mesh {}", node.mesh) : node.name;
-            parts.push_back({.material = material.index, .skin = mesh.joints.empty() ? -1 : skin});
-            parts.back().mesh = addTo(model_.scene.meshes, std::move(mesh));
+            parts[index] = {.material = material.index, .skin = mesh.joints.empty() ? -1 : skin};
+            parts[index].mesh = addTo(model_.scene.meshes, std::move(mesh));
         }
         if (parts.size() < source.primitives.size()) {
             warn_(file_.where("meshes", node.mesh) +
@@ -218,6 +210,7 @@ private:
     const GltfFile& file_;
     const WarningSink& warn_;
     Model model_;
+    GltfOutline outline_;
     TextureLoader textures_;
     NodeExtras extras_;
     NodeNumbers numbers_;
@@ -225,16 +218,30 @@ private:
     std::map<int, int> skins_, images_;
     std::map<int, UsedMaterial> materials_;
     std::vector<int> specularMaterials_;
-    std::vector<bool> hidden_;  ///< For each of the file's nodes, whether one above it is.
-    std::map<std::pair<int, int>, std::vector<Prefab::Part>> parts_;  ///< By the file's mesh and skin.
-    std::map<std::pair<int, std::vector<float>>, int> restMeshes_;    ///< By the model's mesh, and its weights.
+    std::vector<bool> hidden_;                               ///< For each of the file's nodes, whether one above it is.
+    std::map<std::pair<int, int>, PartsByPrimitive> parts_;  ///< By the file's mesh and skin.
+    std::map<std::pair<int, std::vector<float>>, int> restMeshes_;  ///< By the model's mesh, and its weights.
 };
 
 }  // namespace
 
-Model readGltf(const std::filesystem::path& path, const WarningSink& warn, const Decoders& decoders) {
+std::string decodeUri(std::string_view uri) {
+    std::string text;
+    for (std::size_t i = 0; i < uri.size(); ++i) {
+        const char* digits = uri.data() + i + 1;
+        unsigned code = 0;
+        const bool escaped =
+            uri[i] == '%' && i + 2 < uri.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+        text += escaped ? static_cast<char>(code) : uri[i];
+        if (escaped) i += 2;
+    }
+    return text;
+}
+
+Model readGltf(const std::filesystem::path& path, const WarningSink& warn, const Decoders& decoders,
+               SourceKeeper keeper) {
     const GltfFile file({readFile(path), utf8Of(path)}, path.parent_path(), warn, decoders);
-    return GltfSceneReader(file, warn).read();
+    return GltfSceneReader(file, warn).read(keeper);
 }
 
 }  // namespace sconce

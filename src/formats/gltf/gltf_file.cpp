@@ -283,6 +283,7 @@ GltfFile::GltfFile(const NamedFile& source, std::optional<std::filesystem::path>
         throw Error(name_, "is not a binary glTF file");
     const std::string_view json = binary ? jsonChunkOf(file, name_) : textOf(file);
     checkJson(json, name_);
+    text_ = json;
 
     const std::optional<std::string> adapted = adaptedForParser(json, decoders, name_);
     const auto [errors, parsed] = !adapted ? parse(file)

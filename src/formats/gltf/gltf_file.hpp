@@ -19,6 +19,8 @@ public:
 
     const tinygltf::Model* operator->() const { return &model_; }
     const std::string& name() const { return name_; }
+    /// Its JSON, as it was written.
+    const std::string& text() const { return text_; }
     const std::optional<std::filesystem::path>& folder() const { return folder_; }
     const Decoders& decoders() const { return decoders_; }
 
@@ -48,6 +50,7 @@ private:
     void unpackDraco();
 
     std::string name_;
+    std::string text_;
     std::optional<std::filesystem::path> folder_;
     Decoders decoders_;
     tinygltf::Model model_;

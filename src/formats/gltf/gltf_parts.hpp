@@ -12,6 +12,9 @@ namespace sconce {
 /// For each of a file's nodes, its index in a prefab, or -1 if it is not part of that.
 using NodeNumbers = std::vector<int>;
 
+/// Undoes a URI's percent escapes.
+std::string decodeUri(std::string_view uri);
+
 /// The nodes below `roots`, parents first. Throws where they do not form trees.
 std::vector<int> walkNodes(const GltfFile& file, const std::vector<int>& roots);
 

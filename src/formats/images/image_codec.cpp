@@ -147,6 +147,10 @@ HdrImage linearImageOf(const ByteImage& codes) {
     return image;
 }
 
+bool isWebp(ByteSpan file) {
+    return file.size() >= 12 && textOf(file).starts_with("RIFF") && textOf(file).substr(8, 4) == "WEBP";
+}
+
 Bytes encodePng(const ByteImage& image) {
     Bytes file;
     if (!image.empty())

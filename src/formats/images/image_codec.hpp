@@ -45,6 +45,8 @@ ChannelImage decodeChannels(ByteSpan file, const std::string& where);
 /// The MIME type of a PNG or JPEG file, which are the two that glTF can hold. Null for any other.
 const char* gltfMimeType(ByteSpan file);
 
+bool isWebp(ByteSpan file);
+
 /// As a Radiance .hdr file, which has no alpha.
 Bytes encodeHdr(const HdrImage& image);
 

@@ -5,13 +5,17 @@
 #include "formats/import/decoders/import_decoders.hpp"
 #include "formats/import/exr/exr.hpp"
 #include "formats/import/obj/obj.hpp"
+#include "formats/interchange/source/sources.hpp"
 #include "formats/read_level.hpp"
 
 namespace sconce {
 
 // A new format needs a folder beside this file, with a function that reads it as a `Model`, and one more line here.
 Scene importScene(const std::filesystem::path& path, const LoadOptions& options) {
-    Formats formats = runtimeFormats(kImportDecoders);
+    Formats formats{.decoders = kImportDecoders, .keepSource = sourceOfModel};
+    formats.models[".glb"] = formats.models[".gltf"] = [](const std::filesystem::path& file, const WarningSink& warn) {
+        return readGltf(file, warn, kImportDecoders, sourceOfGltf);
+    };
     formats.models[".obj"] = readObj;
     formats.models[".fbx"] = readFbx;
     formats.models[".dae"] = readCollada;

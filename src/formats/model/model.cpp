@@ -41,6 +41,7 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
     }
     for (int part = 0; part < countOf(model.rig.parts); ++part)
         model.rig.parts[part].origin = model.scene.instances[part].origin.part = part;
+    if (!model.source && formats.keepSource != nullptr) model.source = formats.keepSource(model);
     return model;
 }
 

@@ -57,6 +57,7 @@ struct Model {
     std::optional<Camera> camera;
     Prefab rig;  ///< The same parts in the same order, with what moves them.
     std::vector<Mover> movers;
+    std::vector<std::string> extras;  ///< The custom properties of the rig's nodes, as JSON. Any may be empty.
     std::optional<ModelWorld> world;  ///< Placing the model brings neither this nor its scene's exposure.
     LightUnits units = LightUnits::Sconce;
     std::shared_ptr<const SourceModel> source;  ///< Null in the runtime, which exports nothing.
@@ -67,6 +68,8 @@ struct Formats {
     std::map<std::string, std::function<Model(const std::filesystem::path&, const WarningSink&)>> models;
     std::map<std::string, HdrImage (*)(const std::filesystem::path&)> skies;  ///< Beyond what `loadHdrImage` takes.
     Decoders decoders;
+    /// Makes the `source` of a model whose reader has not.
+    std::shared_ptr<const SourceModel> (*keepSource)(const Model&) = nullptr;
 };
 
 /// Throws `Error` for a file that none of the formats reads, or that holds nothing.

@@ -14,10 +14,6 @@ namespace {
 
 constexpr int kAlphaChannel = 3;
 
-bool isWebp(ByteSpan file) {
-    return file.size() >= 12 && textOf(file).starts_with("RIFF") && textOf(file).substr(8, 4) == "WEBP";
-}
-
 // These factors are usually 1 only so that their map decides. Without it, all would glow, or be metal or glass.
 void removeMap(Material& material, MapSlot slot) {
     material.map(slot) = {};

@@ -49,6 +49,7 @@ void NodeExtras::markLight(int node, const Extras& own, Light& light) const {
 }
 
 void NodeExtras::finish(const std::string& where) {
+    for (Extras& extras : extras_) model_.extras.push_back(std::move(extras.json));
     std::erase_if(model_.movers, [](const Mover& mover) { return mover.parts.empty(); });
     for (const Mover& mover : model_.movers) {
         if (mover.actor.animation.empty()) continue;

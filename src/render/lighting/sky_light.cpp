@@ -13,19 +13,6 @@ namespace {
 constexpr int kSharpestSide = 128;  // That makes the six mips of sky_light.glsl.
 constexpr int kIrradianceSide = 16;
 
-Cube sampleSky(const Sky& sky) {
-    // Samples lie closer together than an image's pixels, so that a small sun keeps its energy.
-    const int steps = sky.type == SkyType::Image ? std::clamp(sky.image.width / (2 * kSharpestSide), 1, 8) : 1;
-    return makeCube(kSharpestSide, [&](int face, int x, int y) {
-        glm::vec3 sum(0);
-        for (int i = 0; i < steps * steps; ++i) {
-            const glm::vec2 within = (glm::vec2(i % steps, i / steps) + 0.5f) / static_cast<float>(steps);
-            sum += skyRadiance(sky, glm::normalize(pointOnCube(face, glm::vec2(x, y) + within, kSharpestSide)));
-        }
-        return sum / static_cast<float>(steps * steps);
-    });
-}
-
 // Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001.
 std::array<glm::vec4, 9> harmonicsOf(const std::vector<CubeTexel>& texels) {
     // What the cosine keeps of each term, over the mean of that term's square.
@@ -55,7 +42,7 @@ void divide(Cube& cube, float divisor) {
 
 void SkyLight::prepare() {
     if (radiance_ || sky_.type == SkyType::Color) return;
-    Cube cube = sampleSky(sky_);
+    Cube cube = cubeOfSky(sky_, kSharpestSide);
     std::vector<Cube> mips = prefilter(cube);
     while (cube[0].width > kIrradianceSide) cube = halved(cube);
     Cube irradiance = convolved(cube, kIrradianceSide, 1);

@@ -1,11 +1,13 @@
+#include "formats/interchange/assembly/terrain_pieces.hpp"
+
 #include <algorithm>
 #include <map>
 #include <utility>
 
 #include "core/polygon.hpp"
-#include "export/still_level.hpp"
+#include "scene/terrain_mesh.hpp"
 
-namespace sconce::exporting {
+namespace sconce {
 namespace {
 
 /// A convex part of one face, by the barycentric weights of its corners.
@@ -87,4 +89,15 @@ void followLightmapCuts(Mesh& mesh, const LightmapCuts& cuts, int pageSide) {
     for (std::size_t i = 0; i < faces.size(); i += 3) cutter.addFace({faces[i], faces[i + 1], faces[i + 2]});
 }
 
-}  // namespace sconce::exporting
+Mesh lightmappedTerrain(const Scene& scene, int pageSide) {
+    constexpr int kMostSamples = 513;
+    const Terrain& terrain = *scene.terrain;
+    Mesh mesh = terrainMesh(scene, kMostSamples);
+    mesh.name = "terrain";
+    const glm::vec4& rect = terrain.lightmapRect;
+    for (const glm::vec2& t : mesh.uvs[0]) mesh.lightmapUvs.push_back(t * glm::vec2(rect) + glm::vec2(rect.z, rect.w));
+    followLightmapCuts(mesh, terrain.lightmapCuts, pageSide);
+    return mesh;
+}
+
+}  // namespace sconce

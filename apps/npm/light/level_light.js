@@ -1,0 +1,137 @@
+// A level's light as any engine needs it: pictures, uniforms and GLSL. The folders beside this one join it to each.
+
+/** @import {Picture} from './picture.js' */
+/** @import * as Schema from './schema.js' */
+/** @import {Vector} from './schema.js' */
+/** @import {Volume} from './volume.js' */
+import {readCodes, readTiles} from './codes.js';
+import {vector} from './matrix.js';
+import {Page} from './page.js';
+import {directionPicture, lightPicture, unitFor} from './picture.js';
+import {Probes} from './probes.js';
+import {peakOf, RoomAtlas} from './rooms.js';
+import {Sun} from './sun.js';
+import {Switches} from './switches.js';
+
+export const EXTENSION = 'SCONCE_baked_light';
+const VERSION = 1;
+
+// The vectors of `sconceLevel`, after the four of its matrix. Each room has three, and each sun's disc two.
+export const AMBIENT = 4, FOG = 5, SUN = 6, SUN_LIGHT = 7, ROOMS = 8;
+export const OBJECT_VECTORS = 6;
+const MOST_DISCS = 4, WHOLE_PAGE = [1, 1, 0, 0], NO_HIGHLIGHT = [0, 0, 0];
+
+/**
+ * Throws unless the file has light that this package can read.
+ * @param {{extensions?: Record<string, unknown>}} json
+ */
+export function keysOfLevel(json) {
+    const keys = /** @type {Schema.Level | undefined} */ (json.extensions?.[EXTENSION]);
+    if (!keys?.sky) throw new Error('the file has no light of Sconce\'s; make one with `sconce bake INPUT -o FILE.glb`');
+    if (keys.version > VERSION) throw new Error(`the file's light is of version ${keys.version}; update the package sconce`);
+    return keys;
+}
+
+export class LevelLight {
+    /** @type {Vector[]} Those that the pictures were last summed with. */
+    #weights;
+    /** @type {Vector[]} */
+    #weightsWhileOff;
+    #version = -1;
+
+    /** @type {(keys: Schema.Level, read: Schema.ViewReader) => Promise<LevelLight>} */
+    static async read(keys, read) {
+        const layers = await Promise.all(keys.layers.map(({tiles}) => readTiles(read, tiles)));
+        const readPage = async (/** @type {Schema.Page} */ {light, direction}, /** @type {number} */ index) => {
+            const own = layers.map((tiles) => tiles.filter(({page}) => page === index));
+            const brightest = own.reduce((most, tiles, i) => Math.max(most, peakOf(tiles, keys.layers[i], keys)), light.scale);
+            return new Page(lightPicture(await readCodes(read, light), light.scale, unitFor(brightest)),
+                direction && directionPicture(await readCodes(read, direction)), own);
+        };
+        const {image} = keys.sky;
+        const [pages, rooms, probes, suns, sky] = await Promise.all([Promise.all(keys.pages.map(readPage)),
+            RoomAtlas.read(read, keys), Probes.read(read, keys), Sun.readAll(read, keys), readCodes(read, image)]);
+        return new LevelLight(keys, {pages, rooms, probes, suns, sky: lightPicture(sky, image.scale, unitFor(image.scale))});
+    }
+
+    /**
+     * @param {Schema.Level} keys
+     * @param {{pages: Page[], rooms?: RoomAtlas, probes: Probes, suns: Sun[], sky: Picture<Uint32Array>}} parts
+     */
+    constructor(keys, {pages, rooms, probes, suns, sky}) {
+        this.keys = keys;
+        this.pages = pages;
+        this.rooms = rooms;
+        this.probes = probes;
+        this.suns = suns;
+        this.sky = sky;
+        this.switches = new Switches(keys);
+        this.#weights = this.#weightsWhileOff = keys.layers.map(() => vector(() => 0));
+        /** The lights that show in the sky. */
+        this.discs = keys.lights.flatMap(({sun}, i) => sun && keys.sky.discs ? [{light: i, ...sun}] : []).slice(0, MOST_DISCS);
+        /** Whether there is any sky to draw. */
+        this.hasSky = keys.sky.image.scale > 0 || this.discs.length > 0;
+        /**
+         * The uniform `sconceLevel`. The engine keeps its first 16 numbers up to date: the matrix from the space that its
+         * shaders work in to the level's.
+         */
+        this.uniforms = new Float32Array(4 * (ROOMS + 3 * keys.rooms.length + 2 * this.discs.length));
+        this.uniforms.set([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
+        this.update();
+    }
+
+    /** Catches up with the switches. Call it before drawing, and then upload each picture whose version has risen. */
+    update() {
+        if (this.#version === this.switches.version) return;
+        this.#version = this.switches.version;
+        const weights = this.switches.weights(), whileOff = this.switches.weightsWhileOff();
+        const changed = [...weights.keys()].filter((layer) => [0, 1, 2].some((i) =>
+            weights[layer][i] !== this.#weights[layer][i] || whileOff[layer][i] !== this.#weightsWhileOff[layer][i]));
+        this.#weights = weights;
+        this.#weightsWhileOff = whileOff;
+        for (const page of this.pages) page.update(weights, whileOff, changed);
+        this.probes.update(weights, changed);
+        this.rooms?.update(weights, this.switches);
+        this.#writeUniforms();
+    }
+
+    #writeUniforms() {
+        const SMALLEST_DISC = 0.5;  // In degrees. Our own sun's, so that a sun of no size still shows.
+        const {ambient, fog, rooms} = this.keys, [sun] = this.suns, brightness = this.rooms?.brightness ?? [0];
+        const volumeOf = (/** @type {Schema.Room} */ {min, max}) => (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2]);
+        this.uniforms.set([
+            ...ambient, this.rooms?.picture.unit ?? 0,
+            ...fog?.color ?? [0, 0, 0], fog?.density ?? 0,
+            ...sun?.towards ?? [0, 1, 0], brightness[brightness.length - 1],
+            ...vector((i) => sun ? this.switches.strengthOf(sun.light)[i] / Math.PI : 0), this.sky.unit,
+            ...rooms.flatMap((room, index) => {
+                const center = vector((i) => (room.min[i] + room.max[i]) / 2);
+                const around = rooms.filter((other) => volumeOf(other) > volumeOf(room) &&
+                    center.every((value, i) => value >= other.min[i] && value <= other.max[i]));
+                return [...center, around.length, ...vector((i) => room.max[i] - center[i]), Number(room.outdoors),
+                    ...vector((i) => room.position[i] - center[i]), brightness[index]];
+            }),
+            ...this.discs.flatMap(({light, direction, angle}) => {
+                const chord = 2 * Math.sin(Math.min(Math.max(angle, SMALLEST_DISC), 180) * Math.PI / 720);
+                return [...direction.map((value) => -value), chord,
+                    ...this.switches.strengthOf(light).map((value) => value / (Math.PI * chord * chord)), 0];
+            }),
+        ], 4 * AMBIENT);
+    }
+}
+
+/**
+ * Fills the uniform `sconceObject`, which has `OBJECT_VECTORS` vectors, for one draw.
+ * @param {Float32Array} uniform
+ * @param {Volume | Page} source
+ * @param {{rect?: number[], classic?: Schema.Classic}} [surface]
+ */
+export function writeObject(uniform, source, {rect = WHOLE_PAGE, classic} = {}) {
+    const picture = source instanceof Page ? source.light : source.picture;
+    uniform.set(source instanceof Page ? rect : source.uniforms);
+    uniform[16] = picture.unit;
+    uniform[17] = classic?.reflectivity ?? 0;
+    uniform[18] = picture.mips.length - 1;
+    uniform.set(classic?.specular ?? NO_HIGHLIGHT, 20);
+    uniform[23] = classic?.shininess ?? 1;
+}

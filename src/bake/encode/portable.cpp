@@ -1,0 +1,154 @@
+#include "bake/encode/portable.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include <zlib.h>
+
+#include "core/math.hpp"
+
+namespace sconce {
+namespace {
+
+constexpr float kCodesPerStop = 64;
+constexpr float kBrightestCode = 2048;
+constexpr float kCodesInGloom = 32;     // To a step.
+constexpr float kOctahedronSteps = 40;  // From the middle to an edge. Each is about two degrees.
+constexpr float kFocusSteps = 31;
+
+// Weinberger et al., "The LOCO-I Lossless Image Compression Algorithm", 2000.
+int predictedFromNeighbors(const CodePlanes& image, int x, int y, int plane) {
+    const int left = x > 0 ? image.at(x - 1, y)[plane] : 0, above = y > 0 ? image.at(x, y - 1)[plane] : 0;
+    const int between = x > 0 && y > 0 ? image.at(x - 1, y - 1)[plane] : 0;
+    return std::clamp(left + above - between, std::min(left, above), std::max(left, above));
+}
+
+int predictedFromSharper(const CodePlanes& sharper, int x, int y, int plane) {
+    int sum = 2;
+    for (int i = 0; i < 4; ++i) sum += sharper.at(2 * x + i % 2, 2 * y + i / 2)[plane];
+    return sum >> 2;
+}
+
+// The sign goes in the lowest bit, and then seven bits in each byte.
+void appendResidual(int residual, Bytes& bytes) {
+    unsigned rest = residual < 0 ? -2 * residual - 1 : 2 * residual;
+    for (; rest >= 128; rest >>= 7) bytes.push_back((rest & 127) | 128);
+    bytes.push_back(rest);
+}
+
+Bytes deflatedWith(int strategy, std::span<const std::uint8_t> bytes) {
+    constexpr int kMemoryLevel = 8;  // zlib's default.
+    z_stream stream{};
+    if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, kMemoryLevel, strategy) != Z_OK)
+        throw std::bad_alloc();
+    Bytes packed(deflateBound(&stream, bytes.size()));
+    stream.next_in = const_cast<std::uint8_t*>(bytes.data());
+    stream.avail_in = bytes.size();
+    stream.next_out = packed.data();
+    stream.avail_out = packed.size();
+    deflate(&stream, Z_FINISH);
+    packed.resize(stream.total_out);
+    deflateEnd(&stream);
+    return packed;
+}
+
+// `encode` is given a mip's number, a texel's place and its value.
+template <class Encode>
+PackedCodes packEach(std::span<const HdrImage> mips, const Encode& encode) {
+    std::vector<CodePlanes> codes;
+    for (const HdrImage& mip : mips) {
+        CodePlanes& planes = codes.emplace_back(mip.width, mip.height);
+        for (int y = 0; y < mip.height; ++y) {
+            for (int x = 0; x < mip.width; ++x)
+                planes.at(x, y) = encode(codes.size() - 1, glm::ivec2(x, y), mip.at(x, y));
+        }
+    }
+    return packCodes(codes);
+}
+
+// The insides of walls and props hold faint noise, which would cost as much as the light that is seen. This is the
+// light below which a texel is taken to be such, since no exposure shows it with the rest.
+float gloomOf(const HdrImage& light) {
+    constexpr std::size_t kMostSamples = 20'000;
+    constexpr int kStopsBelowBrightQuarter = 17;
+    std::vector<float> samples;
+    for (std::size_t i = 0; i < light.pixels.size(); i += light.pixels.size() / kMostSamples | 1)
+        samples.push_back(maxComponent(glm::vec3(light.pixels[i])));
+    const auto quartile = samples.begin() + std::ssize(samples) * 3 / 4;
+    std::nth_element(samples.begin(), quartile, samples.end());
+    return std::ldexp(*quartile, -kStopsBelowBrightQuarter);
+}
+
+// Green, and then how far red and blue are from that. Rounding those by themselves keeps an even tint even.
+glm::i16vec3 lightCodesOf(const glm::vec3& share, float step) {
+    constexpr float kFaintestChannel = 1.0f / 1024;  // Of the brightest. A texel on the GPU cannot hold less.
+    const auto codeOf = [&](float value) {
+        if (!(value > kFaintestChannel * maxComponent(share))) return 0.0f;
+        return std::max(kBrightestCode + kCodesPerStop * std::log2(value), 0.0f);
+    };
+    const float green = codeOf(share.g);
+    return step * glm::round(glm::vec3(green, codeOf(share.r) - green, codeOf(share.b) - green) / step);
+}
+
+// Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
+glm::i16vec3 directionCodesOf(const glm::vec4& texel) {
+    const glm::vec3 way = normalizeOr(2.0f * glm::vec3(texel) - 1.0f, {0, 1, 0});
+    glm::vec2 place = glm::vec2(way.x, way.z) / glm::dot(glm::abs(way), glm::vec3(1));
+    if (way.y < 0)
+        place = {std::copysign(1 - std::abs(place.y), place.x), std::copysign(1 - std::abs(place.x), place.y)};
+    return glm::round(glm::vec3(kOctahedronSteps * place, kFocusSteps * std::clamp(texel.a, 0.0f, 1.0f)));
+}
+
+}  // namespace
+
+Bytes deflated(std::span<const std::uint8_t> bytes) {
+    return deflatedWith(Z_DEFAULT_STRATEGY, bytes);
+}
+
+PackedCodes packCodes(std::span<const CodePlanes> mips) {
+    if (mips.empty()) return {};
+    Bytes residuals;
+    for (std::size_t mip = 0; mip < mips.size(); ++mip) {
+        const CodePlanes& image = mips[mip];
+        for (int row = 0; row < 3 * image.height; ++row) {
+            const int plane = row / image.height, y = row % image.height;
+            for (int x = 0; x < image.width; ++x) {
+                const int predicted = mip == 0 ? predictedFromNeighbors(image, x, y, plane)
+                                               : predictedFromSharper(mips[mip - 1], x, y, plane);
+                appendResidual(image.at(x, y)[plane] - predicted, residuals);
+            }
+        }
+    }
+    // Residuals repeat only in runs, so searching for more would be slower and no smaller.
+    return {mips[0].width, mips[0].height, static_cast<int>(mips.size()), 1, deflatedWith(Z_RLE, residuals)};
+}
+
+PackedCodes packLightCodes(std::span<const HdrImage> mips) {
+    float brightest = 0;
+    for (const HdrImage& mip : mips) {
+        for (const glm::vec3 texel : mip.pixels) brightest = std::max(brightest, maxComponent(texel));
+    }
+    const float gloom = gloomOf(mips[0]);
+    PackedCodes packed = packEach(mips, [&](std::size_t /*mip*/, glm::ivec2 /*place*/, const glm::vec3& texel) {
+        return lightCodesOf(brightest > 0 ? texel / brightest : texel, maxComponent(texel) < gloom ? kCodesInGloom : 1);
+    });
+    packed.scale = brightest;
+    return packed;
+}
+
+PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& light) {
+    const float gloom = gloomOf(light);
+    return packEach(mips, [&](std::size_t mip, glm::ivec2 place, const glm::vec4& texel) {
+        const glm::ivec2 first = place << static_cast<int>(mip + 1);
+        bool isLit = false;
+        for (int i = 0; i < 4; ++i) {
+            const glm::ivec2 corner = glm::min(first + (glm::ivec2(i % 2, i / 2) << static_cast<int>(mip)),
+                                               {light.width - 1, light.height - 1});
+            isLit = isLit || maxComponent(glm::vec3(light.at(corner.x, corner.y))) >= gloom;
+        }
+        return isLit ? directionCodesOf(texel) : glm::i16vec3(0);
+    });
+}
+
+}  // namespace sconce
