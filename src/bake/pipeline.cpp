@@ -136,7 +136,7 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     progress.begin("compress");
     const Keyed<const std::vector<LightMips>&> pages{light.key, light->pages.mips};
     std::vector<PackedTarget> targets = packLightmaps(pages, options.targets, cache, workers);
-    std::vector<PortablePage> portablePages = cache.call<packPortablePages>(pages).value;
+    std::vector<PortablePage> portablePages = cache.call<packPortablePages>(pages, !light->common.layers.empty()).value;
     replaceWithUnwrapped(scene, geometry, atlas);
 
     progress.begin("materials");

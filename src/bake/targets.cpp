@@ -43,14 +43,14 @@ std::vector<PackedTarget> packLightmaps(const Keyed<const std::vector<LightMips>
     return targets;
 }
 
-std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages) {
+std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages, bool hasLayers) {
     std::vector<PortablePage> packed(pages.size());
     parallelFor(2 * pages.size(), [&](std::size_t job) {
         const std::size_t page = job / 2;
         if (job % 2 == 0) {
             packed[page].light = packLightCodes(pages[page].light);
         } else {
-            packed[page].direction = packDirectionCodes(pages[page].direction, pages[page].light[0]);
+            packed[page].direction = packDirectionCodes(pages[page].direction, pages[page].light[0], hasLayers);
         }
     });
     return packed;

@@ -35,7 +35,7 @@ SCONCE_FIELDS(PackedTarget, textures, error);
 std::vector<PackedTarget> packLightmaps(const Keyed<const std::vector<LightMips>&>& pages,
                                         std::span<const Target> wanted, Cache& cache, Workers& workers);
 
-std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages);
+std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages, bool hasLayers);
 
 /// Each texture is stored by itself, so that repainting one packs only that one again.
 void packMaterials(const Scene& scene, Quality quality, std::span<PackedTarget> targets, Cache& cache,

@@ -3,7 +3,7 @@
 
 /** @import {LevelLight} from './level_light.js' */
 /** @import {Classic} from './schema.js' */
-import {AMBIENT, FOG, OBJECT_VECTORS, ROOMS, SUN, SUN_LIGHT} from './level_light.js';
+import {AMBIENT, FOG, OBJECT_VECTORS, ROOMS, SUN, SUN_LIGHT, SUN_MAP} from './level_light.js';
 import {VOLUME_SIDE} from './volume.js';
 
 /**
@@ -190,6 +190,20 @@ vec4 sconceReadPage(highp sampler2D page, vec2 uv) {
 vec2 sconcePageUv(SconceSurface s) { return s.lightmapUv * sconceObject[0].xy + sconceObject[0].zw; }
 `;
 
+const NO_SUN = 'vec3 sconceSunAt(vec3 position) { return vec3(0.0); }';
+
+const SUN_IN_SHADOWS = /* glsl */ `
+uniform highp sampler2D sconceShadow;
+
+vec3 sconceSunAt(vec3 position) {
+    mat3x4 rows = mat3x4(sconceLevel[${SUN_MAP}], sconceLevel[${SUN_MAP + 1}], sconceLevel[${SUN_MAP + 2}]);
+    vec3 place = vec4(position, 1.0) * rows - vec3(0.5, 0.5, 0.0);
+    vec2 inside = clamp(place.xy, vec2(0.0), vec2(textureSize(sconceShadow, 0) - 1)), within = fract(inside);
+    vec4 lit = step(min(place.z, 3e4), texelFetch(sconceShadow, ivec2(inside), 0));
+    return sconceLevel[${SUN_LIGHT}].rgb * mix(mix(lit.x, lit.y, within.x), mix(lit.z, lit.w, within.x), within.y);
+}
+`;
+
 // Each defines the light on a surface that is in the level's space.
 const SOURCES = {
     lightmap: PAGES + /* glsl */ `
@@ -244,7 +258,7 @@ SconceLight sconceLightOn(SconceSurface s) {
     mat3x4 firstBands = mat3x4(sconceVolumeTexel(place, 0.0), sconceVolumeTexel(place, 1.0), sconceVolumeTexel(place, 2.0));
     vec4 third = sconceVolumeTexel(place, 3.0), lamp = sconceVolumeTexel(place, 4.0), ways = sconceVolumeTexel(place, 5.0);
     vec3 beam = SCONCE_UNIT * max(lamp.rgb, 0.0), toLamp = sconceUnit(ways.xyz);
-    vec3 sun = ways.w * sconceLevel[${SUN_LIGHT}].rgb, toSun = sconceLevel[${SUN}].xyz;
+    vec3 sun = ways.w * sconceSunAt(s.position), toSun = sconceLevel[${SUN}].xyz;
     vec3 blurred = sconceGlow(firstBands, third, lamp.w, sconceMirrorDirection(s));
     return SconceLight(sconceGlow(firstBands, third, lamp.w, s.normal) + SCONCE_AMBIENT +
                            beam * max(dot(s.normal, toLamp), 0.0) + sun * max(dot(s.normal, toSun), 0.0),
@@ -273,11 +287,11 @@ SconceLight sconceLight(SconceSurface s) {
 `;
 
 /**
- * Defines `SconceLight sconceLight(SconceSurface)` and `sconceThroughFog`. It declares the samplers that it reads, of
- * `sconceLightmap`, `sconceDirection`, `sconceVolume` and `sconceRooms`, and needs `uniformsGlsl` before it.
+ * Defines `SconceLight sconceLight(SconceSurface)` and `sconceThroughFog`. It declares those of `SAMPLERS` that
+ * it reads, and needs `uniformsGlsl` before it.
  * @type {(level: LevelLight, variant: Variant) => string}
  */
-export function surfaceGlsl({keys: {rooms}, rooms: atlas}, {light, shading, mirrors}) {
+export function surfaceGlsl({keys: {rooms}, rooms: atlas, suns}, {light, shading, mirrors}) {
     // The rooms indoors are cut out of those outdoors, so they come first.
     const order = [...rooms.keys()].sort((a, b) => Number(rooms[a].outdoors) - Number(rooms[b].outdoors));
     const reflections = !atlas || !mirrors ? NO_REFLECTIONS :
@@ -285,7 +299,7 @@ export function surfaceGlsl({keys: {rooms}, rooms: atlas}, {light, shading, mirr
     return `${COMMON}
 const bool SCONCE_PBR = ${shading === 'pbr'}, SCONCE_IN_ROOMS = ${mirrors && rooms.length > 0};
 vec3 sconceHighlight(SconceSurface s, vec3 toLight) { ${HIGHLIGHTS[shading]}
-}${reflections}${SOURCES[light]}${ENTRY}`;
+}${reflections}${light === 'probes' && suns.length > 0 ? SUN_IN_SHADOWS : NO_SUN}${SOURCES[light]}${ENTRY}`;
 }
 
 /**

@@ -5,7 +5,7 @@
 /** @import {Vector} from './schema.js' */
 /** @import {Volume} from './volume.js' */
 import {readCodes, readTiles} from './codes.js';
-import {vector} from './matrix.js';
+import {rowsOf, vector} from './matrix.js';
 import {Page} from './page.js';
 import {directionPicture, lightPicture, unitFor} from './picture.js';
 import {Probes} from './probes.js';
@@ -17,7 +17,8 @@ export const EXTENSION = 'SCONCE_baked_light';
 const VERSION = 1;
 
 // The vectors of `sconceLevel`, after the four of its matrix. Each room has three, and each sun's disc two.
-export const AMBIENT = 4, FOG = 5, SUN = 6, SUN_LIGHT = 7, ROOMS = 8;
+export const AMBIENT = 4, FOG = 5, SUN = 6, SUN_LIGHT = 7, SUN_MAP = 8, ROOMS = 11;
+export const SAMPLERS = ['sconceRooms', 'sconceLightmap', 'sconceDirection', 'sconceVolume', 'sconceShadow'];
 export const OBJECT_VECTORS = 6;
 const MOST_DISCS = 4, WHOLE_PAGE = [1, 1, 0, 0], NO_HIGHLIGHT = [0, 0, 0];
 
@@ -95,6 +96,16 @@ export class LevelLight {
         this.#writeUniforms();
     }
 
+    /**
+     * What a surface's shader may read, by the name of each sampler.
+     * @type {(source: Page | Volume) => Record<string, Picture | undefined>}
+     */
+    picturesFor(source) {
+        const sconceRooms = this.rooms?.picture;
+        return source instanceof Page ? {sconceRooms, sconceLightmap: source.light, sconceDirection: source.direction} :
+            {sconceRooms, sconceVolume: source.picture, sconceShadow: this.suns[0]?.picture};
+    }
+
     #writeUniforms() {
         const SMALLEST_DISC = 0.5;  // In degrees. Our own sun's, so that a sun of no size still shows.
         const {ambient, fog, rooms} = this.keys, [sun] = this.suns, brightness = this.rooms?.brightness ?? [0];
@@ -104,6 +115,7 @@ export class LevelLight {
             ...fog?.color ?? [0, 0, 0], fog?.density ?? 0,
             ...sun?.towards ?? [0, 1, 0], brightness[brightness.length - 1],
             ...vector((i) => sun ? this.switches.strengthOf(sun.light)[i] / Math.PI : 0), this.sky.unit,
+            ...sun ? rowsOf(sun.mapFromLevel) : Array(12).fill(0),
             ...rooms.flatMap((room, index) => {
                 const center = vector((i) => (room.min[i] + room.max[i]) / 2);
                 const around = rooms.filter((other) => volumeOf(other) > volumeOf(room) &&

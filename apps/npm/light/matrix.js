@@ -25,6 +25,9 @@ export function multiply(a, b) {
     });
 }
 
+/** @param {ArrayLike<number>} m Its first three rows. */
+export const rowsOf = (m) => Array.from({length: 12}, (_, i) => m[i % 4 * 4 + (i >> 2)]);
+
 /** @param {ArrayLike<number>} m */
 export function invert(m) {
     const at = (/** @type {number} */ column, /** @type {number} */ row) => m[column % 3 * 4 + row % 3];

@@ -9,6 +9,7 @@ import {forEachLight} from './codes.js';
  * @typedef {object} Picture
  * @property {'rgb9e5' | 'rgba16f' | 'rgba8'} format
  * @property {{width: number, height: number, data: Texels}[]} mips
+ * @property {number} [slices] Makes it a 3D texture, whose one mip lists its slices one below the other.
  * @property {number} unit The light that a texel of 1 stands for.
  * @property {number} version Rises whenever its texels change.
  */

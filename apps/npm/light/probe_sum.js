@@ -5,6 +5,7 @@
 // A probe's light is nine RGB harmonics, an RGB beam, and the vector to the beam's lamp.
 export const BEAM = 27, TO_LAMP = 30, PROBE_VALUES = 33;
 
+const NO_OFFSET = [0, 0, 0];
 const MOST_LAMP_GAIN = 6;  // A lamp's place is only an average, so its light may grow no more on the way towards it.
 
 /**
@@ -31,9 +32,9 @@ export class ProbeSum {
 
     /**
      * Adds a probe's light as it is at `offset` from that probe: its lamp is nearer or further there.
-     * @type {(probe: Float32Array, weight: Vector, offset?: Vector) => void}
+     * @type {(probe: Float32Array, weight: Vector, offset?: number[]) => void}
      */
-    add(probe, weight, offset = [0, 0, 0]) {
+    add(probe, weight, offset = NO_OFFSET) {
         for (let i = 0; i < BEAM; ++i) this.#light[i] += probe[i] * weight[i % 3];
         if (probe[BEAM] === 0 && probe[BEAM + 1] === 0 && probe[BEAM + 2] === 0) return;
         const toLamp = offset.map((value, i) => probe[TO_LAMP + i] - value), distance = Math.hypot(...toLamp);

@@ -1,14 +1,19 @@
 /** @import {Planes} from './codes.js' */
 /** @import {Door} from './door.js' */
+/** @import {Picture} from './picture.js' */
 /** @import * as Schema from './schema.js' */
 /** @import {Vector} from './schema.js' */
 import {readCodes} from './codes.js';
 import {transform, vector} from './matrix.js';
+import {packHalf} from './picture.js';
+
+const BIAS = 2;  // One texel, in the map's depth.
 
 /** A baked sun, which the probes do not hold, and the shadows that the level casts in it. */
 export class Sun {
-    #mapFromLevel;
     #depths;
+    /** @type {Picture<Uint16Array> | undefined} */
+    #picture;
 
     /**
      * The brightest comes first.
@@ -33,22 +38,39 @@ export class Sun {
     constructor(light, direction, mapFromLevel, depths) {
         this.light = light;
         this.towards = vector((i) => -direction[i]);
-        this.#mapFromLevel = mapFromLevel;
+        this.mapFromLevel = mapFromLevel;
         this.#depths = depths;
     }
 
-    /** @type {(point: Vector, doors: Door[]) => number} From 0 in the shade to 1. */
-    shareAt(point, doors) {
-        const BIAS = 2, FAR = 1e6;  // The first is one texel, in the map's depth.
-        const {width, height, codes} = this.#depths, [u, v, depth] = transform(this.#mapFromLevel, point);
-        const left = Math.floor(u - 0.5), top = Math.floor(v - 0.5);
+    /** Each texel has the depths at which the shade begins for the four of the map from there on, to be read at once. */
+    get picture() {
+        if (this.#picture) return this.#picture;
+        const {width, height} = this.#depths, data = new Uint16Array(4 * width * height);
+        for (let i = 0; i < data.length; ++i)
+            data[i] = packHalf(this.#shadeAt((i >> 2) % width + (i & 1), Math.floor((i >> 2) / width) + (i >> 1 & 1)));
+        return this.#picture = {format: 'rgba16f', mips: [{width, height, data}], unit: 1, version: 0};
+    }
+
+    /** @type {(x: number, y: number) => number} */
+    #shadeAt(x, y) {
+        const {width, height, codes} = this.#depths;
+        return x >= 0 && x < width && y >= 0 && y < height ? codes[y * width + x] + BIAS : Infinity;
+    }
+
+    /** @param {Vector} point From 0 in the level's shade to 1. */
+    shareAt(point) {
+        const [u, v, depth] = transform(this.mapFromLevel, point);
         let share = 0;
         for (let i = 0; i < 4; ++i) {
-            const x = left + (i & 1), y = top + (i >> 1);
-            const isLit = !(x >= 0 && x < width && y >= 0 && y < height) || depth < codes[y * width + x] + BIAS;
-            if (isLit) share += (1 - Math.abs(u - 0.5 - x)) * (1 - Math.abs(v - 0.5 - y));
+            const x = Math.floor(u - 0.5) + (i & 1), y = Math.floor(v - 0.5) + (i >> 1);
+            if (depth < this.#shadeAt(x, y)) share += (1 - Math.abs(u - 0.5 - x)) * (1 - Math.abs(v - 0.5 - y));
         }
-        const sun = vector((i) => point[i] + FAR * this.towards[i]);
-        return share > 0 && doors.some((door) => door.blocks(point, sun)) ? 0 : share;
+        return share;
+    }
+
+    /** @type {(doors: Door[], point: Vector) => boolean} */
+    isBehind(doors, point) {
+        const FAR = 1e6, sun = vector((i) => point[i] + FAR * this.towards[i]);
+        return doors.some((door) => door.blocks(point, sun));
     }
 }

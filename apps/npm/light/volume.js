@@ -2,7 +2,7 @@
 /** @import {LevelLight} from './level_light.js' */
 /** @import {Picture} from './picture.js' */
 /** @import {Vector} from './schema.js' */
-import {axisLength, boxMatrix, clamp, invert, mix, multiply, transform, vector} from './matrix.js';
+import {axisLength, boxMatrix, clamp, invert, mix, multiply, rowsOf, transform, vector} from './matrix.js';
 import {packHalf} from './picture.js';
 import {BEAM, ProbeSum, TO_LAMP} from './probe_sum.js';
 
@@ -13,10 +13,11 @@ const THINNEST = 0.02;  // In probe spacings: a flat thing gets a volume this th
 
 /** The probes' light around one moving thing, on a small grid of its own that a shader reads for each pixel. */
 export class Volume {
-    /** @type {Picture<Uint16Array>} A 3D texture. Its one mip lists its slices one below the other. */
+    /** @type {Picture<Uint16Array>} */
     picture = {
         format: 'rgba16f',
-        mips: [{width: VOLUME_SIDE, height: VOLUME_SIDE * VOLUME_SIDE * COPIES, data: new Uint16Array(4 * POINTS * COPIES)}],
+        mips: [{width: VOLUME_SIDE, height: POINTS * COPIES / VOLUME_SIDE, data: new Uint16Array(4 * POINTS * COPIES)}],
+        slices: VOLUME_SIDE * COPIES,
         unit: 1,
         version: 0,
     };
@@ -57,7 +58,7 @@ export class Volume {
         const counts = vector((i) => clamp(Math.ceil(2 * axisLength(box, i) / spacing) + 1, 2, VOLUME_SIDE));
         this.#write(this.#sample(counts));
         const last = vector((i) => (counts[i] - 1) / 2), cellFromLevel = multiply(boxMatrix(last, last), invert(box));
-        for (let i = 0; i < 12; ++i) this.uniforms[i] = cellFromLevel[i % 4 * 4 + (i >> 2)];
+        this.uniforms.set(rowsOf(cellFromLevel));
         // A surface reads the light a little way off it, so that the two sides of a thin thing differ.
         this.uniforms.set([...counts, door ? 2 * axisLength(box, 2) : THINNEST * spacing], 12);
     }
@@ -76,7 +77,9 @@ export class Volume {
             const from = door ? point :
                 transform(box, vector((i) => local[i] - Math.sign(local[i]) * Math.min(Math.abs(local[i]), 1 / (counts[i] - 1))));
             const seen = door ? this.#addDoorLight(sum, door, local, doors) : probes.addLightAt(sum, point, {from, doors});
-            const shares = suns.map((sun) => sun.shareAt(mix(from, point, SUN_REACH), allDoors));
+            // The shader finds the level's own shadows in the first sun.
+            const inSun = mix(from, point, SUN_REACH);
+            const shares = suns.map((sun, i) => sun.isBehind(allDoors, inSun) ? 0 : i > 0 ? sun.shareAt(inSun) : 1);
             return {cell, point, sum, seen, shares};
         });
         // A point that sees no probe is inside something. It takes the light of the nearest that does, and on a leaf of

@@ -94,14 +94,14 @@ export class Level {
         return sky;
     }
 
-    /** @param {THREE.Object3D & Partial<THREE.SkinnedMesh>} object */
+    /** @param {THREE.Object3D} object */
     #own(object) {
-        const materials = [object.material ?? []].flat(), isTexture = (/** @type {any} */ value) => value?.isTexture;
-        const textures = materials.flatMap((material) => Object.values(material).filter(isTexture));
+        const {geometry, skeleton, material = []} = /** @type {THREE.SkinnedMesh} */ (object);
+        const materials = [material].flat();
+        const textures = materials.flatMap((each) => Object.values(each).filter((value) => value?.isTexture));
         for (const texture of textures) texture.anisotropy = Math.max(texture.anisotropy, ANISOTROPY);
-        // An InstancedMesh and a light have buffers of their own.
-        const self = 'isInstancedMesh' in object || 'isLight' in object ? /** @type {THREE.InstancedMesh} */ (object) : undefined;
-        for (const resource of [object.geometry, object.skeleton, self, ...materials, ...textures]) {
+        const hasBuffers = 'isInstancedMesh' in object || 'isLight' in object;
+        for (const resource of [geometry, skeleton, hasBuffers && object, ...materials, ...textures]) {
             if (resource) this.#resources.add(resource);
         }
     }

@@ -5,13 +5,14 @@
 /** @import {Classic} from '../light/schema.js' */
 import * as THREE from 'three';
 
-import {EXTENSION, OBJECT_VECTORS, writeObject} from '../light/level_light.js';
+import {EXTENSION, OBJECT_VECTORS, SAMPLERS, writeObject} from '../light/level_light.js';
 import {isMesh, Mover} from './mover.js';
 import {addLight, RECT_ATTRIBUTE} from './shader.js';
 import {Textures} from './textures.js';
 
 /** @typedef {THREE.MeshStandardMaterial} LitMaterial Or Lambert, Phong or toon, as far as they are alike. */
-/** @typedef {{page: Page, rect?: number[]} | {mover: Mover, page?: undefined}} Source What lights one mesh. */
+/** @typedef {{page?: Page, rect?: number[], mover?: Mover}} Source What lights one mesh: a page or a mover. */
+/** @typedef {Record<string, THREE.IUniform>} Uniforms */
 /** @typedef {{lighting: Lighting, page: Page | undefined, undo: () => void}} Patch With no page, it reads probes. */
 
 /** @type {WeakMap<THREE.Material, Patch>} */
@@ -111,7 +112,7 @@ export class Lighting {
         this.#sources.delete(mesh);
         owners.delete(mesh);
         source.unhook();
-        if (!source.page) this.textures.release(source.mover.volume.picture);
+        if (source.mover) this.textures.release(source.mover.volume.picture);
         for (const [original, copies] of this.#copies) {
             const restored = (/** @type {THREE.Material} */ material) => copies.get(source.page) === material ? original : material;
             mesh.material = Array.isArray(mesh.material) ? mesh.material.map(restored) : restored(mesh.material);
@@ -140,9 +141,12 @@ export class Lighting {
             shading: classic?.shading ?? 'pbr',
             mirrors: !classic || classic.reflectivity > 0,
         };
-        /** @type {Record<string, THREE.IUniform>} */
-        const uniforms = {sconceLevel: {value: level.uniforms}, sconceObject: {value: new Float32Array(4 * OBJECT_VECTORS)},
-            sconceLightmap: {value: null}, sconceDirection: {value: null}, sconceVolume: {value: null}, sconceRooms: {value: null}};
+        /** @type {Uniforms} */
+        const uniforms = {
+            sconceLevel: {value: level.uniforms},
+            sconceObject: {value: new Float32Array(4 * OBJECT_VECTORS)},
+            ...Object.fromEntries(SAMPLERS.map((name) => [name, {value: null}])),
+        };
         const key = `${material.customProgramCacheKey()} ${this.#root.uuid} ${JSON.stringify(variant)}`;
         const {lightMap, lightMapIntensity} = material;
         // With these, three.js gives the shader the lightmap's UVs, and a tool that copies the material keeps its light.
@@ -188,24 +192,16 @@ export class Lighting {
         levelFromView.copy(camera.matrixWorldInverse).invert().premultiply(this.#levelFromWorld).toArray(this.#level.uniforms);
     }
 
-    /** @type {(uniforms: Record<string, THREE.IUniform>, mesh: THREE.Mesh, page: Page | undefined, classic?: Classic) => void} */
+    /** @type {(uniforms: Uniforms, mesh: THREE.Mesh, page: Page | undefined, classic?: Classic) => void} */
     #bind(uniforms, mesh, page, classic) {
-        const {textures} = this, {rooms} = this.#level;
-        let source = this.#sources.get(mesh);
-        uniforms.sconceRooms.value = rooms ? textures.of(rooms.picture) : null;
-        if (page) {
-            uniforms.sconceLightmap.value = textures.of(page.light);
-            uniforms.sconceDirection.value = page.direction ? textures.of(page.direction) : null;
-            return writeObject(uniforms.sconceObject.value, page, {rect: source?.page && source.rect, classic});
-        }
-        // A mesh that shares a lit one's material, as a clone does, is lit too.
-        if (!source) this.addMover(mesh, [mesh]);
-        source = this.#sources.get(mesh);
-        if (!source || source.page) return;
-        const {mover} = source;
-        mover.follow(this.#last.frame, this.#levelFromWorld, (other) => Object(this.#sources.get(other)).mover === mover);
-        uniforms.sconceVolume.value = textures.of(mover.volume.picture);
-        writeObject(uniforms.sconceObject.value, mover.volume, {classic});
+        // A mesh that shares a moving one's material, as a clone does, is lit too.
+        if (!page && !this.#sources.has(mesh)) this.addMover(mesh, [mesh]);
+        const {mover, rect} = this.#sources.get(mesh) ?? {}, source = page ?? mover?.volume;
+        if (!source) return;
+        mover?.follow(this.#last.frame, this.#levelFromWorld, (other) => this.#sources.get(other)?.mover === mover);
+        writeObject(uniforms.sconceObject.value, source, {rect, classic});
+        for (const [name, picture] of Object.entries(this.#level.picturesFor(source)))
+            uniforms[name].value = picture ? this.textures.of(picture) : null;
     }
 }
 

@@ -1,8 +1,6 @@
 /** @import {Picture} from '../light/picture.js' */
 import * as THREE from 'three';
 
-import {VOLUME_SIDE} from '../light/volume.js';
-
 const FORMATS = {
     rgb9e5: {format: THREE.RGBFormat, type: THREE.UnsignedInt5999Type},
     rgba16f: {format: THREE.RGBAFormat, type: THREE.HalfFloatType},
@@ -35,9 +33,9 @@ export class Textures {
 }
 
 /** @param {Picture} picture */
-function textureFor({format, mips}) {
-    const [{data, width, height}] = mips, isVolume = format === 'rgba16f';
-    const texture = isVolume ? new THREE.Data3DTexture(data, width, VOLUME_SIDE, height / VOLUME_SIDE) :
+function textureFor({format, mips, slices}) {
+    const [{data, width, height}] = mips;
+    const texture = slices ? new THREE.Data3DTexture(data, width, height / slices, slices) :
         new THREE.DataTexture(data, width, height);
     return Object.assign(texture, FORMATS[format], {
         mipmaps: mips.length > 1 ? mips : [],

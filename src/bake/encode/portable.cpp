@@ -137,8 +137,8 @@ PackedCodes packLightCodes(std::span<const HdrImage> mips) {
     return packed;
 }
 
-PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& light) {
-    const float gloom = gloomOf(light);
+PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& light, bool hasLayers) {
+    const float gloom = hasLayers ? 0 : gloomOf(light);
     return packEach(mips, [&](std::size_t mip, glm::ivec2 place, const glm::vec4& texel) {
         const glm::ivec2 first = place << static_cast<int>(mip + 1);
         bool isLit = false;

@@ -21,7 +21,8 @@ PackedCodes packCodes(std::span<const CodePlanes> mips);
 /// below the image's brightest quarter is kept only to the nearest half stop.
 PackedCodes packLightCodes(std::span<const HdrImage> mips);
 
-/// The mips are as `LightMips::direction`. There may be none.
-PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& light);
+/// The mips are as `LightMips::direction`. There may be none. They are dropped where the page's `light` is that
+/// faint, unless layers may add to it.
+PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& light, bool hasLayers);
 
 }  // namespace sconce

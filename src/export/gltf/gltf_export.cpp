@@ -18,12 +18,12 @@ namespace sconce {
 namespace exporting {
 namespace {
 
-PortablePage portablePageOf(const Lightmap& page) {
+PortablePage portablePageOf(const Lightmap& page, bool hasLayers) {
     std::vector<HdrImage> light, direction;
     for (int mip = 0; mip < countOf(page.light.mips); ++mip) light.push_back(unpackLight(page, mip));
     for (int mip = 0; mip < countOf(page.direction.mips); ++mip)
         direction.push_back(unpackTexture(page.direction, mip));
-    return {packLightCodes(light), packDirectionCodes(direction, light[0])};
+    return {packLightCodes(light), packDirectionCodes(direction, light[0], hasLayers)};
 }
 
 // For a folder that lacks its portable model: from what the runtime draws, with its textures decoded.
@@ -37,7 +37,8 @@ NamedFile remadeModelOf(Scene scene) {
                        [](const glm::vec4& value) { return glm::round(255.0f * glm::clamp(value, 0.0f, 1.0f)); });
     });
     std::vector<PortablePage> pages;
-    for (const Lightmap& page : bakedLightOf(scene).lightmaps) pages.push_back(portablePageOf(page));
+    const BakedLight& baked = bakedLightOf(scene);
+    for (const Lightmap& page : baked.lightmaps) pages.push_back(portablePageOf(page, !baked.layers.empty()));
     return {portableModelOf(scene, pages, false).finish(kPortableName), kPortableName};
 }
 

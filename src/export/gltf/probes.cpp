@@ -141,8 +141,10 @@ void addProbes(GlbBuilder& glb, const world::State& world, Json& light) {
 }
 
 Json addSunShadow(GlbBuilder& glb, const world::State& world, const glm::vec3& direction) {
-    constexpr float kMostTexels = 1024, kTexelsPerProbe = 8, kDeepestCode = 32000;
-    const glm::mat3 turn = glm::transpose(frameAround(direction));
+    constexpr float kMostTexels = 1024, kTexelsPerProbe = 32, kDeepestCode = 32000;
+    // Upright, so that the shadows of walls' edges follow its columns.
+    const glm::vec3 across = normalizeOr(glm::cross(glm::vec3(0, 1, 0), direction), {1, 0, 0});
+    const glm::mat3 turn = glm::transpose(glm::mat3(across, glm::cross(direction, across), direction));
     const Bounds box = transformed(boundsOf(world.scene), glm::mat4(turn));
     const float spacing = world.baked().probeGrid ? world.baked().probeGrid->spacing : 0;
     const float texel = std::max({spacing / kTexelsPerProbe, maxComponent(box.size()) / kMostTexels, 1e-9f});
