@@ -31,7 +31,7 @@ for (const engine of process.env.SCONCE_ENGINES?.split(',') ?? ENGINES) {
         const {run, draw, page, faults, requests, address} = await openStage(t, browser, engine, house.file);
         const load = (level) => run((stage, url) => (stage.unload(), stage.load(url)), urlOf(level.file));
 
-        await t.test('shows the level from its own camera, with the sky and each copy of a mesh in its own light', async (t) => {
+        await t.test('shows the level, its sky, and each copy of a mesh in its own light', async (t) => {
             assertWithin(t, 0.04, await draw(), reference(house));
             assertWithin(t, 0.04, await draw(VIEWS.room), reference(house, {view: VIEWS.room}));
         });
@@ -48,7 +48,8 @@ for (const engine of process.env.SCONCE_ENGINES?.split(',') ?? ENGINES) {
                 await run(setAll, set);
                 assertWithin(t, 0.05, await draw(VIEWS.gate), reference(house, {view: VIEWS.gate, set}));
             }
-            await assert.rejects(run((stage) => stage.set('Gate', 1)), /no door or switchable light "Gate".*"gate", "lamp"/);
+            await assert.rejects(run((stage) => stage.set('Gate', 1)),
+                /no door or switchable light "Gate".*"gate", "lamp"/);
             await assert.rejects(run((stage) => stage.set('gate', 2)), /from 0 to 1/);
         });
 
@@ -76,7 +77,8 @@ for (const engine of process.env.SCONCE_ENGINES?.split(',') ?? ENGINES) {
             const placed = ([x, y, z]) => [10 + 2 * z, 2 * y, -2 * x];
             await run((stage) => stage.placeLevel([10, 0, 0], Math.PI / 2, 2));
             const {eye, at, fov} = VIEWS.room;
-            assertWithin(t, 0.04, await draw({eye: placed(eye), at: placed(at), fov}), reference(house, {view: VIEWS.room}));
+            assertWithin(t, 0.04, await draw({eye: placed(eye), at: placed(at), fov}),
+                reference(house, {view: VIEWS.room}));
             await run((stage) => stage.placeLevel([0, 0, 0], 0, 1));
         });
 
@@ -90,7 +92,8 @@ for (const engine of process.env.SCONCE_ENGINES?.split(',') ?? ENGINES) {
             await load(lampLevel());
             const {data, width, height} = await draw(), metresPerPixel = 12 * Math.tan(Math.PI / 8) / height;
             for (let x = 40; x < width - 5; ++x) {
-                const across = (x + 0.5 - width / 2) * metresPerPixel + 3, distance = Math.hypot(across, 0.1, metresPerPixel / 2);
+                const across = (x + 0.5 - width / 2) * metresPerPixel + 3;
+                const distance = Math.hypot(across, 0.1, metresPerPixel / 2);
                 const share = data[4 * (height / 2 * width + x)] / (1000 * 0.1 / distance ** 3 / Math.PI);
                 assert.ok(Math.abs(share - 1) < 0.015, `${share} at ${across} m`);
             }

@@ -55,7 +55,8 @@ export class Door {
         const {leaf, hinge, slide, angle} = this.keys;
         const center = vector((i) => leaf[12 + i]), halfSize = Math.hypot(...leaf.slice(0, 11));
         const swing = angle === 0 ? 0 : 2 * Math.hypot(...vector((i) => center[i] - hinge[i]));
-        return Math.hypot(...vector((i) => point[i] - center[i])) < distance + 1.1 * halfSize + swing + Math.hypot(...slide);
+        return Math.hypot(...vector((i) => point[i] - center[i])) < distance + 1.1 * halfSize + swing +
+            Math.hypot(...slide);
     }
 }
 

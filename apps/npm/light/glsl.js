@@ -66,11 +66,13 @@ const HIGHLIGHTS = {
     // The GGX distribution times the height-correlated Smith visibility, times pi.
     'pbr': /* glsl */ `
     vec3 halfway = sconceUnit(s.toEye + toLight);
-    float nl = max(dot(s.normal, toLight), 0.0), nv = abs(dot(s.normal, s.toEye)), nh = sconceShare(dot(s.normal, halfway));
+    float nl = max(dot(s.normal, toLight), 0.0);
+    float nv = abs(dot(s.normal, s.toEye)), nh = sconceShare(dot(s.normal, halfway));
     float alphaSquared = sconceSquare(sconceSquare(max(s.roughness, 0.045)));
     float distribution = alphaSquared / sconceSquare((1.0 - nh * nh) + nh * nh * alphaSquared);
     float masking = nl * sqrt(mix(nv * nv, 1.0, alphaSquared)) + nv * sqrt(mix(nl * nl, 1.0, alphaSquared));
-    return mix(s.reflectance, vec3(1.0), sconceSchlick(dot(s.toEye, halfway))) * (nl * distribution * 0.5 / max(masking, 1e-6));`,
+    return mix(s.reflectance, vec3(1.0), sconceSchlick(dot(s.toEye, halfway))) *
+        (nl * distribution * 0.5 / max(masking, 1e-6));`,
     'lambert': 'return vec3(0.0);',
     'phong': classicHighlight('dot(reflect(-toLight, s.normal), s.toEye)'),
     'blinn-phong': classicHighlight('dot(s.normal, sconceUnit(s.toEye + toLight))'),
@@ -79,7 +81,8 @@ const HIGHLIGHTS = {
 /** @param {string} cosine */
 function classicHighlight(cosine) {
     return /* glsl */ `
-    return dot(s.normal, toLight) > 0.0 ? sconceObject[5].rgb * pow(clamp(${cosine}, 1e-30, 1.0), sconceObject[5].a) : vec3(0.0);`;
+    return dot(s.normal, toLight) > 0.0 ? sconceObject[5].rgb * pow(clamp(${cosine}, 1e-30, 1.0), sconceObject[5].a) :
+        vec3(0.0);`;
 }
 
 const NO_REFLECTIONS = /* glsl */ `
@@ -136,7 +139,8 @@ vec3 sconceRoomRadiance(int room, SconceSurface s, vec3 direction, float light) 
     float blur = s.roughness * mix(sconceShare(way / max(length(fromCapture), 1e-6)), 1.0, sqrt(s.roughness));
     // A spot that gets far less light than the room holds cannot see most of it.
     float lit = light / max(capture.w, 1e-9);
-    float seen = mix(mix(1.0, sconceShare(16.0 * lit), halfSize.w), sconceShare(2.0 * lit), smoothstep(0.05, 0.4, s.roughness));
+    float seen =
+        mix(mix(1.0, sconceShare(16.0 * lit), halfSize.w), sconceShare(2.0 * lit), smoothstep(0.05, 0.4, s.roughness));
     return sconceReadCube(float(room), fromCapture, blur) * seen;
 }
 
@@ -145,10 +149,11 @@ struct SconceRanking {
     vec2 first, second;  // A score and a room.
 };
 
-// A surface that lies on the walls is in the room that it faces. Rooms that overlap share evenly, but one within another
-// wins. An outdoor box may hold whole buildings, but ends before their rooms begin.
+// A surface that lies on the walls is in the room that it faces. Rooms that overlap share evenly, but one within
+// another wins. An outdoor box may hold whole buildings, but ends before their rooms begin.
 void sconceRank(int room, SconceSurface s, inout SconceRanking ranking) {
-    const float REACH = 0.5, ON_WALL = 0.02, STEP = ${moves ? '0.2' : '0.06'}, WELL_INSIDE = 4.0;  // The last is in steps.
+    const float REACH = 0.5, ON_WALL = 0.02, STEP = ${moves ? '0.2' : '0.06'};
+    const float WELL_INSIDE = 4.0;  // The last is in steps.
     vec4 center = sconceLevel[${ROOMS} + 3 * room], halfSize = sconceLevel[${ROOMS + 1} + 3 * room];
     float here = -sconceMost(abs(s.position - center.xyz) - halfSize.xyz);
     float ahead = -sconceMost(abs(s.position - center.xyz + s.vertexNormal * REACH) - halfSize.xyz);
@@ -169,8 +174,10 @@ vec3 sconceReflection(SconceSurface s, vec3 light, vec3 blurred) {
     ${order.map((room) => `sconceRank(${room}, s, ranking);`).join(' ')}
     float second = sconceShare(1.1 / (1.0 + exp2(min(ranking.first.x - ranking.second.x, 9.0))) - 0.05);
     float inside = smoothstep(-0.45, -0.3, ranking.deepest);
-    vec3 direction = sconceMirrorDirection(s), picture = sconceRoomRadiance(int(ranking.first.y), s, direction, brightness);
-    if (second > 0.0) picture = mix(picture, sconceRoomRadiance(int(ranking.second.y), s, direction, brightness), second);
+    vec3 direction = sconceMirrorDirection(s);
+    vec3 picture = sconceRoomRadiance(int(ranking.first.y), s, direction, brightness);
+    if (second > 0.0)
+        picture = mix(picture, sconceRoomRadiance(int(ranking.second.y), s, direction, brightness), second);
     if (inside < 1.0) picture = mix(sconceSkyReflection(s, direction, light, blurred), picture, inside);
     return mix(blurred, picture, weight);
 }
@@ -253,10 +260,13 @@ vec3 sconceGlow(mat3x4 firstBands, vec4 third, float last, vec3 n) {
 }
 
 SconceLight sconceLightOn(SconceSurface s) {
-    vec3 cell = vec4(s.position + s.vertexNormal * sconceObject[3].w, 1.0) * mat3x4(sconceObject[0], sconceObject[1], sconceObject[2]);
+    vec3 cell = vec4(s.position + s.vertexNormal * sconceObject[3].w, 1.0) *
+        mat3x4(sconceObject[0], sconceObject[1], sconceObject[2]);
     vec3 place = (clamp(cell, vec3(0.0), sconceObject[3].xyz - 1.0) + 0.5) / ${VOLUME_SIDE}.0;
-    mat3x4 firstBands = mat3x4(sconceVolumeTexel(place, 0.0), sconceVolumeTexel(place, 1.0), sconceVolumeTexel(place, 2.0));
-    vec4 third = sconceVolumeTexel(place, 3.0), lamp = sconceVolumeTexel(place, 4.0), ways = sconceVolumeTexel(place, 5.0);
+    mat3x4 firstBands =
+        mat3x4(sconceVolumeTexel(place, 0.0), sconceVolumeTexel(place, 1.0), sconceVolumeTexel(place, 2.0));
+    vec4 third = sconceVolumeTexel(place, 3.0);
+    vec4 lamp = sconceVolumeTexel(place, 4.0), ways = sconceVolumeTexel(place, 5.0);
     vec3 beam = SCONCE_UNIT * max(lamp.rgb, 0.0), toLamp = sconceUnit(ways.xyz);
     vec3 sun = ways.w * sconceSunAt(s.position), toSun = sconceLevel[${SUN}].xyz;
     vec3 blurred = sconceGlow(firstBands, third, lamp.w, sconceMirrorDirection(s));
@@ -275,7 +285,7 @@ SconceLight sconceLight(SconceSurface s) {
     s.vertexNormal = sconceUnit(axes * s.vertexNormal);
     s.normal = sconceUnit(axes * s.normal);
     s.toEye = sconceUnit(axes * s.toEye);
-    // One pixel of a curved mirror shows a wide patch. A thin chrome pipe would sparkle with texels of the sharpest mip.
+    // One pixel of a curved mirror shows a wide patch. A thin chrome pipe would sparkle in the sharpest mip.
     vec3 dx = dFdx(s.vertexNormal), dy = dFdy(s.vertexNormal);
     if (SCONCE_IN_ROOMS) s.roughness = max(s.roughness, min(2.0 * sqrt(max(dot(dx, dx), dot(dy, dy))), 0.35));
     if (!SCONCE_PBR) s.roughness = s.metallic = 0.0;

@@ -28,8 +28,10 @@ const MOST_DISCS = 4, WHOLE_PAGE = [1, 1, 0, 0], NO_HIGHLIGHT = [0, 0, 0];
  */
 export function keysOfLevel(json) {
     const keys = /** @type {Schema.Level | undefined} */ (json.extensions?.[EXTENSION]);
-    if (!keys?.sky) throw new Error('the file has no light of Sconce\'s; make one with `sconce bake INPUT -o FILE.glb`');
-    if (keys.version > VERSION) throw new Error(`the file's light is of version ${keys.version}; update the package sconce`);
+    if (!keys?.sky)
+        throw new Error('the file has no light of Sconce\'s; make one with `sconce bake INPUT -o FILE.glb`');
+    if (keys.version > VERSION)
+        throw new Error(`the file's light is of version ${keys.version}; update the package sconce`);
     return keys;
 }
 
@@ -45,14 +47,16 @@ export class LevelLight {
         const layers = await Promise.all(keys.layers.map(({tiles}) => readTiles(read, tiles)));
         const readPage = async (/** @type {Schema.Page} */ {light, direction}, /** @type {number} */ index) => {
             const own = layers.map((tiles) => tiles.filter(({page}) => page === index));
-            const brightest = own.reduce((most, tiles, i) => Math.max(most, peakOf(tiles, keys.layers[i], keys)), light.scale);
+            const brightest =
+                own.reduce((most, tiles, i) => Math.max(most, peakOf(tiles, keys.layers[i], keys)), light.scale);
             return new Page(lightPicture(await readCodes(read, light), light.scale, unitFor(brightest)),
                 direction && directionPicture(await readCodes(read, direction)), own);
         };
         const {image} = keys.sky;
         const [pages, rooms, probes, suns, sky] = await Promise.all([Promise.all(keys.pages.map(readPage)),
             RoomAtlas.read(read, keys), Probes.read(read, keys), Sun.readAll(read, keys), readCodes(read, image)]);
-        return new LevelLight(keys, {pages, rooms, probes, suns, sky: lightPicture(sky, image.scale, unitFor(image.scale))});
+        return new LevelLight(keys,
+            {pages, rooms, probes, suns, sky: lightPicture(sky, image.scale, unitFor(image.scale))});
     }
 
     /**
@@ -69,12 +73,13 @@ export class LevelLight {
         this.switches = new Switches(keys);
         this.#weights = this.#weightsWhileOff = keys.layers.map(() => vector(() => 0));
         /** The lights that show in the sky. */
-        this.discs = keys.lights.flatMap(({sun}, i) => sun && keys.sky.discs ? [{light: i, ...sun}] : []).slice(0, MOST_DISCS);
+        this.discs =
+            keys.lights.flatMap(({sun}, i) => sun && keys.sky.discs ? [{light: i, ...sun}] : []).slice(0, MOST_DISCS);
         /** Whether there is any sky to draw. */
         this.hasSky = keys.sky.image.scale > 0 || this.discs.length > 0;
         /**
-         * The uniform `sconceLevel`. The engine keeps its first 16 numbers up to date: the matrix from the space that its
-         * shaders work in to the level's.
+         * The uniform `sconceLevel`. The engine keeps its first 16 numbers up to date: the matrix from the space
+         * that its shaders work in to the level's.
          */
         this.uniforms = new Float32Array(4 * (ROOMS + 3 * keys.rooms.length + 2 * this.discs.length));
         this.uniforms.set([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
@@ -109,7 +114,8 @@ export class LevelLight {
     #writeUniforms() {
         const SMALLEST_DISC = 0.5;  // In degrees. Our own sun's, so that a sun of no size still shows.
         const {ambient, fog, rooms} = this.keys, [sun] = this.suns, brightness = this.rooms?.brightness ?? [0];
-        const volumeOf = (/** @type {Schema.Room} */ {min, max}) => (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2]);
+        const volumeOf = (/** @type {Schema.Room} */ {min, max}) =>
+            (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2]);
         this.uniforms.set([
             ...ambient, this.rooms?.picture.unit ?? 0,
             ...fog?.color ?? [0, 0, 0], fog?.density ?? 0,

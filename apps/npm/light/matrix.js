@@ -21,7 +21,8 @@ export const axisLength = (m, axis) => Math.hypot(m[4 * axis], m[4 * axis + 1], 
 export function multiply(a, b) {
     return Array.from({length: 16}, (_, i) => {
         const row = i % 4, column = i - row;
-        return a[row] * b[column] + a[4 + row] * b[column + 1] + a[8 + row] * b[column + 2] + a[12 + row] * b[column + 3];
+        return a[row] * b[column] + a[4 + row] * b[column + 1] + a[8 + row] * b[column + 2] +
+            a[12 + row] * b[column + 3];
     });
 }
 

@@ -64,7 +64,8 @@ export class Page {
     update(weights, weightsWhileOff, changed) {
         const roots = new Set(changed.flatMap((layer) => [...this.#roots.get(layer) ?? []]));
         if (roots.size === 0) return;
-        const last = this.light.mips.length - 1, inUnits = weights.map((weight) => weight.map((x) => x / this.light.unit));
+        const last = this.light.mips.length - 1;
+        const inUnits = weights.map((weight) => weight.map((x) => x / this.light.unit));
         for (const root of roots) this.#sumTile(last, root, inUnits);
         // Enlarging reads a texel's neighbours. Where no layer shines they make no difference.
         for (const root of last > 0 ? [...roots] : []) {
@@ -74,7 +75,8 @@ export class Page {
         }
         for (let mip = last - 1, side = 2; mip >= 0; --mip, side *= 2) {
             for (const root of roots) {
-                for (let i = 0; i < side * side; ++i) this.#sumTile(mip, side * root + numberOf(i % side, i / side | 0), inUnits);
+                for (let i = 0; i < side * side; ++i)
+                    this.#sumTile(mip, side * root + numberOf(i % side, i / side | 0), inUnits);
             }
         }
         ++this.light.version;
@@ -140,10 +142,12 @@ export class Page {
             const scale = 2 ** (last - mip - 1), side = TILE_SIDE * scale;
             for (let i = 0; i < side * side; ++i) {
                 const x = i % side / scale | 0, y = (i / side | 0) / scale | 0;
-                const column = left * scale + i % side, row = top * scale + (i / side | 0), at = 3 * (TILE_SIDE * y + x);
+                const column = left * scale + i % side;
+                const row = top * scale + (i / side | 0), at = 3 * (TILE_SIDE * y + x);
                 if (column >= width || row >= height) continue;
                 const word = light.data[(top + y) * light.width + left + x], alpha = 4 * (row * width + column) + 3;
-                const on = this.light.unit * (channelOfRgb9e5(word, 0) + channelOfRgb9e5(word, 1) + channelOfRgb9e5(word, 2));
+                const on =
+                    this.light.unit * (channelOfRgb9e5(word, 0) + channelOfRgb9e5(word, 1) + channelOfRgb9e5(word, 2));
                 const off = sum[at] + sum[at + 1] + sum[at + 2];
                 data[alpha] = this.#baseDirection[mip][alpha] * (off > 0 ? on / (on + off) : 1);
             }
@@ -158,8 +162,8 @@ function numberOf(column, row) {
 }
 
 /**
- * Splits the inner values of a line of the window in two. A slope is 0 where either side is flat, so no light leaks into
- * the gutter of a dark chart. Van Leer, "Towards the Ultimate Conservative Difference Scheme IV", 1977.
+ * Splits the inner values of a line of the window in two. A slope is 0 where either side is flat, so no light leaks
+ * into the gutter of a dark chart. Van Leer, "Towards the Ultimate Conservative Difference Scheme IV", 1977.
  * @type {(from: Float32Array, first: number, to: Float32Array, next: number, stride: number) => void}
  */
 function splitEach(from, first, to, next, stride) {

@@ -84,7 +84,8 @@ export function directionPicture(mips) {
         for (let i = 0; i < count; ++i) {
             const u = codes[i] / OCTAHEDRON_STEPS, v = codes[count + i] / OCTAHEDRON_STEPS;
             const y = 1 - Math.abs(u) - Math.abs(v), fold = Math.max(-y, 0);
-            const x = u - Math.sign(u) * fold, z = v - Math.sign(v) * fold, size = 127.5 / Math.sqrt(x * x + y * y + z * z);
+            const x = u - Math.sign(u) * fold, z = v - Math.sign(v) * fold;
+            const size = 127.5 / Math.sqrt(x * x + y * y + z * z);
             data[4 * i] = 128 + size * x;
             data[4 * i + 1] = 128 + size * y;
             data[4 * i + 2] = 128 + size * z;

@@ -39,8 +39,10 @@ export class ProbeSum {
         if (probe[BEAM] === 0 && probe[BEAM + 1] === 0 && probe[BEAM + 2] === 0) return;
         const toLamp = offset.map((value, i) => probe[TO_LAMP + i] - value), distance = Math.hypot(...toLamp);
         if (!(distance > 0)) return;
-        const gain = Math.min((Math.hypot(probe[TO_LAMP], probe[TO_LAMP + 1], probe[TO_LAMP + 2]) / distance) ** 2, MOST_LAMP_GAIN);
-        const light = weight.map((value, i) => gain * value * probe[BEAM + i]), direction = toLamp.map((value) => value / distance);
+        const gain = Math.min((Math.hypot(probe[TO_LAMP], probe[TO_LAMP + 1], probe[TO_LAMP + 2]) / distance) ** 2,
+            MOST_LAMP_GAIN);
+        const light = weight.map((value, i) => gain * value * probe[BEAM + i]);
+        const direction = toLamp.map((value) => value / distance);
         const brightness = (light[0] + light[1] + light[2]) / 3;
         this.addGlow(light, direction);
         for (let i = 0; i < 3; ++i) {
@@ -57,7 +59,8 @@ export class ProbeSum {
         const mean = this.#directions.map((value) => value / brightness), focus = Math.hypot(...mean);
         if (!(brightness * this.#nearness > 0 && focus > 0)) return this.#light;
         // A wide source is smooth enough for the harmonics, and has no place to come nearer to.
-        const direction = mean.map((value) => value / focus), beam = this.#lamps.map((value) => value * Math.min(focus, 1) ** 4);
+        const direction = mean.map((value) => value / focus);
+        const beam = this.#lamps.map((value) => value * Math.min(focus, 1) ** 4);
         this.addGlow(beam.map((value) => -value), direction);
         this.#light.set(beam, BEAM);
         this.#light.set(direction.map((value) => value * brightness / this.#nearness), TO_LAMP);

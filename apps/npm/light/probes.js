@@ -60,7 +60,8 @@ export class Probes {
         const probes = lightsOf(records, PROBE_BYTES, keys.scale).map((light, index) => {
             const at = index * PROBE_BYTES, tier = view.getUint16(at + 12, true), cell = keys.spacing * 2 ** tier;
             const corner = vector((i) => view.getInt32(at + 4 * i, true));
-            const position = vector((i) => keys.origin[i] + corner[i] * cell + unpackHalf(view.getUint16(at + 14 + 2 * i, true)));
+            const position =
+                vector((i) => keys.origin[i] + corner[i] * cell + unpackHalf(view.getUint16(at + 14 + 2 * i, true)));
             /** @type {Probe} */
             const probe = {index, position, cell, light, terms: []};
             (this.#tiers[tier] ??= new Map()).set(cornerKey(...corner), probe);
@@ -149,8 +150,10 @@ export class Probes {
         }
         // In a nook, the probes of the cells around are better than those of a coarser tier.
         for (let i = 0, inNook = seen === 0; inNook && i < 64; ++i) {
-            const corner = vector((axis) => [x, y, z][axis] + (i >> 2 * axis & 3) - 1), probe = probes.get(cornerKey(...corner));
-            if (probe) addIfSeen(probe, 1 / (1 + corner.reduce((all, value, axis) => all + (inCells[axis] - value) ** 2, 0)) ** 2);
+            const corner = vector((axis) => [x, y, z][axis] + (i >> 2 * axis & 3) - 1);
+            const probe = probes.get(cornerKey(...corner));
+            const distanceSquared = corner.reduce((all, value, axis) => all + (inCells[axis] - value) ** 2, 0);
+            if (probe) addIfSeen(probe, 1 / (1 + distanceSquared) ** 2);
         }
         if (seen === 0) return weight;
         for (let i = first; i < found.length; ++i) found[i].weight *= weight / (seen + missing);
@@ -162,12 +165,15 @@ export class Probes {
         const sight = this.#sight;
         const way = vector((i) => point[i] - position[i]), sizes = way.map(Math.abs), distance = Math.max(...sizes);
         if (!sight || distance === 0) return true;
-        const axis = sizes.indexOf(distance), face = index * SIGHT_BYTES + (2 * axis + Number(way[axis] < 0)) * SIGHT_SIDE ** 2;
-        const [u, v] = [1, 2].map((turn) => Math.min((way[(axis + turn) % 3] / distance + 1) / 2, 0.9999) * (SIGHT_SIDE - 1));
+        const axis = sizes.indexOf(distance);
+        const face = index * SIGHT_BYTES + (2 * axis + Number(way[axis] < 0)) * SIGHT_SIDE ** 2;
+        const [u, v] =
+            [1, 2].map((turn) => Math.min((way[(axis + turn) % 3] / distance + 1) / 2, 0.9999) * (SIGHT_SIDE - 1));
         let nearness = 0;
         for (let i = 0; i < 4; ++i) {
             const code = sight[face + (Math.floor(v) + (i >> 1)) * SIGHT_SIDE + Math.floor(u) + (i & 1)];
-            nearness += (code / SIGHT_CODE_OF_ONE_CELL) ** 2 * (i & 1 ? u % 1 : 1 - u % 1) * (i >> 1 ? v % 1 : 1 - v % 1);
+            nearness += (code / SIGHT_CODE_OF_ONE_CELL) ** 2 * (i & 1 ? u % 1 : 1 - u % 1) *
+                (i >> 1 ? v % 1 : 1 - v % 1);
         }
         return nearness * distance < cell;
     }
@@ -187,7 +193,8 @@ function cornerKey(x, y, z) {
  * @type {(records: Uint8Array, stride: number, scale: number) => Float32Array[]}
  */
 function lightsOf(records, stride, scale) {
-    const count = records.length / stride, halves = new Uint16Array(records.buffer), all = new Float32Array(count * PROBE_VALUES);
+    const count = records.length / stride, halves = new Uint16Array(records.buffer);
+    const all = new Float32Array(count * PROBE_VALUES);
     return Array.from({length: count}, (_, record) => {
         const light = all.subarray(record * PROBE_VALUES, (record + 1) * PROBE_VALUES);
         const first = (record + 1) * stride / 2 - PROBE_VALUES - 1;

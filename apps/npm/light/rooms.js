@@ -75,7 +75,8 @@ export class RoomAtlas {
         this.#cubes.forEach((cube, index) => {
             let changed = Number.isNaN(this.brightness[index]);
             for (const layer of cube.layers) {
-                const {layer: source, door} = layer.keys, openness = door === undefined ? 1 : switches.doors[door]?.openness ?? 0;
+                const {layer: source, door} = layer.keys;
+                const openness = door === undefined ? 1 : switches.doors[door]?.openness ?? 0;
                 const weight = vector((i) => openness * (source === undefined ? 1 : weights[source][i]));
                 changed ||= weight.some((value, i) => value !== layer.weight[i]);
                 layer.weight = weight;
@@ -101,10 +102,12 @@ export class RoomAtlas {
         this.brightness[index] = blurred.reduce((sum, value) => sum + Math.max(value, 0), 0) / blurred.length;
         this.picture.mips.forEach(({width, data}, mip) => {
             // The sharpest mip is for mirrors, and is left exact.
-            const faces = mips[this.#firstMip + mip], {side} = faces, values = mip > 0 ? withSeamsHidden(faces) : faces.values;
+            const faces = mips[this.#firstMip + mip], {side} = faces;
+            const values = mip > 0 ? withSeamsHidden(faces) : faces.values;
             const left = index % this.columns * 3 * side, top = Math.floor(index / this.columns) * 2 * side;
             for (let row = 0, i = 0; row < 6 * side; ++row) {
-                const face = Math.floor(row / side), first = (top + face % 2 * side + row % side) * width + left + (face >> 1) * side;
+                const face = Math.floor(row / side);
+                const first = (top + face % 2 * side + row % side) * width + left + (face >> 1) * side;
                 for (let texel = first; texel < first + side; ++texel, i += 3)
                     data[texel] = packRgb9e5(perUnit * values[i], perUnit * values[i + 1], perUnit * values[i + 2]);
             }
@@ -134,7 +137,10 @@ function sumOf({mips, scale, layers}) {
         });
         return {side: planes.width, values};
     });
-    /** @type {Faces[]} For each first mip, the sum of the layers that start there, which the sharper mips then share. */
+    /**
+     * For each first mip, the sum of the layers that start there, which the sharper mips then share.
+     * @type {Faces[]}
+     */
     const firsts = [];
     for (const {keys: {firstMip}, tiles, weight} of layers) {
         if (!weight.some(Boolean)) continue;
@@ -165,7 +171,8 @@ function addToFaces(tile, weight, {side, values}) {
 function addEnlarged({side, values: from}, large) {
     const placeOf = (/** @type {number} */ texel) => clamp((texel + 0.5) * side / large.side - 0.5, 0, side - 1.001);
     for (let row = 0, i = 0; row < 6 * large.side; ++row) {
-        const y = placeOf(row % large.side), down = y % 1, first = (Math.floor(row / large.side) * side + Math.floor(y)) * side;
+        const y = placeOf(row % large.side), down = y % 1;
+        const first = (Math.floor(row / large.side) * side + Math.floor(y)) * side;
         for (let column = 0; column < large.side; ++column) {
             const x = placeOf(column), across = x % 1;
             for (let at = 3 * (first + Math.floor(x)), end = at + 3; at < end; ++at) {
@@ -189,13 +196,15 @@ function withSeamsHidden({side, values}) {
             // On a cube whose outermost texels lie on its edges, those that meet share a point.
             const point = vector((i) => ACROSS[face][i] * (2 * x - edge) + DOWN[face][i] * (2 * y - edge));
             point[face >> 1] = face % 2 === 0 ? edge : -edge;
-            const along = (/** @type {number[]} */ way) => (way[0] * point[0] + way[1] * point[1] + way[2] * point[2] + edge) / 2;
+            const along = (/** @type {number[]} */ way) =>
+                (way[0] * point[0] + way[1] * point[1] + way[2] * point[2] + edge) / 2;
             const meeting = [0, 1, 2].filter((axis) => Math.abs(point[axis]) === edge).map((axis) => {
                 const other = 2 * axis + (point[axis] < 0 ? 1 : 0);
                 return 3 * ((other * side + along(DOWN[other])) * side + along(ACROSS[other]));
             });
             for (let i = 0; i < 3; ++i)
-                hidden[3 * (row * side + x) + i] = meeting.reduce((sum, at) => sum + values[at + i], 0) / meeting.length;
+                hidden[3 * (row * side + x) + i] =
+                    meeting.reduce((sum, at) => sum + values[at + i], 0) / meeting.length;
         }
     }
     return hidden;

@@ -42,7 +42,7 @@ export class Sun {
         this.#depths = depths;
     }
 
-    /** Each texel has the depths at which the shade begins for the four of the map from there on, to be read at once. */
+    /** A texel holds the depths at which the shade begins in 2x2 texels of the map, so one fetch filters them. */
     get picture() {
         if (this.#picture) return this.#picture;
         const {width, height} = this.#depths, data = new Uint16Array(4 * width * height);

@@ -30,8 +30,8 @@ export class Switches {
     #named(name) {
         const entry = this.byName.get(name);
         if (entry) return entry;
-        const names = [...this.byName.keys()].map((known) => JSON.stringify(known)).join(', ');
-        throw new Error(`there is no door or switchable light ${JSON.stringify(name)}; the level has ${names || 'none'}`);
+        const names = [...this.byName.keys()].map((known) => JSON.stringify(known)).join(', ') || 'none';
+        throw new Error(`there is no door or switchable light ${JSON.stringify(name)}; the level has ${names}`);
     }
 
     /** @param {string} name */
@@ -60,7 +60,8 @@ export class Switches {
     #gainOf({light, doors = []}) {
         let share = 1;
         for (const {mover, weights} of doors) {
-            const steps = DOOR_STEPS * (this.doors[mover]?.openness ?? 0), step = Math.min(Math.floor(steps), DOOR_STEPS - 1);
+            const steps = DOOR_STEPS * (this.doors[mover]?.openness ?? 0);
+            const step = Math.min(Math.floor(steps), DOOR_STEPS - 1);
             const before = step > 0 ? weights[step - 1] : 0;
             share *= before + (weights[step] - before) * (steps - step);
         }
@@ -68,7 +69,7 @@ export class Switches {
         return vector((i) => share * strength[i]);
     }
 
-    /** What each layer is multiplied by. Relays feed each other, so each round takes the light through one more door. */
+    /** What multiplies each layer. Relays feed each other, so each round takes the light through one more door. */
     weights() {
         const MOST_ROUNDS = 32;
         const {layers} = this.keys, gains = layers.map((layer) => this.#gainOf(layer));
@@ -76,8 +77,10 @@ export class Switches {
         for (let round = 0; round < MOST_ROUNDS; ++round) {
             const fed = new Float32Array(relays.length);
             weights = layers.map(({relay, feeds = []}, layer) => {
-                const weight = vector((i) => gains[layer][i] * (relay === undefined ? 1 : rounded(relays[3 * relay + i])));
-                for (const feed of feeds) weight.forEach((value, i) => fed[3 * feed.relay + i] += value * feed.light[i]);
+                const weight =
+                    vector((i) => gains[layer][i] * (relay === undefined ? 1 : rounded(relays[3 * relay + i])));
+                for (const feed of feeds)
+                    weight.forEach((value, i) => fed[3 * feed.relay + i] += value * feed.light[i]);
                 return weight;
             });
             if (fed.every((value, i) => value === relays[i])) break;

@@ -46,11 +46,14 @@ export class Volume {
      */
     follow(levelFromObject = [], least = [0, 0, 0], most = least) {
         const {probes: {keys: {spacing}}, switches} = this.#level, door = this.#door;
-        const halfSize = vector((i) => Math.max(most[i] - least[i], THINNEST * spacing / axisLength(levelFromObject, i)) / 2);
-        const box = door ? multiply(door.motion, door.keys.leaf) : multiply(levelFromObject, boxMatrix(mix(least, most, 0.5), halfSize));
+        const halfSize =
+            vector((i) => Math.max(most[i] - least[i], THINNEST * spacing / axisLength(levelFromObject, i)) / 2);
+        const box = door ? multiply(door.motion, door.keys.leaf) :
+            multiply(levelFromObject, boxMatrix(mix(least, most, 0.5), halfSize));
         const STILL = 1e-3 * spacing;
         if (!box.every(Number.isFinite)) return;
-        if (this.#lightVersion === switches.version && box.every((value, i) => Math.abs(value - this.#levelFromBox[i]) < STILL)) return;
+        if (this.#lightVersion === switches.version &&
+            box.every((value, i) => Math.abs(value - this.#levelFromBox[i]) < STILL)) return;
         this.#level.update();
         this.#lightVersion = switches.version;
         this.#levelFromBox = box;
@@ -72,11 +75,13 @@ export class Volume {
         const doors = allDoors.filter((each) => each.isWithin(center, reach));
         const points = Array.from({length: counts[0] * counts[1] * counts[2]}, (_, index) => {
             const cell = vector((i) => Math.floor(index / [1, counts[0], counts[0] * counts[1]][i]) % counts[i]);
-            const local = vector((i) => 2 * cell[i] / (counts[i] - 1) - 1), point = transform(box, local), sum = new ProbeSum();
+            const local = vector((i) => 2 * cell[i] / (counts[i] - 1) - 1);
+            const point = transform(box, local), sum = new ProbeSum();
             // A box's corners may poke through a wall that the thing does not, so each is seen from further in.
-            const from = door ? point :
-                transform(box, vector((i) => local[i] - Math.sign(local[i]) * Math.min(Math.abs(local[i]), 1 / (counts[i] - 1))));
-            const seen = door ? this.#addDoorLight(sum, door, local, doors) : probes.addLightAt(sum, point, {from, doors});
+            const inner = vector((i) => Math.sign(local[i]) * Math.max(Math.abs(local[i]) - 1 / (counts[i] - 1), 0));
+            const from = door ? point : transform(box, inner);
+            const seen = door ? this.#addDoorLight(sum, door, local, doors) :
+                probes.addLightAt(sum, point, {from, doors});
             // The shader finds the level's own shadows in the first sun.
             const inSun = mix(from, point, SUN_REACH);
             const shares = suns.map((sun, i) => sun.isBehind(allDoors, inSun) ? 0 : i > 0 ? sun.shareAt(inSun) : 1);
@@ -86,12 +91,14 @@ export class Volume {
         // the nearest on its own side.
         const lit = points.filter(({seen}) => seen), depthCost = door ? 2 * VOLUME_SIDE : 1;
         if (lit.length === 0) points.forEach(({sum, point}) => probes.addLightAt(sum, point, {doors: [], blind: true}));
-        const lights = new Map((lit.length > 0 ? lit : points).map((point) => [point, this.#totalOf(point.sum, point.shares)]));
+        const lights =
+            new Map((lit.length > 0 ? lit : points).map((point) => [point, this.#totalOf(point.sum, point.shares)]));
         return points.map((point) => {
             const distanceTo = (/** @type {typeof point} */ {cell}) =>
                 Math.hypot(cell[0] - point.cell[0], cell[1] - point.cell[1], depthCost * (cell[2] - point.cell[2]));
             const source = lights.has(point) ? point : lit.reduce((a, b) => distanceTo(b) < distanceTo(a) ? b : a);
-            return {cell: point.cell, light: /** @type {Float32Array} */ (lights.get(source)), sun: source.shares[0] ?? 0};
+            return {cell: point.cell, light: /** @type {Float32Array} */ (lights.get(source)),
+                sun: source.shares[0] ?? 0};
         });
     }
 
@@ -104,15 +111,16 @@ export class Volume {
     }
 
     /**
-     * A leaf that swings is lit where it stands. One that slides takes its light from the doorway, on the side that each
-     * point has when shut: what is inside a wall has no light of its own to show.
+     * A leaf that swings is lit where it stands. One that slides takes its light from the doorway, on the side that
+     * each point has when shut: what is inside a wall has no light of its own to show.
      * @type {(sum: ProbeSum, door: Door, local: Vector, doors: Door[]) => boolean}
      */
     #addDoorLight(sum, door, local, doors) {
         const CLEAR_OF_FRAME = 0.8;
         const {probes} = this.#level, swings = door.keys.angle !== 0;
         const place = swings ? local : transform(door.leafFromLevel.shut, transform(this.#levelFromBox, local));
-        const inDoorway = transform(door.keys.leaf, vector((i) => i < 2 ? clamp(place[i], -CLEAR_OF_FRAME, CLEAR_OF_FRAME) : local[2]));
+        const inDoorway = transform(door.keys.leaf,
+            vector((i) => i < 2 ? clamp(place[i], -CLEAR_OF_FRAME, CLEAR_OF_FRAME) : local[2]));
         return swings && probes.addLightAt(sum, transform(door.motion, inDoorway), {doors}) ||
             probes.addLightAt(sum, inDoorway, {doors, shut: door});
     }

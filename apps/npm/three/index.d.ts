@@ -27,7 +27,7 @@ export interface Level {
     /** Undoes that, and frees what it took. Call it before you throw the object away. */
     unlight(object: Object3D): void;
 
-    /** Takes `root` out of its scene, frees all that the level made, and leaves the objects that it lit as they were. */
+    /** Takes `root` out of its scene, frees all that the level made, and leaves what it lit as that was. */
     dispose(): void;
 }
 
@@ -36,12 +36,17 @@ export interface LoadOptions {
     onProgress?: (event: ProgressEvent) => void;
 }
 
+/** That of three.js, or one that another package has made of it. */
+export interface AnyGltfLoader {
+    register(plugin: never): unknown;
+    setMeshoptDecoder(decoder: never): unknown;
+}
+
 /** Leaves the renderer as it is, with its tone mapping and exposure. The camera takes its aspect. */
 export function loadLevel(url: string | URL, renderer: WebGLRenderer, options?: LoadOptions): Promise<Level>;
 
 /** Gives a GLTFLoader Sconce's plug-in and the meshopt decoder, and returns it. Other files load as before. */
-export function withSconce<Loader extends {register(plugin: never): unknown, setMeshoptDecoder(decoder: never): unknown}>(
-    loader: Loader): Loader;
+export function withSconce<Loader extends AnyGltfLoader>(loader: Loader): Loader;
 
 /** The level in what such a loader gave. Throws if the file has none. */
 export function levelOf(gltf: {parser: unknown}): Level;

@@ -21,9 +21,11 @@ function makePlugin(parser) {
         },
         async afterRoot(gltf) {
             if (!parser.json.extensions?.[EXTENSION]) return;
-            const read = async (/** @type {number} */ view) => new Uint8Array(await parser.getDependency('bufferView', view));
+            const read = async (/** @type {number} */ view) =>
+                new Uint8Array(await parser.getDependency('bufferView', view));
             const light = await LevelLight.read(keysOfLevel(parser.json), read);
-            /** @type {GLTF & {level?: Level}} */ (gltf).level = new Level(gltf, await parser.getDependencies('node'), light);
+            /** @type {GLTF & {level?: Level}} */ (gltf).level =
+                new Level(gltf, await parser.getDependencies('node'), light);
         },
     };
 }
@@ -51,7 +53,8 @@ export async function loadLevel(url, renderer, {manager, onProgress} = {}) {
         level = levelOf(await withSconce(new GLTFLoader(manager)).loadAsync(String(url), onProgress));
     } catch (cause) {
         // Development servers answer for a file that is missing with their page.
-        const why = cause instanceof SyntaxError ? 'what the server sent is not glTF; is the file there?' : Object(cause).message;
+        const why = cause instanceof SyntaxError ? 'what the server sent is not glTF; is the file there?' :
+            Object(cause).message;
         throw new Error(`${url}: ${why}`, {cause});
     }
     const {width, height} = renderer.getRenderTarget() ?? renderer.getSize(new Vector2());

@@ -36,7 +36,8 @@ export class Level {
         this.root.updateMatrixWorld(true);
         this.camera = this.#cameraAt(nodes[keys.camera]);
         this.sky = light.hasSky ? this.#addSky() : undefined;
-        for (const object of [this.root, ...nodes.filter(({parent}) => !parent)]) object.traverse((each) => this.#own(each));
+        for (const object of [this.root, ...nodes.filter(({parent}) => !parent)])
+            object.traverse((each) => this.#own(each));
         this.#lightNodes(nodes);
         this.#followSwitches(nodes);
         this.mixer = new THREE.AnimationMixer(this.root);
@@ -59,7 +60,8 @@ export class Level {
 
     /** @type {Api.Level['light']} */
     light(object) {
-        if (!object?.isObject3D) throw new TypeError('level.light takes an Object3D, such as a mesh or the scene of a glTF');
+        if (!object?.isObject3D)
+            throw new TypeError('level.light takes an Object3D, such as a mesh or the scene of a glTF');
         this.#lighting.addMover(object);
     }
 
@@ -109,7 +111,10 @@ export class Level {
     /** @param {THREE.Object3D[]} nodes */
     #lightNodes(nodes) {
         const {keys, pages, switches} = this.#light, isNode = new Set(nodes);
-        /** @type {(object: THREE.Object3D) => THREE.Object3D[]} What three.js has made of a node's primitives, in order. */
+        /**
+         * What three.js has made of a node's primitives, in order.
+         * @type {(object: THREE.Object3D) => THREE.Object3D[]}
+         */
         const primitivesOf = (object) => 'geometry' in object ? [object] :
             object.children.filter((child) => !isNode.has(child)).flatMap(primitivesOf);
         /** @type {Map<THREE.Object3D, THREE.Mesh[]>} */
@@ -129,7 +134,8 @@ export class Level {
                 this.#resources.add(mesh.geometry);
             });
         });
-        for (const [object, meshes] of moving) this.#lighting.addMover(object, meshes, switches.doors[movers.get(object) ?? -1]);
+        for (const [object, meshes] of moving)
+            this.#lighting.addMover(object, meshes, switches.doors[movers.get(object) ?? -1]);
     }
 
     /** @param {THREE.Object3D[]} nodes */

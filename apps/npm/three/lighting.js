@@ -30,7 +30,10 @@ export class Lighting {
     #sources = new Map();
     /** @type {Set<THREE.Material>} */
     #patched = new Set();
-    /** @type {Map<THREE.Material, Map<Page | undefined, THREE.Material>>} For a material that is lit in several ways. */
+    /**
+     * For a material that is lit in several ways.
+     * @type {Map<THREE.Material, Map<Page | undefined, THREE.Material>>}
+     */
     #copies = new Map();
     #levelFromWorld = new THREE.Matrix4();
     /** @type {{frame: number, version?: number, camera?: THREE.Camera, material?: THREE.Material}} Of the last draw. */
@@ -68,7 +71,10 @@ export class Lighting {
         for (const mesh of meshes) this.#add(mesh, {mover});
     }
 
-    /** @param {THREE.Object3D} object Those of its meshes that the probes light get their materials back as they were. */
+    /**
+     * Those of its meshes that the probes light get their materials back as they were.
+     * @param {THREE.Object3D} object
+     */
     removeMover(object) {
         for (const mesh of meshesOf(object)) {
             if (!this.#sources.get(mesh)?.page) this.#remove(mesh);
@@ -114,7 +120,8 @@ export class Lighting {
         source.unhook();
         if (source.mover) this.textures.release(source.mover.volume.picture);
         for (const [original, copies] of this.#copies) {
-            const restored = (/** @type {THREE.Material} */ material) => copies.get(source.page) === material ? original : material;
+            const restored = (/** @type {THREE.Material} */ material) =>
+                copies.get(source.page) === material ? original : material;
             mesh.material = Array.isArray(mesh.material) ? mesh.material.map(restored) : restored(mesh.material);
         }
     }
@@ -149,7 +156,7 @@ export class Lighting {
         };
         const key = `${material.customProgramCacheKey()} ${this.#root.uuid} ${JSON.stringify(variant)}`;
         const {lightMap, lightMapIntensity} = material;
-        // With these, three.js gives the shader the lightmap's UVs, and a tool that copies the material keeps its light.
+        // With these, three.js gives the shader the lightmap's UVs, and a copy of the material keeps its light.
         material.lightMap = page ? textures.of(page.light) : null;
         material.lightMapIntensity = Math.PI * (page?.light.unit ?? 1);
 
@@ -185,11 +192,13 @@ export class Lighting {
     /** @type {(renderer: THREE.WebGLRenderer, camera: THREE.Camera) => void} Once for each view of a frame. */
     prepare(renderer, camera) {
         const {frame} = renderer.info.render;
-        if (this.#last.frame === frame && this.#last.camera === camera && this.#last.version === this.#level.switches.version) return;
+        if (this.#last.frame === frame && this.#last.camera === camera &&
+            this.#last.version === this.#level.switches.version) return;
         this.#last = {frame, camera, version: this.#level.switches.version};
         this.#level.update();
         this.#levelFromWorld.copy(this.#root.matrixWorld).invert();
-        levelFromView.copy(camera.matrixWorldInverse).invert().premultiply(this.#levelFromWorld).toArray(this.#level.uniforms);
+        levelFromView.copy(camera.matrixWorldInverse).invert().premultiply(this.#levelFromWorld);
+        levelFromView.toArray(this.#level.uniforms);
     }
 
     /** @type {(uniforms: Uniforms, mesh: THREE.Mesh, page: Page | undefined, classic?: Classic) => void} */

@@ -23,7 +23,8 @@ if (${RECT_ATTRIBUTE}.x > 0.0) vSconceUv = uv1 * ${RECT_ATTRIBUTE}.xy + ${RECT_A
 
 /** @type {(uv: string) => string} */
 const fragmentBody = (uv) => /* glsl */ `
-SconceSurface sconceSurface = SconceSurface(geometryPosition, nonPerturbedNormal, geometryNormal, geometryViewDir, ${uv},
+SconceSurface sconceSurface =
+    SconceSurface(geometryPosition, nonPerturbedNormal, geometryNormal, geometryViewDir, ${uv},
 #ifdef STANDARD
     roughnessFactor, metalnessFactor, mix(material.specularColor, diffuseColor.rgb, metalnessFactor));
 #else

@@ -26,7 +26,8 @@ export function makeSky(level, image) {
         Object.assign(shader.uniforms, {sconceLevel: {value: level.uniforms}, sconceSkyImage: {value: image}});
         shader.vertexShader = atChunk(atChunk(shader.vertexShader, 'common', (line) => `${line}\nout vec3 vSconceRay;`),
             'project_vertex', (line) => line + VERTEX);
-        shader.fragmentShader = atChunk(atChunk(shader.fragmentShader, 'common', (line) => `${line}${glsl}in vec3 vSconceRay;`),
+        shader.fragmentShader =
+            atChunk(atChunk(shader.fragmentShader, 'common', (line) => `${line}${glsl}in vec3 vSconceRay;`),
             'map_fragment', () => 'diffuseColor.rgb *= sconceSky(vSconceRay);');
     };
     return Object.assign(new THREE.Mesh(geometry, material),

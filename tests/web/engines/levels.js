@@ -20,7 +20,8 @@ export function ballGltf(more, material = {pbrMetallicRoughness: {metallicFactor
     const attributes = {POSITION: addAccessor(position.array, 3, {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5]}),
         NORMAL: addAccessor(normal.array, 3), TEXCOORD_0: addAccessor(uv.array, 2)};
     const meshes = [{name: 'ball', primitives: [{attributes, indices: addAccessor(index.array, 1), material: 0}]}];
-    return Object.assign(gltf, {meshes, materials: [material], nodes: [{mesh: 0}], scenes: [{nodes: [0]}]}, more(addAccessor));
+    return Object.assign(gltf, {meshes, materials: [material], nodes: [{mesh: 0}], scenes: [{nodes: [0]}]},
+        more(addAccessor));
 }
 
 /** Bakes a scene beside the first game's files and these. Returns its folder and its file. */
@@ -29,8 +30,8 @@ export function bakeScene(name, scene, files = {}, options = []) {
     fs.cpSync(YARD, source, {recursive: true});
     for (const [file, json] of Object.entries({...files, 'scene.json': {version: 1, ...scene}}))
         fs.writeFileSync(path.join(source, file), JSON.stringify(json));
-    sconce('bake', `${source}/scene.json`, '-o', baked, '--quality', 'draft', '--atlas', '256', '--no-cache', '--target', 'float',
-        ...options);
+    sconce('bake', `${source}/scene.json`, '-o', baked, '--quality', 'draft', '--atlas', '256', '--no-cache',
+        '--target', 'float', ...options);
     sconce('export', baked, '-o', file);
     return {baked, file};
 }
@@ -62,7 +63,8 @@ function house() {
             block('red', [0, 0, 0], [0.08, 2.6, 1.2], {name: 'gate', door: {angle: 90, hinge: [0, 0, -0.6]}}),
             {model: 'ball.gltf', material: 'mirror', position: [-4, 1, -1], scale: 1.4},
             {model: 'balls.gltf'},
-            {name: 'hero', model: 'hero.gltf', kind: 'dynamic', position: [-4.5, 0, 1.5], animation: 'Walk', drop_shadow: false},
+            {name: 'hero', model: 'hero.gltf', kind: 'dynamic', position: [-4.5, 0, 1.5], animation: 'Walk',
+                drop_shadow: false},
         ],
     };
 }

@@ -37,9 +37,12 @@ export function installedFile(name) {
 }
 
 fs.writeFileSync(path.join(folder, 'stage.html'),
-    `<link rel="icon" href="data:,"><script type="importmap">${JSON.stringify({imports: IMPORTS})}</script><canvas></canvas>`);
+    `<link rel="icon" href="data:,">
+    <script type="importmap">${JSON.stringify({imports: IMPORTS})}</script>
+    <canvas></canvas>`);
 const address = await serve((name) =>
-    name === '/index.html' ? path.join(folder, 'stage.html') : name.startsWith('/files/') ? name.slice(6) : installedFile(name));
+    name === '/index.html' ? path.join(folder, 'stage.html') : name.startsWith('/files/') ? name.slice(6) :
+        installedFile(name));
 
 export const urlOf = (file) => `/files${path.resolve(file)}`;
 
@@ -62,7 +65,8 @@ function countObjects() {
 }
 
 /** `run(f, argument)` calls `f(stage, argument)` in the page. */
-export async function openStage(test, browser, engine, file, {width = 160, height = 100, msaa = 1, anisotropy = 1} = {}) {
+export async function openStage(test, browser, engine, file,
+    {width = 160, height = 100, msaa = 1, anisotropy = 1} = {}) {
     const {page, faults, requests} = await newPage(test, browser);
     await page.addInitScript(countObjects);
     await page.goto(address);
@@ -83,7 +87,7 @@ export async function openStage(test, browser, engine, file, {width = 160, heigh
 /** What `sconce render` draws, in the form that a stage gives. */
 export function renderLinear(level, {width = 160, height = 100, msaa = 1, anisotropy = 1, view, set = {}, show} = {}) {
     const file = path.join(folder, 'linear.exr');
-    sconce('render', level, '-o', file, '--size', `${width}x${height}`, '--msaa', `${msaa}`, '--anisotropy', `${anisotropy}`,
+    sconce('render', level, '-o', file, `--size=${width}x${height}`, `--msaa=${msaa}`, `--anisotropy=${anisotropy}`,
         ...view ? [`--eye=${view.eye}`, `--at=${view.at}`, `--fov=${view.fov}`] : [], ...show ? ['--show', show] : [],
         ...Object.entries(set).map(([name, value]) => `--set=${name}=${value}`));
     const {data} = new EXRLoader().setDataType(FloatType).parse(new Uint8Array(fs.readFileSync(file)).buffer);
@@ -97,17 +101,21 @@ export function renderLinear(level, {width = 160, height = 100, msaa = 1, anisot
 export function errorOf(picture, reference, region = [0, 0, 1, 1]) {
     const BLOCK = 4, DARK = 0.1;
     const blocksOf = ({width, height, data}) => {
-        const [left, bottom, right, top] = region.map((share, i) => Math.floor(share * (i % 2 ? height : width) / BLOCK));
+        const [left, bottom, right, top] =
+            region.map((share, i) => Math.floor(share * (i % 2 ? height : width) / BLOCK));
         const sums = [];
         for (let y = bottom * BLOCK; y < top * BLOCK; ++y) {
             for (let x = left * BLOCK; x < right * BLOCK; ++x) {
                 const block = (Math.floor(y / BLOCK) - bottom) * (right - left) + Math.floor(x / BLOCK) - left;
-                for (let c = 0; c < 3; ++c) sums[3 * block + c] = (sums[3 * block + c] ?? 0) + data[4 * (y * width + x) + c];
+                for (let c = 0; c < 3; ++c)
+                    sums[3 * block + c] = (sums[3 * block + c] ?? 0) + data[4 * (y * width + x) + c];
             }
         }
         return sums;
     };
-    const ours = blocksOf(picture), theirs = blocksOf(reference), mean = (all) => all.reduce((a, b) => a + b) / all.length;
+    const ours = blocksOf(picture), theirs = blocksOf(reference);
+    const mean = (all) => all.reduce((a, b) => a + b) / all.length;
     const floor = DARK * mean(theirs);
-    return {error: mean(ours.map((value, i) => Math.abs(value - theirs[i]) / (theirs[i] + floor))), light: mean(ours) / mean(theirs)};
+    return {error: mean(ours.map((value, i) => Math.abs(value - theirs[i]) / (theirs[i] + floor))),
+        light: mean(ours) / mean(theirs)};
 }

@@ -4,7 +4,8 @@ import * as THREE from 'three';
 
 export async function open(url, canvas, {msaa, anisotropy}) {
     const renderer = new THREE.WebGLRenderer({canvas});
-    const target = new THREE.WebGLRenderTarget(canvas.width, canvas.height, {type: THREE.FloatType, samples: msaa > 1 ? msaa : 0});
+    const target =
+        new THREE.WebGLRenderTarget(canvas.width, canvas.height, {type: THREE.FloatType, samples: msaa > 1 ? msaa : 0});
     const scene = new THREE.Scene();
     let level;
     const stage = {
@@ -33,7 +34,8 @@ export async function open(url, canvas, {msaa, anisotropy}) {
         },
         addEnvironment() {
             const white = new THREE.DataTexture(new Uint8Array(4 * 64 * 32).fill(255), 64, 32);
-            scene.environment = Object.assign(white, {mapping: THREE.EquirectangularReflectionMapping, needsUpdate: true});
+            scene.environment =
+                Object.assign(white, {mapping: THREE.EquirectangularReflectionMapping, needsUpdate: true});
         },
         placeOf: (name) => level.root.getObjectByName(name).getWorldPosition(new THREE.Vector3()).toArray(),
         async draw(view) {

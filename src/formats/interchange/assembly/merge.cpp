@@ -133,7 +133,7 @@ bool DocumentMerger::retarget(Json& target, const Offsets& offsets, int firstNod
         (*keys)["pointer"] = fmt::format("{}{}{}", list, index + offset, rest);
         return !rest.starts_with("/weights") || hasWeights(index + offset);
     }
-    return pointer.starts_with("/extensions/") && offsets.lost.empty();
+    return pointer.starts_with("/extensions/") && pointer.find(kLampsExtension) == pointer.npos && offsets.lost.empty();
 }
 
 std::vector<int> DocumentMerger::addAnimations(const SourceModel& model, int firstNode) {

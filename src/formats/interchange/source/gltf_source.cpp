@@ -25,11 +25,10 @@ std::set<std::pair<int, int>> undrawnPrimitivesOf(const GltfFile& file, const Gl
 
 // An earlier bake's light, and lamps that this one's will hold, would light the level twice.
 void removeLight(Json& document) {
-    forEachObject(document, [](const std::string& key, Json& object) {
-        for (const char* name : {kLightExtension, kHubsExtension}) removeExtension(object, name);
-        if (key == "nodes") removeExtension(object, kLampsExtension);
-    });
-    for (const char* name : {kLightExtension, kHubsExtension}) unlistExtension(document, name);
+    for (const char* name : {kLightExtension, kHubsExtension, kLampsExtension}) {
+        forEachObject(document, [&](const std::string& /*key*/, Json& object) { removeExtension(object, name); });
+        unlistExtension(document, name);
+    }
 }
 
 void keepNodes(const GltfFile& file, const GltfOutline& outline, const Model& model, SourceModel& source) {
