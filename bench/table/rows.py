@@ -1,6 +1,7 @@
 """The measurements. Each yields lines of the table: what was measured, the result, and the goal."""
 
 import json
+import shutil
 import statistics
 import subprocess
 from pathlib import Path
@@ -86,6 +87,27 @@ def npm(bench: Bench) -> Lines:
     yield "Against the native bake", compared.strip(), "light within 1%"
 
 
+def engines(bench: Bench) -> Lines:
+    """Needs `./run test-web`."""
+    root = Path(__file__).resolve().parent.parent.parent
+    corridor = shutil.copytree(root / "examples/corridor/level", bench.scratch / "corridor-source")
+    run(bench.build / "examples/corridor/corridor_art", corridor)
+    gallery = {"eye": [4, 6, 0], "at": [-6, 3, 3], "fov": 60}
+    library = {"eye": [6.5, 1.6, -8], "at": [1, 1.2, -6.9], "fov": 60}
+    cases: list[tuple[str, Path, str, list[object]]] = [
+        ("Sponza", bench.case("sponza"), "--atlas 2048 --target desktop --target float", [{}, {"view": gallery}]),
+        ("Corridor", corridor / "level.json", "--atlas 1024 --samples 24",
+         [{}, {"view": library, "set": {"library door": 0.6}}, {"view": library, "set": {"library": 1}}]),
+    ]
+    for name, scene, options, shots in cases:
+        level = bench.bake(scene, name, f"{options} --no-cache").folder
+        measured = run("env", "--chdir", root, f"SCONCE_PROGRAM={bench.sconce}",
+                       "node", "bench/engines.js", name, level, json.dumps(shots))
+        for line in measured.output.splitlines():
+            work, result = line.split("\t")
+            yield work, result, "30 MB" if work == "Sponza: the file" else "5%" if "of the light" in result else ""
+
+
 def growth(bench: Bench, name: str, level: Callable[[int], Path], size: int, options: str) -> Lines:
     def measure(count: int) -> Bake:
         return bench.bake(level(count), "growth", f"{QUICK_LIGHT} {options}")
@@ -153,5 +175,5 @@ def blend(bench: Bench) -> Lines:
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
     for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers, blend,
-                npm)
+                npm, engines)
 }

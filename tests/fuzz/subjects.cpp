@@ -4,6 +4,7 @@
 
 #include "assets/images/block_decode.hpp"
 #include "formats/import/assimp/prepare/prepared.hpp"
+#include "formats/interchange/assembly/portable_model.hpp"
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"
@@ -127,7 +128,9 @@ void Subject::open(const File& file, std::string_view content, int variant) cons
     }
     if (!sound_.at(file.level).empty()) {
         copy_.write(file.name, content);
-        return playAMoment(importScene(copy_ / file.level, options));
+        Scene scene = importScene(copy_ / file.level, options);
+        if (file.name.find(".gl") != std::string::npos) portableModelOf(scene, {}, false).finish(file.name);
+        return playAMoment(std::move(scene));
     }
     // Each target's files are read, and its blocks are decoded where there is no other.
     const auto isIn = [&](const char* folder) { return file.name.find(folder) != std::string::npos; };

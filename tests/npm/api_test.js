@@ -10,7 +10,7 @@ import {contentsOf, installPackage, run} from './support.js';
 
 const SMALL = {quality: 'draft', atlas: 128, cache: false};
 const project = installPackage(), scene = `${YARD}/scene.json`, at = (name) => path.join(project, name);
-const {bake, exportGltf, exportSite, info, SconceError} =
+const {bake, bakeGltf, exportGltf, exportSite, info, SconceError} =
     await import(pathToFileURL(createRequire(at('index.js')).resolve('sconce')));
 
 test('a bake tells its progress, and gives its report', async () => {
@@ -28,6 +28,13 @@ test('a bake tells its progress, and gives its report', async () => {
     assert.ok((await info(at('yard.glb'))).triangles > 0);
     await exportSite(at('yard'), at('site'));
     assert.ok(fs.existsSync(at('site/index.html')));
+});
+
+test('a bake into one file is a bake and an export', async () => {
+    const options = {...SMALL, samples: 5, targets: ['mobile', 'float'], onWarning: () => {}};
+    await bakeGltf(scene, at('one.glb'), options);
+    assert.ok(fs.readFileSync(at('one.glb')).equals(fs.readFileSync(at('yard.glb'))));
+    await assert.rejects(bake(scene, at('one.glb')), {name: 'TypeError', message: /bakeGltf/});
 });
 
 test('warnings and errors come as text', async () => {

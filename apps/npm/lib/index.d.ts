@@ -63,6 +63,11 @@ export interface BakeOptions extends CommonOptions, HeightmapOptions {
     onProgress?: (progress: Progress) => void;
 }
 
+export interface GltfOptions {
+    /** No mesh is compressed or shared, so that any program reads the file. */
+    plain?: boolean;
+}
+
 /** The main figures of the folder's report.json. */
 export interface BakeReport {
     triangles: number;
@@ -116,11 +121,14 @@ export class SconceError extends Error {}
 /** Bakes a model, a heightmap or a scene file into the folder `output`. */
 export function bake(input: Path, output: Path, options?: BakeOptions): Promise<BakeReport>;
 
+/** Bakes into one .glb, for `sconce/three` and its like: what `bake` and then `exportGltf` would give. */
+export function bakeGltf(input: Path, file: Path, options?: BakeOptions & GltfOptions): Promise<void>;
+
 /** Says what a model, a heightmap, a scene file or a baked folder holds. */
 export function info(input: Path, options?: CommonOptions & HeightmapOptions): Promise<Info>;
 
 /** Writes a baked folder as one .glb. */
-export function exportGltf(folder: Path, file: Path, options?: CommonOptions): Promise<void>;
+export function exportGltf(folder: Path, file: Path, options?: CommonOptions & GltfOptions): Promise<void>;
 
 /** Writes a static site that plays a baked folder. */
 export function exportSite(folder: Path, site: Path, options?: CommonOptions): Promise<void>;

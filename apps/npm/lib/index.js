@@ -7,7 +7,7 @@ import {fileURLToPath} from 'node:url';
 
 import {messageReader} from './module.js';
 import {runCommand} from './node/command.js';
-import {BAKE_FLAGS, flagsFor, HEIGHTMAP_FLAGS} from './node/flags.js';
+import {BAKE_FLAGS, flagsFor, GLTF_FLAGS, HEIGHTMAP_FLAGS} from './node/flags.js';
 
 const BAD_USAGE = 2;
 
@@ -49,8 +49,16 @@ async function run(words, input, {signal, onProgress, onWarning = (message) => c
 /** @type {typeof Api.bake} */
 export async function bake(input, output, {signal, onProgress, onWarning, ...options} = {}) {
     const folder = pathOf(output), report = path.resolve(folder, 'report.json');
+    if (/\.glb$/i.test(folder)) throw new TypeError('bake writes a folder; bakeGltf writes a .glb');
     await run(['bake', `--output=${folder}`, ...flagsFor(options, BAKE_FLAGS)], input, {signal, onProgress, onWarning});
     return JSON.parse(await fs.readFile(report, 'utf8'));
+}
+
+/** @type {typeof Api.bakeGltf} */
+export async function bakeGltf(input, file, {signal, onProgress, onWarning, ...options} = {}) {
+    const output = pathOf(file), flags = flagsFor(options, {...BAKE_FLAGS, ...GLTF_FLAGS});
+    if (!/\.glb$/i.test(output)) throw new TypeError(`${output} must end in .glb`);
+    await run(['bake', `--output=${output}`, ...flags], input, {signal, onProgress, onWarning});
 }
 
 /** @type {typeof Api.info} */
@@ -60,7 +68,7 @@ export async function info(input, {signal, onWarning, ...options} = {}) {
 
 /** @type {typeof Api.exportGltf} */
 export async function exportGltf(folder, file, {signal, onWarning, ...options} = {}) {
-    await run(['export', `--output=${pathOf(file)}`, ...flagsFor(options, {})], folder, {signal, onWarning});
+    await run(['export', `--output=${pathOf(file)}`, ...flagsFor(options, GLTF_FLAGS)], folder, {signal, onWarning});
 }
 
 /** @type {typeof Api.exportSite} */

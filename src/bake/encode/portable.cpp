@@ -53,6 +53,17 @@ Bytes deflatedWith(int strategy, std::span<const std::uint8_t> bytes) {
     return packed;
 }
 
+// A smaller mip is only seen from afar, so its last two planes, a tint or a focus, may be off by one.
+void snapToPrediction(CodePlanes& image, const CodePlanes& sharper) {
+    for (int y = 0; y < image.height; ++y) {
+        for (int i = 0; i < 3 * image.width; ++i) {
+            std::int16_t& code = image.at(i / 3, y)[i % 3];
+            const int predicted = predictedFromSharper(sharper, i / 3, y, i % 3);
+            if (std::abs(code - predicted) == 1 && i % 3 > 0) code = static_cast<std::int16_t>(predicted);
+        }
+    }
+}
+
 // `encode` is given a mip's number, a texel's place and its value.
 template <class Encode>
 PackedCodes packEach(std::span<const HdrImage> mips, const Encode& encode) {
@@ -63,6 +74,7 @@ PackedCodes packEach(std::span<const HdrImage> mips, const Encode& encode) {
             for (int x = 0; x < mip.width; ++x)
                 planes.at(x, y) = encode(codes.size() - 1, glm::ivec2(x, y), mip.at(x, y));
         }
+        if (codes.size() > 1) snapToPrediction(planes, codes[codes.size() - 2]);
     }
     return packCodes(codes);
 }

@@ -6,7 +6,7 @@ import {SphereGeometry} from 'three';
 
 import {folder, sconce, YARD} from '../support.js';
 
-/** A .gltf with a ball of radius 0.5 as its one mesh. `more(addAccessor)` gives its other keys. */
+/** A .gltf with a ball of radius 0.5 as its one mesh. `more(addAccessor, gltf)` gives its other keys. */
 export function ballGltf(more, material = {pbrMetallicRoughness: {metallicFactor: 0}}) {
     const gltf = {asset: {version: '2.0'}, buffers: [], bufferViews: [], accessors: []};
     const addAccessor = (numbers, width, keys = {}) => {
@@ -20,8 +20,8 @@ export function ballGltf(more, material = {pbrMetallicRoughness: {metallicFactor
     const attributes = {POSITION: addAccessor(position.array, 3, {min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5]}),
         NORMAL: addAccessor(normal.array, 3), TEXCOORD_0: addAccessor(uv.array, 2)};
     const meshes = [{name: 'ball', primitives: [{attributes, indices: addAccessor(index.array, 1), material: 0}]}];
-    return Object.assign(gltf, {meshes, materials: [material], nodes: [{mesh: 0}], scenes: [{nodes: [0]}]},
-        more(addAccessor));
+    Object.assign(gltf, {meshes, materials: [material], nodes: [{mesh: 0}], scenes: [{nodes: [0]}]});
+    return Object.assign(gltf, more(addAccessor, gltf));
 }
 
 /** Bakes a scene beside the first game's files and these. Returns its folder and its file. */

@@ -85,13 +85,17 @@ export async function openStage(test, browser, engine, file,
 }
 
 /** What `sconce render` draws, in the form that a stage gives. */
-export function renderLinear(level, {width = 160, height = 100, msaa = 1, anisotropy = 1, view, set = {}, show} = {}) {
+export function renderLinear(level, {width = 160, height = 100, msaa = 1, anisotropy = 1, view, set = {}} = {}) {
     const file = path.join(folder, 'linear.exr');
     sconce('render', level, '-o', file, `--size=${width}x${height}`, `--msaa=${msaa}`, `--anisotropy=${anisotropy}`,
-        ...view ? [`--eye=${view.eye}`, `--at=${view.at}`, `--fov=${view.fov}`] : [], ...show ? ['--show', show] : [],
+        ...view ? [`--eye=${view.eye}`, `--at=${view.at}`, `--fov=${view.fov}`] : [],
         ...Object.entries(set).map(([name, value]) => `--set=${name}=${value}`));
-    const {data} = new EXRLoader().setDataType(FloatType).parse(new Uint8Array(fs.readFileSync(file)).buffer);
-    return {width, height, data};
+    return readExr(file);
+}
+
+/** Its bottom row comes first. */
+export function readExr(file) {
+    return new EXRLoader().setDataType(FloatType).parse(new Uint8Array(fs.readFileSync(file)).buffer);
 }
 
 /**

@@ -23,6 +23,9 @@ export const HEIGHTMAP_FLAGS = {
 };
 
 /** @type {Record<string, Spelling>} */
+export const GLTF_FLAGS = {plain: toggled(['--plain'], [])};
+
+/** @type {Record<string, Spelling>} */
 export const BAKE_FLAGS = {
     quality: valued('quality'),
     atlas: valued('atlas'),

@@ -20,7 +20,7 @@ constexpr const char* kMeshopt = "EXT_meshopt_compression";
 constexpr float kPositionStep = 1.0f / 4096;
 constexpr float kFewestSteps = 1 << 10, kMostSteps = 1 << 20;  // Across a mesh.
 constexpr float kUvSteps = 1 << 13;                            // Across a texture, or the part of it that a mesh has.
-constexpr int kNormalBits = 10, kTangentBits = 6;
+constexpr int kNormalBits = 8, kFineNormalBits = 12, kTangentBits = 6;
 
 template <glm::length_t Size>
 std::pair<glm::vec<Size, float>, glm::vec<Size, float>> rangeOf(const std::vector<glm::vec<Size, float>>& values) {
@@ -111,8 +111,8 @@ int MeshPacker::addShares(const char* name, const std::vector<glm::vec<Size, flo
     return addAccessor({name, GlbBuilder::kUnsignedShort, Size, 2 * Size}, bytesOf(codes), {{"normalized", true}});
 }
 
-void MeshPacker::addFrames(const Mesh& mesh, bool exact, Json& attributes) {
-    if (exact) {
+void MeshPacker::addFrames(const Mesh& mesh, const Options& options, Json& attributes) {
+    if (options.exact) {
         attributes["NORMAL"] = addFloats("normals", mesh.normals, 0);
         if (!mesh.tangents.empty()) attributes["TANGENT"] = addFloats("tangents", mesh.tangents, 0);
         return;
@@ -121,8 +121,10 @@ void MeshPacker::addFrames(const Mesh& mesh, bool exact, Json& attributes) {
     normals.reserve(mesh.normals.size());
     for (const glm::vec3& normal : mesh.normals) normals.emplace_back(normal, 0);
     const Json normalized{{"normalized", true}};
-    attributes["NORMAL"] = addAccessor({"normals", GlbBuilder::kShort, 3, 8, "OCTAHEDRAL"},
-                                       octahedral(normals, 8, kNormalBits), normalized);
+    const int stride = options.polished ? 8 : 4;
+    attributes["NORMAL"] =
+        addAccessor({"normals", options.polished ? GlbBuilder::kShort : GlbBuilder::kByte, 3, stride, "OCTAHEDRAL"},
+                    octahedral(normals, stride, options.polished ? kFineNormalBits : kNormalBits), normalized);
     if (!mesh.tangents.empty()) {
         attributes["TANGENT"] = addAccessor({"tangents", GlbBuilder::kByte, 4, 4, "OCTAHEDRAL"},
                                             octahedral(mesh.tangents, 4, kTangentBits), normalized);
@@ -168,7 +170,7 @@ Json MeshPacker::add(Mesh mesh, const Options& options) {
         options.exact ? 0 : std::clamp(kPositionStep / options.metresPerUnit, size / kMostSteps, size / kFewestSteps);
 
     Json attributes{{"POSITION", addFloats("positions", mesh.positions, step, true)}};
-    addFrames(mesh, options.exact, attributes);
+    addFrames(mesh, options, attributes);
     addUvs(mesh, options, attributes);
     if (!mesh.colors.empty()) attributes["COLOR_0"] = addShares("colors", mesh.colors);
     if (options.skinned) {
@@ -179,7 +181,8 @@ Json MeshPacker::add(Mesh mesh, const Options& options) {
     for (MorphTarget& target : mesh.targets) {
         target.positions.resize(mesh.positions.size(), glm::vec3(0));
         Json offsets{{"POSITION", addFloats("positions", target.positions, step, true)}};
-        if (!target.normals.empty()) offsets["NORMAL"] = addFloats("turns", target.normals, 1.0f / (1 << kNormalBits));
+        if (!target.normals.empty())
+            offsets["NORMAL"] = addFloats("turns", target.normals, 1.0f / (1 << kFineNormalBits));
         primitive["targets"].push_back(std::move(offsets));
     }
     return primitive;

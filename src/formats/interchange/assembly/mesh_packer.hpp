@@ -11,6 +11,7 @@ public:
     struct Options {
         bool exact = false;       ///< Keeps every vertex and index as it is, and where it is.
         bool keepsOrder = false;  ///< Of the triangles, which shows where they are blended.
+        bool polished = false;    ///< Its reflections would show coarse normals.
         bool withSecondUvs = false;
         bool skinned = false;
         float metresPerUnit = 1;
@@ -46,7 +47,7 @@ private:
     int addFloats(const char* name, std::vector<glm::vec<Size, float>> values, float step, bool bounded = false);
     template <glm::length_t Size>
     int addShares(const char* name, const std::vector<glm::vec<Size, float>>& values);
-    void addFrames(const Mesh& mesh, bool exact, Json& attributes);
+    void addFrames(const Mesh& mesh, const Options& options, Json& attributes);
     void addUvs(const Mesh& mesh, const Options& options, Json& attributes);
     int addIndices(const Mesh& mesh, bool exact);
 

@@ -7,6 +7,7 @@
 #include "core/containers.hpp"
 #include "core/math.hpp"
 #include "formats/interchange/source/document.hpp"
+#include "scene/reflections.hpp"
 
 namespace sconce {
 namespace {
@@ -21,6 +22,11 @@ float uvScaleOf(const Material& material) {
     for (const Map& map : material.maps)
         scale = std::max({scale, glm::length(map.transform[0]), glm::length(map.transform[1])});
     return scale;
+}
+
+// A normal map hides the steps in a reflection.
+bool isPolished(const Material& material) {
+    return mayMirror(material) && !material.map(MapSlot::Normal);
 }
 
 bool isWholePage(const PlacedSurface& surface) {
@@ -60,6 +66,7 @@ Json NodeMeshes::primitiveFor(const PlacedModel& placed, int own, const PlacedSu
                                     : std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
         return packer_.add(std::move(mesh), {.exact = exact_,
                                              .keepsOrder = material.alphaMode == AlphaMode::Blend,
+                                             .polished = isPolished(material),
                                              .withSecondUvs = entry.readsSecondUvs,
                                              .skinned = skinned,
                                              .metresPerUnit = scale,
