@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 
 #include "assets/images/block_decode.hpp"
+#include "core/color.hpp"
 #include "core/pixel_format.hpp"
 
 namespace sconce {
@@ -45,6 +46,18 @@ ByteImage thumbnailOf(const Texture& texture) {
                         .mips = {packed.mips[mip]}};
     if (blockOf(small.format).side > 1) small = decodeBlocks(small);
     return sampledOnGrid(small.mips[0].data(), small.width, small.height, blockOf(small.format).bytes);
+}
+
+glm::vec3 meanOfMap(const Material& material, MapSlot slot, const std::vector<Texture>& textures) {
+    const Map& map = material.map(slot);
+    const ByteImage thumbnail = map ? thumbnailOf(textures[map.texture]) : ByteImage();
+    if (thumbnail.empty()) return glm::vec3(1);
+    glm::vec3 sum(0);
+    for (const BytePixel& pixel : thumbnail.pixels) {
+        for (int i = 0; i < 3; ++i)
+            sum[i] += holdsSrgb(slot) ? linearFromSrgb(pixel[i]) : static_cast<float>(pixel[map.channel]) / 255;
+    }
+    return sum / static_cast<float>(thumbnail.pixels.size());
 }
 
 bool mayMirror(const Material& material) {

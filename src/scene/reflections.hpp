@@ -15,6 +15,9 @@ bool mirrors(const Material& material, const std::vector<Texture>& textures);
 
 /// All that `mirrors` reads of a texture, for those who let go of its pixels. It is empty for a texture of floats.
 ByteImage thumbnailOf(const Texture& texture);
+
+/// From its thumbnail. White where there is no map.
+glm::vec3 meanOfMap(const Material& material, MapSlot slot, const std::vector<Texture>& textures);
 bool mirrors(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail);
 
 /// How far a cubemap's box runs on a side that is open to the sky, in lengths of the level.

@@ -95,7 +95,8 @@ GlbBuilder gltfOf(const std::filesystem::path& folder, const world::State& world
     warnOfLosses(scene, light, utf8Of(folder), warn);
     if (plain) separateRepeats(glb);
 
-    const float exposure = scene.exposure.value_or(addHubsLightmaps(glb, world, plain));
+    const float forPages = addHubsLightmaps(glb, world, plain);
+    const float exposure = scene.exposure ? *scene.exposure : meteredExposure(world).value_or(forPages);
     light["exposure"] = exposure;
     light["ambient"] = listOf(scene.ambient);
     if (scene.fog.density > 0) light["fog"] = {{"color", listOf(scene.fog.color)}, {"density", scene.fog.density}};

@@ -16,6 +16,9 @@ void addProbes(GlbBuilder& glb, const world::State& world, Json& light);
 /// A sun's `shadow`.
 Json addSunShadow(GlbBuilder& glb, const world::State& world, const glm::vec3& direction);
 
+/// Nothing if the level has no grid of probes, or its camera sees no light.
+std::optional<float> meteredExposure(const world::State& world);
+
 /// As KHR_lights_punctual. Returns its `lamp`.
 Json addDynamicLight(GlbBuilder& glb, const Light& own);
 

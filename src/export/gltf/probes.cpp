@@ -147,7 +147,9 @@ Json addSunShadow(GlbBuilder& glb, const world::State& world, const glm::vec3& d
     const glm::mat3 turn = glm::transpose(glm::mat3(across, glm::cross(direction, across), direction));
     const Bounds box = transformed(boundsOf(world.scene), glm::mat4(turn));
     const float spacing = world.baked().probeGrid ? world.baked().probeGrid->spacing : 0;
-    const float texel = std::max({spacing / kTexelsPerProbe, maxComponent(box.size()) / kMostTexels, 1e-9f});
+    // Rays through a terrain are slow, and its shadows are soft.
+    const float mostTexels = world.scene.terrain ? kMostTexels / 2 : kMostTexels;
+    const float texel = std::max({spacing / kTexelsPerProbe, maxComponent(box.size()) / mostTexels, 1e-9f});
     // Its sides are in texels, and its depth in halves of one.
     const glm::vec3 steps(texel, texel, texel / 2), corner = box.min - steps;
     const glm::ivec3 counts = glm::ceil(box.size() / steps) + 2.0f;

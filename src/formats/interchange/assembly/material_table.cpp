@@ -1,6 +1,5 @@
 #include "formats/interchange/assembly/material_table.hpp"
 
-#include "core/color.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
 #include "formats/interchange/source/document.hpp"
@@ -37,18 +36,6 @@ bool renumberUvs(Json& material, int firstUvs) {
     return anySecond;
 }
 
-// Its mean, or white where there is no map.
-glm::vec3 meanOf(const Map& map, bool isColor, const Scene& scene) {
-    const ByteImage thumbnail = map ? thumbnailOf(scene.textures[map.texture]) : ByteImage();
-    if (thumbnail.empty()) return glm::vec3(1);
-    glm::vec3 sum(0);
-    for (const BytePixel& pixel : thumbnail.pixels) {
-        for (int i = 0; i < 3; ++i)
-            sum[i] += isColor ? linearFromSrgb(pixel[i]) : static_cast<float>(pixel[map.channel]) / 255;
-    }
-    return sum / static_cast<float>(thumbnail.pixels.size());
-}
-
 }  // namespace
 
 MaterialTable::Entry MaterialTable::use(int material, const SourceModel& model, int own) {
@@ -83,7 +70,7 @@ MaterialTable::Entry MaterialTable::passOn(const Material& material, const Sourc
 Json MaterialTable::classicKeysOf(const Material& material) const {
     if (material.shading != Shading::Phong && material.shading != Shading::BlinnPhong)
         return {{"shading", "lambert"}, {"reflectivity", material.reflectivity}};
-    const auto mean = [&](MapSlot slot) { return meanOf(material.map(slot), holdsSrgb(slot), scene_); };
+    const auto mean = [&](MapSlot slot) { return meanOfMap(material, slot, scene_.textures); };
     glm::vec3 specular = material.specular * material.gloss * mean(MapSlot::Specular) * mean(MapSlot::Gloss);
     if (material.map(MapSlot::Roughness)) specular *= 1.0f - mean(MapSlot::Roughness);
     return {{"shading", material.shading == Shading::Phong ? "phong" : "blinn-phong"},
