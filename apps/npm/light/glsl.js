@@ -197,14 +197,15 @@ vec4 sconceReadPage(highp sampler2D page, vec2 uv) {
 vec2 sconcePageUv(SconceSurface s) { return s.lightmapUv * sconceObject[0].xy + sconceObject[0].zw; }
 `;
 
-const NO_SUN = 'vec3 sconceSunAt(vec3 position) { return vec3(0.0); }';
+const NO_SUN = 'vec3 sconceSunAt(SconceSurface s) { return vec3(0.0); }';
 
 const SUN_IN_SHADOWS = /* glsl */ `
 uniform highp sampler2D sconceShadow;
 
-vec3 sconceSunAt(vec3 position) {
+vec3 sconceSunAt(SconceSurface s) {
     mat3x4 rows = mat3x4(sconceLevel[${SUN_MAP}], sconceLevel[${SUN_MAP + 1}], sconceLevel[${SUN_MAP + 2}]);
-    vec3 place = vec4(position, 1.0) * rows - vec3(0.5, 0.5, 0.0);
+    // A texel off the surface, which may be in the map itself.
+    vec3 place = vec4(s.position + s.vertexNormal / length(rows[0].xyz), 1.0) * rows - vec3(0.5, 0.5, 0.0);
     vec2 inside = clamp(place.xy, vec2(0.0), vec2(textureSize(sconceShadow, 0) - 1)), within = fract(inside);
     vec4 lit = step(min(place.z, 3e4), texelFetch(sconceShadow, ivec2(inside), 0));
     return sconceLevel[${SUN_LIGHT}].rgb * mix(mix(lit.x, lit.y, within.x), mix(lit.z, lit.w, within.x), within.y);
@@ -268,7 +269,7 @@ SconceLight sconceLightOn(SconceSurface s) {
     vec4 third = sconceVolumeTexel(place, 3.0);
     vec4 lamp = sconceVolumeTexel(place, 4.0), ways = sconceVolumeTexel(place, 5.0);
     vec3 beam = SCONCE_UNIT * max(lamp.rgb, 0.0), toLamp = sconceUnit(ways.xyz);
-    vec3 sun = ways.w * sconceSunAt(s.position), toSun = sconceLevel[${SUN}].xyz;
+    vec3 sun = ways.w * sconceSunAt(s), toSun = sconceLevel[${SUN}].xyz;
     vec3 blurred = sconceGlow(firstBands, third, lamp.w, sconceMirrorDirection(s));
     return SconceLight(sconceGlow(firstBands, third, lamp.w, s.normal) + SCONCE_AMBIENT +
                            beam * max(dot(s.normal, toLamp), 0.0) + sun * max(dot(s.normal, toSun), 0.0),
