@@ -215,6 +215,30 @@ test('a page keeps each texel to about 1%, over five decades, and has the bake\'
     assert.equal(mips.length, JSON.parse(fs.readFileSync(`${baked}/report.json`)).pages[0].mips);
 });
 
+test('a door that a render loop moves is lit over several frames, and any other change at once', async (t) => {
+    const {json, view} = await open(houseLevel().file);
+    const [looped, still] =
+        await Promise.all([0, 1].map(() => LevelLight.read(keysOfLevel(json), async (i) => view(i))));
+    let clock = 1e9;
+    t.mock.method(performance, 'now', () => ++clock);
+    const frame = async (light, gap, openness) => {
+        await null;
+        clock += gap;
+        const {version} = light.pages[0].light;
+        if (openness !== undefined) light.switches.set('gate', openness);
+        light.update();
+        return light.pages[0].light.version > version;
+    };
+    assert.ok(await frame(still, 500, 0.05) && await frame(still, 500, 0.1));
+    for (let i = 0; i < 10; ++i) await frame(looped, 16);
+    assert.ok(await frame(looped, 16, 0.2));
+    for (let i = 0; i < 10; ++i) await frame(looped, 16);
+    assert.ok(!await frame(looped, 16, 0.15) && !await frame(looped, 16, 0.1));
+    for (let i = 0; i < 500; ++i) await frame(looped, 16);
+    assert.deepEqual(looped.pages[0].light.mips, still.pages[0].light.mips);
+    assert.deepEqual(looped.rooms.picture.mips, still.rooms.picture.mips);
+});
+
 test('light that is damaged, or of a later version, is refused by name', async () => {
     const {json, view} = await open(lampLevel().file), keys = keysOfLevel(json), {light} = keys.pages[0];
     await assert.rejects(inflate(async (index) => view(index).subarray(0, 99), light), /damaged/);

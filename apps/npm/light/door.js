@@ -1,6 +1,6 @@
 /** @import * as Schema from './schema.js' */
 /** @import {Vector} from './schema.js' */
-import {invert, multiply, transform, turnAndShift, vector} from './matrix.js';
+import {invert, mix, multiply, transform, turnAndShift, vector} from './matrix.js';
 
 export const DOOR_STEPS = 4;
 
@@ -35,7 +35,7 @@ export class Door {
 
     /** @type {(from: Vector, to: Vector) => boolean} */
     blocks(from, to) {
-        return crossesLeaf(transform(this.leafFromLevel.now, from), transform(this.leafFromLevel.now, to));
+        return crossesLeaf(this.leafFromLevel.now, from, this.leafFromLevel.now, to);
     }
 
     /**
@@ -44,10 +44,10 @@ export class Door {
      */
     passes(point, probe, takenAsShut) {
         const {shut, before, after} = this.leafFromLevel, openness = takenAsShut ? 0 : this.openness;
-        const share = crossesLeaf(transform(shut, point), transform(shut, probe)) ? openness : 1;
+        const share = crossesLeaf(shut, point, shut, probe) ? openness : 1;
         if (openness === 0) return share;
         // A probe that the leaf passes between two baked poses holds a blend of the light on its two sides.
-        return this.blocks(point, probe) || crossesLeaf(transform(before, probe), transform(after, probe)) ? 0 : share;
+        return this.blocks(point, probe) || crossesLeaf(before, probe, after, probe) ? 0 : share;
     }
 
     /** @type {(point: Vector, distance: number) => boolean} Whether its leaf can ever come that near. */
@@ -60,10 +60,16 @@ export class Door {
     }
 }
 
-/** @type {(a: Vector, b: Vector) => boolean} */
-function crossesLeaf(a, b) {
+/** @type {(leafFromA: number[], a: Vector, leafFromB: number[], b: Vector) => boolean} */
+function crossesLeaf(leafFromA, a, leafFromB, b) {
     const WITH_GAP = 1.1;  // So that nothing is seen through the gap around it.
-    if (!(a[2] < 0 !== b[2] < 0)) return false;
-    const share = a[2] / (a[2] - b[2]);
-    return Math.abs(a[0] + (b[0] - a[0]) * share) <= WITH_GAP && Math.abs(a[1] + (b[1] - a[1]) * share) <= WITH_GAP;
+    const before = depthIn(leafFromA, a), after = depthIn(leafFromB, b);
+    if (before < 0 === after < 0) return false;
+    const [x, y] = mix(transform(leafFromA, a), transform(leafFromB, b), before / (before - after));
+    return Math.abs(x) <= WITH_GAP && Math.abs(y) <= WITH_GAP;
+}
+
+/** @type {(leafFromLevel: number[], point: Vector) => number} */
+function depthIn(m, point) {
+    return m[2] * point[0] + m[6] * point[1] + m[10] * point[2] + m[14];
 }

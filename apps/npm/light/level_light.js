@@ -6,6 +6,7 @@
 /** @import {Volume} from './volume.js' */
 import {readCodes, readTiles} from './codes.js';
 import {rowsOf, vector} from './matrix.js';
+import {Pacer} from './pacer.js';
 import {Page} from './page.js';
 import {directionPicture, lightPicture, unitFor} from './picture.js';
 import {Probes} from './probes.js';
@@ -35,11 +36,21 @@ export function keysOfLevel(json) {
     return keys;
 }
 
+/** @typedef {{on: Vector[], off: Vector[]}} Weights Of each layer, and what it would add if it were not off. */
+
+/** @type {(a: Weights, b: Weights) => number[]} */
+function changedLayers(a, b) {
+    const differs = (/** @type {number} */ layer) =>
+        [0, 1, 2].some((i) => a.on[layer][i] !== b.on[layer][i] || a.off[layer][i] !== b.off[layer][i]);
+    return [...a.on.keys()].filter(differs);
+}
+
 export class LevelLight {
-    /** @type {Vector[]} Those that the pictures were last summed with. */
+    /** @type {Weights} */
     #weights;
-    /** @type {Vector[]} */
-    #weightsWhileOff;
+    /** @type {Weights} Those that the pictures have, or are being given. */
+    #summed;
+    #pacer = new Pacer();
     #version = -1;
 
     /** @type {(keys: Schema.Level, read: Schema.ViewReader) => Promise<LevelLight>} */
@@ -71,7 +82,8 @@ export class LevelLight {
         this.suns = suns;
         this.sky = sky;
         this.switches = new Switches(keys);
-        this.#weights = this.#weightsWhileOff = keys.layers.map(() => vector(() => 0));
+        const none = keys.layers.map(() => vector(() => 0));
+        this.#weights = this.#summed = {on: none, off: none};
         /** The lights that show in the sky. */
         this.discs =
             keys.lights.flatMap(({sun}, i) => sun && keys.sky.discs ? [{light: i, ...sun}] : []).slice(0, MOST_DISCS);
@@ -86,18 +98,32 @@ export class LevelLight {
         this.update();
     }
 
-    /** Catches up with the switches. Call it before drawing, and then upload each picture whose version has risen. */
+    /**
+     * Catches up with the switches. Call it before drawing, and then upload each picture whose version has risen.
+     * While a render loop moves a door or dims a lamp by small steps, the pictures follow some frames behind.
+     */
     update() {
-        if (this.#version === this.switches.version) return;
+        const pacer = this.#pacer, isNewFrame = pacer.beginFrame(), hasJumped = this.switches.takeJump();
+        if (this.#version !== this.switches.version) this.#followSwitches();
+        const atOnce = hasJumped || !pacer.isLooping;
+        if (atOnce) pacer.advance(true);
+        if (!pacer.isBusy && this.#summed !== this.#weights && (atOnce || isNewFrame)) pacer.start(this.#sumPictures());
+        if (atOnce || isNewFrame) pacer.advance(atOnce);
+    }
+
+    #followSwitches() {
+        const before = this.#weights;
         this.#version = this.switches.version;
-        const weights = this.switches.weights(), whileOff = this.switches.weightsWhileOff();
-        const changed = [...weights.keys()].filter((layer) => [0, 1, 2].some((i) =>
-            weights[layer][i] !== this.#weights[layer][i] || whileOff[layer][i] !== this.#weightsWhileOff[layer][i]));
-        this.#weights = weights;
-        this.#weightsWhileOff = whileOff;
-        for (const page of this.pages) page.update(weights, whileOff, changed);
-        this.probes.update(weights, changed);
-        this.rooms?.update(weights, this.switches);
+        this.#weights = {on: this.switches.weights(), off: this.switches.weightsWhileOff()};
+        this.probes.update(this.#weights.on, changedLayers(before, this.#weights));
+        this.#writeUniforms();
+    }
+
+    * #sumPictures() {
+        const weights = this.#weights, changed = changedLayers(this.#summed, weights);
+        this.#summed = weights;
+        for (const page of this.pages) yield* page.update(weights.on, weights.off, changed);
+        if (this.rooms) yield* this.rooms.update(weights.on, this.switches);
         this.#writeUniforms();
     }
 

@@ -3,7 +3,7 @@
 /** @import {Vector} from './schema.js' */
 import {addTile, TILE_SIDE, TILE_VALUES} from './codes.js';
 import {clamp} from './matrix.js';
-import {channelOfRgb9e5, packRgb9e5} from './picture.js';
+import {addToRgb9e5, channelOfRgb9e5} from './picture.js';
 
 /** @typedef {{layer: number, tile: Tile}} Term */
 
@@ -56,17 +56,20 @@ export class Page {
     }
 
     /**
-     * Sums the layers again, wherever the changed ones reach.
+     * Sums the layers again, wherever the changed ones reach. It yields now and then, and the versions rise at its end.
      * @param {Vector[]} weights
      * @param {Vector[]} weightsWhileOff
      * @param {number[]} changed
      */
-    update(weights, weightsWhileOff, changed) {
+    * update(weights, weightsWhileOff, changed) {
         const roots = new Set(changed.flatMap((layer) => [...this.#roots.get(layer) ?? []]));
         if (roots.size === 0) return;
         const last = this.light.mips.length - 1;
         const inUnits = weights.map((weight) => weight.map((x) => x / this.light.unit));
-        for (const root of roots) this.#sumTile(last, root, inUnits);
+        for (const root of roots) {
+            this.#sumTile(last, root, inUnits);
+            if (root % 16 === 0) yield;
+        }
         // Enlarging reads a texel's neighbours. Where no layer shines they make no difference.
         for (const root of last > 0 ? [...roots] : []) {
             for (const near of [root - 1, root + 1, root - ROW, root + ROW]) {
@@ -77,13 +80,17 @@ export class Page {
             for (const root of roots) {
                 for (let i = 0; i < side * side; ++i)
                     this.#sumTile(mip, side * root + numberOf(i % side, i / side | 0), inUnits);
+                if (root % 4 === 0) yield;
             }
         }
-        ++this.light.version;
-        if (!this.direction) return;
         let refocused = false;
-        for (const root of roots) refocused = this.#refocus(this.direction, root, weightsWhileOff) || refocused;
-        if (refocused) ++this.direction.version;
+        for (const root of roots) {
+            if (!this.direction || !this.#refocus(this.direction, root, weightsWhileOff)) continue;
+            refocused = true;
+            yield;
+        }
+        ++this.light.version;
+        if (refocused && this.direction) ++this.direction.version;
     }
 
     /** @type {(mip: number, number: number, weights: number[][]) => void} */
@@ -98,9 +105,7 @@ export class Page {
         for (let y = 0; y < down; ++y) {
             const first = (top + y) * width + left;
             for (let texel = first, i = 3 * TILE_SIDE * y; texel < first + across; ++texel, i += 3) {
-                const word = base[texel];
-                data[texel] = packRgb9e5(channelOfRgb9e5(word, 0) + sum[i], channelOfRgb9e5(word, 1) + sum[i + 1],
-                    channelOfRgb9e5(word, 2) + sum[i + 2]);
+                data[texel] = addToRgb9e5(base[texel], sum[i], sum[i + 1], sum[i + 2]);
             }
             for (let i = 0; mip > 0 && i < 3 * across; ++i) sums[3 * first + i] = sum[3 * TILE_SIDE * y + i];
         }

@@ -14,8 +14,9 @@ import {forEachLight} from './codes.js';
  * @property {number} version Rises whenever its texels change.
  */
 
-const float = new Float32Array(1), bits = new Uint32Array(float.buffer);
+const float = new Float32Array(1), bits = new Int32Array(float.buffer);
 const STEPS = Float32Array.from({length: 32}, (_, exponent) => 2 ** (exponent - 24));
+const PER_STEP = STEPS.map((step) => 1 / step);
 
 /**
  * The unit in which RGB9E5 holds the most stops, with five to spare for what layers add.
@@ -31,11 +32,17 @@ export function unitFor(brightest) {
  */
 export function packRgb9e5(red, green, blue) {
     const LARGEST = 65408, ROOM_TO_ROUND = 1.001;
-    const r = red > 0 ? Math.min(red, LARGEST) : 0, g = green > 0 ? Math.min(green, LARGEST) : 0;
-    const b = blue > 0 ? Math.min(blue, LARGEST) : 0;
-    float[0] = ROOM_TO_ROUND * Math.max(r, g, b);
-    const exponent = Math.max((bits[0] >>> 23) - 111, 0), perStep = 1 / STEPS[exponent];
+    const r = red > 0 ? red < LARGEST ? red : LARGEST : 0, g = green > 0 ? green < LARGEST ? green : LARGEST : 0;
+    const b = blue > 0 ? blue < LARGEST ? blue : LARGEST : 0, most = r > g ? r : g;
+    float[0] = ROOM_TO_ROUND * (most > b ? most : b);
+    const exponent = Math.max((bits[0] >> 23) - 111, 0), perStep = PER_STEP[exponent];
     return exponent << 27 | b * perStep + 0.5 << 18 | g * perStep + 0.5 << 9 | r * perStep + 0.5;
+}
+
+/** @type {(word: number, red: number, green: number, blue: number) => number} */
+export function addToRgb9e5(word, red, green, blue) {
+    const step = STEPS[word >> 27 & 31];
+    return packRgb9e5((word & 511) * step + red, (word >> 9 & 511) * step + green, (word >> 18 & 511) * step + blue);
 }
 
 /** @type {(word: number, channel: number) => number} */

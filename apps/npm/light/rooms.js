@@ -69,20 +69,27 @@ export class RoomAtlas {
         };
     }
 
-    /** @type {(weights: Vector[], switches: Switches) => void} */
-    update(weights, switches) {
+    /**
+     * Sums again each cube whose layers have changed. It yields now and then, and the version rises at its end.
+     * @param {Vector[]} weights
+     * @param {Switches} switches
+     */
+    * update(weights, switches) {
         if (this.picture.version === 0) this.picture.unit = unitFor(this.#brightest(switches));
-        this.#cubes.forEach((cube, index) => {
+        const opennesses = switches.doors.map((door) => door?.openness ?? 0);
+        let anyChanged = false;
+        for (const [index, cube] of this.#cubes.entries()) {
             let changed = Number.isNaN(this.brightness[index]);
             for (const layer of cube.layers) {
-                const {layer: source, door} = layer.keys;
-                const openness = door === undefined ? 1 : switches.doors[door]?.openness ?? 0;
+                const {layer: source, door} = layer.keys, openness = door === undefined ? 1 : opennesses[door];
                 const weight = vector((i) => openness * (source === undefined ? 1 : weights[source][i]));
                 changed ||= weight.some((value, i) => value !== layer.weight[i]);
                 layer.weight = weight;
             }
-            if (changed) this.#write(index, sumOf(cube));
-        });
+            if (changed) yield* this.#write(index, yield* sumOf(cube));
+            anyChanged ||= changed;
+        }
+        if (anyChanged) ++this.picture.version;
     }
 
     /** @param {Switches} switches With any one of them on. */
@@ -96,11 +103,11 @@ export class RoomAtlas {
         return brightest;
     }
 
-    /** @type {(index: number, mips: Faces[]) => void} */
-    #write(index, mips) {
+    /** @type {(index: number, mips: Faces[]) => Generator<void>} */
+    * #write(index, mips) {
         const blurred = mips[mips.length - 1].values, perUnit = 1 / this.picture.unit;
         this.brightness[index] = blurred.reduce((sum, value) => sum + Math.max(value, 0), 0) / blurred.length;
-        this.picture.mips.forEach(({width, data}, mip) => {
+        for (const [mip, {width, data}] of this.picture.mips.entries()) {
             // The sharpest mip is for mirrors, and is left exact.
             const faces = mips[this.#firstMip + mip], {side} = faces;
             const values = mip > 0 ? withSeamsHidden(faces) : faces.values;
@@ -111,8 +118,8 @@ export class RoomAtlas {
                 for (let texel = first; texel < first + side; ++texel, i += 3)
                     data[texel] = packRgb9e5(perUnit * values[i], perUnit * values[i + 1], perUnit * values[i + 2]);
             }
-        });
-        ++this.picture.version;
+            yield;
+        }
     }
 }
 
@@ -127,7 +134,7 @@ export function peakOf(tiles, {light, relay}, {lights}) {
 }
 
 /** @param {Cube} cube */
-function sumOf({mips, scale, layers}) {
+function* sumOf({mips, scale, layers}) {
     const sums = mips.map((planes) => {
         const values = new Float32Array(planes.codes.length);
         forEachLight(planes, scale, (i, red, green, blue) => {
@@ -144,6 +151,7 @@ function sumOf({mips, scale, layers}) {
     const firsts = [];
     for (const {keys: {firstMip}, tiles, weight} of layers) {
         if (!weight.some(Boolean)) continue;
+        yield;
         const {side, values} = sums[firstMip];
         if (firstMip > 0) firsts[firstMip] ??= {side, values: new Float32Array(values.length)};
         for (const tile of tiles) {
@@ -151,7 +159,9 @@ function sumOf({mips, scale, layers}) {
             if (firstMip > 0 && tile.mip === firstMip) addToFaces(tile, weight, firsts[firstMip]);
         }
     }
-    firsts.forEach((first, mip) => sums.slice(0, mip).forEach((sharper) => addEnlarged(first, sharper)));
+    for (const [mip, first] of firsts.entries()) {
+        for (const sharper of first ? sums.slice(0, mip) : []) yield addEnlarged(first, sharper);
+    }
     return sums;
 }
 
@@ -169,16 +179,17 @@ function addToFaces(tile, weight, {side, values}) {
 
 /** @type {(small: Faces, large: Faces) => void} Bilinearly, within each face. */
 function addEnlarged({side, values: from}, large) {
-    const placeOf = (/** @type {number} */ texel) => clamp((texel + 0.5) * side / large.side - 0.5, 0, side - 1.001);
+    const places = Float32Array.from({length: large.side},
+        (_, texel) => clamp((texel + 0.5) * side / large.side - 0.5, 0, side - 1.001));
+    const line = new Float32Array(3 * side), {values} = large;
     for (let row = 0, i = 0; row < 6 * large.side; ++row) {
-        const y = placeOf(row % large.side), down = y % 1;
-        const first = (Math.floor(row / large.side) * side + Math.floor(y)) * side;
-        for (let column = 0; column < large.side; ++column) {
-            const x = placeOf(column), across = x % 1;
-            for (let at = 3 * (first + Math.floor(x)), end = at + 3; at < end; ++at) {
-                const above = from[at] + (from[at + 3] - from[at]) * across, next = at + 3 * side;
-                large.values[i++] += above + (from[next] + (from[next + 3] - from[next]) * across - above) * down;
-            }
+        const y = places[row % large.side], down = y - (y | 0);
+        const above = 3 * side * (Math.floor(row / large.side) * side + (y | 0)), below = above + 3 * side;
+        for (let k = 0; k < line.length; ++k) line[k] = from[above + k] + (from[below + k] - from[above + k]) * down;
+        for (const x of places) {
+            const across = x - (x | 0);
+            for (let at = 3 * (x | 0), end = at + 3; at < end; ++at)
+                values[i++] += line[at] + (line[at + 3] - line[at]) * across;
         }
     }
 }

@@ -3,10 +3,13 @@
 import {Door, DOOR_STEPS} from './door.js';
 import {vector} from './matrix.js';
 
+const LARGEST_STEP = 0.125;  // Of an animation.
+
 /** A level's doors and lights as they stand, and what that makes of the weights of its layers. */
 export class Switches {
     /** Rises whenever any of them changes. */
     version = 0;
+    #hasJumped = false;
 
     /** @param {Schema.Level} keys */
     constructor(keys) {
@@ -46,9 +49,17 @@ export class Switches {
         if (typeof value !== 'number' || !(value >= 0 && value <= 1))
             throw new RangeError(`${JSON.stringify(name)} takes a number from 0 to 1, and not ${String(value)}`);
         if (doors.every((door) => door.openness === value) && lights.every((i) => this.levels[i] === value)) return;
+        this.#hasJumped ||= Math.abs(value - this.get(name)) > LARGEST_STEP;
         for (const door of doors) door.open(value);
         for (const i of lights) this.levels[i] = value;
         ++this.version;
+    }
+
+    /** Whether any has been set far from where it was, since the last call. */
+    takeJump() {
+        const hasJumped = this.#hasJumped;
+        this.#hasJumped = false;
+        return hasJumped;
     }
 
     /** @type {(light: number) => Vector} Its colour, intensity and level. */

@@ -50,7 +50,7 @@ export class Volume {
             vector((i) => Math.max(most[i] - least[i], THINNEST * spacing / axisLength(levelFromObject, i)) / 2);
         const box = door ? multiply(door.motion, door.keys.leaf) :
             multiply(levelFromObject, boxMatrix(mix(least, most, 0.5), halfSize));
-        const STILL = 1e-3 * spacing;
+        const STILL = 0.01 * spacing;
         if (!box.every(Number.isFinite)) return;
         if (this.#lightVersion === switches.version &&
             box.every((value, i) => Math.abs(value - this.#levelFromBox[i]) < STILL)) return;
