@@ -86,6 +86,8 @@ export class Lighting {
         const restore = variants.giveTo(instance, () => this.#bind(instance, source, object));
         instance.setParameter(LEVEL, this.#level.uniforms);
         instance.setParameter(OBJECT, object);
+        // A shadow pass fails if a parameter first appears in the middle of a draw.
+        for (const name of SAMPLERS) instance.setParameter(name, /** @type {never} */ (null));
         source.mover?.instances.add(instance);
         this.#sources.set(instance, {...source, restore});
         owners.set(instance, this);

@@ -10,6 +10,8 @@ import {EXTENSION} from '../light/level_light.js';
 import {RECT_SEMANTIC} from './copies.js';
 import {falloffGlsl} from './lamps.js';
 
+const CHUNKS_VERSION = '2.24';  // The PlayCanvas that these are written for. Its debug build warns when they are stale.
+
 // With multisampling, a pixel's centre may lie beyond its triangle, where the page has another chart.
 const VERTEX_HEAD = /* glsl */ `
 centroid varying vec2 vSconceUv;
@@ -114,6 +116,7 @@ export function addLight(options, material, {device, level, light}) {
     const variant = {light, shading: classic?.shading ?? 'pbr', mirrors: !classic || classic.reflectivity > 0};
 
     const {glsl} = lit.shaderChunks = new pc.ShaderChunks().copy(material.shaderChunks);
+    lit.shaderChunks.version = CHUNKS_VERSION;
     const engine = pc.ShaderChunks.get(device, pc.SHADERLANGUAGE_GLSL);
     const chunk = (/** @type {string} */ name) => glsl.get(name) ?? engine.get(name) ?? '';
 
