@@ -73,7 +73,7 @@ export async function eventually(what, check) {
  * response and the file's bytes first, and returns true if it has seen to the answer.
  */
 export async function serve(fileFor, meddle = () => false) {
-    const types = {'.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css'};
+    const types = {'.html': 'text/html', '.js': 'text/javascript', '.mjs': 'text/javascript', '.css': 'text/css'};
     const server = http.createServer((request, response) => {
         const {pathname} = new URL(request.url, 'http://localhost');
         const name = decodeURIComponent(pathname).replace(/\/$/, '/index.html');
