@@ -17,6 +17,7 @@ import {GLTFLoaderAnimationStartMode} from '@babylonjs/loaders/glTF/glTFFileLoad
 
 import {EXTENSION, keysOfLevel, LevelLight} from '../light/level_light.js';
 import {MeshoptDecoder} from '../vendor/meshopt_decoder.js';
+import {splitByPage} from './instances.js';
 
 /** @typedef {{container: AssetContainer, gltf: IGLTF, light: LevelLight}} LevelFile */
 
@@ -66,7 +67,11 @@ export async function readFile(url, scene, onProgress) {
         transparencyAsCoverage: true,
         useOpenPBR: false,
         useSRGBBuffers: true,  // Or colours would be decoded by a power of 2.2, and after filtering.
-        onParsed: (/** @type {IGLTFLoaderData} */ parsed) => keysOfLevel(Object.assign(data, parsed).json),
+        onParsed(/** @type {IGLTFLoaderData} */ parsed) {
+            Object.assign(data, parsed);
+            keysOfLevel(parsed.json);
+            splitByPage(/** @type {IGLTF} */ (parsed.json));
+        },
     };
     let container;
     try {

@@ -1,12 +1,32 @@
 // Babylon draws a mesh and all of its instances at once, so what differs between them must be an attribute.
 
 /** @import {Mesh} from '@babylonjs/core/Meshes/mesh.js' */
+/** @import {IGLTF} from '@babylonjs/loaders/glTF/2.0/glTFLoaderInterfaces.js' */
+/** @import {Lightmap} from '../light/schema.js' */
 import {Vector4} from '@babylonjs/core/Maths/math.vector.js';
 import {AbstractMesh} from '@babylonjs/core/Meshes/abstractMesh.js';
 import {InstancedMesh} from '@babylonjs/core/Meshes/instancedMesh.js';
 
+import {EXTENSION} from '../light/level_light.js';
+
 /** Each copy's rectangle of the page. */
 export const RECT_ATTRIBUTE = 'sconceRect';
+
+/** @param {IGLTF} gltf Before it is loaded. Copies of a mesh that lie on other pages get a source of their own. */
+export function splitByPage({nodes = [], meshes = []}) {
+    /** @type {Map<string, number>} */
+    const chosen = new Map();
+    const taken = new Set();
+    for (const node of nodes) {
+        /** @type {Lightmap[]} */
+        const lightmaps = node.extensions?.[EXTENSION]?.lightmaps ?? [];
+        const {mesh} = node, key = JSON.stringify([mesh, lightmaps.map(({page}) => page)]);
+        if (mesh === undefined) continue;
+        if (!chosen.has(key)) chosen.set(key, taken.has(mesh) ? meshes.push(structuredClone(meshes[mesh])) - 1 : mesh);
+        taken.add(mesh);
+        node.mesh = chosen.get(key);
+    }
+}
 
 /** @param {AbstractMesh} mesh The one that has its geometry and its material. */
 export function sourceMeshOf(mesh) {

@@ -95,8 +95,11 @@ export class Level {
     #prepareMaterials({materials = []}) {
         const {textures, scene} = this.container, lightCount = Math.min(scene.lights.length, MOST_LIGHTS);
         for (const texture of textures) texture.anisotropicFilteringLevel = ANISOTROPY;
-        for (const material of this.container.materials.filter((each) => each instanceof PBRMaterial))
+        for (const material of this.container.materials.filter((each) => each instanceof PBRMaterial)) {
             material.maxSimultaneousLights = Math.max(material.maxSimultaneousLights, lightCount);
+            // Or what a floor mirrors at a grazing angle would not be taken from its diffuse light.
+            material.brdf.useLegacySpecularEnergyConservation = false;
+        }
         // It goes in `metadata`, so that a clone of the material keeps it.
         for (const {extensions, _data: made = {}} of materials.filter((each) => each.extensions?.[EXTENSION])) {
             for (const {babylonMaterial} of Object.values(made))
