@@ -82,8 +82,8 @@ export class Level {
     dispose() {
         this.#followers = [];
         this.#lighting.destroy();
-        this.root.destroy();
         for (const resource of this.#resources.splice(0)) resource.destroy();
+        this.root.destroy();
         this.asset.unload();
         this.asset.registry?.remove(this.asset);
     }
