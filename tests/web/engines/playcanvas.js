@@ -52,7 +52,7 @@ export async function open(url, canvas, {msaa, anisotropy}) {
                 eye.lookAt(...view.at);
             }
             app.render();
-            return colorBuffer.read(0, 0, width, height, {renderTarget, immediate: true});
+            return colorBuffer.read(0, 0, width, height, {immediate: true});
         },
         app,
         pc,
