@@ -49,5 +49,6 @@ add_custom_target(npm_package ALL VERBATIM WORKING_DIRECTORY ${package}
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/node_modules/meshoptimizer/meshopt_decoder.mjs
         vendor/meshopt_decoder.js
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/build/web/player player
-    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE LICENSE
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/docs/your-engine.md
+        ${PROJECT_SOURCE_DIR}/docs/interchange.md .
     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/docs/npm.md README.md)
