@@ -179,13 +179,14 @@ export class Lighting {
         ];
         const undo = () => {
             for (const unhook of unhooks) unhook();
-            Object.assign(material, {lightMap, lightMapIntensity, needsUpdate: true});
+            Object.assign(material, {lightMap, lightMapIntensity});
+            material.dispose();
             patches.delete(material);
             this.#patched.delete(material);
         };
         patches.set(material, {lighting: this, page, undo});
         this.#patched.add(material);
-        material.dispose();  // Or three.js might go on with a program that it has, and the uniforms of that.
+        material.dispose();  // This frees only its programs, which three.js would otherwise go on using.
         return material;
     }
 
