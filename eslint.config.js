@@ -5,5 +5,8 @@ export default [
     {ignores: ['build*/', 'out/']},
     js.configs.recommended,
     {languageOptions: {globals: globals.browser}, rules: {'max-len': ['error', 120], 'prefer-const': 'error'}},
-    {files: ['bench/**', 'tests/**', 'apps/npm/bin/**', 'apps/npm/lib/node/**'], languageOptions: {globals: globals.node}},
+    {
+        files: ['bench/**', 'tests/**', 'apps/npm/bin/**', 'apps/npm/lib/node/**'],
+        languageOptions: {globals: globals.node},
+    },
 ];

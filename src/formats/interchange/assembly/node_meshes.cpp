@@ -151,6 +151,7 @@ Json NodeMeshes::filled(const PlacedModel& placed, int own, Json node) {
         for (const PlacedSurface& surface : surfaces) pages.push_back(surface.page);
         Batch& batch = batches[{meshFor(placed, own, surfaces), pages}];
         batch.copies.push_back(model.parts[surfaces[0].part].nodeFromMesh);
+        batch.lightmaps.resize(surfaces.size());
         for (std::size_t i = 0; i < surfaces.size(); ++i) {
             Json& lightmap = batch.lightmaps[i];
             if (lightmap.is_null()) lightmap = pages[i] < 0 ? Json::object() : Json{{"page", pages[i]}};
@@ -177,7 +178,7 @@ Json NodeMeshes::nodeFor(const Mesh& mesh, const Material& material, int page) {
     primitive["material"] = materials_.write(material).index;
     Json node{{"name", mesh.name}};
     attach(glb_.add("meshes", {{"name", mesh.name}, {"primitives", Json::array({primitive})}}),
-           {.lightmaps = Json::array({page < 0 ? Json::object() : Json{{"page", page}}})}, node);
+           {.lightmaps = std::vector(1, page < 0 ? Json::object() : Json{{"page", page}})}, node);
     return node;
 }
 

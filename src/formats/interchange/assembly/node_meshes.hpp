@@ -26,7 +26,7 @@ private:
     /// One mesh for some copies of a node. Without EXT_mesh_gpu_instancing, a node has one copy.
     struct Batch {
         std::vector<glm::mat4> copies;
-        Json lightmaps;
+        std::vector<Json> lightmaps;  ///< For each surface.
     };
 
     int meshFor(const PlacedModel& placed, int own, std::span<const PlacedSurface> surfaces);
