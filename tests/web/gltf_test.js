@@ -7,6 +7,7 @@ import {test} from 'node:test';
 import validator from 'gltf-validator';
 import {MeshoptDecoder} from 'meshoptimizer/decoder';
 import {PNG} from 'pngjs';
+import {SphereGeometry} from 'three';
 
 import {inflate, readCodes} from '../../apps/npm/light/codes.js';
 import {keysOfLevel, LevelLight} from '../../apps/npm/light/level_light.js';
@@ -174,6 +175,22 @@ test('copies of a mesh stay one mesh, unless the file is to be plain', async () 
     const across =
         plain.numbers(plain.primitivesOf(plain.node('ball3'))[0].attributes.TEXCOORD_1).filter((_, i) => i % 2 === 0);
     assert.ok(Math.min(...across) >= left && Math.max(...across) <= left + width && !plain.json.extensionsRequired);
+});
+
+test('a double-sided object that is partly seen from both sides stays one primitive, with one material', async () => {
+    // A ball, which has no inside to see, and a sheet above it.
+    const model = ballGltf((addAccessor, {meshes: [ball]}) => {
+        const {attributes: {position}} = new SphereGeometry(0.5).toNonIndexed();
+        ball.primitives = [{material: 0, attributes: {POSITION:
+            addAccessor([...position.array, 0, 1, 0, 0, 1, 1, 1, 1, 0], 3,
+                {min: [-0.5, -0.5, -0.5], max: [1, 1, 1]})}}];
+        return {};
+    }, {name: 'plaster', doubleSided: true});
+    const {json} =
+        await open(bakeScene('sides', {sky: {color: [1, 1, 1]}, objects: [{model: 'a.gltf'}]}, {'a.gltf': model}).file);
+    const faces = new SphereGeometry(0.5).index.count / 3 + 2;
+    assert.deepEqual(json.meshes[0].primitives.map(({indices}) => json.accessors[indices].count / 3), [faces]);
+    assert.deepEqual(json.materials.map(({name, doubleSided}) => [name, doubleSided]), [['plaster', false]]);
 });
 
 test('kept UVs leave every vertex as it was', async () => {

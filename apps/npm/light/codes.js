@@ -33,7 +33,7 @@ export async function inflate(read, {bufferView}) {
         return new Uint8Array(await new Response(packed.stream().pipeThrough(new DecompressionStream('deflate')))
             .arrayBuffer());
     } catch (cause) {
-        throw new Error(`the level's light is damaged: buffer view ${bufferView} cannot be inflated`, {cause});
+        throw new Error(`the level's light is damaged, or the file is cut off (buffer view ${bufferView})`, {cause});
     }
 }
 

@@ -117,9 +117,15 @@ void warnOfIgnoredExtensions(const tinygltf::Model& model, const Decoders& decod
     names.insert(model.extensionsRequired.begin(), model.extensionsRequired.end());
     for (const std::string& name : names) {
         if (supportOf(name, decoders) == Support::Read) continue;
-        const bool ofMaterials = name.find("_materials_") != name.npos;
-        warn(where + ": the extension " + inQuotes(name) + " is ignored" +
-             (ofMaterials ? ", so the base material is shown" : ""));
+        if (name == "SCONCE_baked_light") {
+            warn(where +
+                 ": its baked light is for other engines, and Sconce reads only its model; open the baked folder for "
+                 "both");
+        } else if (name != "MOZ_lightmap" || !names.contains("SCONCE_baked_light")) {
+            const bool ofMaterials = name.find("_materials_") != name.npos;
+            warn(where + ": the extension " + inQuotes(name) + " is ignored" +
+                 (ofMaterials ? ", so the base material is shown and baked; an export keeps it" : ""));
+        }
     }
 }
 

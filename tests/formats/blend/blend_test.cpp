@@ -7,6 +7,7 @@
 #include "formats/common/files.hpp"
 #include "formats/import/blend/blender_process.hpp"
 #include "formats/import_fixture.hpp"
+#include "formats/interchange/assembly/portable_model.hpp"
 #include "scene/light_shape.hpp"
 #include "scene/sky.hpp"
 
@@ -172,6 +173,19 @@ void checkView(const Scene& scene) {
 }
 
 // One test, as Blender takes a second to start.
+void checkExport(const Scene& scene) {
+    const Json gltf = portableModelOf(scene, {}, false).json();
+    const auto item = [&](const char* list, const char* name) {
+        return *std::ranges::find(gltf[list], name, [](const Json& each) { return each.value("name", ""); });
+    };
+    EXPECT_EQ(item("nodes", "Start")["extras"]["loot"].dump(), R"({"items":["a","b"]})");
+    EXPECT_EQ(gltf["meshes"][item("nodes", "OnlyRendered")["mesh"].get<int>()]["extras"]["weight"], 3);
+    EXPECT_EQ(item("materials", "Glow")["extras"]["footstep"], "hum");
+    EXPECT_TRUE(item("materials", "Glow").contains("emissiveFactor"));
+    EXPECT_EQ(gltf["cameras"][item("nodes", "Map")["camera"].get<int>()]["type"], "orthographic");
+    EXPECT_EQ(gltf["nodes"][gltf["extensions"]["SCONCE_baked_light"]["camera"].get<int>()]["name"], "Camera");
+}
+
 TEST_F(Blend, BringsWhatCyclesWouldRenderAndRunsNoScript) {
     const std::optional<BlenderRun> made = runScript("tests/formats/blend/make_files.py");
     if (!made) GTEST_SKIP() << "Blender is not installed";
@@ -184,7 +198,8 @@ TEST_F(Blend, BringsWhatCyclesWouldRenderAndRunsNoScript) {
 
     const FileLog log;
     const Scene scene = import(path);
-    for (const auto check : {checkLamps, checkMaterials, checkObjects, checkAnimation, checkView}) check(scene);
+    for (const auto check : {checkLamps, checkMaterials, checkObjects, checkAnimation, checkView, checkExport})
+        check(scene);
     EXPECT_TRUE(mentions(warnings, {"are not run", "\"Checks\": a pattern", "the lamp \"Spot\": radius"}));
     EXPECT_EQ(std::count(warnings.begin(), warnings.end(), '\n'), 3) << warnings;
     EXPECT_EQ(log.files, (std::set<fs::path>{folder / "kit.blend", folder / "red.png"}));

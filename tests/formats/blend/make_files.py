@@ -114,7 +114,10 @@ def add_objects() -> None:
     second.active_render = True
     second.data.foreach_set("uv", [0.25] * 8)
     add("Text", bpy.data.curves.new("Text", "FONT")).data.body = "I"
-    add("Start", place=(2, 0, 0), spawn=1)
+    add("Start", place=(2, 0, 0), spawn=1, loot={"items": ["a", "b"]})
+    rendered.data["weight"] = 3
+    bpy.data.materials["Glow"]["footstep"] = "hum"
+    add("Map", bpy.data.cameras.new("Map")).data.type = "ORTHO"
 
     with bpy.data.libraries.load(str(FOLDER / "kit.blend"), link=True) as (_, linked):
         linked.collections = ["Gate"]

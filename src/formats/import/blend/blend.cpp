@@ -9,6 +9,7 @@
 #include "formats/gltf/gltf.hpp"
 #include "formats/import/blend/conversion.hpp"
 #include "formats/import/decoders/import_decoders.hpp"
+#include "formats/interchange/source/sources.hpp"
 #include "formats/model/textures.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 
@@ -24,7 +25,10 @@ public:
     Model read(const JsonNode& root) const {
         Model model = readObjects();
         readMaterials(root, model.scene);
+        const auto nameOf = [&](const std::string& key) { return root["materials"][key]["name"].text(); };
+        if (model.source) model.source = withMaterialsRenamed(*model.source, nameOf);
         model.scene.lights = readLights(root["lights"]);
+        model.camera.reset();  // Only the active one is the level's.
         if (root["camera"]) readCamera(root["camera"], model.camera.emplace());
         root["exposure"].read(model.scene.exposure, kNotNegative);
         if (const JsonNode world = root["world"]; world["sky"])
@@ -40,7 +44,7 @@ private:
         };
         try {
             return readGltf(
-                path, [&](const std::string& message) { warn_(renamed(message)); }, kImportDecoders);
+                path, [&](const std::string& message) { warn_(renamed(message)); }, kImportDecoders, sourceOfGltf);
         } catch (const Error& error) {
             throw Error(renamed(error.what()));
         }

@@ -41,9 +41,24 @@ bool renumberUvs(Json& material, int firstUvs) {
 MaterialTable::Entry MaterialTable::use(int material, const SourceModel& model, int own) {
     const Material& drawn = scene_.materials[material];
     const auto read = model.materials.find(own);
-    if (read == model.materials.end() || !differsOnlyInFactors(read->second.material, drawn))
-        return memoized(entries_, {material, nullptr, -1}, [&] { return write(drawn); });
-    return memoized(entries_, {material, &model, own}, [&] { return passOn(drawn, model, own); });
+    if (read != model.materials.end() && differsOnlyInFactors(read->second.material, drawn))
+        return memoized(entries_, {material, &model, own}, [&] { return passOn(drawn, model, own); });
+    if (own >= 0 && model.document.json().at("materials").at(own).value("name", "") == drawn.name)
+        return memoized(entries_, {material, &model, own}, [&] { return replace(drawn, model, own); });
+    return memoized(entries_, {material, nullptr, -1}, [&] { return write(drawn); });
+}
+
+// The author's material, as Sconce has converted it. It keeps its extras, and its place.
+MaterialTable::Entry MaterialTable::replace(const Material& material, const SourceModel& model, int own) {
+    const int place = merger_.addAssets(model).materials + own;
+    const Entry entry = write(material);
+    Json& all = glb_.json()["materials"];
+    const auto [original, isFirst] = originals_.try_emplace(place, all[place]);
+    if (original->second.contains("extras")) all[entry.index]["extras"] = original->second["extras"];
+    if (!isFirst || entry.readsSecondUvs) return entry;
+    all[place] = std::move(all.back());
+    all.erase(all.size() - 1);
+    return {place};
 }
 
 MaterialTable::Entry MaterialTable::passOn(const Material& material, const SourceModel& model, int own) {

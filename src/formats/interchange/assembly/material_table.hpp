@@ -25,6 +25,7 @@ public:
 
 private:
     Entry passOn(const Material& material, const SourceModel& model, int own);
+    Entry replace(const Material& material, const SourceModel& model, int own);
     Json classicKeysOf(const Material& material) const;
 
     const Scene& scene_;

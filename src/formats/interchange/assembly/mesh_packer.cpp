@@ -83,9 +83,19 @@ Bytes compressed(const Bytes& bytes, std::size_t stride, std::string_view mode) 
 int MeshPacker::addAccessor(const Format& format, ByteSpan bytes, Json extra) {
     const std::string key = fmt::format("{} {} {}", format.name, format.stride, format.filter != nullptr);
     Stream& stream = memoized(streams_, key, [&] { return Stream{format, glb_.add("bufferViews", nullptr)}; });
+    // A mesh that is too small for the bake to share is still stored once, as far as its copies come out alike.
+    const std::size_t hash = std::hash<std::string_view>()(textOf(bytes)), count = bytes.size() / format.stride;
+    for (auto [each, end] = stream.accessors.equal_range(hash); each != end; ++each) {
+        const auto [offset, accessor] = each->second;
+        if (glb_.json()["accessors"][accessor]["count"] == count &&
+            textOf(stream.bytes).substr(offset).starts_with(textOf(bytes)))
+            return accessor;
+    }
     if (!stream.bytes.empty()) extra["byteOffset"] = stream.bytes.size();
+    const int accessor = glb_.addAccessor(stream.view, count, format.width, format.componentType, extra);
+    stream.accessors.emplace(hash, std::pair(stream.bytes.size(), accessor));
     append(stream.bytes, bytes);
-    return glb_.addAccessor(stream.view, bytes.size() / format.stride, format.width, format.componentType, extra);
+    return accessor;
 }
 
 // A `step` of 0 keeps them exact.
@@ -198,7 +208,7 @@ void MeshPacker::finish() {
     }();
     std::size_t unpackedSize = 0;
     for (const auto& entry : streams_) {
-        const auto& [format, index, bytes] = entry.second;
+        const auto& [format, index, bytes, accessors] = entry.second;
         const Bytes packed = compressed(bytes, format.stride, format.mode);
         Json keys{{"buffer", 0},
                   {"byteOffset", glb_.addBytes(packed)},

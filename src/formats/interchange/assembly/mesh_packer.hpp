@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "formats/gltf/glb_writer.hpp"
 
 namespace sconce {
@@ -40,6 +42,8 @@ private:
         Format format;
         int view = 0;
         Bytes bytes;
+        std::unordered_multimap<std::size_t, std::pair<std::size_t, int>>
+            accessors;  ///< With their offsets, by a hash.
     };
 
     int addAccessor(const Format& format, ByteSpan bytes, Json extra = Json::object());

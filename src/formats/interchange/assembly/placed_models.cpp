@@ -1,6 +1,6 @@
 #include "formats/interchange/assembly/placed_models.hpp"
 
-#include <glm/gtc/matrix_transform.hpp>
+#include <deque>
 
 #include "assets/animation/rest_pose.hpp"
 #include "core/checks.hpp"
@@ -24,12 +24,33 @@ glm::mat4 copyFromOwnMesh(const SourceModel::Part& part) {
     return part.primitive >= 0 ? glm::mat4(1) : part.nodeFromMesh;
 }
 
+// A bake doubles the faces of a double-sided material that are seen from both sides, and gives them a single-sided
+// copy of it. It turns the rest to the side that is seen, so that copy serves them too, and a part stays in one piece.
+std::map<int, int> singleSidedCopiesIn(const Scene& scene) {
+    std::map<int, int> copies;
+    std::multimap<std::string, int> singles;
+    for (int i = 0; i < countOf(scene.materials); ++i) {
+        if (!scene.materials[i].doubleSided) singles.emplace(scene.materials[i].name, i);
+    }
+    const auto looks = [](const Material& m) {
+        return std::tie(m.shading, m.color, m.emission, m.specular, m.metallic, m.roughness, m.alphaMode, m.maps);
+    };
+    for (int i = 0; i < countOf(scene.materials); ++i) {
+        const Material& material = scene.materials[i];
+        if (!material.doubleSided || material.transmission > 0 || material.alphaMode == AlphaMode::Blend) continue;
+        for (auto [single, end] = singles.equal_range(material.name); single != end; ++single) {
+            if (looks(scene.materials[single->second]) == looks(material)) copies.try_emplace(i, single->second);
+        }
+    }
+    return copies;
+}
+
 class ModelSorter {
 public:
-    ModelSorter(const Scene& scene, const Sources* sources) : scene_(scene) {
+    ModelSorter(const Scene& scene, const Sources* sources) : scene_(scene), singleSided_(singleSidedCopiesIn(scene)) {
         if (sources == nullptr) return;
         for (const SourcePlacement& placement : sources->placements) models_.push_back({placement});
-        sourced_ = countOf(models_);
+        sourced_ = countOf(sources->placements);
     }
 
     std::vector<PlacedModel> sort() && {
@@ -43,7 +64,7 @@ public:
         for (int actor = 0; actor < countOf(scene_.actors); ++actor) placeActor(actor);
         if (!loose.empty()) placeLoose(loose);
         std::erase_if(models_, [](const PlacedModel& placed) { return !placed.model; });
-        return std::move(models_);
+        return {std::make_move_iterator(models_.begin()), std::make_move_iterator(models_.end())};
     }
 
 private:
@@ -68,8 +89,28 @@ private:
             copyFromMesh =
                 glm::dmat4(copyFromMesh) * glm::inverse(worldFromPart) * glm::dmat4(instance.worldFromObject);
         if (!isFinite(copyFromMesh)) return false;
-        placed.surfaces[part.node].push_back({&scene_.meshes[instance.mesh], instance.material, instance.lightmap,
-                                              instance.lightmapRect, index, copyFromMesh});
+        const auto single = instance.lightmap >= 0 ? singleSided_.find(instance.material) : singleSided_.end();
+        const int material = single != singleSided_.end() ? single->second : instance.material;
+        const PlacedSurface surface{&scene_.meshes[instance.mesh], material, instance.lightmap,
+                                    instance.lightmapRect,         index,    copyFromMesh};
+        std::vector<PlacedSurface>& surfaces = placed.surfaces[part.node];
+        const auto [first, isFirst] = firsts_.try_emplace({&placed, index, surface.page}, surfaces.size());
+        if (isFirst || !join(surfaces[first->second], surface)) surfaces.push_back(surface);
+        return true;
+    }
+
+    bool join(PlacedSurface& first, const PlacedSurface& second) {
+        const auto placeOf = [](const PlacedSurface& s) { return std::tie(s.material, s.rect, s.copyFromMesh); };
+        bool alike = placeOf(first) == placeOf(second);
+        forEachAttribute([&](const auto& a, const auto& b) { alike = alike && a.empty() == b.empty(); }, *first.mesh,
+                         *second.mesh);
+        if (!alike) return false;
+        first.joined = memoized(joined_, {first.mesh, second.mesh}, [&] {
+            const auto mesh = std::make_shared<Mesh>(*first.mesh);
+            append(*mesh, *second.mesh);
+            return mesh;
+        });
+        first.mesh = first.joined.get();
         return true;
     }
 
@@ -124,7 +165,10 @@ private:
     }
 
     const Scene& scene_;
-    std::vector<PlacedModel> models_;
+    std::map<int, int> singleSided_;
+    std::deque<PlacedModel> models_;                                          ///< They keep their addresses.
+    std::map<std::tuple<const PlacedModel*, int, int>, std::size_t> firsts_;  ///< By part and page.
+    std::map<std::pair<const Mesh*, const Mesh*>, std::shared_ptr<const Mesh>> joined_;
     int sourced_ = 0;
     std::set<std::pair<const PlacedModel*, int>> bent_;
     std::set<std::pair<int, int>> moved_;

@@ -11,7 +11,8 @@ struct PlacedSurface {
     int page = -1;     ///< -1 where the probes light it.
     glm::vec4 rect{1, 1, 0, 0};
     int part = 0;
-    glm::mat4 copyFromMesh{1};  ///< To its node, or with EXT_mesh_gpu_instancing to its copy of that.
+    glm::mat4 copyFromMesh{1};           ///< To its node, or with EXT_mesh_gpu_instancing to its copy of that.
+    std::shared_ptr<const Mesh> joined;  ///< Owns `mesh`, if that is none of the scene's.
 };
 
 /// One use of a model, with all that the level now has of it.

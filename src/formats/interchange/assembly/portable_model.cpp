@@ -13,22 +13,30 @@ namespace {
 
 constexpr int kInterchangeVersion = 1;
 
-bool isViewOf(const Camera& camera, const Json& lens, const glm::mat4& worldFromNode) {
+bool isViewOf(const Camera& camera, const Json& lens, const glm::mat4& worldFromNode, float reach) {
     constexpr float kRounding = 1e-4f;
     const auto pointsAlong = [](const glm::vec3& a, const glm::vec3& b) {
         return glm::distance(normalizeOr(a, glm::vec3(0)), normalizeOr(b, glm::vec3(0))) < 10 * kRounding;
     };
-    return lens.contains("perspective") &&
+    return lens.contains("perspective") && lens["perspective"].value("zfar", reach) >= reach &&
            std::abs(lens["perspective"].value("yfov", 0.0f) - glm::radians(camera.fov)) < kRounding &&
            glm::distance(glm::vec3(worldFromNode[3]), camera.position) <
                kRounding * (1 + glm::length(camera.position)) &&
            pointsAlong(-worldFromNode[2], camera.lookAt - camera.position) && pointsAlong(worldFromNode[1], camera.up);
 }
 
+// Its camera needs to see no further than this.
+float reachOf(const Scene& scene) {
+    Bounds level = boundsOf(scene);
+    level.add(scene.camera.position);
+    return std::max(glm::length(level.size()), 1e-6f);
+}
+
 class LevelAssembler {
 public:
     LevelAssembler(const Scene& scene, bool exact)
         : scene_(scene),
+          reach_(reachOf(scene)),
           glb_(palette_, {.lightmapped = true, .withImages = true, .withExtras = false}),
           merger_(glb_),
           materials_(scene, palette_, glb_, merger_),
@@ -113,7 +121,7 @@ private:
             const int lens = glb_.json()["nodes"][first + own].value("camera", -1);
             if (lens >= 0 && lens < glb_.count("cameras") &&
                 isViewOf(scene_.camera, glb_.json()["cameras"][lens],
-                         placed.worldFromPrefab * placed.prefabFromModel * glm::mat4(modelFromNode[own]))) {
+                         placed.worldFromPrefab * placed.prefabFromModel * glm::mat4(modelFromNode[own]), reach_)) {
                 camera_ = first + own;
             }
         }
@@ -123,17 +131,15 @@ private:
         const Camera& camera = scene_.camera;
         // Depth buffers cannot span much more than this, and a level may be in any unit.
         constexpr float kUsualNear = 0.05f, kLeastShare = 1e-4f, kMostShare = 1e-2f;
-        Bounds level = boundsOf(scene_);
-        level.add(camera.position);
-        const float size = std::max(glm::length(level.size()), 1e-6f);
         const Json lens{{"yfov", glm::radians(camera.fov)},
-                        {"znear", std::clamp(kUsualNear, kLeastShare * size, kMostShare * size)}};
+                        {"znear", std::clamp(kUsualNear, kLeastShare * reach_, kMostShare * reach_)}};
         Json node = nodeFacing("camera", camera.position, camera.lookAt - camera.position, camera.up);
         node["camera"] = glb_.add("cameras", {{"type", "perspective"}, {"perspective", lens}});
         return glb_.addRoot(std::move(node));
     }
 
     const Scene& scene_;
+    float reach_;
     Scene palette_;
     GlbWriter glb_;
     DocumentMerger merger_;

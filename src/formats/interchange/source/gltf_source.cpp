@@ -1,8 +1,10 @@
 // The source of a model that was glTF.
 
+#include "assets/animation/rest_pose.hpp"
 #include "assets/animation/rig.hpp"
 #include "core/containers.hpp"
 #include "formats/gltf/gltf_parts.hpp"
+#include "formats/gltf/rig_writer.hpp"
 #include "formats/interchange/source/document.hpp"
 #include "formats/interchange/source/source_model.hpp"
 #include "formats/interchange/source/sources.hpp"
@@ -36,9 +38,17 @@ void keepNodes(const GltfFile& file, const GltfOutline& outline, const Model& mo
     source.roots = file->scenes.empty() ? parentlessNodes(file) : file->scenes[std::max(file->defaultScene, 0)].nodes;
     source.modelFromNode.resize(file->nodes.size(), glm::dmat4(1));
     for (std::size_t i = 0; i < outline.nodes.size(); ++i) {
-        const int node = outline.nodes[i], parent = model.rig.nodes[i].parent;
+        const Node& own = model.rig.nodes[i];
+        const int node = outline.nodes[i];
+        glm::dmat4 parentFromNode = localTransformOf(file, node);
+        // glTF allows no shear, which Blender's objects may have. What is baked gets it back in its vertices.
+        if (Json& json = source.document.json()["nodes"][node]; json.contains("matrix") && !suitsNode(parentFromNode)) {
+            parentFromNode = matrixOf(own.rest);
+            json.erase("matrix");
+            json.update(poseJson(own));
+        }
         source.modelFromNode[node] =
-            (parent < 0 ? glm::dmat4(1) : source.modelFromNode[outline.nodes[parent]]) * localTransformOf(file, node);
+            own.parent < 0 ? parentFromNode : source.modelFromNode[outline.nodes[own.parent]] * parentFromNode;
     }
 }
 
@@ -80,6 +90,14 @@ std::shared_ptr<const SourceModel> sourceOfGltf(const GltfFile& file, const Gltf
 } catch (const Error& error) {
     warn(std::string(error.what()) + "; an export will have only what Sconce draws of this model");
     return nullptr;
+}
+
+std::shared_ptr<const SourceModel> withMaterialsRenamed(const SourceModel& model,
+                                                        const std::function<std::string(const std::string&)>& nameOf) {
+    SourceModel source = model;
+    source.materials.clear();
+    for (Json& material : itemsOf(source.document.json(), "materials")) material["name"] = nameOf(material["name"]);
+    return std::make_shared<SourceModel>(std::move(source));
 }
 
 }  // namespace sconce

@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 
 from clips import Clip, casts_of, find_actions, sample_clips, unbind_skins
-from glb import write_glb
+from glb import lens_of, write_glb
 from hierarchy import Hierarchy
 from lamps import Lamps
 from materials import Materials
@@ -98,6 +98,7 @@ def convert(output: Output, most_triangles: int, most_parts: int) -> Json:
         bpy.ops.object.mode_set(mode="OBJECT")
     space = Space(scene)
     view = {**read_camera(space, output), **read_exposure()}
+    lenses = {camera: lens_of(camera, space.metres) for camera in bpy.data.cameras}  # While the picture has its shape.
 
     actions = find_actions()
     casts = casts_of(actions, scene.name)
@@ -122,6 +123,6 @@ def convert(output: Output, most_triangles: int, most_parts: int) -> Json:
             lamps.add(node)
         if node.shape is not None:
             apply_ray_visibility(node, materials, lamps, space, output)
-    write_glb(output.folder / "level.glb", hierarchy.nodes, clips, materials, space)
+    write_glb(output.folder / "level.glb", hierarchy.nodes, clips, materials, lenses, space)
     return {**view, "materials": materials.described, "textures": textures.described, "lights": lamps.described,
             "world": read_world(scene.world, studio, textures, output)}

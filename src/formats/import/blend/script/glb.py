@@ -1,18 +1,20 @@
-"""Writes the nodes, meshes, skins and clips as glTF. A material there is only a name: its key in level.json."""
+"""Writes the nodes, meshes, skins, cameras and clips as glTF. A material's name there is its key in level.json."""
 
 import functools
 import hashlib
 import json
+import math
 import struct
 from collections import defaultdict
 from pathlib import Path
-from typing import Optional
+from typing import Any, Optional
 
+import bpy
 import numpy as np
 from mathutils import Matrix
 
 from clips import Clip
-from hierarchy import Node
+from hierarchy import Node, marks_of
 from materials import Look, Materials
 from meshes import Shape
 from output import Json
@@ -42,6 +44,25 @@ def uv_sets(shape: Shape, look: Look) -> dict[str, Array]:
     return {key: shape.attributes[name][:, :2] * (1, -1) + (0, 1) for key, name in sets.items()}
 
 
+def extras_of(marks: Json) -> Json:
+    return {"extras": marks} if marks else {}
+
+
+def lens_of(camera: Any, metres: float) -> Json:
+    # The frame's corners account for the sensor's fit and the picture's shape.
+    corners = np.array(camera.view_frame(scene=bpy.context.scene))
+    width, height = np.ptp(corners[:, :2], axis=0).tolist()
+    near = camera.clip_start * metres
+    clip = {"znear": near, "zfar": max(camera.clip_end * metres, 2 * near)}
+    if camera.type == "ORTHO":
+        shape: Json = {"type": "orthographic",
+                       "orthographic": {"xmag": metres * width / 2, "ymag": metres * height / 2, **clip}}
+    else:
+        fov = 2 * math.atan2(height / 2, -corners[0, 2])
+        shape = {"type": "perspective", "perspective": {"yfov": fov, "aspectRatio": width / height, **clip}}
+    return {"name": camera.name, **shape, **extras_of(marks_of(camera))}
+
+
 class GlbWriter:
     def __init__(self, nodes: list[Node], materials: Materials, space: Space) -> None:
         self._numbers = {node: number for number, node in enumerate(nodes)}
@@ -53,9 +74,7 @@ class GlbWriter:
         self._mesh_of = functools.lru_cache(maxsize=None)(self._add_mesh)
 
     def add_node(self, node: Node) -> None:
-        entry: Json = {"name": node.name, "matrix": self._rest_of(node).T.ravel().tolist()}
-        if node.marks:
-            entry["extras"] = node.marks
+        entry: Json = {"name": node.name, "matrix": self._rest_of(node).T.ravel().tolist(), **extras_of(node.marks)}
         if node.shape and (mesh := self._mesh_of(node.shape)) is not None:
             entry["mesh"] = mesh
             if node.skin:
@@ -89,10 +108,23 @@ class GlbWriter:
         if channels:
             self._add("animations", {"name": clip.name, "samplers": samplers, "channels": channels})
 
+    def add_camera(self, node: Node, lens: Json) -> None:
+        """Call it after the clips. Changing the axes has turned the node, so that it looks down its Y."""
+        entry = self._lists["nodes"][self._numbers[node]]
+        turn = np.identity(4)
+        turn[:3, :3] = Y_UP
+        if "matrix" in entry and "children" not in entry and "spawn" not in node.marks:
+            entry["matrix"] = (self._rest_of(node) @ turn).T.ravel().tolist()
+        else:
+            child = {"name": f"{node.name} lens", "matrix": turn.T.ravel().tolist()}
+            entry.setdefault("children", []).append(self._add("nodes", child))
+            entry = child
+        entry["camera"] = self._add("cameras", lens)
+
     def save(self, path: Path) -> None:
         self._buffer += bytes(4)  # A buffer must not be empty.
         document = {"asset": {"version": "2.0"}, "buffers": [{"byteLength": len(self._buffer)}], **self._lists,
-                    "materials": [{"name": key} for key in self._materials.described]}
+                    "materials": [{"name": key, **extras_of(marks)} for key, marks in self._materials.marks.items()]}
         text = json.dumps(document, ensure_ascii=False).encode(errors="replace")
         text += b" " * (-len(text) % 4)
         with path.open("wb") as file:
@@ -124,10 +156,10 @@ class GlbWriter:
         looks = {slot: self._materials.look_of(shape.materials[slot]) for slot in np.unique(shape.slots)}
         primitives = [self._primitive(shape, shape.triangles[shape.slots == slot].ravel(), look)
                       for slot, look in looks.items() if look]
-        key = json.dumps([primitives, shape.weights])
+        key = json.dumps([primitives, shape.weights, shape.marks])
         if primitives and key not in self._meshes:
             self._meshes[key] = self._add("meshes", {"name": shape.name, "primitives": primitives,
-                                                     "weights": shape.weights})
+                                                     "weights": shape.weights, **extras_of(shape.marks)})
         return self._meshes.get(key)
 
     def _primitive(self, shape: Shape, corners: Array, look: Look) -> Json:
@@ -152,10 +184,14 @@ class GlbWriter:
                 "targets": morphs}
 
 
-def write_glb(path: Path, nodes: list[Node], clips: list[Clip], materials: Materials, space: Space) -> None:
+def write_glb(path: Path, nodes: list[Node], clips: list[Clip], materials: Materials, lenses: dict[Any, Json],
+              space: Space) -> None:
     writer = GlbWriter(nodes, materials, space)
     for node in nodes:
         writer.add_node(node)
     for clip in clips:
         writer.add_clip(clip)
+    for node in nodes:
+        if node.item.type == "CAMERA":
+            writer.add_camera(node, lenses[node.item.data])
     writer.save(path)

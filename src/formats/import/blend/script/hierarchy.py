@@ -62,7 +62,7 @@ def plain(value: Any) -> Any:
         return value
     if hasattr(value, "to_dict"):
         return {key: plain(entry) for key, entry in value.items()}
-    return [plain(entry) for entry in value] if hasattr(value, "to_list") else None
+    return [plain(entry) for entry in value] if isinstance(value, list) or hasattr(value, "to_list") else None
 
 
 @functools.lru_cache(maxsize=None)
@@ -149,6 +149,7 @@ class Hierarchy:
             if mesh is None or not mesh.polygons:
                 return
             self._shapes[key] = read_shape(mesh, node.name, materials or [override])
+            self._shapes[key].marks = marks_of(item.data.original)
             if armature:
                 read_influences(self._shapes[key], mesh, item, armature)
         shape = node.shape = self._shapes[key]

@@ -6,6 +6,7 @@ from typing import Any, Iterator, Optional
 
 import numpy as np
 
+from hierarchy import marks_of
 from output import Json, Output
 from paints import Map, Paint, Painter, flat
 from shader_nodes import Socket, surface_of
@@ -166,6 +167,7 @@ class ShaderReader:
 class Materials:
     def __init__(self, painter: Painter, textures: Textures, output: Output) -> None:
         self.described: dict[str, Json] = {}
+        self.marks: dict[str, Json] = {}  # The custom properties of each.
         self._painter, self._textures, self._output = painter, textures, output
         self.look_of = functools.lru_cache(maxsize=None)(self._add)
 
@@ -203,6 +205,7 @@ class Materials:
             if (paint := getattr(surface, name)).map and paint.factor.any():
                 keys[f"{name}_map"] = self._describe(paint.map, name, look)
         self.described[str(look.number)] = keys
+        self.marks[str(look.number)] = marks_of(material.original) if material else {}
         return look
 
     def _describe(self, source: Map, slot: str, look: Look) -> Json:

@@ -26,6 +26,7 @@ class Shape:
     uv_names: list[str]  # The one that renders comes first.
     attributes: dict[str, Array]  # By corner. The colours that render are also under "".
     second_uv_name: str = ""  # By the mesh's own list.
+    marks: dict[str, Any] = field(default_factory=dict)  # Its custom properties.
     influences: Optional[tuple[Array, Array]] = None  # By vertex: four joints, and their weights.
     bones: list[str] = field(default_factory=list)  # For the joints from 1. Joint 0 is the object itself.
     targets: list[tuple[Array, Array]] = field(default_factory=list)  # What each adds to `positions` and `normals`.
