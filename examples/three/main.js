@@ -18,7 +18,9 @@ scene.add(ball);
 level.light(ball);
 
 const middle = camera.localToWorld(new THREE.Vector3(0, 0, -4));
-new OrbitControls(camera, renderer.domElement).target.copy(middle);
+const controls = new OrbitControls(camera, renderer.domElement);
+controls.target.copy(middle);
+controls.update();
 addEventListener('resize', () => {
     renderer.setSize(innerWidth, innerHeight);
     camera.aspect = innerWidth / innerHeight;
