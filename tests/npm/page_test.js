@@ -313,7 +313,8 @@ test('the policy keeps the page, and the worker that holds the files, from any o
     const {page} = await open(t, isolatingHost + ENDLESS);
     await drop(page, project);
     await whenStatus(page, 'Draft bake: gathering light');
-    const holder = page.workers().find((worker) => worker.url().startsWith('blob:'));
+    // An earlier command's worker may still be listed while it ends.
+    const holder = page.workers().findLast((worker) => worker.url().startsWith('blob:'));
     for (const place of [page, holder]) {
         const directive = await place.evaluate((url) => new Promise((resolve) => {
             addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective));
