@@ -307,6 +307,24 @@ test('a file that has changed since it was opened, and a wrong option, are named
     await assertSays(page, /--atlas.*many/, /address/);
 });
 
+test('no worker outlives its command, whether that ends or is cancelled', async (t) => {
+    const {page} = await open(t, isolatingHost);
+    await page.evaluate(async (block) => {
+        const {runCommand} = await import('./page/command.js'), files = new Map([['a.obj', new Blob([block])]]);
+        const bake = ['bake', 'a.obj', '--output=/out/a', '--quality=draft', '--atlas=32'];
+        const quiet = {signal: new AbortController().signal, onProgress() {}, onWarning() {}};
+        const baked = await runCommand([...bake, '--samples=1'], files, quiet);
+        for (let round = 0; round < 20; ++round) {
+            await runCommand(['export', 'a', '--output=/out/a.glb'], baked, quiet);
+            const cancel = new AbortController();
+            const onProgress = (stage) => stage === 'fetch' || stage === 'read' || cancel.abort();
+            await runCommand([...bake, '--samples=65536'], files, {...quiet, signal: cancel.signal, onProgress})
+                .catch((error) => error === cancel.signal.reason || Promise.reject(error));
+        }
+    }, BLOCK);
+    await whenNoWorkers(page);
+});
+
 test('the policy keeps the page, and the worker that holds the files, from any other server', async (t) => {
     const asked = [];
     const other = await serve((name) => path.join(sites, name), (name) => void asked.push(name));

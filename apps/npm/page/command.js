@@ -8,6 +8,9 @@ import {madeOnce} from './own_files.js';
 const BUILD = crossOriginIsolated ? 'threads' : 'single';
 export const CORES = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
 
+// A command's threads end as it exits. Chromium may never free a worker that is ended while they do, nor its memory.
+const THREADS_END_MS = 1000;
+
 export const NAMES_A_MISSING_FILE = /\b(is|are) missing|no such file/;
 export const BRING_ALL = 'A page sees only the files that you give it. Open the model\'s whole folder, or the model ' +
     'together with the files that it names.';
@@ -82,6 +85,7 @@ export async function runCommand(words, files, {signal, onProgress, onWarning}) 
         worker.postMessage(job);
     }).finally(() => {
         ended.abort();
-        worker.terminate();
+        if (signal.aborted) worker.terminate();
+        else setTimeout(() => worker.terminate(), THREADS_END_MS);
     });
 }
