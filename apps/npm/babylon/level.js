@@ -24,8 +24,6 @@ const MOST_LIGHTS = 9;  // Each takes one of the 12 uniform blocks that WebGL 2 
 export class Level {
     #light;
     #lighting;
-    /** @type {(() => void)[]} Each brings a door's node, or a lamp, up to date. */
-    #followers = [];
 
     /** @param {LevelFile} file */
     constructor({container, gltf, light}) {
@@ -52,7 +50,6 @@ export class Level {
     /** @type {Api.Level['set']} */
     set(name, value) {
         this.#light.switches.set(name, value);
-        for (const follow of this.#followers) follow();
     }
 
     /** @type {Api.Level['get']} */
@@ -137,10 +134,7 @@ export class Level {
             if (!door || node === undefined) return;
             const leaf = madeOf(nodes[node]), levelFromShut = leaf.computeWorldMatrix(true).multiply(levelFromWorld);
             const parentFromLevel = (leaf.parent ?? space).computeWorldMatrix(true).multiply(levelFromWorld).invert();
-            let shown = 0;
-            this.#followers.push(() => {
-                if (shown === door.openness) return;
-                shown = door.openness;
+            switches.watch(() => door.openness, () => {
                 levelFromShut.multiply(Matrix.FromArray(door.motion)).multiply(parentFromLevel)
                     .decomposeToTransformNode(leaf);
             });
@@ -148,12 +142,7 @@ export class Level {
         keys.lights.forEach(({lamp}, i) => {
             const light = lamp && this.container.lights.find(({parent}) => parent === madeOf(nodes[lamp.node]));
             if (!lamp || !light) return;
-            let shown = switches.levels[i];
-            this.#followers.push(() => {
-                if (shown === switches.levels[i]) return;
-                shown = switches.levels[i];
-                light.intensity = lamp.intensity * shown;
-            });
+            switches.watch(() => switches.levels[i], (level) => light.intensity = lamp.intensity * level);
         });
     }
 }

@@ -10,6 +10,8 @@ export class Switches {
     /** Rises whenever any of them changes. */
     version = 0;
     #hasJumped = false;
+    /** @type {{read: () => number, show: (value: number) => void, shown: number}[]} */
+    #watchers = [];
 
     /** @param {Schema.Level} keys */
     constructor(keys) {
@@ -53,6 +55,22 @@ export class Switches {
         for (const door of doors) door.open(value);
         for (const i of lights) this.levels[i] = value;
         ++this.version;
+        for (const watcher of this.#watchers) {
+            if (watcher.shown !== watcher.read()) watcher.show(watcher.shown = watcher.read());
+        }
+    }
+
+    /**
+     * Keeps an engine's door or lamp up to date.
+     * @param {() => number} read
+     * @param {(value: number) => void} show Called whenever `set` changes what `read` gives.
+     */
+    watch(read, show) {
+        this.#watchers.push({read, show, shown: read()});
+    }
+
+    unwatchAll() {
+        this.#watchers = [];
     }
 
     /** Whether any has been set far from where it was, since the last call. */

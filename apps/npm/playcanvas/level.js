@@ -21,8 +21,6 @@ export class Level {
     #entities;
     /** @type {Map<pc.Entity, unknown>} */
     #extras;
-    /** @type {(() => void)[]} Each brings a door's entity, or a lamp, up to date. */
-    #followers = [];
     /** @type {{destroy: () => void}[]} What is not the asset's. */
     #resources = [];
 
@@ -60,7 +58,6 @@ export class Level {
     /** @type {Api.Level['set']} */
     set(name, value) {
         this.#light.switches.set(name, value);
-        for (const follow of this.#followers) follow();
     }
 
     /** @type {Api.Level['get']} */
@@ -80,7 +77,7 @@ export class Level {
     }
 
     dispose() {
-        this.#followers = [];
+        this.#light.switches.unwatchAll();
         this.#lighting.destroy();
         for (const resource of this.#resources.splice(0)) resource.destroy();
         this.root.destroy();
@@ -156,10 +153,7 @@ export class Level {
             const parentFromLevel = (leaf.parent ?? this.root).getWorldTransform().clone().invert();
             // The scale of a mirrored leaf would spoil the rotation that is read from its matrix.
             const unscaled = new pc.Mat4().setTRS(pc.Vec3.ZERO, pc.Quat.IDENTITY, leaf.getLocalScale()).invert();
-            let shown = 0;
-            this.#followers.push(() => {
-                if (shown === door.openness) return;
-                shown = door.openness;
+            switches.watch(() => door.openness, () => {
                 const local = parentFromLevel.clone().mul(new pc.Mat4().set(door.motion)).mul(levelFromShut);
                 leaf.setLocalPosition(local.getTranslation());
                 leaf.setLocalRotation(new pc.Quat().setFromMat4(local.mul(unscaled)));
@@ -172,14 +166,8 @@ export class Level {
         keys.lights.forEach(({lamp}, i) => {
             if (!lamp) return;
             const setIntensity = makeLamp(this.#entityOf(lamp.node));
-            let shown = NaN;
-            const follow = () => {
-                if (shown === switches.levels[i]) return;
-                shown = switches.levels[i];
-                setIntensity(lamp.intensity * shown);
-            };
-            follow();
-            this.#followers.push(follow);
+            setIntensity(lamp.intensity * switches.levels[i]);
+            switches.watch(() => switches.levels[i], (level) => setIntensity(lamp.intensity * level));
         });
     }
 

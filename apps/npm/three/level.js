@@ -15,8 +15,6 @@ const ANISOTROPY = 8;  // As Sconce draws. Without it, floors are a blur.
 export class Level {
     #light;
     #lighting;
-    /** @type {(() => void)[]} Each brings a door's node, or a lamp, up to date. */
-    #followers = [];
     /** @type {Set<{dispose: () => void}>} What the file brought, as opposed to what has been added to it since. */
     #resources = new Set();
 
@@ -50,7 +48,6 @@ export class Level {
     /** @type {Api.Level['set']} */
     set(name, value) {
         this.#light.switches.set(name, value);
-        for (const follow of this.#followers) follow();
     }
 
     /** @type {Api.Level['get']} */
@@ -146,10 +143,7 @@ export class Level {
             if (!door || node === undefined) return;
             const leaf = nodes[node], levelFromShut = leaf.matrixWorld.clone();
             const parentFromLevel = (leaf.parent ?? this.root).matrixWorld.clone().invert();
-            let shown = 0;
-            this.#followers.push(() => {
-                if (shown === door.openness) return;
-                shown = door.openness;
+            switches.watch(() => door.openness, () => {
                 leaf.matrix.copy(parentFromLevel).multiply(motion.fromArray(door.motion)).multiply(levelFromShut);
                 leaf.matrix.decompose(leaf.position, leaf.quaternion, leaf.scale);
             });
@@ -157,12 +151,7 @@ export class Level {
         keys.lights.forEach(({lamp}, i) => {
             if (!lamp) return;
             const light = /** @type {THREE.Light} */ (nodes[lamp.node].getObjectByProperty('isLight', true));
-            let shown = switches.levels[i];
-            this.#followers.push(() => {
-                if (shown === switches.levels[i]) return;
-                shown = switches.levels[i];
-                light.intensity = lamp.intensity * shown;
-            });
+            switches.watch(() => switches.levels[i], (level) => light.intensity = lamp.intensity * level);
         });
     }
 }
