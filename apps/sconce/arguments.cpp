@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "formats/common/files.hpp"
 #include "host.hpp"
 
 namespace sconce::app {
@@ -122,13 +123,9 @@ void addViewOptions(CLI::App& verb, ViewArguments& view) {
     verb.add_flag("--watch", view.watch, "Bake in the window, and again whenever one of the level's files is saved");
 }
 
-std::string lowerExtension(const std::string& path) {
-    return CLI::detail::to_lower(std::filesystem::path(path).extension().string());
-}
-
 void addRenderOptions(CLI::App& verb, RenderArguments& render) {
     const auto isPicture = [](const std::string& path) -> std::string {
-        const std::string extension = lowerExtension(path);
+        const std::string extension = extensionOf(path);
         return extension == ".png" || extension == ".exr" ? "" : path + " must end in .png or .exr";
     };
     addPath(verb, "-o,--output", render.output, "A .png, or a linear .exr")->check(isPicture);
@@ -165,7 +162,7 @@ void addBakeOptions(CLI::App& verb, BakeArguments& bake) {
     verb.add_flag("--no-cache", bake.noCache, "Neither read nor write DIR.cache, where a bake keeps its stages");
     verb.add_flag("--plain", bake.plain, kPlainHelp);
     verb.parse_complete_callback([&bake] {
-        const std::string extension = lowerExtension(bake.output);
+        const std::string extension = extensionOf(bake.output);
         if (extension == ".gltf") throw CLI::ValidationError(bake.output + " must end in .glb, or name a folder");
         if (bake.plain && extension != ".glb") throw CLI::ValidationError("--plain is for an output that ends in .glb");
     });
@@ -177,7 +174,7 @@ void addExportOptions(CLI::App& verb, ExportArguments& arguments) {
     CLI::Option* web = verb.add_flag("--web", arguments.web, "Write a static site that plays the level");
     verb.add_flag("--plain", arguments.plain, kPlainHelp)->excludes(web);
     verb.parse_complete_callback([&arguments] {
-        if (arguments.web || lowerExtension(arguments.output) == ".glb") return;
+        if (arguments.web || extensionOf(arguments.output) == ".glb") return;
         throw CLI::ValidationError(arguments.output + " must end in .glb; --web writes a folder");
     });
 }
