@@ -106,7 +106,7 @@ private:
                          *second.mesh);
         if (!alike) return false;
         first.joined = memoized(joined_, {first.mesh, second.mesh}, [&] {
-            const auto mesh = std::make_shared<Mesh>(*first.mesh);
+            auto mesh = std::make_shared<Mesh>(*first.mesh);
             append(*mesh, *second.mesh);
             return mesh;
         });
