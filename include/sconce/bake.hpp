@@ -54,7 +54,8 @@ struct BakeOptions {
     int threads = 0;  ///< 0 is all cores. The result is the same on any number.
     std::uint32_t seed = 0;
 
-    /// Lets a later bake reuse the stages whose inputs are unchanged. The result is the same with or without it.
+    /// Lets a later bake reuse what is unchanged. Below `Quality::Final`, that one keeps the layout where it can, and
+    /// lights only the surroundings of what has moved, so its result is near that of a fresh bake but not the same.
     BakeStore* store = nullptr;
     BakeTeam* team = nullptr;  ///< Only the store of its first member is used.
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <set>
 #include <string>
@@ -30,6 +31,9 @@ public:
     Bytes load(const std::string& name) override;
     void save(const std::string& name, const Bytes& entry) override;
     void keepOnly(const std::set<std::string>& names) override;
+
+    /// Removes entries until they take less than this, those that save least for their size first.
+    void shrinkTo(std::uintmax_t bytes);
 
 private:
     std::filesystem::path folder_;

@@ -69,6 +69,17 @@ struct BakeReport {
         float colorBanding = 0;
     };
 
+    /// Something in the level that its artist could mend.
+    struct Finding {
+        enum class Kind { ReversedFaces, Gap, StarvedTexels, WastedTexels };
+
+        Kind kind = Kind::ReversedFaces;
+        std::string object;
+        glm::vec3 position{0};
+        glm::vec3 eye{0};  ///< A place in the open from which it can be seen.
+        std::string advice;
+    };
+
     std::uint64_t triangles = 0;
     std::uint64_t charts = 0;
     std::uint64_t texels = 0;
@@ -88,6 +99,10 @@ struct BakeReport {
     std::vector<Compression> compression;
     std::vector<Stage> stages;
     std::vector<std::string> warnings;
+    std::vector<Finding> findings;  ///< The worst of each kind come first.
+    std::uint64_t layerBytes = 0;   ///< Of the layers' tiles and probes, which every target needs.
+    /// The share of the texels that were lit. Below 1, the rest were taken from the bake before.
+    float relitShare = 1;
 };
 
 /// All that a baked folder holds.

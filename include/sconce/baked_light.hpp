@@ -102,6 +102,7 @@ struct BakedCubemap {
     /// Added to the faces, which have every door shut and every switchable light off. Where absent, as in version 1,
     /// the faces have those lights on, and the probes dim them.
     std::optional<std::vector<CubemapLayer>> layers;
+    float turn = 0;  ///< As `Cubemap::turn`. The faces are not turned.
 };
 
 /// The layers add to the rest, which holds the light with every door shut and every switchable light off.

@@ -9,7 +9,15 @@
 
 namespace sconce {
 
-enum class LightType { Directional, Point, Spot, Area };
+enum class LightType {
+    Directional,
+    Point,
+    Spot,
+    Area,
+    // These two are switches, with no place of their own. Their colour, intensity and level multiply what they switch.
+    Emission,  ///< The emission of the materials whose `emissionSwitch` it is.
+    Sky,
+};
 
 enum class LightMode {
     Baked,
@@ -44,6 +52,11 @@ struct Light {
     /// `direction` to the opposite way, and its columns once round from `tangent`.
     Image<float> profile;
 };
+
+/// Whether it shines by itself, and is not only the switch of an emissive object or the sky.
+inline bool isLamp(const Light& light) {
+    return light.type != LightType::Emission && light.type != LightType::Sky;
+}
 
 enum class SkyType { Color, Gradient, Image };
 

@@ -25,6 +25,15 @@ struct LightTint {
     glm::vec2 bias{0};
 };
 
+/// Where a baked sun shines on a page. Its light there, `sun * max(n.l, 0) * share * tint`, is added to the lightmap's.
+struct SunMask {
+    /// The share of the sun that is in sight is `clamp(0.5 + 1.1 * (d - 0.5) / max(w, 1 / 16), 0, 1)`, for a filtered
+    /// `d` in red and `w` in green, or in alpha if it is ASTC. At a sharp shadow, `d` is a distance to its edge.
+    PackedTexture edges;
+    PackedTexture tint;  ///< What glass passes, in sRGB. Empty where there is none in the way.
+    int sun = -1;        ///< Index into `Scene::lights`, or -1 if the page has no mask.
+};
+
 /// One page of baked light, ready for the GPU. All of its textures share `Mesh::lightmapUvs`.
 struct Lightmap {
     LightEncoding encoding = LightEncoding::Linear;
@@ -41,6 +50,8 @@ struct Lightmap {
     /// `scale * exp2(toe - 31) * max(exp2((2 * k + 2) * (range * t.r + bias)) - 1, 0)`.
     PackedTexture curves;
     LightTint tint;
+
+    SunMask sunMask;
 
     /// The warmth is in the red of `chroma`. The greenness is in its alpha if it has one, and otherwise in its green.
     bool hasGreennessInAlpha() const { return chroma.format != PixelFormat::Bc5 && chroma.format != PixelFormat::Rg8; }

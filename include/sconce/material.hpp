@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include <glm/mat3x2.hpp>
@@ -87,6 +88,12 @@ struct Material {
     bool hideTiling = false;  ///< Gives each repeat of the maps a random turn.
 
     std::array<Map, kMapSlotCount> maps;
+
+    /// The share of the light that a bake scatters out of its other side, as a leaf, a curtain or a lampshade does.
+    float translucency = 0;
+    /// Multiplies that light. Where absent, the surface's own colour does.
+    std::optional<glm::vec3> translucentColor;
+    int emissionSwitch = -1;  ///< Index into `Scene::lights`, of a `LightType::Emission`; or -1 if it is always on.
 
     Map& map(MapSlot slot) { return maps[static_cast<int>(slot)]; }
     const Map& map(MapSlot slot) const { return maps[static_cast<int>(slot)]; }

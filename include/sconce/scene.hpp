@@ -47,7 +47,8 @@ struct ProbeSettings {
 /// Where a bake is to capture a room, for the surfaces inside the box to mirror.
 struct Cubemap {
     glm::vec3 position{0};
-    Bounds box;  ///< Where the walls are. A bake finds them if it is empty.
+    Bounds box;      ///< Where the walls are. A bake finds them if it is empty.
+    float turn = 0;  ///< Of the box, in degrees about the upright line through `position`.
 };
 
 struct Reflections {
@@ -74,10 +75,11 @@ struct Instance {
     bool keepLightmapUvs = false;        ///< Asks a bake to take its charts from the mesh's second UV set.
     int lightmap = -1;                   ///< Index into `BakedLight::lightmaps`, or -1 where it is lit in real time.
     glm::vec4 lightmapRect{1, 1, 0, 0};  ///< The page's UV is `Mesh::lightmapUvs * xy + zw`.
-    bool planarReflection = false;       ///< A level floor that mirrors the scene exactly, moving things included.
+    bool planarReflection = false;       ///< A flat floor or mirror that shows the scene exactly, moving things too.
     bool visible = true;
     int actor = -1;  ///< Set by a `World`, which adds a dynamic instance for each part of each actor.
     Origin origin;
+    bool castsShadow = true;  ///< Otherwise it is lit like any other, but neither stops nor bounces light.
 };
 
 /// A level as its author describes it, in plain data: right-handed, Y up, in metres.

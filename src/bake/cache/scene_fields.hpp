@@ -20,22 +20,24 @@ SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors
 SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
 SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
               transmission, alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength,
-              hideTiling, maps);
+              hideTiling, maps, translucency, translucentColor, emissionSwitch);
 SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direction, angle, radius, range, innerCone,
               outerCone, tangent, size, round, profile);
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
-SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction, curves, tint);
+SCONCE_FIELDS(SunMask, edges, tint, sun);
+SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction, curves, tint, sunMask);
 SCONCE_FIELDS(ProbeSettings, type, spacing, height, blur);
 SCONCE_FIELDS(ProbeGrid, origin, spacing, probes);
 SCONCE_FIELDS(LightPlane, bounds, light);
 SCONCE_FIELDS(LightLayer, light, relay, doors, feeds, tiles, probes, probeLight);
 SCONCE_FIELDS(CubemapLayer, layer, door, firstMip, tiles);
-SCONCE_FIELDS(BakedCubemap, position, box, faces, layers);
+SCONCE_FIELDS(BakedCubemap, position, box, faces, layers, turn);
 SCONCE_FIELDS(BakedLight, lightmaps, probeGrid, lightPlane, layers, cubemaps);
 SCONCE_FIELDS(TargetTextures, target, lightmaps, materials);
 SCONCE_FIELDS(PackedCodes, width, height, mips, scale, bytes);
 SCONCE_FIELDS(PortablePage, light, direction);
-SCONCE_FIELDS(Cubemap, position, box);
+SCONCE_FIELDS(Cubemap, position, box, turn);
+SCONCE_FIELDS(BakeReport::Finding, kind, object, position, eye, advice);
 SCONCE_FIELDS(Reflections, cubemaps, automatic, size, planarResolution);
 
 }  // namespace sconce::baking

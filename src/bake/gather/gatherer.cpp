@@ -274,12 +274,13 @@ private:
     std::vector<Index> addresses_;
 };
 
-Gatherer::Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& atlas, const Sky& sky)
-    : tracer_(tracer), emitters_(geometry), sky_(sky) {
+Gatherer::Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& atlas, const Sky& sky,
+                   int emissionSwitch)
+    : tracer_(tracer), emitters_(geometry, emissionSwitch), sky_(sky) {
     for (const Face& face : geometry.faces) {
         const Page& page = atlas.pages[atlas.charts[face.chart].page];
-        targets_.push_back(
-            {face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side), emits(geometry.materialOf(face))});
+        targets_.push_back({face.uvs, page.firstAddress, static_cast<std::uint16_t>(page.side),
+                            emitsBy(emissionSwitch, geometry.materialOf(face))});
     }
 }
 

@@ -26,7 +26,9 @@ struct Estimate {
 /// it reads the light that leaves that texel from a table.
 class Gatherer {
 public:
-    Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& atlas, const Sky& sky);
+    /// It sees the emitters that have this `emissionSwitch`.
+    Gatherer(const Tracer& tracer, const Geometry& geometry, const Atlas& atlas, const Sky& sky,
+             int emissionSwitch = -1);
 
     struct Request {
         int samples = 0;

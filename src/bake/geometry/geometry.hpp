@@ -112,6 +112,10 @@ inline bool emits(const Material& material) {
     return maxComponent(material.emission) > 0;
 }
 
+inline bool emitsBy(int emissionSwitch, const Material& material) {
+    return emits(material) && material.emissionSwitch == emissionSwitch;
+}
+
 /// One number for an ordered pair, such as an edge's ends.
 inline std::uint64_t pairKey(Index first, Index second) {
     return std::uint64_t{first} << 32 | second;

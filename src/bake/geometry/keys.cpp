@@ -43,7 +43,7 @@ Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache
                             keyOfMap(MapSlot::Opacity), keyOfMap(MapSlot::Transmission), keyOfMap(MapSlot::Metallic));
         return cache.key(describe(*geometry.scene, index), instance.worldFromObject, instance.kind,
                          instance.lightmapScale, instance.keepLightmapUvs, instance.actor, material.doubleSided,
-                         emits(material), holes);
+                         emits(material), holes, instance.castsShadow, material.translucency > 0);
     };
     const glm::vec2 terrainSize = geometry.terrain != kNone ? geometry.scene->terrain->size : glm::vec2(0);
     return {cache.key(geometry.origin, geometry.vertices, geometry.welds, geometry.faces, geometry.terrain, terrainSize,
@@ -53,7 +53,8 @@ Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache
 
 Keyed<const Geometry&> keyedByColors(const Geometry& geometry, const Cache& cache) {
     const auto colorsOf = [&](Index /*instance*/, const Material& material, const auto& keyOfMap) {
-        return cache.key(material.color, material.emission, keyOfMap(MapSlot::Color), keyOfMap(MapSlot::Emission));
+        return cache.key(material.color, material.emission, keyOfMap(MapSlot::Color), keyOfMap(MapSlot::Emission),
+                         material.translucency, material.translucentColor, material.emissionSwitch);
     };
     return {cache.key(instanceKeys(geometry, cache, colorsOf)), geometry};
 }

@@ -24,9 +24,11 @@ float powerOf(const Geometry& geometry, Index face) {
 
 }  // namespace
 
-EmitterTree::EmitterTree(const Geometry& geometry) : geometry_(geometry), placeOfFace_(geometry.faces.size(), kNone) {
+EmitterTree::EmitterTree(const Geometry& geometry, int emissionSwitch)
+    : geometry_(geometry), placeOfFace_(geometry.faces.size(), kNone) {
     for (Index i = 0; i < geometry.faces.size(); ++i) {
-        if (emits(geometry.materialOf(geometry.faces[i])) && powerOf(geometry, i) > 0) faces_.push_back(i);
+        if (emitsBy(emissionSwitch, geometry.materialOf(geometry.faces[i])) && powerOf(geometry, i) > 0)
+            faces_.push_back(i);
     }
     if (faces_.empty()) return;
     nodes_.push_back({.count = static_cast<Index>(faces_.size())});

@@ -20,7 +20,7 @@ struct LightSample {
 /// The faces that give off light, in a tree of nearby groups.
 class EmitterTree {
 public:
-    explicit EmitterTree(const Geometry& geometry);
+    EmitterTree(const Geometry& geometry, int emissionSwitch);
 
     bool empty() const { return faces_.empty(); }
 
