@@ -83,7 +83,7 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
     const Keyed direct = cache.call<lightByFixedLamps>(tracer, set, fixedLights(scene), samples, seed, workers);
 
     progress.begin("bounces");
-    const Keyed gatherer = cache.make<Gatherer>(tracer, colors, atlas, scene->sky);
+    const Keyed gatherer = cache.make<Gatherer>(tracer, colors, atlas, skySwitchedBy(-1, scene.value));
     Keyed links = cache.call<findLinks>(gatherer, atlas, set, samples, seed, workers);
     const Keyed bounces =
         cache.make<BounceSolver>(colors, atlas, set, neighbors, direct, std::move(links), mostBounces, warn);
@@ -111,7 +111,8 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
 
     return {std::move(pages),
             {{}, probes.grid(), probes.plane(), std::move(layers.layers), std::move(cubemaps)},
-            {set->texels.size(), buriedTexels, probes.fixedLight().size(), bounces->count(), light->noise}};
+            {set->texels.size(), buriedTexels, probes.fixedLight().size(), bounces->count(),
+             noiseWithSwitchesOn(layers, light->texels, light->noise)}};
 }
 
 BakedLevel runStages(Scene scene, const BakeOptions& options) {

@@ -106,6 +106,7 @@ void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const
     const BulbFinder bulbs(geometry);
     for (std::size_t i = 0; i < lights.size(); ++i) {
         const Light& light = lights[i];
+        if (!isLamp(light)) continue;
         bool shutIn =
             light.type != LightType::Directional && light.mode != LightMode::Dynamic && !bulbs.bulbOf(light).closed;
         for (int ray = 0; ray < kRays && shutIn; ++ray) {
@@ -144,6 +145,7 @@ void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const
         for (const LayerTile& tile : layer.tiles) report.layerTexels += tile.codes.size();
         bytesOfStage["layers"] += layer.tiles.size() * sizeof(LayerTile) + layer.probeLight.size() * sizeof(ProbeLight);
     }
+    report.layerBytes = bytesOfStage["layers"];
     for (const PackedTarget& target : targets) {
         const BakeReport::Compression& cost = report.compression.emplace_back(compressionOf(target));
         bytesOfStage["compress"] += cost.lightBytes;

@@ -92,7 +92,7 @@ Scene previewOf(const Geometry& geometry, const Atlas& atlas, const TexelSet& se
     scene.baked = baked;
     // Their layers come later, and until then they shine in real time.
     for (Light& lamp : scene.lights) {
-        if (lamp.mode == LightMode::Switchable) lamp.mode = LightMode::Dynamic;
+        if (lamp.mode == LightMode::Switchable && isLamp(lamp)) lamp.mode = LightMode::Dynamic;
     }
     for (const LightMips& page : makeLightPages(atlas, set, {}, light).mips) {
         baked->lightmaps.push_back(packLight(page, Target::Float).lightmap);

@@ -9,6 +9,8 @@ namespace sconce::baking {
 using Pose = int;
 inline constexpr Pose kLeafGone = DoorCurve::kSteps;
 
+inline constexpr int kSensorSourceRays = 24;  ///< To the sky and the emitters.
+
 /// A place where light is measured though no patch lies there, as on a leaf that has moved.
 struct Sensor {
     SurfacePoint point;

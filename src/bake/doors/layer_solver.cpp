@@ -36,6 +36,19 @@ glm::vec3 estimateGlow(const PortalSampler& portals, const SurfacePoint& point, 
     return light;
 }
 
+// With as many rays as the patch's links have.
+void estimateSources(const Transport& transport, Index index, Layer& layer) {
+    const Patch& patch = transport.set.patches[index];
+    const auto texels = static_cast<float>(patch.count);
+    const auto rays = static_cast<int>(std::lround(1 / (transport.solver.linksOf(index).weight * texels)));
+    std::array<Estimate, kPatchTexels> estimates;
+    layer.source->gatherer->gather(transport.set, patch,
+                                   {.samples = rays, .seed = hash(transport.settings.seed, layer.source->light, index)},
+                                   estimates);
+    for (Index t = 0; t < patch.count; ++t) layer.glow[index] += estimates[t].light.color / texels;
+    layer.glowVariance[index] = estimates[0].variance * static_cast<float>(rays);
+}
+
 glm::vec3 gainOf(std::span<const DoorRay> rays, std::span<const glm::vec3> reflected) {
     glm::vec3 light(0);
     for (const DoorRay& ray : rays) light += ray.gain(reflected) * ray.weight;
@@ -51,12 +64,16 @@ void LayerSolver::estimateDirect(Layer& layer) const {
     layer.beams = layer.glow = layer.bounced = std::vector<glm::vec3>(patches.size());
     std::vector<Index> lit;
     if (layer.doorway == nullptr) {
-        parallelFor(patches.size(),
-                    [&](std::size_t i) { layer.beams[i] = estimateBeams(transport_, portals, patches[i]); });
+        layer.glowVariance.assign(patches.size(), 0);
+        parallelFor(patches.size(), [&](std::size_t i) {
+            if (layer.seesSources()) return estimateSources(transport_, static_cast<Index>(i), layer);
+            layer.beams[i] = estimateBeams(transport_, portals, patches[i]);
+        });
         for (Index patch = 0; patch < patches.size(); ++patch) {
-            if (layer.beams[patch] != glm::vec3(0)) lit.push_back(patch);
+            if (layer.lightAt(patch) != glm::vec3(0)) lit.push_back(patch);
         }
         layer.reach = rooms_.around(lit);
+        if (layer.seesSources()) layer.glow = smoothed(transport_.set, transport_.neighbors, layer.glow, layer.reach);
         return;
     }
 
@@ -133,8 +150,10 @@ std::vector<SensorLight> LayerSolver::measure(const Layer& layer, const Tracer& 
             std::vector<DoorRay> rays;
             rest += estimateGlow(portals, sensor.point, seed, rays);
             rest += gainOf(rays, layer.reflected);
-        } else if (layer.source->hasSkyAndEmitters()) {
+        } else if (layer.source->isFixed()) {
             rest += sensor.links.unbounced;
+        } else if (const Gatherer* own = layer.source->gatherer) {
+            rest += lightOfSources(own->emitters(), own->sky(), tracer, sensor.point, kSensorSourceRays, seed);
         }
         light[i] = {beams, beams + rest};
     });

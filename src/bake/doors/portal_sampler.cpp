@@ -106,9 +106,9 @@ float PortalSampler::solidAngleFrom(const SurfacePoint& point) const {
 
 std::optional<SourceFinder> PortalSampler::sourcesFor(std::span<const SurfacePoint> points, int count,
                                                       std::uint32_t seed) const {
-    const Gatherer& gatherer = transport_.gatherer;
-    if (!source_.hasSkyAndEmitters() || (gatherer.emitters().empty() && gatherer.sky().empty())) return std::nullopt;
-    return SourceFinder(gatherer.emitters(), gatherer.sky(), shadows_, points, count, seed);
+    const Gatherer* gatherer = source_.gatherer;
+    if (gatherer == nullptr || (gatherer->emitters().empty() && gatherer->sky().empty())) return std::nullopt;
+    return SourceFinder(gatherer->emitters(), gatherer->sky(), shadows_, points, count, seed);
 }
 
 void PortalSampler::castRays(const SurfacePoint& point, int count, const glm::vec2& shift,
@@ -159,10 +159,11 @@ std::optional<DoorRay> PortalSampler::follow(const Ray& ray, const Cone& cone,
         glm::vec3 radiance = here.gain(layer.parent->reflected);
         if (changed) radiance += here.gain(layer.reflected);
         if (!changed) changed = here;
-        if (layer.parent->doorway == nullptr && source_.hasSkyAndEmitters()) {
+        if (layer.parent->doorway == nullptr && source_.gatherer != nullptr) {
             const auto emitted = [&](const Hit& hit) {
-                return sources && !doorway.holds(hit) ? sources->emittedShare(cone, ray, hit)
-                                                      : emittedAlong(transport_.geometry(), ray, hit);
+                return sources && !doorway.holds(hit)
+                           ? sources->emittedShare(cone, ray, hit)
+                           : emittedAlong(source_.gatherer->emitters(), source_.gatherer->sky(), ray, hit);
             };
             radiance += emitted(after) - emitted(before);
         }

@@ -32,7 +32,8 @@ public:
           seed_(hash(transport.settings.seed, layer.source->light,
                      layer.doorway != nullptr ? layer.doorway->door() : -1)) {}
 
-    std::vector<Incoming> run(const LayerSolver& solver) {
+    // Each variance is from before the denoiser.
+    std::vector<Estimate> run(const LayerSolver& solver) {
         std::vector<Incoming> light = lightByPassingLamps();
         std::vector<Estimate> estimates(light.size());
         if (layer_.doorway != nullptr) {
@@ -45,17 +46,24 @@ public:
 
         std::vector<glm::vec3> direct(light.size());
         for (std::size_t i = 0; i < light.size(); ++i) direct[i] = light[i].color + estimates[i].light.color;
-        replaceDirect(light, estimates);
-        solver.bounce(layer_);
+        if (layer_.seesSources()) {
+            // The gather of its bounces finds this light too, as the lightmaps' does.
+            for (std::size_t i = 0; i < region_.patches.size(); ++i)
+                std::ranges::fill(region_.set.partOf(direct, i), layer_.glow[region_.patches[i]]);
+        } else {
+            replaceDirect(light, estimates);
+            solver.bounce(layer_);
+        }
 
         const std::vector<Estimate> bounced = gatherBounces(direct);
         for (std::size_t i = 0; i < light.size(); ++i) {
             estimates[i].light += bounced[i].light;
             estimates[i].variance += bounced[i].variance;
         }
-        if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, samples_, estimates, workers_);
-        for (std::size_t i = 0; i < light.size(); ++i) light[i] += estimates[i].light;
-        return light;
+        std::vector<Estimate> clean = estimates;
+        if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, samples_, clean, workers_);
+        for (std::size_t i = 0; i < light.size(); ++i) estimates[i].light = light[i] += clean[i].light;
+        return estimates;
     }
 
 private:
@@ -166,21 +174,25 @@ private:
     }
 
     std::vector<Estimate> gatherBounces(std::span<const glm::vec3> direct) const {
-        if (transport_.settings.bounces == 0) return std::vector<Estimate>(direct.size());
+        const bool bounces = transport_.settings.bounces != 0;
+        if (!bounces && !layer_.seesSources()) return std::vector<Estimate>(direct.size());
         std::vector<Forecast> forecasts;
         float meanShare = 0;
         for (const Index patch : region_.patches) {
             forecasts.push_back({layer_.brightnessAt(patch) + otherLight_[patch],
                                  transport_.solver.forecastAt(patch, layer_.reflected).rayVariance});
+            if (layer_.seesSources()) forecasts.back().rayVariance += layer_.glowVariance[patch];
             meanShare += shareOf(patch) / static_cast<float>(region_.patches.size());
         }
         const Tracer open = layer_.doorway != nullptr ? transport_.tracer.with(layer_.doorway->stateAt(layer_.pose))
                                                       : transport_.tracer;
-        const std::vector<glm::vec3> reflected = reflectedByAddress(direct);
+        const std::vector<glm::vec3> reflected = bounces ? reflectedByAddress(direct) : std::vector<glm::vec3>();
         const int samples =
             std::max(static_cast<int>(std::lround(static_cast<float>(samples_) * meanShare)), kFewestLayerSamples);
-        return gatherAll(transport_.gatherer, region_.set, region_.neighbors,
-                         {samples, hash(seed_, 4), denoises(), reflected, forecasts, &open}, workers_);
+        FinalGather plan{samples, hash(seed_, 4), denoises(), reflected, forecasts};
+        if (!layer_.seesSources()) plan.layerTracer = &open;
+        return gatherAll(layer_.seesSources() ? *layer_.source->gatherer : transport_.gatherer, region_.set,
+                         region_.neighbors, plan, workers_);
     }
 
     const Transport& transport_;
@@ -247,7 +259,10 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::sp
     std::vector<Index> patches;
     std::ranges::copy_if(layer.reach, std::back_inserter(patches), [&](Index patch) { return fade[patch] > 0; });
     StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
-    light.texels = TexelGather(transport_, layer, light.region, otherLight, workers_).run(solver_);
+    for (const Estimate& texel : TexelGather(transport_, layer, light.region, otherLight, workers_).run(solver_)) {
+        light.texels.push_back(texel.light);
+        light.variances.push_back(texel.variance);
+    }
     const std::vector<float> masking = dimmestAround(transport_, light.region, otherLight);
     if (prediction.baseline != nullptr) subtractTexels(prediction, masking, light);
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {

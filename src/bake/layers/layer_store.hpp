@@ -8,6 +8,7 @@ namespace sconce::baking {
 
 /// A layer's light at full detail, where it shows.
 struct StoredLight : TexelLight {
+    std::vector<float> variances;  ///< Of each texel's brightness, before it was denoised.
     std::vector<PointLight> probes;
 };
 

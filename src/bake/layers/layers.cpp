@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <cassert>
 #include <list>
+#include <memory>
 
+#include "bake/gather/final_gather.hpp"
 #include "bake/layers/layer_store.hpp"
 #include "bake/layers/relays.hpp"
 #include "bake/layers/significance.hpp"
@@ -63,23 +65,26 @@ public:
           alwaysLit_(transport.set.patches.size()),
           litByDoors_(alwaysLit_) {
         result_.usual = result_.ajar = {base.begin(), base.end()};
+        result_.variances.resize(base.size());
     }
 
     BakedLayers run(std::span<const Switch> switches) {
         const std::vector<Lamp> lamps = fixedLamps(transport_.geometry());
-        std::vector<Source> sources{{.lamps = lamps}};
+        std::vector<Source> sources{{.lamps = lamps, .gatherer = &transport_.gatherer}};
         for (const Switch& each : switches)
             sources.push_back({.light = each.light, .lamps = each.lamps, .storedScale = 1 / each.strength});
         std::vector<Route> roots(sources.size());
         for (std::size_t i = 0; i < roots.size(); ++i) {
             workers_.checkCancelled();
+            const std::unique_ptr<Gatherer> gatherer = lendGatherer(sources[i]);
             roots[i].layer = i == 0 ? fixedLayer(sources[i]) : switchedLayer(sources[i]);
             const float mean = meanOfLit(roots[i].layer);
             sources[i].floor = kFloorShare * (mean > 0 ? mean : relays_.brightestSide(roots[i].layer));
             addLight(roots[i].layer, i == 0 ? 1 : kSwitchedShare, alwaysLit_);
         }
-        for (Route& root : roots) {
-            if (root.layer.source->floor > 0) addRoot(std::move(root));
+        for (std::size_t i = 0; i < roots.size(); ++i) {
+            const std::unique_ptr<Gatherer> gatherer = lendGatherer(sources[i]);
+            if (sources[i].floor > 0) addRoot(std::move(roots[i]));
         }
         while (const std::optional<std::pair<int, float>> next = relays_.takeNext())
             addRelay(next->first, next->second, sources);
@@ -91,6 +96,16 @@ public:
     }
 
 private:
+    // That of a switched sky or emission is as large as the level, so a source has one only while it is worked on.
+    std::unique_ptr<Gatherer> lendGatherer(Source& source) const {
+        if (source.isFixed() || !source.lamps.empty()) return nullptr;
+        const Geometry& geometry = transport_.geometry();
+        auto gatherer = std::make_unique<Gatherer>(transport_.tracer, geometry, transport_.atlas,
+                                                   skySwitchedBy(source.light, *geometry.scene), source.light);
+        source.gatherer = gatherer.get();
+        return gatherer;
+    }
+
     Layer fixedLayer(const Source& source) const {
         const std::vector<glm::vec3> black(transport_.set.patches.size());
         Layer layer{.source = &source,
@@ -243,6 +258,10 @@ private:
                     result_.ajar[texel] += tinted * (layer.doorway == nullptr ? 1 : kAjar);
                 ++texel;
             }
+            if (layer.doorway != nullptr) continue;
+            const std::span<float> totals = transport_.set.partOf(result_.variances, light.region.patches[i]);
+            const std::span<const float> own = light.region.set.partOf(light.variances, i);
+            for (std::size_t t = 0; t < own.size(); ++t) totals[t] += own[t] * square(brightness(tint));
         }
     }
 
@@ -267,6 +286,19 @@ BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> bas
     const auto isDoor = [](const Actor& actor) { return actor.door.has_value(); };
     if (switches.empty() && std::ranges::none_of(transport.geometry().scene->actors, isDoor)) return {};
     return LayerBaker(transport, base, seams, probes, workers).run(switches);
+}
+
+// The base's variances are gone by now, so each of its texels is taken to be as noisy as any other.
+float noiseWithSwitchesOn(const BakedLayers& layers, std::span<const Incoming> base, float baseNoise) {
+    if (layers.usual.empty()) return baseNoise;
+    double mean = 0;
+    for (const Incoming& texel : base) mean += brightness(texel.color) / static_cast<double>(base.size());
+    std::vector<Estimate> errors(base.size());
+    for (std::size_t i = 0; i < base.size(); ++i) {
+        const float error = baseNoise * (brightness(base[i].color) + static_cast<float>(mean) / 10);
+        errors[i].variance = square(error) + layers.variances[i];
+    }
+    return relativeNoise(layers.usual, errors);
 }
 
 }  // namespace sconce::baking

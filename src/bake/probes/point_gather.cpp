@@ -84,22 +84,28 @@ std::array<SurfacePoint, 6> PointGather::sidesOf(std::size_t point) const {
     return sides;
 }
 
-PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals) {
-    Sum sum;
-    const SourceFinder sources(transport_.gatherer.emitters(), transport_.gatherer.sky(), transport_.tracer,
-                               sidesOf(point), static_cast<int>(rays_), hash(transport_.settings.seed, point));
-    const std::span<const glm::vec3> directions = directionsOf(point);
+std::vector<Hit> PointGather::addSources(std::size_t point, const Gatherer& gatherer, Sum& sum) const {
+    const SourceFinder sources(gatherer.emitters(), gatherer.sky(), transport_.tracer, sidesOf(point),
+                               static_cast<int>(rays_), hash(transport_.settings.seed, point));
     const float weight = cone_.solidAngle() / (kPi * static_cast<float>(rays_));
-    for (std::size_t i = 0; i < rays_; ++i) {
-        const Ray ray{points_[point], directions[i]};
-        const Hit hit = transport_.tracer.intersect(ray);
-        patchesMet_[point * rays_ + i] = transport_.linkTo(hit).end;
-        if (hit && hit.tint != glm::vec3(1)) tints_[point].push_back({static_cast<Index>(i), hit.tint});
-        const glm::vec3 emitted = sources.emittedShare(cone_, ray, hit);
-        if (emitted != glm::vec3(0)) sum.addGlow(emitted * weight, ray.direction);
+    std::vector<Hit> hits;
+    for (const glm::vec3& direction : directionsOf(point)) {
+        const Ray ray{points_[point], direction};
+        const glm::vec3 emitted = sources.emittedShare(cone_, ray, hits.emplace_back(transport_.tracer.intersect(ray)));
+        if (emitted != glm::vec3(0)) sum.addGlow(emitted * weight, direction);
     }
     sources.aim(points_[point], cone_, randomPair(point),
                 [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
+    return hits;
+}
+
+PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals) {
+    Sum sum;
+    const std::vector<Hit> hits = addSources(point, transport_.gatherer, sum);
+    for (Index i = 0; i < rays_; ++i) {
+        patchesMet_[point * rays_ + i] = transport_.linkTo(hits[i]).end;
+        if (hits[i] && hits[i].tint != glm::vec3(1)) tints_[point].push_back({i, hits[i].tint});
+    }
     addReflected(point, transport_.solver.reflected(), sum);
     addLamps(point, lamps, portals, sum);
     return sum.total();
@@ -178,6 +184,7 @@ std::vector<PointLight> PointGather::lightOf(const Layer& layer) const {
         Sum sum;
         addReflected(i, layer.reflected, sum);
         addLamps(i, layer.source->lamps, portals, sum);
+        if (layer.seesSources()) addSources(i, *layer.source->gatherer, sum);
         if (layer.doorway != nullptr) addDoorway(i, layer, portals, sum);
         light[i] = sum.total();
     });

@@ -30,6 +30,8 @@ private:
     class Sum;
 
     std::span<const glm::vec3> directionsOf(std::size_t point) const;
+    /// Returns what each of the point's rays met.
+    std::vector<Hit> addSources(std::size_t point, const Gatherer& gatherer, Sum& sum) const;
     void addReflected(std::size_t point, std::span<const glm::vec3> reflected, Sum& sum) const;
     void addLamps(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals, Sum& sum) const;
     void addDoorway(std::size_t point, const Layer& layer, const PortalSampler& portals, Sum& sum) const;

@@ -25,7 +25,7 @@ float powerOf(const Geometry& geometry, Index face) {
 }  // namespace
 
 EmitterTree::EmitterTree(const Geometry& geometry, int emissionSwitch)
-    : geometry_(geometry), placeOfFace_(geometry.faces.size(), kNone) {
+    : geometry_(geometry), emissionSwitch_(emissionSwitch), placeOfFace_(geometry.faces.size(), kNone) {
     for (Index i = 0; i < geometry.faces.size(); ++i) {
         if (emitsBy(emissionSwitch, geometry.materialOf(geometry.faces[i])) && powerOf(geometry, i) > 0)
             faces_.push_back(i);
@@ -45,6 +45,12 @@ EmitterTree::EmitterTree(const Geometry& geometry, int emissionSwitch)
              geometry.areaVector(face),
              even ? std::optional(material.emission) : std::nullopt});
     }
+}
+
+glm::vec3 EmitterTree::emittedAt(const Ray& ray, const Hit& hit) const {
+    const bool glows =
+        !hit.back && !hit.onRim && emitsBy(emissionSwitch_, geometry_.materialOf(geometry_.faces[hit.face]));
+    return glows ? emissionMet(geometry_, hit, ray.direction) * hit.tint : glm::vec3(0);
 }
 
 // Halves the node's space, not its count, so that separate lamps fall into separate groups.

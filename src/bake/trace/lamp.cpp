@@ -6,7 +6,7 @@ namespace sconce::baking {
 
 std::vector<Light> fixedLights(const Scene& scene) {
     std::vector<Light> fixed = scene.lights;
-    std::erase_if(fixed, [](const Light& light) { return light.mode != LightMode::Baked; });
+    std::erase_if(fixed, [](const Light& light) { return light.mode != LightMode::Baked || !isLamp(light); });
     return fixed;
 }
 
@@ -24,10 +24,14 @@ std::vector<Switch> findSwitches(const Geometry& geometry) {
     for (int i = 0; i < std::ssize(lights); ++i) {
         Light light = lights[i];
         if (light.mode != LightMode::Switchable) continue;
+        if (!isLamp(light)) {
+            switches.push_back({.light = i});
+            continue;
+        }
         auto shared = std::ranges::find_if(switches, [&](const Switch& other) {
             const Light& first = lights[other.light];
-            return first.name == light.name && first.color == light.color && first.level == light.level &&
-                   first.intensity > 0;
+            return isLamp(first) && first.name == light.name && first.color == light.color &&
+                   first.level == light.level && first.intensity > 0;
         });
         float share = 1;
         if (shared == switches.end() || light.name.empty()) {

@@ -73,7 +73,7 @@ private:
     std::optional<AreaLamp> area_;
 };
 
-/// The lights that cannot be switched.
+/// The lamps that cannot be switched.
 std::vector<Light> fixedLights(const Scene& scene);
 
 std::vector<Lamp> lampsOf(const Geometry& geometry, std::span<const Light> lights);
@@ -84,9 +84,9 @@ inline std::vector<Lamp> fixedLamps(const Geometry& geometry) {
 
 /// Switchable lights that are baked into one layer.
 struct Switch {
-    int light = 0;       ///< The first of them, whose colour, intensity and level multiply the layer.
-    float strength = 1;  ///< That one's brightness. Its lamp is as bright, but white, so it can take any colour.
-    std::vector<Lamp> lamps;
+    int light = 0;            ///< The first of them, whose colour, intensity and level multiply the layer.
+    float strength = 1;       ///< That one's brightness. Its lamp is as bright, but white, so it can take any colour.
+    std::vector<Lamp> lamps;  ///< None if it switches the sky or an emission, which is baked as it is.
 };
 
 std::vector<Switch> findSwitches(const Geometry& geometry);

@@ -24,6 +24,9 @@ public:
 
     bool empty() const { return faces_.empty(); }
 
+    /// The radiance that a ray finds, if it has hit one of them.
+    glm::vec3 emittedAt(const Ray& ray, const Hit& hit) const;
+
 private:
     friend class EmitterSampler;
 
@@ -45,6 +48,7 @@ private:
     void split(Index node);
 
     const Geometry& geometry_;
+    int emissionSwitch_;
     std::vector<Index> faces_;
     std::vector<Index> placeOfFace_;  ///< The way back from a face into `faces_`.
     std::vector<Emitter> emitters_;   ///< One for each of `faces_`.
@@ -78,6 +82,9 @@ private:
     Distribution weights_;
     float lightFound_ = 0;
 };
+
+/// The scene's sky if that light is its switch, or if it has none and `light` is -1. Otherwise a black one.
+const Sky& skySwitchedBy(int light, const Scene& scene);
 
 /// Aims rays at the parts of a sky image that are brighter than its mean; cosine rays find the rest well enough.
 /// Karlík et al., "MIS Compensation", 2019.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "bake/trace/light_samplers.hpp"
 #include "core/color.hpp"
 
@@ -28,6 +30,12 @@ Image<float> cellBrightness(const HdrImage& image) {
 }
 
 }  // namespace
+
+const Sky& skySwitchedBy(int light, const Scene& scene) {
+    static const Sky kBlack;
+    const auto found = std::ranges::find(scene.lights, LightType::Sky, &Light::type);
+    return light == (found != scene.lights.end() ? found - scene.lights.begin() : -1) ? scene.sky : kBlack;
+}
 
 SkySampler::SkySampler(const Sky& sky) : sky_(sky) {
     if (sky.type != SkyType::Image || sky.image.empty()) return;

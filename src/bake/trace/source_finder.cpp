@@ -1,21 +1,17 @@
 #include "bake/trace/source_finder.hpp"
 
-#include "scene/sky.hpp"
-
 namespace sconce::baking {
 
-glm::vec3 emittedAlong(const Geometry& geometry, const Ray& ray, const Hit& hit) {
-    if (!hit) return skyRadiance(geometry.scene->sky, ray.direction) * hit.tint;
-    const bool glows = !hit.back && !hit.onRim && emits(geometry.materialOf(geometry.faces[hit.face]));
-    return glows ? emissionMet(geometry, hit, ray.direction) * hit.tint : glm::vec3(0);
+glm::vec3 emittedAlong(const EmitterTree& emitters, const SkySampler& sky, const Ray& ray, const Hit& hit) {
+    return hit ? emitters.emittedAt(ray, hit) : sky.radiance(ray.direction) * hit.tint;
 }
 
 SourceFinder::SourceFinder(const EmitterTree& emitters, const SkySampler& sky, const Tracer& shadows,
                            std::span<const SurfacePoint> points, int rays, std::uint32_t seed)
-    : shadows_(shadows), sky_(sky), emitters_(emitters, shadows, points, seed), rays_(rays) {}
+    : shadows_(shadows), tree_(emitters), sky_(sky), emitters_(emitters, shadows, points, seed), rays_(rays) {}
 
 glm::vec3 SourceFinder::emittedShare(const Cone& cone, const Ray& ray, const Hit& hit) const {
-    const glm::vec3 radiance = emittedAlong(shadows_.geometry(), ray, hit);
+    const glm::vec3 radiance = emittedAlong(tree_, sky_, ray, hit);
     if (radiance == glm::vec3(0) || (!hit && sky_.empty())) return radiance;
     const float aimed = hit ? emitters_.density(ray, hit) : sky_.density(ray.direction);
     return radiance * misWeight(1 / cone.solidAngle(), aimed);
@@ -41,6 +37,22 @@ void SourceFinder::aim(const glm::vec3& from, const Cone& cone, const glm::vec2&
     for (std::size_t i = 0; i < rays.size(); ++i) {
         if (shares[i] != glm::vec3(0)) visit(lights[i] * shares[i], rays[i]);
     }
+}
+
+glm::vec3 lightOfSources(const EmitterTree& emitters, const SkySampler& sky, const Tracer& tracer,
+                         const SurfacePoint& point, int rays, std::uint32_t seed) {
+    const SourceFinder sources(emitters, sky, tracer, {&point, 1}, rays, seed);
+    const Cone cone = Cone::hemisphere(point.normal);
+    glm::vec3 light(0);
+    sources.aim(point.position, cone, randomPair(seed), [&](const glm::vec3& found, const Ray& ray) {
+        light += found * glm::dot(point.normal, ray.direction);
+    });
+    for (int i = 0; i < rays; ++i) {
+        const Ray ray{point.position, cone.sample(latticePoint(i, rays, randomPair(seed)))};
+        light += sources.emittedShare(cone, ray, tracer.intersect(ray)) *
+                 (glm::dot(point.normal, ray.direction) * cone.solidAngle() / (kPi * static_cast<float>(rays)));
+    }
+    return light;
 }
 
 }  // namespace sconce::baking

@@ -6,7 +6,7 @@
 namespace sconce::baking {
 
 /// The radiance that a ray finds given off at its end: the sky's or an emitter's.
-glm::vec3 emittedAlong(const Geometry& geometry, const Ray& ray, const Hit& hit);
+glm::vec3 emittedAlong(const EmitterTree& emitters, const SkySampler& sky, const Ray& ray, const Hit& hit);
 
 /// Measures the light of the sky and the emitters near some points, with rays aimed at them. It shares that light
 /// with as many other rays, which the caller spreads evenly over a cone.
@@ -25,9 +25,14 @@ public:
 
 private:
     const Tracer& shadows_;
+    const EmitterTree& tree_;
     const SkySampler& sky_;
     EmitterSampler emitters_;
     int rays_;
 };
+
+/// Irradiance / pi that comes straight from the emitters and the sky, from `rays` of each kind.
+glm::vec3 lightOfSources(const EmitterTree& emitters, const SkySampler& sky, const Tracer& tracer,
+                         const SurfacePoint& point, int rays, std::uint32_t seed);
 
 }  // namespace sconce::baking

@@ -255,7 +255,7 @@ std::vector<std::uint8_t> seenSides(const Visibility& visibility, const Geometry
             return holdsViewpoint(space, point - geometry.origin, occluded);
         };
         const auto holdsLamp = [&](const Light& light) {
-            return light.type != LightType::Directional && holds(pointBefore(light));
+            return isLamp(light) && light.type != LightType::Directional && holds(pointBefore(light));
         };
         const bool isRoom =
             holds(geometry.scene->camera.position) ||
