@@ -9,7 +9,6 @@ namespace sconce {
 namespace {
 
 constexpr const char* kWebpType = "image/webp";
-constexpr const char* kTransmissionExtension = "KHR_materials_transmission";
 
 // glTF forbids the extension beside that for unlit materials.
 bool takesTransmission(const Material& material) {
@@ -74,6 +73,7 @@ int GlbWriter::useMaterial(int material) {
     return memoized(materials_, material, [&] {
         Json json = standardFields(scene_.materials[material]);
         if (layout_.withImages) addTextures(scene_.materials[material], json);
+        addTranslucency(scene_.materials[material], json);
         if (layout_.withExtras) json["extras"]["sconce"] = numberedMaterialJson(scene_, material);
         return add("materials", std::move(json));
     });
@@ -96,6 +96,16 @@ Json GlbWriter::standardFields(const Material& material) {
     if (takesTransmission(material))
         addExtension(json, kTransmissionExtension, {{"transmissionFactor", material.transmission}});
     return json;
+}
+
+void GlbWriter::addTranslucency(const Material& material, Json& json) {
+    if (material.translucency == 0 || material.shading == Shading::Unlit) return;
+    const glm::vec3 color = glm::clamp(material.translucentColor.value_or(material.color), 0.0f, 1.0f);
+    Json keys{{"diffuseTransmissionFactor", material.translucency}, {"diffuseTransmissionColorFactor", listOf(color)}};
+    const Json base = json.value("pbrMetallicRoughness", Json::object());
+    if (!material.translucentColor && base.contains("baseColorTexture"))
+        keys["diffuseTransmissionColorTexture"] = base.at("baseColorTexture");
+    addExtension(json, kTranslucencyExtension, std::move(keys));
 }
 
 void GlbWriter::addTextures(const Material& material, Json& json) {

@@ -73,6 +73,9 @@ private:
     Bytes buffer_;
 };
 
+inline constexpr const char* kTransmissionExtension = "KHR_materials_transmission";
+inline constexpr const char* kTranslucencyExtension = "KHR_materials_diffuse_transmission";
+
 /// Whether the instance has only a rectangle of its lightmap page, as those of a shared mesh do.
 inline bool hasRectangle(const Instance& instance) {
     return instance.lightmap >= 0 && instance.lightmapRect != Instance().lightmapRect;
@@ -101,8 +104,10 @@ public:
     int useMesh(int mesh, int material, bool skinned = false);
     /// The file's index for one of the scene's materials.
     int useMaterial(int material);
-    /// All of a material but its textures.
+    /// All of a material but its textures and its translucency.
     Json standardFields(const Material& material);
+    /// To a material that has its textures already.
+    void addTranslucency(const Material& material, Json& json);
 
 private:
     Json nodeWithOwnMesh(const Mesh& mesh, int material, const glm::mat4& placement, bool skinned);

@@ -13,6 +13,7 @@
 #include "core/wording.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 #include "formats/model/textures.hpp"
+#include "formats/model/translucency.hpp"
 #include "formats/scene_file/node_extras.hpp"
 
 namespace sconce {
@@ -48,6 +49,7 @@ public:
         extras_.finish(file_.name());
         textures_.decodeAll(file_.name());
         convertSpecularGlossiness(model_.scene, specularMaterials_, file_.name());
+        settleTranslucency();
         if (keeper != nullptr) model_.source = keeper(file_, outline_, model_, warn_);
         return std::move(model_);
     }
@@ -58,6 +60,7 @@ private:
     struct UsedMaterial {
         int index;
         std::array<int, 2> uvSets;
+        Map translucencyMap, translucentColorMap;
     };
 
     // All of them, since a skin's joints may lie outside the scene that is shown.
@@ -193,8 +196,18 @@ private:
                 warn_(file_.where("materials", index) +
                       ": is over the limit of 2 UV sets, so some of its maps are misplaced");
             if (read.isSpecularGlossiness) specularMaterials_.push_back(countOf(model_.scene.materials));
-            return UsedMaterial{addTo(model_.scene.materials, std::move(read.material)), read.uvSets};
+            return UsedMaterial{addTo(model_.scene.materials, std::move(read.material)), read.uvSets,
+                                read.translucencyMap, read.translucentColorMap};
         });
+    }
+
+    void settleTranslucency() {
+        Scene& scene = model_.scene;
+        for (const auto& [own, used] : materials_) {
+            Material& material = scene.materials[used.index];
+            applyTranslucencyMaps(material, used.translucencyMap, used.translucentColorMap, scene.textures);
+            frostRoughGlass(material, scene.textures);
+        }
     }
 
     int useImage(int index) {

@@ -28,11 +28,17 @@ bool holdsAnyOf(std::string_view text, const Words& words) {
 enum class Support { Read, NeedsDecoder, Dispensable, Lacking };
 
 Support supportOf(std::string_view name, const Decoders& decoders) {
-    constexpr std::array kRead{"EXT_mesh_gpu_instancing",    kPointerExtension,
-                               "KHR_lights_punctual",        "KHR_materials_emissive_strength",
-                               kSpecularGlossinessExtension, "KHR_materials_transmission",
-                               "KHR_materials_unlit",        "KHR_mesh_quantization",
-                               "KHR_node_visibility",        "KHR_texture_transform"};
+    constexpr std::array kRead{"EXT_mesh_gpu_instancing",
+                               kPointerExtension,
+                               "KHR_lights_punctual",
+                               "KHR_materials_emissive_strength",
+                               kSpecularGlossinessExtension,
+                               "KHR_materials_transmission",
+                               "KHR_materials_unlit",
+                               "KHR_mesh_quantization",
+                               "KHR_node_visibility",
+                               "KHR_texture_transform",
+                               "KHR_materials_diffuse_transmission"};
     if (isAmong(name, kRead)) return Support::Read;
     const auto with = [](bool decoder) { return decoder ? Support::Read : Support::NeedsDecoder; };
     if (name == kDracoExtension) return with(decoders.draco != nullptr);

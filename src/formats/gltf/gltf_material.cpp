@@ -101,6 +101,22 @@ void readSpecularGlossiness(const GltfFile& file, const JsonNode& keys, const st
     material.map(MapSlot::Specular) = mapInExtension(file, keys["specularGlossinessTexture"], textureOf);
 }
 
+void readDiffuseTransmission(const GltfFile& file, const JsonNode& keys, const std::function<int(int)>& textureOf,
+                             GltfMaterial& read) {
+    Material& material = read.material;
+    if (const JsonNode factor = keys["diffuseTransmissionFactor"]) material.translucency = clampToUnit(factor.number());
+    if (material.translucency == 0) return;
+    material.doubleSided = true;
+    read.translucencyMap = mapInExtension(file, keys["diffuseTransmissionTexture"], textureOf);
+    read.translucencyMap.channel = 3;
+    glm::vec3 color(1);
+    keys["diffuseTransmissionColorFactor"].read(color);
+    read.translucentColorMap = mapInExtension(file, keys["diffuseTransmissionColorTexture"], textureOf);
+    // The surface's own colour keeps its pattern.
+    if (color != material.color || read.translucentColorMap.texture != material.map(MapSlot::Color).texture)
+        material.translucentColor = glm::clamp(color, 0.0f, 1.0f);
+}
+
 }  // namespace
 
 GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::function<int(int)>& textureOf) {
@@ -161,6 +177,7 @@ GltfMaterial readGltfMaterial(const GltfFile& file, int index, const std::functi
     }
     GltfMaterial read = withTwoUvSets(std::move(material));
     read.isSpecularGlossiness = specular;
+    if (!unlit) readDiffuseTransmission(file, extensions.root()["KHR_materials_diffuse_transmission"], textureOf, read);
     return read;
 }
 

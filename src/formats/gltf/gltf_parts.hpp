@@ -70,6 +70,7 @@ struct GltfMaterial {
     bool hasTooManyUvSets = false;
     /// Its colour, specular and gloss and their maps are then KHR_materials_pbrSpecularGlossiness's, to be converted.
     bool isSpecularGlossiness = false;
+    Map translucencyMap, translucentColorMap;  ///< Their means are yet to multiply the material's values.
 };
 
 /// -1 gives glTF's default material. `textureOf` is given the index of an image, and returns one into

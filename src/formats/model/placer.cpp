@@ -168,6 +168,7 @@ void Placer::placeAsInstance(const Instance& part, const Placement& placement) {
         std::clamp<float>(part.lightmapScale * object.lightmapScale, kLeastLightmapScale, kMostLightmapScale);
     instance.keepLightmapUvs |= object.keepLightmapUvs;
     instance.planarReflection |= object.planarReflection;
+    instance.castsShadow &= object.castsShadow;
 }
 
 int Placer::prefabOf(const Model& model, const std::vector<int>& parts, const Mover* mover,

@@ -35,7 +35,11 @@ void NodeExtras::markLastPart(int node) {
     instance.lightmapScale = marks.keys.lightmapScale;
     instance.keepLightmapUvs = marks.keys.keepLightmapUvs;
     instance.planarReflection = marks.keys.planarReflection;
-    if (marks.mover >= 0) model_.movers[marks.mover].parts.push_back(countOf(model_.rig.parts) - 1);
+    instance.castsShadow = marks.keys.castsShadow;
+    if (marks.mover < 0) return;
+    Mover& mover = model_.movers[marks.mover];
+    mover.parts.push_back(countOf(model_.rig.parts) - 1);
+    if (!instance.castsShadow) warn_(extras_[node].where + ": " + kMoversCastShadows);
 }
 
 void NodeExtras::markLight(int node, const Extras& own, Light& light) const {

@@ -12,6 +12,7 @@
 #include "formats/ies/ies.hpp"
 #include "formats/model/placer.hpp"
 #include "formats/model/textures.hpp"
+#include "formats/model/translucency.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "scene/contents.hpp"
 #include "scene/ground_materials.hpp"
@@ -75,6 +76,8 @@ void warnOfIdleKeys(const JsonNode& root, const WarningSink& warn) {
         if (!material["shading"] && (material["metallic"] || material["metallic_map"] || material["roughness"]))
             warn(material.where() + R"(: metallic and roughness do nothing without "shading": "pbr")");
         warnOfIdleTransmission(material, warn);
+        if (material["translucent_color"] && !material["translucency"])
+            warn(material.where() + ": translucent_color does nothing without a translucency");
     }
     for (const JsonNode& light : root["lights"].items()) warnOfIdleLightKeys(light, warn);
     for (const JsonNode& emitter : root["emitters"].items()) {
@@ -158,6 +161,8 @@ private:
             if (node["alpha_cutoff"] && !node["alpha_mode"]) material.alphaMode = AlphaMode::Mask;
             settleOpacity(material, scene_.textures, opacityMap.isObject() && opacityMap["channel"],
                           node["alpha_mode"] || node["alpha_cutoff"]);
+            if (node["roughness"]) frostRoughGlass(material, scene_.textures);  // The default leaves glass clear.
+            material.doubleSided |= material.translucency > 0;
         }
     }
 
@@ -229,12 +234,17 @@ private:
         node["name"].read(placement.object.name);
         readBakeKeys(node, placement.object);
         readActorKeys(node, transform[3], placement.actor);
+        const bool moves = node["prefab"] || placement.actor.door || placement.object.kind == ObjectKind::Dynamic;
+        if (moves && !placement.object.castsShadow) node["cast_shadows"].fail(kMoversCastShadows);
         if (node["prefab"]) return placePrefab(node, placement);
         if (!node["model"]) return warn_(node.where() + ": has no \"model\", and is left out");
 
         const Model& model = modelNamedBy(node["model"]);
         placement.actor.animation = readAnimation(node["animation"], model.rig.clips);
+        const std::size_t actorsBefore = scene_.actors.size();
         placer_.place(model, placement);
+        if (scene_.actors.size() > actorsBefore && !placement.object.castsShadow)
+            warn_(node["cast_shadows"].where() + ": " + kMoversCastShadows);
         readUseOfWorld(node["use_world"], model, transform);
         litInBlenderLumens_ |= model.units == LightUnits::BlenderLumens;
         if (const std::optional<Camera>& own = model.camera; own && !modelCamera_) {

@@ -16,6 +16,10 @@ void readValue(const JsonNode& node, auto& value, const auto&... how) {
     node.read(value, how...);
 }
 
+void readValue(const JsonNode& node, std::optional<glm::vec3>& color, const OneOrAll& how) {
+    if (node) node.read(color.emplace(0.0f), how);
+}
+
 void readValue(const JsonNode& node, Interval& interval) {
     glm::vec2 ends(interval.least, interval.most);
     node.read(ends, OneOrAll());

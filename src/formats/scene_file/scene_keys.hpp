@@ -34,6 +34,9 @@ inline constexpr std::array<const char*, kMapSlotCount> kMapKeys{
 
 inline constexpr NumberRange kDistances{-1e9, 1e9}, kHeights{-1e6, 1e6}, kLengths{1e-3, 1e7};
 
+inline constexpr const char* kMoversCastShadows =
+    R"(a door or a thing that moves always casts a shadow; "drop_shadow": false takes away the patch below it)";
+
 // Each of these tables serves both the reader and the writer. It gives `key` a name, the value, and any second argument
 // of `JsonNode::read`. A new key needs its line here, in schema/scene.schema.json and in docs/scene-file.md.
 
@@ -74,6 +77,8 @@ void forEachKey(Material& material, const auto& key) {
     key("metallic", material.metallic, kZeroToOne);
     key("roughness", material.roughness, kZeroToOne);
     key("transmission", material.transmission, kZeroToOne);
+    key("translucency", material.translucency, kZeroToOne);
+    key("translucent_color", material.translucentColor, kReflectance);
     key("alpha_mode", material.alphaMode, kAlphaModeWords);
     key("opacity", material.opacity, kZeroToOne);
     key("alpha_cutoff", material.alphaCutoff, kNotNegative);
@@ -97,6 +102,7 @@ void forEachKey(Instance& instance, const auto& key) {
     key("lightmap_scale", instance.lightmapScale, NumberRange{kLeastLightmapScale, kMostLightmapScale});
     key("lightmap_uvs", instance.keepLightmapUvs, kLightmapUvsWords);
     key("planar_reflection", instance.planarReflection);
+    key("cast_shadows", instance.castsShadow);
 }
 
 void forEachKey(SpawnPoint& point, const auto& key) {

@@ -11,6 +11,8 @@ Json valueJson(const Value& value) {
         return Json::array({value.least, value.most});
     } else if constexpr (std::is_same_v<Value, std::optional<float>>) {
         return value ? Json(*value) : Json();
+    } else if constexpr (std::is_same_v<Value, std::optional<glm::vec3>>) {
+        return value ? listOf(*value) : Json();
     } else if constexpr (std::is_same_v<Value, std::vector<glm::vec4>>) {
         return listOfEach(value, listOf<glm::vec4>);
     } else if constexpr (std::is_constructible_v<Json, Value>) {

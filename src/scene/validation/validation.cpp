@@ -130,6 +130,10 @@ void validate(const Texture& texture, int index) {
 void validate(const Material& material, int index, const Scene& scene) {
     const std::string where = placeOf("material", index, material.name);
     require(isWithin(material.transmission, 0, 1), where, "its transmission must be from 0 to 1");
+    require(isWithin(material.translucency, 0, 1), where, "its translucency must be from 0 to 1");
+    const glm::vec3 passed = material.translucentColor.value_or(glm::vec3(1));
+    require(isWithin(passed.r, 0, 1) && isWithin(passed.g, 0, 1) && isWithin(passed.b, 0, 1), where,
+            "its translucent colour must be from 0 to 1");
     for (const Map& map : material.maps) {
         if (!map) continue;
         validateIndex(map.texture, scene.textures.size(), where, "texture");

@@ -103,6 +103,12 @@ void checkMaterials(const Scene& scene) {
     EXPECT_TRUE(near(material("Glow").emission, {4, 2, 1}));
     EXPECT_TRUE(near(material("Glow").color, {0, 0, 0}));
     EXPECT_EQ(material("Glass").transmission, 1);
+    const Material &leaf = material("Leaf"), &frosted = material("Frosted");
+    EXPECT_TRUE(near(glm::vec4(leaf.color, leaf.translucency), {1, 0, 0, 0.25f}));
+    EXPECT_TRUE(near(leaf.translucentColor.value(), {0, 1, 0}));
+    EXPECT_TRUE(frosted.translucency == 1 && frosted.transmission == 0 && !frosted.translucentColor);
+    EXPECT_FALSE(named(scene.instances, "Shadowless").castsShadow);
+    EXPECT_TRUE(named(scene.instances, "BelowShadowless").castsShadow);
     EXPECT_TRUE(near(material("Glass").color, {0.5f, 1, 1}));
     EXPECT_TRUE(near(material("Mixed").color, {0.75f, 0.25f, 0}));
     EXPECT_EQ(material("Mixed").shading, Shading::Lambert);

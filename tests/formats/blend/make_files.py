@@ -93,8 +93,10 @@ def add_materials() -> None:
     node(group, "NodeGroupOutput", node(group, "BsdfDiffuse", checks))
     shaders = {
         "Glow": lambda n: n("Emission", (1, 0.5, 0.25, 1), 4),
-        "Glass": lambda n: n("MixShader", n("LightPath"), n("BsdfTransparent"), n("BsdfGlass", (0.5, 1, 1, 1))),
+        "Glass": lambda n: n("MixShader", n("LightPath"), n("BsdfTransparent"), n("BsdfGlass", (0.5, 1, 1, 1), 0)),
         "Mixed": lambda n: n("MixShader", 0.25, n("BsdfDiffuse", (1, 0, 0, 1)), n("BsdfDiffuse", (0, 1, 0, 1))),
+        "Leaf": lambda n: n("MixShader", 0.25, n("BsdfDiffuse", (1, 0, 0, 1)), n("BsdfTranslucent", (0, 1, 0, 1))),
+        "Frosted": lambda n: n("BsdfGlass", (1, 1, 0, 1), 0.6),
         "Checks": lambda n: n("Group", node_tree=group),
         "Tiled": lambda n: n("BsdfPrincipled", n("TexImage", n("Mapping", n("UVMap"), (0.25, 0, 0), None, (2, 3, 1)),
                                                  image=red)),
@@ -107,6 +109,9 @@ def add_materials() -> None:
 def add_objects() -> None:
     smooth = quad("Smooth").modifiers.new("Smooth", "SUBSURF")
     smooth.levels, smooth.render_levels = 0, 2
+    shadowless = quad("Shadowless")
+    shadowless.visible_shadow = False
+    quad("BelowShadowless").parent = shadowless
     quad("Hidden").hide_render = True
     rendered = quad("OnlyRendered", kind="detail")
     rendered.hide_viewport = True

@@ -75,6 +75,13 @@ MaterialTable::Entry MaterialTable::passOn(const Material& material, const Sourc
         factors.erase("name");
         json.merge_patch(factors);
     }
+    // The lightmap holds the glow of frosted glass, and an engine that drew it as glass would dim that.
+    const bool frosted = material.transmission == 0 && read.transmission > 0;
+    if (frosted) removeExtension(json, kTransmissionExtension);
+    if (frosted || material.translucency != read.translucency || material.translucentColor != read.translucentColor) {
+        removeExtension(json, kTranslucencyExtension);
+        glb_.addTranslucency(material, json);
+    }
     // Primitives that Sconce does not draw may use it too, and they keep their UV sets as they were.
     if (!isFirst || anySecond || firstUvs != 0) return {glb_.add("materials", std::move(json)), anySecond};
     glb_.json()["materials"][place] = std::move(json);

@@ -67,6 +67,10 @@ void keepParts(const GltfFile& file, const GltfOutline& outline, const Model& mo
         if (!seenMaterials.insert(material).second) continue;
         // Few engines still read specular-glossiness, so those are passed on as Sconce has converted them.
         GltfMaterial read = readGltfMaterial(file, material, [](int image) { return image; });
+        if (read.material.translucency > 0) {  // With the means of its maps.
+            read.material.translucency = model.scene.materials[part.material].translucency;
+            read.material.translucentColor = model.scene.materials[part.material].translucentColor;
+        }
         if (!read.isSpecularGlossiness) source.materials[material] = {std::move(read.material), read.uvSets[0]};
     }
 }

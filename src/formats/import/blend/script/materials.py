@@ -16,6 +16,7 @@ from textures import Picture, Textures, is_srgb
 BLACK, WHITE = flat(0), flat(1)
 FLIP_V = np.array([[1, 0, 0], [0, -1, 1], [0, 0, 1]])
 METALS = ("BSDF_GLOSSY", "BSDF_ANISOTROPIC", "BSDF_METALLIC")
+FROSTED_ROUGHNESS = 0.5
 
 
 @dataclass
@@ -31,6 +32,8 @@ class Surface:
     transmission: Paint = BLACK
     opacity: Paint = WHITE
     normal: Paint = WHITE  # Its factor is the map's strength.
+    translucency: float = 0
+    translucent_color: Optional[Array] = None  # Where it is not the surface's own.
 
 
 @dataclass
@@ -39,7 +42,6 @@ class Look:
 
     number: int
     emission: Array  # On average.
-    opaque: bool
     colors: Optional[str]  # The colour attribute that it shows.
     uv_names: list[str] = field(default_factory=list)
 
@@ -55,6 +57,27 @@ def weighted_sum(terms: list[tuple[float, Paint]]) -> Paint:
         return Paint(total)
     _, lead = max(varying, key=lambda term: term[0])
     return lead.times(total / np.maximum(lead.mean(), 1e-4))
+
+
+def frosted_if_rough(surface: Surface) -> Surface:
+    """Nothing can be seen through rough glass, so its transmission becomes translucency."""
+    share = float(surface.transmission.mean()[0] * (1 - surface.metallic.mean()[0]))
+    if share <= 0 or surface.roughness.map or surface.roughness.number < FROSTED_ROUGHNESS:
+        return surface
+    return replace(surface, kind="BSDF_PRINCIPLED", transmission=BLACK, translucency=min(share, 1))
+
+
+def with_translucency(surface: Surface, body: list[Surface], gain: float) -> Surface:
+    """Parts the colour that `body` reflects from the one that it passes. `gain` multiplies both."""
+    passed = sum(part.weight * part.translucency for part in body)
+    reflected = sum(part.weight for part in body) - passed
+    if passed == 0 or reflected < 1e-6:
+        return replace(surface, translucency=float(passed > 0))
+    color = weighted_sum([(gain * part.weight * (1 - part.translucency) / reflected, part.color)
+                          for part in body if part.translucency < 1])
+    other = sum((part.color.mean() * (gain * part.weight * part.translucency / passed) for part in body), np.zeros(3))
+    return replace(surface, color=color, translucency=passed / (passed + reflected),
+                   translucent_color=None if np.allclose(other, color.mean()) else other)
 
 
 def combined(parts: list[Surface]) -> Optional[Surface]:
@@ -80,11 +103,11 @@ def combined(parts: list[Surface]) -> Optional[Surface]:
     def average(name: str) -> Paint:
         return weighted_sum([(part.weight / total, getattr(part, name)) for part in body])
 
-    plain = all(part.kind in ("BSDF_DIFFUSE", "EMISSION") for part in lit)
-    cut_out = main.opacity.map and any(part.kind == "BSDF_TRANSLUCENT" for part in lit)  # Leaves make poor glass.
-    return Surface("BSDF_DIFFUSE" if plain else "BSDF_PRINCIPLED", 1, average("color").times(total / covered), emission,
-                   average("metallic"), gloss[0].roughness if gloss else average("roughness"),
-                   BLACK if cut_out else average("transmission"), main.opacity.times(min(covered, 1)), main.normal)
+    plain = all(part.kind in ("BSDF_DIFFUSE", "BSDF_TRANSLUCENT", "EMISSION") for part in lit)
+    mix = Surface("BSDF_DIFFUSE" if plain else "BSDF_PRINCIPLED", 1, average("color").times(total / covered), emission,
+                  average("metallic"), gloss[0].roughness if gloss else average("roughness"),
+                  average("transmission"), main.opacity.times(min(covered, 1)), main.normal)
+    return with_translucency(mix, body, total / covered)
 
 
 class ShaderReader:
@@ -104,7 +127,7 @@ class ShaderReader:
         elif shader.raw.type != "SHADER":  # Blender shows a bare colour as emission.
             yield Surface("EMISSION", weight, emission=self._paint(socket))
         else:
-            yield self._single(shader, weight)
+            yield frosted_if_rough(self._single(shader, weight))
 
     def _paint(self, socket: Optional[Socket], default: Paint = BLACK) -> Paint:
         paint = self._painter.paint(self._material, socket) if socket else default
@@ -147,8 +170,7 @@ class ShaderReader:
         if kind in ("BSDF_GLASS", "BSDF_REFRACTION"):
             return replace(surface, kind="BSDF_GLASS", transmission=WHITE, roughness=paint("Roughness"))
         if kind == "BSDF_TRANSLUCENT":
-            self.warn("light goes straight through what is translucent")
-            return replace(surface, transmission=WHITE)
+            return replace(surface, translucency=1)
         if kind not in ("BSDF_DIFFUSE", "BSDF_TRANSPARENT"):
             self.warn(f"its {shader.node.bl_label} is read as a diffuse surface")
             return replace(surface, kind="BSDF_DIFFUSE")
@@ -192,13 +214,14 @@ class Materials:
         surface = self._surface_of(material)
         if surface is None or surface.opacity.number <= 0:
             return None
-        opaque = surface.transmission.number == 0 and surface.opacity.number > 0.999 and not surface.opacity.map
-        look = Look(len(self.described), surface.emission.mean(), opaque, surface.color.colors)
+        look = Look(len(self.described), surface.emission.mean(), surface.color.colors)
         # Cycles lights both sides of every face, whatever Backface Culling says.
         keys: Json = {"name": material.name if material else "default", "double_sided": True,
                       "shading": "lambert" if surface.kind == "BSDF_DIFFUSE" else "pbr",
                       "color": list(surface.color.factor.clip(0, 1)), "emission": list(surface.emission.factor.clip(0)),
-                      "normal_scale": surface.normal.number}
+                      "normal_scale": surface.normal.number, "translucency": round(surface.translucency, 6)}
+        if surface.translucent_color is not None:
+            keys["translucent_color"] = list(surface.translucent_color.clip(0, 1))
         for name in ("metallic", "roughness", "transmission", "opacity"):
             keys[name] = min(max(round(getattr(surface, name).number, 6), 0), 1)
         for name in ("color", "emission", "metallic", "roughness", "transmission", "opacity", "normal"):

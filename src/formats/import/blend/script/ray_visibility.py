@@ -8,11 +8,21 @@ from materials import Materials
 from output import Output
 from space import Space
 
-LARGEST_SHADE = 1.0  # Metres.
+LARGEST_SHADE = 1.0  # Metres. The light that so small a thing bounces is not missed.
+
+
+def inherits_no_shadow(node: Node) -> bool:
+    """A mark applies to an object's children, but Cycles' own setting does not."""
+    above = node.parent
+    while above is not None and "cast_shadows" not in above.marks:
+        above = above.parent
+    return above is not None and not above.item.visible_shadow
 
 
 def apply_ray_visibility(node: Node, materials: Materials, lamps: Lamps, space: Space, output: Output) -> None:
     item, shape = node.item, node.shape
+    if shape is not None and item.visible_shadow and inherits_no_shadow(node):
+        node.marks = {"cast_shadows": True, **node.marks}
     if shape is None or (item.visible_camera and item.visible_shadow):
         return
     looks = [look for material in shape.used_materials() if (look := materials.look_of(material))]
@@ -32,10 +42,7 @@ def apply_ray_visibility(node: Node, materials: Materials, lamps: Lamps, space: 
             output.warn(subject, "it is hidden from the camera alone, but is shown, since it changes the light")
         else:
             node.shape = None
-    elif any(look.opaque for look in looks) and not glows and "kind" not in node.marks:
-        # Such as a lampshade or a backdrop. What is dynamic stops no baked light, but gets no lightmap either.
-        if not item.visible_diffuse or size.max() * space.metres <= LARGEST_SHADE:
-            node.marks = {**node.marks, "kind": "dynamic", "drop_shadow": False}
-            output.warn(subject, "it is made dynamic, so as to cast no shadow")
-        else:
-            output.warn(subject, "it casts a shadow, as all that is baked does")
+    elif "cast_shadows" not in node.marks:
+        node.marks = {**node.marks, "cast_shadows": False}
+        if item.visible_diffuse and size.max() * space.metres > LARGEST_SHADE:
+            output.warn(subject, "it casts no shadow, and so bounces no light either")
