@@ -242,10 +242,8 @@ private:
                     if (cosine == 0) continue;
                     const float density = aim.density * static_cast<float>(count);
                     rays_.push_back(aim.ray);
-                    aimed.push_back(
-                        {sample, t,
-                         aim.radiance *
-                             (cosine / density * misWeight(density, cosine * static_cast<float>(request_.samples)))});
+                    const float byChance = aim.metByChance * cosine * static_cast<float>(request_.samples);
+                    aimed.push_back({sample, t, aim.radiance * (cosine / density * misWeight(density, byChance))});
                 }
             }
             tracer_.transmit(rays_, shares);

@@ -114,7 +114,7 @@ Repeat repeatOf(const Scene& scene, const Group& group) {
 std::vector<Repeat> findRepeats(const Scene& scene) {
     const std::vector<float> areas = roughAreas(scene);
     const std::vector<bool> doubled = findDoubled(scene);
-    std::map<std::tuple<int, ObjectKind, float, bool, bool, bool>, Group> alike;
+    std::map<std::tuple<int, ObjectKind, float, bool, bool, bool, bool>, Group> alike;
     for (Index i = 0; i < scene.instances.size(); ++i) {
         const Instance& one = scene.instances[i];
         const Material& material = scene.materials[one.material];
@@ -122,8 +122,9 @@ std::vector<Repeat> findRepeats(const Scene& scene) {
         if (!std::isnormal(areas[i]) || !std::isnormal(glm::determinant(axes)) || one.actor >= 0 || doubled[i])
             continue;
         const bool blends = material.alphaMode == AlphaMode::Blend;
-        alike[{one.mesh, one.kind, one.lightmapScale, one.keepLightmapUvs, material.doubleSided, blends}].push_back(
-            {i, logScaleOf(axes)});
+        alike[{one.mesh, one.kind, one.lightmapScale, one.keepLightmapUvs, one.castsShadow, material.doubleSided,
+               blends}]
+            .push_back({i, logScaleOf(axes)});
     }
 
     const float levelArea = std::accumulate(areas.begin(), areas.end(), 0.0f);

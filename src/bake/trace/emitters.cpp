@@ -43,7 +43,8 @@ EmitterTree::EmitterTree(const Geometry& geometry, int emissionSwitch)
             {surfaceAt(geometry, {faces_[place]}).position,
              {geometry.corner(face, 1) - geometry.corner(face, 0), geometry.corner(face, 2) - geometry.corner(face, 0)},
              geometry.areaVector(face),
-             even ? std::optional(material.emission) : std::nullopt});
+             even ? std::optional(material.emission) : std::nullopt,
+             geometry.instanceOf(face).castsShadow});
     }
 }
 
@@ -151,7 +152,8 @@ LightSample EmitterSampler::sampleGroup(const EmitterTree::Node& group, const gl
     // The far end of a long ray is less exact than the offset from a small face allows for.
     const Ray ray{from, toLight / distance, distance * (1 - 0x1p-18f)};
     return {ray, emitter.radiance ? *emitter.radiance : emissionAt(geometry, point) * opacityAt(geometry, point),
-            densityInGroup(group, static_cast<Index>(place), ray.direction, distance)};
+            densityInGroup(group, static_cast<Index>(place), ray.direction, distance),
+            emitter.castsShadow ? 1.0f : 0.0f};
 }
 
 float EmitterSampler::densityInGroup(const EmitterTree::Node& group, Index place, const glm::vec3& direction,

@@ -15,6 +15,8 @@ struct LightSample {
     Ray ray;  ///< It ends just short of the light.
     glm::vec3 radiance{0};
     float density = 0;  ///< Per steradian. 0 marks a sample with nothing to find.
+    /// Multiplies the density of rays that are not aimed. It is 0 for a light that casts no shadow, which they pass.
+    float metByChance = 1;
 };
 
 /// The faces that give off light, in a tree of nearby groups.
@@ -43,6 +45,7 @@ private:
         glm::mat2x3 edges;
         glm::vec3 areaVector;
         std::optional<glm::vec3> radiance;  ///< Where it is the same all over.
+        bool castsShadow;
     };
 
     void split(Index node);

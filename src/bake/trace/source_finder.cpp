@@ -25,7 +25,7 @@ void SourceFinder::aim(const glm::vec3& from, const Cone& cone, const glm::vec2&
         if (spread == 0) return;
         rays.push_back(sample.ray);
         const float density = sample.density * static_cast<float>(rays_);
-        lights.push_back(sample.radiance * (misWeight(sample.density, spread) / (kPi * density)));
+        lights.push_back(sample.radiance * (misWeight(sample.density, sample.metByChance * spread) / (kPi * density)));
     };
     for (int i = 0; i < rays_; ++i) {
         const glm::vec2 u = latticePoint(i, rays_, shift);

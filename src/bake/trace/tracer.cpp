@@ -31,22 +31,24 @@ struct Tracer::Shared {
     Shared(const Geometry& geometry, std::span<const Index> faces, Use use) : level(geometry, faces, use) {}
 
     FaceTree level;
-    std::map<int, FaceTree> leaves;  // By door, where each is shut.
+    std::map<int, FaceTree> leaves;      // By door, where each is shut.
+    std::optional<FaceTree> shadowless;  // These are not in `level`.
     bool hasPanes = false;
     std::vector<bool> backed;  // Whether another face lies back to back with each.
 };
 
 Tracer::Tracer(const Geometry& geometry, Use use, RayCounter& rays) : geometry_(geometry), rays_(rays) {
-    std::vector<Index> faces;
+    std::vector<Index> faces, shadowless;
     std::map<int, std::vector<Index>> facesOfDoor;
     for (Index i = 0; i < geometry.faces.size(); ++i) {
         if (geometry.faces[i].twin < i) continue;
-        faces.push_back(i);
+        (geometry.instanceOf(geometry.faces[i]).castsShadow ? faces : shadowless).push_back(i);
         if (const int door = geometry.doorOf(geometry.faces[i]); door >= 0) facesOfDoor[door].push_back(i);
     }
     shared_ = std::make_shared<Shared>(geometry, faces, use);
     for (const auto& [door, leaf] : facesOfDoor)
         shared_->leaves.try_emplace(door, geometry, leaf, Use::FewRays, &shared_->level);
+    if (!shadowless.empty()) shared_->shadowless.emplace(geometry, shadowless, Use::FewRays, &shared_->level);
     shared_->hasPanes = std::ranges::any_of(geometry.scene->materials, [](const Material& material) {
         return material.alphaMode == AlphaMode::Blend || material.transmission > 0;
     });
@@ -56,6 +58,12 @@ Tracer::Tracer(const Geometry& geometry, Use use, RayCounter& rays) : geometry_(
 Tracer Tracer::withAllDoorsOpen() const {
     Tracer view = *this;
     for (const auto& [door, leaf] : shared_->leaves) view.movedDoors_.push_back(door);
+    return view;
+}
+
+Tracer Tracer::asSeen() const {
+    Tracer view = *this;
+    if (shared_->shadowless) view.leaves_.push_back({&*shared_->shadowless, glm::mat4(1)});
     return view;
 }
 
@@ -130,7 +138,11 @@ Hit Tracer::findFront(const Ray& ray, const std::function<bool(const Face&)>& wa
         const Hit turned = turnToTwin(geometry_, hit);
         return !turned.back && wanted(geometry_.faces[turned.face]);
     };
-    return turnToTwin(geometry_, shared_->level.find(ray, isWantedFront));
+    const Hit hit = shared_->level.find(ray, isWantedFront);
+    if (!shared_->shadowless) return turnToTwin(geometry_, hit);
+    const Ray before{ray.origin, ray.direction, hit ? hit.distance : ray.length};
+    const Hit nearer = shared_->shadowless->find(before, isWantedFront);
+    return turnToTwin(geometry_, nearer ? nearer : hit);
 }
 
 void Tracer::transmit(std::span<const Ray> rays, std::vector<glm::vec3>& shares, const Bulb* bulb) const {
@@ -173,7 +185,8 @@ Hit Tracer::faceBehind(const FacePoint& point) const {
     const glm::vec3 position = interpolate(geometry_.vertices.positions, face, point.weights);
     return findFront(segment(position - across, position + across), [&](const Face& other) {
         const auto index = static_cast<Index>(&other - geometry_.faces.data());
-        return index != face.twin && glm::dot(geometry_.normal(other), normal) < -0.999f;
+        return index != face.twin && geometry_.instanceOf(other).castsShadow &&
+               glm::dot(geometry_.normal(other), normal) < -0.999f;
     });
 }
 

@@ -18,8 +18,8 @@ struct DoorState {
 /// What takes a leaf from where it is shut to where it is this far open, in level space.
 glm::mat4 leafMotion(const Geometry& geometry, int door, float openness);
 
-/// Casts rays at the geometry, from any thread. Rays pass the clear parts of masks, and glass and blended faces by
-/// chance. Doors are shut. The faces must keep their corners for as long as it is used.
+/// Casts rays at the geometry, from any thread. Rays pass what casts no shadow and the clear parts of masks, and glass
+/// and blended faces by chance. Doors are shut. The faces must keep their corners for as long as it is used.
 class Tracer {
 public:
     using Use = FaceTree::Use;
@@ -28,6 +28,8 @@ public:
 
     // These share the trees, and cost little to make.
     Tracer withAllDoorsOpen() const;
+    /// For an eye's rays, which also meet what casts no shadow.
+    Tracer asSeen() const;
     /// A hit on the moved leaf names its face as it is when shut.
     Tracer with(const DoorState& state) const { return withMoved({&state, 1}, false); }
     /// Its shadow rays carry only the change that needs every one of these doors to have moved. That is negative
@@ -43,7 +45,7 @@ public:
     Hit findWall(const Ray& ray) const;
     bool meetsWall(const Ray& ray) const;
 
-    /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity, with every door shut.
+    /// The nearest face that is `wanted` and turns towards the ray, whatever its opacity or shadow, with doors shut.
     Hit findFront(const Ray& ray, const std::function<bool(const Face&)>& wanted) const;
 
     void intersect(std::span<const Ray> rays, std::vector<Hit>& hits) const;
@@ -78,7 +80,7 @@ private:
     RayCounter& rays_;
     std::shared_ptr<Shared> shared_;
     std::vector<int> movedDoors_;
-    std::vector<MovedLeaf> leaves_;  ///< Those of `movedDoors_` that still matter.
+    std::vector<MovedLeaf> leaves_;  ///< Those of `movedDoors_` that still matter, and the faces that `asSeen` adds.
 };
 
 /// Whether a ray met a side that nobody sees, as from inside a solid.

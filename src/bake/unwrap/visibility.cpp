@@ -244,7 +244,7 @@ bool holdsViewpoint(const SealedSpace& space, const glm::vec3& viewpoint,
 }  // namespace
 
 Visibility findVisibility(const Tracer& tracer, const std::vector<Chart>& charts, float texelSize) {
-    return SpaceFinder(tracer, charts, texelSize).visibility();
+    return SpaceFinder(tracer.asSeen(), charts, texelSize).visibility();
 }
 
 std::vector<std::uint8_t> seenSides(const Visibility& visibility, const Geometry& geometry,

@@ -84,6 +84,7 @@ void DrawScene::updateInstance(int index) {
     }
     ++placements_[mesh];
     instance.moves = moves;
+    instance.castsShadow = source.castsShadow;
     markShadow(instance);
 
     instance.worldFromObject = source.worldFromObject;

@@ -24,6 +24,7 @@ struct DrawInstance {
     Box box;
     std::vector<Box> clusterBoxes;
     bool mirrored = false;
+    bool castsShadow = true;
     bool moves = false;  ///< It is dynamic, and no door. Doors are mostly still, so they count as part of the level.
     std::optional<gpu::Buffer> joints, morphs;  ///< Its pose, once it has been drawn.
     int morphsInPlay = 0;

@@ -55,7 +55,7 @@ private:
 };
 
 bool dropsShadow(const Instance& instance, const Scene& scene) {
-    if (instance.kind != ObjectKind::Dynamic || !instance.visible) return false;
+    if (instance.kind != ObjectKind::Dynamic || !instance.visible || !instance.castsShadow) return false;
     if (scene.meshes[instance.mesh].indices.empty()) return false;
     if (instance.actor < 0) return true;
     const Actor& actor = scene.actors[instance.actor];

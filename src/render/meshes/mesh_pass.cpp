@@ -50,6 +50,8 @@ void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
     prepareMaterials(drawing.mode);
     for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters)) {
         if (drawing.mode == Mode::Final && blends(scene_.materialOf(*item.instance))) continue;
+        if (drawing.mode == Mode::DepthOnly && drawing.casters != Casters::Opaque && !item.instance->castsShadow)
+            continue;
         if (drawing.mode == Mode::Charts) scene_.meshOf(*item.instance).addChartColors();
         Entry& entry = addEntry(drawing, item);
         if (leftOut != nullptr) entry.bulb = leftOut->partIn(item.instance->index);
@@ -63,7 +65,7 @@ void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
 void MeshPass::drawGlassShadows(Drawing& drawing) {
     prepareMaterials(drawing.mode);
     for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters)) {
-        if (blends(scene_.materialOf(*item.instance))) addEntry(drawing, item);
+        if (item.instance->castsShadow && blends(scene_.materialOf(*item.instance))) addEntry(drawing, item);
     }
     drawEntries(drawing);
 }
