@@ -1,10 +1,13 @@
 #include "sconce/bake.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
+#include "core/wording.hpp"
 #include "formats/baked/baked_folder.hpp"
+#include "formats/baked/report_file.hpp"
 #include "formats/common/replace_file.hpp"
 #include "host.hpp"
 #include "input.hpp"
@@ -69,6 +72,28 @@ BakedLevel bakeWithProgress(Scene scene, BakeOptions options, const std::string&
     return bakeInput(std::move(scene), options, path);
 }
 
+double megabytes(std::uintmax_t bytes) {
+    return static_cast<double>(bytes) / 1e6;
+}
+
+// The worst few of each kind.
+void printFindings(const std::vector<BakeReport::Finding>& findings, bool isGltf) {
+    constexpr int kMostOfAKind = 2;
+    std::map<BakeReport::Finding::Kind, int> counts;
+    int unsaid = 0;
+    for (const auto& [kind, object, position, eye, advice] : findings) {
+        if (++counts[kind] > kMostOfAKind) {
+            ++unsaid;
+            continue;
+        }
+        fmt::print(stderr, "  to fix   {}: {} at {:.2f},{:.2f},{:.2f}\n           {}\n", titleOf(kind),
+                   inQuotes(object), position.x, position.y, position.z, advice);
+    }
+    if (findings.empty()) return;
+    const std::string more = unsaid > 0 ? fmt::format("{} more{}; ", unsaid, isGltf ? "" : " in report.json") : "";
+    fmt::print(stderr, "           {}in `sconce view`, {}N flies to each\n", more, isGltf ? "B bakes and " : "");
+}
+
 void printSummary(const BakeReport& report, const std::string& output, bool isGltf) {
     double seconds = 0;
     std::string stages;
@@ -90,17 +115,21 @@ void printSummary(const BakeReport& report, const std::string& output, bool isGl
                report.bounces, 100 * report.noise);
     fmt::print(stderr, "  texels   {}, of which {} were buried; seams step by {:.2f}%, down from {:.2f}%\n",
                report.texels, report.buriedTexels, 100 * report.seamError, 100 * report.unstitchedSeamError);
+    if (report.relitShare < 1)
+        fmt::print(stderr, "  relit    {:.0f}% of the texels; the rest are from the bake before\n",
+                   100 * report.relitShare);
     if (std::error_code unknown; isGltf)
-        return fmt::print(stderr, "  file     {:.2f} MB\n",
-                          static_cast<double>(std::filesystem::file_size(output, unknown)) / 1e6);
+        return fmt::print(stderr, "  file     {:.2f} MB\n", megabytes(std::filesystem::file_size(output, unknown)));
+    const CommonLightBytes common = commonLightBytesOf(report);
     for (const BakeReport::Compression& target : report.compression) {
         fmt::print(stderr,
                    "  {:<8} {:.2f} MB of light with {:.2f}% error, {:.2f} MB of packed materials\n"
                    "           bands of {:.1f}% in brightness and {:.1f}% in colour\n",
-                   nameOf(target.target), static_cast<double>(target.lightBytes) / 1e6, 100 * target.lightError,
-                   static_cast<double>(target.materialBytes) / 1e6, 100 * target.brightnessBanding,
-                   100 * target.colorBanding);
+                   nameOf(target.target), megabytes(target.lightBytes + common.total()), 100 * target.lightError,
+                   megabytes(target.materialBytes), 100 * target.brightnessBanding, 100 * target.colorBanding);
     }
+    fmt::print(stderr, "           the light has {:.2f} MB of layers, {:.2f} MB of probes and {:.2f} MB of cubemaps\n",
+               megabytes(common.layers), megabytes(common.probes), megabytes(common.cubemaps));
 }
 
 // Through a folder that does not stay, so that the file is what `export` would make of one.
@@ -153,6 +182,7 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
         saveBakedLevel(level, arguments.output, HeldSignals::anyCame);
     }
     printSummary(level.report, arguments.output, toGltf);
+    printFindings(level.report.findings, toGltf);
 }
 
 }  // namespace

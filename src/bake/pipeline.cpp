@@ -12,6 +12,7 @@
 #include "bake/assemble.hpp"
 #include "bake/compress/materials.hpp"
 #include "bake/denoise/denoise.hpp"
+#include "bake/findings/findings.hpp"
 #include "bake/gather/final_gather.hpp"
 #include "bake/gather/lamps.hpp"
 #include "bake/geometry/keys.hpp"
@@ -76,7 +77,7 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
     const Keyed set = cache.call<placeTexels>(tracer, atlas, workers);
     const Keyed neighbors = cache.call<findNeighbors>(tracer, atlas, set);
     const Keyed seams = cache.call<findSeams>(tracer, atlas);
-    const std::size_t buriedTexels = warnOfBuriedMeshes(shape, atlas, set, warn);
+    std::vector<BakeReport::Finding> findings = inspectLevel(tracer, atlas, scene->lights, warn);
     warnOfShutInLamps(tracer, atlas, scene->lights, warn);
 
     progress.begin("lamps");
@@ -111,8 +112,9 @@ AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&
 
     return {std::move(pages),
             {{}, probes.grid(), probes.plane(), std::move(layers.layers), std::move(cubemaps)},
-            {set->texels.size(), buriedTexels, probes.fixedLight().size(), bounces->count(),
-             noiseWithSwitchesOn(layers, light->texels, light->noise)}};
+            {set->texels.size(), countBuriedTexels(shape, set), probes.fixedLight().size(), bounces->count(),
+             noiseWithSwitchesOn(layers, light->texels, light->noise)},
+            std::move(findings)};
 }
 
 BakedLevel runStages(Scene scene, const BakeOptions& options) {

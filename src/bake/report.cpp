@@ -11,15 +11,18 @@
 namespace sconce::baking {
 namespace {
 
-constexpr std::size_t kMostNamed = 5;
+std::uint64_t sizeOf(const PackedTexture& texture) {
+    std::uint64_t bytes = 0;
+    for (const Bytes& mip : texture.mips) bytes += mip.size();
+    return bytes;
+}
 
-// One warning for a fault that many meshes may share.
-void warnOfMeshes(const std::vector<std::string>& names, const std::string& fault, const WarningSink& warn) {
-    if (names.empty()) return;
-    std::string list = names[0];
-    for (std::size_t i = 1; i < std::min(names.size(), kMostNamed); ++i) list += ", " + names[i];
-    if (names.size() > kMostNamed) list += fmt::format(" and {} more", names.size() - kMostNamed);
-    warn(list + ": " + fault);
+std::uint64_t sizeOf(const BakedCubemap& cubemap) {
+    std::uint64_t bytes = 0;
+    for (const PackedTexture& face : cubemap.faces) bytes += sizeOf(face);
+    if (!cubemap.layers) return bytes;
+    for (const CubemapLayer& layer : *cubemap.layers) bytes += layer.tiles.size() * sizeof(LayerTile);
+    return bytes;
 }
 
 void addAtlasFigures(const Geometry& geometry, const Atlas& atlas, BakeReport& report) {
@@ -40,11 +43,6 @@ void addAtlasFigures(const Geometry& geometry, const Atlas& atlas, BakeReport& r
 }
 
 BakeReport::Compression compressionOf(const PackedTarget& target) {
-    const auto sizeOf = [](const PackedTexture& texture) {
-        std::uint64_t bytes = 0;
-        for (const Bytes& mip : texture.mips) bytes += mip.size();
-        return bytes;
-    };
     BakeReport::Compression cost{.target = target.textures.target,
                                  .lightError = target.error.mean,
                                  .brightnessBanding = target.error.brightnessBanding,
@@ -65,38 +63,10 @@ Ray rayOutOf(const Light& light, const glm::vec2& u) {
 
 }  // namespace
 
-std::size_t warnOfBuriedMeshes(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
-                               const WarningSink& warn) {
-    struct Tally {
-        std::size_t texels = 0;
-        std::size_t buried = 0;
-        bool seen = false;
-    };
-    std::map<std::string, Tally> ofName;
-    std::vector<Tally*> ofInstance(geometry.scene->instances.size());
-    for (const Texel& texel : set.texels) {
-        const Face& face = geometry.faces[texel.sites[0].point().face];
-        if (geometry.doorOf(face) >= 0) continue;
-        Tally*& tally = ofInstance[face.instance];
-        if (tally == nullptr) tally = &ofName[describe(*geometry.scene, face.instance)];
-        ++tally->texels;
-        tally->buried += texel.burial == Burial::None ? 0 : 1;
-        tally->seen = tally->seen || atlas.charts[face.chart].frontSeen;
-    }
-
-    std::size_t buriedTexels = 0;
-    std::vector<std::string> unseen;
-    std::vector<std::string> buried;
-    for (const auto& [name, tally] : ofName) {
-        buriedTexels += tally.buried;
-        if (!tally.seen) unseen.push_back(name);
-        if (tally.seen && tally.texels >= 100 && tally.buried * 10 > tally.texels * 9) buried.push_back(name);
-    }
-    const std::string result =
-        geometry.keptPages ? "so no light bounces off it" : "so nearly no texels were spent there";
-    warnOfMeshes(unseen, "shut inside something, or facing the wrong way, " + result, warn);
-    warnOfMeshes(buried, "almost wholly inside or under other surfaces, or too fine for the texels", warn);
-    return buriedTexels;
+std::size_t countBuriedTexels(const Geometry& geometry, const TexelSet& set) {
+    return std::ranges::count_if(set.texels, [&](const Texel& texel) {
+        return texel.burial != Burial::None && geometry.doorOf(geometry.faces[texel.sites[0].point().face]) < 0;
+    });
 }
 
 void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const Light> lights,
@@ -126,6 +96,7 @@ void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const
                 std::span<const PackedTarget> targets, BakeReport& report) {
     addAtlasFigures(geometry, atlas, report);
     report.samples = samples;
+    report.findings = light.findings;
     report.texels = light.figures.texels;
     report.buriedTexels = light.figures.buriedTexels;
     report.probes = light.figures.probes;
@@ -146,6 +117,7 @@ void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const
         bytesOfStage["layers"] += layer.tiles.size() * sizeof(LayerTile) + layer.probeLight.size() * sizeof(ProbeLight);
     }
     report.layerBytes = bytesOfStage["layers"];
+    for (const BakedCubemap& cubemap : light.common.cubemaps) bytesOfStage["reflections"] += sizeOf(cubemap);
     for (const PackedTarget& target : targets) {
         const BakeReport::Compression& cost = report.compression.emplace_back(compressionOf(target));
         bytesOfStage["compress"] += cost.lightBytes;

@@ -6,9 +6,8 @@
 
 namespace sconce::baking {
 
-/// Warns of meshes that are mostly buried or hardly have any texels. Returns the number of buried texels.
-std::size_t warnOfBuriedMeshes(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
-                               const WarningSink& warn);
+/// Less those of doors.
+std::size_t countBuriedTexels(const Geometry& geometry, const TexelSet& set);
 
 void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const Light> lights,
                        const WarningSink& warn);

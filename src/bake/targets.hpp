@@ -22,8 +22,9 @@ struct AllLight {
     LightPages pages;
     BakedLight common;  ///< As `BakedLevel::common`.
     LightFigures figures;
+    std::vector<BakeReport::Finding> findings;
 };
-SCONCE_FIELDS(AllLight, pages, common, figures);
+SCONCE_FIELDS(AllLight, pages, common, figures, findings);
 
 struct PackedTarget {
     TargetTextures textures;

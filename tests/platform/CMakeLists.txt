@@ -1,5 +1,5 @@
 # Each case drives a real window with keys and a mouse, on a display of its own.
-foreach(case view_gl view_gles walk watch shapes tiles flyover)
+foreach(case view_gl view_gles walk watch findings shapes tiles flyover)
     add_test(NAME platform.Window.${case}
         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window_test.sh ${PROJECT_BINARY_DIR} ${case})
 endforeach()

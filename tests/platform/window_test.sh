@@ -88,6 +88,26 @@ watch() {
     leave
 }
 
+# The eye looks up at the sky. A red floor, far to one side, has hardly any texels.
+findings() {
+    printf 'v -2 0 -2\nv -2 0 2\nv 2 0 2\nv 2 0 -2\nf 1 2 3 4\n' >floor.obj
+    cat >floors.json <<'JSON'
+{"version": 1, "exposure": 1, "sky": {"color": [0, 0, 0.216]},
+ "camera": {"position": [0, 2, 0], "look_at": [0, 4, -1]},
+ "materials": {"red": {"shading": "unlit", "color": [0.216, 0, 0]}},
+ "objects": [{"model": "floor.obj"},
+             {"name": "patio", "model": "floor.obj", "material": "red", "position": [30, 0, 0],
+              "lightmap_scale": 0.05}]}
+JSON
+    "$build/sconce" bake floors.json -o floors --atlas 64 --quality draft --target float 2>said
+    grep -q 'starved texels: "patio"' said
+    start "$build/sconce" view floors --size "${width}x${height}"
+    eventually shows 160 120 "0 0 12[789]"
+    xdotool key n
+    eventually shows 160 120 "12[789] 0 0"
+    leave
+}
+
 shapes() {
     start "$build/examples/shapes"
     eventually differs_from "$(screen)"
@@ -125,6 +145,7 @@ case $2 in
     view_gles) view gles ;;
     walk) walk ;;
     watch) watch ;;
+    findings) findings ;;
     shapes) shapes ;;
     tiles) tiles ;;
     flyover) flyover ;;

@@ -85,6 +85,14 @@ export interface BakeReport {
     compression: {target: Target; light_error: number; light_bytes: number; material_bytes: number}[];
     stages: {name: string; seconds: number; rays: number; reused: boolean}[];
     warnings: string[];
+    /** What the level's artist could mend. */
+    findings: {
+        kind: 'reversed-faces' | 'gap' | 'starved-texels' | 'wasted-texels';
+        object: string;
+        position: Point;
+        eye: Point;
+        advice: string;
+    }[];
 }
 
 export type Point = [x: number, y: number, z: number];

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "formats/baked/baked_folder.hpp"
+#include "formats/baked/report_file.hpp"
 #include "formats/common/files.hpp"
 #include "sconce/baked_light.hpp"
 #include "sconce/import.hpp"
@@ -17,6 +18,13 @@ namespace {
 // The first pass takes about as long on any level, as its texels are few whatever the level's size.
 constexpr int kRoughAtlas = 256, kRoughSamples = 8;
 constexpr float kRoughShare = 0.15f;  // Of the progress bar.
+
+std::vector<BakeReport::Finding> findingsOfFolder(const std::filesystem::path& input) try {
+    return readFindings((std::filesystem::is_directory(input) ? input : input.parent_path()) / kReportName);
+} catch (const Error& error) {
+    printWarning(std::string(error.what()) + "; its findings are not shown");
+    return {};
+}
 
 }  // namespace
 
@@ -43,10 +51,11 @@ struct BackgroundLoader::Job {
 
     bool hasResult() const { return update.scene || update.stage.empty(); }
 
-    void deliver(Scene scene, const char* light) {
+    void deliver(Scene scene, const char* light, std::vector<BakeReport::Finding> findings = {}) {
         report([&](Update& latest) {
             latest.scene = std::move(scene);
             latest.light = light;
+            latest.findings = std::move(findings);
         });
     }
 
@@ -113,7 +122,8 @@ void BackgroundLoader::run(const Request& request, Job& job) {
     }
     job.report(watch);
 
-    if (!bakedLightOf(scene).lightmaps.empty()) return job.deliver(std::move(scene), kFromFolder);
+    if (!bakedLightOf(scene).lightmaps.empty())
+        return job.deliver(std::move(scene), kFromFolder, findingsOfFolder(path));
     if (!request.bake) return job.deliver(std::move(scene), "unbaked");
     if (request.showUnbaked) job.deliver(scene, "unbaked");
     if (job.cancelled) return;
@@ -147,7 +157,9 @@ void BackgroundLoader::bakeProgressively(Scene scene, Quality quality, Job& job)
     BakeOptions fine = optionsFor(*fineStore_, kRoughShare, 1);
     fine.quality = quality;
     fine.warn = printWarning;
-    job.deliver(sceneFor(bake(std::move(scene), fine)), "finished");
+    BakedLevel level = bake(std::move(scene), fine);
+    std::vector<BakeReport::Finding> findings = std::move(level.report.findings);
+    job.deliver(sceneFor(std::move(level)), "finished", std::move(findings));
 }
 
 }  // namespace sconce::app

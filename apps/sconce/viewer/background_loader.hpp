@@ -22,7 +22,8 @@ public:
     /// What has happened since the last look.
     struct Update {
         std::optional<Scene> scene;
-        std::string light;  ///< How that is lit, in a word or two.
+        std::string light;                          ///< How that is lit, in a word or two.
+        std::vector<BakeReport::Finding> findings;  ///< Of the bake that lit it.
         std::optional<FileWatch> files;
         std::string error;
         std::string stage;  ///< What is being done now; empty once all is done.

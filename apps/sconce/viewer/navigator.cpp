@@ -17,6 +17,7 @@ void Navigator::update(Input input, const World& world) {
     if (input.pressed(Key::O)) toggle(CameraMode::Orbit);
     if (input.pressed(Key::F)) toggle(CameraMode::Walk);
     if (input.pressed(Key::R)) reset();
+    if (glide_) return glide(input.seconds);
     if (orbit_) return orbit(input);
     input.wentDown.reset(static_cast<std::size_t>(Key::F));
     fly_.update(input, world);
@@ -26,7 +27,30 @@ void Navigator::update(Input input, const World& world) {
 void Navigator::reset() {
     fly_ = FlyCamera(start_, flyingSpeedFor(level_));
     orbit_.reset();
+    glide_.reset();
     notice_ = "Flying from the start";
+}
+
+void Navigator::flyTo(const glm::vec3& eye, const glm::vec3& target, std::string notice) {
+    glide_ = Glide{camera(), eye, target};
+    notice_ = std::move(notice);
+    orbit_.reset();
+    glide(0);
+}
+
+void Navigator::glide(float seconds) {
+    constexpr float kGlideSeconds = 0.7f;
+    auto& [from, eye, target, done] = *glide_;
+    done += seconds / kGlideSeconds;
+    const float share = glm::smoothstep(0.0f, 1.0f, done);
+    const glm::vec3 first = glm::normalize(from.lookAt - from.position), last = normalizeOr(target - eye, first);
+    const glm::vec3 position = glm::mix(from.position, eye, share);
+    const float reach = std::max(glm::length(position), 1.0f);  // Far from the origin, a short step would round badly.
+    const Camera now{.position = position,
+                     .lookAt = position + normalizeOr(glm::mix(first, last, share), last) * reach,
+                     .fov = from.fov};
+    fly_ = FlyCamera(now, flyingSpeedFor(level_));
+    if (done >= 1) glide_.reset();
 }
 
 void Navigator::setCameraMode(CameraMode mode, const World& world) {
@@ -34,6 +58,7 @@ void Navigator::setCameraMode(CameraMode mode, const World& world) {
     Camera now = camera();
     fly_ = FlyCamera(now, flyingSpeedFor(level_));
     orbit_.reset();
+    glide_.reset();
     if (mode == CameraMode::Walk) {
         Input land;
         land.wentDown.set(static_cast<std::size_t>(Key::F));

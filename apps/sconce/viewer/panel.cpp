@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include "atlas_picture.hpp"
+#include "core/containers.hpp"
 #include "drawing/drawing.hpp"
+#include "formats/baked/report_file.hpp"
 #include "gui.hpp"
 #include "world/state.hpp"
 
@@ -15,7 +17,7 @@ namespace sconce::app {
 namespace {
 
 constexpr float kPanelWidth = 22;  // In heights of the font.
-constexpr std::chrono::seconds kNoticeTime(3);
+constexpr std::chrono::milliseconds kLeastNoticeTime(3000), kTimeToReadALetter(50);
 
 bool section(const char* name, bool open = true) {
     return ImGui::CollapsingHeader(name, open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
@@ -74,6 +76,21 @@ void showBake(Viewer& viewer) {
     }
 }
 
+void showFindings(Viewer& viewer) {
+    const Viewer::Status& status = viewer.status();
+    if (status.findings.empty() || !section("To fix")) return;
+    ImGui::TextDisabled("A click flies there, and N to the next.");
+    for (int i = 0; i < countOf(status.findings); ++i) {
+        const BakeReport::Finding& finding = status.findings[i];
+        ImGui::PushID(i);
+        if (ImGui::Selectable(titleOf(finding.kind), i == status.shownFinding)) viewer.showFinding(i);
+        ImGui::SameLine(7.5f * ImGui::GetFontSize());
+        ImGui::TextUnformatted(finding.object.c_str());
+        if (i == status.shownFinding) ImGui::TextDisabled("%s", finding.advice.c_str());
+        ImGui::PopID();
+    }
+}
+
 void showSwitches(Viewer& viewer) {
     const World& world = viewer.world();
     std::map<std::string, float> values;
@@ -121,6 +138,7 @@ void Panel::show(Viewer& viewer, const Input& input) {
         if (section("Camera")) showCamera(viewer);
         if (section("Picture")) showPicture(viewer);
         if (section("Bake")) showBake(viewer);
+        showFindings(viewer);
         showSwitches(viewer);
         if (!bakedLightOf(viewer.world().scene()).lightmaps.empty() && section("Atlas", false)) showAtlas(viewer);
         ImGui::PopTextWrapPos();
@@ -131,16 +149,19 @@ void Panel::show(Viewer& viewer, const Input& input) {
 
 // At the foot of the window, since the panel is mostly folded.
 void Panel::showCameraNotice(Viewer& viewer) {
-    if (const std::string_view notice = viewer.takeCameraNotice(); !notice.empty()) {
+    if (const std::string notice = viewer.takeCameraNotice(); !notice.empty()) {
         cameraNotice_ = notice;
-        cameraNoticeEnds_ = lastFrame_ + kNoticeTime;
+        cameraNoticeEnds_ =
+            lastFrame_ + std::max(kLeastNoticeTime, kTimeToReadALetter * static_cast<int>(notice.size()));
     }
     if (lastFrame_ >= cameraNoticeEnds_) return;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x / 2, window.y - ImGui::GetFontSize()}, ImGuiCond_Always, {0.5f, 1});
     ImGui::Begin("##camera", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize);
+    ImGui::PushTextWrapPos(window.x - 3 * ImGui::GetFontSize());
     ImGui::TextUnformatted(cameraNotice_.c_str());
+    ImGui::PopTextWrapPos();
     ImGui::End();
 }
 

@@ -47,6 +47,8 @@ void run(const ViewArguments& arguments) {
     std::fputs("Click to look around. WASD flies, E and Q rise and sink, Shift hurries, R resets, Esc leaves.\n",
                stderr);
     std::fputs("Tab shows the panel, F walks, O orbits, Enter works a door, B bakes and P saves a picture.\n", stderr);
+    if (!viewer.status().findings.empty())
+        std::fputs("N flies to the next thing that the bake found to fix.\n", stderr);
 
     std::string titled = viewer.status().path;
     while (window->nextFrame()) {

@@ -4,8 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "core/containers.hpp"
+#include "core/wording.hpp"
 #include "drawing/drawing.hpp"
 #include "drawing/quick_png.hpp"
+#include "formats/baked/report_file.hpp"
 
 namespace sconce::app {
 
@@ -34,6 +37,10 @@ void Viewer::update(const Input& input) {
     if (input.pressed(Key::Enter)) toggleDoorInView();
     if (input.pressed(Key::P)) saveScreenshot();
     if (input.pressed(Key::B) && status_.bakeable) bake();
+    if (const int count = countOf(status_.findings); input.pressed(Key::N) && count > 0) {
+        const int shown = status_.shownFinding;
+        showFinding(input.down(Key::Shift) ? (shown > 0 ? shown : count) - 1 : (shown + 1) % count);
+    }
     world_->advance(input.seconds);
 }
 
@@ -71,6 +78,8 @@ void Viewer::apply(BackgroundLoader::Update latest) {
         return fail(requested_.path + ": " + error.what());
     }
     status_.light = latest.light;
+    status_.findings = std::move(latest.findings);
+    status_.shownFinding = -1;
     status_.bakeable = latest.light != BackgroundLoader::kFromFolder;
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - requestedAt_;
     if (status_.scenes > 1) fmt::print(stderr, "{}: {}, after {:.1f} s\n", shown_.path, latest.light, elapsed.count());
@@ -102,6 +111,14 @@ void Viewer::adopt(Scene scene) {
 void Viewer::set(const std::string& name, float value) {
     world_->set(name, value);
     settings_[name] = value;
+}
+
+void Viewer::showFinding(int index) {
+    const auto& [kind, object, position, eye, advice] = status_.findings.at(index);
+    status_.shownFinding = index;
+    navigator_->flyTo(eye, position,
+                      fmt::format("{} of {}, {}: {}\n{}", index + 1, status_.findings.size(), titleOf(kind),
+                                  inQuotes(object), advice));
 }
 
 void Viewer::toggleDoorInView() {

@@ -20,7 +20,9 @@ public:
         std::string error;
         std::string notice;
         FrameStatistics frame;
-        int scenes = 0;  ///< Rises whenever the world is replaced.
+        std::vector<BakeReport::Finding> findings;
+        int shownFinding = -1;  ///< The one that was last flown to.
+        int scenes = 0;         ///< Rises whenever the world is replaced.
     };
 
     /// Throws `Error` if the input cannot be loaded. After that, a failure only sets `Status::error`.
@@ -39,7 +41,9 @@ public:
     void set(const std::string& name, float value);
     void setCameraMode(CameraMode mode) { navigator_->setCameraMode(mode, *world_); }
     void resetView() { navigator_->reset(); }
-    std::string_view takeCameraNotice() { return navigator_->takeNotice(); }
+    /// Flies to one of `Status::findings`.
+    void showFinding(int index);
+    std::string takeCameraNotice() { return navigator_->takeNotice(); }
     /// To the first free sconce-N.png of the current folder.
     void saveScreenshot();
 

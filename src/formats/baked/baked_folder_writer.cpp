@@ -6,6 +6,7 @@
 #include "formats/baked/baked_folder.hpp"
 #include "formats/baked/baked_model.hpp"
 #include "formats/baked/light_records.hpp"
+#include "formats/baked/report_file.hpp"
 #include "formats/common/folder_writer.hpp"
 #include "formats/images/image_codec.hpp"
 #include "formats/import/exr/exr.hpp"
@@ -204,12 +205,14 @@ Json reportJson(const BakeReport& report) {
                 {"mips", page.mips},
                 {"coverage", page.coverage}};
     };
-    const auto compressionJson = [](const BakeReport::Compression& packed) -> Json {
+    const CommonLightBytes common = commonLightBytesOf(report);
+    const auto compressionJson = [&](const BakeReport::Compression& packed) -> Json {
         return {{"target", nameOf(packed.target)},
                 {"light_error", packed.lightError},
                 {"brightness_banding", packed.brightnessBanding},
                 {"color_banding", packed.colorBanding},
-                {"light_bytes", packed.lightBytes},
+                {"light_bytes", packed.lightBytes + common.total()},
+                {"lightmap_bytes", packed.lightBytes},
                 {"material_bytes", packed.materialBytes}};
     };
     const auto stageJson = [](const BakeReport::Stage& stage) -> Json {
@@ -219,6 +222,13 @@ Json reportJson(const BakeReport& report) {
                 {"bytes", stage.bytes},
                 {"reused", stage.reused}};
     };
+    const auto findingJson = [](const BakeReport::Finding& finding) -> Json {
+        return {{"kind", wordFor(finding.kind, kFindingWords)},
+                {"object", finding.object},
+                {"position", listOf(finding.position)},
+                {"eye", listOf(finding.eye)},
+                {"advice", finding.advice}};
+    };
     return {{"triangles", report.triangles},
             {"charts", report.charts},
             {"texels", report.texels},
@@ -227,6 +237,10 @@ Json reportJson(const BakeReport& report) {
             {"cubemaps", report.cubemaps},
             {"layers", report.layers},
             {"layer_texels", report.layerTexels},
+            {"layer_bytes", common.layers},
+            {"probe_bytes", common.probes},
+            {"cubemap_bytes", common.cubemaps},
+            {"relit_share", report.relitShare},
             {"texels_per_metre", report.texelsPerMetre},
             {"detail_texels_per_metre", report.detailTexelsPerMetre},
             {"samples", report.samples},
@@ -237,7 +251,8 @@ Json reportJson(const BakeReport& report) {
             {"pages", listOfEach(report.pages, pageJson)},
             {"compression", listOfEach(report.compression, compressionJson)},
             {"stages", listOfEach(report.stages, stageJson)},
-            {"warnings", report.warnings}};
+            {"warnings", report.warnings},
+            {"findings", listOfEach(report.findings, findingJson)}};
 }
 
 // A new section of the level needs its files and its keys added here, and a line in `readBakedFolder`.
