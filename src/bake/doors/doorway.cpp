@@ -46,6 +46,13 @@ Doorway::Doorway(const Transport& transport, const PatchRooms& rooms, int door, 
     placeSideSensors(transport, measureLeaf(transport));
     for (Pose pose = 0; pose < kLeafGone; ++pose) placeLeafSensors(transport, pose);
     findReceivers(transport, rooms);
+    rooms_ = rooms.roomsOf(unionOf(leaf_, receivers_));
+}
+
+Bounds Doorway::sweep() const {
+    Bounds all;
+    for (const Bounds& box : bounds_) all.add(box);
+    return all;
 }
 
 DoorState Doorway::stateAt(Pose pose) const {
@@ -58,10 +65,8 @@ DoorState Doorway::stateAt(Pose pose) const {
 std::vector<Index> Doorway::measureLeaf(const Transport& transport) {
     std::vector<Index> charts;
     for (const Index patch : leaf_) charts.push_back(transport.set.patches[patch].chart);
-    std::ranges::sort(charts);
-    charts.erase(std::unique(charts.begin(), charts.end()), charts.end());
     std::vector<Index> faces;
-    for (const Index chart : charts) std::ranges::copy(transport.atlas.charts[chart].faces, std::back_inserter(faces));
+    for (const Index chart : asSet(std::move(charts))) std::ranges::copy(transport.atlas.charts[chart].faces, std::back_inserter(faces));
 
     float largest = 0;
     float area = 0;
@@ -121,7 +126,8 @@ void Doorway::findReceivers(const Transport& transport, const PatchRooms& rooms)
         for (const Sensor& sensor : sensors)
             sensor.links.forEach([&](Index patch, const glm::vec3& /*tint*/) { seen.push_back(patch); });
     }
-    const std::vector<Index> near = rooms.around(seen);
+    const std::vector<Index> beside = rooms.roomsOf(seen);
+    const std::vector<Index> near = unionOf(rooms.patchesIn(beside), rooms.onlookersOf(beside));
     const Tracer tracer = transport.tracer.with({door_});
     std::vector<std::uint8_t> sees(near.size());
     parallelFor(near.size(), [&](std::size_t index) {

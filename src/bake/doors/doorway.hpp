@@ -28,6 +28,8 @@ public:
 
     /// The leaf's box in each pose. For `kLeafGone` that is where it was, when shut.
     const Bounds& boundsAt(Pose pose) const { return bounds_[pose]; }
+    /// The box around all of those.
+    Bounds sweep() const;
 
     /// The leaf's patches, in rising order.
     std::span<const Index> leaf() const { return leaf_; }
@@ -40,6 +42,8 @@ public:
 
     /// The patches that see the leaf in any pose, in rising order. Its own are left out.
     std::span<const Index> receivers() const { return receivers_; }
+    /// The rooms of those and of the leaf, in rising order.
+    std::span<const Index> rooms() const { return rooms_; }
 
 private:
     std::vector<Index> measureLeaf(const Transport& transport);
@@ -56,6 +60,7 @@ private:
     std::array<std::vector<Sensor>, kLeafGone + 1> leafSensors_;
     std::array<std::vector<Sensor>, 2> sideSensors_;
     std::vector<Index> receivers_;
+    std::vector<Index> rooms_;
 };
 
 std::vector<Doorway> findDoorways(const Transport& transport, const PatchRooms& rooms, Workers& workers);

@@ -1,9 +1,11 @@
 #include "bake/doors/layer_solver.hpp"
 
 #include <algorithm>
-#include <cassert>
+#include <bit>
+#include <map>
 
 #include "bake/doors/portal_sampler.hpp"
+#include "bake/doors/significance.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -37,16 +39,16 @@ glm::vec3 estimateGlow(const PortalSampler& portals, const SurfacePoint& point, 
 }
 
 // With as many rays as the patch's links have.
-void estimateSources(const Transport& transport, Index index, Layer& layer) {
+DirectLight estimateSources(const Transport& transport, const Source& source, Index index) {
     const Patch& patch = transport.set.patches[index];
     const auto texels = static_cast<float>(patch.count);
     const auto rays = static_cast<int>(std::lround(1 / (transport.solver.linksOf(index).weight * texels)));
     std::array<Estimate, kPatchTexels> estimates;
-    layer.source->gatherer->gather(transport.set, patch,
-                                   {.samples = rays, .seed = hash(transport.settings.seed, layer.source->light, index)},
-                                   estimates);
-    for (Index t = 0; t < patch.count; ++t) layer.glow[index] += estimates[t].light.color / texels;
-    layer.glowVariance[index] = estimates[0].variance * static_cast<float>(rays);
+    source.gatherer->gather(transport.set, patch,
+                            {.samples = rays, .seed = hash(transport.settings.seed, source.light, index)}, estimates);
+    DirectLight light{.patch = index, .glowVariance = estimates[0].variance * static_cast<float>(rays)};
+    for (Index t = 0; t < patch.count; ++t) light.glow += estimates[t].light.color / texels;
+    return light;
 }
 
 glm::vec3 gainOf(std::span<const DoorRay> rays, std::span<const glm::vec3> reflected) {
@@ -57,84 +59,141 @@ glm::vec3 gainOf(std::span<const DoorRay> rays, std::span<const glm::vec3> refle
 
 }  // namespace
 
-void LayerSolver::estimateDirect(Layer& layer) const {
-    assert(layer.source != nullptr && (layer.parent == nullptr) == (layer.doorway == nullptr));
-    const std::vector<Patch>& patches = transport_.set.patches;
-    const PortalSampler portals(transport_, layer, transport_.tracer);
-    layer.beams = layer.glow = layer.bounced = std::vector<glm::vec3>(patches.size());
-    std::vector<Index> lit;
-    if (layer.doorway == nullptr) {
-        layer.glowVariance.assign(patches.size(), 0);
-        parallelFor(patches.size(), [&](std::size_t i) {
-            if (layer.seesSources()) return estimateSources(transport_, static_cast<Index>(i), layer);
-            layer.beams[i] = estimateBeams(transport_, portals, patches[i]);
-        });
-        for (Index patch = 0; patch < patches.size(); ++patch) {
-            if (layer.lightAt(patch) != glm::vec3(0)) lit.push_back(patch);
-        }
-        layer.reach = rooms_.around(lit);
-        if (layer.seesSources()) layer.glow = smoothed(transport_.set, transport_.neighbors, layer.glow, layer.reach);
-        return;
-    }
-
-    const Doorway& doorway = *layer.doorway;
-    layer.doorRays.assign(doorway.receivers().size(), {});
-    parallelFor(doorway.receivers().size(), [&](std::size_t i) {
-        const Index patch = doorway.receivers()[i];
-        layer.beams[patch] = estimateBeams(transport_, portals, patches[patch]);
-        layer.glow[patch] = estimateGlow(portals, patches[patch].center,
-                                         hash(transport_.settings.seed, doorway.door(), patch), layer.doorRays[i]);
-    });
-    std::ranges::set_difference(rooms_.around(doorway.receivers()), doorway.leaf(), std::back_inserter(layer.reach));
-    for (const SensorLight& measured :
-         measure(*layer.parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(layer.pose)))
-        layer.onLeaf.push_back(measured.all);
+Layer LayerSolver::unlit(Layer layer) {
+    for (PatchLight* table : {&layer.beams, &layer.glow, &layer.bounced, &layer.reflected}) *table = blackTable();
+    return layer;
 }
 
-void LayerSolver::bounce(Layer& layer) const {
+std::vector<DirectLight> LayerSolver::estimateDirect(const Source& source, std::span<const Index> patches) const {
+    const PortalSampler portals(transport_, {.source = &source}, transport_.tracer);
+    std::vector<DirectLight> all(patches.size());
+    parallelFor(patches.size(), [&](std::size_t i) {
+        all[i] = source.gatherer != nullptr
+                     ? estimateSources(transport_, source, patches[i])
+                     : DirectLight{patches[i], estimateBeams(transport_, portals, transport_.set.patches[patches[i]])};
+    });
+    std::vector<DirectLight> lit;
+    std::ranges::copy_if(all, std::back_inserter(lit), [](const DirectLight& light) { return light.beams + light.glow != glm::vec3(0); });
+    return lit;
+}
+
+Layer LayerSolver::rootLayer(const Source& source, std::span<const DirectLight> direct) {
+    Layer layer = unlit({.source = &source, .glowVariance = zeroTable()});
+    for (const DirectLight& light : direct) {
+        layer.reach.push_back(light.patch);
+        layer.beams.edit(light.patch) = light.beams;
+        layer.glow.edit(light.patch) = light.glow;
+        layer.glowVariance.edit(light.patch) = light.glowVariance;
+    }
+    extend(layer, rooms_.roomsOf(layer.reach));
+    if (layer.seesSources()) layer.glow = smoothedWithin(transport_, layer.glow, layer.reach);
+    return layer;
+}
+
+Layer LayerSolver::doorLayer(const Layer& parent, const Doorway& doorway, Pose pose) {
+    Layer layer = unlit({.source = parent.source, .parent = &parent, .doorway = &doorway, .pose = pose});
+    layer.reach = {doorway.receivers().begin(), doorway.receivers().end()};
+    layer.doorRays.resize(layer.reach.size());
+    const PortalSampler portals(transport_, layer, transport_.tracer);
+    parallelFor(layer.reach.size(), [&](std::size_t i) {
+        const Index index = layer.reach[i];
+        const Patch& patch = transport_.set.patches[index];
+        layer.beams.edit(index) = estimateBeams(transport_, portals, patch);
+        layer.glow.edit(index) = estimateGlow(portals, patch.center, hash(transport_.settings.seed, doorway.door(), index), layer.doorRays[i]);
+    });
+    for (const SensorLight& measured : measure(parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(pose)))
+        layer.onLeaf.push_back(measured.all);
+    return layer;
+}
+
+void LayerSolver::extend(Layer& layer, std::span<const Index> rooms) const {
+    layer.rooms = unionOf(layer.rooms, rooms);
+    layer.reach = unionOf(layer.reach, rooms_.patchesIn(rooms));
+    if (layer.doorway == nullptr) return;
+    std::erase_if(layer.reach, [&](Index patch) { return std::ranges::binary_search(layer.doorway->leaf(), patch); });
+}
+
+bool LayerSolver::spread(Layer& layer, const OtherLight& otherLight) const {
+    // As shares of what is just seen, with room to spare for the bounces that are still to come.
+    constexpr float kOverRoom = 0.1f;
+    constexpr float kAroundPatch = 0.4f;
+    std::vector<Index> outside;
+    std::ranges::copy_if(layer.reach, std::back_inserter(outside), [&](Index patch) { return !std::ranges::binary_search(layer.rooms, rooms_.roomOf(patch)); });
+    outside = unionOf(outside, rooms_.onlookersOf(layer.rooms));
+    if (outside.empty()) return false;
+
+    const float faintest = faintestOf(layer);
+    PatchLight ratios = layer.glow.blank();
+    parallelFor(outside.size(), [&](std::size_t i) {
+        const Index patch = outside[i];
+        const float gathered = brightness(glm::abs(transport_.solver.linksOf(patch).gather(layer.reflected)));
+        const float light = std::max(layer.brightnessAt(patch), gathered);
+        if (light > 0) ratios.edit(patch).x = light / (kLeastShown * otherLight[patch] + faintest);
+    });
+    std::map<Index, float> sums;
+    std::vector<Index> seen;
+    for (const Index patch : outside) {
+        if (ratios[patch].x == 0) continue;
+        const Index room = rooms_.roomOf(patch);
+        if (!seen.empty() && seen.back() == room) continue;
+        if ((sums[room] += ratios[patch].x) > kOverRoom * static_cast<float>(rooms_.sizeOf(room)) ||
+            smoothedAt(transport_.set, transport_.neighbors, ratios, patch).x > kAroundPatch)
+            seen.push_back(room);
+    }
+    if (seen.empty()) return false;
+    extend(layer, asSet(std::move(seen)));
+    return true;
+}
+
+void LayerSolver::bounce(Layer& layer, const OtherLight* otherLight) const {
     const BounceSolver& shut = transport_.solver;
     const std::size_t patchCount = transport_.set.patches.size();
-    assert(layer.beams.size() == patchCount);
     const std::vector<Index>& reach = layer.reach;
     const int most = transport_.settings.bounces.value_or(kMostBounces);
-    for (const Index patch : reach) layer.bounced[patch] = glm::vec3(0);
-    layer.reflected.assign(patchCount + layer.onLeaf.size(), glm::vec3(0));
-    layer.lastBounce.clear();
+    const auto spreads = [&] { return otherLight != nullptr && spread(layer, *otherLight); };
+    layer.bounced = layer.glow.blank();
+    layer.reflected = layer.glow.blank();
+    layer.lastBounce = {};
+    spreads();
     if (most == 0) return;
 
     const auto reflect = [&] {
         for (std::size_t i = 0; i < layer.onLeaf.size(); ++i) {
             const glm::vec3 gathered = layer.doorway->leafSensors(layer.pose)[i].links.gather(layer.reflected);
-            layer.reflected[patchCount + i] = shut.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
+            layer.reflected.edit(patchCount + i) = shut.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
         }
-        for (const Index patch : reach) layer.reflected[patch] = shut.patchAlbedo(patch) * layer.lightAt(patch);
+        for (const Index patch : reach) layer.reflected.edit(patch) = shut.patchAlbedo(patch) * layer.lightAt(patch);
     };
-    const auto gatherInto = [&](std::vector<glm::vec3>& light) {
-        parallelFor(reach.size(),
-                    [&](std::size_t i) { light[reach[i]] = shut.linksOf(reach[i]).gather(layer.reflected); });
+    const auto gatherInto = [&](PatchLight& light) {
+        parallelFor(reach.size(), [&](std::size_t i) { light.edit(reach[i]) = shut.linksOf(reach[i]).gather(layer.reflected); });
         parallelFor(layer.doorRays.size(), [&](std::size_t i) {
-            light[layer.doorway->receivers()[i]] += gainOf(layer.doorRays[i], layer.reflected);
+            light.edit(layer.doorway->receivers()[i]) += gainOf(layer.doorRays[i], layer.reflected);
         });
     };
-    std::vector<glm::vec3> before(reach.size());
-    std::vector<glm::vec3> after(reach.size());
+    const auto bouncedLight = [&] {
+        std::vector<glm::vec3> light(reach.size());
+        std::ranges::transform(reach, light.begin(), [&](Index patch) { return layer.bounced[patch]; });
+        return light;
+    };
     Settling settling;
     // The last bounce is the final gather's.
-    for (int count = 1; count < most && !settling.settled(); ++count) {
+    for (int count = 1; count < most; ++count) {
         reflect();
+        if ((settling.settled() || std::has_single_bit(static_cast<unsigned>(count))) && spreads()) settling = {};
+        if (settling.settled()) break;
+        const std::vector<glm::vec3> before = bouncedLight();
         gatherInto(layer.bounced);
-        std::ranges::transform(reach, after.begin(), [&](Index patch) { return layer.bounced[patch]; });
-        settling.add(before, after);
-        std::swap(before, after);
+        settling.add(before, bouncedLight());
     }
-    layer.bounced = smoothed(transport_.set, transport_.neighbors, layer.bounced, reach);
+    layer.bounced = smoothedWithin(transport_, layer.bounced, reach);
     reflect();
     if (settling.settled()) return;
 
     // With few bounces, the last one alone may reach a wall, which must then count as lit.
-    layer.lastBounce.resize(patchCount);
+    spreads();
+    layer.lastBounce = layer.glow.blank();
     gatherInto(layer.lastBounce);
-    for (const Index patch : reach) layer.lastBounce[patch] -= layer.bounced[patch];
+    for (const Index patch : reach) layer.lastBounce.edit(patch) -= layer.bounced[patch];
 }
 
 std::vector<SensorLight> LayerSolver::measure(const Layer& layer, const Tracer& tracer,

@@ -68,19 +68,19 @@ glm::vec3 PortalSampler::beamsAt(const SurfacePoint& point, const glm::vec2& u) 
     const glm::vec2 onDisc = DiscPoint(u).position();
     glm::vec3 light(0);
     std::vector<glm::vec3> shares;
-    for (const Lamp& lamp : source_.lamps) {
+    source_.forEachLampNear({point.position, point.position}, [&](const Lamp& lamp) {
         if (const AreaLamp* area = lamp.area()) {
             castAtArea({*area, point.position, point.normal}, kAreaRays, u, [&](const glm::vec3& part, const Ray& ray) {
                 light += part * std::max(glm::dot(point.normal, ray.direction), 0.0f);
             });
-            continue;
+            return;
         }
         const Ray ray = lamp.rayFrom(point.position, onDisc);
         const glm::vec3 unshadowed = lamp.strengthAt(point.position) * glm::dot(point.normal, ray.direction);
-        if (maxComponent(unshadowed) <= 0 || !mayPass(ray, 0)) continue;
+        if (maxComponent(unshadowed) <= 0 || !mayPass(ray, 0)) return;
         shadows_.transmit({&ray, 1}, shares, &lamp.bulb());
         light += unshadowed * shares[0];
-    }
+    });
     return light;
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "bake/gather/light_reach.hpp"
 #include "bake/trace/sampling.hpp"
 
 namespace sconce::baking {
@@ -272,21 +273,23 @@ std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> l
     std::vector<Incoming> light(set.texels.size());
     if (lamps.empty()) return light;
 
+    // Light that passes a moved door goes beyond its lamp's reach.
+    const LightFinder finder = mayPass ? LightFinder(std::vector<LightReach>(lamps.size())) : LightFinder(tracer, lamps);
     const auto lightPatch = [&](std::size_t index) {
         const Patch& patch = set.patches[index];
-        const auto reaches = [&](const Lamp& lamp) {
+        std::vector<Index> near = finder.near(boxAround(patch));
+        std::erase_if(near, [&](Index i) {
             // No one ray stands for an area lamp's, so each of those is tried.
-            return !mayPass || lamp.area() != nullptr ||
-                   mayPass(lamp.rayFrom(patch.center.position, {0, 0}), kPatchSide * patch.texelSize + lamp.radius());
-        };
-        if (std::ranges::none_of(lamps, reaches)) return;
+            return mayPass && lamps[i].area() == nullptr &&
+                   !mayPass(lamps[i].rayFrom(patch.center.position, {0, 0}), kPatchSide * patch.texelSize + lamps[i].radius());
+        });
+        if (near.empty()) return;
         PatchLighter lighter(tracer, set, patch, hash(seed, index), mayPass);
-        std::vector<float> peaks(lamps.size());
-        std::ranges::transform(lamps, peaks.begin(),
-                               [&](const Lamp& lamp) { return reaches(lamp) ? lighter.peak(lamp) : 0; });
+        std::vector<float> peaks(near.size());
+        std::ranges::transform(near, peaks.begin(), [&](Index i) { return lighter.peak(lamps[i]); });
         const float total = std::accumulate(peaks.begin(), peaks.end(), 0.0f);
-        for (std::size_t i = 0; i < lamps.size(); ++i) {
-            if (peaks[i] > 0) lighter.add(lamps[i], peaks[i] / total, samples, set.partOf(light, index));
+        for (std::size_t i = 0; i < near.size(); ++i) {
+            if (peaks[i] > 0) lighter.add(lamps[near[i]], peaks[i] / total, samples, set.partOf(light, index));
         }
     };
     workers.share(set.patches.size(), lightPatch,

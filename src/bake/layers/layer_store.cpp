@@ -7,7 +7,7 @@
 #include "bake/doors/portal_sampler.hpp"
 #include "bake/gather/final_gather.hpp"
 #include "bake/gather/lamps.hpp"
-#include "bake/layers/significance.hpp"
+#include "bake/doors/significance.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -20,12 +20,12 @@ constexpr float kSpikeInDoorRays = 3;  // The mean rays' worth that one may brin
 // The layer is then solved again from its exact direct light.
 class TexelGather {
 public:
-    TexelGather(const Transport& transport, Layer& layer, const PatchRegion& region, std::span<const float> otherLight,
-                Workers& workers)
+    TexelGather(const Transport& transport, Layer& layer, const PatchRegion& region, const OtherLight& otherLight, SparseTable<glm::vec3>::Pool& addressTables, Workers& workers)
         : transport_(transport),
           layer_(layer),
           region_(region),
           otherLight_(otherLight),
+          addressTables_(addressTables),
           workers_(workers),
           portals_(transport, layer, transport.tracer),
           samples_(transport.settings.samples),
@@ -78,9 +78,9 @@ private:
     }
 
     std::vector<Incoming> lightByPassingLamps() const {
-        const auto mayPass = [&](const Ray& ray, float slack) { return portals_.mayPass(ray, slack); };
-        return lightByLamps(portals_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_,
-                            mayPass);
+        RayFilter mayPass;
+        if (layer_.doorway != nullptr) mayPass = [&](const Ray& ray, float slack) { return portals_.mayPass(ray, slack); };
+        return lightByLamps(portals_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_, mayPass);
     }
 
     // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.
@@ -147,16 +147,16 @@ private:
                 beamSum += beams[texel].color;
                 glowSum += glow[texel].light.color;
             }
-            layer_.beams[region_.patches[i]] = beamSum / static_cast<float>(patch.count);
-            layer_.glow[region_.patches[i]] = glowSum / static_cast<float>(patch.count);
+            layer_.beams.edit(region_.patches[i]) = beamSum / static_cast<float>(patch.count);
+            layer_.glow.edit(region_.patches[i]) = glowSum / static_cast<float>(patch.count);
         }
     }
 
-    std::vector<glm::vec3> reflectedByAddress(std::span<const glm::vec3> direct) const {
+    SparseTable<glm::vec3> reflectedByAddress(std::span<const glm::vec3> direct) const {
         const TexelSet& whole = transport_.set;
-        std::vector<glm::vec3> reflected(transport_.atlas.addressCount());
+        SparseTable<glm::vec3> reflected(addressTables_);
         const auto fill = [&](Index patch, const glm::vec3& radiance) {
-            for (const Texel& texel : whole.texelsOf(whole.patches[patch])) reflected[texel.address] = radiance;
+            for (const Texel& texel : whole.texelsOf(whole.patches[patch])) reflected.edit(texel.address) = radiance;
         };
         for (const Index patch : layer_.reach) fill(patch, layer_.reflected[patch]);
         for (std::size_t i = 0; i < layer_.onLeaf.size(); ++i)
@@ -165,7 +165,7 @@ private:
             const Index patch = region_.patches[i];
             for (Index t = 0; t < whole.patches[patch].count; ++t) {
                 const Index texel = whole.patches[patch].first + t;
-                reflected[whole.texels[texel].address] =
+                reflected.edit(whole.texels[texel].address) =
                     transport_.solver.texelAlbedo(texel) *
                     (direct[region_.set.patches[i].first + t] + layer_.bounced[patch]);
             }
@@ -186,7 +186,7 @@ private:
         }
         const Tracer open = layer_.doorway != nullptr ? transport_.tracer.with(layer_.doorway->stateAt(layer_.pose))
                                                       : transport_.tracer;
-        const std::vector<glm::vec3> reflected = bounces ? reflectedByAddress(direct) : std::vector<glm::vec3>();
+        const SparseTable<glm::vec3> reflected = bounces ? reflectedByAddress(direct) : SparseTable<glm::vec3>();
         const int samples =
             std::max(static_cast<int>(std::lround(static_cast<float>(samples_) * meanShare)), kFewestLayerSamples);
         FinalGather plan{samples, hash(seed_, 4), denoises(), reflected, forecasts};
@@ -198,7 +198,8 @@ private:
     const Transport& transport_;
     Layer& layer_;
     const PatchRegion& region_;
-    std::span<const float> otherLight_;
+    const OtherLight& otherLight_;
+    SparseTable<glm::vec3>::Pool& addressTables_;
     Workers& workers_;
     PortalSampler portals_;
     int samples_;
@@ -212,7 +213,7 @@ Incoming unlessBelow(float least, const Incoming& light) {
 
 // For each of a region's patches. One that holds the edge of a sunbeam is darker in part than its mean says.
 std::vector<float> dimmestAround(const Transport& transport, const PatchRegion& region,
-                                 std::span<const float> otherLight) {
+                                 const OtherLight& otherLight) {
     constexpr float kSteepestSlope = 0.5f;
     std::vector<float> dimmest;
     for (const Index patch : region.patches) {
@@ -241,58 +242,76 @@ void subtractTexels(const Prediction& prediction, std::span<const float> masking
     }
 }
 
-void keepLitProbes(std::span<const PointLight> light, float scale, LightLayer& kept) {
-    for (std::uint32_t i = 0; i < light.size(); ++i) {
-        if (light[i].brightness() == 0) continue;
-        ProbeLight& stored = kept.probeLight.emplace_back(light[i].allRound);
+void keepLitProbes(const LitPoints& lit, float scale, LightLayer& kept) {
+    for (std::size_t i = 0; i < lit.points.size(); ++i) {
+        if (lit.light[i].brightness() == 0) continue;
+        ProbeLight& stored = kept.probeLight.emplace_back(lit.light[i].allRound);
         for (glm::vec3& harmonic : stored.harmonics) harmonic *= scale;
         stored.beam *= scale;
-        kept.probes.push_back(i);
+        kept.probes.push_back(lit.points[i]);
     }
 }
 
 }  // namespace
 
-StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, std::span<const float> otherLight,
-                              float faintest, const Prediction& prediction, LightLayer& kept) const {
-    assert(fade.size() == transport_.set.patches.size() && otherLight.size() == fade.size());
+LayerStore::LayerStore(const Transport& transport, const LayerSolver& solver, const PatchRooms& rooms,
+                       std::span<const SeamPoint> seams, const ProbeBaker& probes, Workers& workers)
+    : transport_(transport), solver_(solver), probes_(probes), workers_(workers), tiler_(transport, seams), addressTables_(transport.atlas.addressCount()) {
+    if (const std::optional<PointGather>& gather = probes.gather()) probesByRoom_ = gather->pointsByRoom(rooms);
+}
+
+StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, const OtherLight& otherLight, float faintest,
+                              const Prediction& prediction, LightLayer& kept) {
+    assert(fade.size() == layer.reach.size());
     std::vector<Index> patches;
-    std::ranges::copy_if(layer.reach, std::back_inserter(patches), [&](Index patch) { return fade[patch] > 0; });
+    std::vector<float> shares;
+    for (std::size_t i = 0; i < fade.size(); ++i) {
+        if (!(fade[i] > 0)) continue;
+        patches.push_back(layer.reach[i]);
+        shares.push_back(fade[i]);
+    }
     StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
-    for (const Estimate& texel : TexelGather(transport_, layer, light.region, otherLight, workers_).run(solver_)) {
+    for (const Estimate& texel : TexelGather(transport_, layer, light.region, otherLight, addressTables_, workers_).run(solver_)) {
         light.texels.push_back(texel.light);
         light.variances.push_back(texel.variance);
     }
     const std::vector<float> masking = dimmestAround(transport_, light.region, otherLight);
     if (prediction.baseline != nullptr) subtractTexels(prediction, masking, light);
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
-        const Index patch = light.region.patches[i];
         for (Incoming& texel : light.region.set.partOf(light.texels, i))
-            texel = unlessBelow(kLeastShown * masking[i], texel) * fade[patch];
+            texel = unlessBelow(kLeastShown * masking[i], texel) * shares[i];
     }
-    kept.tiles = light.tiles =
-        tilesOf(transport_.atlas, transport_.set, seams_, light,
-                {faintest / 4, layer.source->storedScale, otherLight, prediction.baseline, prediction.share});
+    kept.tiles = light.tiles = tiler_.tilesOf(light, {faintest / 4, layer.source->storedScale, &otherLight, prediction.baseline, prediction.share});
+    light.probes = storeProbes(layer, faintest, prediction, kept);
+    return light;
+}
 
-    light.probes = probes_.lightOf(layer);
-    const std::span<const PointLight> fixed = probes_.fixedLight();
-    for (std::size_t i = 0; i < light.probes.size(); ++i) {
-        PointLight& probe = light.probes[i];
-        float least = kLeastShown * fixed[i].brightness() + faintest;
+LitPoints LayerStore::storeProbes(const Layer& layer, float faintest, const Prediction& prediction, LightLayer& kept) const {
+    const std::optional<PointGather>& gather = probes_.gather();
+    if (!gather) return {};
+    LitPoints lit = gather->lightOf(layer, probesByRoom_);
+    for (std::size_t i = 0; i < lit.points.size(); ++i) {
+        PointLight& probe = lit.light[i];
+        const float fixed = gather->fixedLight()[lit.points[i]].brightness();
+        float least = kLeastShown * fixed + faintest;
         if (prediction.baseline != nullptr) {
-            least = leastCorrection(fixed[i].brightness(), meanLight(probe.allRound)) + faintest;
-            if (!prediction.baseline->probes.empty())
-                probe = probe.less(prediction.baseline->probes[i], prediction.share);
+            least = leastCorrection(fixed, meanLight(probe.allRound)) + faintest;
+            const LitPoints& known = prediction.baseline->probes;
+            const auto found = std::ranges::lower_bound(known.points, lit.points[i]);
+            if (found != known.points.end() && *found == lit.points[i])
+                probe = probe.less(known.light[found - known.points.begin()], prediction.share);
         }
         if (probe.brightness() < least) probe.allRound = {};
     }
     if (const std::optional<PlaneLayout>& plane = probes_.planeLayout()) {
-        cutIntoTiles(plane->paint(light.probes), LayerTile::kLightPlane, 0, faintest, layer.source->storedScale,
-                     kept.tiles);
+        const auto [image, corner] = plane->paint(lit);
+        const std::size_t first = kept.tiles.size();
+        cutIntoTiles(image, LayerTile::kLightPlane, 0, faintest, layer.source->storedScale, kept.tiles);
+        for (LayerTile& tile : std::span(kept.tiles).subspan(first)) tile.place += corner / LayerTile::kSide;
     } else {
-        keepLitProbes(light.probes, layer.source->storedScale, kept);
+        keepLitProbes(lit, layer.source->storedScale, kept);
     }
-    return light;
+    return lit;
 }
 
 }  // namespace sconce::baking

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cassert>
 
-#include "bake/pages/pages.hpp"
 #include "bake/run/workers.hpp"
 #include "scene/layer_image.hpp"
 
@@ -56,18 +55,16 @@ void encode(const HdrImage& texels, float least, float factor, LayerTile& tile) 
 // as they are stored. So a correction takes the rounding and the blur of the layer that it corrects away with it.
 class PageTiler {
 public:
-    PageTiler(const Page& page, int number, const Tiling& tiling)
+    PageTiler(const Page& page, int number, const Tiling& tiling, Image<float>& otherLight)
         : page_(page),
           number_(number),
           lastMip_(page.grid.mips - 1),
           tiling_(tiling),
-          otherLight_(page.side >> lastMip_, page.side >> lastMip_, kUnseen),
+          otherLight_(otherLight),
           corrected_(imageOf(tiling.corrected != nullptr ? tiling.corrected->tiles : tiles_)) {}
 
     // The texels of its chart around it count too, since filtering reads them.
-    void addOtherLight(Index address, float brightness) {
-        const auto pixel = static_cast<int>(address - page_.firstAddress);
-        const glm::ivec2 texel(pixel % page_.side, pixel / page_.side);
+    void addOtherLight(const glm::ivec2& texel, float brightness) {
         for (int i = 0; i < 9; ++i) {
             const glm::ivec2 near = (texel >> lastMip_) + glm::ivec2(i % 3 - 1, i / 3 - 1);
             if (otherLight_.contains(near.x, near.y) && brightness < otherLight_.at(near.x, near.y) &&
@@ -76,17 +73,16 @@ public:
         }
     }
 
-    std::vector<LayerTile> cut(std::span<const PageImages> mips) {
+    std::vector<LayerTile> cut(const LayerCanvas& canvas) {
         for (int mip = lastMip_; mip >= 0; --mip) {
-            const HdrImage& image = mips[mip][number_];
+            const std::vector<glm::ivec2>& places = canvas.areas().at(number_).tiles[mip];
             const LayerImage coarser = imageOf(tiles_);
-            std::vector<std::vector<LayerTile>> rows((image.height + kTileSide - 1) / kTileSide);
-            parallelFor(rows.size(), [&](std::size_t row) {
-                for (glm::ivec2 place(0, row); place.x * kTileSide < image.width; ++place.x)
-                    cutTile({.page = number_, .mip = mip, .place = place}, texelsUnder(image, place), coarser,
-                            rows[row]);
+            const std::vector<LayerTile> added = parallelJoin(places.size(), [&](std::size_t i) {
+                std::vector<LayerTile> kept;
+                cutTile({.page = number_, .mip = mip, .place = places[i]}, texelsUnder(canvas.image(number_, mip), places[i]), coarser, kept);
+                return kept;
             });
-            for (const std::vector<LayerTile>& row : rows) tiles_.insert(tiles_.end(), row.begin(), row.end());
+            tiles_.insert(tiles_.end(), added.begin(), added.end());
         }
         return std::move(tiles_);
     }
@@ -175,58 +171,27 @@ private:
     int number_;
     int lastMip_;
     const Tiling& tiling_;
-    Image<float> otherLight_;  // The least in each texel of the last mip, or `kUnseen` far from all surfaces.
+    Image<float>& otherLight_;  // The least in each texel of the last mip, or `kUnseen` far from all surfaces.
     std::vector<LayerTile> tiles_;
     LayerImage corrected_;
 };
-
-// Whole charts, since painting spreads a chart's last texels over whatever of it has none.
-PatchRegion regionOfCharts(const TexelSet& set, const std::vector<bool>& charts) {
-    std::vector<Index> patches;
-    for (Index i = 0; i < set.patches.size(); ++i) {
-        if (charts[set.patches[i].chart]) patches.push_back(i);
-    }
-    return regionOf(set, {}, std::move(patches));
-}
-
-void addTexels(const TexelLight& light, float share, const PatchRegion& whole, std::vector<glm::vec3>& values) {
-    for (std::size_t i = 0, place = 0; i < light.region.patches.size(); ++i) {
-        while (whole.patches[place] != light.region.patches[i]) ++place;
-        Index texel = whole.set.patches[place].first;
-        for (const Incoming& own : light.region.set.partOf(light.texels, i)) values[texel++] += share * own.color;
-    }
-}
-
-std::vector<SeamPoint> seamsWithin(const Atlas& atlas, const std::vector<bool>& charts,
-                                   std::span<const SeamPoint> seams) {
-    std::vector<SeamPoint> within;
-    std::ranges::copy_if(seams, std::back_inserter(within), [&](const SeamPoint& seam) {
-        const auto isWithin = [&](int side) {
-            const Index chart = atlas.pages[seam.pages[side]].ownerOf(seam.uvs[side]);
-            return chart != kNone && charts[chart];
-        };
-        return isWithin(0) && isWithin(1);
-    });
-    return within;
-}
 
 }  // namespace
 
 PatchRegion regionOf(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<Index> patches) {
     assert(std::ranges::is_sorted(patches));
     PatchRegion region{.patches = std::move(patches)};
-    std::vector<Index> places(set.patches.size(), kNone);
     for (const Index patch : region.patches) {
-        places[patch] = static_cast<Index>(region.set.patches.size());
         region.set.patches.emplace_back(set.patches[patch]).first = static_cast<Index>(region.set.texels.size());
         const std::span<const Texel> texels = set.texelsOf(set.patches[patch]);
         region.set.texels.insert(region.set.texels.end(), texels.begin(), texels.end());
     }
-    if (neighbors.empty()) return region;
     for (const Index patch : region.patches) {
         Neighbors& kept = region.neighbors.emplace_back();
         for (const Index other : neighbors[patch]) {
-            if (places[other] != kNone) kept.patches[kept.count++] = places[other];
+            const auto found = std::ranges::lower_bound(region.patches, other);
+            if (found != region.patches.end() && *found == other)
+                kept.patches[kept.count++] = static_cast<Index>(found - region.patches.begin());
         }
     }
     return region;
@@ -242,40 +207,36 @@ void cutIntoTiles(const HdrImage& image, int page, int mip, float least, float f
     }
 }
 
-std::vector<LayerTile> tilesOf(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
-                               const TexelLight& light, const Tiling& tiling) {
-    assert(tiling.otherLight.size() == set.patches.size() && tiling.factor > 0);
-    std::vector<bool> charts(atlas.charts.size());
-    for (const TexelLight* part : {&light, tiling.corrected}) {
-        if (part == nullptr) continue;
-        for (const Patch& patch : part->region.set.patches) {
-            charts[patch.chart] = true;
-            // A texel may lie in another chart's space, all of which would take its light for want of its own.
-            const Page& page = atlas.pages[atlas.charts[patch.chart].page];
-            for (const Texel& texel : part->region.set.texelsOf(patch)) {
-                if (const Index owner = page.ownerAt(texel.address); owner != kNone) charts[owner] = true;
-            }
-        }
+LayerTiler::LayerTiler(const Transport& transport, std::span<const SeamPoint> seams)
+    : transport_(transport), canvas_(transport.atlas, transport.set, seams) {
+    for (const Page& page : transport.atlas.pages) {
+        const int side = page.side >> (page.grid.mips - 1);
+        otherLight_.emplace_back(side, side, kUnseen);
     }
-    const PatchRegion whole = regionOfCharts(set, charts);
-    std::vector<glm::vec3> values(whole.set.texels.size());
-    addTexels(light, 1, whole, values);
-    if (tiling.corrected != nullptr) addTexels(*tiling.corrected, tiling.share, whole, values);
-    const std::vector<PageImages> mips =
-        stitchedMips(atlas, paintPages(atlas, whole.set, [&](Index texel) { return values[texel]; }), 0,
-                     seamsWithin(atlas, charts, seams), StitchScale::Logarithmic);
+}
+
+std::vector<LayerTile> LayerTiler::tilesOf(const TexelLight& light, const Tiling& tiling) {
+    assert(tiling.otherLight != nullptr && tiling.factor > 0);
+    canvas_.add(light.region.set, light.texels, 1);
+    if (tiling.corrected != nullptr) canvas_.add(tiling.corrected->region.set, tiling.corrected->texels, tiling.share);
+    canvas_.finish();
 
     std::vector<LayerTile> tiles;
-    for (Index page = 0; page < atlas.pages.size(); ++page) {
-        PageTiler tiler(atlas.pages[page], static_cast<int>(page), tiling);
-        for (const Index patch : whole.patches) {
-            if (atlas.charts[set.patches[patch].chart].page != page) continue;
-            for (const Texel& texel : set.texelsOf(set.patches[patch])) {
-                if (texel.burial != Burial::Covered) tiler.addOtherLight(texel.address, tiling.otherLight[patch]);
-            }
+    for (const auto& entry : canvas_.areas()) {
+        const Index number = entry.first;
+        const Page& page = transport_.atlas.pages[number];
+        PageTiler tiler(page, static_cast<int>(number), tiling, otherLight_[number]);
+        for (const glm::ivec2& cell : entry.second.cells) {
+            forEachTexelOf(page, cell, [&](int x, int y) {
+                if (!canvas_.isBare(number, x, y)) return;
+                tiler.addOtherLight({x, y}, (*tiling.otherLight)[transport_.solver.patchAt(page.address({x, y}))]);
+            });
         }
-        std::ranges::move(tiler.cut(mips), std::back_inserter(tiles));
+        std::ranges::move(tiler.cut(canvas_), std::back_inserter(tiles));
+        for (const glm::ivec2& place : entry.second.tiles.back())
+            forEachInTile(otherLight_[number], place, [](float& least, int, int) { least = kUnseen; });
     }
+    canvas_.wipe();
     return tiles;
 }
 

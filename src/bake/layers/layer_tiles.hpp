@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bake/pages/seams.hpp"
-#include "bake/texels/neighbors.hpp"
+#include "bake/doors/layer.hpp"
+#include "bake/layers/layer_canvas.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce::baking {
@@ -13,7 +13,6 @@ struct PatchRegion {
     std::vector<Neighbors> neighbors;  ///< Within the region.
 };
 
-/// `neighbors` may be empty, if the region's are not needed.
 PatchRegion regionOf(const TexelSet& set, std::span<const Neighbors> neighbors, std::vector<Index> patches);
 
 /// A layer's light on the lightmaps, where it shows.
@@ -27,7 +26,7 @@ struct Tiling {
     float least = 0;   ///< A tile with nothing as large as this is left out.
     float factor = 1;  ///< Multiplies what is stored.
     /// What each patch has beside the layer. The more of it, the larger an error it hides.
-    std::span<const float> otherLight;
+    const OtherLight* otherLight = nullptr;
     /// For a correction: the layer that it corrects, and how much of that shows with it.
     const TexelLight* corrected = nullptr;
     float share = 0;
@@ -36,9 +35,18 @@ struct Tiling {
 /// Appends the tiles of an image in which anything is as large as `least`, with their values times `factor`.
 void cutIntoTiles(const HdrImage& image, int page, int mip, float least, float factor, std::vector<LayerTile>& tiles);
 
-/// The light as a sparse mipmap, with gutters and stitched seams as the lightmaps have. It has tiles in the last mip
-/// wherever it shows, and in a sharper one only where the next would be too blurred.
-std::vector<LayerTile> tilesOf(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
-                               const TexelLight& light, const Tiling& tiling);
+class LayerTiler {
+public:
+    LayerTiler(const Transport& transport, std::span<const SeamPoint> seams);
+
+    /// The light as a sparse mipmap, with gutters and stitched seams as the lightmaps have. It has tiles in the last
+    /// mip wherever it shows, and in a sharper one only where the next would be too blurred.
+    std::vector<LayerTile> tilesOf(const TexelLight& light, const Tiling& tiling);
+
+private:
+    const Transport& transport_;
+    LayerCanvas canvas_;
+    std::vector<Image<float>> otherLight_;  ///< For each page, at its last mip. It is wiped after each layer.
+};
 
 }  // namespace sconce::baking

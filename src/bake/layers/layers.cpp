@@ -8,11 +8,13 @@
 #include <cassert>
 #include <list>
 #include <memory>
+#include <utility>
 
 #include "bake/gather/final_gather.hpp"
 #include "bake/layers/layer_store.hpp"
 #include "bake/layers/relays.hpp"
-#include "bake/layers/significance.hpp"
+#include "bake/layers/switch_reach.hpp"
+#include "bake/doors/significance.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -35,20 +37,27 @@ struct Route {
     Layer layer;
     std::vector<DoorCurve> curves;  // In the order that the light passes the doors.
     std::list<Variant> variants;    // Those that the curves do not predict.
-    std::vector<float> otherLight;  // What each patch has whenever the routes after it show.
+    OtherLight otherLight;  // What each patch has whenever the routes after it show.
 };
 
 // The light of a route with its leaves gone, which its variants are measured against.
 struct Baseline {
-    std::vector<glm::vec3> all;
-    std::vector<glm::vec3> refinement;  // What its texels added to the rough direct light of its patches.
+    PatchLight all;
+    std::vector<Index> rooms;
+    PatchLight refinement;  // What its texels added to the rough direct light of its patches.
     StoredLight stored;                 // Empty if it shows nowhere.
     Exits exits;
     std::vector<LayerFeed> feeds;
 };
 
-void addLight(const Layer& layer, float share, std::vector<float>& light) {
-    for (const Index patch : layer.reach) light[patch] += share * layer.brightnessAt(patch);
+void addLight(const Layer& layer, SparseTable<float>& light) {
+    for (const Index patch : layer.reach) light.edit(patch) += layer.brightnessAt(patch);
+}
+
+std::size_t largestLeafOf(std::span<const Doorway> doorways) {
+    std::size_t most = 0;
+    for (const Doorway& doorway : doorways) most = std::max(most, doorway.leaf().size());
+    return most;
 }
 
 class LayerBaker {
@@ -59,35 +68,41 @@ public:
           workers_(workers),
           rooms_(transport.solver, transport.set.patches.size()),
           doorways_(findDoorways(transport, rooms_, workers)),
-          solver_(transport, rooms_),
-          store_(transport, solver_, seams, probes, workers),
+          solver_(transport, rooms_, largestLeafOf(doorways_)),
+          store_(transport, solver_, rooms_, seams, probes, workers),
           relays_(transport, solver_, doorways_),
           alwaysLit_(transport.set.patches.size()),
-          litByDoors_(alwaysLit_) {
+          litByDoors_(solver_.zeroTable()) {
         result_.usual = result_.ajar = {base.begin(), base.end()};
         result_.variances.resize(base.size());
     }
 
     BakedLayers run(std::span<const Switch> switches) {
         const std::vector<Lamp> lamps = fixedLamps(transport_.geometry());
-        std::vector<Source> sources{{.lamps = lamps, .gatherer = &transport_.gatherer}};
-        for (const Switch& each : switches)
-            sources.push_back({.light = each.light, .lamps = each.lamps, .storedScale = 1 / each.strength});
-        std::vector<Route> roots(sources.size());
-        for (std::size_t i = 0; i < roots.size(); ++i) {
+        Source fixed{.lamps = lamps, .gatherer = &transport_.gatherer};
+        Layer fixedRoot = fixedLayer(fixed);
+        countAsAlwaysLit(fixedRoot, 1, fixed);
+
+        // Each is masked by all of the others, so all are solved roughly before any is kept.
+        std::vector<SwitchReach> reaches = reachOfEach(transport_, switches);
+        std::vector<Source> sources;
+        std::vector<std::vector<DirectLight>> direct;
+        for (std::size_t i = 0; i < switches.size(); ++i) {
             workers_.checkCancelled();
-            const std::unique_ptr<Gatherer> gatherer = lendGatherer(sources[i]);
-            roots[i].layer = i == 0 ? fixedLayer(sources[i]) : switchedLayer(sources[i]);
-            const float mean = meanOfLit(roots[i].layer);
-            sources[i].floor = kFloorShare * (mean > 0 ? mean : relays_.brightestSide(roots[i].layer));
-            addLight(roots[i].layer, i == 0 ? 1 : kSwitchedShare, alwaysLit_);
+            Source& source = sources.emplace_back(Source{.light = switches[i].light, .lamps = switches[i].lamps, .lit = reaches[i].lit, .storedScale = 1 / switches[i].strength});
+            const std::unique_ptr<Gatherer> gatherer = lendGatherer(source);
+            direct.push_back(solver_.estimateDirect(source, std::exchange(reaches[i].patches, {})));
+            Layer root = solver_.rootLayer(source, direct.back());
+            solver_.bounce(root);
+            countAsAlwaysLit(root, kSwitchedShare, source);
         }
-        for (std::size_t i = 0; i < roots.size(); ++i) {
+
+        if (fixed.floor > 0) addRoot(std::move(fixedRoot));
+        for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::unique_ptr<Gatherer> gatherer = lendGatherer(sources[i]);
-            if (sources[i].floor > 0) addRoot(std::move(roots[i]));
+            if (sources[i].floor > 0) addRoot(solver_.rootLayer(sources[i], std::exchange(direct[i], {})));
         }
-        while (const std::optional<std::pair<int, float>> next = relays_.takeNext())
-            addRelay(next->first, next->second, sources);
+        while (const std::optional<std::pair<int, float>> next = relays_.takeNext()) addRelay(next->first, next->second);
         std::erase_if(result_.layers, [](const LightLayer& layer) {
             return !layer.doors.empty() && layer.tiles.empty() && layer.probes.empty() && layer.feeds.empty();
         });
@@ -98,7 +113,7 @@ public:
 private:
     // That of a switched sky or emission is as large as the level, so a source has one only while it is worked on.
     std::unique_ptr<Gatherer> lendGatherer(Source& source) const {
-        if (source.isFixed() || !source.lamps.empty()) return nullptr;
+        if (!source.lamps.empty()) return nullptr;
         const Geometry& geometry = transport_.geometry();
         auto gatherer = std::make_unique<Gatherer>(transport_.tracer, geometry, transport_.atlas,
                                                    skySwitchedBy(source.light, *geometry.scene), source.light);
@@ -106,53 +121,57 @@ private:
         return gatherer;
     }
 
-    Layer fixedLayer(const Source& source) const {
-        const std::vector<glm::vec3> black(transport_.set.patches.size());
-        Layer layer{.source = &source,
-                    .beams = black,
-                    .glow = black,
-                    .bounced = black,
-                    .reflected = transport_.solver.reflected()};
-        for (Index patch = 0; patch < black.size(); ++patch) {
+    Layer fixedLayer(const Source& source) {
+        Layer layer = solver_.unlit({.source = &source});
+        for (Index patch = 0; patch < transport_.set.patches.size(); ++patch) {
             layer.reach.push_back(patch);
+            layer.reflected.edit(patch) = transport_.solver.reflected()[patch];
             const auto texels = transport_.set.partOf(result_.usual, patch);
-            for (const Incoming& texel : texels) layer.glow[patch] += texel.color / static_cast<float>(texels.size());
+            for (const Incoming& texel : texels) layer.glow.edit(patch) += texel.color / static_cast<float>(texels.size());
         }
         return layer;
     }
 
-    Layer switchedLayer(const Source& source) const {
-        Layer layer{.source = &source};
-        solver_.estimateDirect(layer);
-        solver_.bounce(layer);
-        return layer;
+    // It also sets the source's floor.
+    void countAsAlwaysLit(const Layer& root, float share, Source& source) {
+        const float mean = meanOfLit(root);
+        source.floor = kFloorShare * (mean > 0 ? mean : relays_.brightestSide(root));
+        if (source.floor > 0) leastFloor_ = std::min(leastFloor_, source.floor);
+        for (const Index patch : root.reach) alwaysLit_[patch] += share * root.brightnessAt(patch);
     }
 
-    void addRoot(Route root) {
-        root.otherLight = alwaysLit_;
-        if (root.layer.source->light >= 0) {
-            if (const std::vector<float> fade = fadeOf(transport_, root.layer, alwaysLit_); !fade.empty())
-                keep(root.layer, fade, alwaysLit_, {});
-            addLight(root.layer, 1, root.otherLight);
+    void addRoot(Layer layer) {
+        Route root{.layer = std::move(layer), .otherLight = {alwaysLit_, solver_.zeroTable()}};
+        Source source = *root.layer.source;
+        root.layer.source = &source;
+        const LightFinder finder(transport_.tracer, doorways_.empty() && source.isFixed() ? std::span<const Lamp>() : source.lamps);
+        source.finder = &finder;
+        if (!source.isFixed()) {
+            solver_.bounce(root.layer, &root.otherLight);
+            if (const std::vector<float> fade = fadeOf(transport_, root.layer, root.otherLight); !fade.empty())
+                keep(root.layer, fade, root.otherLight, {});
+            addLight(root.layer, root.otherLight.own);
         }
-        for (const Doorway* doorway : relays_.claimExits(root.layer, root.otherLight).doorways) addDoor(root, *doorway);
+        for (const Doorway* doorway : relays_.claimExits(root.layer, root.otherLight).doorways) {
+            // Only the lamps that shine on the first door can shine through the rest.
+            std::vector<Lamp> lamps;
+            source.forEachLampNear(doorway->sweep(), [&](const Lamp& lamp) { lamps.push_back(lamp); });
+            Source narrowed = source;
+            narrowed.lamps = lamps;
+            narrowed.finder = nullptr;
+            root.layer.source = &narrowed;
+            addDoor(root, *doorway);
+        }
     }
 
-    void addRelay(int relay, float brightness, std::span<const Source> sources) {
-        Source source{.relay = relay, .storedScale = 1 / brightness, .floor = std::numeric_limits<float>::max()};
-        for (const Source& other : sources)
-            source.floor = other.floor > 0 ? std::min(source.floor, other.floor) : source.floor;
-        const Doorway& doorway = doorways_[relay / 2];
-        Route root{.layer = {.source = &source, .reflected = relays_.glowOf(relay)}, .otherLight = alwaysLit_};
-        for (Index patch = 0; patch < alwaysLit_.size(); ++patch)
-            root.otherLight[patch] += kSwitchedShare * litByDoors_[patch];
-        addDoor(root, doorway);
+    void addRelay(int relay, float brightness) {
+        std::exchange(litByDoors_, solver_.zeroTable()).forEach([&](std::size_t patch, float light) { alwaysLit_[patch] += kSwitchedShare * light; });
+        const Source source{.relay = relay, .storedScale = 1 / brightness, .floor = leastFloor_};
+        addDoor({.layer = {.source = &source, .reflected = relays_.glowOf(relay)}, .otherLight = {alwaysLit_, solver_.zeroTable()}}, doorways_[relay / 2]);
     }
 
     void addDoor(const Route& parent, const Doorway& doorway) {
-        Route route{.layer = directLayer(parent.layer, doorway, kLeafGone),
-                    .curves = parent.curves,
-                    .otherLight = parent.otherLight};
+        Route route{.layer = directLayer(parent.layer, doorway, kLeafGone), .curves = parent.curves, .otherLight = parent.otherLight.copy()};
         route.curves.push_back({doorway.door()});
         const Exits exits = keepRoute(parent, route);
         for (const Doorway* next : exits.doorways) addDoor(route, *next);
@@ -175,40 +194,41 @@ private:
         return baseline.exits;
     }
 
-    Baseline keepBaseline(Route& route, std::span<const float> otherLight) {
+    Baseline keepBaseline(Route& route, const OtherLight& otherLight) {
         Layer& layer = route.layer;
-        solver_.bounce(layer);
-        Baseline baseline{.all = smoothedLight(transport_, layer)};
+        solver_.bounce(layer, &otherLight);
+        Baseline baseline{.all = smoothedLight(transport_, layer), .rooms = layer.rooms};
         const std::vector<float> fade = fadeOf(transport_, layer, otherLight);
         if (fade.empty()) return baseline;
-        baseline.refinement = layer.glow;
-        for (const Index patch : layer.reach) baseline.refinement[patch] += layer.beams[patch];
+        baseline.refinement = layer.glow.copy();
+        for (const Index patch : layer.reach) baseline.refinement.edit(patch) += layer.beams[patch];
         baseline.stored = keep(layer, fade, otherLight, {});
         for (const Index patch : layer.reach)
-            baseline.refinement[patch] = layer.beams[patch] + layer.glow[patch] - baseline.refinement[patch];
+            baseline.refinement.edit(patch) = layer.beams[patch] + layer.glow[patch] - baseline.refinement[patch];
         for (const Index patch : layer.reach) {
             // A door may take most of a room's light away, if a beam fell on its leaf.
-            float& light = route.otherLight[patch];
-            light = std::max(light + brightness(baseline.all[patch]), kLeastLeft * light);
+            const float mostTaken = (1 - kLeastLeft) * route.otherLight[patch];
+            route.otherLight.own.edit(patch) += std::max(brightness(baseline.all[patch]), -mostTaken);
         }
-        addLight(layer, 1, litByDoors_);
+        addLight(layer, litByDoors_);
         baseline.exits = relays_.claimExits(layer, route.otherLight);
         baseline.feeds = result_.layers.back().feeds = relays_.feedsOf(layer, baseline.exits);
         return baseline;
     }
 
-    void addVariant(Route::Variant variant, const Baseline& baseline, std::span<const float> otherLight, Route& route) {
+    void addVariant(Route::Variant variant, const Baseline& baseline, const OtherLight& otherLight, Route& route) {
         Layer& layer = variant.layer;
-        solver_.bounce(layer);
-        const std::vector<glm::vec3> light = smoothedLight(transport_, layer);
+        solver_.extend(layer, baseline.rooms);
+        solver_.bounce(layer, &otherLight);
+        const PatchLight light = smoothedLight(transport_, layer);
         float& share = route.curves[variant.door].weights[variant.pose];
         share = shareLeft(layer, share, light, baseline.all, otherLight);
         const std::vector<float> fade = fadeOfCorrection(transport_, layer, light, baseline.all, share, otherLight);
         if (fade.empty()) return;
 
         // Where it gets no texels it must agree with the route's, or the doors after it would inherit their noise.
-        for (std::size_t patch = 0; patch < baseline.refinement.size(); ++patch)
-            layer.glow[patch] += share * baseline.refinement[patch];
+        for (std::size_t i = 0; i < layer.reach.size() && !baseline.refinement.empty(); ++i)
+            layer.glow.edit(layer.reach[i]) += share * baseline.refinement[layer.reach[i]];
         keep(layer, fade, otherLight, {&baseline.stored, share});
         std::vector<LayerFeed>& feeds = result_.layers.back().feeds = relays_.feedsOf(layer, baseline.exits);
         for (std::size_t i = 0; i < feeds.size(); ++i) feeds[i].light -= share * baseline.feeds[i].light;
@@ -227,14 +247,12 @@ private:
         }
     }
 
-    Layer directLayer(const Layer& parent, const Doorway& doorway, Pose pose) const {
+    Layer directLayer(const Layer& parent, const Doorway& doorway, Pose pose) {
         workers_.checkCancelled();
-        Layer layer{.source = parent.source, .parent = &parent, .doorway = &doorway, .pose = pose};
-        solver_.estimateDirect(layer);
-        return layer;
+        return solver_.doorLayer(parent, doorway, pose);
     }
 
-    StoredLight keep(Layer& layer, std::span<const float> fade, std::span<const float> otherLight,
+    StoredLight keep(Layer& layer, std::span<const float> fade, const OtherLight& otherLight,
                      const Prediction& prediction) {
         LightLayer& kept =
             result_.layers.emplace_back(LightLayer{.light = layer.source->light, .relay = layer.source->relay});
@@ -273,7 +291,8 @@ private:
     LayerStore store_;
     Relays relays_;
     std::vector<float> alwaysLit_;
-    std::vector<float> litByDoors_;
+    SparseTable<float> litByDoors_;  // It masks only the relays, so it joins `alwaysLit_` before each of them.
+    float leastFloor_ = std::numeric_limits<float>::max();
     BakedLayers result_;
 };
 

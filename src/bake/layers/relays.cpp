@@ -4,7 +4,7 @@
 #include <cassert>
 #include <map>
 
-#include "bake/layers/significance.hpp"
+#include "bake/doors/significance.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -13,7 +13,7 @@ constexpr float kDoorwayShare = 0.25f;  // Of the light on a shut leaf, what ope
 constexpr float kBeamShare = 0.25f;     // Light that is this much a lamp's beam is too sharp for a relay.
 
 // Whether this much light would be seen on what faces one side of a door.
-bool wouldShow(float brightness, std::span<const Sensor> side, std::span<const float> otherLight, float floor) {
+bool wouldShow(float brightness, std::span<const Sensor> side, const OtherLight& otherLight, float floor) {
     float ratio = 0;
     for (const Sensor& sensor : side) {
         sensor.links.forEach([&](Index patch, const glm::vec3& /*tint*/) {
@@ -25,8 +25,8 @@ bool wouldShow(float brightness, std::span<const Sensor> side, std::span<const f
 
 // A source may be in the void outside a level, where it lights no patch at all while the doors are shut.
 bool mayReach(const Layer& layer, const Doorway& doorway) {
-    if (layer.doorway == nullptr) return true;
-    return &doorway != layer.doorway &&
+    if (layer.doorway == nullptr) return overlap(layer.source->lit, doorway.sweep()) || layer.lightsAny(doorway.rooms());
+    return &doorway != layer.doorway && layer.lightsAny(doorway.rooms()) &&
            std::ranges::any_of(doorway.receivers(), [&](Index patch) { return layer.lightAt(patch) != glm::vec3(0); });
 }
 
@@ -36,7 +36,7 @@ bool hasPassed(const Layer* layer, const Doorway& doorway) {
 
 }  // namespace
 
-Exits Relays::claimExits(const Layer& layer, std::span<const float> otherLight) {
+Exits Relays::claimExits(const Layer& layer, const OtherLight& otherLight) {
     Exits exits;
     for (int door = 0; door < std::ssize(doorways_); ++door) {
         const Doorway& doorway = doorways_[door];
@@ -93,8 +93,9 @@ std::vector<LayerFeed> Relays::feedsOf(const Layer& layer, const Exits& exits) c
 
 float Relays::brightestSide(const Layer& layer) const {
     float most = 0;
-    for (int relay = 0; relay < 2 * std::ssize(doorways_); ++relay)
-        most = std::max(most, brightness(lightOnSide(layer, relay).all));
+    for (int relay = 0; relay < 2 * std::ssize(doorways_); ++relay) {
+        if (mayReach(layer, doorways_[relay / 2])) most = std::max(most, brightness(lightOnSide(layer, relay).all));
+    }
     return most;
 }
 
@@ -125,7 +126,7 @@ std::optional<std::pair<int, float>> Relays::takeNext() {
     return std::pair(static_cast<int>(next - relays_.begin()), next->mostFed);
 }
 
-std::vector<glm::vec3> Relays::glowOf(int relay) const {
+PatchLight Relays::glowOf(int relay) const {
     assert(relays_[relay].mostFed > 0);
     const Doorway& doorway = doorways_[relay / 2];
     const int side = relay % 2;
@@ -133,19 +134,19 @@ std::vector<glm::vec3> Relays::glowOf(int relay) const {
     const auto isBeside = [&](Index patch) {
         return doorway.sideOf(transport_.set.patches[patch].center.position) == side;
     };
-    std::vector<glm::vec3> reflected(transport_.set.patches.size());
+    PatchLight reflected = solver_.blackTable();
     if (transport_.settings.bounces == 0) return reflected;
     for (std::size_t i = 0; i < doorway.receivers().size(); ++i) {
         const Index patch = doorway.receivers()[i];
-        if (isBeside(patch)) reflected[patch] = transport_.solver.patchAlbedo(patch) * relays_[relay].light[i];
+        if (isBeside(patch)) reflected.edit(patch) = transport_.solver.patchAlbedo(patch) * relays_[relay].light[i];
     }
     glm::vec3 onLeaf(0);
     for (const Sensor& sensor : doorway.sideSensors(side))
         onLeaf += sensor.links.gather(reflected) / static_cast<float>(doorway.sideSensors(side).size());
     const glm::vec3 scale = glm::mix(glm::vec3(0), brightness / onLeaf, glm::greaterThan(onLeaf, glm::vec3(0)));
-    for (glm::vec3& radiance : reflected) radiance *= scale;
+    for (const Index patch : doorway.receivers()) reflected.edit(patch) *= scale;
     for (const Index patch : doorway.leaf()) {
-        if (isBeside(patch)) reflected[patch] = transport_.solver.patchAlbedo(patch) * brightness;
+        if (isBeside(patch)) reflected.edit(patch) = transport_.solver.patchAlbedo(patch) * brightness;
     }
     return reflected;
 }

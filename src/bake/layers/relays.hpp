@@ -15,11 +15,11 @@ struct Exits {
 /// and has no layer of its own to carry it on. A relay's number is twice its door's place in the list, plus the side.
 class Relays {
 public:
-    Relays(const Transport& transport, const LayerSolver& solver, std::span<const Doorway> doorways)
+    Relays(const Transport& transport, LayerSolver& solver, std::span<const Doorway> doorways)
         : transport_(transport), solver_(solver), doorways_(doorways), relays_(2 * doorways.size()) {}
 
     /// `otherLight` is what each patch has whenever the layer shows, its own light included.
-    Exits claimExits(const Layer& layer, std::span<const float> otherLight);
+    Exits claimExits(const Layer& layer, const OtherLight& otherLight);
 
     std::vector<LayerFeed> feedsOf(const Layer& layer, const Exits& exits) const;
 
@@ -30,7 +30,7 @@ public:
     std::optional<std::pair<int, float>> takeNext();
 
     /// What each patch reflects when the relay is fed that much, by all of its layers together.
-    std::vector<glm::vec3> glowOf(int relay) const;
+    PatchLight glowOf(int relay) const;
 
 private:
     struct Relay {
@@ -46,7 +46,7 @@ private:
     void feed(int relay, const Layer& layer, float brightness);
 
     const Transport& transport_;
-    const LayerSolver& solver_;
+    LayerSolver& solver_;
     std::span<const Doorway> doorways_;
     std::vector<Relay> relays_;
 };

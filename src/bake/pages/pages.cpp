@@ -4,100 +4,27 @@
 #include <cassert>
 #include <utility>
 
+#include "bake/pages/dilation.hpp"
+
 namespace sconce::baking {
 namespace {
 
-enum class State : std::uint8_t { Empty, Covered, Queued, Known };
-
-// Spreads known texels outwards a ring at a time, each new one the mean of those beside it on its chart.
-class Dilation {
-public:
-    Dilation(const Page& page, const std::vector<bool>& painted, HdrImage& image, Image<State>& states)
-        : page_(page), painted_(painted), image_(image), states_(states) {}
-
-    void spread(int rings) {
-        std::vector<glm::ivec2> ring;
-        for (int y = 0; y < page_.owners.height; ++y) {
-            for (int x = 0; x < page_.owners.width; ++x) {
-                const Index owner = page_.owners.at(x, y);
-                if (owner != kNone && painted_[owner]) addBesideKnown(glm::ivec2(x, y) * page_.grid.cell, ring);
-            }
-        }
-        for (int i = 0; i < rings && !ring.empty(); ++i) {
-            for (const glm::ivec2& texel : ring) average(texel);
-            for (const glm::ivec2& texel : ring) state(texel) = State::Known;
-            if (i + 1 < rings) ring = ringAround(ring);
+std::vector<glm::ivec2> cellsOfCharts(const Page& page, const std::vector<bool>& charts) {
+    std::vector<glm::ivec2> cells;
+    for (int y = 0; y < page.owners.height; ++y) {
+        for (int x = 0; x < page.owners.width; ++x) {
+            const Index owner = page.owners.at(x, y);
+            if (owner != kNone && charts[owner]) cells.push_back(glm::ivec2(x, y) * page.grid.cell);
         }
     }
+    return cells;
+}
 
-private:
-    State& state(const glm::ivec2& texel) { return states_.at(texel.x, texel.y); }
-
-    template <class Visitor>
-    void forEachBeside(const glm::ivec2& texel, const Visitor& visit) const {
-        const Index owner = page_.ownerOf(texel);
-        for (int i = 0; i < 9 && owner != kNone; ++i) {
-            const glm::ivec2 other = texel + glm::ivec2(i % 3 - 1, i / 3 - 1);
-            // The odd ones share an edge with it. Corners count for less, so that a shadow keeps its line.
-            if (image_.contains(other.x, other.y) && page_.ownerOf(other) == owner)
-                visit(other, i % 2 == 1 ? 1.0f : 0.1f);
-        }
-    }
-
-    void addBesideKnown(const glm::ivec2& cell, std::vector<glm::ivec2>& ring) {
-        const glm::ivec2 end = glm::min(cell + page_.grid.cell, page_.side);
-        for (int y = cell.y; y < end.y; ++y) {
-            for (int x = cell.x; x < end.x; ++x) {
-                if (states_.at(x, y) == State::Known) continue;
-                bool touches = false;
-                forEachBeside(
-                    {x, y}, [&](const glm::ivec2& other, float) { touches = touches || state(other) == State::Known; });
-                if (touches) ring.emplace_back(x, y);
-            }
-        }
-    }
-
-    void average(const glm::ivec2& texel) {
-        glm::vec4 sum(0);
-        forEachBeside(texel, [&](const glm::ivec2& other, float weight) {
-            if (state(other) == State::Known) sum += glm::vec4(glm::vec3(image_.at(other.x, other.y)), 1) * weight;
-        });
-        glm::vec4& pixel = image_.at(texel.x, texel.y);
-        pixel = glm::vec4(glm::vec3(sum) / sum.w, pixel.a);
-    }
-
-    std::vector<glm::ivec2> ringAround(const std::vector<glm::ivec2>& ring) {
-        std::vector<glm::ivec2> next;
-        for (const glm::ivec2& texel : ring) {
-            forEachBeside(texel, [&](const glm::ivec2& other, float) {
-                if (state(other) >= State::Queued) return;
-                state(other) = State::Queued;
-                next.push_back(other);
-            });
-        }
-        return next;
-    }
-
-    const Page& page_;
-    const std::vector<bool>& painted_;
-    HdrImage& image_;
-    Image<State>& states_;
-};
-
-// The next mip. Gutters count only where there is nothing else, and the grid keeps each 2x2 to one chart.
 HdrImage halve(const HdrImage& image) {
-    constexpr float kGutterShare = 1e-3f;
     HdrImage half(image.width / 2, image.height / 2);
     parallelFor(half.height, [&](std::size_t row) {
         const int y = static_cast<int>(row);
-        for (int x = 0; x < half.width; ++x) {
-            glm::vec4 sum(0);
-            for (int i = 0; i < 4; ++i) {
-                const glm::vec4& pixel = image.at(2 * x + i % 2, 2 * y + i / 2);
-                sum += glm::vec4(glm::vec3(pixel), 1) * (pixel.a + kGutterShare);
-            }
-            half.at(x, y) = glm::vec4(glm::vec3(sum) / sum.w, sum.w > 1 ? 1 : 0);
-        }
+        for (int x = 0; x < half.width; ++x) half.at(x, y) = halvedAt(image, x, y);
     });
     return half;
 }
@@ -111,10 +38,10 @@ glm::vec4 encodeDirection(const glm::vec3& mean) {
 
 PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::function<glm::vec3(Index texel)>& valueOf) {
     std::vector<HdrImage> images;
-    std::vector<Image<State>> states;
+    std::vector<Image<TexelState>> states;
     for (const Page& page : atlas.pages) {
         images.emplace_back(page.side, page.side);
-        states.emplace_back(page.side, page.side, State::Empty);
+        states.emplace_back(page.side, page.side, TexelState::Empty);
     }
     parallelFor(set.patches.size(), [&](std::size_t index) {
         const Patch& patch = set.patches[index];
@@ -122,7 +49,7 @@ PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::functi
         for (Index i = patch.first; i < patch.first + patch.count; ++i) {
             const Index pixel = set.texels[i].address - atlas.pages[page].firstAddress;
             images[page].pixels[pixel] = glm::vec4(valueOf(i), 1);
-            states[page].pixels[pixel] = set.texels[i].burial == Burial::Covered ? State::Covered : State::Known;
+            states[page].pixels[pixel] = set.texels[i].burial == Burial::Covered ? TexelState::Covered : TexelState::Known;
         }
     });
     std::vector<bool> painted(atlas.charts.size());
@@ -134,11 +61,7 @@ PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::functi
         }
     }
     parallelFor(images.size(), [&](std::size_t page) {
-        Dilation dilation(atlas.pages[page], painted, images[page], states[page]);
-        dilation.spread(static_cast<int>(std::ceil(atlas.pages[page].grid.reach())));
-        // What is covered further in than filtering reaches keeps its own light.
-        std::ranges::replace(states[page].pixels, State::Covered, State::Known);
-        dilation.spread(atlas.pages[page].side);
+        dilate(atlas.pages[page], cellsOfCharts(atlas.pages[page], painted), images[page], states[page]);
     });
     return images;
 }

@@ -1,5 +1,7 @@
 // Iwanicki, "Lighting Technology of The Last of Us", 2013: seams as a sparse least-squares problem.
 
+#include <unordered_map>
+
 #include <Eigen/IterativeLinearSolvers>
 
 #include "bake/pages/seams.hpp"
@@ -40,8 +42,7 @@ struct System {
 
 System buildSystem(std::span<const SeamPoint> seams, int mip, PageImages& pages) {
     System system;
-    std::vector<std::vector<int>> unknownAt;
-    for (const HdrImage& page : pages) unknownAt.emplace_back(page.pixels.size(), -1);
+    std::unordered_map<const glm::vec4*, int> unknownAt(seams.size());
     std::vector<Eigen::Triplet<float>> entries;
     int rows = 0;
     for (std::size_t i = 0; i < seams.size(); i += std::size_t{1} << mip) {
@@ -49,12 +50,10 @@ System buildSystem(std::span<const SeamPoint> seams, int mip, PageImages& pages)
         for (int side = 0; side < 2; ++side) {
             const Index page = seams[i].pages[side];
             for (const Tap& tap : bilinearTaps(pages[page], seams[i].uvs[side] / static_cast<float>(1 << mip))) {
-                int& unknown = unknownAt[page][tap.pixel];
-                if (unknown < 0) {
-                    unknown = static_cast<int>(system.unknowns.size());
-                    system.unknowns.push_back(&pages[page].pixels[tap.pixel]);
-                }
-                entries.emplace_back(rows, unknown, tap.weight * (side == 0 ? kSeamWeight : -kSeamWeight));
+                glm::vec4* texel = &pages[page].pixels[tap.pixel];
+                const auto [unknown, isNew] = unknownAt.try_emplace(texel, system.unknowns.size());
+                if (isNew) system.unknowns.push_back(texel);
+                entries.emplace_back(rows, unknown->second, tap.weight * (side == 0 ? kSeamWeight : -kSeamWeight));
             }
         }
         ++rows;

@@ -60,6 +60,9 @@ PlaneLayout::PlaneLayout(const Tracer& tracer, const Atlas& atlas) : bounds_(tra
     open_ = {static_cast<int>(counts.x), static_cast<int>(counts.z)};
     parallelFor(open_.pixels.size(),
                 [&](std::size_t i) { open_.pixels[i] = isBuried(tracer, atlas, middleOf(i)) ? 0 : 1; });
+    for (int i = 0; i < std::ssize(open_.pixels); ++i) {
+        if (open_.pixels[i] != 0) texelOfPoint_.emplace_back(i % open_.width, i / open_.width);
+    }
 }
 
 glm::vec3 PlaneLayout::middleOf(std::size_t texel) const {
@@ -77,9 +80,35 @@ std::vector<glm::vec3> PlaneLayout::openPoints() const {
 
 HdrImage PlaneLayout::paint(std::span<const PointLight> light) const {
     HdrImage image(open_.width, open_.height);
-    for (std::size_t i = 0, point = 0; i < open_.pixels.size(); ++i) {
-        if (open_.pixels[i] != 0) image.pixels[i] = {light[point++].fromAbove, 1};
+    for (std::size_t i = 0; i < light.size(); ++i) image.at(texelOfPoint_[i].x, texelOfPoint_[i].y) = {light[i].fromAbove, 1};
+    return spreadOut(std::move(image));
+}
+
+std::pair<HdrImage, glm::ivec2> PlaneLayout::paint(const LitPoints& lit) const {
+    if (lit.points.empty()) return {};
+    const glm::ivec2 size(open_.width, open_.height);
+    glm::ivec2 first = size, last(0);
+    for (const Index point : lit.points) {
+        first = glm::min(first, texelOfPoint_[point]);
+        last = glm::max(last, texelOfPoint_[point]);
     }
+    // The light spreads half as far, and the black beyond counts in its means.
+    const int margin = 2 * (static_cast<int>(std::ceil(std::min<float>(blur_, std::max(size.x, size.y)))) + kWallRings);
+    first = glm::max(first - margin, 0) / LayerTile::kSide * LayerTile::kSide;
+    last = glm::min(last + margin, size - 1);
+
+    HdrImage image(last.x + 1 - first.x, last.y + 1 - first.y);
+    for (int y = 0; y < image.height; ++y) {
+        for (int x = 0; x < image.width; ++x) image.at(x, y).a = open_.at(first.x + x, first.y + y);
+    }
+    for (std::size_t i = 0; i < lit.points.size(); ++i) {
+        const glm::ivec2 texel = texelOfPoint_[lit.points[i]] - first;
+        image.at(texel.x, texel.y) = {lit.light[i].fromAbove, 1};
+    }
+    return {spreadOut(std::move(image)), first};
+}
+
+HdrImage PlaneLayout::spreadOut(HdrImage image) const {
     if (blur_ > 0) {
         image = blurredAlong(blurredAlong(image, {1, 0}, blur_), {0, 1}, blur_);
         for (glm::vec4& pixel : image.pixels) pixel /= pixel.a > 0 ? pixel.a : 1;

@@ -61,10 +61,11 @@ PointGather::PointGather(const Transport& transport, std::vector<glm::vec3> poin
         for (int i = 0; i < rays; ++i) directions_.push_back(cone.sample(latticePoint(i, rays, shift)));
     }
     const std::vector<Lamp> lamps = fixedLamps(transport.geometry());
-    const Source source{.lamps = lamps};
+    const LightFinder finder(transport.tracer, lamps);
+    const Source source{.lamps = lamps, .finder = &finder};
     const PortalSampler noDoors(transport, {.source = &source}, transport.tracer);
     workers.share(
-        points_.size(), [&](std::size_t i) { fixedLight_[i] = gatherFixed(i, lamps, noDoors); },
+        points_.size(), [&](std::size_t i) { fixedLight_[i] = gatherFixed(i, source, noDoors); },
         [&](std::size_t i, Archive& archive) {
             archive(fixedLight_[i], tints_[i], std::span(patchesMet_).subspan(i * rays_, rays_));
         });
@@ -99,7 +100,7 @@ std::vector<Hit> PointGather::addSources(std::size_t point, const Gatherer& gath
     return hits;
 }
 
-PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals) {
+PointLight PointGather::gatherFixed(std::size_t point, const Source& source, const PortalSampler& portals) {
     Sum sum;
     const std::vector<Hit> hits = addSources(point, transport_.gatherer, sum);
     for (Index i = 0; i < rays_; ++i) {
@@ -107,7 +108,7 @@ PointLight PointGather::gatherFixed(std::size_t point, std::span<const Lamp> lam
         if (hits[i] && hits[i].tint != glm::vec3(1)) tints_[point].push_back({i, hits[i].tint});
     }
     addReflected(point, transport_.solver.reflected(), sum);
-    addLamps(point, lamps, portals, sum);
+    addLamps(point, source, portals, sum);
     return sum.total();
 }
 
@@ -123,19 +124,19 @@ void PointGather::addReflected(std::size_t point, std::span<const glm::vec3> ref
     }
 }
 
-void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals,
+void PointGather::addLamps(std::size_t point, const Source& source, const PortalSampler& portals,
                            Sum& sum) const {
     std::vector<Ray> rays;
     std::vector<glm::vec3> shares;
-    for (const Lamp& lamp : lamps) {
+    source.forEachLampNear({points_[point], points_[point]}, [&](const Lamp& lamp) {
         if (const AreaLamp* area = lamp.area()) {
             portals.castAtArea({*area, points_[point], glm::vec3(0)}, kAreaLampRays, glm::vec2(0.5f / kAreaLampRays),
                                [&](const glm::vec3& light, const Ray& ray) { sum.addSource(light, ray); });
-            continue;
+            return;
         }
         const glm::vec3 strength = lamp.strengthAt(points_[point]);
         const Ray central = lamp.rayFrom(points_[point], {0, 0});
-        if (strength == glm::vec3(0) || !portals.mayPass(central, lamp.radius())) continue;
+        if (strength == glm::vec3(0) || !portals.mayPass(central, lamp.radius())) return;
         rays.clear();
         const int count = lamp.isSoft() ? kSoftLampRays : 1;
         for (int i = 0; i < count; ++i)
@@ -149,7 +150,7 @@ void PointGather::addLamps(std::size_t point, std::span<const Lamp> lamps, const
         } else {
             sum.addSource(light, central);
         }
-    }
+    });
 }
 
 void PointGather::addDoorway(std::size_t point, const Layer& layer, const PortalSampler& portals, Sum& sum) const {
@@ -176,19 +177,38 @@ bool PointGather::isReached(std::size_t point, const Layer& layer) const {
     return false;
 }
 
-std::vector<PointLight> PointGather::lightOf(const Layer& layer) const {
+std::vector<std::vector<Index>> PointGather::pointsByRoom(const PatchRooms& rooms) const {
+    std::vector<std::vector<Index>> all(rooms.count());
+    for (Index point = 0; point < points_.size(); ++point) {
+        for (const Index patch : std::span(patchesMet_).subspan(point * rays_, rays_)) {
+            if (patch == kNone) continue;
+            std::vector<Index>& seeing = all[rooms.roomOf(patch)];
+            if (seeing.empty() || seeing.back() != point) seeing.push_back(point);
+        }
+    }
+    return all;
+}
+
+LitPoints PointGather::lightOf(const Layer& layer, std::span<const std::vector<Index>> pointsByRoom) const {
+    std::vector<Index> near;
+    for (const Index room : layer.rooms) near.insert(near.end(), pointsByRoom[room].begin(), pointsByRoom[room].end());
+    for (Index i = 0; i < points_.size() && layer.doorway == nullptr; ++i) {
+        if (overlap(layer.source->lit, {points_[i], points_[i]})) near.push_back(i);
+    }
+    LitPoints lit{asSet(std::move(near))};
+    lit.light.resize(lit.points.size());
     const PortalSampler portals(transport_, layer, transport_.tracer);
-    std::vector<PointLight> light(points_.size());
-    parallelFor(light.size(), [&](std::size_t i) {
+    parallelFor(lit.points.size(), [&](std::size_t place) {
+        const Index i = lit.points[place];
         if (layer.doorway != nullptr && !isReached(i, layer)) return;
         Sum sum;
         addReflected(i, layer.reflected, sum);
-        addLamps(i, layer.source->lamps, portals, sum);
+        addLamps(i, *layer.source, portals, sum);
         if (layer.seesSources()) addSources(i, *layer.source->gatherer, sum);
         if (layer.doorway != nullptr) addDoorway(i, layer, portals, sum);
-        light[i] = sum.total();
+        lit.light[place] = sum.total();
     });
-    return light;
+    return lit;
 }
 
 }  // namespace sconce::baking

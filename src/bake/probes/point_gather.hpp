@@ -14,6 +14,12 @@ struct PointLight {
     PointLight less(const PointLight& other, float share) const;
 };
 
+/// The light at some of the points.
+struct LitPoints {
+    std::vector<Index> points;  ///< In rising order.
+    std::vector<PointLight> light;
+};
+
 /// Measures the light at points in the air. It keeps what each one's rays met, so that a layer needs few new rays.
 class PointGather {
 public:
@@ -24,7 +30,11 @@ public:
     /// With every door shut and every switchable light off.
     std::span<const PointLight> fixedLight() const { return fixedLight_; }
 
-    std::vector<PointLight> lightOf(const Layer& layer) const;
+    /// For each room, the points that see it, in rising order.
+    std::vector<std::vector<Index>> pointsByRoom(const PatchRooms& rooms) const;
+
+    /// `pointsByRoom` is what that returned.
+    LitPoints lightOf(const Layer& layer, std::span<const std::vector<Index>> pointsByRoom) const;
 
 private:
     class Sum;
@@ -33,11 +43,11 @@ private:
     /// Returns what each of the point's rays met.
     std::vector<Hit> addSources(std::size_t point, const Gatherer& gatherer, Sum& sum) const;
     void addReflected(std::size_t point, std::span<const glm::vec3> reflected, Sum& sum) const;
-    void addLamps(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals, Sum& sum) const;
+    void addLamps(std::size_t point, const Source& source, const PortalSampler& portals, Sum& sum) const;
     void addDoorway(std::size_t point, const Layer& layer, const PortalSampler& portals, Sum& sum) const;
     bool isReached(std::size_t point, const Layer& layer) const;
     std::array<SurfacePoint, 6> sidesOf(std::size_t point) const;
-    PointLight gatherFixed(std::size_t point, std::span<const Lamp> lamps, const PortalSampler& portals);
+    PointLight gatherFixed(std::size_t point, const Source& source, const PortalSampler& portals);
 
     const Transport& transport_;
     std::vector<glm::vec3> points_;

@@ -14,11 +14,11 @@ public:
     const std::optional<LightPlane>& plane() const { return plane_; }
     const std::optional<PlaneLayout>& planeLayout() const { return layout_; }
 
-    // These have an entry for each probe, or each open texel of the plane.
+    /// It has an entry for each probe, or each open texel of the plane.
     std::span<const PointLight> fixedLight() const { return gather_ ? gather_->fixedLight() : std::span<PointLight>(); }
-    std::vector<PointLight> lightOf(const Layer& layer) const {
-        return gather_ ? gather_->lightOf(layer) : std::vector<PointLight>();
-    }
+
+    /// None if the level has neither.
+    const std::optional<PointGather>& gather() const { return gather_; }
 
 private:
     std::optional<PlaneLayout> layout_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <numeric>
 #include <set>
 
 #include <oneapi/tbb/parallel_sort.h>
@@ -118,28 +117,24 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const Atlas& atlas, c
 
 std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
                                 std::span<const glm::vec3> values) {
-    std::vector<Index> all(values.size());
-    std::iota(all.begin(), all.end(), 0);
-    return smoothed(set, neighbors, values, all);
-}
-
-std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
-                                std::span<const glm::vec3> values, std::span<const Index> patches) {
     assert(values.size() == set.patches.size() && neighbors.size() == set.patches.size());
     std::vector<glm::vec3> means(values.size());
-    parallelFor(patches.size(), [&](std::size_t i) {
-        const Index index = patches[i];
-        float total = 0;
-        for (const Index other : neighbors[index]) {
-            const float turn = 1 - glm::dot(set.patches[index].center.normal, set.patches[other].center.normal);
-            const float weight = std::max(1 - kTurnFalloff * turn, 0.0f) *
-                                 static_cast<float>(set.patches[other].count) * (other == index ? 2.0f : 1.0f);
-            means[index] += values[other] * weight;
-            total += weight;
-        }
-        means[index] /= total;
-    });
+    parallelFor(means.size(), [&](std::size_t i) { means[i] = smoothedAt(set, neighbors, values, static_cast<Index>(i)); });
     return means;
+}
+
+glm::vec3 smoothedAt(const TexelSet& set, std::span<const Neighbors> neighbors, std::span<const glm::vec3> values,
+                     Index patch) {
+    glm::vec3 sum(0);
+    float total = 0;
+    for (const Index other : neighbors[patch]) {
+        const float turn = 1 - glm::dot(set.patches[patch].center.normal, set.patches[other].center.normal);
+        const float weight = std::max(1 - kTurnFalloff * turn, 0.0f) * static_cast<float>(set.patches[other].count) *
+                             (other == patch ? 2.0f : 1.0f);
+        sum += values[other] * weight;
+        total += weight;
+    }
+    return sum / total;
 }
 
 }  // namespace sconce::baking

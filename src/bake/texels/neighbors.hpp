@@ -22,8 +22,8 @@ std::vector<Neighbors> findNeighbors(const Tracer& tracer, const Atlas& atlas, c
 std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
                                 std::span<const glm::vec3> values);
 
-/// The same for some of the patches. The rest are black.
-std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> neighbors,
-                                std::span<const glm::vec3> values, std::span<const Index> patches);
+/// The same for one patch.
+glm::vec3 smoothedAt(const TexelSet& set, std::span<const Neighbors> neighbors, std::span<const glm::vec3> values,
+                     Index patch);
 
 }  // namespace sconce::baking

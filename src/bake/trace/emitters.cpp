@@ -54,6 +54,12 @@ glm::vec3 EmitterTree::emittedAt(const Ray& ray, const Hit& hit) const {
     return glows ? emissionMet(geometry_, hit, ray.direction) * hit.tint : glm::vec3(0);
 }
 
+Ray EmitterTree::rayOut(const glm::vec2& way, const glm::vec2& place) const {
+    const auto [item, remainder] = powers_.pick(place.x);
+    const SurfacePoint point = surfaceAt(geometry_, {faces_[item], sampleTriangle({remainder, place.y})});
+    return {point.position, frameAround(point.faceNormal) * sampleCosine(way)};
+}
+
 // Halves the node's space, not its count, so that separate lamps fall into separate groups.
 void EmitterTree::split(Index node) {
     const Index first = nodes_[node].first;

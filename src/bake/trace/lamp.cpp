@@ -1,8 +1,24 @@
 #include "bake/trace/lamp.hpp"
 
+#include "bake/trace/sampling.hpp"
 #include "core/color.hpp"
 
 namespace sconce::baking {
+
+float Lamp::intensity() const {
+    return brightness(light_.color) * light_.intensity * (area_ ? areaOf(light_) : 1);
+}
+
+Ray Lamp::rayOut(const glm::vec2& way, const glm::vec2& place) const {
+    Ray ray{position_ + sampleSphere(place) * light_.radius,
+            Cone(axis_, light_.type == LightType::Spot ? outerCosine_ : -1).sample(way)};
+    if (area_) {
+        const glm::vec3 middle = position_ + (pointBefore(light_) - light_.position);
+        ray = {middle + frame_ * glm::vec3((place - 0.5f) * light_.size, 0), frame_ * sampleCosine(way)};
+    }
+    if (light_.range > 0) ray.length = light_.range + light_.radius;
+    return ray;
+}
 
 std::vector<Light> fixedLights(const Scene& scene) {
     std::vector<Light> fixed = scene.lights;

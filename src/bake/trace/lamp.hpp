@@ -60,6 +60,12 @@ public:
         return {from, normalizeOr(toLamp, axis_), glm::length(toLamp) * 0.9999f};  // A lamp may lie on a ceiling.
     }
 
+    // These two are for any lamp but a sun.
+    /// The most brightness that it sends any way, profiles aside.
+    float intensity() const;
+    /// Spreads two points of the unit square over the ways in which its light leaves, and the places.
+    Ray rayOut(const glm::vec2& way, const glm::vec2& place) const;
+
 private:
     Light light_;
     Bulb bulb_;

@@ -29,6 +29,10 @@ public:
     /// The radiance that a ray finds, if it has hit one of them.
     glm::vec3 emittedAt(const Ray& ray, const Hit& hit) const;
 
+    // As those of a `Lamp`, as if all of the faces turned one way.
+    float intensity() const { return static_cast<float>(powers_.total()); }
+    Ray rayOut(const glm::vec2& way, const glm::vec2& place) const;
+
 private:
     friend class EmitterSampler;
 

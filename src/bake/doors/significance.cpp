@@ -1,4 +1,4 @@
-#include "bake/layers/significance.hpp"
+#include "bake/doors/significance.hpp"
 
 #include <algorithm>
 
@@ -7,21 +7,20 @@ namespace {
 
 constexpr float kFaintestShare = 3e-4f;  // Of the mean brightness that a layer gives the surfaces it reaches.
 
-std::vector<glm::vec3> smoothedTwice(const Transport& transport, std::span<const glm::vec3> values,
+PatchLight smoothedTwice(const Transport& transport, const PatchLight& values,
                                      std::span<const Index> reach) {
-    return smoothed(transport.set, transport.neighbors, smoothed(transport.set, transport.neighbors, values, reach),
-                    reach);
+    return smoothedWithin(transport, smoothedWithin(transport, values, reach), reach);
 }
 
 // `ratioAt` is 1 where a patch's light is just seen.
 template <class Ratio>
-std::vector<float> fadeBy(const Transport& transport, std::span<const Index> reach, const Ratio& ratioAt) {
-    std::vector<glm::vec3> ratios(transport.set.patches.size());
-    for (const Index patch : reach) ratios[patch].x = ratioAt(patch);
-    ratios = smoothedTwice(transport, ratios, reach);
-    std::vector<float> fade(ratios.size());
-    for (const Index patch : reach) fade[patch] = glm::smoothstep(0.5f, 1.5f, ratios[patch].x);
-    if (std::ranges::none_of(reach, [&](Index patch) { return fade[patch] > 0.5f; })) return {};
+std::vector<float> fadeBy(const Transport& transport, const Layer& layer, const Ratio& ratioAt) {
+    PatchLight ratios = layer.glow.blank();
+    for (const Index patch : layer.reach) ratios.edit(patch).x = ratioAt(patch);
+    ratios = smoothedTwice(transport, ratios, layer.reach);
+    std::vector<float> fade(layer.reach.size());
+    std::ranges::transform(layer.reach, fade.begin(), [&](Index patch) { return glm::smoothstep(0.5f, 1.5f, ratios[patch].x); });
+    if (std::ranges::none_of(fade, [](float share) { return share > 0.5f; })) return {};
     return fade;
 }
 
@@ -41,15 +40,15 @@ float faintestOf(const Layer& layer) {
     return std::max(kFaintestShare * meanOfLit(layer), layer.source->floor);
 }
 
-std::vector<glm::vec3> smoothedLight(const Transport& transport, const Layer& layer) {
-    std::vector<glm::vec3> light = smoothedTwice(transport, layer.glow, layer.reach);
-    for (const Index patch : layer.reach) light[patch] += layer.lightAt(patch) - layer.glow[patch];
+PatchLight smoothedLight(const Transport& transport, const Layer& layer) {
+    PatchLight light = smoothedTwice(transport, layer.glow, layer.reach);
+    for (const Index patch : layer.reach) light.edit(patch) += layer.lightAt(patch) - layer.glow[patch];
     return light;
 }
 
 // Each patch counts by how much of its light is the door's, or one sunbeam would decide for a whole room.
-float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
-                std::span<const float> otherLight) {
+float shareLeft(const Layer& posed, float guess, const PatchLight& light, const PatchLight& gone,
+                const OtherLight& otherLight) {
     double whole = square(kLeastShown) * static_cast<double>(posed.reach.size());
     double left = guess * whole;
     for (const Index patch : posed.reach) {
@@ -62,18 +61,18 @@ float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> ligh
     return whole > 0 ? std::clamp(static_cast<float>(left / whole), 0.0f, 1.0f) : guess;
 }
 
-std::vector<float> fadeOf(const Transport& transport, const Layer& layer, std::span<const float> otherLight) {
+std::vector<float> fadeOf(const Transport& transport, const Layer& layer, const OtherLight& otherLight) {
     const float faintest = faintestOf(layer);
-    const std::vector<glm::vec3> light = smoothedLight(transport, layer);
-    return fadeBy(transport, layer.reach, [&](Index patch) {
+    const PatchLight light = smoothedLight(transport, layer);
+    return fadeBy(transport, layer, [&](Index patch) {
         return brightness(glm::abs(light[patch])) / (kLeastShown * otherLight[patch] + faintest);
     });
 }
 
-std::vector<float> fadeOfCorrection(const Transport& transport, const Layer& posed, std::span<const glm::vec3> light,
-                                    std::span<const glm::vec3> gone, float share, std::span<const float> otherLight) {
+std::vector<float> fadeOfCorrection(const Transport& transport, const Layer& posed, const PatchLight& light,
+                                    const PatchLight& gone, float share, const OtherLight& otherLight) {
     const float faintest = faintestOf(posed);
-    return fadeBy(transport, posed.reach, [&](Index patch) {
+    return fadeBy(transport, posed, [&](Index patch) {
         return brightness(glm::abs(light[patch] - share * gone[patch])) /
                (leastCorrection(otherLight[patch], light[patch]) + faintest);
     });

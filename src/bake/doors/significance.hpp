@@ -2,7 +2,7 @@
 
 #include "bake/doors/layer.hpp"
 
-// Where a layer would be seen, and so must be kept. `otherLight` is what each patch has whenever the layer shows.
+// Where a layer would be seen, and so must be kept.
 
 namespace sconce::baking {
 
@@ -22,19 +22,19 @@ float meanOfLit(const Layer& layer);
 float faintestOf(const Layer& layer);
 
 /// A layer's light on each patch, with the noise of its few door rays smoothed away.
-std::vector<glm::vec3> smoothedLight(const Transport& transport, const Layer& layer);
+PatchLight smoothedLight(const Transport& transport, const Layer& layer);
 
 /// How much of the light with a leaf gone there is with it posed, from 0 to 1. Both are as `smoothedLight` gives them.
 /// Where that light is too faint to tell, the answer leans to `guess`.
-float shareLeft(const Layer& posed, float guess, std::span<const glm::vec3> light, std::span<const glm::vec3> gone,
-                std::span<const float> otherLight);
+float shareLeft(const Layer& posed, float guess, const PatchLight& light, const PatchLight& gone,
+                const OtherLight& otherLight);
 
-/// For each patch, from 0 where the layer would not be seen to 1 where it would, so that its region has no visible
+/// For each patch of its reach, from 0 where the layer would not be seen to 1 where it would, so that its region has no visible
 /// edge. Empty if it is seen nowhere.
-std::vector<float> fadeOf(const Transport& transport, const Layer& layer, std::span<const float> otherLight);
+std::vector<float> fadeOf(const Transport& transport, const Layer& layer, const OtherLight& otherLight);
 
 /// The same, for the difference between a posed layer's smoothed light and `share` of that with the leaf gone.
-std::vector<float> fadeOfCorrection(const Transport& transport, const Layer& posed, std::span<const glm::vec3> light,
-                                    std::span<const glm::vec3> gone, float share, std::span<const float> otherLight);
+std::vector<float> fadeOfCorrection(const Transport& transport, const Layer& posed, const PatchLight& light,
+                                    const PatchLight& gone, float share, const OtherLight& otherLight);
 
 }  // namespace sconce::baking
