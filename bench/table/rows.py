@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import Callable, Iterator
 
+import buildings
 import levels
 from commands import Bake, Bench, numbers, run
 
@@ -127,6 +128,27 @@ def lamps(bench: Bench) -> Lines:
                       lambda count: levels.lamps(bench.scratch, bench.case("sponza"), count), 30, "--atlas 512")
 
 
+def rooms(bench: Bench) -> Lines:
+    def seconds(scene: Path) -> float:
+        return bench.bake(scene, "rooms", f"{QUICK_LIGHT} --texels-per-metre 4").seconds
+
+    def ratio(name: str, small: Path, large: Path) -> tuple[str, str, str]:
+        few, many = statistics.median(seconds(small) for _ in range(RUNS)), seconds(large)
+        return name, f"{many / few:.1f} times the time ({few:.1f} s to {many:.1f} s)", "12 times"
+
+    folder = bench.scratch
+    yield ratio("From 12 rooms with 17 doors to 100 with 180", buildings.rooms(folder, 4, 3),
+                buildings.rooms(folder, 10, 10))
+    yield ratio("From a row of 10 rooms to one of 100", buildings.rooms(folder, 10, 1), buildings.rooms(folder, 100, 1))
+    for switchable, kind in ((False, "fixed"), (True, "switchable")):
+        yield ratio(f"From 20 sealed rooms to 200, each with a {kind} lamp", buildings.tower(folder, 20, switchable),
+                    buildings.tower(folder, 200, switchable))
+    doors, switches, both = (seconds(buildings.rooms(folder, 5, 4, switchable, moving_doors))
+                             for switchable, moving_doors in ((False, True), (True, False), (True, True)))
+    apart = f"{both / (doors + switches):.1f} times the sum of each alone ({doors:.1f} s and {switches:.1f} s)"
+    yield "31 doors with 20 switches", f"{both:.1f} s, {apart}", ""
+
+
 def placements(bench: Bench) -> Lines:
     few, many = (bench.bake(levels.placements(bench.scratch, count), f"placements-{count}",
                             "--quality draft --atlas 1024 --no-cache") for count in (10, 1000))
@@ -174,6 +196,6 @@ def blend(bench: Bench) -> Lines:
 
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
-    for row in (draft, unwrap, gather, start, frames, race, size, lamps, placements, non_manifold, denoisers, blend,
-                npm, engines)
+    for row in (draft, unwrap, gather, start, frames, race, size, lamps, rooms, placements, non_manifold, denoisers,
+                blend, npm, engines)
 }

@@ -66,7 +66,8 @@ std::vector<Index> Doorway::measureLeaf(const Transport& transport) {
     std::vector<Index> charts;
     for (const Index patch : leaf_) charts.push_back(transport.set.patches[patch].chart);
     std::vector<Index> faces;
-    for (const Index chart : asSet(std::move(charts))) std::ranges::copy(transport.atlas.charts[chart].faces, std::back_inserter(faces));
+    for (const Index chart : asSet(std::move(charts)))
+        std::ranges::copy(transport.atlas.charts[chart].faces, std::back_inserter(faces));
 
     float largest = 0;
     float area = 0;

@@ -23,10 +23,10 @@ struct Source {
     int relay = -1;
     std::span<const Lamp> lamps;
     const LightFinder* finder = nullptr;  ///< Of those lamps. Without one, all are tried.
-    Bounds lit = kEverywhere;  ///< As `LightReach::lit`.
-    const Gatherer* gatherer = nullptr;  ///< It sees the source's sky and emitters, if there can be any.
-    float storedScale = 1;               ///< Takes its light as it is solved to the light for a weight of 1.
-    float floor = 0;                     ///< The brightness below which its light is lost even in the dark.
+    Bounds lit = kEverywhere;             ///< As `LightReach::lit`.
+    const Gatherer* gatherer = nullptr;   ///< It sees the source's sky and emitters, if there can be any.
+    float storedScale = 1;                ///< Takes its light as it is solved to the light for a weight of 1.
+    float floor = 0;                      ///< The brightness below which its light is lost even in the dark.
 
     bool isFixed() const { return light < 0 && relay < 0; }
 
@@ -66,8 +66,8 @@ struct Layer {
     std::vector<Index> reach;
     std::vector<Index> rooms;  ///< Those that are wholly in its reach, in rising order.
     // A door's light is negative where its leaf no longer reflects, or casts a new shadow.
-    PatchLight beams;  ///< Straight from the lamps.
-    PatchLight glow;  ///< From the sky and the emitters, and all else that comes straight through its door.
+    PatchLight beams;       ///< Straight from the lamps.
+    PatchLight glow;        ///< From the sky and the emitters, and all else that comes straight through its door.
     PatchLight bounced;     ///< All but the last bounce.
     PatchLight lastBounce;  ///< What that will add. Empty where the bounces before it have settled.
     /// After the level's patches come those of its leaf, if that is posed. The shut leaf's are black.

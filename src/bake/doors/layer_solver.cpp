@@ -17,6 +17,7 @@ constexpr float kMostDoorRays = 48;
 
 glm::vec3 estimateBeams(const Transport& transport, const PortalSampler& portals, const Patch& patch) {
     glm::vec3 light(0);
+    if (!portals.mayHaveBeams(patch.center.position, kPatchSide * patch.texelSize)) return light;
     for (int i = 0; i < kBeamSites; ++i) {
         const Texel& texel = transport.set.texels[patch.first + (2 * i + 1) * patch.count / (2 * kBeamSites)];
         light += portals.beamsAt(surfaceAt(transport.geometry(), texel.sites[0].point()), randomPair(texel.address));
@@ -57,6 +58,51 @@ glm::vec3 gainOf(std::span<const DoorRay> rays, std::span<const glm::vec3> refle
     return light;
 }
 
+// Estimates the glow where it is bright, at a few of the other receivers, and around any of those that stands out.
+// The rest take the share of the likeness that the few have. `estimate` takes a receiver's place in the list.
+void estimateGlowSparsely(const Transport& transport, const Likeness& like, const LoopBody& estimate, Layer& layer) {
+    constexpr std::uint32_t kOneIn = 6;
+    const std::span<const Index> receivers = layer.doorway->receivers();
+    const auto isSeen = [&](const glm::vec3& light, Index patch) {
+        return brightness(glm::abs(light)) > leastCorrection(like.otherLight[patch], glm::vec3(0));
+    };
+    std::vector<bool> done(receivers.size());
+    const auto estimateAll = [&](std::span<const Index> places) {
+        for (const Index i : places) done[i] = true;
+        parallelFor(places.size(), [&](std::size_t i) { estimate(places[i]); });
+    };
+    std::vector<Index> ring;
+    for (Index i = 0; i < receivers.size(); ++i) {
+        if (hash(receivers[i], 0) % kOneIn == 0 || isSeen(like.glow[receivers[i]], receivers[i])) ring.push_back(i);
+    }
+    estimateAll(ring);
+
+    float left = 0, whole = 0;
+    for (const Index i : ring) {
+        const Index patch = receivers[i];
+        if (isSeen(like.glow[patch], patch)) continue;
+        left += brightness(layer.glow[patch] * glm::sign(like.glow[patch]));
+        whole += brightness(glm::abs(like.glow[patch]));
+    }
+    const float share = whole > 0 ? std::clamp(left / whole, 0.0f, 1.0f) : 0;
+
+    while (!ring.empty()) {
+        std::vector<Index> next;
+        for (const Index i : ring) {
+            const Index patch = receivers[i];
+            if (!isSeen(2.0f * (layer.glow[patch] - share * like.glow[patch]), patch)) continue;
+            for (const Index other : transport.neighbors[patch]) {
+                if (const Index place = placeIn(receivers, other); place != kNone && !done[place])
+                    next.push_back(place);
+            }
+        }
+        estimateAll(ring = asSet(std::move(next)));
+    }
+    for (std::size_t i = 0; i < receivers.size(); ++i) {
+        if (!done[i]) layer.glow.edit(receivers[i]) = share * like.glow[receivers[i]];
+    }
+}
+
 }  // namespace
 
 Layer LayerSolver::unlit(Layer layer) {
@@ -73,7 +119,8 @@ std::vector<DirectLight> LayerSolver::estimateDirect(const Source& source, std::
                      : DirectLight{patches[i], estimateBeams(transport_, portals, transport_.set.patches[patches[i]])};
     });
     std::vector<DirectLight> lit;
-    std::ranges::copy_if(all, std::back_inserter(lit), [](const DirectLight& light) { return light.beams + light.glow != glm::vec3(0); });
+    std::ranges::copy_if(all, std::back_inserter(lit),
+                         [](const DirectLight& light) { return light.beams + light.glow != glm::vec3(0); });
     return lit;
 }
 
@@ -90,18 +137,26 @@ Layer LayerSolver::rootLayer(const Source& source, std::span<const DirectLight> 
     return layer;
 }
 
-Layer LayerSolver::doorLayer(const Layer& parent, const Doorway& doorway, Pose pose) {
+Layer LayerSolver::doorLayer(const Layer& parent, const Doorway& doorway, Pose pose, const Likeness* likeness) {
     Layer layer = unlit({.source = parent.source, .parent = &parent, .doorway = &doorway, .pose = pose});
     layer.reach = {doorway.receivers().begin(), doorway.receivers().end()};
     layer.doorRays.resize(layer.reach.size());
     const PortalSampler portals(transport_, layer, transport_.tracer);
     parallelFor(layer.reach.size(), [&](std::size_t i) {
-        const Index index = layer.reach[i];
-        const Patch& patch = transport_.set.patches[index];
-        layer.beams.edit(index) = estimateBeams(transport_, portals, patch);
-        layer.glow.edit(index) = estimateGlow(portals, patch.center, hash(transport_.settings.seed, doorway.door(), index), layer.doorRays[i]);
+        layer.beams.edit(layer.reach[i]) = estimateBeams(transport_, portals, transport_.set.patches[layer.reach[i]]);
     });
-    for (const SensorLight& measured : measure(parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(pose)))
+    const auto estimate = [&](std::size_t i) {
+        const Index patch = layer.reach[i];
+        layer.glow.edit(patch) = estimateGlow(portals, transport_.set.patches[patch].center,
+                                              hash(transport_.settings.seed, doorway.door(), patch), layer.doorRays[i]);
+    };
+    if (likeness != nullptr) {
+        estimateGlowSparsely(transport_, *likeness, estimate, layer);
+    } else {
+        parallelFor(layer.reach.size(), estimate);
+    }
+    for (const SensorLight& measured :
+         measure(parent, transport_.tracer.with({doorway.door()}), doorway.leafSensors(pose)))
         layer.onLeaf.push_back(measured.all);
     return layer;
 }
@@ -118,7 +173,8 @@ bool LayerSolver::spread(Layer& layer, const OtherLight& otherLight) const {
     constexpr float kOverRoom = 0.1f;
     constexpr float kAroundPatch = 0.4f;
     std::vector<Index> outside;
-    std::ranges::copy_if(layer.reach, std::back_inserter(outside), [&](Index patch) { return !std::ranges::binary_search(layer.rooms, rooms_.roomOf(patch)); });
+    std::ranges::copy_if(layer.reach, std::back_inserter(outside),
+                         [&](Index patch) { return !std::ranges::binary_search(layer.rooms, rooms_.roomOf(patch)); });
     outside = unionOf(outside, rooms_.onlookersOf(layer.rooms));
     if (outside.empty()) return false;
 
@@ -130,14 +186,21 @@ bool LayerSolver::spread(Layer& layer, const OtherLight& otherLight) const {
         const float light = std::max(layer.brightnessAt(patch), gathered);
         if (light > 0) ratios.edit(patch).x = light / (kLeastShown * otherLight[patch] + faintest);
     });
+    // One patch alone may only lie partly under a door, and see to both sides of it.
+    const auto isSeenAround = [&](Index patch) {
+        const Neighbors& around = transport_.neighbors[patch];
+        return 2 * std::ranges::count_if(around, [&](Index other) { return ratios[other].x > kAroundPatch; }) >
+               around.count;
+    };
     std::map<Index, float> sums;
     std::vector<Index> seen;
     for (const Index patch : outside) {
-        if (ratios[patch].x == 0) continue;
+        const Texel& texel = transport_.set.texels[transport_.set.patches[patch].first];
+        if (ratios[patch].x == 0 || texel.burial == Burial::Covered) continue;
         const Index room = rooms_.roomOf(patch);
         if (!seen.empty() && seen.back() == room) continue;
         if ((sums[room] += ratios[patch].x) > kOverRoom * static_cast<float>(rooms_.sizeOf(room)) ||
-            smoothedAt(transport_.set, transport_.neighbors, ratios, patch).x > kAroundPatch)
+            isSeenAround(patch))
             seen.push_back(room);
     }
     if (seen.empty()) return false;
@@ -160,12 +223,14 @@ void LayerSolver::bounce(Layer& layer, const OtherLight* otherLight) const {
     const auto reflect = [&] {
         for (std::size_t i = 0; i < layer.onLeaf.size(); ++i) {
             const glm::vec3 gathered = layer.doorway->leafSensors(layer.pose)[i].links.gather(layer.reflected);
-            layer.reflected.edit(patchCount + i) = shut.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
+            layer.reflected.edit(patchCount + i) =
+                shut.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
         }
         for (const Index patch : reach) layer.reflected.edit(patch) = shut.patchAlbedo(patch) * layer.lightAt(patch);
     };
     const auto gatherInto = [&](PatchLight& light) {
-        parallelFor(reach.size(), [&](std::size_t i) { light.edit(reach[i]) = shut.linksOf(reach[i]).gather(layer.reflected); });
+        parallelFor(reach.size(),
+                    [&](std::size_t i) { light.edit(reach[i]) = shut.linksOf(reach[i]).gather(layer.reflected); });
         parallelFor(layer.doorRays.size(), [&](std::size_t i) {
             light.edit(layer.doorway->receivers()[i]) += gainOf(layer.doorRays[i], layer.reflected);
         });

@@ -18,12 +18,21 @@ struct DirectLight {
     float glowVariance = 0;
 };
 
+/// What a route's layer has with its leaves gone, which one with a leaf posed is mostly a share of.
+struct Likeness {
+    const PatchLight& glow;
+    const OtherLight& otherLight;
+};
+
 /// Finds a layer's light on the patches, by the links that the lightmaps were bounced with.
 class LayerSolver {
 public:
     /// It must outlive its layers. `largestLeaf` is in patches.
     LayerSolver(const Transport& transport, const PatchRooms& rooms, std::size_t largestLeaf)
-        : transport_(transport), rooms_(rooms), colors_(transport.set.patches.size() + largestLeaf), numbers_(transport.set.patches.size()) {}
+        : transport_(transport),
+          rooms_(rooms),
+          colors_(transport.set.patches.size() + largestLeaf),
+          numbers_(transport.set.patches.size()) {}
 
     PatchLight blackTable() { return PatchLight(colors_); }
     SparseTable<float> zeroTable() { return SparseTable<float>(numbers_); }
@@ -37,7 +46,8 @@ public:
     Layer rootLayer(const Source& source, std::span<const DirectLight> direct);
 
     /// What a door adds to `parent`, before it bounces. Its `beams` and `glow` are rough, from a few rays a patch.
-    Layer doorLayer(const Layer& parent, const Doorway& doorway, Pose pose);
+    /// Given a likeness, it casts those only where that could be seen to be wrong.
+    Layer doorLayer(const Layer& parent, const Doorway& doorway, Pose pose, const Likeness* likeness = nullptr);
 
     /// Adds rooms to the layer's reach.
     void extend(Layer& layer, std::span<const Index> rooms) const;

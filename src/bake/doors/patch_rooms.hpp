@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "bake/gather/bounces.hpp"
 
 namespace sconce::baking {
@@ -32,5 +34,11 @@ std::vector<Index> asSet(std::vector<Index> numbers);
 
 /// Of two such lists.
 std::vector<Index> unionOf(std::span<const Index> a, std::span<const Index> b);
+
+/// Where such a list has a number, or `kNone`.
+inline Index placeIn(std::span<const Index> set, Index number) {
+    const auto found = std::ranges::lower_bound(set, number);
+    return found != set.end() && *found == number ? static_cast<Index>(found - set.begin()) : kNone;
+}
 
 }  // namespace sconce::baking

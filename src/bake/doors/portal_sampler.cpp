@@ -33,7 +33,10 @@ PortalSampler::PortalSampler(const Transport& transport, const Layer& layer, con
     : transport_(transport), source_(*layer.source), shut_(shut), shadows_(shut.through(doorStatesOf(layer))) {
     std::vector<Tracer> gone{shut};
     for (const Layer* step = &layer; step->doorway != nullptr; step = step->parent) {
-        steps_.push_back({step, gone.back().with(step->doorway->stateAt(step->pose))});
+        Bounds box = step->doorway->boundsAt(kLeafGone);
+        box.add(step->doorway->boundsAt(step->pose));
+        steps_.push_back(
+            {step, gone.back().with(step->doorway->stateAt(step->pose)), box.center(), glm::length(box.size()) / 2});
         gone.push_back(gone.back().with({step->doorway->door()}));
     }
     if (steps_.empty()) return;
@@ -58,6 +61,15 @@ bool PortalSampler::mayPass(const Ray& ray, float slack) const {
     return true;
 }
 
+bool PortalSampler::mayShine(const Lamp& lamp, const glm::vec3& point, float slack) const {
+    return std::ranges::all_of(
+        steps_, [&](const Step& step) { return lamp.mayShineThrough(step.center, step.radius + slack, point); });
+}
+
+bool PortalSampler::mayHaveBeams(const glm::vec3& point, float slack) const {
+    return std::ranges::any_of(source_.lamps, [&](const Lamp& lamp) { return mayShine(lamp, point, slack); });
+}
+
 bool PortalSampler::mayPassLast(const Ray& ray) const {
     const Layer& last = *steps_[0].layer;
     return crossing(ray, last.doorway->boundsAt(kLeafGone)) || crossing(ray, last.doorway->boundsAt(last.pose));
@@ -75,6 +87,7 @@ glm::vec3 PortalSampler::beamsAt(const SurfacePoint& point, const glm::vec2& u) 
             });
             return;
         }
+        if (!mayShine(lamp, point.position, 0)) return;
         const Ray ray = lamp.rayFrom(point.position, onDisc);
         const glm::vec3 unshadowed = lamp.strengthAt(point.position) * glm::dot(point.normal, ray.direction);
         if (maxComponent(unshadowed) <= 0 || !mayPass(ray, 0)) return;

@@ -21,6 +21,9 @@ public:
     /// The lamps' light at a point, from one ray to each, or a few to an area lamp. `u` is on the unit square.
     glm::vec3 beamsAt(const SurfacePoint& point, const glm::vec2& u) const;
 
+    /// False if no lamp can shine through the doors on anything within `slack` of the point.
+    bool mayHaveBeams(const glm::vec3& point, float slack) const;
+
     /// Casts `count` rays evenly over what a point sees of an area lamp, and gives `found` each with its light, as a
     /// surface that faced along it would get that.
     void castAtArea(const AreaView& view, int count, const glm::vec2& shift, const SourceFinder::Visitor& found) const;
@@ -42,9 +45,12 @@ private:
     /// One door, from the last back to the first.
     struct Step {
         const Layer* layer;
-        Tracer moved;  ///< With its leaf posed, and those of the steps before it gone.
+        Tracer moved;      ///< With its leaf posed, and those of the steps before it gone.
+        glm::vec3 center;  ///< Of a sphere around the doorway and the leaf.
+        float radius;
     };
 
+    bool mayShine(const Lamp& lamp, const glm::vec3& point, float slack) const;
     bool mayPassLast(const Ray& ray) const;
     std::optional<DoorRay> follow(const Ray& ray, const Cone& cone, const std::optional<SourceFinder>& sources) const;
     Link linkTo(const Hit& hit, const Doorway* posed) const;

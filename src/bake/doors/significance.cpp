@@ -7,8 +7,7 @@ namespace {
 
 constexpr float kFaintestShare = 3e-4f;  // Of the mean brightness that a layer gives the surfaces it reaches.
 
-PatchLight smoothedTwice(const Transport& transport, const PatchLight& values,
-                                     std::span<const Index> reach) {
+PatchLight smoothedTwice(const Transport& transport, const PatchLight& values, std::span<const Index> reach) {
     return smoothedWithin(transport, smoothedWithin(transport, values, reach), reach);
 }
 
@@ -19,7 +18,8 @@ std::vector<float> fadeBy(const Transport& transport, const Layer& layer, const 
     for (const Index patch : layer.reach) ratios.edit(patch).x = ratioAt(patch);
     ratios = smoothedTwice(transport, ratios, layer.reach);
     std::vector<float> fade(layer.reach.size());
-    std::ranges::transform(layer.reach, fade.begin(), [&](Index patch) { return glm::smoothstep(0.5f, 1.5f, ratios[patch].x); });
+    std::ranges::transform(layer.reach, fade.begin(),
+                           [&](Index patch) { return glm::smoothstep(0.5f, 1.5f, ratios[patch].x); });
     if (std::ranges::none_of(fade, [](float share) { return share > 0.5f; })) return {};
     return fade;
 }

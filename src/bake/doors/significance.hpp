@@ -29,8 +29,8 @@ PatchLight smoothedLight(const Transport& transport, const Layer& layer);
 float shareLeft(const Layer& posed, float guess, const PatchLight& light, const PatchLight& gone,
                 const OtherLight& otherLight);
 
-/// For each patch of its reach, from 0 where the layer would not be seen to 1 where it would, so that its region has no visible
-/// edge. Empty if it is seen nowhere.
+/// For each patch of its reach, from 0 where the layer would not be seen to 1 where it would, so that its region has no
+/// visible edge. Empty if it is seen nowhere.
 std::vector<float> fadeOf(const Transport& transport, const Layer& layer, const OtherLight& otherLight);
 
 /// The same, for the difference between a posed layer's smoothed light and `share` of that with the leaf gone.

@@ -274,14 +274,16 @@ std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> l
     if (lamps.empty()) return light;
 
     // Light that passes a moved door goes beyond its lamp's reach.
-    const LightFinder finder = mayPass ? LightFinder(std::vector<LightReach>(lamps.size())) : LightFinder(tracer, lamps);
+    const LightFinder finder =
+        mayPass ? LightFinder(std::vector<LightReach>(lamps.size())) : LightFinder(tracer, lamps);
     const auto lightPatch = [&](std::size_t index) {
         const Patch& patch = set.patches[index];
         std::vector<Index> near = finder.near(boxAround(patch));
         std::erase_if(near, [&](Index i) {
             // No one ray stands for an area lamp's, so each of those is tried.
             return mayPass && lamps[i].area() == nullptr &&
-                   !mayPass(lamps[i].rayFrom(patch.center.position, {0, 0}), kPatchSide * patch.texelSize + lamps[i].radius());
+                   !mayPass(lamps[i].rayFrom(patch.center.position, {0, 0}),
+                            kPatchSide * patch.texelSize + lamps[i].radius());
         });
         if (near.empty()) return;
         PatchLighter lighter(tracer, set, patch, hash(seed, index), mayPass);

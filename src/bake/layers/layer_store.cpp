@@ -5,9 +5,9 @@
 
 #include "bake/denoise/denoise.hpp"
 #include "bake/doors/portal_sampler.hpp"
+#include "bake/doors/significance.hpp"
 #include "bake/gather/final_gather.hpp"
 #include "bake/gather/lamps.hpp"
-#include "bake/doors/significance.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -20,7 +20,8 @@ constexpr float kSpikeInDoorRays = 3;  // The mean rays' worth that one may brin
 // The layer is then solved again from its exact direct light.
 class TexelGather {
 public:
-    TexelGather(const Transport& transport, Layer& layer, const PatchRegion& region, const OtherLight& otherLight, SparseTable<glm::vec3>::Pool& addressTables, Workers& workers)
+    TexelGather(const Transport& transport, Layer& layer, const PatchRegion& region, const OtherLight& otherLight,
+                SparseTable<glm::vec3>::Pool& addressTables, Workers& workers)
         : transport_(transport),
           layer_(layer),
           region_(region),
@@ -79,8 +80,10 @@ private:
 
     std::vector<Incoming> lightByPassingLamps() const {
         RayFilter mayPass;
-        if (layer_.doorway != nullptr) mayPass = [&](const Ray& ray, float slack) { return portals_.mayPass(ray, slack); };
-        return lightByLamps(portals_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_, mayPass);
+        if (layer_.doorway != nullptr)
+            mayPass = [&](const Ray& ray, float slack) { return portals_.mayPass(ray, slack); };
+        return lightByLamps(portals_.shadows(), layer_.source->lamps, region_.set, samples_, hash(seed_, 1), workers_,
+                            mayPass);
     }
 
     // A doorway is small, so few rays pass it, and one that meets a hot spot would leave a speck.
@@ -212,8 +215,7 @@ Incoming unlessBelow(float least, const Incoming& light) {
 }
 
 // For each of a region's patches. One that holds the edge of a sunbeam is darker in part than its mean says.
-std::vector<float> dimmestAround(const Transport& transport, const PatchRegion& region,
-                                 const OtherLight& otherLight) {
+std::vector<float> dimmestAround(const Transport& transport, const PatchRegion& region, const OtherLight& otherLight) {
     constexpr float kSteepestSlope = 0.5f;
     std::vector<float> dimmest;
     for (const Index patch : region.patches) {
@@ -228,11 +230,9 @@ std::vector<float> dimmestAround(const Transport& transport, const PatchRegion& 
 void subtractTexels(const Prediction& prediction, std::span<const float> masking, StoredLight& light) {
     const PatchRegion& predicted = prediction.baseline->region;
     for (std::size_t i = 0; i < light.region.patches.size(); ++i) {
-        const Index patch = light.region.patches[i];
-        const auto found = std::ranges::lower_bound(predicted.patches, patch);
         std::span<const Incoming> known;
-        if (found != predicted.patches.end() && *found == patch)
-            known = predicted.set.partOf(prediction.baseline->texels, found - predicted.patches.begin());
+        if (const Index place = placeIn(predicted.patches, light.region.patches[i]); place != kNone)
+            known = predicted.set.partOf(prediction.baseline->texels, place);
         const std::span<Incoming> own = light.region.set.partOf(light.texels, i);
         for (std::size_t t = 0; t < own.size(); ++t) {
             const float least = leastCorrection(masking[i], own[t].color);
@@ -256,7 +256,12 @@ void keepLitProbes(const LitPoints& lit, float scale, LightLayer& kept) {
 
 LayerStore::LayerStore(const Transport& transport, const LayerSolver& solver, const PatchRooms& rooms,
                        std::span<const SeamPoint> seams, const ProbeBaker& probes, Workers& workers)
-    : transport_(transport), solver_(solver), probes_(probes), workers_(workers), tiler_(transport, seams), addressTables_(transport.atlas.addressCount()) {
+    : transport_(transport),
+      solver_(solver),
+      probes_(probes),
+      workers_(workers),
+      tiler_(transport, seams),
+      addressTables_(transport.atlas.addressCount()) {
     if (const std::optional<PointGather>& gather = probes.gather()) probesByRoom_ = gather->pointsByRoom(rooms);
 }
 
@@ -271,7 +276,8 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, const O
         shares.push_back(fade[i]);
     }
     StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
-    for (const Estimate& texel : TexelGather(transport_, layer, light.region, otherLight, addressTables_, workers_).run(solver_)) {
+    for (const Estimate& texel :
+         TexelGather(transport_, layer, light.region, otherLight, addressTables_, workers_).run(solver_)) {
         light.texels.push_back(texel.light);
         light.variances.push_back(texel.variance);
     }
@@ -281,12 +287,14 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, const O
         for (Incoming& texel : light.region.set.partOf(light.texels, i))
             texel = unlessBelow(kLeastShown * masking[i], texel) * shares[i];
     }
-    kept.tiles = light.tiles = tiler_.tilesOf(light, {faintest / 4, layer.source->storedScale, &otherLight, prediction.baseline, prediction.share});
+    kept.tiles = light.tiles = tiler_.tilesOf(
+        light, {faintest / 4, layer.source->storedScale, &otherLight, prediction.baseline, prediction.share});
     light.probes = storeProbes(layer, faintest, prediction, kept);
     return light;
 }
 
-LitPoints LayerStore::storeProbes(const Layer& layer, float faintest, const Prediction& prediction, LightLayer& kept) const {
+LitPoints LayerStore::storeProbes(const Layer& layer, float faintest, const Prediction& prediction,
+                                  LightLayer& kept) const {
     const std::optional<PointGather>& gather = probes_.gather();
     if (!gather) return {};
     LitPoints lit = gather->lightOf(layer, probesByRoom_);
@@ -297,9 +305,8 @@ LitPoints LayerStore::storeProbes(const Layer& layer, float faintest, const Pred
         if (prediction.baseline != nullptr) {
             least = leastCorrection(fixed, meanLight(probe.allRound)) + faintest;
             const LitPoints& known = prediction.baseline->probes;
-            const auto found = std::ranges::lower_bound(known.points, lit.points[i]);
-            if (found != known.points.end() && *found == lit.points[i])
-                probe = probe.less(known.light[found - known.points.begin()], prediction.share);
+            if (const Index place = placeIn(known.points, lit.points[i]); place != kNone)
+                probe = probe.less(known.light[place], prediction.share);
         }
         if (probe.brightness() < least) probe.allRound = {};
     }

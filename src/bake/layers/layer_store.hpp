@@ -21,8 +21,8 @@ struct Prediction {
 /// Takes a layer from its patches to its texels and probes, and from those to what a level keeps.
 class LayerStore {
 public:
-    LayerStore(const Transport& transport, const LayerSolver& solver, const PatchRooms& rooms, std::span<const SeamPoint> seams,
-               const ProbeBaker& probes, Workers& workers);
+    LayerStore(const Transport& transport, const LayerSolver& solver, const PatchRooms& rooms,
+               std::span<const SeamPoint> seams, const ProbeBaker& probes, Workers& workers);
 
     /// Fills in the tiles and probes of `kept` with the layer's light, less any `prediction` of it, times `fade`.
     /// That is for each patch of its reach. It sharpens the layer's own tables too.

@@ -79,7 +79,8 @@ public:
             const LayerImage coarser = imageOf(tiles_);
             const std::vector<LayerTile> added = parallelJoin(places.size(), [&](std::size_t i) {
                 std::vector<LayerTile> kept;
-                cutTile({.page = number_, .mip = mip, .place = places[i]}, texelsUnder(canvas.image(number_, mip), places[i]), coarser, kept);
+                cutTile({.page = number_, .mip = mip, .place = places[i]},
+                        texelsUnder(canvas.image(number_, mip), places[i]), coarser, kept);
                 return kept;
             });
             tiles_.insert(tiles_.end(), added.begin(), added.end());
@@ -189,9 +190,7 @@ PatchRegion regionOf(const TexelSet& set, std::span<const Neighbors> neighbors, 
     for (const Index patch : region.patches) {
         Neighbors& kept = region.neighbors.emplace_back();
         for (const Index other : neighbors[patch]) {
-            const auto found = std::ranges::lower_bound(region.patches, other);
-            if (found != region.patches.end() && *found == other)
-                kept.patches[kept.count++] = static_cast<Index>(found - region.patches.begin());
+            if (const Index place = placeIn(region.patches, other); place != kNone) kept.patches[kept.count++] = place;
         }
     }
     return region;

@@ -10,11 +10,11 @@
 #include <memory>
 #include <utility>
 
+#include "bake/doors/significance.hpp"
 #include "bake/gather/final_gather.hpp"
 #include "bake/layers/layer_store.hpp"
 #include "bake/layers/relays.hpp"
 #include "bake/layers/switch_reach.hpp"
-#include "bake/doors/significance.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -37,7 +37,7 @@ struct Route {
     Layer layer;
     std::vector<DoorCurve> curves;  // In the order that the light passes the doors.
     std::list<Variant> variants;    // Those that the curves do not predict.
-    OtherLight otherLight;  // What each patch has whenever the routes after it show.
+    OtherLight otherLight;          // What each patch has whenever the routes after it show.
 };
 
 // The light of a route with its leaves gone, which its variants are measured against.
@@ -45,7 +45,7 @@ struct Baseline {
     PatchLight all;
     std::vector<Index> rooms;
     PatchLight refinement;  // What its texels added to the rough direct light of its patches.
-    StoredLight stored;                 // Empty if it shows nowhere.
+    StoredLight stored;     // Empty if it shows nowhere.
     Exits exits;
     std::vector<LayerFeed> feeds;
 };
@@ -89,7 +89,10 @@ public:
         std::vector<std::vector<DirectLight>> direct;
         for (std::size_t i = 0; i < switches.size(); ++i) {
             workers_.checkCancelled();
-            Source& source = sources.emplace_back(Source{.light = switches[i].light, .lamps = switches[i].lamps, .lit = reaches[i].lit, .storedScale = 1 / switches[i].strength});
+            Source& source = sources.emplace_back(Source{.light = switches[i].light,
+                                                         .lamps = switches[i].lamps,
+                                                         .lit = reaches[i].lit,
+                                                         .storedScale = 1 / switches[i].strength});
             const std::unique_ptr<Gatherer> gatherer = lendGatherer(source);
             direct.push_back(solver_.estimateDirect(source, std::exchange(reaches[i].patches, {})));
             Layer root = solver_.rootLayer(source, direct.back());
@@ -97,12 +100,13 @@ public:
             countAsAlwaysLit(root, kSwitchedShare, source);
         }
 
-        if (fixed.floor > 0) addRoot(std::move(fixedRoot));
+        if (fixed.floor > 0 && !doorways_.empty()) addRoot(std::move(fixedRoot));
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::unique_ptr<Gatherer> gatherer = lendGatherer(sources[i]);
             if (sources[i].floor > 0) addRoot(solver_.rootLayer(sources[i], std::exchange(direct[i], {})));
         }
-        while (const std::optional<std::pair<int, float>> next = relays_.takeNext()) addRelay(next->first, next->second);
+        while (const std::optional<std::pair<int, float>> next = relays_.takeNext())
+            addRelay(next->first, next->second);
         std::erase_if(result_.layers, [](const LightLayer& layer) {
             return !layer.doors.empty() && layer.tiles.empty() && layer.probes.empty() && layer.feeds.empty();
         });
@@ -127,7 +131,8 @@ private:
             layer.reach.push_back(patch);
             layer.reflected.edit(patch) = transport_.solver.reflected()[patch];
             const auto texels = transport_.set.partOf(result_.usual, patch);
-            for (const Incoming& texel : texels) layer.glow.edit(patch) += texel.color / static_cast<float>(texels.size());
+            for (const Incoming& texel : texels)
+                layer.glow.edit(patch) += texel.color / static_cast<float>(texels.size());
         }
         return layer;
     }
@@ -144,7 +149,7 @@ private:
         Route root{.layer = std::move(layer), .otherLight = {alwaysLit_, solver_.zeroTable()}};
         Source source = *root.layer.source;
         root.layer.source = &source;
-        const LightFinder finder(transport_.tracer, doorways_.empty() && source.isFixed() ? std::span<const Lamp>() : source.lamps);
+        const LightFinder finder(transport_.tracer, source.lamps);
         source.finder = &finder;
         if (!source.isFixed()) {
             solver_.bounce(root.layer, &root.otherLight);
@@ -165,13 +170,19 @@ private:
     }
 
     void addRelay(int relay, float brightness) {
-        std::exchange(litByDoors_, solver_.zeroTable()).forEach([&](std::size_t patch, float light) { alwaysLit_[patch] += kSwitchedShare * light; });
+        std::exchange(litByDoors_, solver_.zeroTable()).forEach([&](std::size_t patch, float light) {
+            alwaysLit_[patch] += kSwitchedShare * light;
+        });
         const Source source{.relay = relay, .storedScale = 1 / brightness, .floor = leastFloor_};
-        addDoor({.layer = {.source = &source, .reflected = relays_.glowOf(relay)}, .otherLight = {alwaysLit_, solver_.zeroTable()}}, doorways_[relay / 2]);
+        addDoor({.layer = {.source = &source, .reflected = relays_.glowOf(relay)},
+                 .otherLight = {alwaysLit_, solver_.zeroTable()}},
+                doorways_[relay / 2]);
     }
 
     void addDoor(const Route& parent, const Doorway& doorway) {
-        Route route{.layer = directLayer(parent.layer, doorway, kLeafGone), .curves = parent.curves, .otherLight = parent.otherLight.copy()};
+        Route route{.layer = directLayer(parent.layer, doorway, kLeafGone),
+                    .curves = parent.curves,
+                    .otherLight = parent.otherLight.copy()};
         route.curves.push_back({doorway.door()});
         const Exits exits = keepRoute(parent, route);
         for (const Doorway* next : exits.doorways) addDoor(route, *next);
@@ -180,14 +191,18 @@ private:
     Exits keepRoute(const Route& parent, Route& route) {
         const Doorway& doorway = *route.layer.doorway;
         const std::size_t first = result_.layers.size();
+        // A source's first door is what a player watches, so no pose of it is guessed at.
+        const PatchLight roughGlow = route.layer.glow.copy();
+        const Likeness likeness{roughGlow, parent.otherLight};
+        const Likeness* like = parent.curves.empty() && route.layer.source->relay < 0 ? nullptr : &likeness;
         const Baseline baseline = keepBaseline(route, parent.otherLight);
         for (const Route::Variant& variant : parent.variants) {
             if (baseline.stored.texels.empty() || variant.door + kMostPosedDoors < route.curves.size()) continue;
-            addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone)}, baseline,
+            addVariant({variant.door, variant.pose, directLayer(variant.layer, doorway, kLeafGone, like)}, baseline,
                        parent.otherLight, route);
         }
         for (Pose pose = 0; pose < kLeafGone; ++pose)
-            addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose)}, baseline,
+            addVariant({parent.curves.size(), pose, directLayer(parent.layer, doorway, pose, like)}, baseline,
                        parent.otherLight, route);
         setCurves(route, std::span(result_.layers).subspan(first));
         route.layer.keepOnlyReflected();
@@ -247,9 +262,9 @@ private:
         }
     }
 
-    Layer directLayer(const Layer& parent, const Doorway& doorway, Pose pose) {
+    Layer directLayer(const Layer& parent, const Doorway& doorway, Pose pose, const Likeness* likeness = nullptr) {
         workers_.checkCancelled();
-        return solver_.doorLayer(parent, doorway, pose);
+        return solver_.doorLayer(parent, doorway, pose, likeness);
     }
 
     StoredLight keep(Layer& layer, std::span<const float> fade, const OtherLight& otherLight,

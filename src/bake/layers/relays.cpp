@@ -25,7 +25,8 @@ bool wouldShow(float brightness, std::span<const Sensor> side, const OtherLight&
 
 // A source may be in the void outside a level, where it lights no patch at all while the doors are shut.
 bool mayReach(const Layer& layer, const Doorway& doorway) {
-    if (layer.doorway == nullptr) return overlap(layer.source->lit, doorway.sweep()) || layer.lightsAny(doorway.rooms());
+    if (layer.doorway == nullptr)
+        return overlap(layer.source->lit, doorway.sweep()) || layer.lightsAny(doorway.rooms());
     return &doorway != layer.doorway && layer.lightsAny(doorway.rooms()) &&
            std::ranges::any_of(doorway.receivers(), [&](Index patch) { return layer.lightAt(patch) != glm::vec3(0); });
 }

@@ -39,7 +39,9 @@ private:
         forEachTexelOf(page_, cell, [&](int x, int y) {
             if (states_.at(x, y) == TexelState::Known) return;
             bool touches = false;
-            forEachBeside({x, y}, [&](const glm::ivec2& other, float) { touches = touches || state(other) == TexelState::Known; });
+            forEachBeside({x, y}, [&](const glm::ivec2& other, float) {
+                touches = touches || state(other) == TexelState::Known;
+            });
             if (touches) ring.emplace_back(x, y);
         });
     }

@@ -49,7 +49,8 @@ PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::functi
         for (Index i = patch.first; i < patch.first + patch.count; ++i) {
             const Index pixel = set.texels[i].address - atlas.pages[page].firstAddress;
             images[page].pixels[pixel] = glm::vec4(valueOf(i), 1);
-            states[page].pixels[pixel] = set.texels[i].burial == Burial::Covered ? TexelState::Covered : TexelState::Known;
+            states[page].pixels[pixel] =
+                set.texels[i].burial == Burial::Covered ? TexelState::Covered : TexelState::Known;
         }
     });
     std::vector<bool> painted(atlas.charts.size());

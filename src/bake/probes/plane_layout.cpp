@@ -80,7 +80,8 @@ std::vector<glm::vec3> PlaneLayout::openPoints() const {
 
 HdrImage PlaneLayout::paint(std::span<const PointLight> light) const {
     HdrImage image(open_.width, open_.height);
-    for (std::size_t i = 0; i < light.size(); ++i) image.at(texelOfPoint_[i].x, texelOfPoint_[i].y) = {light[i].fromAbove, 1};
+    for (std::size_t i = 0; i < light.size(); ++i)
+        image.at(texelOfPoint_[i].x, texelOfPoint_[i].y) = {light[i].fromAbove, 1};
     return spreadOut(std::move(image));
 }
 

@@ -124,8 +124,7 @@ void PointGather::addReflected(std::size_t point, std::span<const glm::vec3> ref
     }
 }
 
-void PointGather::addLamps(std::size_t point, const Source& source, const PortalSampler& portals,
-                           Sum& sum) const {
+void PointGather::addLamps(std::size_t point, const Source& source, const PortalSampler& portals, Sum& sum) const {
     std::vector<Ray> rays;
     std::vector<glm::vec3> shares;
     source.forEachLampNear({points_[point], points_[point]}, [&](const Lamp& lamp) {

@@ -119,7 +119,8 @@ std::vector<glm::vec3> smoothed(const TexelSet& set, std::span<const Neighbors> 
                                 std::span<const glm::vec3> values) {
     assert(values.size() == set.patches.size() && neighbors.size() == set.patches.size());
     std::vector<glm::vec3> means(values.size());
-    parallelFor(means.size(), [&](std::size_t i) { means[i] = smoothedAt(set, neighbors, values, static_cast<Index>(i)); });
+    parallelFor(means.size(),
+                [&](std::size_t i) { means[i] = smoothedAt(set, neighbors, values, static_cast<Index>(i)); });
     return means;
 }
 

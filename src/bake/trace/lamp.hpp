@@ -51,6 +51,14 @@ public:
         return strength * fade;
     }
 
+    /// Whether any of its light that comes to a point can have passed through a sphere. It is quick, and errs to yes.
+    bool mayShineThrough(const glm::vec3& center, float radius, const glm::vec3& point) const {
+        if (isSun() || area_) return true;
+        const glm::vec3 way = position_ - point, toCenter = center - point;
+        const float along = std::clamp(glm::dot(toCenter, way), 0.0f, lengthSquared(way)) / lengthSquared(way);
+        return !(lengthSquared(toCenter - way * along) > square(radius + light_.radius));
+    }
+
     /// The ray to a place on the unit disc that the lamp shows to `from`.
     Ray rayFrom(const glm::vec3& from, const glm::vec2& onDisc) const {
         if (isSun()) return {from, glm::normalize(towardsSun_ * glm::vec3(onDisc * sunRadius_, 1))};
