@@ -79,7 +79,9 @@ public:
 
     BakedLayers run(std::span<const Switch> switches) {
         const std::vector<Lamp> lamps = fixedLamps(transport_.geometry());
-        Source fixed{.lamps = lamps, .gatherer = &transport_.gatherer};
+        std::list<LightFinder> finders;
+        const auto finderOf = [&](std::span<const Lamp> own) { return &finders.emplace_back(transport_.tracer, own); };
+        Source fixed{.lamps = lamps, .finder = finderOf(lamps), .gatherer = &transport_.gatherer};
         Layer fixedRoot = fixedLayer(fixed);
         countAsAlwaysLit(fixedRoot, 1, fixed);
 
@@ -91,6 +93,7 @@ public:
             workers_.checkCancelled();
             Source& source = sources.emplace_back(Source{.light = switches[i].light,
                                                          .lamps = switches[i].lamps,
+                                                         .finder = finderOf(switches[i].lamps),
                                                          .lit = reaches[i].lit,
                                                          .storedScale = 1 / switches[i].strength});
             const std::unique_ptr<Gatherer> gatherer = lendGatherer(source);
@@ -100,7 +103,7 @@ public:
             countAsAlwaysLit(root, kSwitchedShare, source);
         }
 
-        if (fixed.floor > 0 && !doorways_.empty()) addRoot(std::move(fixedRoot));
+        if (fixed.floor > 0) addRoot(std::move(fixedRoot));
         for (std::size_t i = 0; i < sources.size(); ++i) {
             const std::unique_ptr<Gatherer> gatherer = lendGatherer(sources[i]);
             if (sources[i].floor > 0) addRoot(solver_.rootLayer(sources[i], std::exchange(direct[i], {})));
@@ -147,10 +150,7 @@ private:
 
     void addRoot(Layer layer) {
         Route root{.layer = std::move(layer), .otherLight = {alwaysLit_, solver_.zeroTable()}};
-        Source source = *root.layer.source;
-        root.layer.source = &source;
-        const LightFinder finder(transport_.tracer, source.lamps);
-        source.finder = &finder;
+        const Source& source = *root.layer.source;
         if (!source.isFixed()) {
             solver_.bounce(root.layer, &root.otherLight);
             if (const std::vector<float> fade = fadeOf(transport_, root.layer, root.otherLight); !fade.empty())
