@@ -60,7 +60,7 @@ Facts factsOf(const Scene& scene) {
             {"meshes", scene.meshes.size()},
             {"materials", scene.materials.size()},
             {"textures", scene.textures.size()},
-            {"lights", scene.lights.size()},
+            {"lights", std::count_if(scene.lights.begin(), scene.lights.end(), isLamp)},
             {"lightmaps", bakedLightOf(scene).lightmaps.size()},
             {"probes", bakedLightOf(scene).probeGrid ? bakedLightOf(scene).probeGrid->probes.size() : 0},
             {"cubemaps", scene.baked ? scene.baked->cubemaps.size() : scene.reflections.cubemaps.size()},

@@ -108,7 +108,7 @@ Model readBareModel(const std::filesystem::path& path, const Formats& formats, c
     moveAssets(model.scene, model.rig, scene);
     Placer placer(scene);
     placer.place(model, {.actor = {.animation = model.rig.clips.empty() ? "" : model.rig.clips.front().name}});
-    placer.nameTheNameless();
+    placer.finish();
     scene.camera = chooseCamera(model.camera, boundsOf(scene));
     placer.placeWorld(model, glm::mat4(1));
 

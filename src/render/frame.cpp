@@ -77,13 +77,16 @@ void FrameRenderer::drawShadowMap(const ShadowMap& map) {
 }
 
 void FrameRenderer::drawReflections(const Viewpoint& viewpoint) {
-    if (const std::optional<double> height = scene_.heightOfNearestMirror(viewpoint)) {
-        const Viewpoint mirrored = mirror_.begin(viewpoint, *height);
-        mirror_.bindDirectView();
-        drawDepth({Mode::DepthOnly, viewpoint, Casters::Opaque});
-        mirror_.bindMirroredView();
-        drawWorld({Mode::Final, mirrored});
-        mirror_.finish(viewpoint, mirrored, *height);
+    for (const MirrorInView& mirror : chooseMirrors(scene_, context_.world, viewpoint)) {
+        PlanarMirror& picture = mirrors_.add();
+        const PlanarMirror::Views views = picture.begin(viewpoint, mirror);
+        if (!picture.isPlain()) {
+            picture.bindDirectView();
+            drawDepth({Mode::DepthOnly, views.direct, Casters::Opaque});
+        }
+        picture.bindMirroredView();
+        drawWorld({Mode::Final, views.mirrored});
+        picture.finish(views);
     }
     if (water_ && water_->isSeenFrom(viewpoint)) drawWorld({Mode::Final, water_->bindReflection(viewpoint)});
 }
@@ -104,7 +107,7 @@ void FrameRenderer::followWorld() {
     meshes_.update();
     dropShadows_.update();
     particles_.update();
-    mirror_.clear();
+    mirrors_.clear();
 }
 
 void FrameRenderer::fitDepth(Viewpoint& perspective) {

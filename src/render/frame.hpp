@@ -40,10 +40,10 @@ private:
     gpu::Buffer cameraBlock_{gpu::BufferUse::Uniforms};
     DrawScene scene_{context_};
     Lighting lighting_{context_, scene_};
-    PlanarMirror mirror_{context_};
+    PlanarMirrors mirrors_{context_};
     ExposureMeter meter_{context_.world};
 
-    MeshPass meshes_{context_, scene_, lighting_, mirror_};
+    MeshPass meshes_{context_, scene_, lighting_, mirrors_};
     std::optional<TerrainPass> terrain_;
     DropShadowPass dropShadows_{context_, lighting_};
     std::optional<WaterPass> water_;

@@ -19,6 +19,13 @@ int moveAll(std::vector<Item>& from, std::vector<Item>& to) {
 
 }  // namespace
 
+int switchOfSky(const Scene& scene) {
+    for (int i = 0; i < static_cast<int>(scene.lights.size()); ++i) {
+        if (scene.lights[i].type == LightType::Sky) return i;
+    }
+    return -1;
+}
+
 std::vector<Instance> instancesOfActors(const Scene& scene) {
     std::vector<Instance> instances;
     for (int index = 0; index < static_cast<int>(scene.actors.size()); ++index) {

@@ -19,6 +19,19 @@ inline bool isDoor(const Scene& scene, const Instance& instance) {
     return instance.actor >= 0 && scene.actors[instance.actor].door.has_value();
 }
 
+/// What multiplies the emission or the sky that has this switch, as it stands. One of -1 is always on.
+inline glm::vec3 gainOfSwitch(int light, const Scene& scene) {
+    if (light < 0) return glm::vec3(1);
+    return scene.lights[light].color * (scene.lights[light].intensity * scene.lights[light].level);
+}
+
+/// Its index in `Scene::lights`, or -1 if the sky has none.
+int switchOfSky(const Scene& scene);
+
+inline glm::vec3 gainOfSky(const Scene& scene) {
+    return gainOfSwitch(switchOfSky(scene), scene);
+}
+
 /// A dynamic instance for each part of each actor. The mesh of one that bends is left unbent.
 std::vector<Instance> instancesOfActors(const Scene& scene);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/trigonometric.hpp>
+
 #include "core/math.hpp"
 #include "sconce/scene.hpp"
 
@@ -19,6 +21,19 @@ ByteImage thumbnailOf(const Texture& texture);
 /// From its thumbnail. White where there is no map.
 glm::vec3 meanOfMap(const Material& material, MapSlot slot, const std::vector<Texture>& textures);
 bool mirrors(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail);
+
+/// Whether it is a metal with no more blur than this, all over.
+inline bool isMirrorMetal(const Material& material, float roughest) {
+    constexpr float kLeastMetallic = 0.95f;
+    return material.shading == Shading::Pbr && material.metallic >= kLeastMetallic && material.roughness <= roughest &&
+           !material.map(MapSlot::Metallic) && material.alphaMode != AlphaMode::Blend;
+}
+
+/// The axes of a cubemap's box, which is turned by so many degrees about the upright.
+inline glm::mat3 axesOfTurn(float degrees) {
+    const float cosine = std::cos(glm::radians(degrees)), sine = std::sin(glm::radians(degrees));
+    return {cosine, 0, -sine, 0, 1, 0, sine, 0, cosine};
+}
 
 /// How far a cubemap's box runs on a side that is open to the sky, in lengths of the level.
 inline constexpr float kSkyDistance = 20;

@@ -106,8 +106,8 @@ private:
         const Bounds room = transformed(hollow.bounds, parts.front().worldFromObject);
         if (camera_ ? holds(room, camera_->position) : glm::all(glm::greaterThan(room.size(), glm::vec3(kRoomHeight))))
             return true;
-        const auto isLamp = [&](const Light& light) {
-            return light.type != LightType::Directional && holds(room, pointBefore(light));
+        const auto isOwnLamp = [&](const Light& light) {
+            return isLamp(light) && light.type != LightType::Directional && holds(room, pointBefore(light));
         };
         const auto glows = [&](const Instance& part) {
             return scene_.materials[part.material].emission != glm::vec3(0);
@@ -120,7 +120,7 @@ private:
             const Bounds bounds = transformed(meshBounds_[other.mesh], other.worldFromObject);
             return holds(room, bounds.center()) && glm::all(glm::lessThanEqual(bounds.size(), room.size()));
         };
-        return std::any_of(scene_.lights.begin(), scene_.lights.end(), isLamp) ||
+        return std::any_of(scene_.lights.begin(), scene_.lights.end(), isOwnLamp) ||
                std::any_of(parts.begin(), parts.end(), glows) ||
                std::any_of(shells.begin(), shells.end(), isOwnFurniture) ||
                std::any_of(scene_.instances.begin(), scene_.instances.end(), isFurniture);

@@ -57,6 +57,7 @@ Prefab absorb(Scene& scene, Scene model) {
     for (const Actor& actor : model.actors) {
         graft(prefab, model.prefabs[actor.prefab], {.rest = poseOf(actor.worldFromPrefab)});
     }
+    for (Material& material : model.materials) material.emissionSwitch = -1;  // Its lights do not come along.
     moveAssets(model, prefab, scene);
     return prefab;
 }

@@ -73,6 +73,9 @@ void World::removeLight(LightId id) {
 void World::setLight(int index, const Light& light) {
     validateIndex(index, scene().lights.size(), "setLight", "light");
     validate(light, index);
+    const Light& before = scene().lights[index];
+    require(light.type == before.type || (isLamp(light) && isLamp(before)), "setLight",
+            "only a lamp can change its type, and only to that of another");
     state_->scene.lights[index] = light;
     state_->changes.lights.mark(index);
 }

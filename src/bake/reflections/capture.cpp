@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "bake/reflections/rooms.hpp"
 #include "bake/run/workers.hpp"
 #include "bake/trace/surface.hpp"
+#include "scene/contents.hpp"
 #include "scene/sky.hpp"
 
 namespace sconce::baking {
@@ -47,7 +49,9 @@ private:
         for (int count = 0; count < kMostSurfaces && weight != glm::vec3(0); ++count) {
             const Hit hit = tracer_.findFront(ray, isThere);
             if (!hit) {
-                samples.push_back({.texel = texel, .glow = weight * skyRadiance(geometry_.scene->sky, direction)});
+                samples.push_back({.texel = texel,
+                                   .glow = weight * skyRadiance(geometry_.scene->sky, direction),
+                                   .glowSwitch = skySwitch_});
                 break;
             }
             const Face& face = geometry_.faces[hit.face];
@@ -55,7 +59,7 @@ private:
             if (isMirror(geometry_.materialOf(face)) && standsFree(ray.origin)) continue;  // It would show itself.
             if (firstDoor == CubeCapture::kDoorsShut) firstDoor = geometry_.doorOf(face);
             const auto [stopped, tint] = translucencyAt(geometry_, hit, direction);
-            if (stopped > 0) samples.push_back(sampleAt(texel, hit, weight, stopped));
+            if (stopped > 0) addSamples(texel, hit, weight, stopped, samples);
             weight *= (1 - stopped) * tint;
         }
         return firstDoor;
@@ -63,26 +67,33 @@ private:
 
     bool standsFree(const glm::vec3& point) const {
         constexpr float kOnTheWall = 0.02f;  // Of its distance.
-        const glm::vec3 clearance = glm::min(point - cubemap_.box.min, cubemap_.box.max - point);
+        const glm::vec3 place = unturned(point, cubemap_);
+        const glm::vec3 clearance = glm::min(place - cubemap_.box.min, cubemap_.box.max - place);
         return -maxComponent(-clearance) >= kOnTheWall * glm::distance(point, cubemap_.position);
     }
 
-    CubeSample sampleAt(const glm::ivec3& texel, const Hit& hit, const glm::vec3& weight, float stopped) const {
+    void addSamples(const glm::ivec3& texel, const Hit& hit, const glm::vec3& weight, float stopped,
+                    std::vector<CubeSample>& samples) const {
         const Face& face = geometry_.faces[hit.face];
+        const Material& material = geometry_.materialOf(face);
         const glm::vec3 albedo = weight * stopped * albedoAt(geometry_, hit);
-        const glm::vec3 emitted = weight * opacityAt(geometry_, hit) * emissionAt(geometry_, hit);
-        if (geometry_.materialOf(face).shading == Shading::Unlit) return {.texel = texel, .glow = emitted + albedo};
-        return {.texel = texel,
-                .page = atlas_.charts[face.chart].page,
-                .uv = uvAt(face, hit.weights),
-                .albedo = albedo,
-                .glow = emitted + albedo * geometry_.scene->ambient};
+        glm::vec3 emitted = weight * opacityAt(geometry_, hit) * emissionAt(geometry_, hit);
+        if (material.emissionSwitch >= 0)
+            samples.push_back(
+                {.texel = texel, .glow = std::exchange(emitted, {}), .glowSwitch = material.emissionSwitch});
+        if (material.shading == Shading::Unlit) return samples.push_back({.texel = texel, .glow = emitted + albedo});
+        samples.push_back({.texel = texel,
+                           .page = atlas_.charts[face.chart].page,
+                           .uv = uvAt(face, hit.weights),
+                           .albedo = albedo,
+                           .glow = emitted + albedo * geometry_.scene->ambient});
     }
 
     const Tracer& tracer_;
     const Atlas& atlas_;
     const Geometry& geometry_;
     const BakedCubemap& cubemap_;
+    int skySwitch_ = switchOfSky(*geometry_.scene);
 };
 
 }  // namespace

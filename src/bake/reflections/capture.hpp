@@ -16,6 +16,7 @@ struct CubeSample {
     glm::vec2 uv{0};      ///< In texels of that page.
     glm::vec3 albedo{0};
     glm::vec3 glow{0};
+    int glowSwitch = -1;  ///< A sample that has one has only its glow, which is no part of the fixed light.
 };
 
 /// What a cubemap sees, whatever the light: so each light layer costs it a lookup, and no rays.

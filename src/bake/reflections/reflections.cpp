@@ -117,6 +117,24 @@ Cube shadeByLayer(std::span<const TileSamples> tiles, std::span<const LayerImage
     return cube;
 }
 
+// The one that a switch's own glow belongs to, or the end.
+auto layerOfGlow(std::span<const LightLayer> layers, int light) {
+    return std::ranges::find_if(layers,
+                                [&](const LightLayer& layer) { return layer.light == light && !isDoorLight(layer); });
+}
+
+// The samples of each switched sky or emitter, by the layer that they belong to.
+std::map<int, std::vector<CubeSample>> glowsByLayer(std::span<const CubeSample> samples,
+                                                    std::span<const LightLayer> layers) {
+    std::map<int, std::vector<CubeSample>> bySwitch, byLayer;
+    for (const CubeSample& sample : samples) {
+        if (sample.glowSwitch >= 0) bySwitch[sample.glowSwitch].push_back(sample);
+    }
+    for (auto& [light, own] : bySwitch)
+        byLayer[static_cast<int>(layerOfGlow(layers, light) - layers.begin())] = std::move(own);
+    return byLayer;
+}
+
 // Sets the faces and the layers of a cubemap that is in level space.
 void lightCubemap(const Tracer& tracer, const Atlas& atlas, std::span<const LightMips> pages,
                   std::span<const LightLayer> layers, int side, BakedCubemap& cubemap) {
@@ -125,6 +143,7 @@ void lightCubemap(const Tracer& tracer, const Atlas& atlas, std::span<const Ligh
         Cube cube;
         cube.fill({side, side});
         for (const CubeSample& sample : samples) {
+            if (sample.glowSwitch >= 0) continue;
             const glm::vec3 light =
                 sample.page == kNone ? glm::vec4(0) : bilinear(pages[sample.page].light[0], sample.uv);
             addSample(sample, sample.glow + sample.albedo * light, cube);
@@ -142,8 +161,11 @@ void lightCubemap(const Tracer& tracer, const Atlas& atlas, std::span<const Ligh
 
     const auto addLayers = [&](const CubeCapture& capture, bool ofDoorLight) {
         std::map<int, std::vector<TileSamples>> tilesByDoor;
-        for (const auto& [door, samples] : capture.samplesByDoor)
+        std::map<int, std::map<int, std::vector<CubeSample>>> glowsByDoor;
+        for (const auto& [door, samples] : capture.samplesByDoor) {
             tilesByDoor[door] = groupByTile(samples, atlas, ofDoorLight);
+            glowsByDoor[door] = glowsByLayer(samples, layers);
+        }
         for (int i = 0; i < std::ssize(layers); ++i) {
             if (isDoorLight(layers[i]) != ofDoorLight) continue;
             std::vector<LayerImage> images;
@@ -151,6 +173,10 @@ void lightCubemap(const Tracer& tracer, const Atlas& atlas, std::span<const Ligh
                 images.emplace_back(layers[i].tiles, images.size(), glm::ivec2(page.side), page.grid.mips);
             for (const auto& [door, tiles] : tilesByDoor) {
                 Cube radiance = shadeByLayer(tiles, images, capture.side);
+                for (const CubeSample& sample : glowsByDoor[door][i]) {
+                    if (radiance[0].empty()) radiance.fill({capture.side, capture.side});
+                    addSample(sample, sample.glow, radiance);
+                }
                 if (radiance[0].empty()) continue;
                 keepIfItShows({.layer = i, .door = door, .firstMip = std::ilogb(side / capture.side)},
                               std::move(radiance), fixedMeanFor(layers[i], *tracer.geometry().scene, fixedMean), kept);
@@ -165,17 +191,26 @@ void lightCubemap(const Tracer& tracer, const Atlas& atlas, std::span<const Ligh
 }  // namespace
 
 std::vector<BakedCubemap> captureReflections(const Transport& transport, std::span<const LightMips> pages,
-                                             std::span<const LightLayer> layers, Quality quality, Workers& workers) {
+                                             std::vector<LightLayer>& layers, Quality quality, Workers& workers) {
     assert(pages.size() == transport.atlas.pages.size());
     const Geometry& geometry = transport.geometry();
     std::vector<BakedCubemap> cubemaps;
     for (const Cubemap& place : geometry.scene->reflections.cubemaps) {
-        BakedCubemap& cubemap = cubemaps.emplace_back(BakedCubemap{place.position, place.box});
+        BakedCubemap& cubemap =
+            cubemaps.emplace_back(BakedCubemap{.position = place.position, .box = place.box, .turn = place.turn});
         shift(cubemap, -geometry.origin);
-        if (cubemap.box.empty()) cubemap.box = roomAround(transport.tracer, cubemap.position);
+        if (cubemap.box.empty())
+            cubemap = roomAround(transport.tracer, cubemap.position,
+                                 place.turn != 0 ? std::optional(place.turn) : std::nullopt);
     }
     if (geometry.scene->reflections.automatic)
         addRoomCubemaps(transport.tracer, transport.atlas, transport.set, cubemaps);
+
+    for (int light = 0; !cubemaps.empty() && light < std::ssize(geometry.scene->lights); ++light) {
+        const std::span<const LightLayer> known = layers;
+        if (!isLamp(geometry.scene->lights[light]) && layerOfGlow(known, light) == known.end())
+            layers.push_back({.light = light});
+    }
 
     const int side = faceSide(*geometry.scene, quality);
     workers.share(

@@ -5,8 +5,9 @@
 
 namespace sconce::baking {
 
-/// The scene's own cubemaps and those that its rooms need, in world space.
+/// The scene's own cubemaps and those that its rooms need, in world space. A switched sky or emitter that lights
+/// nothing may still be seen in them, so it adds an empty layer for each such switch, to give that glow its weight.
 std::vector<BakedCubemap> captureReflections(const Transport& transport, std::span<const LightMips> pages,
-                                             std::span<const LightLayer> layers, Quality quality, Workers& workers);
+                                             std::vector<LightLayer>& layers, Quality quality, Workers& workers);
 
 }  // namespace sconce::baking

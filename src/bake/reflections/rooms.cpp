@@ -31,17 +31,79 @@ float weightedMedian(std::vector<WallHit>& hits) {
     return hits.back().coordinate;
 }
 
+// One of the rays from a point in a room.
+struct Sighting {
+    glm::vec3 direction{0};
+    glm::vec3 normal{0};
+    float distance = 0;
+    float weight = 0;  // 0 for the sky.
+};
+
+std::vector<Sighting> lookAround(const Tracer& tracer, const glm::vec3& point) {
+    constexpr int kRays = 2048;
+    constexpr float kLeastCosine = 0.2f;
+    const Geometry& geometry = tracer.geometry();
+    std::vector<Sighting> sightings;
+    for (int i = 0; i < kRays; ++i) {
+        const Ray ray{point, sampleSphere(latticePoint(i, kRays, {0.5f / kRays, 0}))};
+        Sighting& sighting = sightings.emplace_back(Sighting{ray.direction});
+        // It passes the backs of faces, so a point inside a pillar sees the room.
+        const Hit hit = tracer.findFront(ray, [](const Face&) { return true; });
+        if (!hit) continue;
+        sighting.normal = geometry.normal(geometry.faces[hit.face]);
+        sighting.distance = hit.distance;
+        // By solid angle, near furniture would outweigh the wall; by area, a far wall through a doorway would.
+        sighting.weight = hit.distance / std::max(-glm::dot(sighting.normal, ray.direction), kLeastCosine);
+    }
+    return sightings;
+}
+
+// From -45 to 45 degrees: the turn that most of the upright faces share, unless the world's axes do nearly as well.
+float turnOfWalls(std::span<const Sighting> sightings) {
+    constexpr float kSteepestNormal = 0.2f, kSpread = 1, kLeastShare = 0.3f, kLeastLead = 1.5f;
+    std::vector<WallHit> walls;
+    float all = 0;
+    for (const Sighting& each : sightings) {
+        if (each.weight == 0 || std::abs(each.normal.y) > kSteepestNormal) continue;
+        walls.push_back({glm::degrees(std::atan2(each.normal.x, each.normal.z)), each.weight});
+        all += each.weight;
+    }
+    const auto wallsNear = [&](float turn) {
+        std::vector<WallHit> found;
+        for (const WallHit& wall : walls) {
+            const float offset = std::remainder(wall.coordinate - turn, 90.0f);
+            if (std::abs(offset) <= kSpread) found.push_back({turn + offset, wall.weight});
+        }
+        return found;
+    };
+    const auto weightNear = [&](float turn) {
+        float sum = 0;
+        for (const WallHit& wall : wallsNear(turn)) sum += wall.weight;
+        return sum;
+    };
+    float best = 0, most = std::max(kLeastLead * weightNear(0), kLeastShare * all);
+    for (int degrees = -44; degrees <= 45; ++degrees) {
+        const float weight = weightNear(static_cast<float>(degrees));
+        if (weight <= most) continue;
+        most = weight;
+        best = static_cast<float>(degrees);
+    }
+    if (best == 0) return 0;
+    std::vector<WallHit> found = wallsNear(best);
+    return weightedMedian(found);
+}
+
 // A wall counts for the room that it faces.
-bool holds(const Bounds& box, const Patch& patch) {
-    const glm::vec3 point = patch.center.position + patch.center.faceNormal * patch.texelSize;
-    return glm::clamp(point, box.min, box.max) == point;
+bool holds(const BakedCubemap& room, const Patch& patch) {
+    const glm::vec3 point = unturned(patch.center.position + patch.center.faceNormal * patch.texelSize, room);
+    return glm::clamp(point, room.box.min, room.box.max) == point;
 }
 
 // A surface just outside a box, as in a window's recess, shows that room too. See depthInRoom() in reflections.glsl.
-bool serves(const Bounds& box, const Patch& patch) {
+bool serves(const BakedCubemap& room, const Patch& patch) {
     constexpr float kAhead = 0.5f, kSlack = 0.2f;
-    const glm::vec3 ahead = patch.center.position + patch.center.faceNormal * kAhead;
-    return holds(box, patch) || glm::clamp(ahead, box.min - kSlack, box.max + kSlack) == ahead;
+    const glm::vec3 ahead = unturned(patch.center.position + patch.center.faceNormal * kAhead, room);
+    return holds(room, patch) || glm::clamp(ahead, room.box.min - kSlack, room.box.max + kSlack) == ahead;
 }
 
 // Where walls and floors are solids that touch, many faces lie against another or within it. A cubemap in front of one
@@ -69,26 +131,26 @@ bool isIndoors(const Tracer& tracer, const Patch& patch, const glm::vec3& point)
 
 // The middle of a room, though no higher than a head, since floors and those who walk on them do most of the mirroring.
 // Along an axis on which it is open, the point stays where it is.
-glm::vec3 middleOfRoom(const Bounds& box, const Bounds& level, glm::vec3 point) {
+glm::vec3 middleOfRoom(const BakedCubemap& room, const Bounds& level) {
+    const Bounds& box = room.box;
+    glm::vec3 point = room.position;
     for (int axis = 0; axis < 3; ++axis) {
         if (box.size()[axis] <= 2 * maxComponent(level.size())) point[axis] = box.center()[axis];
     }
     if (box.min.y >= level.min.y - kEyeHeight) point.y = std::min(box.center().y, box.min.y + kEyeHeight);
-    return point;
+    return room.position + axesOfTurn(room.turn) * (point - room.position);
 }
 
 BakedCubemap roomInFrontOf(const Tracer& tracer, const Bounds& level, const Patch& patch) {
     const Ray outwards{patch.center.position, patch.center.faceNormal, 2 * kEyeHeight};
     const Hit opposite = tracer.intersect(outwards);
-    BakedCubemap room{.position = outwards.at((opposite ? opposite.distance : outwards.length) / 2)};
-    room.box = roomAround(tracer, room.position);
+    BakedCubemap room = roomAround(tracer, outwards.at((opposite ? opposite.distance : outwards.length) / 2));
     for (int round = 0; round < 2; ++round) {
         // A box that spans two rooms has the doorway in its middle, so the first step goes only part of the way.
-        const glm::vec3 middle =
-            glm::mix(room.position, middleOfRoom(room.box, level, room.position), round == 0 ? 0.5f : 1);
-        const Bounds box = roomAround(tracer, middle);
-        if (!holds(box, patch)) break;
-        room = {middle, box};
+        const glm::vec3 middle = glm::mix(room.position, middleOfRoom(room, level), round == 0 ? 0.5f : 1);
+        BakedCubemap moved = roomAround(tracer, middle);
+        if (!holds(moved, patch)) break;
+        room = std::move(moved);
     }
     return room;
 }
@@ -131,38 +193,34 @@ std::vector<std::uint8_t> wantsCubemaps(const Scene& scene) {
     return wants;
 }
 
-Bounds roomAround(const Tracer& tracer, const glm::vec3& point) {
-    constexpr int kRays = 2048;
-    constexpr float kLeastCosine = 0.2f;
-    const Geometry& geometry = tracer.geometry();
+BakedCubemap roomAround(const Tracer& tracer, const glm::vec3& point, std::optional<float> turn) {
+    const std::vector<Sighting> sightings = lookAround(tracer, point);
+    BakedCubemap room{.position = point, .turn = turn ? *turn : turnOfWalls(sightings)};
+    const glm::mat3 axes = axesOfTurn(room.turn);
     // By side, in the order of a cube's faces.
     std::array<std::vector<WallHit>, 6> walls;
     std::array<int, 6> skyRays{};
-    for (int i = 0; i < kRays; ++i) {
-        const Ray ray{point, sampleSphere(latticePoint(i, kRays, {0.5f / kRays, 0}))};
-        // It passes the backs of faces, so a point inside a pillar sees the room.
-        const Hit hit = tracer.findFront(ray, [](const Face&) { return true; });
-        if (!hit) {
-            ++skyRays[cubeFaceOf(ray.direction)];
-            continue;
+    for (const Sighting& each : sightings) {
+        const glm::vec3 direction = each.direction * axes, normal = each.normal * axes;
+        if (each.weight == 0) {
+            ++skyRays[cubeFaceOf(direction)];
+        } else if (const int side = cubeFaceOf(-normal); direction[side / 2] * normal[side / 2] < 0) {
+            walls[side].push_back({(point + direction * each.distance)[side / 2], each.weight});
         }
-        const glm::vec3 normal = geometry.normal(geometry.faces[hit.face]);
-        const int side = cubeFaceOf(-normal);
-        if (ray.direction[side / 2] * normal[side / 2] >= 0) continue;
-        const float cosine = std::max(-glm::dot(normal, ray.direction), kLeastCosine);
-        // By solid angle, near furniture would outweigh the wall; by area, a far wall through a doorway would.
-        walls[side].push_back({ray.at(hit.distance)[side / 2], hit.distance / cosine});
     }
 
-    Bounds box;
     for (int side = 0; side < 6; ++side) {
         const bool isOpen = walls[side].empty() || skyRays[side] > std::ssize(walls[side]);
         const float outwards = side % 2 == 0 ? 1 : -1;
-        (side % 2 == 0 ? box.max : box.min)[side / 2] =
-            isOpen ? point[side / 2] + outwards * kSkyDistance * maxComponent(geometry.bounds.size())
+        (side % 2 == 0 ? room.box.max : room.box.min)[side / 2] =
+            isOpen ? point[side / 2] + outwards * kSkyDistance * maxComponent(tracer.geometry().bounds.size())
                    : weightedMedian(walls[side]);
     }
-    return box;
+    return room;
+}
+
+glm::vec3 unturned(const glm::vec3& point, const BakedCubemap& room) {
+    return room.turn == 0 ? point : room.position + (point - room.position) * axesOfTurn(room.turn);
 }
 
 void addRoomCubemaps(const Tracer& tracer, const Atlas& atlas, const TexelSet& set,
@@ -174,7 +232,7 @@ void addRoomCubemaps(const Tracer& tracer, const Atlas& atlas, const TexelSet& s
         const bool outdoors = isOutdoors(room.box, level);
         float area = 0;
         std::erase_if(wanting, [&](const Patch* patch) {
-            if (!serves(room.box, *patch) || (outdoors && isIndoors(tracer, *patch, room.position))) return false;
+            if (!serves(room, *patch) || (outdoors && isIndoors(tracer, *patch, room.position))) return false;
             area += static_cast<float>(patch->count) * square(patch->texelSize);
             return true;
         });

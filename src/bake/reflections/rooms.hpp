@@ -5,8 +5,12 @@
 
 namespace sconce::baking {
 
-/// The box of the walls around a point, glass included. A side that is open to the sky lies far away.
-Bounds roomAround(const Tracer& tracer, const glm::vec3& point);
+/// An empty cubemap at the point, with the box of the walls around it, glass included. A side that is open to the sky
+/// lies far away. The box is turned as the walls are, unless a `turn` is given.
+BakedCubemap roomAround(const Tracer& tracer, const glm::vec3& point, std::optional<float> turn = {});
+
+/// Where a point would be if the room were not turned, which is what its `box` is to be compared with.
+glm::vec3 unturned(const glm::vec3& point, const BakedCubemap& room);
 
 /// Adds an empty cubemap for each room that has a use for one and is not in the box of any yet. All are in level space.
 void addRoomCubemaps(const Tracer& tracer, const Atlas& atlas, const TexelSet& set,

@@ -10,6 +10,7 @@
 #include "formats/import/decoders/import_decoders.hpp"
 #include "formats/interchange/assembly/portable_model.hpp"
 #include "formats/interchange/source/document.hpp"
+#include "scene/contents.hpp"
 #include "scene/light_shape.hpp"
 #include "scene/sky.hpp"
 #include "sconce/export.hpp"
@@ -108,7 +109,8 @@ GlbBuilder gltfOf(const std::filesystem::path& folder, const world::State& world
     // For readers of MOZ_lightmap. The author's own keys come first.
     if (Json& extras = glb.json()["extras"]; extras.is_null() || extras.is_object()) {
         extras.emplace("exposure", exposure);
-        extras.emplace("background", listOf(skyRadiance(scene.sky, glm::normalize(glm::vec3(1, 0.2f, 0)))));
+        extras.emplace("background",
+                       listOf(skyRadiance(scene.sky, glm::normalize(glm::vec3(1, 0.2f, 0))) * gainOfSky(scene)));
     }
     return glb;
 }

@@ -6,6 +6,7 @@
 #include "export/gltf/parts.hpp"
 #include "formats/baked/light_records.hpp"
 #include "formats/interchange/assembly/portable_model.hpp"
+#include "scene/contents.hpp"
 #include "scene/layer_image.hpp"
 #include "scene/reflections.hpp"
 #include "scene/sky.hpp"
@@ -129,6 +130,7 @@ Json addRooms(GlbBuilder& glb, const world::State& world) {
         Json room{{"position", listOf(cubemap.position)},  {"min", listOf(cubemap.box.min)},
                   {"max", listOf(cubemap.box.max)},        {"outdoors", isOutdoors(cubemap.box, level)},
                   {"faces", addCube(glb, live.mipsOf(i))}, {"layers", Json::array()}};
+        if (cubemap.turn != 0) room["turn"] = glm::radians(cubemap.turn);
         for (const CubemapLayer& layer : cubemap.layers.value_or(std::vector<CubemapLayer>())) {
             Json json{{"firstMip", layer.firstMip}};
             if (layer.layer >= 0) json["layer"] = layer.layer;
@@ -160,6 +162,7 @@ Json addSky(GlbBuilder& glb, const Scene& scene, const Json& rooms) {
     constexpr int kUsualSide = 128, kSmallestSide = 4;
     const HdrImage image = equirectOf(scene.sky);
     Json sky{{"image", addCodes(glb, packLightCodes({&image, 1}))}, {"discs", scene.sky.type == SkyType::Gradient}};
+    if (const int light = switchOfSky(scene); light >= 0) sky["light"] = light;
     if (rooms.empty() && !scene.reflections.automatic) return sky;
     const bool even = scene.sky.type == SkyType::Color;
     const int side = !rooms.empty() ? rooms[0]["faces"].value("width", 0) : even ? kSmallestSide : kUsualSide;

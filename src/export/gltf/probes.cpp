@@ -11,6 +11,7 @@
 #include "export/gltf/parts.hpp"
 #include "formats/baked/light_records.hpp"
 #include "formats/interchange/assembly/portable_model.hpp"
+#include "scene/contents.hpp"
 #include "scene/layer_image.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/sky.hpp"
@@ -111,14 +112,21 @@ ProbeGrid gridOfPlane(const LightPlane& plane, const glm::vec3& ambient, std::ve
 }
 
 // For a level that was baked without probes.
-ProbeGrid gridOfSky(const Sky& sky) {
+ProbeGrid gridOfSky(const Scene& scene, std::vector<LightLayer>& layers) {
     constexpr int kSide = 16;
-    const std::vector<CubeTexel> texels = texelsOf(cubeOfSky(sky, kSide));
+    const std::vector<CubeTexel> texels = texelsOf(cubeOfSky(scene.sky, kSide));
     float sphere = 0;
     for (const CubeTexel& texel : texels) sphere += texel.solidAngle;
     ProbeSum sum;
     for (const CubeTexel& texel : texels)
         sum.addGlow(texel.radiance * (4 * texel.solidAngle / sphere), texel.direction);
+    const int skySwitch = switchOfSky(scene);
+    for (LightLayer& layer : layers) {
+        if (skySwitch < 0 || layer.light != skySwitch || !layer.doors.empty()) continue;
+        layer.probes = {0};
+        layer.probeLight = {sum.total()};
+        return {.probes = {Probe()}};
+    }
     return {.probes = {{.light = sum.total()}}};
 }
 
@@ -130,7 +138,7 @@ void addProbes(GlbBuilder& glb, const world::State& world, Json& light) {
     std::vector<LightLayer> layers = baked.layers;
     const ProbeGrid grid = hasGrid    ? *baked.probeGrid
                            : hasPlane ? gridOfPlane(*baked.lightPlane, world.scene.ambient, layers)
-                                      : gridOfSky(world.scene.sky);
+                                      : gridOfSky(world.scene, layers);
     Json probes{{"origin", listOf(grid.origin)}, {"spacing", grid.spacing}, {"holdSuns", hasPlane}};
     probes.update(addRecords(glb, encodeProbes(grid.probes)));
     if (hasGrid) probes["sight"]["bufferView"] = glb.addBufferView(deflated(sightOf(world, grid)));

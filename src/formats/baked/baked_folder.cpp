@@ -151,6 +151,11 @@ void readBakedEnvironment(const JsonNode& root, BakedFileReader& files, Scene& s
                         [&] { return Photometry{readFloatGrid(node, "samples", 1, kMostProfileSide, files)}; });
     };
     readEnvironment(root, scene, {sky, profile});
+    const std::vector<JsonNode> lights = root["lights"].items();
+    for (std::size_t i = 0; i < lights.size(); ++i) {
+        if (const JsonNode what = lights[i]["switches"])
+            scene.lights[i].type = what.word(kSwitchedWords) == 0 ? LightType::Emission : LightType::Sky;
+    }
 }
 
 LightmapCuts readLightmapCuts(const JsonNode& node) {

@@ -107,6 +107,7 @@ Json addReflections(const Reflections& reflections, const std::vector<BakedCubem
     for (const BakedCubemap& cubemap : baked) {
         Json json{{"position", listOf(cubemap.position)}};
         if (!cubemap.box.empty()) json["box"] = Json::array({listOf(cubemap.box.min), listOf(cubemap.box.max)});
+        if (cubemap.turn != 0) json["turn"] = cubemap.turn;
         const std::string stem = "cubemaps/" + std::to_string(cubemaps.size());
         if (!cubemap.faces.front().empty())
             json["faces"] = files.addBytes(stem + ".ktx2", [&cubemap] { return encodeKtx2(cubemap.faces); });

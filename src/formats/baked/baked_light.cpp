@@ -85,7 +85,8 @@ void planBakedLight(const JsonNode& root, BakedFileReader& files, const std::vec
     baked.cubemaps.reserve(cubemaps.size());
     for (std::size_t i = 0; i < cubemaps.size(); ++i) {
         if (!cubemaps[i]["faces"]) continue;
-        BakedCubemap& cubemap = baked.cubemaps.emplace_back(BakedCubemap{places[i].position, places[i].box});
+        BakedCubemap& cubemap = baked.cubemaps.emplace_back(
+            BakedCubemap{.position = places[i].position, .box = places[i].box, .turn = places[i].turn});
         files.plan(cubemaps[i]["faces"],
                    [&cubemap](const NamedFile& file) { cubemap.faces = decodeKtx2Cubemap(file.bytes, file.where); });
         if (cubemaps[i]["layers"]) planCubemapLayers(cubemaps[i], files, cubemap.layers.emplace());

@@ -106,6 +106,7 @@ int BakedModelReader::materialOf(const JsonNode& keys) {
     return memoized(materialsByNumber_, keys["number"].integer(0), [&] {
         Material material = readMaterial(keys, [&](const JsonNode& index) { return index.indexInto(scene_.textures); });
         keys["name"].read(material.name);
+        if (const JsonNode light = keys["emission_switch"]) material.emissionSwitch = light.indexInto(scene_.lights);
         return addTo(scene_.materials, std::move(material));
     });
 }

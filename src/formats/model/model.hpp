@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "formats/model/decoders.hpp"
 #include "sconce/error.hpp"
@@ -57,6 +58,8 @@ struct Model {
     std::optional<Camera> camera;
     Prefab rig;  ///< The same parts in the same order, with what moves them.
     std::vector<Mover> movers;
+    std::map<int, Light> switches;    ///< By part: the switch that its author gave to any emission that it has.
+    std::set<int> reflectionChosen;   ///< The parts whose author has said whether they are planar mirrors.
     std::vector<std::string> extras;  ///< The custom properties of the rig's nodes, as JSON. Any may be empty.
     std::optional<ModelWorld> world;  ///< Placing the model brings neither this nor its scene's exposure.
     LightUnits units = LightUnits::Sconce;

@@ -12,6 +12,7 @@
 #include "assets/animation/rest_pose.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
+#include "formats/model/wall_mirror.hpp"
 #include "scene/light_shape.hpp"
 #include "scene/winding.hpp"
 
@@ -65,6 +66,8 @@ Actor& Placer::placePrefab(int prefab, const Placement& placement) {
     actor.prefab = prefab;
     actor.worldFromPrefab = source.worldFromPrefab = placement.object.worldFromObject;
     actor.origin.placement = addTo(sources_->placements, std::move(source));
+    if (placement.lightSwitch)
+        switchedUses_.push_back({placement.lightSwitch, {}, actor.origin.placement, false, placement.where});
     return actor;
 }
 
@@ -73,7 +76,11 @@ void Placer::place(const Model& model, Placement placement) {
     const glm::mat4& transform = placement.object.worldFromObject;
     placement.actor.origin.placement = addTo(sources_->placements, {model.source, placement.object.name, transform});
     placeGeometry(model, placement);
-    for (const Light& light : model.scene.lights) scene_.lights.push_back(transformed(light, transform));
+    placeLamps(model, placement);
+    if (placement.lightSwitch || !model.switches.empty()) {
+        switchedUses_.push_back({placement.lightSwitch, model.switches, placement.actor.origin.placement,
+                                 !model.scene.lights.empty(), placement.where});
+    }
     for (const SpawnPoint& point : model.scene.spawnPoints) {
         scene_.spawnPoints.push_back(
             {point.name, movedPoint(point.position, transform), movedDirection(point.forward, transform)});
@@ -88,6 +95,21 @@ void Placer::placeWorld(const Model& model, const glm::mat4& worldFromModel) {
     scene_.sky.rotation += glm::degrees(turn);
     for (const Light& sun : model.world->suns)
         scene_.lights.push_back(transformed(sun, glm::rotate(glm::mat4(1), turn, {0, 1, 0})));
+}
+
+void Placer::placeLamps(const Model& model, const Placement& placement) {
+    for (const Light& light : model.scene.lights) {
+        Light& lamp = scene_.lights.emplace_back(transformed(light, placement.object.worldFromObject));
+        if (!placement.lightSwitch || lamp.mode != LightMode::Baked) continue;
+        lamp.name = placement.lightSwitch->name;
+        lamp.mode = LightMode::Switchable;
+        lamp.level = placement.lightSwitch->level;
+    }
+}
+
+void Placer::finish() {
+    addEmissionSwitches(switchedUses_, prefabNames_, scene_);
+    nameTheNameless();
 }
 
 void Placer::nameTheNameless() {
@@ -124,7 +146,8 @@ void Placer::placeGeometry(const Model& model, const Placement& placement) {
         if (moved[part]) {
             animated.push_back(part);
         } else {
-            placeAsInstance(instances[part], placement);
+            placeAsInstance(instances[part], placement,
+                            placement.reflectionChosen || model.reflectionChosen.contains(part));
         }
     }
     placeAsActor(model, animated, placement);
@@ -155,7 +178,7 @@ void Placer::placeAsActor(const Model& model, const std::vector<int>& parts, con
     actor.worldFromPrefab = placement.object.worldFromObject;
 }
 
-void Placer::placeAsInstance(const Instance& part, const Placement& placement) {
+void Placer::placeAsInstance(const Instance& part, const Placement& placement, bool reflectionChosen) {
     const Instance& object = placement.object;
     Instance& instance = scene_.instances.emplace_back(part);
     instance.origin.placement = placement.actor.origin.placement;
@@ -167,7 +190,7 @@ void Placer::placeAsInstance(const Instance& part, const Placement& placement) {
     instance.lightmapScale =
         std::clamp<float>(part.lightmapScale * object.lightmapScale, kLeastLightmapScale, kMostLightmapScale);
     instance.keepLightmapUvs |= object.keepLightmapUvs;
-    instance.planarReflection |= object.planarReflection;
+    instance.planarReflection |= object.planarReflection || (!reflectionChosen && isWallMirror(instance, scene_));
     instance.castsShadow &= object.castsShadow;
 }
 

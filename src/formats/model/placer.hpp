@@ -3,7 +3,7 @@
 #include <tuple>
 
 #include "formats/common/limits.hpp"
-#include "formats/model/model.hpp"
+#include "formats/model/emission_switches.hpp"
 
 namespace sconce {
 
@@ -20,6 +20,9 @@ struct Placement {
     /// Its clip, its door and its shadow, should any of it move.
     Actor actor;
     Overrides overrides;
+    std::optional<Light> lightSwitch;  ///< For those of its lamps and emitters that have none.
+    bool reflectionChosen = false;     ///< Otherwise any wall mirror in it gets a planar reflection.
+    std::string where;                 ///< Names its switch in messages.
 };
 
 /// Counts what a level places, before it is placed: a small file can use a large model a great many times.
@@ -68,15 +71,17 @@ public:
     /// Makes the model's world the scene's sky, and gives the scene the model's exposure unless it has one.
     void placeWorld(const Model& model, const glm::mat4& worldFromModel);
 
-    /// Once all is placed, gives each actor and switchable light that has no name one that nothing else has.
-    /// An actor's comes from its prefab.
-    void nameTheNameless();
+    /// Once all is placed and the materials are settled, adds the switches of emitters. Then gives each actor and
+    /// switchable light that has no name one that nothing else has. An actor's comes from its prefab.
+    void finish();
 
 private:
+    void nameTheNameless();
+    void placeLamps(const Model& model, const Placement& placement);
     void placeGeometry(const Model& model, const Placement& placement);
     void placeMover(const Model& model, const Mover& mover, const Placement& placement);
     void placeAsActor(const Model& model, const std::vector<int>& parts, const Placement& placement);
-    void placeAsInstance(const Instance& part, const Placement& placement);
+    void placeAsInstance(const Instance& part, const Placement& placement, bool reflectionChosen);
     int prefabOf(const Model& model, const std::vector<int>& parts, const Mover* mover, const Overrides& overrides);
     int addOverridden(Prefab prefab, const Overrides& overrides);
     int flippedMesh(int mesh);
@@ -87,6 +92,7 @@ private:
     UniqueNames prefabNames_;
     std::map<std::tuple<const Model*, std::vector<int>, const Mover*, int, bool>, int> prefabs_;
     std::map<int, int> flippedMeshes_;
+    std::vector<SwitchedUse> switchedUses_;
 };
 
 // What a level gets where its files do not say.

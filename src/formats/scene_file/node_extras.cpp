@@ -18,6 +18,7 @@ void NodeExtras::readNode(int node, Extras extras, const glm::mat4& modelFromNod
     withExtras(extras, [&](const JsonNode& keys) { readMover(keys, node, modelFromNode); });
     withExtras(extras, [&](const JsonNode& keys) {
         if (keys["mode"]) marks.lightSwitch = node;
+        if (keys["planar_reflection"]) marks.reflectionChosen = true;
         const JsonNode spawn = keys["spawn"];
         bool spawns = spawn.isText();
         if (!spawns) spawn.read(spawns);
@@ -36,9 +37,16 @@ void NodeExtras::markLastPart(int node) {
     instance.keepLightmapUvs = marks.keys.keepLightmapUvs;
     instance.planarReflection = marks.keys.planarReflection;
     instance.castsShadow = marks.keys.castsShadow;
+    const int part = countOf(model_.rig.parts) - 1;
+    if (marks.reflectionChosen) model_.reflectionChosen.insert(part);
+    if (marks.lightSwitch >= 0) {
+        Light light{.name = model_.rig.nodes[marks.lightSwitch].name, .type = LightType::Emission};
+        withExtras(extras_[marks.lightSwitch], [&](const JsonNode& keys) { readSwitchAndSize(keys, light); });
+        if (light.mode == LightMode::Switchable) model_.switches[part] = std::move(light);
+    }
     if (marks.mover < 0) return;
     Mover& mover = model_.movers[marks.mover];
-    mover.parts.push_back(countOf(model_.rig.parts) - 1);
+    mover.parts.push_back(part);
     if (!instance.castsShadow) warn_(extras_[node].where + ": " + kMoversCastShadows);
 }
 

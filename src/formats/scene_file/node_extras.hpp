@@ -37,6 +37,7 @@ private:
         Instance keys;
         int mover = -1;
         int lightSwitch = -1;  ///< The nearest node that gives lights a `mode`.
+        bool reflectionChosen = false;
     };
 
     void withExtras(const Extras& extras, const std::function<void(const JsonNode&)>& read) const;

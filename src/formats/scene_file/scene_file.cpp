@@ -48,6 +48,13 @@ HeightmapOptions readHeightmapOptions(const JsonNode& node) {
     return options;
 }
 
+// One that has only its switch may come from a model.
+bool describesSky(const JsonNode& node) {
+    const std::vector<std::string> keys = node.keys();
+    const auto isOfSwitch = [](const std::string& key) { return key == "mode" || key == "level"; };
+    return node && (keys.empty() || !std::all_of(keys.begin(), keys.end(), isOfSwitch));
+}
+
 void warnOfIdleTransmission(const JsonNode& node, const WarningSink& warn) {
     const Material material = readMaterial(node, [](const JsonNode& /*image*/) { return 0; });
     if (material.transmission == 0) return;
@@ -100,15 +107,15 @@ public:
             root, scene_,
             {.sky = [this](const JsonNode& image) { return loadSky(image); },
              .profile = [this](const JsonNode& name) -> const Photometry& { return profileNamedBy(name); }});
-        hasSky_ = bool(root["sky"]);
+        hasSky_ = describesSky(root["sky"]);
         readMaterials(root["materials"]);
         readPrefabs(root["prefabs"]);
         checkAmounts(root["objects"]);
         for (const JsonNode& object : root["objects"].items()) placeObject(object);
-        placer_.nameTheNameless();
         if (litInBlenderLumens_) {
             for (const auto& model : models_) convertEmissionToLumens(model.second, scene_.materials);
         }
+        placer_.finish();
         readSharedSections(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
         if (const JsonNode terrain = root["terrain"]) addTerrain(terrain);
         const std::optional<Camera> camera = placeCamera(root["camera"]);
@@ -234,6 +241,9 @@ private:
         node["name"].read(placement.object.name);
         readBakeKeys(node, placement.object);
         readActorKeys(node, transform[3], placement.actor);
+        placement.lightSwitch = readSwitch(node, LightType::Emission, placement.object.name);
+        placement.reflectionChosen = bool(node["planar_reflection"]);
+        if (placement.lightSwitch) placement.where = node["mode"].where();
         const bool moves = node["prefab"] || placement.actor.door || placement.object.kind == ObjectKind::Dynamic;
         if (moves && !placement.object.castsShadow) node["cast_shadows"].fail(kMoversCastShadows);
         if (node["prefab"]) return placePrefab(node, placement);

@@ -98,6 +98,7 @@ void readSky(const JsonNode& node, Scene& scene, const std::function<HdrImage(co
     if (sun)
         readKeys(sun, scene.lights.emplace_back(defaultSun()),
                  {"name", "mode", "color", "intensity", "level", "direction", "angle", "radius"});
+    if (std::optional<Light> light = readSwitch(node, LightType::Sky, "sky")) scene.lights.push_back(std::move(*light));
 }
 
 // These keys may stand in a material, for all of its maps, or in one map.
@@ -154,6 +155,7 @@ Cubemap readCubemapPlace(const JsonNode& node) {
     }
     if (box) cubemap.position = cubemap.box.center();
     position.read(cubemap.position);
+    node["turn"].read(cubemap.turn, {-360, 360});
     return cubemap;
 }
 
@@ -207,6 +209,18 @@ void readEnvironment(const JsonNode& root, Scene& scene, const EnvironmentFiles&
 
 void readSwitchAndSize(const JsonNode& node, Light& light) {
     readKeys(node, light, {"mode", "level", "angle", "radius"});
+}
+
+std::optional<Light> readSwitch(const JsonNode& node, LightType type, const std::string& name) {
+    Light light{.name = name, .type = type};
+    node["mode"].read(light.mode, kSwitchModeWords);
+    node["level"].read(light.level, kZeroToOne);
+    if (light.mode == LightMode::Baked) {
+        if (light.level != 1) node["level"].fail(R"(dims only what has "mode": "switchable")");
+        return std::nullopt;
+    }
+    if (name.empty()) node["mode"].fail(R"(a switchable object needs a "name" to be switched by)");
+    return light;
 }
 
 void readBakeKeys(const JsonNode& node, Instance& instance) {

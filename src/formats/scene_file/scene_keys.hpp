@@ -18,6 +18,8 @@ constexpr std::array<std::string_view, sizeof...(Texts)> wordsOf(Texts... texts)
 
 inline constexpr auto kLightTypeWords = wordsOf("directional", "point", "spot", "area");
 inline constexpr auto kLightModeWords = wordsOf("baked", "switchable", "dynamic");
+inline constexpr auto kSwitchModeWords = wordsOf("baked", "switchable");
+inline constexpr auto kSwitchedWords = wordsOf("emission", "sky");
 inline constexpr auto kKindWords = wordsOf("static", "detail", "dynamic");
 inline constexpr auto kLightmapUvsWords = wordsOf("auto", "keep");
 inline constexpr auto kShadingWords = wordsOf("unlit", "gouraud", "lambert", "phong", "blinn-phong", "pbr");
@@ -183,6 +185,9 @@ void readEnvironment(const JsonNode& root, Scene& scene, const EnvironmentFiles&
 
 /// Reads the keys of a light that glTF's own lack: `mode`, `level`, `angle` and `radius`.
 void readSwitchAndSize(const JsonNode& node, Light& light);
+
+/// Reads the `mode` and `level` of an object or the sky. Gives its switch, if it has one.
+std::optional<Light> readSwitch(const JsonNode& node, LightType type, const std::string& name);
 
 /// Reads how an object takes part in a bake, and whether it is a planar mirror.
 void readBakeKeys(const JsonNode& node, Instance& instance);

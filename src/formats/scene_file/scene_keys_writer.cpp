@@ -36,6 +36,14 @@ Json keysJson(Item item, Json json = {}) {
 }
 
 Json lightJson(Light light) {
+    if (!isLamp(light)) {
+        return {{"name", light.name},
+                {"switches", wordFor(light.type == LightType::Sky, kSwitchedWords)},
+                {"mode", wordFor(light.mode, kLightModeWords)},
+                {"color", listOf(light.color)},
+                {"intensity", light.intensity},
+                {"level", light.level}};
+    }
     if (light.mode == LightMode::Baked) light.level = 1;
     if (light.tangent != glm::vec3(0)) light.tangent = frameOf(light)[0];
     Json json = keysJson(light);
@@ -98,7 +106,10 @@ Json environmentJson(const Scene& scene, const std::string& skyFile) {
 }
 
 Json numberedMaterialJson(const Scene& scene, int index) {
-    return materialJson(scene.materials.at(index), {{"number", index}, {"name", scene.materials.at(index).name}});
+    const Material& material = scene.materials.at(index);
+    Json json = materialJson(material, {{"number", index}, {"name", material.name}});
+    if (material.emissionSwitch >= 0) json["emission_switch"] = material.emissionSwitch;
+    return json;
 }
 
 Json bakeKeysJson(const Instance& instance) {

@@ -30,13 +30,13 @@ Box boxAround(const Box& a, const Box& b) {
 }
 
 Viewpoint::Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent,
-                     bool orthographic, const glm::vec2& shift, float mirrorDrop)
+                     bool orthographic, const glm::vec2& shift, const glm::vec4& mirror)
     : eye_(eye),
       worldFromView_(worldFromView),
       halfExtent_(halfExtent),
       shift_(shift),
       orthographic_(orthographic),
-      mirrorDrop_(mirrorDrop) {
+      mirror_(mirror) {
     // Gribb and Hartmann, "Fast Extraction of Viewing Frustum Planes", 2001.
     const glm::mat4 rows = glm::transpose(clipFromRelative());
     sides_ = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]};
@@ -87,12 +87,27 @@ Viewpoint Viewpoint::orthographic(const glm::dvec3& eye, const glm::mat3& worldF
     return {eye, worldFromView, glm::vec2(halfSide), true};
 }
 
-Viewpoint Viewpoint::mirrored(float drop, float widening) const {
-    assert(drop > 0 && !orthographic_ && !isMirrored());
-    const glm::vec3 flip(1, -1, 1);
-    // It is also upside down, so that the fronts of faces stay fronts.
-    const glm::mat3 axes(worldFromView_[0] * flip, -worldFromView_[1] * flip, worldFromView_[2] * flip);
-    return {eye_, axes, halfExtent_ * widening, false, {shift_.x, -shift_.y}, drop};
+// Either way, the view's up stays near the world's, so that particles stand upright.
+glm::vec2 Viewpoint::flipFor(const glm::vec3& normal) {
+    return square(normal.y) > 0.5f ? glm::vec2(1, -1) : glm::vec2(-1, 1);
+}
+
+Viewpoint Viewpoint::mirrored(const glm::vec3& normal, float distance) const {
+    assert(distance > 0 && !orthographic_ && !isMirrored());
+    const glm::vec3 flip(flipFor(normal), 1);
+    glm::mat3 axes;
+    for (int i = 0; i < 3; ++i) axes[i] = flip[i] * glm::reflect(worldFromView_[i], normal);
+    Viewpoint image(eye_, axes, halfExtent_, false, shift_ * glm::vec2(flip), {normal, distance});
+    image.rows_ = rows_;
+    return image;
+}
+
+Viewpoint Viewpoint::cropped(const glm::vec2& least, const glm::vec2& most) const {
+    assert(!orthographic_ && !isMirrored());
+    Viewpoint part(eye_, worldFromView_, halfExtent_ * (most - least) / 2.0f, false,
+                   shift_ + halfExtent_ * (least + most) / 2.0f);
+    part.depth_ = depth_;
+    return part;
 }
 
 void Viewpoint::fitDepth(const DepthRange& range) {
@@ -124,8 +139,8 @@ glm::mat4 Viewpoint::clipFromRelative() const {
     if (!isMirrored()) return clip;
 
     // The near plane is laid on the mirror. Lengyel, "Oblique View Frustum Depth Projection and Clipping", 2005.
-    glm::mat4 rows = glm::transpose(glm::translate(clip, {0, 2 * mirrorDrop_, 0}));
-    rows[2] = glm::vec4(0, 1, 0, mirrorDrop_) * leastDepthAt(2) - rows[3];
+    glm::mat4 rows = glm::transpose(glm::translate(clip, -lookingFrom()));
+    rows[2] = mirror_ * leastDepthAt(2) - rows[3];
     return glm::transpose(rows);
 }
 
@@ -134,6 +149,11 @@ bool Viewpoint::sees(const Box& box) const {
     return std::all_of(sides_.begin(), sides_.end(), [&](const glm::vec4& side) {
         return glm::dot(side, center) + glm::dot(glm::abs(glm::vec3(side)), box.halfSize) >= 0;
     });
+}
+
+bool Viewpoint::isBehindMirror(const Box& box) const {
+    return glm::dot(mirror_, glm::vec4(box.center - eye_, 1)) + glm::dot(glm::abs(glm::vec3(mirror_)), box.halfSize) <
+           0;
 }
 
 DepthRange Viewpoint::depthsOf(const Box& box) const {

@@ -50,9 +50,11 @@ public:
     static Viewpoint fromMatrices(const glm::dmat4& viewFromWorld, const glm::dmat4& clipFromView);
     static Viewpoint orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide);
 
-    /// The view in a horizontal mirror that lies `drop` below the eye, with `widening` times the extent. It clips all
-    /// that is below the mirror. Its `eye` stays this one's, so that the lights' positions hold for both.
-    Viewpoint mirrored(float drop, float widening) const;
+    /// The view in a flat mirror whose plane is `distance` from the eye. It clips all that is behind the mirror.
+    /// Its `eye` stays this one's, so that the lights' positions hold for both.
+    Viewpoint mirrored(const glm::vec3& normal, float distance) const;
+    /// The part of a perspective picture between two corners, where all of it runs from -1 to 1. It may reach beyond.
+    Viewpoint cropped(const glm::vec2& least, const glm::vec2& most) const;
 
     /// Sets the clipping planes to just what is needed, which gives the depth buffer its precision at any scale.
     void fitDepth(const DepthRange& range);
@@ -62,10 +64,14 @@ public:
     void setRows(int rows) { rows_ = rows; }
 
     bool isOrthographic() const { return orthographic_; }
-    bool isMirrored() const { return mirrorDrop_ > 0; }
+    bool isMirrored() const { return mirror_.w > 0; }
+    /// Gives the height before the mirror of a point that is relative to the eye.
+    const glm::vec4& mirrorPlane() const { return mirror_; }
+    /// So that the fronts of faces stay fronts, a mirror's picture is reversed: a floor's in Y, and a wall's in X.
+    glm::vec2 mirrorFlip() const { return flipFor(mirror_); }
     const glm::dvec3& eye() const { return eye_; }
     /// Relative to `eye`. In a mirror, that is the eye's image.
-    glm::vec3 lookingFrom() const { return {0, -2 * mirrorDrop_, 0}; }
+    glm::vec3 lookingFrom() const { return -2 * mirror_.w * glm::vec3(mirror_); }
     glm::vec3 forward() const { return -worldFromView_[2]; }
     const glm::mat3& worldFromView() const { return worldFromView_; }
     /// Half of the picture's width and height; in perspective, at a depth of 1.
@@ -79,10 +85,12 @@ public:
     glm::mat4 clipFromRelative() const;
 
     /// In perspective, gives the depth of a point that is relative to the eye, in a mirror too.
-    glm::vec4 depthPlane() const { return {forward(), 2 * mirrorDrop_ * forward().y}; }
+    glm::vec4 depthPlane() const { return {forward(), -glm::dot(forward(), lookingFrom())}; }
 
     /// Whether the box may lie between the four sides of the view.
     bool sees(const Box& box) const;
+    /// Whether all of it is clipped for that reason.
+    bool isBehindMirror(const Box& box) const;
     /// The depths that a box spans, which are negative behind the eye.
     DepthRange depthsOf(const Box& box) const;
     /// The least depth of a visible point that is `distance` away.
@@ -90,14 +98,16 @@ public:
 
 private:
     Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& halfExtent, bool orthographic,
-              const glm::vec2& shift = {}, float mirrorDrop = 0);
+              const glm::vec2& shift = {}, const glm::vec4& mirror = {});
+
+    static glm::vec2 flipFor(const glm::vec3& normal);
 
     glm::dvec3 eye_;
     glm::mat3 worldFromView_;
     glm::vec2 halfExtent_;
     glm::vec2 shift_;
     bool orthographic_;
-    float mirrorDrop_;
+    glm::vec4 mirror_;
     int rows_ = 1024;
     DepthRange depth_{0.1f, 1};
     std::array<glm::vec4, 4> sides_{};  // Planes relative to the eye, positive inside.

@@ -16,6 +16,18 @@ glm::dmat4 DrawInstance::relativeFromObject(const glm::dvec3& eye) const {
     return transform;
 }
 
+const Pane* paneOf(const DrawItem& item) {
+    const std::vector<Pane>& panes = item.instance->panes;
+    const auto found = std::find_if(panes.begin(), panes.end(), [&](const Pane& pane) {
+        return pane.range.first == item.range.first && pane.range.count == item.range.count;
+    });
+    if (found != panes.end()) return &*found;
+    const auto nearest = std::min_element(panes.begin(), panes.end(), [&](const Pane& a, const Pane& b) {
+        return glm::distance(a.box.center, item.box.center) < glm::distance(b.box.center, item.box.center);
+    });
+    return nearest != panes.end() ? &*nearest : nullptr;
+}
+
 void DrawScene::update() {
     const world::Changes& changes = context_.world.changes;
     meshes_.resize(scene_.meshes.size());
@@ -97,6 +109,8 @@ void DrawScene::updateInstance(int index) {
         instance.box = instance.clusterBoxes.empty() ? box : boxAround(instance.box, box);
         instance.clusterBoxes.push_back(box);
     }
+    instance.panes.clear();
+    if (source.planarReflection && !instance.bends()) instance.panes = panesOf(*meshes_[mesh], source.worldFromObject);
 }
 
 MaterialKey DrawScene::keyOf(int mesh, int material, int lightmap, std::size_t joints, std::size_t morphs) const {
@@ -183,12 +197,17 @@ std::optional<Box> DrawScene::bounds() const {
 const std::vector<DrawItem>& DrawScene::cull(const Viewpoint& viewpoint, Casters casters) {
     visible_.clear();
     forEach(casters, [&](DrawInstance& instance) {
-        if (!viewpoint.sees(instance.box)) return;
+        if (!viewpoint.sees(instance.box) || viewpoint.isBehindMirror(instance.box)) return;
+        for (const Pane& pane : instance.panes) {
+            if (viewpoint.sees(pane.box)) visible_.push_back({&instance, pane.range, pane.box});
+        }
+        if (!instance.panes.empty()) return;
         const GpuMesh& mesh = meshOf(instance);
         if (isInstanced(instance)) return visible_.push_back({&instance, mesh.allIndices(), instance.box});
         for (std::size_t i = 0; i < instance.clusterBoxes.size(); ++i) {
             const Box& box = instance.clusterBoxes[i];
-            if (viewpoint.sees(box)) visible_.push_back({&instance, mesh.clusters()[i].range, box});
+            if (viewpoint.sees(box) && !viewpoint.isBehindMirror(box))
+                visible_.push_back({&instance, mesh.clusters()[i].range, box});
         }
     });
     return visible_;
@@ -220,16 +239,6 @@ DepthRange DrawScene::depthRangeIn(const Viewpoint& viewpoint) {
 
 bool DrawScene::isPlanarMirror(const DrawInstance& instance) const {
     return scene_.instances[instance.index].planarReflection && mayMirror(materialOf(instance));
-}
-
-std::optional<double> DrawScene::heightOfNearestMirror(const Viewpoint& viewpoint) {
-    const glm::dvec3& eye = viewpoint.eye();
-    const Box* nearest = nullptr;
-    for (const DrawItem& item : cull(viewpoint)) {
-        if (!isPlanarMirror(*item.instance) || item.box.top() >= eye.y) continue;
-        if (nearest == nullptr || item.box.distanceTo(eye) < nearest->distanceTo(eye)) nearest = &item.box;
-    }
-    return nearest != nullptr ? std::optional(nearest->top()) : std::nullopt;
 }
 
 }  // namespace sconce::render

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "render/draw_scene/gpu_mesh.hpp"
+#include "render/draw_scene/panes.hpp"
 #include "render/materials/gpu_material.hpp"
 
 namespace sconce::render {
@@ -20,6 +20,7 @@ struct DrawInstance {
     int index = -1;  ///< Into `Scene::instances`.
     int mesh = -1;   ///< Into `Scene::meshes`, or -1 while it is hidden.
     MaterialVariant* variant = nullptr;
+    std::vector<Pane> panes;  ///< A mirror that is no floor is drawn by these, in place of its clusters.
     glm::mat4 worldFromObject{1};
     Box box;
     std::vector<Box> clusterBoxes;
@@ -36,12 +37,15 @@ struct DrawInstance {
     glm::dmat4 relativeFromObject(const glm::dvec3& eye) const;
 };
 
-/// Triangles of an instance that are in view: a cluster, or all of a mesh that is drawn instanced.
+/// Triangles of an instance that are in view: a cluster, a pane, or all of a mesh that is drawn instanced.
 struct DrawItem {
     DrawInstance* instance = nullptr;
     gpu::IndexRange range;
     Box box;
 };
+
+/// The pane that the item is, or the nearest if it is a piece of a blended mesh. Null if there are none.
+const Pane* paneOf(const DrawItem& item);
 
 /// Which shadow casters have changed.
 struct StaleShadows {
@@ -78,8 +82,6 @@ public:
     const std::vector<DrawItem>& cull(const Viewpoint& viewpoint, Casters casters = Casters::All);
     /// The depths that hold all the triangles which a perspective viewpoint sees.
     DepthRange depthRangeIn(const Viewpoint& viewpoint);
-    /// Of the top of the nearest floor in view that `isPlanarMirror`, and lies below the eye.
-    std::optional<double> heightOfNearestMirror(const Viewpoint& viewpoint);
 
     /// Around all instances, if there are any.
     std::optional<Box> bounds() const;

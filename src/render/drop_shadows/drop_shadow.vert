@@ -10,7 +10,7 @@ out vec3 vBlack;
 
 void main() {
     vec3 position = aPositionAndPull.xyz;
-    gl_Position = uClipFromRelative * vec4(position * (1.0 - aPositionAndPull.w), 1.0);
+    gl_Position = uClipFromRelative * vec4(mix(position, uLookingFrom, aPositionAndPull.w), 1.0);
     gl_Position.z -= gl_Position.w * DEPTH_NUDGE;  // For where the depth buffer's steps are coarser than the pull.
     vPlace = aPlace;
     vShape = aShape;

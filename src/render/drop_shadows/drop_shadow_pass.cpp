@@ -57,7 +57,8 @@ void DropShadowPass::update() {
 }
 
 void DropShadowPass::draw(Drawing& drawing) {
-    if (!isLit(drawing.mode) || drawing.mode == Mode::Meter || drawing.viewpoint.isMirrored()) return;
+    const bool seenFromBelow = drawing.viewpoint.mirrorPlane().y == 1;
+    if (!isLit(drawing.mode) || drawing.mode == Mode::Meter || seenFromBelow) return;
     vertices_.clear();
     for (Shadow& shadow : shadows_) {
         if (!drawing.viewpoint.sees(boxAround(shadow.footprint.shadowBounds()))) continue;

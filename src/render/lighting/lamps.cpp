@@ -4,6 +4,7 @@
 
 #include "core/color.hpp"
 #include "core/math.hpp"
+#include "scene/contents.hpp"
 #include "scene/light_shape.hpp"
 
 namespace sconce::render {
@@ -44,8 +45,8 @@ glm::vec2 halfSizeOf(const Light& light) {
 }
 
 bool hasOtherLight(const Scene& scene) {
-    return !scene.lights.empty() || scene.ambient != glm::vec3(0) || scene.sky.type != SkyType::Color ||
-           scene.sky.color != glm::vec3(0);
+    return std::any_of(scene.lights.begin(), scene.lights.end(), isLamp) || scene.ambient != glm::vec3(0) ||
+           scene.sky.type != SkyType::Color || scene.sky.color != glm::vec3(0);
 }
 
 bool glowsEvenly(const Material& material) {
@@ -88,7 +89,8 @@ std::vector<Light> lampsForEmitters(const Scene& scene) {
         const Material& material = scene.materials[instance.material];
         if (!instance.visible || !glowsEvenly(material)) continue;
         const Mesh placed = transformed(scene.meshes[instance.mesh], instance.worldFromObject);
-        if (const std::optional<Light> lamp = lampFor(placed, material)) lamps.push_back(*lamp);
+        if (const std::optional<Light> lamp = lampFor(placed, material))
+            lamps.emplace_back(*lamp).color *= gainOfSwitch(material.emissionSwitch, scene);
     }
     return lamps;
 }

@@ -7,6 +7,7 @@
 
 #include "assets/meshes/spiral.hpp"
 #include "core/math.hpp"
+#include "scene/contents.hpp"
 #include "scene/light_shape.hpp"
 #include "scene/sky.hpp"
 
@@ -51,7 +52,7 @@ glm::vec3 directLightAt(const glm::vec3& position, const world::State& world, bo
     glm::vec3 sum(0);
     for (const Light& light : world.scene.lights) {
         const bool sunLeftOut = light.type == LightType::Directional && world.baked().probeGrid;
-        if (hasProbes && light.mode != LightMode::Dynamic && !sunLeftOut) continue;
+        if (!isLamp(light) || (hasProbes && light.mode != LightMode::Dynamic && !sunLeftOut)) continue;
         const float strength = light.intensity * dimmerOf(light);
         // The mean cosine over a sphere's normals is a quarter.
         if (strength > 0) sum += light.color * (strength * shareArriving(light, position, world) / (4 * kPi));
@@ -65,9 +66,13 @@ float presentDimmer(const Light& light) {
 
 }  // namespace
 
-const glm::vec3& LightInAir::meanSky() {
+const glm::vec3& LightInAir::meanOfUnswitchedSky() {
     if (!meanSky_) meanSky_ = meanRadianceOf(world_.scene.sky);
     return *meanSky_;
+}
+
+glm::vec3 LightInAir::meanSky() {
+    return meanOfUnswitchedSky() * gainOfSky(world_.scene);
 }
 
 glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* probes) {
@@ -75,10 +80,10 @@ glm::vec3 LightInAir::at(const glm::vec3& position, const world::ProbeField* pro
            directLightAt(position, world_, probes != nullptr, presentDimmer);
 }
 
-glm::vec3 LightInAir::missingAt(const glm::vec3& position, const world::ProbeField* probes) const {
+glm::vec3 LightInAir::missingAt(const glm::vec3& position, const world::ProbeField* probes) {
     const glm::vec3 direct =
         directLightAt(position, world_, probes != nullptr, [](const Light& light) { return 1 - presentDimmer(light); });
-    if (probes == nullptr) return direct;
+    if (probes == nullptr) return direct + glm::max(meanOfUnswitchedSky() - meanSky(), 0.0f);
     return direct + glm::max(probes->usualAround(position) - probes->lightAround(position), 0.0f);
 }
 

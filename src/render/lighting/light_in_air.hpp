@@ -17,11 +17,14 @@ public:
     /// `probes` may be null.
     glm::vec3 at(const glm::vec3& position, const world::ProbeField* probes);
     /// What the lights that are dimmed or off would add to that at full strength.
-    glm::vec3 missingAt(const glm::vec3& position, const world::ProbeField* probes) const;
+    glm::vec3 missingAt(const glm::vec3& position, const world::ProbeField* probes);
 
-    const glm::vec3& meanSky();
+    /// As its switch stands.
+    glm::vec3 meanSky();
 
 private:
+    const glm::vec3& meanOfUnswitchedSky();
+
     const world::State& world_;
     std::optional<glm::vec3> meanSky_;
 };

@@ -5,6 +5,7 @@
 #include "core/color.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
+#include "scene/contents.hpp"
 #include "scene/probe_light.hpp"
 #include "scene/reflections.hpp"
 
@@ -49,6 +50,7 @@ glm::vec4 planeUvsFrom(const glm::dvec3& eye, const Bounds& plane) {
 }  // namespace
 
 bool Lighting::Receivers::get(const Light& light) const {
+    if (!isLamp(light)) return false;
     return light.mode == LightMode::Dynamic || (light.type == LightType::Directional ? getBakedSuns : getBakedLamps);
 }
 
@@ -113,7 +115,7 @@ bool Lighting::shadesLightmaps(const Light& sun) const {
 std::vector<LampShadows::Request> Lighting::chooseLights() {
     const std::vector<Light>& lights = context_.world.scene.lights;
     const auto shines = [&](const Light& light) {
-        return unbaked_.exist || (probeLit_.exist ? probeLit_ : baked_).get(light);
+        return (unbaked_.exist ? unbaked_ : probeLit_.exist ? probeLit_ : baked_).get(light);
     };
     sunIndex_ = -1;
     for (const Light& light : lights) {
@@ -166,16 +168,18 @@ void Lighting::listLamps(Receivers& receivers, const glm::dvec3& eye) {
 
 void Lighting::writeBlock(const glm::dvec3& eye) {
     const BakedLight& baked = context_.world.baked();
+    const glm::vec3 skyGain = gainOfSky(context_.world.scene);
     LightBlock block{.ambient = {context_.world.scene.ambient, 0},
-                     .skyColor = {sky_.color(), 0},
+                     .skyColor = {sky_.color() * skyGain, 0},
                      .skyHarmonics = sky_.harmonics(),
                      .sunShadows = sunShadows_.block(),
                      .lampMaps = lampShadows_.block(eye)};
+    for (glm::vec4& term : block.skyHarmonics) term *= glm::vec4(skyGain, 1);
     if (sun() != nullptr) block.sunLight = {strengthOf(*sun()) / kPi, std::tan(glm::radians(sun()->angle) / 2)};
     if (sun() != nullptr && shadesLightmaps(*sun()) && !scene_.movers().empty()) {
         constexpr float kUsualOpenSky = 0.5f;
         block.shade = {baked.probeGrid ? lightInNearestShadow(scene_.movers(), *sun(), eye, context_.world, *probes_)
-                                       : sky_.color() * kUsualOpenSky,
+                                       : sky_.color() * skyGain * kUsualOpenSky,
                        0};
     }
     if (baked.lightPlane) block.planeUvs = planeUvsFrom(eye, baked.lightPlane->bounds);

@@ -22,7 +22,8 @@ enum ShaderFlags {
     // The mesh pass adds these.
     kManyRooms = 1 << 8,     ///< More than one cubemap shows on the surface.
     kPlanarMirror = 1 << 9,  ///< The planar reflection takes the cubemaps' place.
-    kCuts = 1 << 10,         ///< Only a slice of a blended surface is drawn.
+    kPlainMirror = 1 << 10,  ///< That reflection is neither blurred nor bent.
+    kCuts = 1 << 11,         ///< Only a slice of a blended surface is drawn.
 };
 
 /// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and what was baked.

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "assets/images/pixel_source.hpp"
+#include "scene/contents.hpp"
 #include "scene/reflections.hpp"
 #include "sconce/baked_light.hpp"
 
@@ -127,7 +128,8 @@ bool castSameShadow(const Material& a, const Material& b) {
 }
 
 GpuMaterial::GpuMaterial(const MaterialKey& key, Mode mode, const Context& context, GpuTextures& textures)
-    : material_(reduced(key, mode, context)),
+    : scene_(context.world.scene),
+      material_(reduced(key, mode, context)),
       lit_(render::isLit(mode) && material_.shading != Shading::Unlit),
       readsVolume_(lit_ && key.source == kProbes && context.world.baked().probeGrid),
       mirrorsRooms_(mode == Mode::Final && key.source != kRealTime &&
@@ -200,7 +202,7 @@ void GpuMaterial::bind(const gpu::Program& program) const {
     const Material& material = material_;
     program.set("uColor", glm::vec4(material.color, material.opacity));
     program.set("uAlphaCutoff", material.alphaCutoff);
-    program.set("uEmission", material.emission);
+    program.set("uEmission", material.emission * gainOfSwitch(material.emissionSwitch, scene_));
     program.set("uSpecular", glm::vec4(material.specular * material.gloss, material.shininess));
     program.set("uFinish",
                 glm::vec4(material.metallic, material.roughness, material.reflectivity, material.occlusionStrength));

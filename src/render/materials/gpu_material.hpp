@@ -67,6 +67,7 @@ private:
 
     void addMaps(const MaterialKey& key, const Context& context, GpuTextures& textures);
 
+    const Scene& scene_;
     Material material_;
     bool lit_;
     bool readsVolume_;

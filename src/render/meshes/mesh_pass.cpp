@@ -39,6 +39,7 @@ const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int f
     if (material.isFull() && (flags & kLamps) != 0 && (flags & kLampProfiles) != 0) flags &= ~kGlassShadows;
     Features features = material.features();
     features.add("CUT", (flags & kCuts) != 0).add("PLANAR_MIRROR", (flags & kPlanarMirror) != 0);
+    features.add("PLAIN_MIRROR", (flags & kPlainMirror) != 0);
     if (material.isLit()) lighting_.addFeatures(features, source, flags);
     if (material.mirrorsRooms() && (flags & kPlanarMirror) == 0)
         lighting_.rooms().addFeatures(features, (flags & kManyRooms) != 0);
@@ -93,12 +94,15 @@ MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item
         key.mirrored = instance.mirrored && drawing.casters == Casters::Opaque;
     }
     if (material.isLit()) key.flags = lighting_.flagsIn(instance.variant->key.source, item.box);
-    if (drawing.mode == Mode::Final && scene_.isPlanarMirror(instance) && mirror_.isFor(item.box.top()))
-        key.flags |= kPlanarMirror;
+    // The pictures are for the eye alone, so in one mirror another shows its cubemap.
+    const bool direct = drawing.mode == Mode::Final && !drawing.viewpoint.isMirrored();
+    const PlanarMirror* mirror = direct && scene_.isPlanarMirror(instance) ? mirrors_.pictureOf(item) : nullptr;
+    if (mirror != nullptr) key.flags |= kPlanarMirror | (mirror->isPlain() ? kPlainMirror : 0);
     if (material.readsVolume()) volumes_.refresh(instance.index, *lighting_.probeField());
-    if (instance.bends() || material.readsVolume() || (material.mirrorsRooms() && instance.moves))
+    if (instance.bends() || !instance.panes.empty() || material.readsVolume() ||
+        (material.mirrorsRooms() && instance.moves))
         key.loneInstance = instance.index;
-    return entries_.emplace_back(Entry{.key = key, .item = item});
+    return entries_.emplace_back(Entry{.key = key, .item = item, .mirror = mirror});
 }
 
 // So that hidden pixels are not shaded. It goes in bands of distance, within which items can share their state, and
@@ -220,7 +224,7 @@ void MeshPass::bindNearbyLight(const Drawing& drawing, const gpu::Program& progr
     if ((batch.flags & kLamps) != 0) lighting_.lampsFor(instance.variant->key.source).bind(program, batch.box);
     if (material.readsVolume()) volumes_.bind(program, instance.index, drawing.viewpoint.eye());
     if ((batch.flags & kPlanarMirror) != 0) {
-        mirror_.bind(program);
+        batch.entries.front().mirror->bind(program);
     } else if (material.mirrorsRooms()) {
         lighting_.rooms().bind(program, drawing.viewpoint, batch.rooms, instance.moves);
     }

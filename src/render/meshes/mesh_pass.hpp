@@ -15,8 +15,13 @@ public:
     /// Draws whatever else blends behind a surface, whose normal is zero unless it is flat. Returns whether it drew.
     using DrawBehind = std::function<bool(const Box& surface, const glm::vec3& normal)>;
 
-    MeshPass(const Context& context, DrawScene& scene, const Lighting& lighting, const PlanarMirror& mirror)
-        : context_(context), scene_(scene), lighting_(lighting), mirror_(mirror), blended_(scene), volumes_(context) {}
+    MeshPass(const Context& context, DrawScene& scene, const Lighting& lighting, const PlanarMirrors& mirrors)
+        : context_(context),
+          scene_(scene),
+          lighting_(lighting),
+          mirrors_(mirrors),
+          blended_(scene),
+          volumes_(context) {}
 
     void update();
 
@@ -45,6 +50,7 @@ private:
         DrawItem item;
         const BlendedPart* blended = nullptr;
         const Bulb::Part* bulb = nullptr;  ///< Its triangles are left out.
+        const PlanarMirror* mirror = nullptr;
     };
     /// One draw call.
     struct Batch {
@@ -75,7 +81,7 @@ private:
     const Context& context_;
     DrawScene& scene_;
     const Lighting& lighting_;
-    const PlanarMirror& mirror_;
+    const PlanarMirrors& mirrors_;
     BlendedParts blended_;
     ProbeVolumes volumes_;
     Stamp meshesSeen_ = 0;

@@ -23,6 +23,7 @@ float leastWhiteOf(const world::State& world) {
     const Bounds level = boundsOf(world.scene);
     float least = kNoLight;
     for (const Light& light : world.firstLights) {
+        if (!isLamp(light)) continue;
         const float usualWay = std::max(maxComponent(level.size()) / 4, glm::distance(light.position, level.center()));
         const float white =
             lightAtDistance(light, usualWay) * (light.type == LightType::Directional ? kShareOfSun : kShareOfLamp);
@@ -31,19 +32,19 @@ float leastWhiteOf(const world::State& world) {
     return least == kNoLight ? 0 : least;
 }
 
-// After sunset the eye adapts to the lamps, so a sun that is dimmed is missed no more than the strongest of those.
+// After sunset the eye adapts to the lamps, so dimmed daylight is missed no more than the strongest of those.
 float mostLightMissed(const std::vector<Light>& lights) {
     constexpr float kUsualWay = 2;  // From a lamp to what it lights, in metres.
-    bool sunIsDimmed = false;
+    bool dayIsDimmed = false;
     float strongest = 0;
     for (const Light& light : lights) {
-        if (light.type == LightType::Directional) {
-            sunIsDimmed = sunIsDimmed || isDimmed(light);
-        } else {
+        if (light.type == LightType::Directional || light.type == LightType::Sky) {
+            dayIsDimmed = dayIsDimmed || isDimmed(light);
+        } else if (isLamp(light)) {
             strongest = std::max(strongest, lightAtDistance(light, kUsualWay));
         }
     }
-    return sunIsDimmed && strongest > 0 ? strongest : kNoLight;
+    return dayIsDimmed && strongest > 0 ? strongest : kNoLight;
 }
 
 float medianOf(std::vector<float> values) {

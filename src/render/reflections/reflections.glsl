@@ -1,5 +1,5 @@
 // What a surface mirrors. A baked one has the ROOMS' cubemaps, and with MIRRORS_SKY the sky beyond them.
-// A PLANAR_MIRROR has a picture of its own.
+// A PLANAR_MIRROR has a picture of its own, which a PLAIN_MIRROR shows as it is.
 #include "math.glsl"
 #include "sky_light.glsl"
 #include "surface.glsl"
@@ -38,13 +38,23 @@ vec3 readAtlas(float layer, vec3 d, float roughness) {
     return textureLod(uRoomAtlases, vec3((uv + vec2(face.w, step(face.z, 0.0))) / ATLAS_FACES, layer), lod).rgb;
 }
 
+// Along the axes of a room's box.
+vec3 inRoom(int room, vec3 v) {
+#ifdef TURNED_ROOMS
+    vec2 turn = uRooms[4 * room + 3].xy;
+    return vec3(turn.x * v.x + turn.y * v.z, v.y, turn.x * v.z - turn.y * v.x);
+#else
+    return v;
+#endif
+}
+
 // How far inside a room a surface is; negative outside. One that lies on the walls is in the room that it faces.
 float depthInRoom(int room, Surface s) {
     const float ON_WALL = 0.02;  // In metres.
-    vec3 place = s.position - uRooms[4 * room].xyz;
+    vec3 place = inRoom(room, s.position - uRooms[4 * room].xyz);
     vec3 halfSize = uRooms[4 * room + 1].xyz;
     float here = -maxComponent(abs(place) - halfSize);
-    float ahead = -maxComponent(abs(place + s.vertexNormal * ROOM_REACH) - halfSize);
+    float ahead = -maxComponent(abs(place + inRoom(room, s.vertexNormal) * ROOM_REACH) - halfSize);
     return here > ON_WALL ? max(here, ahead) : ahead;
 }
 
@@ -56,7 +66,8 @@ vec3 roomRadiance(int room, Surface s, vec3 direction, float light) {
     float outdoors = uRooms[4 * room + 3].w;
 
     vec3 place = s.position - centerAndLayer.xyz;
-    vec3 ways = (halfSize - place * sign(direction)) / max(abs(direction), SMALL);
+    vec3 heading = inRoom(room, direction);
+    vec3 ways = (halfSize - inRoom(room, place) * sign(heading)) / max(abs(heading), SMALL);
     float way = max(-maxComponent(-ways), 0.0);
     vec3 fromCapture = place + direction * way - captureAndMean.xyz;
     // A wall that is nearer to the surface than to the capture is less blurred.
@@ -116,13 +127,18 @@ vec4 roomsRadiance(Surface s, vec3 direction, float light) {
 #ifdef PLANAR_MIRROR
 uniform sampler2D uMirror, uMirrorDistances;  // See mirror_mask.frag.
 uniform mat4 uMirrorFromRelative;
-uniform vec2 uMirrorScales;  // The picture's heights in a radian, and its rows.
+uniform vec4 uMirrorScales;  // The view's heights in a radian, its rows, and how many such pictures span it.
 
 vec2 placeInMirror(vec3 position) {
     vec4 clip = uMirrorFromRelative * vec4(position, 1.0);
     return 0.5 + 0.5 * clip.xy / max(clip.w, SMALL);
 }
 
+#ifdef PLAIN_MIRROR
+vec3 planarRadiance(Surface s, vec3 toEye) {
+    return textureLod(uMirror, placeInMirror(s.position), 0.0).rgb;
+}
+#else
 float mirrorMip(float blur) {
     return log2(max(blur * uMirrorScales.y, 1.0));
 }
@@ -131,7 +147,7 @@ float mirrorMip(float blur) {
 vec3 planarRadiance(Surface s, vec3 toEye) {
     const float FARTHEST = 0.75;      // Beyond this, bumps would bend most rays out of the picture.
     const float DISTANCE_BLUR = 0.2;  // In lobes. It lets a thing's blur spread beyond its outline.
-    const float LEAST_COVER = 1e-4;   // The alpha is 0 where the floor is hidden.
+    const float LEAST_COVER = 1e-4;   // The alpha is 0 where the mirror is hidden.
     const vec2 LONG_TAP = vec2(0.15, 0.9), WIDE_TAP = vec2(-0.3, 0.3);  // In lobes, and each to both sides.
     const float FALLBACK_WEIGHT = 0.01, FALLBACK_MIPS = 3.0;            // A wide tap, for where all four are hidden.
     vec2 here = placeInMirror(s.position);
@@ -142,12 +158,13 @@ vec3 planarRadiance(Surface s, vec3 toEye) {
 
     vec2 uv = placeInMirror(s.position + reflect(-toEye, s.normal) * (length(s.position) * beyond / (1.0 - beyond)));
     float mip = mirrorMip(lobe * beyond);
-    vec2 a = lobe * beyond * LONG_TAP, b = lobe * beyond * WIDE_TAP;
+    vec2 reach = lobe * beyond * uMirrorScales.zw, a = reach * LONG_TAP, b = reach * WIDE_TAP;
     vec4 sum = textureLod(uMirror, uv + a, mip) + textureLod(uMirror, uv - a, mip) +
                textureLod(uMirror, uv + b, mip) + textureLod(uMirror, uv - b, mip);
     sum += FALLBACK_WEIGHT * textureLod(uMirror, here, mip + FALLBACK_MIPS);
     return sum.rgb / max(sum.a, SMALL);
 }
+#endif
 #endif
 
 // How much a surface shows of a cubemap or a mirror. For the rest, the baked light serves. As in scene/reflections.cpp.

@@ -82,6 +82,11 @@ float volumeOf(const Box& box) {
     return box.halfSize.x * box.halfSize.y * box.halfSize.z;
 }
 
+// Of the box around one that is turned.
+glm::vec3 turnedHalfSize(const glm::mat3& turn, const glm::vec3& halfSize) {
+    return glm::mat3(glm::abs(turn[0]), glm::abs(turn[1]), glm::abs(turn[2])) * halfSize;
+}
+
 }  // namespace
 
 RoomCubemaps::RoomCubemaps(const Context& context) : context_(context), cubemaps_(context.world) {
@@ -94,8 +99,11 @@ RoomCubemaps::RoomCubemaps(const Context& context) : context_(context), cubemaps
         const BakedCubemap& cubemap = bakedLightOf(scene).cubemaps[i];
         if (cubemap.faces[0].empty() || cubemap.box.empty()) continue;
         CubemapAtlas atlas = atlasOf(cubemaps_.mipsOf(i));
-        rooms_.push_back(
-            {i, boxAround(cubemap.box), cubemap.position, atlas.meanBrightness, isOutdoors(cubemap.box, level)});
+        const glm::mat3 axes = axesOfTurn(cubemap.turn);
+        Box box = boxAround(cubemap.box);
+        box.center = glm::dvec3(cubemap.position) + glm::dmat3(axes) * (box.center - glm::dvec3(cubemap.position));
+        anyTurned_ |= cubemap.turn != 0;
+        rooms_.push_back({i, box, axes, cubemap.position, atlas.meanBrightness, isOutdoors(cubemap.box, level)});
         layers.push_back(std::move(atlas.texture));
         const PackedTexture &first = layers.front(), &last = layers.back();
         if (last.width != first.width || last.mips.size() != first.mips.size())
@@ -107,7 +115,7 @@ RoomCubemaps::RoomCubemaps(const Context& context) : context_(context), cubemaps
     mipCount_ = layers[0].mips.size();
     for (Room& room : rooms_) {
         room.priority = static_cast<float>(std::count_if(rooms_.begin(), rooms_.end(), [&](const Room& other) {
-            return volumeOf(other.box) > volumeOf(room.box) && other.box.distanceTo(room.box.center) == 0;
+            return volumeOf(other.box) > volumeOf(room.box) && other.distanceTo(room.box.center) == 0;
         }));
     }
 }
@@ -128,13 +136,14 @@ bool RoomCubemaps::showSky() const {
 }
 
 bool RoomCubemaps::reaches(const Room& room, const Box& box, bool moves) const {
-    const glm::vec3 offset = box.center - room.box.center;
-    const glm::vec3 gaps = glm::abs(offset) - box.halfSize - room.box.halfSize;
+    const glm::vec3 offset = room.placeOf(box.center);
+    const glm::vec3 gaps =
+        glm::abs(offset) - turnedHalfSize(glm::transpose(room.axes), box.halfSize) - room.box.halfSize;
     if (glm::any(glm::greaterThan(gaps, glm::vec3(moves ? 2 * kRoomReach : kRoomReach)))) return false;
-    if (!moves || room.box.distanceTo(box.center) == 0) return true;
+    if (!moves || room.distanceTo(box.center) == 0) return true;
     const glm::vec3 inner = glm::max(room.box.halfSize - kStepOnMovers, 0.0f);
-    return !context_.world.geometry().blocks(box.center,
-                                             glm::vec3(room.box.center) + glm::clamp(offset, -inner, inner));
+    return !context_.world.geometry().blocks(
+        box.center, glm::vec3(room.box.center) + room.axes * glm::clamp(offset, -inner, inner));
 }
 
 bool RoomCubemaps::addReaching(const Box& box, bool moves, std::vector<int>& chosen) const {
@@ -152,6 +161,7 @@ void RoomCubemaps::addFeatures(Features& features, bool many) const {
     features.add("MIRRORS_SKY", showSky());
     if (rooms_.empty()) return;
     features.define("ROOMS", many ? kMaxPerDraw : 1).define("ROOM_SIDE", side_).define("ROOM_MIPS", mipCount_);
+    features.add("TURNED_ROOMS", anyTurned_);
 }
 
 void RoomCubemaps::bind(const gpu::Program& program, const Viewpoint& viewpoint, std::vector<int> chosen,
@@ -161,9 +171,10 @@ void RoomCubemaps::bind(const gpu::Program& program, const Viewpoint& viewpoint,
         std::sort(chosen.begin(), chosen.end(), [&](int a, int b) { return key(a) < key(b); });
     };
     std::erase_if(chosen, [&](int room) {
-        return !viewpoint.sees({rooms_[room].box.center, rooms_[room].box.halfSize + 2 * kRoomReach});
+        const Box& box = rooms_[room].box;
+        return !viewpoint.sees({box.center, turnedHalfSize(rooms_[room].axes, box.halfSize + 2 * kRoomReach)});
     });
-    sortBy([&](int room) { return std::pair(rooms_[room].box.distanceTo(viewpoint.eye()), room); });
+    sortBy([&](int room) { return std::pair(rooms_[room].distanceTo(viewpoint.eye()), room); });
     const std::size_t kept = std::min(chosen.size(), kMaxPerDraw);
     chosen.resize(kept);
     // The shader cuts the rooms indoors out of those outdoors, so they come first.
@@ -177,7 +188,7 @@ void RoomCubemaps::bind(const gpu::Program& program, const Viewpoint& viewpoint,
         uniforms[4 * i] = {room.box.center - viewpoint.eye(), chosen[i]};
         uniforms[4 * i + 1] = {room.box.halfSize, room.priority};
         uniforms[4 * i + 2] = {glm::dvec3(room.position) - room.box.center, room.meanBrightness};
-        uniforms[4 * i + 3] = glm::vec4(room.outdoors ? 1 : 0);
+        uniforms[4 * i + 3] = {room.axes[0].x, room.axes[0].z, 0, room.outdoors ? 1 : 0};
     }
     program.set("uRoomCount", static_cast<int>(kept));
     program.set("uRooms", std::span(uniforms.data(), 4 * std::max<std::size_t>(kept, 1)));

@@ -28,11 +28,16 @@ public:
 private:
     struct Room {
         std::size_t cubemap = 0;
-        Box box;
+        Box box;  ///< Its half size is along `axes`.
+        glm::mat3 axes{1};
         glm::vec3 position{0};
         float meanBrightness = 0;
         bool outdoors = false;
         float priority = 0;  ///< The number of larger rooms that it is in.
+
+        /// From the middle of the box, along its axes.
+        glm::vec3 placeOf(const glm::dvec3& point) const { return glm::vec3(point - box.center) * axes; }
+        float distanceTo(const glm::dvec3& point) const { return Box{{}, box.halfSize}.distanceTo(placeOf(point)); }
     };
 
     bool reaches(const Room& room, const Box& box, bool moves) const;
@@ -41,6 +46,7 @@ private:
     world::LiveCubemaps cubemaps_;
     std::vector<Room> rooms_;
     gpu::Texture atlases_;
+    bool anyTurned_ = false;
     std::size_t side_ = 0;
     std::size_t mipCount_ = 0;
 };

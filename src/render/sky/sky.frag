@@ -4,7 +4,7 @@
 
 uniform sampler2D uSkyImage;
 uniform float uSkyImageTurns;
-uniform float uSkyImageScale;
+uniform vec3 uSkyImageScale;
 uniform vec3 uZenith, uHorizon, uGround;
 #if DISC_COUNT > 0
 uniform vec4 uDiscs[2 * DISC_COUNT];  // For each sun, its direction with its radius as a chord, and then its radiance.

@@ -5,6 +5,7 @@
 #include "core/math.hpp"
 #include "render/common/texture_upload.hpp"
 #include "render/lighting/lamps.hpp"
+#include "scene/contents.hpp"
 
 namespace sconce::render {
 namespace {
@@ -42,12 +43,13 @@ void SkyPass::draw(const Drawing& drawing) {
         .add("SKY_GRADIENT", gradient)
         .define("DISC_COUNT", discs.size() / 2);
     const gpu::Program& program = context_.shaders.use("sky.vert", "sky.frag", features);
-    program.set("uZenith", sky.zenith * sky.intensity);
-    program.set("uHorizon", sky.horizon * sky.intensity);
-    program.set("uGround", sky.ground * sky.intensity);
+    const glm::vec3 scale = sky.intensity * gainOfSky(context_.world.scene);
+    program.set("uZenith", sky.zenith * scale);
+    program.set("uHorizon", sky.horizon * scale);
+    program.set("uGround", sky.ground * scale);
     program.set("uSkyImage", image_, {.edgeU = gpu::Edge::Repeat, .mips = false});
     program.set("uSkyImageTurns", sky.rotation / 360);
-    program.set("uSkyImageScale", sky.intensity);
+    program.set("uSkyImageScale", scale);
     program.set("uDiscs", discs);
     context_.device.drawFullscreen({.depthWrite = false});
 }

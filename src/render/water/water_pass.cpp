@@ -137,7 +137,8 @@ Viewpoint WaterPass::bindReflection(const Viewpoint& viewpoint) {
     const int columns = std::clamp(static_cast<int>(static_cast<float>(rows) * extent.x / extent.y), 1, 3 * rows);
     gpu::fitTarget(reflection_, {{columns, rows}, context_.device.capabilities().linearFormat()}).bind();
 
-    const Viewpoint mirrored = viewpoint.mirrored(std::max(heightOf(viewpoint), kLeastEyeHeight), kWidening);
+    const Viewpoint mirrored = viewpoint.cropped(glm::vec2(-kWidening), glm::vec2(kWidening))
+                                   .mirrored({0, 1, 0}, std::max(heightOf(viewpoint), kLeastEyeHeight));
     reflectionFromDirection_ = mirrored.clipFromRelative();
     return mirrored;
 }

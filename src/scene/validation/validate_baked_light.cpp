@@ -106,11 +106,12 @@ void validateCubemapLayer(const CubemapLayer& layer, const PackedTexture& face, 
 
 void validateCubemapPlace(const Cubemap& cubemap, const std::string& where) {
     require(isFinite(cubemap.position), where, "its position is not finite");
+    require(std::isfinite(cubemap.turn), where, "its turn is not finite");
     require(cubemap.box.empty() || isFiniteBox(cubemap.box), where, "its box is inside out, or not finite");
 }
 
 void validateCubemap(const BakedCubemap& cubemap, const Scene& scene, const std::string& where) {
-    validateCubemapPlace({cubemap.position, cubemap.box}, where);
+    validateCubemapPlace({cubemap.position, cubemap.box, cubemap.turn}, where);
     const PackedTexture& first = cubemap.faces.front();
     for (const PackedTexture& face : cubemap.faces) {
         validatePacked(face, where);

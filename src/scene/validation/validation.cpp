@@ -1,5 +1,7 @@
 #include "scene/validation/validation.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "assets/images/pixel_source.hpp"
@@ -134,6 +136,11 @@ void validate(const Material& material, int index, const Scene& scene) {
     const glm::vec3 passed = material.translucentColor.value_or(glm::vec3(1));
     require(isWithin(passed.r, 0, 1) && isWithin(passed.g, 0, 1) && isWithin(passed.b, 0, 1), where,
             "its translucent colour must be from 0 to 1");
+    if (material.emissionSwitch != -1) {
+        validateIndex(material.emissionSwitch, scene.lights.size(), where, "light");
+        require(scene.lights[material.emissionSwitch].type == LightType::Emission, where,
+                "its emission switch must be a light of the type Emission");
+    }
     for (const Map& map : material.maps) {
         if (!map) continue;
         validateIndex(map.texture, scene.textures.size(), where, "texture");
@@ -149,6 +156,8 @@ void validate(const Light& light, int index) {
                 isFinite(shape) && isFinite(light.tangent) && isFinite(light.size),
             where, "one of its numbers is not finite");
     require(isWithin(light.level, 0, 1), where, "its level must be from 0 to 1");
+    require(isLamp(light) || light.mode == LightMode::Switchable, where,
+            "the switch of an emission or the sky must have the mode Switchable");
     require(light.type == LightType::Point || light.direction != glm::vec3(0), where, "it has no direction");
     const auto isSide = [](float side) { return isWithin(side, kLeastLightSide, kMostLightSide); };
     if (light.type == LightType::Area && !(isSide(light.size.x) && isSide(light.size.y)))
@@ -171,6 +180,9 @@ void validate(const Scene& scene) {
     checkEach(scene.meshes, alone);
     checkEach(scene.textures, alone);
     checkEach(scene.lights, alone);
+    const auto switchesSky = [](const Light& light) { return light.type == LightType::Sky; };
+    require(std::count_if(scene.lights.begin(), scene.lights.end(), switchesSky) <= 1, "the sky",
+            "it has two switches");
     checkEach(scene.materials, inScene);
     checkEach(scene.prefabs, inScene);
     checkEach(scene.actors, inScene);

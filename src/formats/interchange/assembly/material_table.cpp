@@ -39,6 +39,13 @@ bool renumberUvs(Json& material, int firstUvs) {
 }  // namespace
 
 MaterialTable::Entry MaterialTable::use(int material, const SourceModel& model, int own) {
+    const Entry entry = entryFor(material, model, own);
+    if (const int light = scene_.materials[material].emissionSwitch; light >= 0)
+        glb_.json()["materials"][entry.index]["extensions"][kLightExtension]["emissionSwitch"] = light;
+    return entry;
+}
+
+MaterialTable::Entry MaterialTable::entryFor(int material, const SourceModel& model, int own) {
     const Material& drawn = scene_.materials[material];
     const auto read = model.materials.find(own);
     if (read != model.materials.end() && differsOnlyInFactors(read->second.material, drawn))

@@ -24,6 +24,7 @@ public:
     Entry write(const Material& material);
 
 private:
+    Entry entryFor(int material, const SourceModel& model, int own);
     Entry passOn(const Material& material, const SourceModel& model, int own);
     Entry replace(const Material& material, const SourceModel& model, int own);
     Json classicKeysOf(const Material& material) const;

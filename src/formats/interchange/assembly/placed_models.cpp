@@ -33,8 +33,8 @@ std::map<int, int> singleSidedCopiesIn(const Scene& scene) {
         if (!scene.materials[i].doubleSided) singles.emplace(scene.materials[i].name, i);
     }
     const auto looks = [](const Material& m) {
-        return std::tie(m.shading, m.color, m.emission, m.specular, m.metallic, m.roughness, m.alphaMode, m.maps,
-                        m.translucency, m.translucentColor);
+        return std::tie(m.shading, m.color, m.emission, m.emissionSwitch, m.specular, m.metallic, m.roughness,
+                        m.alphaMode, m.maps, m.translucency, m.translucentColor);
     };
     for (int i = 0; i < countOf(scene.materials); ++i) {
         const Material& material = scene.materials[i];
