@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {after, test} from 'node:test';
 
-import {BALLS, foggyLevel, houseLevel, houseWithBalls, lampLevel, VIEWS} from './engines/levels.js';
+import {BALLS, duskLevel, foggyLevel, houseLevel, houseWithBalls, lampLevel, VIEWS} from './engines/levels.js';
 import {ENGINES, errorOf, openStage, renderLinear, urlOf} from './engines/stage.js';
 import {launchBrowser} from './support.js';
 
@@ -104,6 +104,19 @@ for (const engine of process.env.SCONCE_ENGINES?.split(',') ?? ENGINES) {
             assertWithin(t, 0.03, await draw(), reference(foggyLevel()));
             await run((stage) => stage.set('torch', 0.5));
             assertWithin(t, 0.04, await draw(), reference(foggyLevel(), {set: {torch: 0.5}}));
+        });
+
+        await t.test('the sky and an emitter are switched and tinted, in a room that is turned', async (t) => {
+            await load(duskLevel());
+            for (const set of [{sky: 1, panel: 0}, {sky: 0.1, panel: 0.5}]) {
+                await run(setAll, set);
+                assertWithin(t, 0.06, await draw(), reference(duskLevel(), {set}));
+            }
+            // With red taken from both switches, that channel is as it is when they are off.
+            await run((stage) => ['sky', 'panel'].forEach((name) => stage.tint(name, [0, 1, 1])));
+            const [on, off] = [{sky: 0.1, panel: 0.5}, {sky: 0, panel: 0}].map((set) => reference(duskLevel(), {set}));
+            assertWithin(t, 0.06, await draw(), {...on, data: on.data.map((value, i) => i % 4 ? value : off.data[i])});
+            await assert.rejects(run((stage) => stage.tint('sky', [2, 0, 0])), /three numbers from 0 to 1/);
         });
 
         await t.test('loading and disposing of a level leaves nothing on the GPU', async () => {

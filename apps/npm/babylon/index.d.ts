@@ -23,6 +23,8 @@ export interface Level {
     /** Gives a door its openness, or a switchable light its level, from 0 to 1. Throws for any other name or value. */
     set(name: string, value: number): void;
     get(name: string): number;
+    /** Multiplies the colour of a switchable light, emitter or sky by a linear red, green and blue, from 0 to 1. */
+    tint(name: string, color: readonly number[]): void;
 
     /**
      * From now on, the probes light the node and the meshes below it wherever it goes, if their materials are PBR or

@@ -52,6 +52,11 @@ export class Level {
         this.#light.switches.set(name, value);
     }
 
+    /** @type {Api.Level['tint']} */
+    tint(name, color) {
+        this.#light.switches.tint(name, color);
+    }
+
     /** @type {Api.Level['get']} */
     get(name) {
         return this.#light.switches.get(name);

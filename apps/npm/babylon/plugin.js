@@ -1,7 +1,6 @@
 /** @import {Material} from '@babylonjs/core/Materials/material.js' */
 /** @import {AbstractMesh} from '@babylonjs/core/Meshes/abstractMesh.js' */
-/** @import {Variant} from '../light/glsl.js' */
-/** @import {Classic} from '../light/schema.js' */
+/** @import * as Schema from '../light/schema.js' */
 /** @import {Volume} from '../light/volume.js' */
 /** @import {Lighting} from './lighting.js' */
 /** @import {Mover} from './mover.js' */
@@ -9,7 +8,8 @@ import {PrepareDefinesForIBL} from '@babylonjs/core/Materials/materialHelper.fun
 import {MaterialPluginBase} from '@babylonjs/core/Materials/materialPluginBase.js';
 import {PBRBaseMaterial} from '@babylonjs/core/Materials/PBR/pbrBaseMaterial.js';
 
-import {EXTENSION, OBJECT_VECTORS, SAMPLERS, writeObject} from '../light/level_light.js';
+import {LAMBERT, variantOf} from '../light/glsl.js';
+import {EXTENSION, OBJECT_VECTORS, SAMPLERS} from '../light/level_light.js';
 import {Page} from '../light/page.js';
 import {RECT_ATTRIBUTE, sourceMeshOf} from './instances.js';
 import {DEFINES, fragmentCode, shaderOf, VERTEX} from './shader.js';
@@ -20,8 +20,6 @@ import {DEFINES, fragmentCode, shaderOf, VERTEX} from './shader.js';
 export const sources = new WeakMap();
 
 const NAME = 'Sconce', PRIORITY = 900;
-/** @type {Classic} */
-const LAMBERT = {shading: 'lambert', reflectivity: 0};
 const objectUniform = new Float32Array(4 * OBJECT_VECTORS);
 
 /** @param {Material | null} material Babylon cannot take a plug-in off again, but it does nothing for other meshes. */
@@ -41,13 +39,13 @@ class LightPlugin extends MaterialPluginBase {
     #meshes = new WeakMap();
     /** @type {WeakMap<Source, number>} */
     #variants = new WeakMap();
-    /** @type {Classic | undefined} */
-    #classic;
+    /** @type {Schema.Material | undefined} */
+    #keys;
 
     /** @param {Material} material */
     constructor(material) {
         super(material, NAME, PRIORITY, DEFINES);
-        this.#classic = material instanceof PBRBaseMaterial ? material.metadata?.[EXTENSION] : LAMBERT;
+        this.#keys = material instanceof PBRBaseMaterial ? material.metadata?.[EXTENSION] : LAMBERT;
         this.doNotSerialize = true;
         this.registerForExtraEvents = true;
         this._enable(true);
@@ -109,21 +107,18 @@ class LightPlugin extends MaterialPluginBase {
         const {lighting, light, rect, mover} = source;
         lighting.prepare();
         mover?.follow(lighting.levelFromWorld);
-        writeObject(objectUniform, light, {rect: defines.SCONCE_RECTS ? undefined : rect, classic: this.#classic});
+        lighting.level.writeObject(objectUniform, light,
+            {rect: defines.SCONCE_RECTS ? undefined : rect, material: this.#keys});
         effect.setFloatArray4('sconceObject', objectUniform);
         lighting.bind(effect, lighting.level.picturesFor(light));
     }
 
     /** @param {Source} source */
     #variantFor(source) {
-        const known = this.#variants.get(source), {lighting, light} = source, classic = this.#classic;
+        const known = this.#variants.get(source), {lighting, light} = source;
         if (known) return known;
-        /** @type {Variant} */
-        const variant = {
-            light: !(light instanceof Page) ? 'probes' : light.direction ? 'directional' : 'lightmap',
-            shading: classic?.shading ?? 'pbr',
-            mirrors: !classic || classic.reflectivity > 0,
-        };
+        const variant =
+            variantOf(!(light instanceof Page) ? 'probes' : light.direction ? 'directional' : 'lightmap', this.#keys);
         const {number, definitions} = shaderOf(lighting.level, variant);
         this.definitions?.set(number, definitions);
         this.#variants.set(source, number);

@@ -87,6 +87,7 @@ sconceMirrored += (1.0 - clearcoatOut.conservationFactor) * sconceLight(sconceSu
 #endif
 finalDiffuse += sconceDiffuse * aoOut.ambientOcclusionColor;
 finalAmbient += sconceMirrored * aoOut.ambientOcclusionColor + sconce.highlight;
+finalEmissive *= SCONCE_EMISSION_GAIN;
 #endif`;
 
 const PBR_FOG = /* glsl */ `

@@ -2,16 +2,23 @@
 // The engine's own material reflects that light. Every name begins with "sconce", to keep clear of the engine's.
 
 /** @import {LevelLight} from './level_light.js' */
-/** @import {Classic} from './schema.js' */
-import {AMBIENT, FOG, OBJECT_VECTORS, ROOMS, SUN, SUN_LIGHT, SUN_MAP} from './level_light.js';
+/** @import {Material} from './schema.js' */
+import {AMBIENT, FOG, OBJECT_VECTORS, ROOM_VECTORS, ROOMS, SKY, SUN, SUN_LIGHT, SUN_MAP} from './level_light.js';
 import {VOLUME_SIDE} from './volume.js';
 
 /**
  * @typedef {object} Variant What one shader is for.
  * @property {'lightmap' | 'directional' | 'probes'} light The second is a lightmap whose page has a direction.
- * @property {Classic['shading'] | 'pbr'} shading
+ * @property {NonNullable<Material['shading']> | 'pbr'} shading
  * @property {boolean} mirrors Whether the material may show a reflection.
  */
+
+/** @type {Material} For an engine's material that has no highlights. */
+export const LAMBERT = {shading: 'lambert'};
+
+/** @type {(light: Variant['light'], material?: Material) => Variant} */
+export const variantOf = (light, {shading, reflectivity = 0} = {}) =>
+    ({light, shading: shading ?? 'pbr', mirrors: !shading || reflectivity > 0});
 
 /** @type {(level: LevelLight) => string} The uniforms that are not samplers. An engine may declare them itself. */
 export const uniformsGlsl = (level) => /* glsl */ `
@@ -21,7 +28,9 @@ uniform highp vec4 sconceObject[${OBJECT_VECTORS}];
 
 const COMMON = /* glsl */ `
 #define SCONCE_AMBIENT sconceLevel[${AMBIENT}].rgb
+#define SCONCE_SKY_GAIN sconceLevel[${SKY}].rgb
 #define SCONCE_UNIT sconceObject[4].x
+#define SCONCE_EMISSION_GAIN sconceObject[6].rgb
 
 struct SconceSurface {  // Its vectors are in the engine's space, and those but the position are of unit length.
     vec3 position;
@@ -115,8 +124,9 @@ float sconceReflectionWeight(SconceSurface s) {
 
 // Nothing says what hides the sky, but the baked light says how much of it is hidden.
 vec3 sconceSkyReflection(SconceSurface s, vec3 direction, vec3 light, vec3 blurred) {
-    float open = sconceShare(4.0 * sconceBrightness(light) / max(sconceLevel[${SUN}].a, 1e-9));
-    vec3 sky = sconceReadCube(${count}.0, direction, s.roughness) * open + SCONCE_AMBIENT;
+    float skyLight = sconceLevel[${SUN}].a * sconceBrightness(SCONCE_SKY_GAIN);
+    float open = sconceShare(4.0 * sconceBrightness(light) / max(skyLight, 1e-9));
+    vec3 sky = sconceReadCube(${count}.0, direction, s.roughness) * SCONCE_SKY_GAIN * open + SCONCE_AMBIENT;
     return mix(sky, blurred, smoothstep(0.2, 0.8, s.roughness));
 }
 `;
@@ -127,13 +137,22 @@ vec3 sconceReflection(SconceSurface s, vec3 light, vec3 blurred) {
 }
 `;
 
-/** @type {(order: number[], moves: boolean) => string} */
-const roomsGlsl = (order, moves) => /* glsl */ `
+/** @type {(order: number[], moves: boolean, anyTurned: boolean) => string} */
+const roomsGlsl = (order, moves, anyTurned) => /* glsl */ `
+vec4 sconceRoom(int room, int part) { return sconceLevel[${ROOMS} + ${ROOM_VECTORS} * room + part]; }
+
+// Along the axes of a room's box.
+vec3 sconceInRoom(int room, vec3 v) {
+    vec2 turn = ${anyTurned ? 'sconceRoom(room, 3).xy' : 'vec2(1.0, 0.0)'};
+    return vec3(turn.x * v.x - turn.y * v.z, v.y, turn.x * v.z + turn.y * v.x);
+}
+
 // Lagarde and Zanuttini, "Local Image-based Lighting with Parallax-corrected Cubemaps", 2012.
 vec3 sconceRoomRadiance(int room, SconceSurface s, vec3 direction, float light) {
-    vec4 halfSize = sconceLevel[${ROOMS + 1} + 3 * room], capture = sconceLevel[${ROOMS + 2} + 3 * room];
-    vec3 place = s.position - sconceLevel[${ROOMS} + 3 * room].xyz;
-    float way = max(-sconceMost((place * sign(direction) - halfSize.xyz) / max(abs(direction), 1e-6)), 0.0);
+    vec4 halfSize = sconceRoom(room, 1), capture = sconceRoom(room, 2);
+    vec3 place = s.position - sconceRoom(room, 0).xyz, heading = sconceInRoom(room, direction);
+    vec3 ways = (halfSize.xyz - sconceInRoom(room, place) * sign(heading)) / max(abs(heading), 1e-6);
+    float way = max(-sconceMost(-ways), 0.0);
     vec3 fromCapture = place + direction * way - capture.xyz;
     // A wall that is nearer to the surface than to the capture is less blurred.
     float blur = s.roughness * mix(sconceShare(way / max(length(fromCapture), 1e-6)), 1.0, sqrt(s.roughness));
@@ -154,9 +173,10 @@ struct SconceRanking {
 void sconceRank(int room, SconceSurface s, inout SconceRanking ranking) {
     const float REACH = 0.5, ON_WALL = 0.02, STEP = ${moves ? '0.2' : '0.06'};
     const float WELL_INSIDE = 4.0;  // The last is in steps.
-    vec4 center = sconceLevel[${ROOMS} + 3 * room], halfSize = sconceLevel[${ROOMS + 1} + 3 * room];
-    float here = -sconceMost(abs(s.position - center.xyz) - halfSize.xyz);
-    float ahead = -sconceMost(abs(s.position - center.xyz + s.vertexNormal * REACH) - halfSize.xyz);
+    vec4 center = sconceRoom(room, 0), halfSize = sconceRoom(room, 1);
+    vec3 place = sconceInRoom(room, s.position - center.xyz);
+    float here = -sconceMost(abs(place) - halfSize.xyz);
+    float ahead = -sconceMost(abs(place + sconceInRoom(room, s.vertexNormal) * REACH) - halfSize.xyz);
     float depth = here > ON_WALL ? max(here, ahead) : ahead, steps = depth / STEP;
     ranking.deepest = max(ranking.deepest, depth);
     if (halfSize.w > 0.0) steps = min(steps, -ranking.stepsIndoors - WELL_INSIDE - 1.0);
@@ -299,14 +319,14 @@ SconceLight sconceLight(SconceSurface s) {
 
 /**
  * Defines `SconceLight sconceLight(SconceSurface)` and `sconceThroughFog`. It declares those of `SAMPLERS` that
- * it reads, and needs `uniformsGlsl` before it.
+ * it reads, and needs `uniformsGlsl` before it. The engine multiplies its emission by `SCONCE_EMISSION_GAIN`.
  * @type {(level: LevelLight, variant: Variant) => string}
  */
 export function surfaceGlsl({keys: {rooms}, rooms: atlas, suns}, {light, shading, mirrors}) {
     // The rooms indoors are cut out of those outdoors, so they come first.
     const order = [...rooms.keys()].sort((a, b) => Number(rooms[a].outdoors) - Number(rooms[b].outdoors));
-    const reflections = !atlas || !mirrors ? NO_REFLECTIONS :
-        atlasGlsl(rooms.length, atlas) + (rooms.length > 0 ? roomsGlsl(order, light === 'probes') : SKY_REFLECTION);
+    const reflections = !atlas || !mirrors ? NO_REFLECTIONS : atlasGlsl(rooms.length, atlas) +
+        (rooms.length > 0 ? roomsGlsl(order, light === 'probes', rooms.some(({turn}) => turn)) : SKY_REFLECTION);
     return `${COMMON}
 const bool SCONCE_PBR = ${shading === 'pbr'}, SCONCE_IN_ROOMS = ${mirrors && rooms.length > 0};
 vec3 sconceHighlight(SconceSurface s, vec3 toLight) { ${HIGHLIGHTS[shading]}
@@ -324,10 +344,11 @@ uniform highp sampler2D sconceSkyImage;
 vec3 sconceSky(vec3 direction) {
     direction = sconceUnit(sconceAxes() * direction);
     vec2 uv = vec2(atan(direction.z, direction.x) / 6.2831853 + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / 3.1415927);
-    vec3 radiance = sconceLevel[${SUN_LIGHT}].a * textureLod(sconceSkyImage, uv, 0.0).rgb;
+    vec3 radiance = sconceLevel[${SUN_LIGHT}].a * SCONCE_SKY_GAIN * textureLod(sconceSkyImage, uv, 0.0).rgb;
     float pixel = length(fwidth(direction)) / 2.0;
-    ${discs.map((_, i) => ROOMS + 3 * keys.rooms.length + 2 * i).map((at) => `radiance += sconceLevel[${at + 1}].rgb *
-        smoothstep(-pixel, pixel, sconceLevel[${at}].w - distance(direction, sconceLevel[${at}].xyz));`).join('\n')}
+    ${discs.map((_, i) => ROOMS + ROOM_VECTORS * keys.rooms.length + 2 * i).map((at) => `
+    radiance += sconceLevel[${at + 1}].rgb *
+        smoothstep(-pixel, pixel, sconceLevel[${at}].w - distance(direction, sconceLevel[${at}].xyz));`).join('')}
     return radiance;
 }
 `;

@@ -17,11 +17,11 @@ import {Switches} from './switches.js';
 export const EXTENSION = 'SCONCE_baked_light';
 const VERSION = 1;
 
-// The vectors of `sconceLevel`, after the four of its matrix. Each room has three, and each sun's disc two.
-export const AMBIENT = 4, FOG = 5, SUN = 6, SUN_LIGHT = 7, SUN_MAP = 8, ROOMS = 11;
+// The vectors of `sconceLevel`, after the four of its matrix. Each room has four, and each sun's disc two.
+export const AMBIENT = 4, FOG = 5, SUN = 6, SUN_LIGHT = 7, SUN_MAP = 8, SKY = 11, ROOMS = 12, ROOM_VECTORS = 4;
 export const SAMPLERS = ['sconceRooms', 'sconceLightmap', 'sconceDirection', 'sconceVolume', 'sconceShadow'];
-export const OBJECT_VECTORS = 6;
-const MOST_DISCS = 4, WHOLE_PAGE = [1, 1, 0, 0], NO_HIGHLIGHT = [0, 0, 0];
+export const OBJECT_VECTORS = 7;
+const MOST_DISCS = 4, WHOLE_PAGE = [1, 1, 0, 0], NO_HIGHLIGHT = [0, 0, 0], ALWAYS_ON = [1, 1, 1];
 
 /**
  * Throws unless the file has light that this package can read.
@@ -43,6 +43,12 @@ function changedLayers(a, b) {
     const differs = (/** @type {number} */ layer) =>
         [0, 1, 2].some((i) => a.on[layer][i] !== b.on[layer][i] || a.off[layer][i] !== b.off[layer][i]);
     return [...a.on.keys()].filter(differs);
+}
+
+/** @type {(point: Vector, pivot: Vector, radians: number) => Vector} About the upright. */
+function turned(point, pivot, radians) {
+    const x = point[0] - pivot[0], z = point[2] - pivot[2], cosine = Math.cos(radians), sine = Math.sin(radians);
+    return [pivot[0] + cosine * x + sine * z, point[1], pivot[2] + cosine * z - sine * x];
 }
 
 export class LevelLight {
@@ -93,7 +99,7 @@ export class LevelLight {
          * The uniform `sconceLevel`. The engine keeps its first 16 numbers up to date: the matrix from the space
          * that its shaders work in to the level's.
          */
-        this.uniforms = new Float32Array(4 * (ROOMS + 3 * keys.rooms.length + 2 * this.discs.length));
+        this.uniforms = new Float32Array(4 * (ROOMS + ROOM_VECTORS * keys.rooms.length + 2 * this.discs.length));
         this.uniforms.set([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]);
         this.update();
     }
@@ -137,6 +143,25 @@ export class LevelLight {
             {sconceRooms, sconceVolume: source.picture, sconceShadow: this.suns[0]?.picture};
     }
 
+    /**
+     * Fills the uniform `sconceObject`, which has `OBJECT_VECTORS` vectors, for one draw.
+     * @param {Float32Array} uniform
+     * @param {Volume | Page} source
+     * @param {{rect?: number[], material?: Schema.Material}} [surface]
+     */
+    writeObject(uniform, source, {rect = WHOLE_PAGE, material} = {}) {
+        const picture = source instanceof Page ? source.light : source.picture;
+        uniform.set(source instanceof Page ? rect : source.uniforms);
+        uniform[16] = picture.unit;
+        uniform[17] = material?.reflectivity ?? 0;
+        uniform[18] = picture.mips.length - 1;
+        uniform.set(material?.specular ?? NO_HIGHLIGHT, 20);
+        uniform[23] = material?.shininess ?? 1;
+        // A material may have come along from another level, whose lights are not these.
+        const light = material?.emissionSwitch, isOwn = light !== undefined && light < this.keys.lights.length;
+        uniform.set(isOwn ? this.switches.strengthOf(light) : ALWAYS_ON, 24);
+    }
+
     #writeUniforms() {
         const SMALLEST_DISC = 0.5;  // In degrees. Our own sun's, so that a sun of no size still shows.
         const {ambient, fog, rooms} = this.keys, [sun] = this.suns, brightness = this.rooms?.brightness ?? [0];
@@ -148,12 +173,15 @@ export class LevelLight {
             ...sun?.towards ?? [0, 1, 0], brightness[brightness.length - 1],
             ...vector((i) => sun ? this.switches.strengthOf(sun.light)[i] / Math.PI : 0), this.sky.unit,
             ...sun ? rowsOf(sun.mapFromLevel) : Array(12).fill(0),
+            ...this.switches.strengthOf(this.keys.sky.light), 0,
             ...rooms.flatMap((room, index) => {
-                const center = vector((i) => (room.min[i] + room.max[i]) / 2);
+                const {min, max, position, outdoors, turn = 0} = room;
+                const center = turned(vector((i) => (min[i] + max[i]) / 2), position, turn);
                 const around = rooms.filter((other) => volumeOf(other) > volumeOf(room) &&
-                    center.every((value, i) => value >= other.min[i] && value <= other.max[i]));
-                return [...center, around.length, ...vector((i) => room.max[i] - center[i]), Number(room.outdoors),
-                    ...vector((i) => room.position[i] - center[i]), brightness[index]];
+                    turned(center, other.position, -(other.turn ?? 0))
+                        .every((value, i) => value >= other.min[i] && value <= other.max[i]));
+                return [...center, around.length, ...vector((i) => (max[i] - min[i]) / 2), Number(outdoors),
+                    ...vector((i) => position[i] - center[i]), brightness[index], Math.cos(turn), Math.sin(turn), 0, 0];
             }),
             ...this.discs.flatMap(({light, direction, angle}) => {
                 const chord = 2 * Math.sin(Math.min(Math.max(angle, SMALLEST_DISC), 180) * Math.PI / 720);
@@ -162,20 +190,4 @@ export class LevelLight {
             }),
         ], 4 * AMBIENT);
     }
-}
-
-/**
- * Fills the uniform `sconceObject`, which has `OBJECT_VECTORS` vectors, for one draw.
- * @param {Float32Array} uniform
- * @param {Volume | Page} source
- * @param {{rect?: number[], classic?: Schema.Classic}} [surface]
- */
-export function writeObject(uniform, source, {rect = WHOLE_PAGE, classic} = {}) {
-    const picture = source instanceof Page ? source.light : source.picture;
-    uniform.set(source instanceof Page ? rect : source.uniforms);
-    uniform[16] = picture.unit;
-    uniform[17] = classic?.reflectivity ?? 0;
-    uniform[18] = picture.mips.length - 1;
-    uniform.set(classic?.specular ?? NO_HIGHLIGHT, 20);
-    uniform[23] = classic?.shininess ?? 1;
 }

@@ -60,6 +60,7 @@ export interface Room {
     position: Vector;
     min: Vector;
     max: Vector;
+    turn?: number;
     outdoors: boolean;
     faces: Codes;
     layers: {firstMip: number, layer?: number, door?: number, tiles?: Tiles}[];
@@ -83,7 +84,7 @@ export interface Level {
     layers: Layer[];
     probes: Records & {origin: Vector, spacing: number, holdSuns: boolean, sight?: Deflated};
     rooms: Room[];
-    sky: {image: Codes, discs: boolean, faces?: Codes};
+    sky: {image: Codes, discs: boolean, faces?: Codes, light?: number};
 }
 
 /** On a node: one for each primitive of its mesh. One that is absent, or has no page, is lit by the probes. */
@@ -92,10 +93,11 @@ export interface Lightmap {
     rects?: [number, number, number, number][];
 }
 
-/** On a material that was not physically based. */
-export interface Classic {
-    shading: 'lambert' | 'phong' | 'blinn-phong';
-    reflectivity: number;
+/** On a material. One with no `shading` is physically based. */
+export interface Material {
+    emissionSwitch?: number;
+    shading?: 'lambert' | 'phong' | 'blinn-phong';
+    reflectivity?: number;
     specular?: Vector;
     shininess?: number;
 }

@@ -18,6 +18,8 @@ export class Switches {
         this.keys = keys;
         /** One for each light. */
         this.levels = keys.lights.map((light) => light.level);
+        /** Likewise. Each multiplies that light's colour. */
+        this.tints = keys.lights.map(() => vector(() => 1));
         /** One for each mover. */
         this.doors = keys.movers.map((mover) => mover.door && new Door(mover.door));
         /** @type {Map<string, {doors: Door[], lights: number[]}>} */
@@ -60,6 +62,20 @@ export class Switches {
         }
     }
 
+    /** @type {(name: string, color: readonly number[]) => void} */
+    tint(name, color) {
+        const lights = this.#named(name).lights.filter((i) => this.keys.lights[i].mode === 'switchable');
+        if (lights.length === 0) throw new Error(`${JSON.stringify(name)} is no switchable light, so it takes no tint`);
+        const tint = vector((i) => color?.[i]);
+        if (!tint.every((value) => typeof value === 'number' && value >= 0 && value <= 1))
+            throw new RangeError(`a tint is three numbers from 0 to 1, and not ${String(color)}`);
+        const step = Math.max(...tint.map((value, i) => Math.abs(value - this.tints[lights[0]][i])));
+        if (step === 0) return;
+        this.#hasJumped ||= step > LARGEST_STEP;
+        for (const i of lights) this.tints[i] = tint;
+        ++this.version;
+    }
+
     /**
      * Keeps an engine's door or lamp up to date.
      * @param {() => number} read
@@ -80,9 +96,10 @@ export class Switches {
         return hasJumped;
     }
 
-    /** @type {(light: number) => Vector} Its colour, intensity and level. */
+    /** @type {(light?: number) => Vector} Its colour, intensity and level. What has no switch is always on. */
     strengthOf(light) {
-        return vector((i) => this.keys.lights[light].color[i] * this.levels[light]);
+        if (light === undefined) return [1, 1, 1];
+        return vector((i) => this.keys.lights[light].color[i] * this.tints[light][i] * this.levels[light]);
     }
 
     /** @type {(layer: Schema.Layer) => Vector} All of its factors but its relay's light. */
@@ -94,7 +111,7 @@ export class Switches {
             const before = step > 0 ? weights[step - 1] : 0;
             share *= before + (weights[step] - before) * (steps - step);
         }
-        const strength = light === undefined ? [1, 1, 1] : this.strengthOf(light);
+        const strength = this.strengthOf(light);
         return vector((i) => share * strength[i]);
     }
 
@@ -122,7 +139,8 @@ export class Switches {
     weightsWhileOff() {
         const NEARLY_OFF = 0.2;
         return this.keys.layers.map(({light, doors}) => vector((i) => light === undefined || doors ? 0 :
-            this.keys.lights[light].color[i] * Math.max(1 - this.levels[light] / NEARLY_OFF, 0) ** 2));
+            this.keys.lights[light].color[i] * this.tints[light][i] *
+                Math.max(1 - this.levels[light] / NEARLY_OFF, 0) ** 2));
     }
 }
 

@@ -60,6 +60,11 @@ export class Level {
         this.#light.switches.set(name, value);
     }
 
+    /** @type {Api.Level['tint']} */
+    tint(name, color) {
+        this.#light.switches.tint(name, color);
+    }
+
     /** @type {Api.Level['get']} */
     get(name) {
         return this.#light.switches.get(name);
@@ -112,9 +117,9 @@ export class Level {
         const materials = containerOf(this.asset).materials.map(({resource}) =>
             /** @type {pc.StandardMaterial} */ (resource));
         materials.forEach((material, i) => {
-            const classic = this.json.materials?.[i]?.extensions?.[EXTENSION];
+            const keys = this.json.materials?.[i]?.extensions?.[EXTENSION];
             // As a parameter, it goes along to a clone of the material.
-            if (classic) material.setParameter(EXTENSION, classic);
+            if (keys) material.setParameter(EXTENSION, keys);
         });
         if (materials.some((material) => material.useDynamicRefraction)) this.#resources.push(new SceneColor(app));
     }

@@ -4,10 +4,10 @@
 /** @import {Page} from '../light/page.js' */
 import * as pc from 'playcanvas';
 
-import {OBJECT_VECTORS, SAMPLERS, writeObject} from '../light/level_light.js';
+import {OBJECT_VECTORS, SAMPLERS} from '../light/level_light.js';
 import {giveRects} from './copies.js';
 import {Mover} from './mover.js';
-import {addLight, classicOf} from './shader.js';
+import {addLight, keysOf} from './shader.js';
 import {Textures} from './textures.js';
 import {Variants} from './variants.js';
 
@@ -118,7 +118,7 @@ export class Lighting {
     #bind(instance, {page, rect, mover}, object) {
         const source = page ?? /** @type {Mover} */ (mover).volume;
         mover?.follow(this.#frame, this.#levelFromWorld);
-        writeObject(object, source, {rect, classic: classicOf(instance.material)});
+        this.#level.writeObject(object, source, {rect, material: keysOf(instance.material)});
         for (const [name, picture] of Object.entries(this.#level.picturesFor(source))) {
             if (picture) instance.setParameter(name, this.textures.of(picture));
         }

@@ -2,10 +2,10 @@
 
 /** @import {Variant} from '../light/glsl.js' */
 /** @import {LevelLight} from '../light/level_light.js' */
-/** @import {Classic} from '../light/schema.js' */
+/** @import {Material} from '../light/schema.js' */
 import * as pc from 'playcanvas';
 
-import {surfaceGlsl, uniformsGlsl} from '../light/glsl.js';
+import {LAMBERT, surfaceGlsl, uniformsGlsl, variantOf} from '../light/glsl.js';
 import {EXTENSION} from '../light/level_light.js';
 import {RECT_SEMANTIC} from './copies.js';
 import {falloffGlsl} from './lamps.js';
@@ -92,13 +92,14 @@ dDiffuseLight = sconceDiffuse * (1.0 - litArgs_transmission);
 const vec3 sconceBehind = vec3(0.0), sconcePassed = vec3(0.0);
 #endif
 dSpecularLight += sconce.highlight;
+litArgs_emission *= SCONCE_EMISSION_GAIN;
 #define SCONCE_FOGGED(c) sconceThroughFog(c, vPositionW - view_position)
 #define addFog(c) (addFog(SCONCE_FOGGED(c)) - sconcePassed * addFog(SCONCE_FOGGED(vec3(0.0))))
 #define toneMap(c) (toneMap(c) + sconceBehind)
 `;
 
-/** @type {(material: pc.Material | null) => Classic | undefined} */
-export const classicOf = (material) => Object(material?.getParameter(EXTENSION)).data;
+/** @type {(material: pc.Material | null) => Material | undefined} */
+export const keysOf = (material) => Object(material?.getParameter(EXTENSION)).data;
 
 /**
  * Changes the options that one shader is about to be made from, and leaves the material alone.
@@ -110,10 +111,7 @@ export function addLight(options, material, {device, level, light}) {
     const {litOptions: lit, defines} = options;
     if (!defines.has('FORWARD_PASS') || defines.has('PCOUTLINE_PASS')) return;
     const isUnlit = !material.useLighting && !material.useSkybox, isBaked = light !== 'probes';
-    /** @type {Classic | undefined} */
-    const classic = lit.useSpecular ? classicOf(material) : {shading: 'lambert', reflectivity: 0};
-    /** @type {Variant} */
-    const variant = {light, shading: classic?.shading ?? 'pbr', mirrors: !classic || classic.reflectivity > 0};
+    const variant = variantOf(light, lit.useSpecular ? keysOf(material) : LAMBERT);
 
     const {glsl} = lit.shaderChunks = new pc.ShaderChunks().copy(material.shaderChunks);
     lit.shaderChunks.version = CHUNKS_VERSION;

@@ -15,8 +15,8 @@ function makePlugin(parser) {
         name: EXTENSION,
         // It goes in `userData`, so that a clone of the material keeps it.
         extendMaterialParams(index, parameters) {
-            const classic = parser.json.materials[index].extensions?.[EXTENSION];
-            if (classic) parameters.userData = {[EXTENSION]: classic};
+            const keys = parser.json.materials[index].extensions?.[EXTENSION];
+            if (keys) parameters.userData = {[EXTENSION]: keys};
             return null;
         },
         async afterRoot(gltf) {

@@ -1,11 +1,11 @@
 /** @import {Door} from '../light/door.js' */
-/** @import {Variant} from '../light/glsl.js' */
 /** @import {LevelLight} from '../light/level_light.js' */
 /** @import {Page} from '../light/page.js' */
-/** @import {Classic} from '../light/schema.js' */
+/** @import {Material} from '../light/schema.js' */
 import * as THREE from 'three';
 
-import {EXTENSION, OBJECT_VECTORS, SAMPLERS, writeObject} from '../light/level_light.js';
+import {LAMBERT, variantOf} from '../light/glsl.js';
+import {EXTENSION, OBJECT_VECTORS, SAMPLERS} from '../light/level_light.js';
 import {isMesh, Mover} from './mover.js';
 import {addLight, RECT_ATTRIBUTE} from './shader.js';
 import {Textures} from './textures.js';
@@ -140,14 +140,9 @@ export class Lighting {
     /** @type {(material: LitMaterial, page: Page | undefined) => LitMaterial} */
     #patch(material, page) {
         const level = this.#level, textures = this.textures, isPbr = 'isMeshStandardMaterial' in material;
-        /** @type {Classic | undefined} */
-        const classic = isPbr ? material.userData[EXTENSION] : {shading: 'lambert', reflectivity: 0};
-        /** @type {Variant} */
-        const variant = {
-            light: !page ? 'probes' : page.direction ? 'directional' : 'lightmap',
-            shading: classic?.shading ?? 'pbr',
-            mirrors: !classic || classic.reflectivity > 0,
-        };
+        /** @type {Material | undefined} */
+        const keys = isPbr ? material.userData[EXTENSION] : LAMBERT;
+        const variant = variantOf(!page ? 'probes' : page.direction ? 'directional' : 'lightmap', keys);
         /** @type {Uniforms} */
         const uniforms = {
             sconceLevel: {value: level.uniforms},
@@ -171,7 +166,7 @@ export class Lighting {
                 own.apply(material, parameters);
                 const [renderer, , camera, , mesh] = parameters;
                 this.prepare(renderer, camera);
-                this.#bind(uniforms, /** @type {THREE.Mesh} */ (mesh), page, classic);
+                this.#bind(uniforms, /** @type {THREE.Mesh} */ (mesh), page, keys);
                 // three.js uploads a material's uniforms only when it, or its program, differs from the last one's.
                 if (this.#last.material === material) renderer.state.useProgram(/** @type {never} */ (null));
                 this.#last.material = material;
@@ -202,14 +197,14 @@ export class Lighting {
         levelFromView.toArray(this.#level.uniforms);
     }
 
-    /** @type {(uniforms: Uniforms, mesh: THREE.Mesh, page: Page | undefined, classic?: Classic) => void} */
-    #bind(uniforms, mesh, page, classic) {
+    /** @type {(uniforms: Uniforms, mesh: THREE.Mesh, page: Page | undefined, keys?: Material) => void} */
+    #bind(uniforms, mesh, page, keys) {
         // A mesh that shares a moving one's material, as a clone does, is lit too.
         if (!page && !this.#sources.has(mesh)) this.addMover(mesh, [mesh]);
         const {mover, rect} = this.#sources.get(mesh) ?? {}, source = page ?? mover?.volume;
         if (!source) return;
         mover?.follow(this.#last.frame, this.#levelFromWorld, (other) => this.#sources.get(other)?.mover === mover);
-        writeObject(uniforms.sconceObject.value, source, {rect, classic});
+        this.#level.writeObject(uniforms.sconceObject.value, source, {rect, material: keys});
         for (const [name, picture] of Object.entries(this.#level.picturesFor(source)))
             uniforms[name].value = picture ? this.textures.of(picture) : null;
     }

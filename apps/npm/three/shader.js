@@ -32,6 +32,7 @@ SconceSurface sconceSurface =
 #endif
 SconceLight sconce = sconceLight(sconceSurface);
 reflectedLight.directSpecular += sconce.highlight;
+totalEmissiveRadiance *= SCONCE_EMISSION_GAIN;
 #ifdef STANDARD
 if (!SCONCE_PBR) reflectedLight.indirectDiffuse += diffuseColor.rgb * sconce.diffuse;
 else irradiance += PI * sconce.diffuse;

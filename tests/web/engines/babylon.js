@@ -31,6 +31,7 @@ export async function open(url, canvas, {msaa, anisotropy}) {
         },
         unload: () => level.dispose(),
         set: (name, value) => level.set(name, value),
+        tint: (name, color) => level.tint(name, color),
         placeLevel(position, turn, scale) {
             level.root.position = pointOf(position);
             level.root.rotation.y = hand() * turn;

@@ -115,6 +115,30 @@ export const lampLevel = () => once('lamp', () => bakeScene('lamp', {
     objects: [block('white', [0, -0.1, 0], [8, 0.1, 8])],
 }, {}, ['--denoise', 'off']));
 
+/** A turned room with a polished floor and no roof. Its sky and its glowing panel have switches. */
+export const duskLevel = () => once('dusk', () => {
+    const cosine = Math.cos(Math.PI / 6);
+    const turned = (material, [x, y, z], scale, more = {}) =>
+        block(material, [x * cosine + z / 2, y, z * cosine - x / 2], scale, {rotation: [0, 30, 0], ...more});
+    return bakeScene('dusk', {
+        camera: {position: [0.5, 1.5, 2], look_at: [0, 1, -3], fov: 80},
+        sky: {zenith: [0.1, 0.2, 0.6], horizon: [0.5, 0.6, 0.7], mode: 'switchable'},
+        materials: {
+            floor: {shading: 'pbr', color: [0.8, 0.8, 0.8], metallic: 1, roughness: 0.12},
+            red: {color: [0.7, 0.1, 0.1]},
+            white: {color: [0.7, 0.7, 0.7]},
+            glow: {shading: 'pbr', color: [0.1, 0.1, 0.1], emission: [3, 3, 2]},
+        },
+        objects: [
+            turned('floor', [0, -0.2, 0], [6, 0.2, 6]),
+            ...[-3, 3].flatMap((side) =>
+                [turned('red', [side, 0, 0], [0.2, 2.4, 6]), turned('white', [0, 0, side], [6, 2.4, 0.2])]),
+            turned('glow', [1, 0.5, -2.85], [1, 1, 0.1], {name: 'panel', mode: 'switchable'}),
+            turned('glow', [2.85, 0.5, -1], [0.1, 0.4, 0.4]),
+        ],
+    });
+});
+
 /** Fog, glass, and a lamp that is not baked. */
 export const foggyLevel = () => once('foggy', () => bakeScene('foggy', {
     camera: {position: [0, 2, 4], look_at: [0, 0.5, 0], fov: 50},

@@ -22,6 +22,7 @@ export async function open(url, canvas, {msaa, anisotropy}) {
         },
         unload: () => level.dispose(),
         set: (name, value) => level.set(name, value),
+        tint: (name, color) => level.tint(name, color),
         placeLevel(position, turn, scale) {
             level.root.setLocalPosition(...position);
             level.root.setLocalEulerAngles(0, turn * pc.math.RAD_TO_DEG, 0);

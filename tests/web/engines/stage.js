@@ -2,7 +2,7 @@
 // `open(url, canvas, {msaa, anisotropy})`, which gives a stage with these. Places are in glTF's right-handed space.
 //
 //   load(url), unload()                      Another level; `unload` disposes of the one that is there.
-//   set(name, value)
+//   set(name, value), tint(name, color)
 //   placeLevel(position, turn, scale)        The turn is about Y, in radians.
 //   addBall({radius, metallic, roughness})   White, and lit by the probes. Returns a function that moves it.
 //   addEnvironment()                         The engine's own image-based light, of a white sky.

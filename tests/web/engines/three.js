@@ -20,6 +20,7 @@ export async function open(url, canvas, {msaa, anisotropy}) {
         },
         unload: () => level.dispose(),
         set: (name, value) => level.set(name, value),
+        tint: (name, color) => level.tint(name, color),
         placeLevel(position, turn, scale) {
             level.root.position.fromArray(position);
             level.root.rotation.y = turn;
