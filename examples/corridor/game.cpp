@@ -9,7 +9,6 @@ namespace {
 
 constexpr float kArmsReach = 2.2f;
 constexpr float kSecondsOfControls = 8;
-constexpr glm::vec3 kShadeGlow(1.9f, 1.2f, 0.55f);
 
 }  // namespace
 
@@ -49,18 +48,9 @@ std::optional<Game::Use> Game::findUse() {
     const std::optional<sconce::RayHit> hit = world_.castRay(reach);
     if (hit && glm::distance(hit->position, world_.findSpawnPoint("library switch").position) < 0.4f) {
         const bool on = world_.lightLevel("library") > 0;
-        return Use{on ? "Lights off" : "Lights on", [this, on] { switchLibrary(!on); }};
+        return Use{on ? "Lights off" : "Lights on", [this, on] { world_.setLightLevel("library", on ? 0 : 1); }};
     }
     return std::nullopt;
-}
-
-// The light and its bounces were baked. The shades have only to look the part.
-void Game::switchLibrary(bool on) {
-    world_.setLightLevel("library", on ? 1 : 0);
-    const int index = world_.findMaterial("switched-shade");
-    sconce::Material shade = world_.scene().materials[index];
-    shade.emission = on ? kShadeGlow : glm::vec3(0);
-    world_.setMaterial(index, shade);
 }
 
 void Game::shoot() {

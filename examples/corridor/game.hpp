@@ -32,7 +32,6 @@ private:
     };
 
     std::optional<Use> findUse();
-    void switchLibrary(bool on);
     void shoot();
 
     sconce::World world_;

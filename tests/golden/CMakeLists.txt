@@ -1,4 +1,4 @@
-sconce_add_tests(golden Sconce::runtime Sconce::bake Sconce::platform)
+sconce_add_tests(golden Sconce::runtime Sconce::bake Sconce::platform nightfall_square)
 target_compile_definitions(test_golden PRIVATE
     SHOWCASE_PROGRAM="$<TARGET_FILE:showcase>" WINDOWLESS_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(test_golden showcase)

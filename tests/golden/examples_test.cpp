@@ -1,5 +1,7 @@
 // The picture of each example. The corridor's is checked in tests/corridor, which has its bake at hand.
 
+#include "nightfall/hours.hpp"
+#include "nightfall/square.hpp"
 #include "sconce/bake.hpp"
 #include "sconce/import.hpp"
 #include "support/draw.hpp"
@@ -47,6 +49,20 @@ TEST(Golden, FirstGame) {
         Stage stage(loadLevel(folder / "level"), {.size = kGoldenSize, .api = api});
         stage.world.set("gate", 0.7f);
         stage.world.advance(1.2f);
+        return stage.renderer.capture(stage.view);
+    });
+}
+
+// At dusk all of its switches show but one.
+TEST(Golden, Nightfall) {
+    const TempFolder folder;
+    saveBakedLevel(bake(nightfall::buildSquare(), {.quality = Quality::Draft, .atlas = 192, .samples = 8}),
+                   folder / "level");
+    // Other seeds and atlases come within 0.6, 3.6 and 0.2.
+    expectGolden("nightfall", {.block = 20, .mean = 1.3f, .worst = 9, .bias = 0.8f}, [&](Api api) {
+        Stage stage(loadLevel(folder / "level"), {.size = kGoldenSize, .api = api});
+        nightfall::setHour(stage.world, 0.5f);
+        stage.view.exposure = nightfall::exposureAt(0.5f);
         return stage.renderer.capture(stage.view);
     });
 }

@@ -54,8 +54,6 @@ Ke 0.9 0.12 0.01
 newmtl pilot
 Kd 0.2 0.1 0.05
 Ke 1.2 0.4 0.05
-newmtl switched-shade
-Kd 0.3 0.25 0.2
 newmtl steel
 Kd 0.3 0.31 0.34
 Pm 1

@@ -36,14 +36,14 @@ Model doorLeaf() {
 }
 
 /// Its bulb belongs 0.68 below its top.
-Model ceilingLamp(const std::string& shade) {
+Model ceilingLamp() {
     Model model;
     model.add("brass", lathe({{0, -0.07f}, {0.07f, -0.045f}, {0.1f, 0}}, 12));
     model.add("brass", rod({0, -0.44f, 0}, {0, -0.05f, 0}, 0.009f, 0.009f));
     for (const glm::vec2 way : arc({}, glm::vec2(0.16f), 30, 270, 2)) {
         model.add("brass", rod({way.x, -0.55f, way.y}, {0, -0.42f, 0}, 0.004f, 0.004f));
     }
-    model.add(shade, lathe({{0.27f, -0.8f}, {0.16f, -0.55f}, {0.155f, -0.55f}, {0.265f, -0.8f}, {0.27f, -0.8f}}));
+    model.add("shade", lathe({{0.27f, -0.8f}, {0.16f, -0.55f}, {0.155f, -0.55f}, {0.265f, -0.8f}, {0.27f, -0.8f}}));
     model.add("brass", lathe({{0.274f, -0.81f}, {0.268f, -0.785f}}));
     return model;
 }
@@ -184,7 +184,7 @@ std::map<std::string, Model> buildProps() {
     return {{"armchair", sofa(0.92f, 1, "ochre")},
             {"bookcase-1", bookcase(1)},
             {"bookcase-2", bookcase(2)},
-            {"ceiling-lamp", ceilingLamp("shade")},
+            {"ceiling-lamp", ceilingLamp()},
             {"coffee-table", coffeeTable()},
             {"door", doorLeaf()},
             {"fireplace", fireplace()},
@@ -198,8 +198,7 @@ std::map<std::string, Model> buildProps() {
             {"shotgun", shotgun()},
             {"side-table", sideTable()},
             {"sofa", sofa(2.2f, 3, "velvet")},
-            {"staircase", staircase()},
-            {"switched-lamp", ceilingLamp("switched-shade")}};
+            {"staircase", staircase()}};
 }
 
 }  // namespace corridor
