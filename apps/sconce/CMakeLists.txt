@@ -7,7 +7,7 @@ else()
     list(APPEND sources ${drawing})
     list(APPEND libraries Sconce::runtime Sconce::platform PkgConfig::imgui PkgConfig::libpng)
 endif()
-set_property(SOURCE arguments.cpp PROPERTY COMPILE_DEFINITIONS SCONCE_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE arguments.cpp output_cache.cpp PROPERTY COMPILE_DEFINITIONS SCONCE_VERSION="${PROJECT_VERSION}")
 
 if(EMSCRIPTEN) # apps/npm links it twice: with threads and without.
     add_library(sconce OBJECT ${sources} host/wasm.cpp)

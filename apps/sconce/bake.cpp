@@ -11,6 +11,7 @@
 #include "formats/common/replace_file.hpp"
 #include "host.hpp"
 #include "input.hpp"
+#include "output_cache.hpp"
 #include "progress_bar.hpp"
 #include "sconce/export.hpp"
 #include "sconce/import.hpp"
@@ -19,13 +20,6 @@
 
 namespace sconce::app {
 namespace {
-
-// Beside the level, which then holds only what a game ships.
-std::filesystem::path cacheFolder(const std::filesystem::path& output) {
-    std::filesystem::path folder = std::filesystem::absolute(output).lexically_normal();
-    if (!folder.has_filename()) folder = folder.parent_path();
-    return folder += ".cache";
-}
 
 BakeOptions optionsFrom(const BakeArguments& arguments) {
     BakeOptions options{.quality = arguments.quality == "draft"   ? Quality::Draft
@@ -41,6 +35,7 @@ BakeOptions optionsFrom(const BakeArguments& arguments) {
                                                                   : Denoiser::Builtin,
                         .directional = !arguments.noDirection,
                         .keepUvs = arguments.keepUvs,
+                        .keepImages = false,
                         .threads = arguments.threads,
                         .seed = arguments.seed};
     if (options.denoiser == Denoiser::Oidn) options.oidnLibrary = oidnLibrary();
@@ -165,15 +160,22 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
         const HeldSignals held;
         (toGltf ? checkFileDestination : checkBakeDestination)(arguments.output);
     }
-    FolderStore store(cacheFolder(arguments.output));
-    if (!arguments.noCache) options.store = &store;
+    std::set<std::filesystem::path> sources;
     // A baked folder is refused for what it is, wherever the output was to go.
     Scene scene =
         std::filesystem::is_directory(input.path)
             ? importScene(input.path)
             : importInput(input, {.warn = warn},
-                          toGltf ? std::set<std::filesystem::path>{arguments.output} : filesOfBake(arguments.output));
+                          toGltf ? std::set<std::filesystem::path>{arguments.output} : filesOfBake(arguments.output),
+                          &sources);
+    std::optional<OutputCache> cache;
+    if (!arguments.noCache) options.store = &cache.emplace(arguments, std::move(sources)).store();
+    if (const auto earlier = cache && team == nullptr ? cache->warningsIfUpToDate() : std::nullopt) {
+        for (const std::string& message : *earlier) printWarning(message);
+        return fmt::print(stderr, "Baked {} already: nothing has changed since\n", arguments.output);
+    }
     BakedLevel level = bakeWithProgress(std::move(scene), options, input.path);
+    const std::vector<std::string> bakersWarnings = level.report.warnings;
     level.report.warnings.insert(level.report.warnings.begin(), warnings.begin(), warnings.end());
     const HeldSignals held;
     if (toGltf) {
@@ -181,6 +183,7 @@ void bakeAsMember(const BakeArguments& arguments, BakeTeam* team) {
     } else {
         saveBakedLevel(level, arguments.output, HeldSignals::anyCame);
     }
+    if (cache) cache->finish(bakersWarnings);
     printSummary(level.report, arguments.output, toGltf);
     printFindings(level.report.findings, toGltf);
 }

@@ -7,7 +7,8 @@
 
 namespace sconce::app {
 
-Scene importInput(const InputArguments& input, LoadOptions options, const std::set<std::filesystem::path>& outputs) {
+Scene importInput(const InputArguments& input, LoadOptions options, const std::set<std::filesystem::path>& outputs,
+                  std::set<std::filesystem::path>* sources) {
     const std::filesystem::path path = input.path;
     options.heightmap = input.heightmap;
     FileLog log;
@@ -16,6 +17,7 @@ Scene importInput(const InputArguments& input, LoadOptions options, const std::s
     if (!bakedLightOf(scene).lightmaps.empty())
         log.files.merge(filesOfBake(std::filesystem::is_directory(path) ? path : path.parent_path()));
     for (const std::filesystem::path& output : outputs) checkIsNoInput(output, log.files);
+    if (sources != nullptr) *sources = log.files;
     return scene;
 }
 

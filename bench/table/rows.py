@@ -34,10 +34,44 @@ def draft(bench: Bench) -> Lines:
     yield "The same, with nothing changed", f"{again.seconds:.1f} s", ""
 
 
+def accuracy(bench: Bench) -> Lines:
+    for case, atlas, goal in (("cornell", 512, ""), ("sponza", 2048, "4.5%"), ("sponza", 1448, "6%"),
+                              ("breakfast-room", 2048, "3%")):
+        bake = bench.bake(bench.case(case), case, f"--atlas {atlas} --no-cache")
+        reference = bench.case(case).with_suffix(".exr")
+        compared = bench.tool("compare", bench.lighting(bake.folder, reference), reference).strip()
+        result = f"{compared}, {bake.coverage:.0%} covered, {bake.seconds:.1f} s, {bake.megabytes:.0f} MB"
+        yield f"{case} at {atlas}, against Cycles", result, goal
+
+
+def megabytes_in(folder: Path) -> float:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
+def redo(bench: Bench) -> Lines:
+    chair = bench.shared / "data/gltf/PlasticChair/plastic_monobloc_chair_01_1k.gltf"
+    reference = bench.case("sponza").with_suffix(".exr")
+    scene = json.loads(levels.copies(bench.scratch, bench.case("sponza"), 1).read_text())
+
+    def with_chair(x: float) -> Path:
+        objects = [*scene["objects"], {"model": str(chair), "position": [x, 0, -1]}]
+        return levels.write_scene(bench.scratch / "chair.json", **{**scene, "objects": objects})
+
+    bench.bake(with_chair(-3), "chair", "--atlas 2048")
+    again = bench.bake(with_chair(-5), "chair", "--atlas 2048")
+    fresh = bench.bake(with_chair(-5), "fresh", "--atlas 2048")
+    sooner = f"{again.seconds:.1f} s, {fresh.seconds / again.seconds:.1f} times sooner ({fresh.seconds:.1f} s)"
+    yield "Sponza at 2048, with a chair moved", sooner, "5 times"
+    pictures = [bench.lighting(bake.folder, reference) for bake in (again, fresh)]
+    yield "Against the bake from nothing", bench.tool("compare", *pictures).strip(), "1.5%"
+    room = megabytes_in(again.folder) + megabytes_in(bench.shared / "data/scenes/sponza")
+    yield "Its cache", f"{megabytes_in(bench.scratch / 'chair.cache'):.0f} MB", f"{room:.0f} MB"
+
+
 def unwrap(bench: Bench) -> Lines:
     options = f"{QUICK_LIGHT} --atlas 1200 --bounces 0 --denoise off"
     bakes = [bench.bake(bench.case("sponza"), "unwrap", options) for _ in range(RUNS)]
-    seconds = statistics.median(bake.stage_seconds["unwrap"] for bake in bakes)
+    seconds = statistics.median(bake.stage_seconds["unwrap"] + bake.stage_seconds["pack"] for bake in bakes)
     result = f"{seconds:.2f} s, {bakes[0].coverage:.1%} covered"
     yield "Unwrap at 1200x1200", result, "1.5 s, 58% (xatlas: 6.6 s, 58%)"
 
@@ -53,7 +87,7 @@ def gather(bench: Bench) -> Lines:
 def race(bench: Bench) -> Lines:
     output = bench.tool("bake-race", bench.case("sponza"), "--sconce", bench.sconce)
     ours, theirs = numbers(r"sconce (\S+) s, noise", output)[0], numbers(r"cycles (\S+) s", output)[0]
-    yield "Bake to equal noise", f"{ours} s, {theirs / ours:.1f} times sooner than Cycles ({theirs} s)", "10 times"
+    yield "Bake to equal noise", f"{ours} s, {theirs / ours:.1f} times sooner than Cycles ({theirs} s)", "40 times"
     yield "Its light, against Cycles'", f"{numbers(r'light (.+)% of Cycles', output)[0]}%", ""
 
 
@@ -196,6 +230,6 @@ def blend(bench: Bench) -> Lines:
 
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
-    for row in (draft, unwrap, gather, start, frames, race, size, lamps, rooms, placements, non_manifold, denoisers,
-                blend, npm, engines)
+    for row in (draft, accuracy, redo, unwrap, gather, start, frames, race, size, lamps, rooms, placements,
+                non_manifold, denoisers, blend, npm, engines)
 }

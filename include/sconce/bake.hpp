@@ -51,7 +51,8 @@ struct BakeOptions {
     /// Bakes into each mesh's own second UV set, with a page for each placed model, and changes no vertex.
     bool keepUvs = false;
     std::vector<Target> targets{Target::Desktop};
-    int threads = 0;  ///< 0 is all cores. The result is the same on any number.
+    bool keepImages = true;  ///< Otherwise `BakedLevel::light` is empty without `Target::Float`, and the cache smaller.
+    int threads = 0;         ///< 0 is all cores. The result is the same on any number.
     std::uint32_t seed = 0;
 
     /// Lets a later bake reuse what is unchanged. Below `Quality::Final`, that one keeps the layout where it can, and

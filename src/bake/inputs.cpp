@@ -102,7 +102,9 @@ LightSettings lightSettings(const BakeOptions& options, const Scene& scene, cons
 // The unit is the time of one gathered sample for every texel.
 StageCosts stageCosts(const BakeOptions& options, int samples) {
     const auto bakes = [&](Target target) { return std::ranges::count(options.targets, target) > 0 ? 1.0f : 0.0f; };
-    return {{"unwrap", 5},
+    return {{"unwrap", 3},
+            {"pack", 2},
+            {"sketch", 2},
             {"texels", 12},
             {"lamps", 5},
             {"bounces", 12},
@@ -122,6 +124,7 @@ Geometry geometryToBake(Scene& scene, const BakeOptions& options, const WarningS
         warn("the light plane lights upright faces by the ambient light alone, and this level has none");
     std::optional<std::vector<Index>> keptPages;
     if (options.keepUvs) keptPages = pagesOfModels(scene);
+    for (Material& material : scene.materials) material.doubleSided = material.doubleSided || material.translucency > 0;
     addDoorLeaves(scene);
     const Index terrain = addTerrainStandIn(scene, presetFor(options.quality).largestPage / 2 + 1);
     Geometry geometry = collectGeometry(scene, terrain, std::move(keptPages));

@@ -1,8 +1,8 @@
-// The stages of a bake, in order. docs/baking.md says what each does and why.
+// The stages of a bake, in order, with those that find the light in light_stages.cpp. docs/baking.md says what each
+// does and why.
 //
 // `cache.call<f>(arguments...)` is `f(arguments...)`, unless an earlier bake has stored the result. The key is made
-// from the arguments, so a stage must read nothing else. A `Geometry` leads to its whole scene, but a stage may read
-// only the part that its key covers: the shape or the colours. A new stage also needs its cost in `stageCosts`.
+// from the arguments, so a stage must read nothing else. A new stage also needs its cost in `stageCosts`.
 
 #include <algorithm>
 
@@ -11,110 +11,22 @@
 #include "assets/images/pixel_source.hpp"
 #include "bake/assemble.hpp"
 #include "bake/compress/materials.hpp"
-#include "bake/denoise/denoise.hpp"
-#include "bake/findings/findings.hpp"
-#include "bake/gather/final_gather.hpp"
-#include "bake/gather/lamps.hpp"
 #include "bake/geometry/keys.hpp"
-#include "bake/inputs.hpp"
-#include "bake/layers/layers.hpp"
-#include "bake/reflections/reflections.hpp"
+#include "bake/light_stages.hpp"
 #include "bake/report.hpp"
-#include "bake/targets.hpp"
-#include "bake/trace/sampling.hpp"
 #include "scene/validation/validation.hpp"
 
 namespace sconce {
 namespace baking {
 
-// What the lists of stages below run with. No stage sees it.
-struct Runner {
-    explicit Runner(const BakeOptions& options)
-        : progress(options, rays),
-          workers(options.team, [this](float share) { progress.advance(share); }),
-          cache(options.store, options.team, progress),
-          onPreview(options.onPreview) {}
-
-    RayCounter rays;
-    Progress progress;
-    Workers workers;
-    Cache cache;
-    WarningSink warn = [this](const std::string& message) { progress.warn(message); };
-    std::function<void(Scene)> onPreview;
-};
-SCONCE_NOT_IN_KEYS(Runner);
-
 namespace {
 
-// These two are stored as one, since the noisy light is as large as the clean.
-GatheredLight gatherAndDenoise(const Geometry& geometry, const Atlas& atlas, const TexelSet& set,
-                               const std::vector<Neighbors>& neighbors, const Gatherer& gatherer,
-                               const BounceSolver& bounces, const std::vector<Incoming>& direct, int samples,
-                               std::uint32_t seed, Denoiser denoiser, const OidnLibrary& oidn, Runner& run) {
-    run.progress.begin("gather");
-    const bool denoised = denoiser != Denoiser::Off;
-    std::vector<Estimate> estimates = gatherAll(
-        gatherer, set, neighbors,
-        {samples, hash(seed, kGatherStream), denoised, bounces.reflectedByAddress(), bounces.forecast()}, run.workers);
-    const float noise = relativeNoise(direct, estimates);
-
-    if (denoised) run.progress.begin("denoise");
-    if (denoiser == Denoiser::Builtin) denoise(geometry, set, neighbors, samples, estimates, run.workers);
-    if (denoiser == Denoiser::Oidn) denoiseWithOidn(oidn, atlas, set, neighbors, estimates, run.workers);
-    return {withDirectLight(estimates, direct), noise};
-}
-
-// These are also stored as one, so that a bake whose light is unchanged builds no tree and reads no texels.
-AllLight bakeLight(const Keyed<const Scene&>& scene, const Keyed<const Geometry&>& shape,
-                   const Keyed<const Geometry&>& colors, const Keyed<const Atlas&>& atlas,
-                   const LightSettings& settings, Runner& run) {
-    const auto& [quality, samples, seed, mostBounces, denoiser, oidn, directional] = settings;
-    auto& [rays, progress, workers, cache, warn, onPreview] = run;
-
-    progress.begin("texels");
-    const Tracer::Use use = quality == Quality::Draft ? Tracer::Use::FewRays : Tracer::Use::ManyRays;
-    const Keyed tracer = cache.make<Tracer>(shape, use, rays);
-    const Keyed set = cache.call<placeTexels>(tracer, atlas, workers);
-    const Keyed neighbors = cache.call<findNeighbors>(tracer, atlas, set);
-    const Keyed seams = cache.call<findSeams>(tracer, atlas);
-    std::vector<BakeReport::Finding> findings = inspectLevel(tracer, atlas, scene->lights, warn);
-    warnOfShutInLamps(tracer, atlas, scene->lights, warn);
-
-    progress.begin("lamps");
-    const Keyed direct = cache.call<lightByFixedLamps>(tracer, set, fixedLights(scene), samples, seed, workers);
-
-    progress.begin("bounces");
-    const Keyed gatherer = cache.make<Gatherer>(tracer, colors, atlas, skySwitchedBy(-1, scene.value));
-    Keyed links = cache.call<findLinks>(gatherer, atlas, set, samples, seed, workers);
-    const Keyed bounces =
-        cache.make<BounceSolver>(colors, atlas, set, neighbors, direct, std::move(links), mostBounces, warn);
-    if (onPreview) onPreview(previewOf(shape, atlas, set, bounces->roughLight()));
-
-    const Keyed light = cache.call<gatherAndDenoise>(shape, atlas, set, neighbors, gatherer, bounces, direct, samples,
-                                                     seed, denoiser, oidn, run);
-    const Transport::Settings sampling{samples, seed, mostBounces, denoiser != Denoiser::Off};
-    const Transport transport{tracer, atlas, set, neighbors, gatherer, bounces, sampling};
-
-    progress.begin("probes");
-    const ProbeBaker probes(transport, quality, workers);
-
-    progress.begin("layers");
-    BakedLayers layers = bakeLayers(transport, light->texels, seams.value, probes, workers);
-
-    progress.begin("stitch");
-    LightPages pages = makeLightPages(atlas, set, seams.value, light->texels, layers.usual);
-    if (directional)
-        addDirectionMips(atlas, set, seams.value, layers.ajar.empty() ? light->texels : layers.ajar, pages.mips);
-
-    progress.begin("reflections");
-    std::vector<BakedCubemap> cubemaps = captureReflections(transport, pages.mips, layers.layers, quality, workers);
-    dropUndrawnPages(atlas, pages, layers.layers);
-
-    return {std::move(pages),
-            {{}, probes.grid(), probes.plane(), std::move(layers.layers), std::move(cubemaps)},
-            {set->texels.size(), countBuriedTexels(shape, set), probes.fixedLight().size(), bounces->count(),
-             noiseWithSwitchesOn(layers, light->texels, light->noise)},
-            std::move(findings)};
+// Stored as one, so that a bake whose light is unchanged builds no tree and reads no texels.
+FinishedLight bakeAndPack(const KeyedLevel& level, const LightSettings& settings, const std::vector<Target>& targets,
+                          bool keepsImages, Runner& run) {
+    Keyed light = run.cache.call<bakeLight>(level, settings, run);
+    run.progress.begin("compress");
+    return finishLight(std::move(light.value), targets, keepsImages, run.workers);
 }
 
 BakedLevel runStages(Scene scene, const BakeOptions& options) {
@@ -127,31 +39,27 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     progress.expect(stageCosts(options, samplesFor(options, 1)));
     progress.begin("unwrap");
     Geometry geometry = geometryToBake(scene, options, warn);
-    const Atlas atlas = unwrap(geometry, unwrapSettings(options), cache, workers, rays, warn);
+    const Atlas atlas = unwrap(geometry, unwrapSettings(options), run);
     checkProbeLimit(geometry, atlas);
 
     const LightSettings settings = lightSettings(options, scene, atlas, oidn);
     progress.expect(stageCosts(options, settings.samples));
-    const Keyed<const Atlas&> keyedAtlas{cache.key(atlas), atlas};
-    Keyed light = cache.call<bakeLight>(keyedByLighting(scene, cache), keyedByShape(geometry, cache),
-                                        keyedByColors(geometry, cache), keyedAtlas, settings, run);
-
-    progress.begin("compress");
-    const Keyed<const std::vector<LightMips>&> pages{light.key, light->pages.mips};
-    std::vector<PackedTarget> targets = packLightmaps(pages, options.targets, cache, workers);
-    std::vector<PortablePage> portablePages = cache.call<packPortablePages>(pages, !light->common.layers.empty()).value;
+    const KeyedLevel level{keyedByLighting(scene, cache),
+                           keyedByShape(geometry, cache),
+                           keyedByColors(geometry, cache),
+                           {cache.key(atlas), atlas}};
+    const bool keepsImages = options.keepImages || std::ranges::count(options.targets, Target::Float) > 0;
+    FinishedLight light = cache.call<bakeAndPack>(level, settings, options.targets, keepsImages, run).value;
     replaceWithUnwrapped(scene, geometry, atlas);
 
     progress.begin("materials");
     separateTextureUses(scene);
-    packMaterials(scene, options.quality, targets, cache, workers);
+    packMaterials(scene, options.quality, light.targets, cache, workers);
 
     cache.dropUnused();
     BakeReport report = progress.finish();
-    addFigures(geometry, atlas, settings.samples, light, targets, report);
-    BakedLevel level = levelFrom(std::move(scene), std::move(light.value), std::move(targets), std::move(report));
-    level.portablePages = std::move(portablePages);
-    return level;
+    addFigures(geometry, atlas, settings.samples, light, report);
+    return levelFrom(std::move(scene), std::move(light), std::move(report));
 }
 
 }  // namespace

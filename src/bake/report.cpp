@@ -48,7 +48,8 @@ BakeReport::Compression compressionOf(const PackedTarget& target) {
                                  .brightnessBanding = target.error.brightnessBanding,
                                  .colorBanding = target.error.colorBanding};
     for (const Lightmap& page : target.textures.lightmaps)
-        cost.lightBytes += sizeOf(page.light) + sizeOf(page.chroma) + sizeOf(page.curves) + sizeOf(page.direction);
+        cost.lightBytes += sizeOf(page.light) + sizeOf(page.chroma) + sizeOf(page.curves) + sizeOf(page.direction) +
+                           sizeOf(page.sunMask.edges) + sizeOf(page.sunMask.tint);
     for (const PackedTexture& texture : target.textures.materials) cost.materialBytes += sizeOf(texture);
     return cost;
 }
@@ -92,8 +93,8 @@ void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const
     }
 }
 
-void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const AllLight& light,
-                std::span<const PackedTarget> targets, BakeReport& report) {
+void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const FinishedLight& light,
+                BakeReport& report) {
     addAtlasFigures(geometry, atlas, report);
     report.samples = samples;
     report.findings = light.findings;
@@ -101,9 +102,10 @@ void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const
     report.buriedTexels = light.figures.buriedTexels;
     report.probes = light.figures.probes;
     report.bounces = light.figures.bounces;
+    report.relitShare = light.figures.relitShare;
     report.noise = light.figures.noise;
-    report.unstitchedSeamError = light.pages.unstitchedSeamError;
-    report.seamError = light.pages.seamError;
+    report.unstitchedSeamError = light.unstitchedSeamError;
+    report.seamError = light.seamError;
     report.cubemaps = light.common.cubemaps.size();
     report.layers = light.common.layers.size();
 
@@ -118,7 +120,7 @@ void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const
     }
     report.layerBytes = bytesOfStage["layers"];
     for (const BakedCubemap& cubemap : light.common.cubemaps) bytesOfStage["reflections"] += sizeOf(cubemap);
-    for (const PackedTarget& target : targets) {
+    for (const PackedTarget& target : light.targets) {
         const BakeReport::Compression& cost = report.compression.emplace_back(compressionOf(target));
         bytesOfStage["compress"] += cost.lightBytes;
         bytesOfStage["materials"] += cost.materialBytes;

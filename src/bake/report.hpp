@@ -13,7 +13,7 @@ void warnOfShutInLamps(const Tracer& tracer, const Atlas& atlas, std::span<const
                        const WarningSink& warn);
 
 /// Completes a report that has the stages and the warnings.
-void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const AllLight& light,
-                std::span<const PackedTarget> targets, BakeReport& report);
+void addFigures(const Geometry& geometry, const Atlas& atlas, int samples, const FinishedLight& light,
+                BakeReport& report);
 
 }  // namespace sconce::baking

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <oneapi/tbb/parallel_invoke.h>
+
 #include "bake/assemble.hpp"
+#include "bake/canvas/canvas.hpp"
 #include "bake/compress/materials.hpp"
 #include "bake/encode/portable.hpp"
 
@@ -33,16 +36,6 @@ PackedTarget packPages(const std::vector<LightMips>& pages, Target target, Worke
     return all;
 }
 
-}  // namespace
-
-std::vector<PackedTarget> packLightmaps(const Keyed<const std::vector<LightMips>&>& pages,
-                                        std::span<const Target> wanted, Cache& cache, Workers& workers) {
-    std::vector<PackedTarget> targets;
-    for (const Target target : std::set(wanted.begin(), wanted.end()))
-        targets.push_back(cache.call<packPages>(pages, target, workers).value);
-    return targets;
-}
-
 std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages, bool hasLayers) {
     std::vector<PortablePage> packed(pages.size());
     parallelFor(2 * pages.size(), [&](std::size_t job) {
@@ -54,6 +47,27 @@ std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages,
         }
     });
     return packed;
+}
+
+}  // namespace
+
+FinishedLight finishLight(AllLight light, std::span<const Target> wanted, bool keepsImages, Workers& workers) {
+    std::vector<LightMips>& pages = light.pages.mips;
+    FinishedLight finished{.figures = light.figures,
+                           .unstitchedSeamError = light.pages.unstitchedSeamError,
+                           .seamError = light.pages.seamError,
+                           .findings = std::move(light.findings)};
+    tbb::parallel_invoke([&] { finished.portablePages = packPortablePages(pages, !light.common.layers.empty()); },
+                         [&] {
+                             for (const Target target : std::set(wanted.begin(), wanted.end()))
+                                 finished.targets.push_back(packPages(pages, target, workers));
+                         });
+    finished.common = std::move(light.common);
+    if (!keepsImages) return finished;
+    finished.images = std::move(light.pages.usual);
+    for (std::size_t i = finished.images.size(); i < pages.size(); ++i)
+        finished.images.push_back(std::move(pages[i].light[0]));
+    return finished;
 }
 
 void packMaterials(const Scene& scene, Quality quality, std::span<PackedTarget> targets, Cache& cache,
@@ -76,12 +90,10 @@ void packMaterials(const Scene& scene, Quality quality, std::span<PackedTarget> 
     }
 }
 
-BakedLevel levelFrom(Scene scene, AllLight light, std::vector<PackedTarget> targets, BakeReport report) {
-    BakedLevel level{std::move(scene), std::move(light.pages.usual), {}, std::move(report), std::move(light.common)};
-    for (PackedTarget& target : targets) level.targets.push_back(std::move(target.textures));
-    if (level.light.empty()) {
-        for (LightMips& page : light.pages.mips) level.light.push_back(std::move(page.light[0]));
-    }
+BakedLevel levelFrom(Scene scene, FinishedLight light, BakeReport report) {
+    BakedLevel level{std::move(scene),  std::move(light.images), {},
+                     std::move(report), std::move(light.common), std::move(light.portablePages)};
+    for (PackedTarget& target : light.targets) level.targets.push_back(std::move(target.textures));
     return level;
 }
 
@@ -94,7 +106,8 @@ Scene previewOf(const Geometry& geometry, const Atlas& atlas, const TexelSet& se
     for (Light& lamp : scene.lights) {
         if (lamp.mode == LightMode::Switchable && isLamp(lamp)) lamp.mode = LightMode::Dynamic;
     }
-    for (const LightMips& page : makeLightPages(atlas, set, {}, light).mips) {
+    const Canvas canvas = paintCanvas(geometry, atlas, set, light, {}, {});
+    for (const LightMips& page : finishPages(atlas, canvas, {}, {}, -1).mips) {
         baked->lightmaps.push_back(packLight(page, Target::Float).lightmap);
     }
     return scene;

@@ -15,7 +15,9 @@ struct LightFigures {
     std::size_t probes = 0;
     int bounces = 0;
     float noise = 0;
+    float relitShare = 1;
 };
+SCONCE_FIELDS(LightFigures, texels, buriedTexels, probes, bounces, noise, relitShare);
 
 /// All that a bake finds out about a level's light, before it is compressed.
 struct AllLight {
@@ -32,17 +34,26 @@ struct PackedTarget {
 };
 SCONCE_FIELDS(PackedTarget, textures, error);
 
-/// One for each of the wanted targets, with no materials yet.
-std::vector<PackedTarget> packLightmaps(const Keyed<const std::vector<LightMips>&>& pages,
-                                        std::span<const Target> wanted, Cache& cache, Workers& workers);
+/// The same as it is handed over.
+struct FinishedLight {
+    std::vector<PackedTarget> targets;  ///< With no materials yet.
+    std::vector<PortablePage> portablePages;
+    PageImages images;  ///< As `BakedLevel::light`.
+    BakedLight common;
+    LightFigures figures;
+    float unstitchedSeamError = 0;
+    float seamError = 0;
+    std::vector<BakeReport::Finding> findings;
+};
+SCONCE_FIELDS(FinishedLight, targets, portablePages, images, common, figures, unstitchedSeamError, seamError, findings);
 
-std::vector<PortablePage> packPortablePages(const std::vector<LightMips>& pages, bool hasLayers);
+FinishedLight finishLight(AllLight light, std::span<const Target> wanted, bool keepsImages, Workers& workers);
 
 /// Each texture is stored by itself, so that repainting one packs only that one again.
 void packMaterials(const Scene& scene, Quality quality, std::span<PackedTarget> targets, Cache& cache,
                    Workers& workers);
 
-BakedLevel levelFrom(Scene scene, AllLight light, std::vector<PackedTarget> targets, BakeReport report);
+BakedLevel levelFrom(Scene scene, FinishedLight light, BakeReport report);
 
 /// The level with the light that its texels have so far, ready to draw.
 Scene previewOf(const Geometry& geometry, const Atlas& atlas, const TexelSet& set, std::span<const Incoming> light);

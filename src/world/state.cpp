@@ -63,10 +63,11 @@ Texture State::takeTexture(int index) const {
 Lightmap State::takeLightmap(int page) const {
     Lightmap& own = baked_->lightmaps[page];
     Lightmap copy = own;
-    for (const auto texture : {&Lightmap::light, &Lightmap::chroma, &Lightmap::direction, &Lightmap::curves}) {
-        restorePixels(copy.*texture);
-        releasePixels(own.*texture);
-    }
+    const auto texturesOf = [](Lightmap& map) {
+        return std::array{&map.light, &map.chroma, &map.direction, &map.curves, &map.sunMask.edges, &map.sunMask.tint};
+    };
+    for (PackedTexture* texture : texturesOf(copy)) restorePixels(*texture);
+    for (PackedTexture* texture : texturesOf(own)) releasePixels(*texture);
     return copy;
 }
 

@@ -56,7 +56,8 @@ protected:
 
 TEST_F(Rebake, MovingALampNeitherUnwrapsNorPacksMaterialsAgain) {
     EXPECT_THAT(bake("level"), testing::IsEmpty());
-    EXPECT_THAT(bake("level"), testing::IsSupersetOf({"unwrap", "gather", "layers", "compress", "materials"}));
+    edit("rooms.json", R"("exposure": 2)", R"("exposure": 3)");
+    EXPECT_THAT(bake("level"), testing::IsSupersetOf({"unwrap", "pack", "gather", "layers", "compress", "materials"}));
     edit("rooms.json", "[-1.5, 2.1, 0]", "[-1.2, 1.8, 0.4]");
     const std::vector<std::string> reused = bake("level");
     EXPECT_THAT(reused, testing::IsSupersetOf({"unwrap", "texels", "materials"}));
@@ -66,10 +67,10 @@ TEST_F(Rebake, MovingALampNeitherUnwrapsNorPacksMaterialsAgain) {
 TEST_F(Rebake, AChangeOfColourProbesOrTargetKeepsTheStagesThatDoNotReadIt) {
     bake("level");
     edit("rooms.json", "[0.4, 0.2, 0.1]", "[0.1, 0.2, 0.9]");
-    EXPECT_THAT(bake("level"), testing::ElementsAre("unwrap", "texels", "lamps", "materials"));
+    EXPECT_THAT(bake("level"), testing::ElementsAre("unwrap", "pack", "texels", "lamps", "materials"));
     edit("rooms.json", R"("spacing": 1.5)", R"("spacing": 1)");
     EXPECT_THAT(bake("level"),
-                testing::ElementsAre("unwrap", "texels", "lamps", "bounces", "gather", "denoise", "materials"));
+                testing::ElementsAre("unwrap", "pack", "texels", "lamps", "bounces", "gather", "denoise", "materials"));
     EXPECT_THAT(bake("level", {"--target", "float"}),
                 testing::AllOf(Contains("reflections"), Not(Contains("compress"))));
 }
@@ -88,6 +89,7 @@ TEST_F(Rebake, AnUpgradedLibraryLeavesNothingToReuse) {
         std::istringstream(linked.substr(line)) >> file >> arrow >> path;
         std::string library = readText(path);
         folder.write("libraries/" + file, library);
+        std::filesystem::remove_all(folder / "level");
         EXPECT_THAT(reusedBy(command, "level"), Contains("gather")) << "the same " << name << " from elsewhere";
 
         const std::string noteOfBuildId("\3\0\0\0GNU\0", 8);
@@ -99,8 +101,36 @@ TEST_F(Rebake, AnUpgradedLibraryLeavesNothingToReuse) {
     }
 }
 
-TEST_F(Rebake, GivesTheBytesOfAFreshBakeAfterEachKindOfChange) {
+TEST_F(Rebake, WithNothingChangedItWritesNothingUnlessTheOutputIsNotAsItWasLeft) {
     bake("level");
+    const Contents before = contentsOf(folder / "level");
+    EXPECT_THAT(runProgram(words("level")).err, testing::HasSubstr("nothing has changed"));
+    EXPECT_TRUE(contentsOf(folder / "level") == before);
+    folder.write("level/probes.bin", "damaged");
+    bake("level");
+    EXPECT_EQ(contentsOf(folder / "level").at("probes.bin"), before.at("probes.bin"));
+}
+
+TEST_F(Rebake, TheCacheStaysSmallerThanTheOutputAndTheSourceThroughEveryEdit) {
+    const auto bytesIn = [&](const char* name) {
+        std::size_t sum = 0;
+        for (const auto& [file, content] : contentsOf(folder / name)) sum += content.size();
+        return sum;
+    };
+    for (const char* scale : {"1", "1.1", "1.2"}) {
+        folder.write("source/box.json", std::string(R"({"version": 1, "sky": {"color": 1}, "objects": [
+            {"model": "cube.obj", "scale": 9}, {"model": "cube.obj", "position": [0, 12, 0], "scale": )") +
+                                            scale + "}]}");
+        reusedBy({sconceProgram(), "bake", folder / "source/box.json", "-o", folder / "level", "--atlas", "320",
+                  "--samples", "2", "--target", "float"},
+                 "level");
+        ASSERT_GT(bytesIn("level"), 1U << 20);
+        EXPECT_LT(bytesIn("level.cache"), bytesIn("level") + bytesIn("source"));
+    }
+}
+
+TEST_F(Rebake, AtFinalQualityGivesTheBytesOfAFreshBakeAfterEachKindOfChange) {
+    bake("level", {"--quality", "final"});
     for (const auto& [from, to] : {std::pair("[-1.5, 2.1, 0]", "[-1.2, 1.8, 0.4]"),
                                    {"[1.5, 2.1, 0]", "[1.2, 1.8, 0.4]"},
                                    {"[0.4, 0.2, 0.1]", "[0.1, 0.2, 0.9]"},
@@ -108,8 +138,8 @@ TEST_F(Rebake, GivesTheBytesOfAFreshBakeAfterEachKindOfChange) {
                                    {R"("spacing": 1.5)", R"("spacing": 1)"},
                                    {R"("exposure": 2)", R"("sky": {"color": 3})"}}) {
         edit("rooms.json", from, to);
-        bake("level");
-        bake("fresh", {"--no-cache"});
+        bake("level", {"--quality", "final"});
+        bake("fresh", {"--quality", "final", "--no-cache"});
         EXPECT_TRUE(filesOf("level") == filesOf("fresh")) << to;
     }
     EXPECT_FALSE(std::filesystem::exists(folder / "fresh.cache"));

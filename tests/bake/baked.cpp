@@ -30,7 +30,15 @@ LightMeter::LightMeter(const BakedLevel& level, std::size_t target, int mip) : s
     for (const Lightmap& page : level.targets.at(target).lightmaps) {
         pages_.emplace_back(page, std::min(mip, static_cast<int>(page.light.mips.size()) - 1));
         lastPageSide_ = page.light.width;
+        sun_ = std::max(sun_, page.sunMask.sun);
     }
+}
+
+glm::vec3 LightMeter::onPage(int page, const glm::vec2& uv, const glm::vec3& normal) const {
+    if (sun_ < 0) return pages_.at(page).at(uv);
+    const Light& sun = scene_.lights.at(sun_);
+    const float cosine = std::max(-glm::dot(glm::normalize(normal), glm::normalize(sun.direction)), 0.0f);
+    return pages_.at(page).at(uv) + pages_.at(page).sunShareAt(uv) * sun.color * (sun.intensity * cosine / kPi);
 }
 
 glm::vec3 LightMeter::color(const glm::vec3& point, const glm::vec3& facing) const {
@@ -59,9 +67,14 @@ float LightMeter::at(const glm::vec3& point, const glm::vec3& facing) const {
 glm::vec3 LightMeter::onTriangle(const Instance& instance, std::size_t first, const glm::vec3& weights) const {
     const Mesh& mesh = scene_.meshes[instance.mesh];
     glm::vec2 uv(0);
-    for (int k = 0; k < 3; ++k) uv += mesh.lightmapUvs[mesh.indices[first + k]] * weights[k];
+    glm::vec3 normal(0);
+    for (int k = 0; k < 3; ++k) {
+        uv += mesh.lightmapUvs[mesh.indices[first + k]] * weights[k];
+        normal += mesh.normals[mesh.indices[first + k]] * weights[k];
+    }
     const glm::vec4& rect = instance.lightmapRect;
-    return pages_.at(instance.lightmap).at(uv * glm::vec2(rect) + glm::vec2(rect.z, rect.w));
+    return onPage(instance.lightmap, uv * glm::vec2(rect) + glm::vec2(rect.z, rect.w),
+                  normal * glm::inverse(glm::mat3(instance.worldFromObject)));
 }
 
 glm::vec3 LightMeter::onGround(const glm::vec2& xz) const {
@@ -71,10 +84,10 @@ glm::vec3 LightMeter::onGround(const glm::vec2& xz) const {
     const LightmapCuts& cuts = terrain.lightmapCuts;
     const glm::ivec2 place = glm::ivec2(uv * static_cast<float>(lastPageSide_)) / LightmapCuts::kTileTexels;
     const auto tile = std::ranges::find(cuts.tiles, place, &LightmapCuts::Tile::place);
-    if (tile == cuts.tiles.end()) return pages_.at(terrain.lightmap).at(uv);
+    if (tile == cuts.tiles.end()) return onPage(terrain.lightmap, uv, normalAt(terrain, xz));
     LightmapCuts::Node node = cuts.nodes.at(tile->root);
     while (node.behind != 0) node = cuts.nodes.at(node.behind + (glm::dot(node.vector, uv) > node.distance ? 1 : 0));
-    return pages_.at(terrain.lightmap).at(uv + node.vector);
+    return onPage(terrain.lightmap, uv + node.vector, normalAt(terrain, xz));
 }
 
 void forEachMip(const BakedLevel& level, const std::function<void(const LightMeter&, int mip)>& check) {

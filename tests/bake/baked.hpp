@@ -39,7 +39,10 @@ public:
     glm::vec3 onGround(const glm::vec2& xz) const;
 
 private:
+    glm::vec3 onPage(int page, const glm::vec2& uv, const glm::vec3& normal) const;
+
     const Scene& scene_;
+    int sun_ = -1;
     std::vector<LightSampler> pages_;
     int lastPageSide_ = 0;
 };

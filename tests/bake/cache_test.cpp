@@ -36,7 +36,7 @@ struct CacheUser {
     BakeOptions options;
     baking::RayCounter rays;
     baking::Progress progress{options, rays};
-    Cache cache{&store, nullptr, progress};
+    Cache cache{&store, nullptr, true, progress};
 };
 
 }  // namespace

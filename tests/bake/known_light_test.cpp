@@ -199,7 +199,8 @@ TEST(KnownLight, HardShadowsAddUpToTheSameLightOnEveryTarget) {
         return total;
     };
     for (int mip = 0; mip < 2; ++mip) {
-        for (const std::size_t target : {0, 1}) EXPECT_WITHIN(totalOn(target, mip), totalOn(2, mip), 0.006f) << mip;
+        for (const std::size_t target : {0, 1})
+            EXPECT_WITHIN(totalOn(target, mip), totalOn(2, mip), 0.006f) << target << " " << mip;
     }
 }
 

@@ -17,7 +17,9 @@ std::string refusalOfFloor(const ProbeSettings& probes, BakeOptions options = {}
     try {
         bake(std::move(scene), options);
     } catch (const Error& error) {
-        EXPECT_LE(stages.size(), 1U) << error.what();
+        stages.erase("unwrap");
+        stages.erase("pack");
+        EXPECT_TRUE(stages.empty()) << error.what();
         return error.what();
     }
     return "(it was baked)";

@@ -148,7 +148,7 @@ TEST(SharedMeshes, VeryDifferentSizesGetAMeshEach) {
     for (int i = 0; i < std::ssize(transforms); ++i)
         transforms[i] = at({4 * i, 0, 0}, 0, glm::vec3(i % 2 == 0 ? 1 : 3));
     place(scene, makeGeosphere(0.5f, 3), matte(0.5f), transforms);
-    const BakedLevel level = bake(scene, {.atlas = 128, .samples = 1, .bounces = 0});
+    const BakedLevel level = bake(scene, {.atlas = 128, .texelsPerMetre = 4, .samples = 1, .bounces = 0});
     EXPECT_EQ(level.scene.meshes.size(), 2U);
     EXPECT_WITHIN(densityOf(level, named(level, 0)), densityOf(level, named(level, 1)), 0.05f);
 }

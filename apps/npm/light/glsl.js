@@ -210,7 +210,9 @@ uniform highp sampler2D sconceLightmap;
 vec4 sconceReadPage(highp sampler2D page, vec2 uv) {
     vec2 dx = dFdx(uv), dy = dFdy(uv);
     float width = float(textureSize(sconceLightmap, 0).x), share = float(textureSize(page, 0).x) / width;
-    float lod = clamp(0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)) * width * width, 1.0)), 0.0, sconceObject[4].z);
+    const float BIAS = -1.5;  // Light is too smooth to shimmer.
+    float lod = 0.5 * log2(max(max(dot(dx, dx), dot(dy, dy)) * width * width, 1.0));
+    lod = clamp(lod + BIAS, 0.0, sconceObject[4].z);
     return textureLod(page, uv, max(lod + log2(share), 0.0));
 }
 

@@ -1,6 +1,7 @@
 #include "bake/cache/cache.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include <fmt/core.h>
 #define XXH_INLINE_ALL
@@ -26,8 +27,16 @@ private:
     XXH3_state_t state_{};
 };
 
-std::string entryName(const Key& key) {
-    return fmt::format("{:016x}{:016x}", key[0], key[1]);
+class Measurer : public Archive {
+public:
+    std::size_t bytes = 0;
+
+private:
+    void passBytes(void* /*data*/, std::size_t size) override { bytes += size; }
+};
+
+std::string entryName(const Key& key, std::string_view prefix) {
+    return fmt::format("{}{:016x}{:016x}", prefix, key[0], key[1]);
 }
 
 // It ends an entry, and also ties that to its key.
@@ -45,8 +54,11 @@ bool isSound(std::span<const std::uint8_t> entry, const Key& key) {
 
 }  // namespace
 
-Cache::Cache(BakeStore* store, BakeTeam* team, Progress& progress)
-    : store_(team == nullptr || team->rank() == 0 ? store : nullptr), team_(team), progress_(progress) {}
+Cache::Cache(BakeStore* store, BakeTeam* team, bool mayRecall, Progress& progress)
+    : store_(team == nullptr || team->rank() == 0 ? store : nullptr),
+      team_(team),
+      mayRecall_(mayRecall),
+      progress_(progress) {}
 
 // Every key holds every library. One is seldom upgraded, and a list for each stage could fall behind its code.
 Key Cache::keyOf(const Listing& values) {
@@ -78,12 +90,27 @@ void Cache::loadOrMake(const Key& key, const Listing& result, const std::functio
     const BakeReport& report = progress_.report();
     const std::ptrdiff_t stagesBefore = std::ssize(report.stages), warningsBefore = std::ssize(report.warnings),
                          entriesBefore = std::ssize(used_);
+    const std::optional<Key> outerPart = std::exchange(nextPart_, key);
     make();
+    nextPart_ = outerPart;
     for (const BakeReport::Stage& stage : std::span(report.stages).subspan(stagesBefore)) stages.push_back(stage.name);
     warnings.assign(report.warnings.begin() + warningsBefore, report.warnings.end());
     entries.assign(used_.begin() + entriesBefore, used_.end());
     if (stages.empty()) progress_.noteLookup(false);
     save(key, entry);
+}
+
+void Cache::restoreOrMake(const Listing& results, const std::function<void()>& make) {
+    constexpr std::chrono::milliseconds kWorthKeeping(100);
+    if (store_ == nullptr || !nextPart_) return make();
+    const Key part = *(nextPart_ = key(*nextPart_));
+    const std::size_t used = used_.size();
+    if (!load(part, results)) {
+        const Progress::Clock::time_point start = Progress::Clock::now();
+        make();
+        if (Progress::Clock::now() - start > kWorthKeeping) save(part, results);
+    }
+    used_.resize(used);
 }
 
 void Cache::loadOrMakeEach(std::size_t count, const std::function<Key(std::size_t)>& keyAt,
@@ -102,25 +129,29 @@ void Cache::loadOrMakeEach(std::size_t count, const std::function<Key(std::size_
     for (const std::size_t i : missing) save(keys[i], [&](Archive& archive) { results(i, archive); });
 }
 
-bool Cache::load(const Key& key, const Listing& result) {
+bool Cache::load(const Key& key, const Listing& result, std::string_view prefix) {
     Bytes entry;
-    useStore([&] { entry = store_->load(entryName(key)); });
+    useStore([&] { entry = store_->load(entryName(key, prefix)); });
     if (!isSound(entry, key)) entry.clear();
     if (team_ != nullptr) entry = std::move(team_->exchange(std::move(entry))[0]);
     if (entry.empty()) return false;
 
     ArchiveReader reader(entry);
     result(reader);
-    used_.push_back(entryName(key));
+    used_.push_back(entryName(key, prefix));
     return true;
 }
 
-void Cache::save(const Key& key, const Listing& result) {
+void Cache::save(const Key& key, const Listing& result, std::string_view prefix) {
+    constexpr std::size_t kLargestResult = 48 << 20;  // A larger one would not stay, and takes long to write.
     useStore([&] {
+        Measurer measurer;
+        result(measurer);
+        if (measurer.bytes > kLargestResult && prefix.empty()) return;
         ArchiveWriter writer;
         result(writer);
         writer(checksumOf(writer.bytes, key));
-        store_->save(used_.emplace_back(entryName(key)), writer.bytes);
+        store_->save(used_.emplace_back(entryName(key, prefix)), writer.bytes);
     });
 }
 

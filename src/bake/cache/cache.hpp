@@ -10,6 +10,9 @@ namespace sconce::baking {
 /// A 128-bit hash that stands for all that went into a value, the baker's code and libraries included.
 using Key = std::array<std::uint64_t, 2>;
 
+/// Starts the names of the entries that `Cache::remember` makes. They save the most time for their size.
+inline constexpr std::string_view kMemoryPrefix = "last-";
+
 /// A value with its key. As an argument of a cached call it costs nothing to hash, since the key stands for it.
 template <class Value>
 struct Keyed {
@@ -28,9 +31,34 @@ struct Fields<Keyed<Value>> {
 
 /// Reuses the results of an earlier bake. The key of a result is made from the function and all of its arguments, so
 /// a stage cannot gain an argument that its key overlooks. In a team, the first member's store serves them all.
-class Cache {
+class Cache : public Workers::Checkpoints {
 public:
-    Cache(BakeStore* store, BakeTeam* team, Progress& progress);
+    /// Passes some values through the archive that it is given.
+    using Listing = std::function<void(Archive&)>;
+
+    static Key keyOf(const Listing& values);
+
+    /// Unless it `mayRecall`, a bake's result is the same whatever came before.
+    Cache(BakeStore* store, BakeTeam* team, bool mayRecall, Progress& progress);
+
+    /// Whether `remember` keeps anything. A team's members could not all tell what has changed.
+    bool remembers() const { return store_ != nullptr && team_ == nullptr && mayRecall_; }
+
+    /// Leaves a value for the next bake to start from, whatever has changed by then besides what is in the key.
+    template <class Value>
+    void remember(const Key& context, const Value& value) {
+        if (remembers())
+            save(
+                keyOfMemory<Value>(context), [&](Archive& archive) { archive(value); }, kMemoryPrefix);
+    }
+
+    template <class Value>
+    std::optional<Value> recall(const Key& context) {
+        Value value;
+        const auto listing = [&](Archive& archive) { archive(value); };
+        if (!remembers() || !load(keyOfMemory<Value>(context), listing, kMemoryPrefix)) return std::nullopt;
+        return value;
+    }
 
     /// `Function(arguments...)`, or what it returned in an earlier bake. Its warnings are then given again.
     /// It may itself begin stages and make cached calls, and those are reused with it.
@@ -66,30 +94,39 @@ public:
         return store_ != nullptr ? keyOf([&](Archive& archive) { archive(values...); }) : Key{};
     }
 
+    /// Within a `call`. Only the parts that took a while are stored, and only until a bake ends.
+    void restoreOrMake(const std::function<void(Archive&)>& results, const std::function<void()>& make) override;
+
+    /// A call that can take more than one way says which, so that it restores only the parts of that one.
+    void branchCheckpoints(const Key& way) { nextPart_ = key(nextPart_, way); }
+
     /// Drops the entries that this bake has not used.
     void dropUnused();
 
 private:
-    /// Passes some values through the archive that it is given.
-    using Listing = std::function<void(Archive&)>;
-
     template <auto Function>
     static std::string nameOf() {
         return typeid(std::integral_constant<decltype(Function), Function>).name();
     }
 
-    static Key keyOf(const Listing& values);
+    template <class Value>
+    Key keyOfMemory(const Key& context) const {
+        return key(std::string(typeid(Value).name()), context);
+    }
+
     void loadOrMake(const Key& key, const Listing& result, const std::function<void()>& make);
     void loadOrMakeEach(std::size_t count, const std::function<Key(std::size_t)>& keyAt,
                         const Workers::Outputs& results, const LoopBody& make, Workers& workers);
-    bool load(const Key& key, const Listing& result);
-    void save(const Key& key, const Listing& result);
+    bool load(const Key& key, const Listing& result, std::string_view prefix = {});
+    void save(const Key& key, const Listing& result, std::string_view prefix = {});
     void useStore(const std::function<void()>& use);
 
     BakeStore* store_;
     BakeTeam* team_;
+    bool mayRecall_;
     Progress& progress_;
     std::vector<std::string> used_;  ///< The names of entries.
+    std::optional<Key> nextPart_;    ///< Of the innermost call that is running.
 };
 
 /// Bytes that tell one build from another, for the shared libraries in this process whose file names start with one of

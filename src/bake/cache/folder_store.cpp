@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 
+#include "bake/cache/cache.hpp"
 #include "sconce/bake_store.hpp"
 #include "sconce/error.hpp"
 
@@ -43,6 +45,25 @@ void FolderStore::keepOnly(const std::set<std::string>& names) {
         const std::filesystem::path& path = file.path();
         if (path.extension() == kEntryExtension && !names.contains(path.stem().string()))
             std::filesystem::remove(path, ignored);
+    }
+}
+
+// What a bake remembers goes last. Of the rest, the largest are a stage's working arrays, which save the least.
+void FolderStore::shrinkTo(std::uintmax_t bytes) {
+    std::vector<std::tuple<bool, std::uintmax_t, std::filesystem::path>> entries;
+    std::error_code ignored;
+    for (const std::filesystem::directory_entry& file : std::filesystem::directory_iterator(folder_, ignored)) {
+        if (file.path().extension() != kEntryExtension) continue;
+        const bool remembered = file.path().stem().string().starts_with(baking::kMemoryPrefix);
+        entries.emplace_back(!remembered, file.file_size(ignored), file.path());
+    }
+    std::ranges::sort(entries);
+    for (const auto& [plain, size, path] : entries) {
+        if (size < bytes) {
+            bytes -= size;
+        } else {
+            std::filesystem::remove(path, ignored);
+        }
     }
 }
 

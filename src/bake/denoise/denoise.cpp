@@ -8,6 +8,7 @@
 #include <optional>
 
 #include <Eigen/Core>
+#include <glm/mat2x3.hpp>
 #include <glm/matrix.hpp>
 
 namespace sconce::baking {
@@ -22,8 +23,10 @@ constexpr std::array kPasses{Pass{2.0f, 6, true}, Pass{3.5f, 4}, Pass{6.0f, 3.5f
 
 constexpr float kNormalFalloff = 10;  // A texel turned away by 26 degrees counts for nothing.
 
-constexpr float kCentered = 0.03f;  // In radii: how far off centre the weights may lie before a slope matters.
-constexpr float kRidge = 0.01f;     // In square radii. It keeps a few texels from deciding a steep slope.
+constexpr float kCentered = 0.03f;    // In radii: how far off centre the weights may lie before a slope matters.
+constexpr float kRidge = 0.01f;       // In square radii. It keeps a few texels from deciding a steep slope.
+constexpr float kTurnRidge = 0.002f;  // The same, in square radians.
+constexpr float kFlatCosine = 0.995f;
 
 struct Guide {
     glm::vec3 position{0};
@@ -44,6 +47,7 @@ public:
           toLocal_(glm::transpose(frameAround(set.patches[neighbors.patches[0]].center.faceNormal)) /
                    (pass.radius * set.patches[neighbors.patches[0]].texelSize)) {
         const Patch& own = set.patches[neighbors.patches[0]];
+        tangents_ = frameAround(own.center.normal);
         Bounds reach;
         for (const Guide& guide : guides.subspan(own.first, own.count))
             reach.add(toLocal_ * (guide.position - origin_));
@@ -52,6 +56,7 @@ public:
                 const glm::vec3 position = toLocal_ * (guides[i].position - origin_);
                 if (lengthSquared(position - glm::clamp(position, reach.min, reach.max)) >= 1) continue;
                 const glm::vec3& normal = guides[i].normal;
+                curved_ = curved_ || glm::dot(normal, own.center.normal) < kFlatCosine;
                 const auto& [color, flow] = estimates[i].light;
                 table_.row(count_++) << position.x, position.y, position.z, normal.x, normal.y, normal.z, color.r,
                     color.g, color.b, flow.x, flow.y, flow.z, brightness(color), estimates[i].variance,
@@ -72,7 +77,7 @@ public:
                          (1 - kNormalFalloff * (1 - facing)).max(0);
 
         weights /= weights.sum();
-        followSlope(weights, position);
+        curved_ ? followSlopeAndTurn(weights, position, guide.normal) : followSlope(weights, position);
         const auto mean = [&](int first) {
             return glm::vec3((weights * column(first)).sum(), (weights * column(first + 1)).sum(),
                              (weights * column(first + 2)).sum());
@@ -117,7 +122,31 @@ private:
         weights *= 1 + u * tilt.x + v * tilt.y;
     }
 
+    // The same where the surface is curved, and the light also changes as the normal turns, as in the folds of a cloth.
+    // Moon et al., "Adaptive Rendering based on Weighted Local Regression", 2014.
+    void followSlopeAndTurn(Column& weights, const glm::vec3& position, const glm::vec3& normal) const {
+        const glm::vec4 own(glm::vec2(position), normal * tangents_);
+        std::array<Column, 4> features{column(Position), column(Position + 1)};
+        for (int k = 0; k < 2; ++k) {
+            features[2 + k] = column(Normal) * tangents_[k].x + column(Normal + 1) * tangents_[k].y +
+                              column(Normal + 2) * tangents_[k].z;
+        }
+        glm::vec4 offset;
+        glm::mat4 spread;
+        for (int k = 0; k < 4; ++k) {
+            const float middle = (weights * features[k]).sum();
+            offset[k] = own[k] - middle;
+            features[k] -= middle;
+            for (int j = 0; j <= k; ++j) spread[k][j] = spread[j][k] = (weights * features[k] * features[j]).sum();
+            spread[k][k] += k < 2 ? kRidge : kTurnRidge;
+        }
+        const glm::vec4 tilt = glm::inverse(spread) * offset;
+        weights *= 1 + features[0] * tilt[0] + features[1] * tilt[1] + features[2] * tilt[2] + features[3] * tilt[3];
+    }
+
     const Pass& pass_;
+    bool curved_ = false;
+    glm::mat2x3 tangents_;
     glm::vec3 origin_;
     glm::mat3 toLocal_;  // Into the patch's plane, in radii.
     Eigen::Array<float, kMostTexels, ColumnCount> table_;
@@ -191,11 +220,39 @@ void widenVarianceOfOutliers(const TexelSet& set, const Neighbors& neighbors, st
     }
 }
 
+// For each patch.
+std::vector<float> meanBrightnesses(const TexelSet& set, std::span<const Estimate> estimates) {
+    std::vector<float> means(set.patches.size());
+    parallelFor(means.size(), [&](std::size_t index) {
+        for (const Estimate& estimate : set.partOf(estimates, index))
+            means[index] += brightness(estimate.light.color) / static_cast<float>(set.patches[index].count);
+    });
+    return means;
+}
+
+// A bright texel takes the light of its dark neighbours more readily than they take its, so filtering loses some.
+// This gives each stretch of surface back what it had.
+void restoreEnergy(const TexelSet& set, std::span<const Neighbors> neighbors, std::span<const float> before,
+                   std::span<Estimate> estimates) {
+    constexpr int kRounds = 6;
+    constexpr float kMostChange = 0.15f;
+    const std::vector<float> after = meanBrightnesses(set, estimates);
+    std::vector<glm::vec3> sums(before.size());
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = {before[i], after[i], 0};
+    for (int round = 0; round < kRounds; ++round) sums = smoothed(set, neighbors, sums);
+    parallelFor(sums.size(), [&](std::size_t index) {
+        if (!(sums[index].y > 0)) return;
+        const float factor = std::clamp(sums[index].x / sums[index].y, 1 - kMostChange, 1 + kMostChange);
+        for (Estimate& estimate : set.partOf(estimates, index)) estimate.light = estimate.light * factor;
+    });
+}
+
 }  // namespace
 
 void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors, int samples,
-             std::vector<Estimate>& estimates, Workers& workers) {
+             std::vector<Estimate>& estimates, Workers& workers, float leniency) {
     assert(samples > 0 && estimates.size() == set.texels.size());
+    const std::vector<float> before = meanBrightnesses(set, estimates);
     std::vector<Guide> guides = makeGuides(geometry, set);
     parallelFor(set.patches.size(), [&](std::size_t index) {
         tightenVariance(set.patches[index], set.partOf(guides, index), set.partOf(estimates, index));
@@ -203,7 +260,8 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
     for (std::size_t i = 0; i < guides.size(); ++i) guides[i].rawVariance = estimates[i].variance;
 
     std::vector<Estimate> filtered(estimates.size());
-    for (const Pass& pass : kPasses) {
+    for (Pass pass : kPasses) {
+        pass.tolerance *= leniency;
         if (pass.seeksOutliers) {
             filtered = estimates;
             parallelFor(set.patches.size(), [&](std::size_t index) {
@@ -227,6 +285,7 @@ void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neig
                       [&](std::size_t i, Archive& archive) { archive(set.partOf(filtered, i)); });
         std::swap(estimates, filtered);
     }
+    restoreEnergy(set, neighbors, before, estimates);
 }
 
 }  // namespace sconce::baking

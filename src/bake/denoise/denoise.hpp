@@ -6,8 +6,9 @@
 namespace sconce::baking {
 
 /// Averages each texel with those near it in the world that face its way and differ from it by no more than noise.
+/// `leniency` multiplies the difference that counts as noise.
 void denoise(const Geometry& geometry, const TexelSet& set, std::span<const Neighbors> neighbors, int samples,
-             std::vector<Estimate>& estimates, Workers& workers);
+             std::vector<Estimate>& estimates, Workers& workers, float leniency = 1);
 
 /// Open Image Denoise, once it is known to load.
 struct OidnLibrary {

@@ -162,8 +162,14 @@ Layer LayerSolver::doorLayer(const Layer& parent, const Doorway& doorway, Pose p
 }
 
 void LayerSolver::extend(Layer& layer, std::span<const Index> rooms) const {
-    layer.rooms = unionOf(layer.rooms, rooms);
-    layer.reach = unionOf(layer.reach, rooms_.patchesIn(rooms));
+    std::vector<Index> beyond;  // What a curtain or a shade passes lights the room on its other side.
+    for (const Index patch : rooms_.patchesIn(rooms)) {
+        const Translucence::Side* side = transport_.solver.translucence().sideOf(patch);
+        if (side != nullptr && side->behind != kNone) beyond.push_back(side->behind);
+    }
+    const std::vector<Index> added = unionOf(rooms, rooms_.roomsOf(beyond));
+    layer.rooms = unionOf(layer.rooms, added);
+    layer.reach = unionOf(layer.reach, rooms_.patchesIn(added));
     if (layer.doorway == nullptr) return;
     std::erase_if(layer.reach, [&](Index patch) { return std::ranges::binary_search(layer.doorway->leaf(), patch); });
 }
@@ -226,7 +232,9 @@ void LayerSolver::bounce(Layer& layer, const OtherLight* otherLight) const {
             layer.reflected.edit(patchCount + i) =
                 shut.patchAlbedo(layer.doorway->leaf()[i]) * (layer.onLeaf[i] + gathered);
         }
-        for (const Index patch : reach) layer.reflected.edit(patch) = shut.patchAlbedo(patch) * layer.lightAt(patch);
+        const auto lightAt = [&](Index patch) { return layer.lightAt(patch); };
+        for (const Index patch : reach)
+            layer.reflected.edit(patch) = shut.patchAlbedo(patch) * shut.translucence().mixedAt(patch, lightAt);
     };
     const auto gatherInto = [&](PatchLight& light) {
         parallelFor(reach.size(),

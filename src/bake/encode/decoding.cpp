@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <cassert>
 
+#include <glm/gtc/color_space.hpp>
+
+#include "assets/images/sun_mask.hpp"
 #include "bake/compress/blocks.hpp"
 #include "bake/compress/unpack.hpp"
 #include "bake/encode/brightness.hpp"
@@ -44,7 +47,19 @@ glm::vec4 sampleClamped(const HdrImage& image, const glm::vec2& uv) {
 LightSampler::LightSampler(const Lightmap& page, int mip)
     : page_(page),
       light_(unpackTexture(page.light, mip)),
-      chroma_(page.chroma.empty() ? HdrImage() : unpackTexture(page.chroma, std::max(mip - 1, 0))) {}
+      chroma_(page.chroma.empty() ? HdrImage() : unpackTexture(page.chroma, std::max(mip - 1, 0))),
+      sunEdges_(page.sunMask.sun < 0 ? HdrImage() : unpackTexture(page.sunMask.edges, mip)),
+      sunTint_(page.sunMask.tint.empty() ? HdrImage() : unpackTexture(page.sunMask.tint, mip)) {
+    if (!page.sunMask.tint.srgb) return;
+    for (glm::vec4& texel : sunTint_.pixels) texel = glm::convertSRGBToLinear(texel);
+}
+
+glm::vec3 LightSampler::sunShareAt(const glm::vec2& uv) const {
+    if (sunEdges_.empty()) return glm::vec3(0);
+    const glm::vec4 codes = sampleClamped(sunEdges_, uv);
+    const float share = sunShareOf({codes.r, hasSecondInAlpha(page_.sunMask.edges) ? codes.a : codes.g});
+    return share * (sunTint_.empty() ? glm::vec3(1) : glm::vec3(sampleClamped(sunTint_, uv)));
+}
 
 glm::vec3 LightSampler::at(const glm::vec2& uv) const {
     return decode(sampleClamped(light_, uv), uv);

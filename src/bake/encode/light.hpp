@@ -27,6 +27,12 @@ struct LightMips {
     Image<std::uint32_t> charts;
     int cell = 1;
 
+    /// As `SunMask::sun`. If there is one, a GPU gets these three in place of `light`. The tint is linear.
+    int sun = -1;
+    std::vector<HdrImage> sunless, sunEdges, sunTint;
+
+    const std::vector<HdrImage>& mapped() const { return sun < 0 ? light : sunless; }
+
     /// At a texel of the first mip.
     std::uint32_t chartAt(const glm::ivec2& texel) const {
         return charts.contains(texel.x / cell, texel.y / cell) ? charts.at(texel.x / cell, texel.y / cell) : ~0U;
@@ -45,7 +51,10 @@ class LightSampler {
 public:
     LightSampler(const Lightmap& page, int mip);
 
+    /// Without any masked sun.
     glm::vec3 at(const glm::vec2& uv) const;
+    /// What the page's mask lets through of its sun.
+    glm::vec3 sunShareAt(const glm::vec2& uv) const;
     /// At the centre of each texel.
     HdrImage image() const;
 
@@ -55,9 +64,14 @@ private:
     const Lightmap& page_;
     HdrImage light_;
     HdrImage chroma_;
+    HdrImage sunEdges_;
+    HdrImage sunTint_;
 };
 
-/// What the shader computes at the centres of a mip's texels.
+/// What the shader computes at the centres of a mip's texels, before it adds any masked sun.
 HdrImage unpackLight(const Lightmap& lightmap, int mip);
+
+/// The same with that sun, by the normals of the scene's surfaces that lie on the page.
+HdrImage unpackLightWithSun(const Scene& scene, int page, int mip);
 
 }  // namespace sconce

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <new>
 
 #include <zlib.h>
@@ -35,6 +36,12 @@ void appendResidual(int residual, Bytes& bytes) {
     unsigned rest = residual < 0 ? -2 * residual - 1 : 2 * residual;
     for (; rest >= 128; rest >>= 7) bytes.push_back((rest & 127) | 128);
     bytes.push_back(rest);
+}
+
+int takeResidual(const std::uint8_t*& next) {
+    int rest = 0;
+    for (int shift = 0; shift == 0 || next[-1] >= 128; shift += 7) rest |= (*next++ & 127) << shift;
+    return rest % 2 == 1 ? -(rest + 1) / 2 : rest / 2;
 }
 
 Bytes deflatedWith(int strategy, std::span<const std::uint8_t> bytes) {
@@ -134,6 +141,23 @@ PackedCodes packCodes(std::span<const CodePlanes> mips) {
     }
     // Residuals repeat only in runs, so searching for more would be slower and no smaller.
     return {mips[0].width, mips[0].height, static_cast<int>(mips.size()), 1, deflatedWith(Z_RLE, residuals)};
+}
+
+CodePlanes unpackFirstMip(const PackedCodes& packed) {
+    constexpr std::size_t kLongestResidual = 3;  // In bytes.
+    CodePlanes image(packed.width, packed.height);
+    uLongf size = 3 * kLongestResidual * image.pixels.size();
+    const auto residuals = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+    if (uncompress(residuals.get(), &size, packed.bytes.data(), packed.bytes.size()) == Z_MEM_ERROR)
+        throw std::bad_alloc();
+    const std::uint8_t* next = residuals.get();
+    for (int row = 0; row < 3 * image.height; ++row) {
+        const int plane = row / image.height, y = row % image.height;
+        for (int x = 0; x < image.width; ++x)
+            image.at(x, y)[plane] =
+                static_cast<std::int16_t>(predictedFromNeighbors(image, x, y, plane) + takeResidual(next));
+    }
+    return image;
 }
 
 PackedCodes packLightCodes(std::span<const HdrImage> mips) {

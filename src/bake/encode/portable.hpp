@@ -17,6 +17,8 @@ Bytes deflated(std::span<const std::uint8_t> bytes);
 /// Loses nothing. Each mip is half the size of the one before, rounded down.
 PackedCodes packCodes(std::span<const CodePlanes> mips);
 
+CodePlanes unpackFirstMip(const PackedCodes& packed);
+
 /// Keeps each channel of the first mip to within 1.1%, and 0.4% on average. Black stays black. Light that is over 17
 /// stops below the image's brightest quarter is kept only to the nearest half stop.
 PackedCodes packLightCodes(std::span<const HdrImage> mips);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <glm/gtc/type_precision.hpp>
+
 #include "bake/gather/gatherer.hpp"
+#include "bake/gather/translucence.hpp"
 #include "bake/texels/neighbors.hpp"
 
 namespace sconce::baking {
@@ -12,6 +15,7 @@ struct Links {
     float weight = 0;          ///< Of each ray.
     glm::vec3 unbounced{0};    ///< From the sky and the emitters.
     float unbouncedRayVariance = 0;
+    std::vector<glm::i8vec3> toSky;  ///< The directions of the rays that escaped, times 127, if few did.
 
     void add(const Link& link) {
         if (link.end == kNone) return;
@@ -32,11 +36,12 @@ struct Links {
         return sum * weight;
     }
 };
-SCONCE_FIELDS(Links, patches, tinted, weight, unbounced, unbouncedRayVariance);
+SCONCE_FIELDS(Links, patches, tinted, weight, unbounced, unbouncedRayVariance, toSky);
 
-/// A sparse gather, to suit a final one of `samples` for each texel.
+/// A sparse gather, to suit a final one of `samples` for each texel. Where the set is only a part of the level,
+/// `surroundings` is the radiance of each address outside it, and counts as unbounced. Otherwise it is empty.
 std::vector<Links> findLinks(const Gatherer& gatherer, const Atlas& atlas, const TexelSet& set, int samples,
-                             std::uint32_t seed, Workers& workers);
+                             std::uint32_t seed, std::span<const glm::vec3> surroundings, Workers& workers);
 
 inline constexpr int kMostBounces = 400;  ///< Enough for a closed room that reflects 98%.
 
@@ -78,11 +83,15 @@ public:
 
     std::vector<Forecast> forecast() const;
 
+    /// For each patch, its links that bring several times their share of the light.
+    std::vector<std::vector<Glimpse>> glimpses(const SkySampler& sky) const;
+
     /// For each texel, its direct light and what its patch gathers.
     std::vector<Incoming> roughLight() const;
 
     // Other light can bounce by the same links.
     Index patchAt(Index address) const { return address == kNone ? kNone : patchAt_[address]; }
+    const Translucence& translucence() const { return translucence_; }
     const Links& linksOf(Index patch) const { return links_[patch]; }
     const glm::vec3& texelAlbedo(Index texel) const { return albedos_[texel]; }
     const glm::vec3& patchAlbedo(Index patch) const { return patchAlbedos_[patch]; }
@@ -91,6 +100,8 @@ public:
 
 private:
     std::vector<glm::vec3> reflectedByPatch() const;
+    /// The lamps' light on each texel as it counts for what that reflects. `mixed` may be made to hold it.
+    std::span<const Incoming> lampLightToReflect(std::vector<Incoming>& mixed) const;
     /// Returns whether the light has settled.
     bool bounce(int most);
 
@@ -101,6 +112,7 @@ private:
     std::vector<glm::vec3> patchAlbedos_;
     std::vector<glm::vec3> reflectedLamps_;  ///< By each patch.
     std::vector<Index> patchAt_;
+    Translucence translucence_;
     std::vector<Links> links_;
     std::vector<glm::vec3> gathered_;  ///< By each patch, the lamps' direct light aside.
     std::vector<glm::vec3> reflected_;

@@ -10,8 +10,11 @@ namespace {
 
 constexpr float kDarkShare = 0.03f;   // Of the mean brightness, below which noise counts as absolute.
 constexpr float kLeastShare = 0.25f;  // Of the mean samples, in case the forecast missed a small light.
-constexpr float kMostShare = 4;
+constexpr float kMostShare = 8;
+
 constexpr int kSpreadings = 24;
+// As a share of the texel's light. Spreading blurs, so guided rays, which leave few spikes, keep more of them.
+constexpr float kLeastLimit = 0.25f, kLeastGuidedLimit = 1.5f;
 
 // For each patch: its brightness, and how noisy one ray is against that.
 std::vector<glm::vec2> smoothedForecasts(const TexelSet& set, std::span<const Neighbors> neighbors,
@@ -32,9 +35,9 @@ std::vector<glm::vec2> smoothedForecasts(const TexelSet& set, std::span<const Ne
 
 // The most brightness that one of a patch's rays may bring. What it has beyond that is a spike, and is spread out.
 float spikeLimit(float expected, int rays, const Neighbors& neighbors, const FinalGather& plan) {
-    constexpr float kLeastLimit = 0.25f;  // As a share of the texel's light.
-    constexpr float kLimitInRays = 24;    // With few rays, the mean rays' worth that one may bring.
-    const float share = std::max(kLeastLimit, kLimitInRays / static_cast<float>(rays));
+    constexpr float kLimitInRays = 24;  // With few rays, the mean rays' worth that one may bring.
+    const float share =
+        std::max(plan.glimpses.empty() ? kLeastLimit : kLeastGuidedLimit, kLimitInRays / static_cast<float>(rays));
 
     // In a gather as sparse as a faint layer's, that would let through nearly anything, and the forecast may hold a
     // spike of its own. So both are capped, the forecast by the median around it. With more rays that only blurs.
@@ -50,8 +53,13 @@ float spikeLimit(float expected, int rays, const Neighbors& neighbors, const Fin
 // Samples in proportion to the standard deviation give the least variance in all (Neyman, 1934).
 std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> expected, int samples) {
     float scale = 1;
+    // A large texel stands for more of the level, and has fewer beside it to be averaged with.
+    const float usual = set.patches[set.patches.size() / 2].texelSize;
+    const auto widthOf = [&](std::size_t patch) {
+        return std::clamp(set.patches[patch].texelSize / usual, 0.3f, 3.0f);
+    };
     const auto shareOf = [&](std::size_t patch) {
-        return std::clamp(scale * (expected[patch].y + 0.01f), kLeastShare, kMostShare);
+        return std::clamp(scale * (expected[patch].y + 0.01f) * widthOf(patch), kLeastShare, kMostShare);
     };
     for (int round = 0; round < 12; ++round) {
         double sum = 0;
@@ -62,6 +70,22 @@ std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> ex
     for (std::size_t i = 0; i < counts.size(); ++i)
         counts[i] = std::max(static_cast<int>(std::lround(shareOf(i) * static_cast<float>(samples))), 1);
     return counts;
+}
+
+RayGuide guideOf(const TexelSet& set, const Neighbors& neighbors, std::span<const std::vector<Glimpse>> glimpses) {
+    RayGuide guide(set.patches[neighbors.patches[0]].center.normal);
+    for (const Index other : neighbors) {
+        for (const Glimpse& glimpse : glimpses[other]) guide.add(glimpse, 1 / static_cast<float>(neighbors.count));
+    }
+    guide.finish();
+    return guide;
+}
+
+// The guide gets as many of the samples as its share of the light. Where that is small, one even lattice does better.
+int guidedAmong(int samples, const RayGuide& guide) {
+    constexpr float kLeastGuided = 0.2f, kMostGuided = 0.6f;
+    if (guide.share() < kLeastGuided) return 0;
+    return static_cast<int>(static_cast<float>(samples) * std::min(guide.share(), kMostGuided));
 }
 
 }  // namespace
@@ -80,6 +104,12 @@ std::vector<Estimate> gatherAll(const Gatherer& gatherer, const TexelSet& set, s
                                   .reflected = plan.reflected,
                                   .layerTracer = plan.layerTracer};
         if (plan.spreadsSpikes) request.rayLimit = spikeLimit(expected[i].x, counts[i], neighbors[i], plan);
+        std::optional<RayGuide> guide;
+        if (!plan.glimpses.empty()) {
+            request.guide = &guide.emplace(guideOf(set, neighbors[i], plan.glimpses));
+            request.guidedSamples = guidedAmong(counts[i], *guide);
+            request.samples -= request.guidedSamples;
+        }
         heldBack[i] = gatherer.gather(set, set.patches[i], request, set.partOf(estimates, i));
     };
     workers.share(set.patches.size(), gatherPatch,

@@ -11,7 +11,8 @@ struct FinalGather {
     bool spreadsSpikes = false;
     std::span<const glm::vec3> reflected;
     std::span<const Forecast> forecasts;
-    const Tracer* layerTracer = nullptr;  ///< As in `Gatherer::Request`.
+    const Tracer* layerTracer = nullptr;             ///< As in `Gatherer::Request`.
+    std::span<const std::vector<Glimpse>> glimpses;  ///< For each patch. Empty if no rays are to be guided.
 };
 
 /// Gathers the light of every texel.

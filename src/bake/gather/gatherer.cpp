@@ -99,6 +99,7 @@ public:
 
     glm::vec3 run(std::span<Estimate> estimates) {
         castCosineRays();
+        if (request_.guidedSamples > 0) castGuidedRays();
         if (seesSources_ && !gatherer_.emitters_.empty())
             castAimedRays(emitters_, emitterSamples_, hash(request_.seed, 2));
         if (seesSources_ && !gatherer_.sky_.empty()) castAimedRays(gatherer_.sky_, skySamples_, hash(request_.seed, 3));
@@ -161,34 +162,65 @@ private:
             for (std::size_t i = 0; i < batch.size(); ++i) {
                 fan.aim(siteOf(batch[i]), DiscPoint(latticePoint(batch[i], count, {0, 0})), &rays_[i * texelCount_]);
             }
-            tracer_.intersect(rays_, hits_);
-            shadeHits(batch);
+            traceRays();
+            std::size_t i = 0;
+            for (const int sample : batch) {
+                for (Index t = 0; t < texelCount_; ++t) shade(sample, t, i++);
+            }
         }
     }
 
-    void shadeHits(std::span<const int> samples) {
+    void castGuidedRays() {
+        const int count = request_.guidedSamples;
+        const glm::vec2 shift = randomPair(hash(request_.seed, 4));
+        std::vector<std::pair<int, Index>> casters;
+        for (int first = 0; first < count; first += kSamplesPerBatch) {
+            rays_.clear();
+            casters.clear();
+            for (int sample = first; sample < std::min(first + kSamplesPerBatch, count); ++sample) {
+                for (Index t = 0; t < texelCount_; ++t) {
+                    const glm::vec2 own = latticePoint(static_cast<int>(t * 7 % kPatchTexels), kPatchTexels, shift);
+                    const glm::vec3 direction =
+                        request_.guide->sample(latticePoint(sample, count, {own.x / static_cast<float>(count), own.y}));
+                    const SurfacePoint& site = sites_[siteOf(sample) * texelCount_ + t];
+                    if (cosineDensity(site, direction) == 0) continue;
+                    rays_.push_back({site.position, direction});
+                    casters.emplace_back(sample, t);
+                }
+            }
+            traceRays();
+            for (std::size_t i = 0; i < casters.size(); ++i) shade(casters[i].first, casters[i].second, i);
+        }
+    }
+
+    void traceRays() {
+        tracer_.intersect(rays_, hits_);
         // Each table is asked for all of its entries before any is read, so that the cache misses overlap.
         for (const Hit& hit : hits_) __builtin_prefetch(&gatherer_.targets_[hit ? hit.face : 0]);
         addresses_.resize(hits_.size());
         for (std::size_t i = 0; i < hits_.size(); ++i) {
             addresses_[i] = gatherer_.addressOf(hits_[i]);
+            if (request_.escapes != nullptr && !hits_[i]) request_.escapes->push_back(rays_[i].direction);
             if (addresses_[i] == kNone) continue;
             if (!request_.reflected.empty()) __builtin_prefetch(&request_.reflected[addresses_[i]]);
             if (request_.links != nullptr) request_.links->push_back({addresses_[i], hits_[i].tint});
         }
-        const float share = 1 / static_cast<float>(request_.samples);
-        std::size_t i = 0;
-        for (const int sample : samples) {
-            const SurfacePoint* sites = &sites_[siteOf(sample) * texelCount_];
-            const float half = halfOf(sample);
-            for (Index t = 0; t < texelCount_; ++t, ++i) {
-                add(half, t, radianceOf(sites[t], rays_[i], hits_[i], addresses_[i]) * share, rays_[i].direction);
-            }
-        }
     }
 
-    [[gnu::always_inline]] glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit,
-                                                Index address) {
+    // Cosine rays and guided rays count alike, each by how many of both go its way: the balance heuristic.
+    [[gnu::always_inline]] void shade(int sample, Index texel, std::size_t index) {
+        const SurfacePoint& site = sites_[siteOf(sample) * texelCount_ + texel];
+        const Ray& ray = rays_[index];
+        auto rays = static_cast<float>(request_.samples);
+        if (const float guided = request_.guidedSamples > 0 ? request_.guide->density(ray.direction) : 0; guided > 0)
+            rays += static_cast<float>(request_.guidedSamples) * guided / cosineDensity(site, ray.direction);
+        add(halfOf(sample), texel, radianceOf(site, ray, hits_[index], addresses_[index], rays) * (1 / rays),
+            ray.direction);
+    }
+
+    // The result will be divided by `rays`.
+    [[gnu::always_inline]] glm::vec3 radianceOf(const SurfacePoint& site, const Ray& ray, const Hit& hit, Index address,
+                                                float rays) {
         const auto samples = static_cast<float>(request_.samples);
         const auto shareAgainst = [&](float aimedDensity, int aimedSamples) {
             return misWeight(cosineDensity(site, ray.direction) * samples,
@@ -201,9 +233,9 @@ private:
         }
         if (address == kNone) return glm::vec3(0);
         glm::vec3 radiance = request_.reflected.empty() ? glm::vec3(0) : request_.reflected[address] * hit.tint;
-        if (brightness(radiance) > request_.rayLimit * samples) {
-            const glm::vec3 kept = radiance * (request_.rayLimit * samples / brightness(radiance));
-            heldBack_ += (radiance - kept) / samples;
+        if (brightness(radiance) > request_.rayLimit * rays) {
+            const glm::vec3 kept = radiance * (request_.rayLimit * rays / brightness(radiance));
+            heldBack_ += (radiance - kept) / rays;
             radiance = kept;
         }
         if (!gatherer_.targets_[hit.face].emits || !seesSources_) return radiance;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bake/gather/guide.hpp"
 #include "bake/texels/texels.hpp"
 #include "bake/trace/light_samplers.hpp"
 
@@ -38,6 +39,9 @@ public:
         std::span<const glm::vec3> reflected;  ///< The radiance that each address reflects. Empty for none.
         std::vector<Link>* links = nullptr;    ///< Receives the address of each front that a ray hits.
         const Tracer* layerTracer = nullptr;   ///< If set, rays are cast with this, and bring only what is reflected.
+        std::vector<glm::vec3>* escapes = nullptr;  ///< Receives the direction of each ray that hits nothing.
+        const RayGuide* guide = nullptr;            ///< It aims `guidedSamples` more rays from each texel.
+        int guidedSamples = 0;
     };
 
     /// Fills in one estimate for each texel of the patch. Returns the mean light that `rayLimit` held back.

@@ -6,11 +6,11 @@
 
 #include "bake/gather/light_reach.hpp"
 #include "bake/trace/sampling.hpp"
+#include "bake/trace/terminator.hpp"
 
 namespace sconce::baking {
 namespace {
 
-constexpr float kGrazing = 0.25f;  // The cosine below which a face's own flatness starts to show in its shadow.
 constexpr int kMostSamples = 1024;
 
 // What passes a pane changes a little with its angle.
@@ -234,13 +234,9 @@ private:
         tracer_.transmit(rays_, shares_, &lamp.bulb());
     }
 
-    // Near the terminator a ray starts from the curved surface that the normals imply, so that no facets show.
     glm::vec3 roundedPosition(Index index, const glm::vec3& direction) const {
-        const SurfacePoint& site = sites_[index];
         const FacePoint point = texels_[index % texels_.size()].sites[index / texels_.size()].point();
-        const float amount = std::min(1 - glm::dot(direction, site.faceNormal) / kGrazing, 1.0f);
-        const glm::vec3 raised = site.position + bulgeAt(tracer_.geometry(), point) * amount;
-        return raised == site.position || tracer_.occluded(segment(site.position, raised)) ? site.position : raised;
+        return shadowOrigin(tracer_, point, sites_[index], direction);
     }
 
     // With no shadow's edge in the patch, every site gets what the trial rays did.
@@ -286,7 +282,7 @@ std::vector<Incoming> lightByLamps(const Tracer& tracer, std::span<const Lamp> l
                             kPatchSide * patch.texelSize + lamps[i].radius());
         });
         if (near.empty()) return;
-        PatchLighter lighter(tracer, set, patch, hash(seed, index), mayPass);
+        PatchLighter lighter(tracer, set, patch, hash(seed, set.nameOf(index)), mayPass);
         std::vector<float> peaks(near.size());
         std::ranges::transform(near, peaks.begin(), [&](Index i) { return lighter.peak(lamps[i]); });
         const float total = std::accumulate(peaks.begin(), peaks.end(), 0.0f);

@@ -21,6 +21,8 @@ struct Transport {
     const Gatherer& gatherer;
     const BounceSolver& solver;
     Settings settings;
+    /// What each address reflects. Empty, unless the patches are too coarse to say.
+    std::span<const glm::vec3> radiance;
 
     const Geometry& geometry() const { return tracer.geometry(); }
     /// To the patch whose light leaves from a hit, if any.

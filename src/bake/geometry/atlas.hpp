@@ -35,8 +35,10 @@ struct Chart {
     float texelSize = 0;  ///< In metres.
     Index page = 0;
     std::vector<Divider> dividers;
-    bool shared = false;  ///< It is of a placement, and will be replaced by the charts of its `SharedMesh`.
-    Index source = 0;     ///< In a `SharedMesh`: the chart that it was cut from.
+    bool shared = false;      ///< It is of a placement, and will be replaced by the charts of its `SharedMesh`.
+    Index source = 0;         ///< In a `SharedMesh`: the chart that it was cut from.
+    float detail = 1;         ///< Multiplies its density, by how much its light changes.
+    bool fillsCells = false;  ///< It is stretched a little, to use all of the cells that it takes.
 };
 
 /// The spacing of the charts on a page. Each takes whole cells, so that mips and compressed blocks do not mix charts.

@@ -1,6 +1,9 @@
 #include "bake/geometry/keys.hpp"
 
+#include <map>
 #include <set>
+
+#include "core/containers.hpp"
 
 namespace sconce::baking {
 namespace {
@@ -30,20 +33,31 @@ std::vector<Key> instanceKeys(const Geometry& geometry, const Cache& cache, cons
     return keys;
 }
 
+template <class MapKey>
+Key shapeKey(const Instance& instance, const Material& material, const MapKey& keyOfMap, const Cache& cache) {
+    const Key holes =
+        isOpaque(material)
+            ? Key()
+            : cache.key(material.alphaMode, material.opacity, material.alphaCutoff, material.color,
+                        material.transmission, material.shading, material.metallic, keyOfMap(MapSlot::Color),
+                        keyOfMap(MapSlot::Opacity), keyOfMap(MapSlot::Transmission), keyOfMap(MapSlot::Metallic));
+    return cache.key(instance.worldFromObject, instance.kind, instance.lightmapScale, instance.keepLightmapUvs,
+                     instance.actor, material.doubleSided, emits(material), holes, instance.castsShadow,
+                     material.translucency);
+}
+
+template <class MapKey>
+Key colorKey(const Material& material, const MapKey& keyOfMap, const Cache& cache) {
+    return cache.key(material.color, material.emission, keyOfMap(MapSlot::Color), keyOfMap(MapSlot::Emission),
+                     material.translucency, material.translucentColor, material.emissionSwitch);
+}
+
 }  // namespace
 
 Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache) {
     const auto shapeOf = [&](Index index, const Material& material, const auto& keyOfMap) {
-        const Instance& instance = geometry.scene->instances[index];
-        const Key holes =
-            isOpaque(material)
-                ? Key()
-                : cache.key(material.alphaMode, material.opacity, material.alphaCutoff, material.color,
-                            material.transmission, material.shading, material.metallic, keyOfMap(MapSlot::Color),
-                            keyOfMap(MapSlot::Opacity), keyOfMap(MapSlot::Transmission), keyOfMap(MapSlot::Metallic));
-        return cache.key(describe(*geometry.scene, index), instance.worldFromObject, instance.kind,
-                         instance.lightmapScale, instance.keepLightmapUvs, instance.actor, material.doubleSided,
-                         emits(material), holes, instance.castsShadow, material.translucency > 0);
+        return cache.key(describe(*geometry.scene, index),
+                         shapeKey(geometry.scene->instances[index], material, keyOfMap, cache));
     };
     const glm::vec2 terrainSize = geometry.terrain != kNone ? geometry.scene->terrain->size : glm::vec2(0);
     return {cache.key(geometry.origin, geometry.vertices, geometry.welds, geometry.faces, geometry.terrain, terrainSize,
@@ -53,10 +67,29 @@ Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache
 
 Keyed<const Geometry&> keyedByColors(const Geometry& geometry, const Cache& cache) {
     const auto colorsOf = [&](Index /*instance*/, const Material& material, const auto& keyOfMap) {
-        return cache.key(material.color, material.emission, keyOfMap(MapSlot::Color), keyOfMap(MapSlot::Emission),
-                         material.translucency, material.translucentColor, material.emissionSwitch);
+        return colorKey(material, keyOfMap, cache);
     };
     return {cache.key(instanceKeys(geometry, cache, colorsOf)), geometry};
+}
+
+std::vector<ObjectPrint> objectPrintsOf(const Geometry& geometry, const Cache& cache) {
+    const Scene& scene = *geometry.scene;
+    std::vector<Bounds> bounds(scene.instances.size());
+    for (const Face& face : geometry.faces) {
+        for (int k = 0; k < 3; ++k) bounds[face.instance].add(geometry.corner(face, k));
+    }
+    std::map<int, Key> meshKeys;
+    std::vector<ObjectPrint> prints;
+    instanceKeys(geometry, cache, [&](Index index, const Material& material, const auto& keyOfMap) {
+        const Instance& instance = scene.instances[index];
+        const Key mesh = memoized(meshKeys, instance.mesh, [&] { return cache.key(scene.meshes[instance.mesh]); });
+        const Key key =
+            cache.key(mesh, shapeKey(instance, material, keyOfMap, cache), colorKey(material, keyOfMap, cache));
+        prints.push_back({key, bounds[index], emits(material)});
+        return key;
+    });
+    std::ranges::sort(prints, {}, &ObjectPrint::key);
+    return prints;
 }
 
 }  // namespace sconce::baking

@@ -9,7 +9,8 @@
 
 namespace sconce::baking {
 
-SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers, shared, source);
+SCONCE_FIELDS(Chart, faces, size, area, frontSeen, backSeen, texelSize, page, dividers, shared, source, detail,
+              fillsCells);
 SCONCE_FIELDS(Copy, instance, firstVertex, firstFace, mirrored);
 SCONCE_FIELDS(Placement, copy, firstChart, page, corner);
 
@@ -31,5 +32,16 @@ Keyed<const Geometry&> keyedByShape(const Geometry& geometry, const Cache& cache
 
 /// The colours and the emission of the faces. A stage that takes this takes the shape too.
 Keyed<const Geometry&> keyedByColors(const Geometry& geometry, const Cache& cache);
+
+/// An instance, as far as it bears on the light around it.
+struct ObjectPrint {
+    Key key{};
+    Bounds bounds;  ///< In level space.
+    bool emits = false;
+};
+SCONCE_FIELDS(ObjectPrint, key, bounds, emits);
+
+/// Of each static instance, in the order of their keys.
+std::vector<ObjectPrint> objectPrintsOf(const Geometry& geometry, const Cache& cache);
 
 }  // namespace sconce::baking

@@ -63,7 +63,14 @@ public:
         }
         std::vector<Estimate> clean = estimates;
         if (denoises()) denoise(transport_.geometry(), region_.set, region_.neighbors, samples_, clean, workers_);
-        for (std::size_t i = 0; i < light.size(); ++i) estimates[i].light = light[i] += clean[i].light;
+        for (std::size_t i = 0; i < light.size(); ++i) light[i] += clean[i].light;
+        if (!transport_.solver.translucence().empty()) {
+            const auto patchAt = [&](Index address) {
+                return placeIn(region_.patches, transport_.solver.patchAt(address));
+            };
+            Translucence(transport_.geometry(), transport_.atlas, region_.set, patchAt).mixTexels(light);
+        }
+        for (std::size_t i = 0; i < light.size(); ++i) estimates[i].light = light[i];
         return estimates;
     }
 
@@ -166,6 +173,7 @@ private:
             fill(layer_.doorway->leaf()[i], layer_.reflected[whole.patches.size() + i]);
         for (std::size_t i = 0; i < region_.patches.size(); ++i) {
             const Index patch = region_.patches[i];
+            if (transport_.solver.translucence().sideOf(patch) != nullptr) continue;
             for (Index t = 0; t < whole.patches[patch].count; ++t) {
                 const Index texel = whole.patches[patch].first + t;
                 reflected.edit(whole.texels[texel].address) =
@@ -271,9 +279,11 @@ StoredLight LayerStore::store(Layer& layer, std::span<const float> fade, const O
     std::vector<Index> patches;
     std::vector<float> shares;
     for (std::size_t i = 0; i < fade.size(); ++i) {
-        if (!(fade[i] > 0)) continue;
+        // A translucent patch may show the light of its other side alone.
+        const float share = transport_.solver.translucence().sideOf(layer.reach[i]) != nullptr ? 1 : fade[i];
+        if (!(share > 0)) continue;
         patches.push_back(layer.reach[i]);
-        shares.push_back(fade[i]);
+        shares.push_back(share);
     }
     StoredLight light{{regionOf(transport_.set, transport_.neighbors, std::move(patches))}};
     for (const Estimate& texel :

@@ -313,6 +313,11 @@ private:
 
 }  // namespace
 
+bool hasLayers(const Scene& scene) {
+    return std::ranges::any_of(scene.actors, [](const Actor& actor) { return actor.door.has_value(); }) ||
+           std::ranges::count(scene.lights, LightMode::Switchable, &Light::mode) > 0;
+}
+
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
                        const ProbeBaker& probes, Workers& workers) {
     assert(base.size() == transport.set.texels.size());

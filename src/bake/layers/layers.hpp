@@ -14,6 +14,9 @@ struct BakedLayers {
     std::vector<float> variances;  ///< What the switches add to that of each texel of `usual`, before it is denoised.
 };
 
+/// Whether it has any door or switch.
+bool hasLayers(const Scene& scene);
+
 /// Bakes what each switchable light adds to `base`, and what doors add to each of those, however they stand.
 BakedLayers bakeLayers(const Transport& transport, std::span<const Incoming> base, std::span<const SeamPoint> seams,
                        const ProbeBaker& probes, Workers& workers);

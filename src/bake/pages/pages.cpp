@@ -20,6 +20,8 @@ std::vector<glm::ivec2> cellsOfCharts(const Page& page, const std::vector<bool>&
     return cells;
 }
 
+}  // namespace
+
 HdrImage halve(const HdrImage& image) {
     HdrImage half(image.width / 2, image.height / 2);
     parallelFor(half.height, [&](std::size_t row) {
@@ -28,13 +30,6 @@ HdrImage halve(const HdrImage& image) {
     });
     return half;
 }
-
-// The mean direction is 2/3 long under an even glow, and 1 long under a single lamp.
-glm::vec4 encodeDirection(const glm::vec3& mean) {
-    return {normalizeOr(mean, glm::vec3(0, 1, 0)) / 2.0f + 0.5f, std::clamp(3 * glm::length(mean) - 2, 0.0f, 1.0f)};
-}
-
-}  // namespace
 
 PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::function<glm::vec3(Index texel)>& valueOf) {
     std::vector<HdrImage> images;
@@ -80,41 +75,6 @@ std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int 
     }
     parallelFor(mips.size(), [&](std::size_t i) { stitch(seams, first + static_cast<int>(i), scale, mips[i]); });
     return mips;
-}
-
-LightPages makeLightPages(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
-                          std::span<const Incoming> light, std::span<const Incoming> usual) {
-    assert(light.size() == set.texels.size() && (usual.empty() || usual.size() == light.size()));
-    PageImages images = paintPages(atlas, set, [&](Index texel) { return light[texel].color; });
-    LightPages pages{.unstitchedSeamError = seamError(seams, images)};
-    std::vector<PageImages> mips = stitchedMips(atlas, std::move(images), 0, seams, StitchScale::Logarithmic);
-    pages.seamError = seamError(seams, mips[0]);
-
-    for (const Page& page : atlas.pages) pages.mips.push_back({.charts = page.owners, .cell = page.grid.cell});
-    for (PageImages& mip : mips) {
-        for (std::size_t page = 0; page < mip.size(); ++page) {
-            if (!mip[page].empty()) pages.mips[page].light.push_back(std::move(mip[page]));
-        }
-    }
-    if (usual.empty()) return pages;
-    pages.usual = paintPages(atlas, set, [&](Index texel) { return glm::max(usual[texel].color, 0.0f); });
-    stitch(seams, 0, StitchScale::Logarithmic, pages.usual);
-    return pages;
-}
-
-void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
-                      std::span<const Incoming> light, std::vector<LightMips>& pages) {
-    PageImages images = paintPages(atlas, set, [&](Index texel) {
-        const float total = brightness(light[texel].color);
-        return total > 0 ? light[texel].flow / total : glm::vec3(0);
-    });
-    for (HdrImage& image : images) image = halve(image);
-    for (PageImages& mip : stitchedMips(atlas, std::move(images), 1, seams, StitchScale::Linear)) {
-        for (std::size_t page = 0; page < pages.size(); ++page) {
-            for (glm::vec4& pixel : mip[page].pixels) pixel = encodeDirection(pixel);
-            if (!mip[page].empty()) pages[page].direction.push_back(std::move(mip[page]));
-        }
-    }
 }
 
 void dropUndrawnPages(const Atlas& atlas, LightPages& pages, std::vector<LightLayer>& layers) {

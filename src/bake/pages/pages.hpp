@@ -11,6 +11,9 @@ namespace sconce::baking {
 /// take the nearest values of their own chart, and space that no chart owns is black.
 PageImages paintPages(const Atlas& atlas, const TexelSet& set, const std::function<glm::vec3(Index texel)>& valueOf);
 
+/// The next mip. Gutters count only where there is nothing else, and the grid keeps each 2x2 to one chart.
+HdrImage halve(const HdrImage& image);
+
 /// The mips of all pages, from `first` on. Each comes from the unstitched one before, so that changes do not add up.
 std::vector<PageImages> stitchedMips(const Atlas& atlas, PageImages images, int first, std::span<const SeamPoint> seams,
                                      StitchScale scale);
@@ -21,16 +24,8 @@ struct LightPages {
     float unstitchedSeamError = 0;
     float seamError = 0;
 };
-SCONCE_FIELDS(LightMips, light, direction, charts, cell);
+SCONCE_FIELDS(LightMips, light, direction, charts, cell, sun, sunless, sunEdges, sunTint);
 SCONCE_FIELDS(LightPages, mips, usual, unstitchedSeamError, seamError);
-
-/// Each page's light, with as many mips as its gutters allow, stitched in every one.
-LightPages makeLightPages(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
-                          std::span<const Incoming> light, std::span<const Incoming> usual = {});
-
-/// Adds the light's direction, at half the size.
-void addDirectionMips(const Atlas& atlas, const TexelSet& set, std::span<const SeamPoint> seams,
-                      std::span<const Incoming> light, std::vector<LightMips>& pages);
 
 /// Takes out the light of the pages that nothing draws, once nothing more bounces off them.
 void dropUndrawnPages(const Atlas& atlas, LightPages& pages, std::vector<LightLayer>& layers);

@@ -92,6 +92,7 @@ std::optional<SeamPoint> lookBeyond(const Tracer& tracer, const Atlas& atlas, co
                          {chart.page, otherChart.page}};
     const bool continues = other.chart == face.chart && glm::distance(seam.uvs[0], seam.uvs[1]) < 0.5f + gap;
     if (continues || !otherChart.frontSeen) return std::nullopt;
+    if (geometry.materialOf(face).translucency != geometry.materialOf(other).translucency) return std::nullopt;
     if (glm::dot(surfaceAt(geometry, {hit.face, weights}).normal, point.normal) < kContinuousNormals)
         return std::nullopt;
     return isWalled(tracer, atlas, chart, point, outward, gap) ? std::nullopt : std::optional(seam);

@@ -107,7 +107,12 @@ PointLight PointGather::gatherFixed(std::size_t point, const Source& source, con
         patchesMet_[point * rays_ + i] = transport_.linkTo(hits[i]).end;
         if (hits[i] && hits[i].tint != glm::vec3(1)) tints_[point].push_back({i, hits[i].tint});
     }
-    addReflected(point, transport_.solver.reflected(), sum);
+    if (transport_.radiance.empty()) addReflected(point, transport_.solver.reflected(), sum);
+    for (Index i = 0; i < rays_ && !transport_.radiance.empty(); ++i) {
+        const Link toTexel{transport_.gatherer.addressOf(hits[i]), hits[i].tint};
+        sum.addGlow(toTexel.radianceIn(transport_.radiance) * (cone_.solidAngle() / (kPi * static_cast<float>(rays_))),
+                    directionsOf(point)[i]);
+    }
     addLamps(point, source, portals, sum);
     return sum.total();
 }

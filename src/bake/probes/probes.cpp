@@ -28,7 +28,8 @@ ProbeBaker::ProbeBaker(const Transport& transport, Quality quality, Workers& wor
         plane_ = {{layout.bounds().min + geometry.origin, layout.bounds().max + geometry.origin},
                   layout.paint(gatherAt(layout.openPoints(), Cone::hemisphere({0, 1, 0})))};
     } else if (geometry.scene->probeSettings.type == ProbeType::Grid) {
-        const float texelSize = transport.set.patches[transport.set.patches.size() / 2].texelSize;
+        const float texelSize =
+            transport.atlas.charts[transport.set.patches[transport.set.patches.size() / 2].chart].texelSize;
         ProbeGrid& grid = grid_.emplace(placeProbes(transport.tracer, transport.atlas, texelSize, quality));
         std::vector<glm::vec3> points;
         for (const Probe& probe : grid.probes) points.push_back(positionOf(grid, probe));

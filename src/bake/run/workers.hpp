@@ -30,6 +30,14 @@ public:
     /// Passes all that a loop's body sets for one index through the archive.
     using Outputs = std::function<void(std::size_t index, Archive&)>;
 
+    /// Keeps the parts of long loops as they end, so that a bake which is stopped can go on from there.
+    class Checkpoints {
+    public:
+        virtual ~Checkpoints() = default;
+        /// Calls `make`, or fills in its `results` from the bake that was stopped. Parts come in the same order.
+        virtual void restoreOrMake(const std::function<void(Archive&)>& results, const std::function<void()>& make) = 0;
+    };
+
     /// `advance` is told what share of a loop is done, and throws to cancel it.
     Workers(BakeTeam* team, std::function<void(float)> advance) : team_(team), advance_(std::move(advance)) {}
 
@@ -42,7 +50,13 @@ public:
 
     void checkCancelled() const { advance_(0); }
 
+    void keepCheckpointsIn(Checkpoints& checkpoints) { checkpoints_ = &checkpoints; }
+
 private:
+    void runPart(std::size_t first, std::size_t end, std::size_t count, const LoopBody& body);
+    void runWithCheckpoints(std::size_t count, const LoopBody& body, const Outputs& outputs);
+
+    Checkpoints* checkpoints_ = nullptr;
     BakeTeam* team_;
     std::function<void(float)> advance_;
 };

@@ -8,6 +8,12 @@
 
 namespace sconce::baking {
 
+/// The standard 8x multisampling pattern, in sixteenths from a texel's centre. No two share a row or a column.
+inline constexpr std::array<glm::vec2, kSitesPerTexel> kSitePattern{
+    {{1, -3}, {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7}}};
+
+inline constexpr int kSiteTileSide = 64;
+
 /// A square of a page, and the faces that touch it.
 struct Tile {
     Index page = 0;

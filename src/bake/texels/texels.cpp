@@ -53,7 +53,18 @@ void dropSitesUnderWalls(const Geometry& geometry, const Atlas& atlas, Texel& te
     if (kept.sites != texel.sites) texel.replaceWith(kept);
 }
 
-TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
+bool hasAnyWeight(const Page& page, const Tile& tile, std::span<const std::uint8_t> weights) {
+    const glm::ivec2 end = glm::min(tile.corner + kSiteTileSide, page.side);
+    for (int y = tile.corner.y; y < end.y; ++y) {
+        const auto row = weights.subspan(page.address({tile.corner.x, y}), end.x - tile.corner.x);
+        if (std::ranges::max(row) > 0) return true;
+    }
+    return false;
+}
+
+// With no weights, it takes every texel.
+TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile, std::span<const std::uint8_t> weights) {
+    if (!weights.empty() && !hasAnyWeight(atlas.pages[tile.page], tile, weights)) return {};
     // A block's texels from its middle outwards, so that a patch's first texel is near its centre.
     constexpr std::array<int, kPatchTexels> kInsideOut{5, 10, 6, 9, 1, 2, 4, 7, 8, 11, 13, 14, 0, 3, 12, 15};
     Image<Texel> texels = rasterizeSites(tracer.geometry(), atlas, tile);
@@ -63,8 +74,9 @@ TexelSet placeTile(const Tracer& tracer, const Atlas& atlas, const Tile& tile) {
         for (int left = 0; left < texels.width; left += kPatchSide) {
             for (const int i : kInsideOut) {
                 const Texel& texel = texels.at(left + i % kPatchSide, top + i / kPatchSide);
-                if (texel.sites[0]) block.push_back(texel);
+                if (texel.sites[0] && (weights.empty() || weights[texel.address] > 0)) block.push_back(texel);
             }
+            if (block.empty()) continue;
             bool inTheOpen = isInTheOpen(tracer, atlas, block);
             if (!inTheOpen) unbury(tracer, atlas, block);
             if (raiseAboveGround(tracer, atlas, block)) {
@@ -91,6 +103,7 @@ TexelSet joinedInSpatialOrder(const std::vector<TexelSet>& parts) {
             centers.push_back(patch.center.position);
         }
     }
+    if (patches.empty()) return {};
     std::vector<Index> ranks(patches.size()), order(patches.size());
     meshopt_spatialSortRemap(ranks.data(), glm::value_ptr(centers.front()), centers.size(), sizeof(glm::vec3));
     for (Index i = 0; i < ranks.size(); ++i) order[ranks[i]] = i;
@@ -156,10 +169,15 @@ void Texel::replaceWith(Texel changed) {
 }
 
 TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Workers& workers) {
+    return placeSomeTexels(tracer, atlas, {}, workers);
+}
+
+TexelSet placeSomeTexels(const Tracer& tracer, const Atlas& atlas, std::span<const std::uint8_t> weights,
+                         Workers& workers) {
     const std::vector<Tile> tiles = binIntoTiles(tracer.geometry(), atlas);
     std::vector<TexelSet> parts(tiles.size());
     workers.share(
-        tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i]); },
+        tiles.size(), [&](std::size_t i) { parts[i] = placeTile(tracer, atlas, tiles[i], weights); },
         [&](std::size_t i, Archive& archive) { archive(parts[i]); });
 
     return joinedInSpatialOrder(parts);

@@ -64,8 +64,14 @@ struct Patch {
 struct TexelSet {
     std::vector<Texel> texels;  ///< Patch by patch.
     std::vector<Patch> patches;
+    std::vector<Index> patchOfAddress;  ///< Empty, unless each of its texels stands for many.
 
     std::span<const Texel> texelsOf(const Patch& patch) const { return {&texels[patch.first], patch.count}; }
+
+    /// For a patch's random numbers. In a coarse set it outlasts a change to another part of the level.
+    Index nameOf(std::size_t patch) const {
+        return patchOfAddress.empty() ? static_cast<Index>(patch) : texels[patches[patch].first].address;
+    }
 
     /// One patch's part of a list that has a value for each texel.
     template <class Values>
@@ -74,10 +80,28 @@ struct TexelSet {
     }
 };
 
-SCONCE_FIELDS(TexelSet, texels, patches);
+SCONCE_FIELDS(TexelSet, texels, patches, patchOfAddress);
 
 /// Finds every texel that a face touches, however thinly.
 TexelSet placeTexels(const Tracer& tracer, const Atlas& atlas, Workers& workers);
+
+/// The same, among the addresses whose weight is above 0.
+TexelSet placeSomeTexels(const Tracer& tracer, const Atlas& atlas, std::span<const std::uint8_t> weights,
+                         Workers& workers);
+
+/// Calls `visit(page, texel, address, chart)` on all threads, for every texel in a chart's space.
+template <class Visitor>
+void forEachOwnedTexel(const Atlas& atlas, const Visitor& visit) {
+    for (Index index = 0; index < atlas.pages.size(); ++index) {
+        const Page& page = atlas.pages[index];
+        parallelFor(page.side, [&](std::size_t row) {
+            for (glm::ivec2 texel(0, row); texel.x < page.side; ++texel.x) {
+                if (const Index chart = page.ownerOf(texel); chart != kNone)
+                    visit(index, texel, page.address(texel), chart);
+            }
+        });
+    }
+}
 
 /// The patch's sites, with the texels varying fastest: site `s` of texel `t` is at `s * patch.count + t`.
 std::vector<SurfacePoint> sitesOf(const Geometry& geometry, const TexelSet& set, const Patch& patch);

@@ -9,12 +9,6 @@
 namespace sconce::baking {
 namespace {
 
-constexpr int kTileSide = 64;
-
-// The standard 8x multisampling pattern, in sixteenths from a texel's centre. No two share a row or a column.
-constexpr std::array<glm::vec2, kSitesPerTexel> kSitePattern{
-    {{1, -3}, {-1, 3}, {5, 1}, {-3, -5}, {-5, 5}, {-7, -1}, {3, 7}, {7, -7}}};
-
 // The part of a face inside one texel. Each corner holds its UV, then its barycentric weights.
 class Fragment {
 public:
@@ -62,7 +56,7 @@ private:
 // Calls `visit` with each texel of the tile that the face touches, as a place in the tile.
 template <class Visitor>
 void forEachTexel(const Face& face, const Tile& tile, const Visitor& visit) {
-    forEachRow(face.uvs, 0, tile.corner, tile.corner + kTileSide, [&](int y, int first, int last) {
+    forEachRow(face.uvs, 0, tile.corner, tile.corner + kSiteTileSide, [&](int y, int first, int last) {
         for (int x = first; x <= last; ++x) visit(glm::ivec2(x, y) - tile.corner);
     });
 }
@@ -85,7 +79,7 @@ void placePatternSites(const Geometry& geometry, const Atlas& atlas, const Tile&
 
 // A texel that the pattern missed is measured in the middle of the largest sliver in it.
 void placeSliverSites(const Geometry& geometry, const Atlas& atlas, const Tile& tile, Image<Texel>& texels) {
-    Image<float> largest(kTileSide, kTileSide, -1);
+    Image<float> largest(kSiteTileSide, kSiteTileSide, -1);
     for (const Index index : tile.faces) {
         const Face& face = geometry.faces[index];
         forEachTexel(face, tile, [&](const glm::ivec2& place) {
@@ -102,21 +96,21 @@ void placeSliverSites(const Geometry& geometry, const Atlas& atlas, const Tile& 
 }  // namespace
 
 std::vector<Tile> binIntoTiles(const Geometry& geometry, const Atlas& atlas) {
-    const auto tilesAcross = [](const Page& page) { return (page.side + kTileSide - 1) / kTileSide; };
+    const auto tilesAcross = [](const Page& page) { return (page.side + kSiteTileSide - 1) / kSiteTileSide; };
     std::vector<Tile> tiles;
     std::vector<std::size_t> firstOfPage;
     for (Index page = 0; page < atlas.pages.size(); ++page) {
         firstOfPage.push_back(tiles.size());
         const int across = tilesAcross(atlas.pages[page]);
         for (int i = 0; i < across * across; ++i)
-            tiles.push_back({page, glm::ivec2(i % across, i / across) * kTileSide});
+            tiles.push_back({page, glm::ivec2(i % across, i / across) * kSiteTileSide});
     }
     for (Index index = 0; index < geometry.faces.size(); ++index) {
         const Index page = atlas.charts[geometry.faces[index].chart].page;
         const int across = tilesAcross(atlas.pages[page]);
         Triangle triangle = geometry.faces[index].uvs;
-        for (glm::vec2& corner : triangle) corner /= kTileSide;
-        forEachRow(triangle, 0.5f / kTileSide, {0, 0}, {across, across}, [&](int y, int first, int last) {
+        for (glm::vec2& corner : triangle) corner /= kSiteTileSide;
+        forEachRow(triangle, 0.5f / kSiteTileSide, {0, 0}, {across, across}, [&](int y, int first, int last) {
             for (int x = first; x <= last; ++x) tiles[firstOfPage[page] + y * across + x].faces.push_back(index);
         });
     }
@@ -125,12 +119,12 @@ std::vector<Tile> binIntoTiles(const Geometry& geometry, const Atlas& atlas) {
 }
 
 Image<Texel> rasterizeSites(const Geometry& geometry, const Atlas& atlas, const Tile& tile) {
-    Image<Texel> texels(kTileSide, kTileSide);
+    Image<Texel> texels(kSiteTileSide, kSiteTileSide);
     for (const Index face : tile.faces) placePatternSites(geometry, atlas, tile, face, texels);
     for (Texel& texel : texels.pixels) texel.repeatSites();
     placeSliverSites(geometry, atlas, tile, texels);
-    for (int y = 0; y < kTileSide; ++y) {
-        for (int x = 0; x < kTileSide; ++x) {
+    for (int y = 0; y < kSiteTileSide; ++y) {
+        for (int x = 0; x < kSiteTileSide; ++x) {
             if (texels.at(x, y).repeatSites())
                 texels.at(x, y).address = atlas.pages[tile.page].address(tile.corner + glm::ivec2(x, y));
         }

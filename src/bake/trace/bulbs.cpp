@@ -30,7 +30,7 @@ BulbFinder::BulbFinder(const Geometry& geometry) : geometry_(geometry) {
     std::vector<Index> partOfSet(corners.size(), kNone);
     for (Index index = 0; index < geometry.faces.size(); ++index) {
         const Face& face = geometry.faces[index];
-        if (face.twin < index) continue;
+        if (face.twin < index || geometry.materialOf(face).translucency > 0) continue;  // A shade glows instead.
         Index& number = partOfSet[sets.find(corners[face.vertices[0]])];
         if (number == kNone) number = addTo(parts_, {});
         Part& part = parts_[number];

@@ -14,7 +14,7 @@ namespace sconce::baking {
 inline constexpr double kGoldenTurn = 0.6180339887498949;
 
 /// Hashed with the bake's seed, so that no two stages draw the same random numbers.
-enum RandomStream : std::uint32_t { kLampsStream = 1, kLinksStream, kGatherStream };
+enum RandomStream : std::uint32_t { kLampsStream = 1, kLinksStream, kGatherStream, kSunStream };
 
 inline glm::vec2 randomPair(std::uint32_t key) {
     return {unitFloat(hash(key, 0)), unitFloat(hash(key, 1))};

@@ -9,6 +9,8 @@
 #include "bake/unwrap/charting/charts.hpp"
 #include "bake/unwrap/cutting/terrain_page.hpp"
 #include "bake/unwrap/cutting/walls.hpp"
+#include "bake/unwrap/density/details.hpp"
+#include "bake/unwrap/density/survey.hpp"
 #include "bake/unwrap/kept/checks.hpp"
 #include "bake/unwrap/kept/islands.hpp"
 #include "bake/unwrap/packing/page_set.hpp"
@@ -24,11 +26,23 @@ struct Charted {
     Visibility visibility;
 };
 
+using SetLayouts = std::array<SetLayout, 2>;  // The static objects', and the detail objects'.
+
+// What one bake leaves for the next.
+struct Layout {
+    float texelSize = 0;
+    int side = 0;
+    Details details;
+    SetLayouts sets;
+    Key madeFrom{}, startedFrom{};  // The charts, and the sets before.
+};
+
 struct LaidOut {
     Mesh vertices;
     std::vector<Index> welds;
     std::vector<Face> faces;
     Atlas atlas;
+    SetLayouts sets;
 };
 
 // Traces the faces before any are cut. It is built when first needed, so a reused unwrap seldom pays for it.
@@ -43,7 +57,8 @@ struct UncutTracer {
 SCONCE_NOT_IN_KEYS(UncutTracer);
 SCONCE_FIELDS(UnwrapSettings, atlas, texelsPerMetre, detailTexelsPerMetre, usualTexelsPerMetre, largestPage);
 SCONCE_FIELDS(Charted, faces, atlas, visibility);
-SCONCE_FIELDS(LaidOut, vertices, welds, faces, atlas);
+SCONCE_FIELDS(LaidOut, vertices, welds, faces, atlas, sets);
+SCONCE_FIELDS(Layout, texelSize, side, details, sets, madeFrom, startedFrom);
 SCONCE_FIELDS(SealedSpace, bounds, samples, sides);
 SCONCE_FIELDS(Visibility, seen, sealed);
 
@@ -117,7 +132,7 @@ void cutToFit(Cutter& cutter, const std::vector<Chart>& charts, std::vector<Inde
 
 // Settles the densities, and finds the walls on each chart that are too thin for them.
 CrossingsByChart planCharts(const Tracer& tracer, Atlas& atlas, std::span<PageSet> sets, const UnwrapSettings& settings,
-                            int side) {
+                            int side, const SetLayouts& earlier) {
     // In texels. A small page can afford more rays, and whole rooms are only a few of its texels wide.
     const float spacing = std::clamp(static_cast<float>(side) / 128, 0.5f, 2.0f);
     CrossingsByChart crossings(atlas.charts.size());
@@ -130,6 +145,7 @@ CrossingsByChart planCharts(const Tracer& tracer, Atlas& atlas, std::span<PageSe
             const float doubled = kDetailDensity * sets[0].density();
             set.plan(settings.texelsPerMetre ? doubled : std::min(doubled, set.density()));
         }
+        if (const SetLayout& before = earlier[detail ? 1 : 0]; !before.places.empty()) set.planAs(before);
         parallelFor(charts.size(), [&](std::size_t i) {
             const Chart& chart = atlas.charts[charts[i]];
             const float texel = chart.texelSize;
@@ -203,17 +219,16 @@ void cutTerrain(TerrainPage& page, Cutter& cutter, const UnwrapSettings& setting
     page.cut(cutter, terrainSide(settings, terrain), largestTerrainSide(settings, terrain));
 }
 
-void cutAndPack(Geometry& geometry, Atlas& atlas, float texelSize, const UnwrapSettings& settings, UncutTracer& tracer,
-                const WarningSink& warn) {
+SetLayouts cutAndPack(Geometry& geometry, Atlas& atlas, float texelSize, int side, const UnwrapSettings& settings,
+                      const SetLayouts& earlier, UncutTracer& tracer, const WarningSink& warn) {
     const float area = weightedArea(geometry);
-    const int side = pageSide(settings, area);
     for (SharedMesh& mesh : atlas.sharedMeshes) mesh.geometry.scene = geometry.scene;  // No cache can store it.
     std::array sets{PageSet(geometry, atlas, false, side), PageSet(geometry, atlas, true, side)};
     auto& [statics, details] = sets;
     std::optional<TerrainPage> terrain;
     if (geometry.terrain != kNone) terrain.emplace(geometry, atlas);
     CrossingsByChart crossings;
-    if (area > 0) crossings = planCharts(tracer.get(), atlas, sets, settings, side);
+    if (area > 0) crossings = planCharts(tracer.get(), atlas, sets, settings, side, earlier);
     if (area > 0 && terrain) terrain->findWalls(tracer.get(), texelSize);
 
     for (const PageSet& set : sets) {
@@ -229,14 +244,12 @@ void cutAndPack(Geometry& geometry, Atlas& atlas, float texelSize, const UnwrapS
     cutter.closeCracks();
 
     turnSeenBacks(geometry, atlas.charts);
-    if (settings.texelsPerMetre) {
-        statics.packAtDensity(!settings.atlas);
-    } else {
-        statics.fillOnePage(warn);
-    }
-    details.packAtDensity(true);
+    if (!statics.packAround(earlier[0], settings.texelsPerMetre && earlier[0].side == side))
+        settings.texelsPerMetre ? statics.packAtDensity(!settings.atlas) : statics.fillOnePage(warn);
+    if (!details.packAround(earlier[1], earlier[1].side == side)) details.packAtDensity(true);
     if (terrain) terrain->add();
     for (const SharedMesh& mesh : atlas.sharedMeshes) fillRectangles(mesh, geometry, atlas);
+    return {statics.layout(), details.layout()};
 }
 
 // Door leaves and the backs of two-sided islands have no place on the models' pages, yet light bounces off them.
@@ -267,24 +280,42 @@ void packAroundIslands(Geometry& geometry, Atlas& atlas, float texelSize, const 
     atlas.texelsPerMetre = area > 0 ? 1 / texelSize : 0;
 }
 
-LaidOut layOut(Geometry& geometry, Atlas atlas, const std::vector<std::uint8_t>& seen, float texelSize,
-               const UnwrapSettings& settings, UncutTracer& tracer, const WarningSink& warn) {
-    for (std::size_t i = 0; i < seen.size() / 2; ++i) {
-        atlas.charts[i].frontSeen = seen[2 * i] != 0;
-        atlas.charts[i].backSeen = seen[2 * i + 1] != 0;
+LaidOut layOut(Geometry& geometry, Atlas atlas, float texelSize, int side, const UnwrapSettings& settings,
+               const SetLayouts& earlier, UncutTracer& tracer, const WarningSink& warn) {
+    SetLayouts sets;
+    if (geometry.keptPages) {
+        packAroundIslands(geometry, atlas, texelSize, settings, tracer, warn);
+    } else {
+        sets = cutAndPack(geometry, atlas, texelSize, side, settings, earlier, tracer, warn);
     }
-    (geometry.keptPages ? packAroundIslands : cutAndPack)(geometry, atlas, texelSize, settings, tracer, warn);
-    return {std::move(geometry.vertices), std::move(geometry.welds), std::move(geometry.faces), std::move(atlas)};
+    return {std::move(geometry.vertices), std::move(geometry.welds), std::move(geometry.faces), std::move(atlas),
+            std::move(sets)};
+}
+
+std::vector<float> survey(const Geometry& /*keyed*/, const std::vector<Chart>& charts,
+                          const std::vector<std::uint8_t>& seen, const std::vector<Light>& lights, float texelSize,
+                          UncutTracer& tracer) {
+    return surveyCharts(tracer.get().withAllDoorsOpen(), charts, seen, lights, texelSize);
+}
+
+// That of the last bake, if the level is still about as large. Otherwise it has only its sizes.
+Layout layoutToStartFrom(const Geometry& geometry, const UnwrapSettings& settings, const Key& key, Cache& cache) {
+    constexpr float kMostGrowth = 0.1f;
+    const Layout fresh{roughTexelSize(geometry, settings), pageSide(settings, weightedArea(geometry))};
+    std::optional<Layout> earlier = cache.recall<Layout>(key);
+    const bool suits = earlier && std::abs(earlier->texelSize - fresh.texelSize) <= kMostGrowth * fresh.texelSize;
+    return suits ? std::move(*earlier) : Layout(fresh);
 }
 
 }  // namespace
 
-// Its two steps are stored apart. The lamps and the camera bear only on the second, and only by the sealed spaces that
-// they stand in, so moving them about a level unwraps nothing.
-Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, Workers& workers, RayCounter& rays,
-             const WarningSink& warn) {
+// Its steps are stored apart. The camera bears only on the last, and only by the sealed space that it stands in.
+Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Runner& run) {
+    auto& [rays, progress, workers, cache, warn, onPreview] = run;
     checkDensities(geometry, settings);
-    const float texelSize = roughTexelSize(geometry, settings);
+    const Key layoutKey = cache.key(settings, geometry.keptPages.has_value());
+    Layout layout = layoutToStartFrom(geometry, settings, layoutKey, cache);
+    const float texelSize = layout.texelSize;
     const int mapSide = geometry.terrain != kNone ? terrainSide(settings, *geometry.scene->terrain) : 0;
     UncutTracer tracer{geometry, rays};
 
@@ -293,10 +324,34 @@ Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, W
                                                        workers, warn);
     geometry.faces = std::move(charted.value.faces);
 
-    const std::vector<std::uint8_t> seen = seenSides(
-        charted->visibility, geometry, [&](const Ray& ray) { return tracer.get().withAllDoorsOpen().occluded(ray); });
+    const std::vector<std::uint8_t> seen =
+        seenSides(charted->visibility, geometry, charted->atlas.charts,
+                  [&](const Ray& ray) { return tracer.get().withAllDoorsOpen().occluded(ray); });
+    progress.begin("pack");
     const Keyed<Geometry&> chartedShape{charted.key, geometry};
-    LaidOut laidOut = cache.call<layOut>(chartedShape, charted->atlas, seen, texelSize, settings, tracer, warn).value;
+    Atlas& atlas = charted.value.atlas;
+    for (std::size_t i = 0; i < seen.size() / 2; ++i) {
+        atlas.charts[i].frontSeen = seen[2 * i] != 0;
+        atlas.charts[i].backSeen = seen[2 * i + 1] != 0;
+    }
+    if (!settings.texelsPerMetre && !geometry.keptPages && !seen.empty()) {
+        std::vector<float> errors =
+            cache.call<survey>(chartedShape, atlas.charts, seen, geometry.scene->lights, texelSize, tracer).value;
+        for (std::size_t i = 0; i < errors.size() && settings.detailTexelsPerMetre; ++i) {
+            if (geometry.instanceOf(geometry.faces[atlas.charts[i].faces[0]]).kind == ObjectKind::Detail) errors[i] = 0;
+        }
+        Details details = chooseDetails(geometry, errors, texelSize, layout.details, atlas);
+        if (layout.details.charts.empty()) layout.sets = {};
+        layout.details = std::move(details);
+    }
+    // The same charts would keep the same places, so that call is the last bake's over again.
+    if (const Key charts = cache.key(chartedShape, atlas); std::exchange(layout.madeFrom, charts) != charts)
+        layout.startedFrom = cache.key(layout.sets);
+    const Keyed<const SetLayouts&> earlier{layout.startedFrom, layout.sets};
+    LaidOut laidOut =
+        cache.call<layOut>(chartedShape, atlas, texelSize, layout.side, settings, earlier, tracer, warn).value;
+    layout.sets = std::move(laidOut.sets);
+    cache.remember(layoutKey, layout);
     geometry.vertices = std::move(laidOut.vertices);
     geometry.welds = std::move(laidOut.welds);
     geometry.faces = std::move(laidOut.faces);

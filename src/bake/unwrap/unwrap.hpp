@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bake/cache/cache.hpp"
+#include "bake/cache/runner.hpp"
 #include "bake/geometry/atlas.hpp"
 
 namespace sconce::baking {
@@ -18,7 +18,6 @@ struct UnwrapSettings {
 
 /// Gives every face its place on a page, splitting and doubling faces where the light needs it.
 /// Throws `Error` if the density asks for too many texels, or if UVs that must be kept overlap.
-Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Cache& cache, Workers& workers, RayCounter& rays,
-             const WarningSink& warn);
+Atlas unwrap(Geometry& geometry, const UnwrapSettings& settings, Runner& run);
 
 }  // namespace sconce::baking

@@ -248,7 +248,7 @@ Visibility findVisibility(const Tracer& tracer, const std::vector<Chart>& charts
 }
 
 std::vector<std::uint8_t> seenSides(const Visibility& visibility, const Geometry& geometry,
-                                    const std::function<bool(const Ray&)>& occluded) {
+                                    std::span<const Chart> charts, const std::function<bool(const Ray&)>& occluded) {
     std::vector<std::uint8_t> seen = visibility.seen;
     for (const SealedSpace& space : visibility.sealed) {
         const auto holds = [&](const glm::vec3& point) {
@@ -257,9 +257,12 @@ std::vector<std::uint8_t> seenSides(const Visibility& visibility, const Geometry
         const auto holdsLamp = [&](const Light& light) {
             return isLamp(light) && light.type != LightType::Directional && holds(pointBefore(light));
         };
-        const bool isRoom =
-            holds(geometry.scene->camera.position) ||
-            (!isBulbSized(space.bounds, geometry) && std::ranges::any_of(geometry.scene->lights, holdsLamp));
+        const auto glows = [&](Index side) {
+            return geometry.materialOf(geometry.faces[charts[side / 2].faces[0]]).translucency > 0;
+        };
+        const bool isBulb = isBulbSized(space.bounds, geometry) && std::ranges::none_of(space.sides, glows);
+        const bool isRoom = holds(geometry.scene->camera.position) ||
+                            (!isBulb && std::ranges::any_of(geometry.scene->lights, holdsLamp));
         if (!isRoom) continue;
         for (const Index side : space.sides) seen[side] = 1;
     }

@@ -25,7 +25,7 @@ Visibility findVisibility(const Tracer& tracer, const std::vector<Chart>& charts
 /// `visibility.seen`, and the sides in each sealed space that holds the camera, or a lamp whose bulb it is not.
 /// Few levels need a ray for that.
 std::vector<std::uint8_t> seenSides(const Visibility& visibility, const Geometry& geometry,
-                                    const std::function<bool(const Ray&)>& occluded);
+                                    std::span<const Chart> charts, const std::function<bool(const Ray&)>& occluded);
 
 /// Makes every seen side a front: a chart seen from behind alone is turned over, and one seen from both sides
 /// gets a second chart of twin faces.

@@ -19,9 +19,11 @@ namespace sconce {
 namespace exporting {
 namespace {
 
-PortablePage portablePageOf(const Lightmap& page, bool hasLayers) {
+PortablePage portablePageOf(const Scene& scene, int index) {
+    const Lightmap& page = bakedLightOf(scene).lightmaps[index];
+    const bool hasLayers = !bakedLightOf(scene).layers.empty();
     std::vector<HdrImage> light, direction;
-    for (int mip = 0; mip < countOf(page.light.mips); ++mip) light.push_back(unpackLight(page, mip));
+    for (int mip = 0; mip < countOf(page.light.mips); ++mip) light.push_back(unpackLightWithSun(scene, index, mip));
     for (int mip = 0; mip < countOf(page.direction.mips); ++mip)
         direction.push_back(unpackTexture(page.direction, mip));
     return {packLightCodes(light), packDirectionCodes(direction, light[0], hasLayers)};
@@ -38,8 +40,8 @@ NamedFile remadeModelOf(Scene scene) {
                        [](const glm::vec4& value) { return glm::round(255.0f * glm::clamp(value, 0.0f, 1.0f)); });
     });
     std::vector<PortablePage> pages;
-    const BakedLight& baked = bakedLightOf(scene);
-    for (const Lightmap& page : baked.lightmaps) pages.push_back(portablePageOf(page, !baked.layers.empty()));
+    for (int page = 0; page < countOf(bakedLightOf(scene).lightmaps); ++page)
+        pages.push_back(portablePageOf(scene, page));
     return {portableModelOf(scene, pages, false).finish(kPortableName), kPortableName};
 }
 

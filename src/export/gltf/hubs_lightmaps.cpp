@@ -86,7 +86,7 @@ HdrImage startingPage(const world::State& world, int index, bool fullSize) {
     const int mipCount = countOf(lightmap.light.mips);
     int mip = 0;
     while (!fullSize && size.x >> mip > kLargestSide && mip + 1 < mipCount) ++mip;
-    HdrImage page = unpackLight(lightmap, mip);
+    HdrImage page = unpackLightWithSun(world.scene, index, mip);
     world::LayerWeights weights(world);
     for (const std::size_t layer : weights.update()) {
         const HdrImage added = LayerImage(world.baked().layers[layer].tiles, index, size, mipCount)

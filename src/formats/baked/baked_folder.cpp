@@ -96,6 +96,11 @@ void planTextures(const JsonNode& target, BakedFileReader& files, const TextureS
         plan(page["light"], lightmap.light);
         if (page["chroma"]) plan(page["chroma"], lightmap.chroma);
         if (page["direction"]) plan(page["direction"], lightmap.direction);
+        if (page["sun"]) {
+            lightmap.sunMask.sun = page["sun"].integer(0);
+            plan(page["sun_edges"], lightmap.sunMask.edges);
+            if (page["sun_tint"]) plan(page["sun_tint"], lightmap.sunMask.tint);
+        }
         if (lightmap.encoding != LightEncoding::Tinted) continue;
         plan(page["curves"], lightmap.curves);
         page["tint"]["center"].read(lightmap.tint.center);

@@ -68,6 +68,9 @@ Json addTarget(const TargetTextures& textures, FileList& files) {
         addPart("chroma", lightmap.chroma);
         addPart("direction", lightmap.direction);
         addPart("curves", lightmap.curves);
+        addPart("sun_edges", lightmap.sunMask.edges);
+        addPart("sun_tint", lightmap.sunMask.tint);
+        if (lightmap.sunMask.sun >= 0) page["sun"] = lightmap.sunMask.sun;
         if (const LightTint& tint = lightmap.tint; lightmap.encoding == LightEncoding::Tinted)
             page["tint"] = {
                 {"center", listOf(tint.center)}, {"range", listOf(tint.range)}, {"bias", listOf(tint.bias)}};

@@ -202,8 +202,15 @@ int Lighting::flagsIn(int source, const Box& box) const {
 
 void Lighting::addFeatures(Features& features, int source, int flags) const {
     const auto has = [&](int any) { return (flags & any) != 0; };
+    // A sun's mask has its own tint, and takes the sampler of the glass's maps.
+    const int maskedSun = source >= 0 ? context_.world.baked().lightmaps[source].sunMask.sun : -1;
+    const std::vector<LightLayer>& layers = context_.world.baked().layers;
+    if (has(kMovingShadows) && maskedSun == sunIndex_) {
+        const auto hasDoors = [](const LightLayer& layer) { return !layer.doors.empty(); };
+        features.add("SHADOWS_OF_MASKED_SUN").add("DOORS", std::any_of(layers.begin(), layers.end(), hasDoors));
+    }
     features.add("SUN", has(kSun))
-        .add("GLASS_SHADOWS", has(kGlassShadows) && has(kSun | kMovingShadows))
+        .add("GLASS_SHADOWS", has(kGlassShadows) && has(kSun | kMovingShadows) && maskedSun < 0)
         .add("LAMPS", has(kLamps))
         .add("LAMP_SHADOWS", has(kLamps) && has(kLampShadows))
         .add("AREA_LAMPS", has(kLamps) && has(kAreaLamps))

@@ -10,6 +10,19 @@ struct SunAround {
     vec3 dimmest;   // and the least.
 };
 
+float texelWidthAt(Surface s) {
+    const float LEAST_AREA = 1e-12;  // Of a pixel, in texels.
+    const float WIDEST_TEXEL = 4.0;  // In metres. More means a degenerate chart.
+#ifdef LIGHTMAP_CUTS
+    vec2 texel = s.position.xz * uLightmapUvs.xy * vec2(textureSize(uLightmap, 0));  // Its own UVs jump at the cuts.
+#else
+    vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+#endif
+    float texelArea = length(cross(dFdx(s.position), dFdy(s.position))) /
+                      max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), LEAST_AREA);
+    return min(sqrt(texelArea), WIDEST_TEXEL);
+}
+
 SunAround sunAround(Surface s, float texelWidth) {
     const float BLUR_TEXELS = 1.5;  // How far a lightmap's filters spread an edge.
     const float USUAL_WAY = 4.0;    // From a shadow to its caster, in metres.
@@ -29,31 +42,38 @@ SunAround sunAround(Surface s, float texelWidth) {
     return around;
 }
 
-// Takes away the sun that moving things hide, but only what the lightmap has of it. In the open that is all of it,
-// behind glass what that passes, and in the level's shadows none. At the soft edges between those, it is whatever the
-// light has above the shade's.
+vec3 mostSunlight(Surface s, SunAround around) {
+    const float SAMPLES = 4.0;  // One that sees the sun is enough for the lightmap to hold all of it.
+    return uSunLight * around.clearest * (max(dot(s.vertexNormal, uTowardsSun), 0.0) * saturate(SAMPLES * around.open));
+}
+
+#ifdef SHADOWS_OF_MASKED_SUN
+// Takes away the sun that the mask lets in, and so never darkens a baked shadow.
 vec3 withMovingShadows(Surface s, vec3 light) {
-    const float LEAST_AREA = 1e-12;  // Of a pixel, in texels.
-    const float WIDEST_TEXEL = 4.0;  // In metres. More means a degenerate chart.
-    const float SAMPLES = 4.0;       // One that sees the sun is enough for the lightmap to hold all of it.
-    const float EVEN_FROM = 0.75;    // All of the samples agree above this.
-    const float OPEN_SHADE = 0.6;    // There the guess at the shade is lowered, so that it never weakens a shadow.
-#ifdef LIGHTMAP_CUTS
-    vec2 texel = s.position.xz * uLightmapUvs.xy * vec2(textureSize(uLightmap, 0));  // Its own UVs jump at the cuts.
-#else
-    vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+    vec3 sun = maskedSunLight(s);
+#if defined(LIGHT_LAYERS) && defined(DOORS)
+    // An open door lets more of it in, or shades it.
+    vec3 most = mostSunlight(s, sunAround(s, texelWidthAt(s)));
+    sun = clamp(sun + layerLightAt(s.lightmapUv, s.lightmapFootprint), vec3(0.0), max(sun, most));
 #endif
-    float texelArea = length(cross(dFdx(s.position), dFdy(s.position))) /
-                      max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), LEAST_AREA);
+    return max(light - (1.0 - movingVisibility(s.position, s.vertexNormal)) * s.bakedShare * sun, 0.0);
+}
+#else
+// With no mask, the level's shadow maps say what the lightmap has of the sun. In the open that is all of it, behind
+// glass what that passes, and in the level's shadows none. At the soft edges between those, it is whatever the light
+// has above the shade's.
+vec3 withMovingShadows(Surface s, vec3 light) {
+    const float EVEN_FROM = 0.75;  // All of the samples agree above this.
+    const float OPEN_SHADE = 0.6;  // There the guess at the shade is lowered, so that it never weakens a shadow.
+    float texelWidth = texelWidthAt(s);
     float hidden = 1.0 - movingVisibility(s.position, s.vertexNormal);
     if (hidden == 0.0) return light;
-    SunAround around = sunAround(s, min(sqrt(texelArea), WIDEST_TEXEL));
-    float cosine = max(dot(s.vertexNormal, uTowardsSun), 0.0);
-    vec3 sun = uSunLight * around.clearest * (cosine * saturate(SAMPLES * around.open));
+    SunAround around = sunAround(s, texelWidth);
     float even = around.open - maxComponent(around.clearest - around.dimmest);
     vec3 shade = uShade * mix(1.0, OPEN_SHADE, smoothstep(EVEN_FROM, 1.0, even));
-    return light - hidden * clamp(light - shade, vec3(0.0), sun);
+    return light - hidden * clamp(light - shade, vec3(0.0), mostSunlight(s, around));
 }
+#endif
 #else
 vec3 withMovingShadows(Surface s, vec3 light) {
     return light;

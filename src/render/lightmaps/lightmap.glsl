@@ -3,10 +3,12 @@
 #include "math.glsl"
 #include "surface.glsl"
 
-// The longer side of the pixel, by which OpenGL chooses a mip.
+// OpenGL chooses a mip by the pixel's longer side. At a slant that would blur light, which is too smooth to shimmer.
+const float LIGHT_MIP_BIAS = -1.5;
+
 float footprintOf(vec2 uv) {
     vec2 dx = dFdx(uv), dy = dFdy(uv);
-    return sqrt(max(dot(dx, dx), dot(dy, dy)));
+    return sqrt(max(dot(dx, dx), dot(dy, dy))) * exp2(LIGHT_MIP_BIAS);
 }
 
 #ifdef BAKED
@@ -19,7 +21,7 @@ vec4 readPage(sampler2D page, Surface s) {
 #if defined(MULTISAMPLED) || defined(LIGHTMAP_CUTS)
     return textureLod(page, s.lightmapUv, log2(max(s.lightmapFootprint * float(textureSize(page, 0).x), 1.0)));
 #else
-    return texture(page, s.lightmapUv);
+    return texture(page, s.lightmapUv, LIGHT_MIP_BIAS);
 #endif
 }
 
@@ -71,8 +73,34 @@ vec3 decodedLight(Surface s) {
 #endif
 }
 
+#ifdef SUN_MASK
+uniform sampler2D uSunEdges;
+uniform sampler2D uSunTint;
+uniform vec3 uMaskedSun;
+uniform vec3 uTowardsMaskedSun;
+
+vec3 maskedSunLight(Surface s) {
+    const float GAIN = 1.1, NARROWEST = 1.0 / 16.0;
+#ifdef SUN_WIDTH_IN_ALPHA
+    vec2 edge = readPage(uSunEdges, s).ra;
+#else
+    vec2 edge = readPage(uSunEdges, s).rg;
+#endif
+    float width = clamp(max(edge.y, 0.7 * fwidth(edge.x)), NARROWEST, 1.0);  // An edge is about a pixel wide at least.
+    float share = saturate(0.5 + GAIN * (edge.x - 0.5) / width);
+    vec3 light = uMaskedSun * (share * max(dot(s.vertexNormal, uTowardsMaskedSun), 0.0));
+#ifdef SUN_TINT
+    light *= readPage(uSunTint, s).rgb;
+#endif
+    return light;
+}
+#endif
+
 vec3 bakedLight(Surface s) {
     vec3 light = decodedLight(s);
+#ifdef SUN_MASK
+    light += maskedSunLight(s);
+#endif
 #ifdef LIGHT_LAYERS
     light = max(light + layerLightAt(s.lightmapUv, s.lightmapFootprint), 0.0);
 #endif

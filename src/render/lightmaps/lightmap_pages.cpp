@@ -1,6 +1,8 @@
 #include "render/lightmaps/lightmap_pages.hpp"
 
+#include "assets/images/sun_mask.hpp"
 #include "core/containers.hpp"
+#include "core/math.hpp"
 #include "render/common/texture_upload.hpp"
 #include "sconce/baked_light.hpp"
 
@@ -20,10 +22,15 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), weight
         const bool hasDirection = context.detail == Detail::High && !page.direction.empty();
         const LayerPool::Page shape{
             index, {page.light.width, page.light.height}, countOf(page.light.mips), hasDirection};
+        const Light sun = page.sunMask.sun >= 0 ? context.world.scene.lights[page.sunMask.sun] : Light();
         pages_.push_back({.light = upload(page.light),
                           .chroma = upload(page.chroma),
                           .curves = upload(page.curves),
                           .direction = hasDirection ? upload(page.direction) : gpu::Texture(),
+                          .sunEdges = upload(page.sunMask.edges),
+                          .sunTint = upload(page.sunMask.tint),
+                          .sunLight = sun.color * (sun.intensity / kPi),
+                          .towardsSun = -normalizeOr(sun.direction, {0, -1, 0}),
                           .layers = LayerPool(context.world, shape, gpu.maxTextureSide)});
     }
 }
@@ -45,6 +52,10 @@ void LightmapPages::addFeatures(Features& features, int page) const {
         .add("LIGHT_LOG_BRIGHTNESS", encoding == LightEncoding::LogBrightness)
         .add("LIGHT_CHROMA", static_cast<bool>(textures.chroma))
         .add("LIGHT_DIRECTION", static_cast<bool>(textures.direction));
+    if (!textures.sunEdges) return;
+    features.add("SUN_MASK")
+        .add("SUN_WIDTH_IN_ALPHA", hasSecondInAlpha(lightmap.sunMask.edges))
+        .add("SUN_TINT", static_cast<bool>(textures.sunTint));
 }
 
 void LightmapPages::bind(const gpu::Program& program, int page) const {
@@ -60,6 +71,12 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     program.set("uLightChroma", textures.chroma, {.blendMips = false});
     program.set("uLightCurves", textures.curves, {.nearest = true, .mips = false});
     program.set("uLightDirection", textures.direction, {.blendMips = false});
+    if (textures.sunEdges) {
+        program.set("uSunEdges", textures.sunEdges, {.blendMips = context_.detail == Detail::High});
+        program.set("uSunTint", textures.sunTint, {.blendMips = false});
+        program.set("uMaskedSun", textures.sunLight);
+        program.set("uTowardsMaskedSun", textures.towardsSun);
+    }
     textures.layers.bind(program);
 }
 

@@ -24,6 +24,10 @@ private:
         gpu::Texture chroma;
         gpu::Texture curves;
         gpu::Texture direction;
+        gpu::Texture sunEdges;
+        gpu::Texture sunTint;
+        glm::vec3 sunLight{0};  ///< As it was baked, whatever has been done to the light since.
+        glm::vec3 towardsSun{0};
         LayerPool layers;
     };
 

@@ -40,7 +40,10 @@ void maskInsteadOfBlending(Material& material, Mode mode) {
 
 // Only 16 samplers are certain, and every kind of light together takes the rest of them.
 int mostMapsFor(const MaterialKey& key, const Scene& scene) {
-    return key.source < 0 ? 8 : bakedLightOf(scene).lightmaps[key.source].curves.empty() ? 6 : 5;
+    if (key.source < 0) return 8;
+    const BakedLight& baked = bakedLightOf(scene);
+    const Lightmap& page = baked.lightmaps[key.source];
+    return (page.curves.empty() ? 6 : 5) - (page.sunMask.tint.empty() || baked.layers.empty() ? 0 : 1);
 }
 
 int mapCountOf(const Material& material) {

@@ -13,10 +13,15 @@
 namespace sconce {
 namespace {
 
-void validateLightmap(const Lightmap& page, const std::string& where) {
+void validateLightmap(const Lightmap& page, const Scene& scene, const std::string& where) {
     if (page.light.empty()) throw Error(where, "it holds no light");
-    for (const PackedTexture* texture : {&page.light, &page.chroma, &page.direction, &page.curves})
+    for (const PackedTexture* texture :
+         {&page.light, &page.chroma, &page.direction, &page.curves, &page.sunMask.edges, &page.sunMask.tint})
         validatePacked(*texture, where);
+    if (page.sunMask.sun >= 0) {
+        validateIndex(page.sunMask.sun, scene.lights.size(), where, "light");
+        require(!page.sunMask.edges.empty(), where, "its sun has no mask");
+    }
     if (page.encoding == LightEncoding::Tinted)
         require(!page.curves.empty() && page.curves.format == PixelFormat::R8, where,
                 "its curves must be an R8 texture");
@@ -187,7 +192,7 @@ void validate(const Scene& scene) {
     checkEach(scene.prefabs, inScene);
     checkEach(scene.actors, inScene);
     checkEach(bakedLightOf(scene).lightmaps,
-              [](const Lightmap& page, int i) { validateLightmap(page, placeOf("lightmap", i)); });
+              [&](const Lightmap& page, int i) { validateLightmap(page, scene, placeOf("lightmap", i)); });
     checkEach(scene.instances, [&](const Instance& instance, int i) { validateInstance(instance, i, scene); });
     checkEach(scene.spawnPoints, [](const SpawnPoint& point, int i) {
         require(isFinite(point.position) && isFinite(point.forward) && point.forward != glm::vec3(0),

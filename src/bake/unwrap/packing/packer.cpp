@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
-#include <numeric>
 #include <unordered_map>
 
 #include "bake/geometry/raster.hpp"
@@ -18,10 +17,22 @@ glm::ivec2 cellsAcross(const Chart& chart, const Grid& grid) {
     return glm::ivec2(glm::ceil(texels / static_cast<float>(grid.cell)));
 }
 
+// Along each axis. What a chart leaves of its cells is lost, so it may as well use that. A leaf or the width of a cable
+// gains most: where it had one light, it gets its own at each corner.
+glm::vec2 densitiesIn(const glm::vec2& box, const Chart& chart, const Grid& grid) {
+    constexpr float kMostGain = 2;  // In texels.
+    if (!chart.fillsCells) return glm::vec2(1 / chart.texelSize);
+    // Wide cells are taken only where little is lost to them anyway.
+    const glm::vec2 texels = glm::max(chart.size / chart.texelSize, 0.01f);
+    const glm::vec2 most = grid.cell <= 4 ? texels + kMostGain : glm::vec2(kMostGain);
+    const glm::vec2 span = glm::min(box - 2 * grid.margin() - 0.002f, most);
+    return glm::max(span / texels, 1.0f) / chart.texelSize;
+}
+
 // A function from a chart's UVs to texels, in its footprint of so many quarter turns.
 auto footprintMapping(const Chart& chart, const Grid& grid, int turns) {
     const glm::vec2 middle = chart.size / 2.0f, box = cellsAcross(chart, grid) * grid.cell;
-    const float density = 1 / chart.texelSize;
+    const glm::vec2 density = densitiesIn(box, chart, grid);
     return [=](const glm::vec2& uv) {
         glm::vec2 point = (uv - middle) * density + box / 2.0f;
         for (int i = 0; i < turns; ++i) point = {box[1 - i % 2] - point.y, point.x};
@@ -95,6 +106,13 @@ public:
             if (const std::optional<int> x = findPlaceInRow(footprint, y)) return glm::ivec2(*x, y);
         }
         return std::nullopt;
+    }
+
+    bool isFree(const Footprint& footprint, const glm::ivec2& place) const {
+        if (place.x + footprint.size.x > width_ || place.y + footprint.size.y > bits_.height) return false;
+        return std::ranges::all_of(footprint.runs, [&](const Footprint::Run& run) {
+            return next(true, place.x + run.first, place.y + run.row) >= place.x + run.first + run.length;
+        });
     }
 
     void take(const Footprint& footprint, const glm::ivec2& place) {
@@ -176,17 +194,27 @@ float roomTaken(const glm::ivec2& size, int copies, int cells) {
 }  // namespace
 
 std::optional<std::vector<Slot>> pack(std::span<const Footprints> charts, const glm::ivec2& cells,
-                                      std::size_t mostPages) {
-    std::vector<Index> order(charts.size());
-    std::iota(order.begin(), order.end(), 0);
+                                      std::size_t mostPages, std::span<const std::optional<Slot>> kept) {
+    std::vector<Occupancy> pages;
+    std::vector<Slot> slots(charts.size());
+    std::vector<Index> order;
+    for (Index chart = 0; chart < charts.size(); ++chart) {
+        const std::optional<Slot> slot = kept.empty() ? std::nullopt : kept[chart];
+        if (slot && slot->page >= pages.size()) pages.resize(slot->page + 1, Occupancy(cells));
+        if (slot && slot->turns < std::ssize(charts[chart]) &&
+            pages[slot->page].isFree(charts[chart][slot->turns], slot->cell)) {
+            pages[slot->page].take(charts[chart][slot->turns], slot->cell);
+            slots[chart] = *slot;
+        } else {
+            order.push_back(chart);
+        }
+    }
     // Long charts count as large, since no gap is left for them later.
     std::ranges::stable_sort(order, std::greater(), [&](Index chart) {
         const Footprint& footprint = charts[chart][0];
         return footprint.size.x * (footprint.size.y + 2) + footprint.cells;
     });
 
-    std::vector<Occupancy> pages;
-    std::vector<Slot> slots(charts.size());
     for (const Index chart : order) {
         for (Index page = 0;; ++page) {
             if (page == mostPages) return std::nullopt;

@@ -36,9 +36,9 @@ struct Slot {
 };
 
 /// Places each chart, largest first, as near the top of a page of `cells` as it goes.
-/// Returns nothing if they need more than `mostPages`.
+/// Returns nothing if they need more than `mostPages`. Those that have a `kept` slot go there first, if they still fit.
 std::optional<std::vector<Slot>> pack(std::span<const Footprints> charts, const glm::ivec2& cells,
-                                      std::size_t mostPages);
+                                      std::size_t mostPages, std::span<const std::optional<Slot>> kept = {});
 
 struct PackedRectangle {
     glm::ivec2 size{0};

@@ -24,7 +24,7 @@ constexpr std::array kGridChoices{GridChoice{{24, 4}, 0.85f}, GridChoice{{12, 3}
 
 float relativeDensity(const Geometry& geometry, const Chart& chart) {
     const float scale = geometry.instanceOf(geometry.faces[chart.faces[0]]).lightmapScale;
-    return chart.frontSeen || chart.backSeen ? scale : scale * kUnseenDensity;
+    return chart.frontSeen || chart.backSeen ? scale * chart.detail : scale * kUnseenDensity;
 }
 
 }  // namespace
@@ -71,7 +71,12 @@ void PageSet::plan(std::optional<float> density) {
             fmt::format("{:g} texels per metre would take {:.0f} pages of {} texels a side; the limit is {} pages",
                         density_, pages, side_, kMostPages));
     }
-    setDensity(density_);
+    setDensity(layout_.plannedDensity = density_);
+}
+
+void PageSet::planAs(const SetLayout& earlier) {
+    grid_ = earlier.grid;
+    setDensity(layout_.plannedDensity = earlier.plannedDensity);
 }
 
 float PageSet::longestChart() const {
@@ -85,7 +90,7 @@ void PageSet::sizeTexels(SharedMesh& mesh) const {
 // Strides away from the planned density, further each time, until one fits and one does not. Then it bisects.
 void PageSet::fillOnePage(const WarningSink& warn) {
     constexpr float kFirstStride = 1.035f, kLongestStride = 1.5f;
-    constexpr float kPrecision = 1.02f;
+    constexpr float kPrecision = 1.005f;
     constexpr float kLeastShare = 1.0f / 16;  // Of the planned density. By then the gutters are all that is left.
     if (charts().empty()) return;
     const float planned = density_;
@@ -118,6 +123,59 @@ void PageSet::packAtDensity(bool shrink) {
     const std::optional<Packing> packing = tryPacking(density_, side_, kMostPages);
     if (!packing) throw Error(fmt::format("the charts do not fit on {} pages of {} texels a side", kMostPages, side_));
     commit(*packing);
+}
+
+bool PageSet::packAround(const SetLayout& earlier, bool addPages) {
+    constexpr float kLeastKeptShare = 0.7f;
+    constexpr float kShrinking = 0.8f;
+    constexpr int kMostShrinkings = 3;
+    if (earlier.places.empty() || charts().empty()) return false;
+    const std::vector<Index> own = ownCharts();
+    const std::vector<Fingerprint> prints = fingerprints();
+    std::vector<std::optional<Slot>> kept(prints.size());
+    std::vector<float> wanted;
+    std::vector<Chart*> added;
+    std::size_t keptCount = 0;
+    for (std::size_t i = 0; i < prints.size(); ++i) {
+        const auto found = std::ranges::lower_bound(earlier.places, prints[i], {}, &SetLayout::Place::print);
+        if (found != earlier.places.end() && found->print == prints[i]) {
+            kept[i] = found->slot;
+            ++keptCount;
+        }
+        if (i >= own.size()) continue;
+        wanted.push_back(atlas_.charts[own[i]].detail);
+        if (kept[i]) atlas_.charts[own[i]].detail = found->detail;
+        if (!kept[i]) added.push_back(&atlas_.charts[own[i]]);
+    }
+    float addedArea = 0;
+    for (const Chart* chart : added) addedArea += chart->area * square(relativeDensity(geometry_, *chart));
+    const bool mostlyKept = keptCount > 0 && addedArea <= (1 - kLeastKeptShare) * paddedArea(1, {0, 0});
+    for (int round = 0; mostlyKept && round <= kMostShrinkings; ++round) {
+        const std::optional<Packing> packing =
+            tryPacking(earlier.density, earlier.side, addPages ? kMostPages : earlier.pages, kept);
+        if (packing) {
+            commit(*packing);
+            return true;
+        }
+        for (Chart* chart : added) chart->detail *= kShrinking;
+    }
+    for (std::size_t i = 0; i < own.size(); ++i) atlas_.charts[own[i]].detail = wanted[i];
+    setDensity(layout_.plannedDensity);
+    return false;
+}
+
+std::vector<Fingerprint> PageSet::fingerprints() const {
+    const std::vector<Index> own = ownCharts();
+    std::vector<Fingerprint> prints(own.size());
+    parallelFor(own.size(), [&](std::size_t i) {
+        const Chart& chart = atlas_.charts[own[i]];
+        prints[i] = fingerprintOf(geometry_, chart) + (chart.frontSeen ? 1 : 0);
+    });
+    for (const SharedMesh* mesh : sharedMeshes()) {
+        for (const Placement& placement : mesh->placements)
+            prints.push_back(fingerprintOf(geometry_, atlas_.charts[placement.firstChart]));
+    }
+    return prints;
 }
 
 void PageSet::setDensity(float density) {
@@ -159,7 +217,8 @@ std::optional<PackedRectangle> PageSet::rectangleOf(const SharedMesh& mesh, int 
     return packRectangle(shapes, static_cast<int>(mesh.placements.size()), side / grid_.cell);
 }
 
-std::optional<PageSet::Packing> PageSet::tryPacking(float density, int side, std::size_t mostPages) {
+std::optional<PageSet::Packing> PageSet::tryPacking(float density, int side, std::size_t mostPages,
+                                                    std::span<const std::optional<Slot>> kept) {
     assert(side >= grid_.cell);
     setDensity(density);
     const std::vector<Index> own = ownCharts();
@@ -172,7 +231,10 @@ std::optional<PageSet::Packing> PageSet::tryPacking(float density, int side, std
         shapes.insert(shapes.end(), mesh->placements.size(), rectangleFootprint(rectangle->size));
         rectangles.push_back(std::move(*rectangle));
     }
-    std::optional<std::vector<Slot>> slots = pack(shapes, glm::ivec2(side / grid_.cell), mostPages);
+    // A page that is filled has a strip left over, for what the next bakes add.
+    constexpr int kRowsPerSpareRow = 80;
+    const int cells = side / grid_.cell, spare = mostPages == 1 && kept.empty() ? cells / kRowsPerSpareRow : 0;
+    std::optional<std::vector<Slot>> slots = pack(shapes, {cells, cells - spare}, mostPages, kept);
     if (!slots) return std::nullopt;
     return Packing{density, side, std::move(rectangles), std::move(*slots)};
 }
@@ -188,6 +250,13 @@ void PageSet::commit(const Packing& packing) {
             {packing.side, grid_, detail_, atlas_.addressCount(), Image<Index>(cells, cells, kNone)});
 
     const std::vector<Index> own = ownCharts();
+    layout_ = {grid_, layout_.plannedDensity, density_, packing.side, lastPage + 1 - firstPage};
+    for (const Fingerprint print : fingerprints()) {
+        const std::size_t i = layout_.places.size();
+        layout_.places.push_back({print, packing.slots[i], i < own.size() ? atlas_.charts[own[i]].detail : 1});
+    }
+    std::ranges::stable_sort(layout_.places, {}, &SetLayout::Place::print);
+
     parallelFor(own.size(), [&](std::size_t i) {
         Chart& chart = atlas_.charts[own[i]];
         chart.page = firstPage + packing.slots[i].page;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "bake/geometry/fingerprint.hpp"
+#include "bake/run/archive.hpp"
 #include "bake/unwrap/packing/packer.hpp"
 #include "sconce/error.hpp"
 
@@ -7,6 +9,25 @@ namespace sconce::baking {
 
 inline constexpr std::size_t kMostPages = 1024;
 inline constexpr float kMostTexelsInPages = 1 << 26;
+
+/// Where a bake put the charts of one `PageSet`, for the next to keep.
+struct SetLayout {
+    /// Of a chart, or of a shared mesh's placement.
+    struct Place {
+        Fingerprint print = 0;
+        Slot slot;
+        float detail = 1;
+    };
+
+    Grid grid;
+    float plannedDensity = 0;  ///< What its charts were cut for.
+    float density = 0;
+    int side = 0;
+    Index pages = 0;
+    std::vector<Place> places;  ///< In the order of their prints. Empty if there was no such set.
+};
+SCONCE_FIELDS(SetLayout::Place, print, slot, detail);
+SCONCE_FIELDS(SetLayout, grid, plannedDensity, density, side, pages, places);
 
 /// The charts that share a density and pages: the static objects', or the detail objects'.
 class PageSet {
@@ -25,6 +46,9 @@ public:
     /// Settles the grid, and gives the charts their texel sizes, for a density or else to fill about one page.
     void plan(std::optional<float> density);
 
+    /// The same, as an earlier bake did.
+    void planAs(const SetLayout& earlier);
+
     /// Gives a shared mesh's charts their texel sizes, by the sides that are seen.
     void sizeTexels(SharedMesh& mesh) const;
     bool fitsOnPage(const SharedMesh& mesh) const { return rectangleOf(mesh, side_).has_value(); }
@@ -37,6 +61,13 @@ public:
 
     /// Packs the charts at the planned density. With `shrink`, a single page is no larger than it needs to be.
     void packAtDensity(bool shrink);
+
+    /// Leaves each chart that the earlier bake had in its place, and packs the rest around those. It may `addPages`,
+    /// or else give the new ones fewer texels. False, with nothing packed, if they are many or do not fit.
+    bool packAround(const SetLayout& earlier, bool addPages);
+
+    /// Once it is packed.
+    const SetLayout& layout() const { return layout_; }
 
 private:
     struct Packing {
@@ -51,7 +82,10 @@ private:
     float paddedArea(float density, const Grid& grid) const;
     float densityToFill(const Grid& grid) const;
     std::optional<PackedRectangle> rectangleOf(const SharedMesh& mesh, int side) const;
-    std::optional<Packing> tryPacking(float density, int side, std::size_t mostPages);
+    std::optional<Packing> tryPacking(float density, int side, std::size_t mostPages,
+                                      std::span<const std::optional<Slot>> kept = {});
+    /// In the order of `Packing::slots`.
+    std::vector<Fingerprint> fingerprints() const;
     void commit(const Packing& packing);
 
     Geometry& geometry_;
@@ -60,6 +94,7 @@ private:
     int side_;
     Grid grid_;
     float density_ = 0;
+    SetLayout layout_;
 };
 
 /// Throws `Error` if the static pages together, or the detail pages, would be over the limit.
