@@ -11,7 +11,7 @@ namespace {
 // BC4 has eight levels for a block, and a penumbra drawn with those is ragged. So there each texel's width is what
 // takes its rounded distance to the right share. The softest ramps are made a little flatter, to leave room for that.
 Bytes encodeBc5Edges(const CodeImage& codes) {
-    constexpr float kHard = 100, kSoft = 250, kUsualWidth = 0.88f * 255, kMiddle = 127.5f;
+    constexpr float kHard = 100, kSoft = 250, kUsualWidth = 0.91f * 255, kMiddle = 127.5f;
     constexpr float kLeastLeverage = 30;  // Nearer to the middle than this, a width changes too little.
     const auto isWhole = [](const glm::vec3& texel) { return texel.x == 0 || texel.x == 255; };
     CodeImage flatter = generateImage(codes.width, codes.height, [&](int x, int y) {

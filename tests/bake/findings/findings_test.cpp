@@ -44,10 +44,12 @@ Scene closedRoom(bool solid = true) {
     return scene;
 }
 
-std::vector<Finding> findingsOf(const Scene& scene, int threads = 0, std::uint32_t seed = 0) {
+std::vector<Finding> findingsOf(const Scene& scene, int threads = 0, std::uint32_t seed = 0,
+                                std::optional<float> density = {}) {
     BakeOptions options = quickly(128);
     options.quality = Quality::Draft;
     options.samples = 1;
+    options.texelsPerMetre = density;
     options.threads = threads;
     options.seed = seed;
     return bake(scene, options).report.findings;
@@ -59,8 +61,8 @@ std::string listOfFindings(const std::vector<Finding>& findings) {
     return list;
 }
 
-Finding onlyFinding(const Scene& scene, Kind kind, const std::string& object) {
-    const std::vector<Finding> findings = findingsOf(scene);
+Finding onlyFinding(const Scene& scene, Kind kind, const std::string& object, std::optional<float> density = {}) {
+    const std::vector<Finding> findings = findingsOf(scene, 0, 0, density);
     EXPECT_TRUE(findings.size() == 1 && findings[0].kind == kind && findings[0].object == object)
         << listOfFindings(findings);
     return findings.at(0);
@@ -169,7 +171,8 @@ TEST(Findings, TexelsThatAreBuriedOrBlackOrGutterAreWasted) {
     Scene buried = closedRoom(false), black = buried, shredded = buried;
     addNamed(buried, "hill", makeBox({9.9f, -1, -0.1f}, {18, 1, 8.1f})).lightmapScale = 0.6f;
     addNamed(buried, "road", makeFloor({9.5f, 0}, {17.5f, 8}));
-    EXPECT_THAT(onlyFinding(buried, Kind::WastedTexels, "road").advice, HasSubstr("buried"));
+    EXPECT_THAT(findingsOf(buried), testing::IsEmpty()) << "where the bake chooses the densities, it gets few";
+    EXPECT_THAT(onlyFinding(buried, Kind::WastedTexels, "road", 6).advice, HasSubstr("buried"));
 
     addNamed(black, "cellar", insideOut(makeBox({10, 0, 0}, {13, 3, 3})));
     EXPECT_THAT(onlyFinding(black, Kind::WastedTexels, "cellar").advice, HasSubstr("no light"));

@@ -167,6 +167,15 @@ std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, floa
     const float shortest = std::min(kShortestWall * texelSize, 0.4f * chartWidth);
     std::optional<Crossing> best;
     float longest = 0;
+    // Among many walls, one in the middle goes first. From one end, each cut would split the slivers of all before it.
+    constexpr std::size_t kManyCrossings = 512;
+    constexpr float kLossAtEnd = 0.5f;
+    Bounds all;
+    for (const Crossing& crossing : crossings) all.add(crossing.entry);
+    const auto worthOf = [&](const Crossing& wall) {
+        if (crossings.size() < kManyCrossings) return 1.0f;
+        return 1 - kLossAtEnd * std::abs(heightAbove(wall, all.center())) / (glm::length(all.size()) / 2 + texelSize);
+    };
     const auto consider = [&](const Crossing& wall) {
         float length = 0;
         for (const Crossing& crossing : crossings) {
@@ -175,8 +184,8 @@ std::optional<Crossing> longestWall(const std::vector<Crossing>& crossings, floa
                 length += crossing.length;
         }
         const float stout = std::min(2 * glm::distance(wall.entry, wall.exit), 0.8f * chartWidth);
-        if (length <= longest || (!wall.isPanel && length <= std::max(shortest, stout))) return;
-        longest = length;
+        if (length * worthOf(wall) <= longest || (!wall.isPanel && length <= std::max(shortest, stout))) return;
+        longest = length * worthOf(wall);
         best = wall;
     };
     for (std::size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostCandidates) consider(crossings[i]);
