@@ -90,7 +90,7 @@ public:
         const Keyed seams = cache.call<findSeams>(tracer_, atlas);
 
         progress.begin("lamps");
-        const Keyed direct = cache.call<lightDirectly>(tracer_, set, lights_, samples, seed, workers);
+        Keyed direct = cache.call<lightDirectly>(tracer_, set, lights_, samples, seed, workers);
 
         progress.begin("bounces");
         const Outside none;
@@ -100,8 +100,8 @@ public:
             cache.make<BounceSolver>(colors, atlas, set, neighbors, lampLight, std::move(links), mostBounces, warn);
         if (onPreview) onPreview(previewOf(shape, atlas, set, bounces->roughLight()));
 
-        const Keyed light = cache.call<gatherAndDenoise>(shape, atlas, set, neighbors, gatherer_, bounces, direct, none,
-                                                         samples, seed, denoiser, oidn, run_);
+        Keyed light = cache.call<gatherAndDenoise>(shape, atlas, set, neighbors, gatherer_, bounces, direct, none,
+                                                   samples, seed, denoiser, oidn, run_);
         const Transport::Settings sampling{samples, seed, mostBounces, denoiser != Denoiser::Off};
         const Transport transport{tracer_, atlas, set, neighbors, gatherer_, bounces, sampling};
 
@@ -117,6 +117,8 @@ public:
                                    bounces->count(), noiseWithSwitchesOn(layers, light->texels, light->noise)};
         PageImages usual;
         if (!layers.usual.empty()) usual = stitchedImages(atlas, set, seams.value, layers.usual);
+        direct.value = {};  // The pages need their room, and nothing reads these again.
+        light.value = {};
         return finish(transport, canvas, seams.value, std::move(usual), probes, std::move(layers.layers), figures);
     }
 

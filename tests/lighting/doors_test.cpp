@@ -33,7 +33,7 @@ std::vector<float> lightInRooms(Stage& stage, int count) {
 }
 
 std::vector<float> lightWithNoDoors(const Scene& scene, int rooms) {
-    Stage stage(baked(scene), kLighting);
+    Stage stage(baked(scene, {.atlas = 96, .samples = 192, .targets = {Target::Float}}), kLighting);
     return lightInRooms(stage, rooms);
 }
 
@@ -129,7 +129,7 @@ TEST(Doors, LightPassesTwoOnlyWhenBothAreOpen) {
     const std::vector<float> expected = lightWithNoDoors(scene, 3);
     addDoor(scene, 0);
     addDoor(scene, 1);
-    Stage stage(baked(scene, {.atlas = 96, .samples = 128, .targets = {Target::Float}}), kLighting);
+    Stage stage(baked(scene), kLighting);
     stage.world.set("1", 1);
     EXPECT_EQ(lightIn(stage, acrossRoom(2)), 0);
     stage.world.set("0", 1);

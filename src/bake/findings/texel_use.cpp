@@ -116,7 +116,9 @@ std::vector<ObjectTexels> countTexelsByObject(const Survey& survey) {
         if (face.instance == geometry.terrain || chart.page >= atlas.drawnPages()) continue;
         ObjectTexels& object = objectOf(face.instance);
         (chart.frontSeen ? object.seenFaces : object.unseenFaces).push_back(i);
-        (chart.frontSeen ? object.seenTexels : object.unseenTexels) += uvArea(face);
+        // A chart that is stretched over spare texels did not need them.
+        const float needed = chart.fillsCells ? geometry.area(face) / square(chart.texelSize) : uvArea(face);
+        (chart.frontSeen ? object.seenTexels : object.unseenTexels) += needed;
         if (chart.frontSeen) object.seenArea += geometry.area(face);
     }
     // The parts of an object follow one another, and have one transform.

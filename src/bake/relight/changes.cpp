@@ -45,6 +45,8 @@ std::vector<Caster> castersOf(const Geometry& geometry, const SkySampler& sky, s
 // Whether any of a caster's light comes to a box. What is in the box may be in the way, so rays start from its sides.
 bool shinesOn(const Tracer& tracer, const Caster& caster, const Bounds& box) {
     constexpr int kRays = 512;
+    if (!caster.far && glm::distance(glm::clamp(caster.place, box.min, box.max), caster.place) <= caster.radius)
+        return true;
     std::vector<Ray> rays;
     for (int i = 0; i < kRays; ++i) {
         const glm::vec3 way = sampleSphere(latticePoint(i, kRays, glm::vec2(0)));

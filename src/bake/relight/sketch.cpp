@@ -36,16 +36,21 @@ SketchedLight Sketch::light() const {
     for (const Index cell : order) {
         light.cells.push_back(printOf(cell));
         light.gathered.push_back(gatheredBy(cell));
+        light.direct.push_back(brightness(direct_[cell].color));
     }
     return light;
 }
 
 std::vector<std::optional<glm::vec3>> Sketch::gainsSince(const SketchedLight& earlier) const {
+    constexpr float kUnseenChange = 0.01f;
     std::vector<std::optional<glm::vec3>> gains(totals_.size());
     for (Index cell = 0; cell < gains.size(); ++cell) {
         const auto found = std::ranges::lower_bound(earlier.cells, printOf(cell));
-        if (found != earlier.cells.end() && *found == printOf(cell))
-            gains[cell] = gatheredBy(cell) - earlier.gathered[found - earlier.cells.begin()];
+        if (found == earlier.cells.end() || *found != printOf(cell)) continue;
+        const auto place = found - earlier.cells.begin();
+        const float change = std::abs(brightness(direct_[cell].color) - earlier.direct[place]);
+        if (change <= kUnseenChange * brightness(totals_[cell].color))
+            gains[cell] = gatheredBy(cell) - earlier.gathered[place];
     }
     return gains;
 }

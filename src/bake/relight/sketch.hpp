@@ -11,8 +11,9 @@ namespace sconce::baking {
 struct SketchedLight {
     std::vector<Fingerprint> cells;  ///< In rising order.
     std::vector<glm::vec3> gathered;
+    std::vector<float> direct;  ///< The brightness of the lamps.
 };
-SCONCE_FIELDS(SketchedLight, cells, gathered);
+SCONCE_FIELDS(SketchedLight, cells, gathered, direct);
 
 /// The whole level's light, solved on its cells. A cell casts the same rays in every bake, so two sketches differ by
 /// what has changed, with little of their noise. Chen, "Incremental Radiosity", 1990.
@@ -29,7 +30,8 @@ public:
 
     SketchedLight light() const;
 
-    /// For each cell: all of its light, and what it gathers beyond what it did. That is absent if its chart is new.
+    /// For each cell: all of its light, and what it gathers beyond what it did. That is absent if its chart is new, or
+    /// the lamps give it other light.
     const std::vector<Incoming>& totals() const { return totals_; }
     std::vector<std::optional<glm::vec3>> gainsSince(const SketchedLight& earlier) const;
 

@@ -64,7 +64,7 @@ std::string listOfFindings(const std::vector<Finding>& findings) {
 Finding onlyFinding(const Scene& scene, Kind kind, const std::string& object, std::optional<float> density = {}) {
     const std::vector<Finding> findings = findingsOf(scene, 0, 0, density);
     EXPECT_TRUE(findings.size() == 1 && findings[0].kind == kind && findings[0].object == object)
-        << listOfFindings(findings);
+        << object << " among " << listOfFindings(findings);
     return findings.at(0);
 }
 

@@ -93,6 +93,15 @@ TEST_F(TouchUp, FollowsAChangeThatReachesEverywhere) {
     EXPECT_LT(meanDifference(bakeAgain(scene), fresh), 0.015f);
 }
 
+TEST_F(TouchUp, ACrateThatIsPutOverALampTakesItsLightAway) {
+    const BakedLevel before = bakeAgain(hallWith({}));
+    Scene scene = hallWith({});
+    addObject(scene, makeBox({-0.5f, 2.5f, -0.5f}, {0.5f, 3.5f, 0.5f}), matte(0.3f));
+    const float wanted = LightMeter(bakeAfresh(scene)).at({3, 0, 0});
+    EXPECT_LT(wanted, 0.2f * LightMeter(before).at({3, 0, 0}));
+    EXPECT_WITHIN(LightMeter(bakeAgain(scene)).at({3, 0, 0}), wanted, 0.1f);
+}
+
 TEST_F(TouchUp, ANewLampOrEmitterLightsEverythingAgain) {
     Scene scene = hallWith({{-2, 0, 1}});
     bakeAgain(scene, Quality::Draft);

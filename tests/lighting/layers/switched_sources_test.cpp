@@ -38,7 +38,7 @@ glm::vec3 lightInTheAir(const World& world, const glm::vec3& point) {
 // With the switches on, the door shut and then open.
 void expectAlike(const Scene& switched, const Scene& fixed) {
     const auto measure = [](const Scene& scene) {
-        Stage stage(baked(scene, {.atlas = 96, .samples = 128, .targets = {Target::Float}}), kLightOnly);
+        Stage stage(baked(scene, {.atlas = 144, .samples = 48, .targets = {Target::Float}}), kLightOnly);
         std::vector<std::pair<HdrImage, float>> rooms;
         for (const int room : {0, 1}) {
             stage.world.set("0", static_cast<float>(room));
