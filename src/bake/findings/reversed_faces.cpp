@@ -134,7 +134,7 @@ std::vector<Fault> findReversedFaces(const Survey& survey) {
     }
     std::vector<Fault> faults;
     for (auto& [name, fault] : ofObject) {
-        const int decimals = fault.weight < 1 ? 2 : 0;
+        const int decimals = fault.weight < 1 ? 2 : fault.weight < 10 ? 1 : 0;
         fault.advice = fmt::format("{:.{}f} square metres of its faces show their backs, which are not drawn; {}.",
                                    fault.weight, decimals, fault.advice);
         faults.push_back(std::move(fault));

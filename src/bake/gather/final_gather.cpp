@@ -14,7 +14,7 @@ constexpr float kMostShare = 8;
 
 constexpr int kSpreadings = 24;
 // As a share of the texel's light. Spreading blurs, so guided rays, which leave few spikes, keep more of them.
-constexpr float kLeastLimit = 0.25f, kLeastGuidedLimit = 1.5f;
+constexpr float kLeastLimit = 0.25f, kLeastGuidedLimit = 0.75f;
 
 // For each patch: its brightness, and how noisy one ray is against that.
 std::vector<glm::vec2> smoothedForecasts(const TexelSet& set, std::span<const Neighbors> neighbors,

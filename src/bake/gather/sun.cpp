@@ -104,6 +104,7 @@ private:
 
 std::vector<Sunlit> lightBySun(const Tracer& tracer, const TexelSet& set, const Light& sun, int samples,
                                std::uint32_t seed, Workers& workers) {
+    constexpr float kDoorSlack = 3;  // In texels.
     const Lamp lamp(sun, tracer.geometry(), {});
     const std::vector<Bounds> sweeps = sweepsOfDoors(tracer.geometry());
     const int rounds = std::clamp(samples / kSitesPerTexel, 8, 128);
@@ -114,14 +115,18 @@ std::vector<Sunlit> lightBySun(const Tracer& tracer, const TexelSet& set, const 
         SunOnPatch(tracer, set, patch, lamp, hash(seed, kSunStream, set.nameOf(index))).measure(rounds, own);
 
         // A door's layer has the lightmap's blur, and would leave a line along any sharper edge that it cancels.
-        const glm::vec3 slack(2 * kPatchSide * patch.texelSize);
-        const auto isInTheWay = [&](const Bounds& sweep) {
-            const auto [entry, exit] =
-                clip(lamp.rayFrom(patch.center.position, {0, 0}), {sweep.min - slack, sweep.max + slack});
-            return entry <= exit;
+        const auto isNearDoor = [&](const glm::vec3& point, float texelsAway) {
+            const glm::vec3 slack(texelsAway * patch.texelSize);
+            return std::ranges::any_of(sweeps, [&](const Bounds& sweep) {
+                const auto [entry, exit] = clip(lamp.rayFrom(point, {0, 0}), {sweep.min - slack, sweep.max + slack});
+                return entry <= exit;
+            });
         };
-        if (std::ranges::none_of(sweeps, isInTheWay)) return;
-        for (Sunlit& texel : own) texel.penumbra = 1;
+        if (!isNearDoor(patch.center.position, kDoorSlack + kPatchSide)) return;
+        for (Index t = 0; t < patch.count; ++t) {
+            const FacePoint point = set.texelsOf(patch)[t].sites[0].point();
+            if (isNearDoor(surfaceAt(tracer.geometry(), point).position, kDoorSlack)) own[t].penumbra = 1;
+        }
     };
     workers.share(set.patches.size(), lightPatch,
                   [&](std::size_t i, Archive& archive) { archive(set.partOf(texels, i)); });

@@ -12,7 +12,7 @@ std::vector<std::uint8_t> relightWeights(const Atlas& atlas, const Cells& cells,
     forEachOwnedTexel(atlas, [&](Index /*page*/, const glm::ivec2& texel, Index address, Index chart) {
         if (!touched[chart]) return;
         const float stale = cells.filtered<float>(changes.stale, chart, texel).value_or(1);
-        weights[address] = static_cast<std::uint8_t>(255 * glm::smoothstep(0.03f, 0.25f, stale) + 0.5f);
+        weights[address] = static_cast<std::uint8_t>(std::lround(255 * glm::smoothstep(0.03f, 0.25f, stale)));
     });
     return weights;
 }

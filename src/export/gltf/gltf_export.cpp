@@ -39,9 +39,8 @@ NamedFile remadeModelOf(Scene scene) {
         std::transform(values.pixels.begin(), values.pixels.end(), texture.image.pixels.begin(),
                        [](const glm::vec4& value) { return glm::round(255.0f * glm::clamp(value, 0.0f, 1.0f)); });
     });
-    std::vector<PortablePage> pages;
-    for (int page = 0; page < countOf(bakedLightOf(scene).lightmaps); ++page)
-        pages.push_back(portablePageOf(scene, page));
+    std::vector<PortablePage> pages(bakedLightOf(scene).lightmaps.size());
+    for (int page = 0; page < countOf(pages); ++page) pages[page] = portablePageOf(scene, page);
     return {portableModelOf(scene, pages, false).finish(kPortableName), kPortableName};
 }
 
