@@ -193,10 +193,10 @@ glm::vec4 plainCode(const HdrImage& shares, int x, int y) {
 
 // A texel that faces away has no share of its own, and continues that of those beside it.
 HdrImage shareInSight(const Page& page, const HdrImage& sight) {
-    const auto fractionAt = [&](int x, int y) { return glm::vec4(glm::vec3(sight.at(x, y).x), sight.at(x, y).y); };
+    const auto fractionAt = [&](int x, int y) { return glm::vec4(sight.at(x, y).x, 0, 0, sight.at(x, y).y); };
     return generateImage(page.side, page.side, [&](int x, int y) {
         const glm::vec4& own = sight.at(x, y);
-        if (own.y > 0) return glm::vec4(glm::vec3(own.x / own.y), own.a);
+        if (own.y > 0) return glm::vec4(own.x / own.y, 0, 0, own.a);
         const bool nearSun = anyAround(sight, x, y, [](const glm::vec4& other) { return other.x > 0; });
         return glm::vec4(nearSun ? ratioAround(page, {x, y}, fractionAt) : glm::vec3(0), own.a);
     });

@@ -6,7 +6,7 @@
 
 namespace sconce::baking {
 
-/// The share of the sun that each texel has in sight, in every channel.
+/// The share of the sun that each texel has in sight, in red.
 HdrImage shareInSight(const Page& page, const HdrImage& sight);
 
 /// Turns the mips of those shares into the `d` and `w` of `SunMask::edges`.

@@ -232,7 +232,7 @@ std::optional<PageSet::Packing> PageSet::tryPacking(float density, int side, std
         rectangles.push_back(std::move(*rectangle));
     }
     // A page that is filled has a strip left over, for what the next bakes add.
-    constexpr int kRowsPerSpareRow = 80;
+    constexpr int kRowsPerSpareRow = 120;
     const int cells = side / grid_.cell, spare = mostPages == 1 && kept.empty() ? cells / kRowsPerSpareRow : 0;
     std::optional<std::vector<Slot>> slots = pack(shapes, {cells, cells - spare}, mostPages, kept);
     if (!slots) return std::nullopt;
