@@ -41,6 +41,7 @@ void addLight(const Atlas& atlas, const Canvas& canvas, std::span<const SeamPoin
 }
 
 void addDirection(const Atlas& atlas, const Canvas& canvas, std::span<const SeamPoint> seams, LightPages& pages) {
+    if (canvas.flow.empty()) return;
     dealOut(stitchedMips(atlas, canvas.flow, 1, seams, StitchScale::Linear), &LightMips::direction, pages.mips);
     for (LightMips& page : pages.mips) {
         for (HdrImage& mip : page.direction) std::ranges::transform(mip.pixels, mip.pixels.begin(), encodeDirection);
