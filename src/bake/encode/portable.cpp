@@ -60,28 +60,32 @@ Bytes deflatedWith(int strategy, std::span<const std::uint8_t> bytes) {
     return packed;
 }
 
-// A smaller mip is only seen from afar, so its last two planes, a tint or a focus, may be off by one.
-void snapToPrediction(CodePlanes& image, const CodePlanes& sharper) {
+// A code that is within `slackAt(texel)` of its prediction becomes that, and then costs next to nothing.
+template <class Slack>
+void snapToPrediction(CodePlanes& image, const CodePlanes* sharper, const Slack& slackAt) {
     for (int y = 0; y < image.height; ++y) {
         for (int i = 0; i < 3 * image.width; ++i) {
-            std::int16_t& code = image.at(i / 3, y)[i % 3];
-            const int predicted = predictedFromSharper(sharper, i / 3, y, i % 3);
-            if (std::abs(code - predicted) == 1 && i % 3 > 0) code = static_cast<std::int16_t>(predicted);
+            const int x = i / 3, plane = i % 3, slack = slackAt(glm::ivec2(x, y));
+            if (slack == 0) continue;
+            std::int16_t& code = image.at(x, y)[plane];
+            const int predicted = sharper != nullptr ? predictedFromSharper(*sharper, x, y, plane)
+                                                     : predictedFromNeighbors(image, x, y, plane);
+            if (std::abs(code - predicted) <= slack) code = static_cast<std::int16_t>(predicted);
         }
     }
 }
 
-// `encode` is given a mip's number, a texel's place and its value.
-template <class Encode>
-PackedCodes packEach(std::span<const HdrImage> mips, const Encode& encode) {
+// `encode` is given a mip's number, a texel's place and its value; and `slackOf` its mip and value.
+template <class Encode, class Slack>
+PackedCodes packEach(std::span<const HdrImage> mips, const Encode& encode, const Slack& slackOf) {
     std::vector<CodePlanes> codes;
-    for (const HdrImage& mip : mips) {
-        CodePlanes& planes = codes.emplace_back(mip.width, mip.height);
-        for (int y = 0; y < mip.height; ++y) {
-            for (int x = 0; x < mip.width; ++x)
-                planes.at(x, y) = encode(codes.size() - 1, glm::ivec2(x, y), mip.at(x, y));
+    for (std::size_t mip = 0; mip < mips.size(); ++mip) {
+        CodePlanes& planes = codes.emplace_back(mips[mip].width, mips[mip].height);
+        for (int y = 0; y < planes.height; ++y) {
+            for (int x = 0; x < planes.width; ++x) planes.at(x, y) = encode(mip, glm::ivec2(x, y), mips[mip].at(x, y));
         }
-        if (codes.size() > 1) snapToPrediction(planes, codes[codes.size() - 2]);
+        snapToPrediction(planes, mip > 0 ? &codes[mip - 1] : nullptr,
+                         [&](const glm::ivec2& texel) { return slackOf(mip, mips[mip].at(texel.x, texel.y)); });
     }
     return packCodes(codes);
 }
@@ -166,16 +170,21 @@ PackedCodes packLightCodes(std::span<const HdrImage> mips) {
         for (const glm::vec3 texel : mip.pixels) brightest = std::max(brightest, maxComponent(texel));
     }
     const float gloom = gloomOf(mips[0]);
-    PackedCodes packed = packEach(mips, [&](std::size_t /*mip*/, glm::ivec2 /*place*/, const glm::vec3& texel) {
+    const auto encode = [&](std::size_t /*mip*/, glm::ivec2 /*place*/, const glm::vec3& texel) {
         return lightCodesOf(brightest > 0 ? texel / brightest : texel, maxComponent(texel) < gloom ? kCodesInGloom : 1);
-    });
+    };
+    // A smaller mip is only seen from afar, and a gutter only in part, so those may be off by one. Black may not.
+    const auto slackOf = [&](std::size_t mip, const glm::vec4& texel) {
+        return (mip > 0 || texel.a == 0) && -maxComponent(-glm::vec3(texel)) > gloom ? 1 : 0;
+    };
+    PackedCodes packed = packEach(mips, encode, slackOf);
     packed.scale = brightest;
     return packed;
 }
 
 PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& light, bool hasLayers) {
     const float gloom = hasLayers ? 0 : gloomOf(light);
-    return packEach(mips, [&](std::size_t mip, glm::ivec2 place, const glm::vec4& texel) {
+    const auto encode = [&](std::size_t mip, glm::ivec2 place, const glm::vec4& texel) {
         const glm::ivec2 first = place << static_cast<int>(mip + 1);
         bool isLit = false;
         for (int i = 0; i < 4; ++i) {
@@ -184,7 +193,9 @@ PackedCodes packDirectionCodes(std::span<const HdrImage> mips, const HdrImage& l
             isLit = isLit || maxComponent(glm::vec3(light.at(corner.x, corner.y))) >= gloom;
         }
         return isLit ? directionCodesOf(texel) : glm::i16vec3(0);
-    });
+    };
+    return packEach(mips, encode,
+                    [](std::size_t /*mip*/, const glm::vec4& /*texel*/) { return 1; });  // Its noise is more than that.
 }
 
 }  // namespace sconce
