@@ -11,6 +11,7 @@ namespace {
 constexpr float kDarkShare = 0.03f;   // Of the mean brightness, below which noise counts as absolute.
 constexpr float kLeastShare = 0.25f;  // Of the mean samples, in case the forecast missed a small light.
 constexpr float kMostShare = 8;
+constexpr int kSparseSamples = 8;  // A gather with fewer is sparse.
 
 constexpr int kSpreadings = 24;
 // As a share of the texel's light. Spreading blurs, so guided rays, which leave few spikes, keep more of them.
@@ -41,7 +42,6 @@ float spikeLimit(float expected, int rays, const Neighbors& neighbors, const Fin
 
     // In a gather as sparse as a faint layer's, that would let through nearly anything, and the forecast may hold a
     // spike of its own. So both are capped, the forecast by the median around it. With more rays that only blurs.
-    constexpr int kSparseSamples = 8;
     constexpr float kMostTimes = 2;
     if (plan.samples >= kSparseSamples) return expected * share;
     std::array<float, Neighbors::kMost> around{};
@@ -67,8 +67,12 @@ std::vector<int> shareSamples(const TexelSet& set, std::span<const glm::vec2> ex
         scale *= static_cast<float>(static_cast<double>(set.texels.size()) / sum);
     }
     std::vector<int> counts(expected.size());
-    for (std::size_t i = 0; i < counts.size(); ++i)
-        counts[i] = std::max(static_cast<int>(std::lround(shareOf(i) * static_cast<float>(samples))), 1);
+    // A thin chart's patches have few texels to average, and would show a sparse gather's single rays as blotches.
+    const int leastInPatch = samples < kSparseSamples ? 16 * samples : 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+        const auto share = static_cast<int>(std::lround(shareOf(i) * static_cast<float>(samples)));
+        counts[i] = std::max({share, leastInPatch / static_cast<int>(set.patches[i].count), 1});
+    }
     return counts;
 }
 
