@@ -173,9 +173,9 @@ PackedCodes packLightCodes(std::span<const HdrImage> mips) {
     const auto encode = [&](std::size_t /*mip*/, glm::ivec2 /*place*/, const glm::vec3& texel) {
         return lightCodesOf(brightest > 0 ? texel / brightest : texel, maxComponent(texel) < gloom ? kCodesInGloom : 1);
     };
-    // A smaller mip is only seen from afar, and a gutter only in part, so those may be off by one. Black may not.
+    // A smaller mip is only seen from afar, so it may be off by one. Black may not.
     const auto slackOf = [&](std::size_t mip, const glm::vec4& texel) {
-        return (mip > 0 || texel.a == 0) && -maxComponent(-glm::vec3(texel)) > gloom ? 1 : 0;
+        return mip > 0 && -maxComponent(-glm::vec3(texel)) > gloom ? 1 : 0;
     };
     PackedCodes packed = packEach(mips, encode, slackOf);
     packed.scale = brightest;

@@ -19,8 +19,8 @@ PackedCodes packCodes(std::span<const CodePlanes> mips);
 
 CodePlanes unpackFirstMip(const PackedCodes& packed);
 
-/// Keeps each channel of the first mip's covered texels to within 1.1%, and 0.4% on average. Black stays black. Light
-/// that is over 17 stops below the image's brightest quarter is kept only to the nearest half stop.
+/// Keeps each channel of the first mip to within 1.1%, and 0.4% on average. Black stays black. Light that is over 17
+/// stops below the image's brightest quarter is kept only to the nearest half stop.
 PackedCodes packLightCodes(std::span<const HdrImage> mips);
 
 /// The mips are as `LightMips::direction`. There may be none. They are dropped where the page's `light` is that
