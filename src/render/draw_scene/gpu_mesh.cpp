@@ -2,14 +2,8 @@
 
 #include <algorithm>
 #include <cassert>
-#include <unordered_map>
 
-#include <glm/gtc/packing.hpp>
-#include <glm/packing.hpp>
-
-#include "assets/meshes/weld.hpp"
 #include "core/math.hpp"
-#include "core/random.hpp"
 
 namespace sconce::render {
 namespace {
@@ -22,26 +16,6 @@ glm::vec3 originFor(const Bounds& bounds) {
     if (bounds.empty()) return glm::vec3(0);
     const float grid = std::exp2(std::ceil(std::log2(std::max(maxComponent(bounds.size()), 256.0f))));
     return glm::trunc(bounds.center() / grid) * grid;
-}
-
-glm::i16vec4 packDirection(const glm::vec4& direction) {
-    return glm::packSnorm<std::int16_t>(glm::vec4(normalizeOr(direction, {0, 1, 0}), direction.w));
-}
-
-// A colour for each vertex, which is the same across a lightmap chart and most likely differs from the next chart's.
-std::vector<BytePixel> chartColors(const Mesh& mesh) {
-    const std::vector<glm::vec2>& uvs = mesh.lightmapUvs;
-    UnionFind charts(uvs.size());
-    // A chart goes on across the seams of normals and textures, where two vertices share one place on the page.
-    std::unordered_map<std::uint32_t, std::uint32_t> firstAt;
-    for (std::uint32_t vertex = 0; vertex < uvs.size(); ++vertex)
-        charts.join(vertex, firstAt.try_emplace(glm::packUnorm2x16(uvs[vertex]), vertex).first->second);
-    for (std::size_t i = 0; i < mesh.indices.size(); ++i) charts.join(mesh.indices[i], mesh.indices[i - i % 3]);
-
-    std::vector<BytePixel> colors;
-    for (std::uint32_t vertex = 0; vertex < uvs.size(); ++vertex)
-        colors.emplace_back(glm::unpackUnorm4x8(hash(glm::packUnorm2x16(uvs[charts.find(vertex)]), 1)) * 255.0f);
-    return colors;
 }
 
 }  // namespace
@@ -71,21 +45,7 @@ void GpuMesh::addClusters(std::span<Triangle> triangles, std::size_t mostTriangl
     }
 }
 
-template <class Value, class Pack>
-void GpuMesh::upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type,
-                     const Pack& pack) {
-    if (values.empty()) return;
-    using Packed = decltype(pack(values[0]));
-    std::vector<Packed> packed(values.size());
-    std::transform(values.begin(), values.end(), packed.begin(), pack);
-    const gpu::Attribute attribute{.location = location, .components = Packed::length(), .type = type};
-    gpu::Buffer& buffer = buffers_.emplace_back(gpu::Buffer(gpu::BufferUse::Vertices), attribute).first;
-    buffer.write(packed);
-    vertices_.setAttribute(buffer, attribute);
-}
-
 GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&meshes), index_(index) {
-    using gpu::Component;
     const Mesh& mesh = source();
     assert(!mesh.indices.empty());
     std::vector<Triangle> triangles;
@@ -98,31 +58,19 @@ GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&
     addClusters(triangles, bends ? mesh.triangleCount() : kTrianglesPerCluster);
     if (!bends) origin_ = originFor(boundsOf(mesh));
 
-    const auto asItIs = [](const glm::vec2& uv) { return uv; };
+    buffers_ = VertexBuffers(mesh, origin_);
+    buffers_.attachTo(vertices_);
     vertices_.setIndices(indices_);
-    upload(mesh.positions, kPosition, Component::Float, [&](const glm::vec3& point) { return point - origin_; });
-    upload(mesh.normals, kNormal, Component::Snorm16, [](const glm::vec3& normal) {
-        return packDirection({normal, 0});
-    });
-    upload(mesh.tangents, kTangent, Component::Snorm16, packDirection);
-    upload(mesh.uvs[0], kUv0, Component::Float, asItIs);
-    upload(mesh.uvs[1], kUv1, Component::Float, asItIs);
-    upload(mesh.lightmapUvs, kLightmapUv, Component::Float, asItIs);
-    upload(mesh.colors, kColor, Component::Half, [](const glm::vec4& color) { return glm::packHalf(color); });
-    upload(mesh.joints, kJoints, Component::Unorm8, [](const glm::u16vec4& joints) { return glm::u8vec4(joints); });
-    upload(mesh.weights, kWeights, Component::Unorm16,
-           [](const glm::vec4& weights) { return glm::packUnorm<std::uint16_t>(weights); });
 }
 
 gpu::VertexArray GpuMesh::verticesWithoutIndices() const {
     gpu::VertexArray vertices;
-    for (const auto& [buffer, attribute] : buffers_) vertices.setAttribute(buffer, attribute);
+    buffers_.attachTo(vertices);
     return vertices;
 }
 
 void GpuMesh::addChartColors() {
-    if (source().lightmapUvs.empty() || std::exchange(hasChartColors_, true)) return;
-    upload(chartColors(source()), kChartColor, gpu::Component::Unorm8, [](const BytePixel& color) { return color; });
+    if (buffers_.addChartColors(source())) buffers_.attachTo(vertices_);
 }
 
 float GpuMesh::clearance(const gpu::IndexRange& range, const glm::dmat4& transform) const {

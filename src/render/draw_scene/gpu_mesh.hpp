@@ -6,24 +6,9 @@
 
 #include "gpu/device.hpp"
 #include "render/draw_scene/gpu_morphs.hpp"
-#include "sconce/mesh.hpp"
+#include "render/draw_scene/vertex_buffers.hpp"
 
 namespace sconce::render {
-
-/// The inputs of `mesh.vert`.
-enum AttributeLocation {
-    kPosition,
-    kNormal,
-    kTangent,
-    kUv0,
-    kUv1,
-    kLightmapUv,
-    kColor,
-    kChartColor,
-    kJoints,
-    kWeights,
-    kInstanceRows,  ///< Three of them, and then the instance's rectangle of the lightmap.
-};
 
 /// Triangles that lie near each other, to be culled and sorted together.
 struct Cluster {
@@ -31,7 +16,7 @@ struct Cluster {
     Bounds bounds;
 };
 
-/// A mesh on the GPU. Each attribute has a buffer of its own, so that a pass fetches only what it reads.
+/// A mesh on the GPU.
 class GpuMesh {
 public:
     /// Keeps a reference to the list, which may grow.
@@ -64,18 +49,15 @@ private:
     };
 
     void addClusters(std::span<Triangle> triangles, std::size_t mostTriangles);
-    template <class Value, class Pack>
-    void upload(const std::vector<Value>& values, AttributeLocation location, gpu::Component type, const Pack& pack);
 
     const std::vector<Mesh>* meshes_;
     std::size_t index_;
     std::vector<std::uint32_t> indices_;  ///< Cluster after cluster. Within each, triangles keep their order.
     std::vector<Cluster> clusters_;
     glm::vec3 origin_{0};
-    std::vector<std::pair<gpu::Buffer, gpu::Attribute>> buffers_;
+    VertexBuffers buffers_;
     gpu::VertexArray vertices_;
     std::optional<GpuMorphs> morphs_;
-    bool hasChartColors_ = false;
 };
 
 }  // namespace sconce::render
