@@ -24,6 +24,12 @@ struct Camera {
     float fov = 60;  ///< Vertical, in degrees.
 };
 
+/// A view that the web player offers to visitors.
+struct NamedCamera {
+    std::string name;
+    Camera camera;
+};
+
 /// Light is multiplied by `exp(-density * distance)`, and the rest is made up with `color`.
 struct Fog {
     glm::vec3 color{0.7f, 0.8f, 0.9f};
@@ -96,6 +102,7 @@ struct Scene {
     std::optional<Terrain> terrain;
     std::optional<Water> water;
     Camera camera;
+    std::vector<NamedCamera> viewpoints;
     Sky sky;
     Fog fog;
     glm::vec3 ambient{0};           ///< Added to irradiance / pi when drawing. Lightmaps do not hold it.
