@@ -13,6 +13,7 @@
 namespace sconce {
 
 class Particles;
+struct Lightmap;
 
 namespace world {
 struct State;
@@ -171,8 +172,13 @@ public:
     void setMaterial(int index, const Material& material);
     /// Returns its index, for a material's maps. It stays until it is removed.
     int addTexture(Texture texture);
+    /// Gives it other pixels, of any size, as when a finer copy has arrived. Not for those of a terrain's layers.
+    void setTexture(int index, Texture texture);
     /// Frees it. The materials that read it lose those maps.
     void removeTexture(int index);
+    /// Replaces a page of baked light with a finer or coarser copy, which has the same textures in the same formats.
+    /// In a level with doors, switches or a terrain, its `light` must keep its size.
+    void setLightmap(int page, Lightmap lightmap);
 
     /// The nearest triangle, from either side: of the level, the terrain, a door, or a character as it is posed.
     std::optional<RayHit> castRay(const Ray& ray) const;

@@ -57,6 +57,17 @@ void moveAssets(Scene& from, Prefab& prefab, Scene& to) {
     for (Prefab::Part& part : prefab.parts) renumber(part);
 }
 
+std::set<int> texturesOfTerrain(const Scene& scene) {
+    std::set<int> textures;
+    if (!scene.terrain) return textures;
+    for (const TerrainLayer& layer : scene.terrain->layers) {
+        for (const Map& map : scene.materials[layer.material].maps) {
+            if (map) textures.insert(map.texture);
+        }
+    }
+    return textures;
+}
+
 void addMissingTangents(Scene& scene) {
     std::map<int, int> uvSetsByMesh;
     forEachSurface(scene, [&](const auto& surface) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "sconce/scene.hpp"
 
 // What loaders, worlds and bakes all ask of a scene's lists.
@@ -38,6 +40,9 @@ std::vector<Instance> instancesOfActors(const Scene& scene);
 /// Moves the meshes, materials and textures of `from` to the end of those of `to`, and renumbers the instances of
 /// `from` and the parts of `prefab` to match.
 void moveAssets(Scene& from, Prefab& prefab, Scene& to);
+
+/// Those that its layers read.
+std::set<int> texturesOfTerrain(const Scene& scene);
 
 /// Gives tangents to each mesh that has none and is drawn with a normal map.
 void addMissingTangents(Scene& scene);

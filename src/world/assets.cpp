@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "assets/animation/rest_pose.hpp"
+#include "assets/images/pixel_source.hpp"
 #include "core/checks.hpp"
 #include "core/containers.hpp"
 #include "scene/contents.hpp"
@@ -169,6 +170,19 @@ int World::addTexture(Texture texture) {
     state_->gameTextures.insert(index);
     state_->adoptNewItems();
     return index;
+}
+
+void World::setTexture(int index, Texture texture) {
+    validateIndex(index, scene().textures.size(), "setTexture", "texture");
+    validate(texture, index);
+    require(hasPixels(texture) && hasPixels(scene().textures[index]), "setTexture", "both textures must have pixels");
+    require(!texturesOfTerrain(scene()).contains(index), "setTexture", "a terrain's layer reads the texture");
+    state_->scene.textures[index] = std::move(texture);
+    state_->changes.textures.mark(index);
+}
+
+void World::setLightmap(int page, Lightmap lightmap) {
+    state_->setLightmap(page, std::move(lightmap));
 }
 
 void World::removeTexture(int index) {

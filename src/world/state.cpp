@@ -12,6 +12,11 @@ void markNewItems(ChangeLog& log, std::size_t count) {
     for (auto item = static_cast<int>(count) - 1; item >= 0 && log.stampOf(item) == 0; --item) log.mark(item);
 }
 
+template <class Page>
+auto texturesOf(Page& map) {
+    return std::array{&map.light, &map.chroma, &map.direction, &map.curves, &map.sunMask.edges, &map.sunMask.tint};
+}
+
 }  // namespace
 
 void prepare(Scene& scene) {
@@ -63,12 +68,28 @@ Texture State::takeTexture(int index) const {
 Lightmap State::takeLightmap(int page) const {
     Lightmap& own = baked_->lightmaps[page];
     Lightmap copy = own;
-    const auto texturesOf = [](Lightmap& map) {
-        return std::array{&map.light, &map.chroma, &map.direction, &map.curves, &map.sunMask.edges, &map.sunMask.tint};
-    };
     for (PackedTexture* texture : texturesOf(copy)) restorePixels(*texture);
     for (PackedTexture* texture : texturesOf(own)) releasePixels(*texture);
     return copy;
+}
+
+void State::setLightmap(int page, Lightmap lightmap) {
+    constexpr const char* kWhere = "setLightmap";
+    validateIndex(page, baked_->lightmaps.size(), kWhere, "page");
+    Lightmap& own = baked_->lightmaps[page];
+    const auto before = texturesOf(own), after = texturesOf(lightmap);
+    bool alike = own.encoding == lightmap.encoding && own.sunMask.sun == lightmap.sunMask.sun;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        validatePacked(*after[i], kWhere);
+        alike &= before[i]->empty() == after[i]->empty() && before[i]->format == after[i]->format;
+    }
+    require(alike, kWhere, "the page must keep its encoding, its sun, and the formats of its textures");
+    const bool sameSize = own.light.width == lightmap.light.width && own.light.height == lightmap.light.height &&
+                          own.light.mips.size() == lightmap.light.mips.size();
+    require(sameSize || (baked_->layers.empty() && !scene.terrain), kWhere,
+            "the page's light must keep its size, as the level's layers or terrain count its texels");
+    own = std::move(lightmap);
+    changes.lightmaps.mark(page);
 }
 
 }  // namespace sconce::world

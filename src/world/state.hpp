@@ -39,7 +39,9 @@ struct Body {
 
 /// What has changed in each of the scene's lists, item by item. An item's arrival is its first change.
 struct Changes {
-    ChangeLog meshes, textures;  ///< One changes only by being freed, which leaves it empty.
+    ChangeLog meshes;     ///< One changes only by being freed, which leaves it empty.
+    ChangeLog textures;   ///< Freed, or given other pixels.
+    ChangeLog lightmaps;  ///< Replaced by another copy. A page's arrival is not a change.
     ChangeLog materials, lights;
     ChangeLog staticInstances;   ///< Moved.
     ChangeLog dynamicInstances;  ///< Moved, posed, shown, hidden or given to another actor.
@@ -77,6 +79,7 @@ struct State {
     /// These give a copy with its pixels, to upload, and let go of the world's own if they can be read again.
     Texture takeTexture(int index) const;
     Lightmap takeLightmap(int page) const;
+    void setLightmap(int page, Lightmap lightmap);
     /// Catches up with the meshes, textures, materials and prefabs that have been added to the scene.
     void adoptNewItems();
 

@@ -33,7 +33,7 @@ void DrawScene::update() {
     meshes_.resize(scene_.meshes.size());
     placements_.resize(scene_.meshes.size());
     materials_.resize(scene_.materials.size());
-    for (const int texture : changes.textures.catchUp(texturesSeen_)) textures_.free(texture);
+    for (const int texture : changes.textures.catchUp(texturesSeen_)) updateTexture(texture);
     for (const int mesh : changes.meshes.catchUp(meshesSeen_))
         meshes_[mesh] = scene_.meshes[mesh].indices.empty() ? nullptr : std::make_unique<GpuMesh>(scene_.meshes, mesh);
     for (const int material : changes.materials.catchUp(materialsSeen_)) updateMaterial(material);
@@ -56,6 +56,16 @@ void DrawScene::updateMaterial(int index) {
         if (instance.variant->key.material != index) return;
         markShadow(instance);
         stale_.materials = true;
+    });
+}
+
+void DrawScene::updateTexture(int index) {
+    textures_.follow(index);
+    const auto reads = [index](const Map& map) { return map.texture == index; };
+    forEach(Casters::All, [&](const DrawInstance& instance) {
+        const Material& material = materialOf(instance);
+        const bool passesLight = material.alphaMode != AlphaMode::Opaque || isGlass(material);
+        if (passesLight && std::any_of(material.maps.begin(), material.maps.end(), reads)) markShadow(instance);
     });
 }
 

@@ -119,6 +119,7 @@ private:
     };
 
     void updateMaterial(int index);
+    void updateTexture(int index);
     bool updateGroup(Group& group, const ChangeLog& changes);
     void updateInstance(int index);
     MaterialKey keyOf(int mesh, int material, int lightmap, std::size_t joints, std::size_t morphs) const;

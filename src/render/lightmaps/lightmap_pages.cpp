@@ -10,9 +10,6 @@ namespace sconce::render {
 
 LightmapPages::LightmapPages(const Context& context) : context_(context), weights_(context.world) {
     const gpu::Capabilities& gpu = context.device.capabilities();
-    const auto upload = [&](const PackedTexture& texture) {
-        return texture.empty() ? gpu::Texture() : uploadFitted(texture, "a lightmap", gpu);
-    };
     const std::optional<LightPlane>& plane = context.world.baked().lightPlane;
     const glm::ivec2 planeSize = plane ? glm::ivec2(plane->light.width, plane->light.height) : glm::ivec2(0);
     pages_.push_back({.light = plane ? uploadFitted(plane->light, gpu) : gpu::Texture(),
@@ -23,19 +20,28 @@ LightmapPages::LightmapPages(const Context& context) : context_(context), weight
         const LayerPool::Page shape{
             index, {page.light.width, page.light.height}, countOf(page.light.mips), hasDirection};
         const Light sun = page.sunMask.sun >= 0 ? context.world.scene.lights[page.sunMask.sun] : Light();
-        pages_.push_back({.light = upload(page.light),
-                          .chroma = upload(page.chroma),
-                          .curves = upload(page.curves),
-                          .direction = hasDirection ? upload(page.direction) : gpu::Texture(),
-                          .sunEdges = upload(page.sunMask.edges),
-                          .sunTint = upload(page.sunMask.tint),
-                          .sunLight = sun.color * (sun.intensity / kPi),
+        pages_.push_back({.sunLight = sun.color * (sun.intensity / kPi),
                           .towardsSun = -normalizeOr(sun.direction, {0, -1, 0}),
                           .layers = LayerPool(context.world, shape, gpu.maxTextureSide)});
+        upload(page, pages_.back());
     }
 }
 
+void LightmapPages::upload(const Lightmap& lightmap, Page& page) const {
+    const auto fitted = [&](const PackedTexture& texture) {
+        return texture.empty() ? gpu::Texture() : uploadFitted(texture, "a lightmap", context_.device.capabilities());
+    };
+    page.light = fitted(lightmap.light);
+    page.chroma = fitted(lightmap.chroma);
+    page.curves = fitted(lightmap.curves);
+    if (context_.detail == Detail::High) page.direction = fitted(lightmap.direction);
+    page.sunEdges = fitted(lightmap.sunMask.edges);
+    page.sunTint = fitted(lightmap.sunMask.tint);
+}
+
 void LightmapPages::update() {
+    for (const int page : context_.world.changes.lightmaps.catchUp(seen_))
+        upload(context_.world.takeLightmap(page), pages_[page + 1]);
     const std::vector<std::size_t> changed = weights_.update();
     for (Page& page : pages_) page.layers.update(weights_, changed);
 }

@@ -31,7 +31,10 @@ private:
         LayerPool layers;
     };
 
+    void upload(const Lightmap& lightmap, Page& page) const;
+
     const Context& context_;
+    Stamp seen_ = context_.world.changes.lightmaps.latest();
     world::LayerWeights weights_;
     std::vector<Page> pages_;  ///< The light plane is the first.
 };

@@ -39,20 +39,33 @@ const gpu::Texture& GpuTextures::get(const Material& material, MapSlot slot) {
     const Map& map = material.map(slot);
     assert(map && hasPixels(context_.world.scene.textures[map.texture]));
     const bool packed = !context_.world.scene.textures[map.texture].packed.empty();
-    TextureUse use = packed ? TextureUse() : useOf(material, slot);
+    TextureUse use = useOf(material, slot);
     use.channels = glm::bvec4(true);  // So that maps in different channels can share the upload.
     std::list<Upload>& uploads = entries_[map.texture].uploads;
-    for (const Upload& upload : uploads) {
-        if (haveSameMips(upload.use, use)) return upload.texture;
+    for (const Upload& earlier : uploads) {
+        if (packed || haveSameMips(earlier.use, use)) return earlier.texture;
     }
 
     if (slot == MapSlot::Roughness || slot == MapSlot::Metallic) thumbnail(map);  // While the pixels are at hand.
-    const Texture& source = withPixels(map.texture);
+    uploads.push_back({use, upload(map.texture, use)});
+    return uploads.back().texture;
+}
+
+gpu::Texture GpuTextures::upload(int texture, const TextureUse& use) {
+    const Texture& source = withPixels(texture);
     const std::string name = "texture \"" + source.name + "\"";
     const gpu::Capabilities& gpu = context_.device.capabilities();
-    uploads.push_back(
-        {use, packed ? uploadFitted(source.packed, name, gpu) : uploadFitted(withMips(source.image, use), name, gpu)});
-    return uploads.back().texture;
+    return source.packed.empty() ? uploadFitted(withMips(source.image, use), name, gpu)
+                                 : uploadFitted(source.packed, name, gpu);
+}
+
+void GpuTextures::follow(int texture) {
+    const auto entry = entries_.find(texture);
+    if (entry == entries_.end()) return;
+    taken_.erase(texture);
+    if (!hasPixels(context_.world.scene.textures[texture])) return void(entries_.erase(entry));
+    entry->second.thumbnail.reset();
+    for (Upload& earlier : entry->second.uploads) earlier.texture = upload(texture, earlier.use);
 }
 
 const ByteImage& GpuTextures::thumbnail(const Map& map) {

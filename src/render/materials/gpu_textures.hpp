@@ -40,7 +40,8 @@ public:
 
     /// Has the world let go of a texture's pixels, even if nothing uploads them.
     void release(int texture);
-    void free(int texture) { entries_.erase(texture); }
+    /// Frees the texture if the world has, and otherwise uploads its new pixels in the place of the old.
+    void follow(int texture);
     /// Until now the pixels were kept, so that no file is read twice for a texture that has two uses.
     void endFrame() { taken_.clear(); }
 
@@ -55,6 +56,7 @@ private:
     };
 
     const Texture& withPixels(int texture);
+    gpu::Texture upload(int texture, const TextureUse& use);
 
     const Context& context_;
     std::map<int, Entry> entries_;
