@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@
 #include "sconce/bounds.hpp"
 
 namespace sconce {
+
+struct DrawPlan;
 
 /// Another shape that a mesh can take, as what is added to its vertices. A list that is empty adds nothing.
 struct MorphTarget {
@@ -36,6 +39,8 @@ struct Mesh {
     std::vector<glm::vec4> weights;                  ///< Of those joints. They sum to 1.
     std::vector<std::uint32_t> indices;
     std::vector<MorphTarget> targets;  ///< Only an actor shows them: see `Prefab::Part::morphNode`.
+    /// Its levels of detail and what it can hide, as a bake found them. Ignored if the triangles have changed since.
+    std::shared_ptr<const DrawPlan> plan;
 
     std::size_t triangleCount() const { return indices.size() / 3; }
 };

@@ -16,7 +16,16 @@ struct Fields<PackedTexture> {  // A bake's own textures have no source.
 };
 
 SCONCE_FIELDS(MorphTarget, name, positions, normals);
-SCONCE_FIELDS(Mesh, name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices, targets);
+
+template <>
+struct Fields<Mesh> {  // A plan is made last, and no stage reads one.
+    static void pass(Archive& archive, Mesh& mesh) {
+        auto& [name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices, targets, plan] =
+            mesh;
+        archive(name, positions, normals, tangents, uvs, lightmapUvs, colors, joints, weights, indices, targets);
+    }
+};
+
 SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
 SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
               transmission, alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength,
