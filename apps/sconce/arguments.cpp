@@ -108,10 +108,13 @@ void addDrawOptions(CLI::App& verb, DrawArguments& draw) {
     verb.add_option("--api", draw.api, "OpenGL 3.3 or OpenGL ES 3.0 [gl]")->transform(oneOf({"gl", "gles"}));
     verb.add_option("--detail", draw.detail, "Low is colour times light [high]")->transform(oneOf({"high", "low"}));
     verb.add_option("--msaa", draw.msaa, "Samples per pixel [4]")->check(CLI::Range(1, 32));
-    verb.add_option("--anisotropy", draw.anisotropy, "Texture filtering at a slant [8]")->check(CLI::Range(1, 16));
+    verb.add_option("--anisotropy", draw.anisotropy, "Texture filtering at a slant [8; on a phone's GPU, 4 or 2]")
+        ->check(CLI::Range(1, 16));
     verb.add_option("--terrain-anisotropy", draw.terrainAnisotropy, "The same for terrain and water [1]")
         ->check(CLI::Range(1, 16));
     verb.add_option("--terrain-detail", draw.terrainDetail, "The share of a terrain's triangles to draw [1]")
+        ->check(between(0.01, 1));
+    verb.add_option("--scale", draw.scale, "Draw this much smaller each way, and stretch it [1; view adapts it]")
         ->check(between(0.01, 1));
     verb.parse_complete_callback([&draw] {
         if (draw.eye && draw.eye == draw.at) throw CLI::ValidationError("--eye and --at are the same point");

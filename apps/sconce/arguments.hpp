@@ -41,6 +41,7 @@ struct DrawArguments {
     std::optional<int> anisotropy;
     int terrainAnisotropy = 1;
     float terrainDetail = 1;
+    std::optional<float> scale;
 };
 
 struct InfoArguments {

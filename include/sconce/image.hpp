@@ -37,7 +37,22 @@ using HdrImage = Image<glm::vec4>;   ///< Linear.
 template <class Pixels>
 struct PixelSource;
 
-enum class PixelFormat { R8, Rg8, Rgba8, Rgba16F, Rgb9E5, Bc1, Bc3, Bc4, Bc5, Astc6x6 };
+enum class PixelFormat {
+    R8,
+    Rg8,
+    Rgba8,
+    Rgba16F,
+    Rgb9E5,
+    Bc1,
+    Bc3,
+    Bc4,
+    Bc5,
+    Astc6x6,
+    Etc2Rgb,
+    Etc2Rgba,
+    EacR11,
+    EacRg11
+};
 
 /// A texture as a GPU takes it.
 struct PackedTexture {

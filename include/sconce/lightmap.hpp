@@ -54,7 +54,10 @@ struct Lightmap {
     SunMask sunMask;
 
     /// The warmth is in the red of `chroma`. The greenness is in its alpha if it has one, and otherwise in its green.
-    bool hasGreennessInAlpha() const { return chroma.format != PixelFormat::Bc5 && chroma.format != PixelFormat::Rg8; }
+    bool hasGreennessInAlpha() const {
+        return chroma.format != PixelFormat::Bc5 && chroma.format != PixelFormat::Rg8 &&
+               chroma.format != PixelFormat::EacRg11;
+    }
 };
 
 }  // namespace sconce

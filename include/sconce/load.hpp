@@ -14,6 +14,7 @@ struct TextureSupport {
     bool s3tcSrgb = true;  ///< The same, as sRGB.
     bool rgtc = true;      ///< BC4 and BC5.
     bool astc = true;
+    bool etc2 = false;  ///< With EAC. If it is set, blocks that the GPU lacks become these, and not plain pixels.
 };
 
 struct LoadOptions {

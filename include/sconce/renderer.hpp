@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 #include <optional>
 
@@ -10,6 +11,10 @@
 #include "sconce/world.hpp"
 
 namespace sconce {
+
+namespace gpu {
+class ProgramStore;
+}
 
 /// What the pixels show. All but `Final` are black where no surface was drawn.
 enum class Show {
@@ -29,15 +34,25 @@ enum class Detail {
     Low,  ///< Colour times light, with no normal maps, highlights or reflections.
 };
 
-/// The quality settings, which are the same on every driver.
+/// How much bandwidth a GPU has to spare, judged by the name of its family.
+enum class DeviceClass {
+    Desktop,    ///< And any GPU that is not known to be a phone's.
+    Phone,      ///< Or a tablet, or a headset.
+    WeakPhone,  ///< An old or a cheap one, or a small board.
+};
+
+/// The quality settings, which mean the same on every driver.
 /// They last as long as a renderer. Numbers beyond what the GPU offers are lowered to that.
 struct RenderOptions {
     Detail detail = Detail::High;
     std::optional<int> msaa;        ///< Samples per pixel. If absent, 4.
-    std::optional<int> anisotropy;  ///< Of the maps of meshes. If absent, 8.
+    std::optional<int> anisotropy;  ///< Of the maps of meshes. If absent, 8, 4 or 2, by the `DeviceClass`.
     /// Of terrain and water. They fill the picture at a slant, where anisotropic filtering costs the most.
     int terrainAnisotropy = 1;
     float terrainDetail = 1;  ///< The share of its budget of triangles that a terrain gets: above 0, and at most 1.
+    /// Lets `draw` overwrite all of its destination's depth buffer, if that has one. It can then draw many frames
+    /// straight into the destination, which saves a copy of the picture.
+    bool borrowDepth = false;
 };
 
 /// A camera as OpenGL's matrices, such as a headset gives for each eye.
@@ -56,6 +71,9 @@ struct View {
     const Hud* hud = nullptr;                ///< Drawn over it after tone mapping, and so left out of linear pictures.
     std::optional<CameraMatrices> matrices;  ///< In place of `camera`.
     std::optional<float> exposure;           ///< In place of the scene's.
+    /// Above 0, and at most 1. The world is drawn this much smaller each way, and stretched to `size` under the HUD.
+    /// Linear pictures ignore it.
+    float scale = 1;
 };
 
 /// The rectangle of an OpenGL framebuffer that a view fills. The rest is left as it is.
@@ -71,8 +89,19 @@ struct FrameStatistics {
     std::size_t drawCalls = 0;  ///< Of every pass, shadows included.
 };
 
+/// How a new frame would differ from the last.
+enum class Change {
+    None,
+    Settling,  ///< Only in that the exposure is adapting, or that a texture has been replaced.
+    Moving,
+};
+
 /// What the current context's GPU takes, for `LoadOptions`. It changes no OpenGL state.
 TextureSupport queryTextureSupport(GlLoader loader);
+DeviceClass queryDeviceClass(GlLoader loader);
+
+/// `sconce/programs` in the user's cache folder, for `Renderer::cacheProgramsIn`. Empty if the system names none.
+std::filesystem::path userProgramCache();
 
 /// Draws a world with the host's OpenGL context. The world must outlive it, and the context must be current in every
 /// call, the destructor included. Each call throws `Error` for a view or a level that the GPU cannot draw.
@@ -87,6 +116,21 @@ public:
     ~Renderer();
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
+
+    /// Those that it was given, with what was absent chosen, and all within what the GPU offers.
+    RenderOptions options();
+
+    /// Keeps the programs that it links from now on in a folder, which it makes, and takes them from there in later
+    /// runs. An entry that is damaged or out of date is linked again. An empty path keeps none.
+    void cacheProgramsIn(const std::filesystem::path& folder);
+
+    /// Links and uploads all that the world, as it is, can need in views like this one from any place and with its
+    /// doors and lights in any state, so that nothing hitches on first sight. It draws into no destination.
+    void prepare(const View& view);
+
+    /// What `draw` would show that the last one did not, whatever the `scale`. It calls no OpenGL.
+    /// The world's time may bring a change at any moment, so ask again after each `World::advance`.
+    Change pendingChange(const View& view) const;
 
     /// Draws sRGB colour, and leaves the destination bound with its viewport set. Automatic exposure adapts as the
     /// world's time passes, so views that are drawn at one time, as for two eyes, share it.
@@ -112,6 +156,7 @@ private:
     GlLoader loader_;
     const World* world_;
     RenderOptions options_;
+    std::shared_ptr<const gpu::ProgramStore> programs_;
     std::unique_ptr<Implementation> implementation_;
 };
 

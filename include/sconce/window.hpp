@@ -14,7 +14,8 @@ struct WindowOptions {
     std::string title = "Sconce";
     glm::ivec2 size{1280, 720};  ///< In points, which a dense display fills with more pixels.
     Api api = Api::Gl;
-    bool mouseLook = false;  ///< A click captures the mouse, and does nothing else.
+    bool mouseLook = false;    ///< A click captures the mouse, and does nothing else.
+    bool depthBuffer = false;  ///< For `RenderOptions::borrowDepth`, or for `Destination::depth`.
 };
 
 /// A resizable window, whose context is current from the start. Throws `Error` where there is no display.
@@ -28,6 +29,8 @@ public:
     /// Reads the input for a new frame. False once the window is closed, or Esc is pressed with the mouse free.
     bool nextFrame();
     const Input& input() const;
+    /// Whether the system has asked for the picture again, as when another window has moved off this one.
+    bool wasUncovered() const;
 
     /// In pixels.
     glm::ivec2 size() const;

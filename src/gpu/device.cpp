@@ -2,50 +2,15 @@
 
 #include <algorithm>
 #include <cassert>
-#include <string_view>
 
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include "gpu/target.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce::gpu {
 namespace {
-
-std::string_view asText(const GLubyte* text) {
-    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
-}
-
-int integer(GLenum name) {
-    GLint value = 0;
-    glGetIntegerv(name, &value);
-    return value;
-}
-
-Api loadFunctions(GlLoader loader) {
-    const auto getString = reinterpret_cast<PFNGLGETSTRINGPROC>(loader("glGetString"));
-    const std::string version(getString != nullptr ? asText(getString(GL_VERSION)) : "");
-    if (version.empty()) throw Error("no OpenGL context is current");
-
-    const Api api = version.starts_with("OpenGL ES") ? Api::Gles : Api::Gl;
-    const auto find = [](void* user, const char* name) {
-        return reinterpret_cast<GLADapiproc>((*static_cast<GlLoader*>(user))(name));
-    };
-    const bool recent = api == Api::Gl ? gladLoadGLUserPtr(find, &loader) >= GLAD_MAKE_VERSION(3, 3)
-                                       : gladLoadGLES2UserPtr(find, &loader) >= GLAD_MAKE_VERSION(3, 0);
-    if (!recent) throw Error("Sconce needs OpenGL 3.3 or OpenGL ES 3.0, and this driver offers " + version);
-    return api;
-}
-
-// OpenGL 3.3 promises its most samples in every format. OpenGL ES may give a float format fewer, or none.
-int mostSamples(TargetFormat format, const Capabilities& gpu) {
-    if (gpu.api == Api::Gl) return std::max(integer(GL_MAX_SAMPLES), 1);
-    if (format == TargetFormat::Rgba16F && !gpu.halfTargets) return 1;
-    if (format == TargetFormat::Rgba32F && !gpu.floatTargets) return 1;
-    GLint most = 1;  // They are listed from the most down, and an empty list leaves this as it is.
-    glGetInternalformativ(GL_RENDERBUFFER, internalFormatOf(format), GL_SAMPLES, 1, &most);
-    return std::max(most, 1);
-}
 
 void enable(GLenum feature, bool enabled) {
     (enabled ? glEnable : glDisable)(feature);
@@ -59,34 +24,32 @@ GLenum primitiveMode(Primitive primitive) {
     return primitive == Primitive::Triangles ? GL_TRIANGLES : GL_TRIANGLE_STRIP;
 }
 
-}  // namespace
-
-Capabilities queryCapabilities(GlLoader loader) {
-    const Api api = loadFunctions(loader);
-    std::vector<std::string_view> extensions(integer(GL_NUM_EXTENSIONS));
-    for (GLuint i = 0; i < extensions.size(); ++i) extensions[i] = asText(glGetStringi(GL_EXTENSIONS, i));
-    // Vendors and WebGL put different prefixes on the same extension.
-    const auto has = [&](std::string_view ending) {
-        return std::any_of(extensions.begin(), extensions.end(), [&](auto name) { return name.ends_with(ending); });
-    };
-
-    const bool desktop = api == Api::Gl;
-    const bool s3tc = has("_texture_compression_s3tc") || has("_compressed_texture_s3tc");
-    Capabilities gpu{
-        .api = api,
-        .s3tc = s3tc,
-        // EXT_texture_sRGB became part of OpenGL 2.1, and so a core profile, as on macOS, need not list it.
-        .s3tcSrgb = s3tc && (desktop || has("_s3tc_srgb")),
-        .rgtc = desktop || has("_texture_compression_rgtc"),
-        .astc = has("_texture_compression_astc_ldr") || has("_compressed_texture_astc"),
-        .halfTargets = desktop || has("_color_buffer_float") || has("_color_buffer_half_float"),
-        .floatTargets = desktop || (has("_color_buffer_float") && has("_float_blend")),
-        .maxTextureSide = integer(GL_MAX_TEXTURE_SIZE),
-        .maxAnisotropy = has("_texture_filter_anisotropic") ? integer(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1,
-    };
-    for (int i = 0; i < kTargetFormatCount; ++i) gpu.maxSamples[i] = mostSamples(static_cast<TargetFormat>(i), gpu);
-    return gpu;
+int attachmentParameter(GLenum attachment, GLenum name) {
+    GLint value = 0;
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, attachment, name, &value);
+    return value;
 }
+
+bool isAttached(GLenum attachment) {
+    return attachmentParameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE;
+}
+
+// A window's attachments have names of their own.
+GLenum colorAttachmentOf(unsigned framebuffer, Api api) {
+    if (framebuffer != 0) return GL_COLOR_ATTACHMENT0;
+    if (api == Api::Gles) return GL_BACK;
+    return isAttached(GL_BACK_LEFT) ? GL_BACK_LEFT : GL_FRONT_LEFT;
+}
+
+GLenum depthAttachmentOf(unsigned framebuffer) {
+    return framebuffer != 0 ? GL_DEPTH_ATTACHMENT : GL_DEPTH;
+}
+
+bool isSrgb(GLenum attachment) {
+    return attachmentParameter(attachment, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
+}
+
+}  // namespace
 
 Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loader)) {
     beginFrame();
@@ -94,6 +57,7 @@ Device::Device(GlLoader loader) : capabilities_(queryCapabilities(loader)) {
 
 void Device::beginFrame() {
     state_.reset();
+    boundSamplers_.clear();
     drawCalls_ = 0;
     for (const GLenum feature : {GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DITHER, GL_SAMPLE_ALPHA_TO_COVERAGE,
                                  GL_SAMPLE_COVERAGE, GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD}) {
@@ -123,7 +87,8 @@ void Device::beginFrame() {
 void Device::endFrame() {
     glBindVertexArray(0);
     glUseProgram(0);
-    for (int unit = 0; unit < unitsUsed_; ++unit) glBindSampler(unit, 0);
+    for (GLuint unit = 0; unit < boundSamplers_.size(); ++unit) glBindSampler(unit, 0);
+    boundSamplers_.clear();
     glActiveTexture(GL_TEXTURE0);
     setState({.cull = Cull::None, .depthTest = false});
     glDisable(GL_DEPTH_TEST);
@@ -133,14 +98,19 @@ void Device::endFrame() {
 }
 
 void Device::setState(const RasterState& state) {
-    if (state_ == state) return;
-    state_ = state;
-    enable(GL_CULL_FACE, state.cull != Cull::None);
-    glCullFace(state.cull == Cull::Front ? GL_FRONT : GL_BACK);
-    glFrontFace(state.clockwiseFronts ? GL_CW : GL_CCW);
-    enable(GL_DEPTH_TEST, state.depthTest || state.depthWrite);  // OpenGL writes no depth without it.
-    glDepthFunc(state.depthTest ? GL_LEQUAL : GL_ALWAYS);
-    glDepthMask(state.depthWrite);
+    const std::optional<RasterState> before = std::exchange(state_, state);
+    const auto changes = [&](auto... members) { return !before || (((*before).*members != state.*members) || ...); };
+    if (changes(&RasterState::cull)) {
+        enable(GL_CULL_FACE, state.cull != Cull::None);
+        glCullFace(state.cull == Cull::Front ? GL_FRONT : GL_BACK);
+    }
+    if (changes(&RasterState::clockwiseFronts)) glFrontFace(state.clockwiseFronts ? GL_CW : GL_CCW);
+    if (changes(&RasterState::depthTest, &RasterState::depthWrite)) {
+        enable(GL_DEPTH_TEST, state.depthTest || state.depthWrite);  // OpenGL writes no depth without it.
+        glDepthFunc(state.depthTest ? GL_LEQUAL : GL_ALWAYS);
+        glDepthMask(state.depthWrite);
+    }
+    if (!changes(&RasterState::blend)) return;
     enable(GL_BLEND, state.blend != Blend::None);
     const bool multiplies = state.blend == Blend::Multiply || state.blend == Blend::MultiplyMin;
     glBlendFuncSeparate(multiplies ? GL_ZERO : GL_ONE, multiplies ? GL_SRC_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
@@ -149,10 +119,11 @@ void Device::setState(const RasterState& state) {
 }
 
 void Device::bindTexture(int unit, const Texture& texture, const Sampling& sampling) {
-    unitsUsed_ = std::max(unitsUsed_, unit + 1);
     glActiveTexture(GL_TEXTURE0 + unit);
     texture.bind();
-    glBindSampler(unit, samplerFor(sampling));
+    if (unit >= std::ssize(boundSamplers_)) boundSamplers_.resize(unit + 1);
+    const unsigned sampler = samplerFor(sampling);
+    if (std::exchange(boundSamplers_[unit], sampler) != sampler) glBindSampler(unit, sampler);
 }
 
 unsigned Device::samplerFor(const Sampling& sampling) {
@@ -181,10 +152,38 @@ bool Device::bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner,
         glDisable(GL_FRAMEBUFFER_SRGB);
         return false;
     }
-    GLint encoding = GL_LINEAR;
-    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, framebuffer == 0 ? GL_BACK : GL_COLOR_ATTACHMENT0,
-                                          GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
-    return encoding == GL_SRGB;
+    return isSrgb(colorAttachmentOf(framebuffer, Api::Gles));
+}
+
+HostFormat Device::formatOfHost(unsigned framebuffer) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    const GLenum color = colorAttachmentOf(framebuffer, capabilities_.api), depth = depthAttachmentOf(framebuffer);
+    if (!isAttached(color) || !isAttached(depth)) return {};
+    if (framebuffer == 0 && !windowSamples_) windowSamples_ = queryInteger(GL_SAMPLES);
+    return {.srgb = isSrgb(color),
+            .hasAlpha = attachmentParameter(color, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE) > 0,
+            .depthBits = attachmentParameter(depth, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE),
+            .samples = std::max(framebuffer == 0 ? windowSamples_.value_or(1) : queryInteger(GL_SAMPLES), 1)};
+}
+
+void Device::borrowHostFramebuffer(unsigned framebuffer, const HostFormat& format, const glm::ivec2& corner,
+                                   const glm::ivec2& size) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glViewport(corner.x, corner.y, size.x, size.y);
+    glScissor(corner.x, corner.y, size.x, size.y);
+    glEnable(GL_SCISSOR_TEST);
+    if (capabilities_.api == Api::Gl) enable(GL_FRAMEBUFFER_SRGB, format.srgb);
+    setState({});
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (format.hasAlpha) glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_FALSE);
+}
+
+void Device::returnHostFramebuffer(unsigned framebuffer) {
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDisable(GL_SCISSOR_TEST);
+    if (capabilities_.api == Api::Gl) glDisable(GL_FRAMEBUFFER_SRGB);
+    invalidate({depthAttachmentOf(framebuffer)});
 }
 
 void Device::clear() {

@@ -1,37 +1,13 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "gpu/buffer.hpp"
-#include "gpu/texture.hpp"
-#include "sconce/context.hpp"
+#include "gpu/capabilities.hpp"
 
 namespace sconce::gpu {
-
-inline constexpr int kTargetFormatCount = static_cast<int>(TargetFormat::Rgba32F) + 1;
-
-struct Capabilities {
-    Api api = Api::Gl;
-    bool s3tc = false;
-    bool s3tcSrgb = false;
-    bool rgtc = false;
-    bool astc = false;
-    bool halfTargets = false;
-    bool floatTargets = false;  ///< With blending.
-    int maxTextureSide = 2048;
-    std::array<int, kTargetFormatCount> maxSamples{};
-    int maxAnisotropy = 1;
-
-    int maxSamplesOf(TargetFormat format) const { return maxSamples[static_cast<int>(format)]; }
-    /// For a picture in linear light that a shader reads, such as a reflection.
-    TargetFormat linearFormat() const { return halfTargets ? TargetFormat::Rgba16F : TargetFormat::Srgb8; }
-};
-
-/// Loads OpenGL's functions. Throws `Error` unless the context is at least OpenGL 3.3 or OpenGL ES 3.0.
-Capabilities queryCapabilities(GlLoader loader);
 
 /// For a table of numbers, or a picture that is read pixel for pixel.
 inline constexpr Sampling kUnfiltered{.nearest = true, .mips = false};
@@ -64,6 +40,14 @@ struct IndexRange {
     std::size_t count = 0;
 };
 
+/// What one of the host's framebuffers is made of.
+struct HostFormat {
+    bool srgb = false;
+    bool hasAlpha = false;
+    int depthBits = 0;
+    int samples = 1;
+};
+
 /// The current OpenGL context: what it can do, its state, and its draw calls.
 class Device {
 public:
@@ -82,6 +66,14 @@ public:
     /// Sends draws to a rectangle of one of the host's framebuffers. Returns whether that encodes colour as sRGB
     /// itself.
     bool bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size);
+
+    /// Binds it, to ask.
+    HostFormat formatOfHost(unsigned framebuffer);
+    /// Makes such a rectangle stand in for a `Target`, until `returnHostFramebuffer`. It is cleared to opaque black.
+    void borrowHostFramebuffer(unsigned framebuffer, const HostFormat& format, const glm::ivec2& corner,
+                               const glm::ivec2& size);
+    /// Leaves it bound, and all of its depth undefined.
+    void returnHostFramebuffer(unsigned framebuffer);
 
     /// Clears the bound target to transparent black and the farthest depth.
     void clear();
@@ -107,7 +99,8 @@ private:
     std::optional<RasterState> state_;
     std::vector<std::pair<Sampling, Handle>> samplers_;
     VertexArray noVertices_;
-    int unitsUsed_ = 0;
+    std::vector<unsigned> boundSamplers_;  // By unit, since `beginFrame`.
+    std::optional<int> windowSamples_;
     std::size_t drawCalls_ = 0;
 };
 

@@ -18,15 +18,12 @@ std::string firstLineOfLog(GLuint object, GetLog getLog) {
     return text.substr(0, text.find('\n'));
 }
 
-Handle compile(GLenum stage, Api api, const std::string& name, const std::string& source) {
+Handle compile(GLenum stage, Api api, const std::string& source) {
     Handle shader(glCreateShader(stage), [](GLuint object) { glDeleteShader(object); });
     const std::string text = std::string(shaderPreamble(api)) + source;
     const char* start = text.c_str();
     glShaderSource(shader.name(), 1, &start, nullptr);
     glCompileShader(shader.name());
-    GLint compiled = 0;
-    glGetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
-    if (compiled == 0) throw Error(name, firstLineOfLog(shader.name(), glGetShaderInfoLog));
     return shader;
 }
 
@@ -57,24 +54,68 @@ std::string_view shaderPreamble(Api api) {
 }
 
 Program::Program(Device& device, const std::string& name, const std::string& vertexSource,
-                 const std::string& fragmentSource)
+                 const std::string& fragmentSource, const ProgramStore* store)
     : device_(&device), handle_(glCreateProgram(), [](GLuint object) { glDeleteProgram(object); }) {
-    const Api api = device.capabilities().api;
-    const Handle vertex = compile(GL_VERTEX_SHADER, api, name, vertexSource);
-    const Handle fragment = compile(GL_FRAGMENT_SHADER, api, name, fragmentSource);
+    const Capabilities& gpu = device.capabilities();
+    if (store == nullptr || !gpu.programBinaries) {
+        link(name, vertexSource, fragmentSource);
+    } else {
+        const std::string key =
+            gpu.name + '\n' + gpu.version + '\n' + std::string(shaderPreamble(gpu.api)) + vertexSource + fragmentSource;
+        if (const std::optional<ProgramBinary> kept = store->load(key); !kept || !adopt(*kept)) {
+            glProgramParameteri(handle_.name(), GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
+            link(name, vertexSource, fragmentSource);
+            if (const ProgramBinary linked = binary(); !linked.bytes.empty()) store->save(key, linked);
+        }
+    }
+    listUniforms();
+}
+
+void Program::link(const std::string& name, const std::string& vertexSource, const std::string& fragmentSource) {
+    const Api api = device_->capabilities().api;
+    const Handle vertex = compile(GL_VERTEX_SHADER, api, vertexSource);
+    const Handle fragment = compile(GL_FRAGMENT_SHADER, api, fragmentSource);
     glAttachShader(handle_.name(), vertex.name());
     glAttachShader(handle_.name(), fragment.name());
     glLinkProgram(handle_.name());
-    GLint linked = 0;
-    glGetProgramiv(handle_.name(), GL_LINK_STATUS, &linked);
-    if (linked == 0) throw Error(name, firstLineOfLog(handle_.name(), glGetProgramInfoLog));
-    listUniforms();
+    if (parameter(GL_LINK_STATUS) != 0) return;
+    // Asking any sooner would keep a driver from compiling the two side by side.
+    for (const GLuint shader : {vertex.name(), fragment.name()}) {
+        GLint compiled = 0;
+        glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+        if (compiled == 0) throw Error(name, firstLineOfLog(shader, glGetShaderInfoLog));
+    }
+    throw Error(name, firstLineOfLog(handle_.name(), glGetProgramInfoLog));
+}
+
+// A driver may refuse any binary. One of a format that it no longer has is an error too, which must not stay pending.
+bool Program::adopt(const ProgramBinary& binary) {
+    glProgramBinary(handle_.name(), binary.format, binary.bytes.data(), static_cast<GLsizei>(binary.bytes.size()));
+    if (parameter(GL_LINK_STATUS) != 0) return true;
+    glGetError();
+    return false;
+}
+
+ProgramBinary Program::binary() const {
+    ProgramBinary binary{.bytes = Bytes(parameter(GL_PROGRAM_BINARY_LENGTH))};
+    GLsizei length = 0;
+    if (!binary.bytes.empty()) {
+        glGetProgramBinary(handle_.name(), static_cast<GLsizei>(binary.bytes.size()), &length, &binary.format,
+                           binary.bytes.data());
+    }
+    binary.bytes.resize(length);
+    return binary;
+}
+
+int Program::parameter(unsigned name) const {
+    GLint value = 0;
+    glGetProgramiv(handle_.name(), name, &value);
+    return value;
 }
 
 void Program::listUniforms() {
     use();
-    GLint count = 0;
-    glGetProgramiv(handle_.name(), GL_ACTIVE_UNIFORMS, &count);
+    const int count = parameter(GL_ACTIVE_UNIFORMS);
     int nextUnit = 0;
     for (int i = 0; i < count; ++i) {
         std::array<char, 128> name{};
@@ -99,6 +140,16 @@ const Program::Uniform& Program::find(std::string_view name) const {
     return found != uniforms_.end() && found->name == name ? *found : absent_;
 }
 
+const Program::Uniform* Program::change(std::string_view name, const void* value, std::size_t bytes) const {
+    const Uniform& uniform = find(name);
+    const auto* first = static_cast<const std::uint8_t*>(value);
+    if (uniform.location < 0 || bytes == 0 ||
+        std::equal(first, first + bytes, uniform.value.begin(), uniform.value.end()))
+        return nullptr;
+    uniform.value.assign(first, first + bytes);
+    return &uniform;
+}
+
 void Program::bindBlock(const char* block, int binding) const {
     const GLuint index = glGetUniformBlockIndex(handle_.name(), block);
     if (index != GL_INVALID_INDEX) glUniformBlockBinding(handle_.name(), index, binding);
@@ -109,35 +160,38 @@ void Program::use() const {
 }
 
 void Program::set(std::string_view name, int value) const {
-    glUniform1i(find(name).location, value);
+    if (const Uniform* uniform = change(name, &value, sizeof value)) glUniform1i(uniform->location, value);
 }
 
 void Program::set(std::string_view name, float value) const {
-    glUniform1f(find(name).location, value);
+    if (const Uniform* uniform = change(name, &value, sizeof value)) glUniform1f(uniform->location, value);
 }
 
 void Program::set(std::string_view name, const glm::vec2& value) const {
-    glUniform2fv(find(name).location, 1, &value.x);
+    if (const Uniform* uniform = change(name, &value, sizeof value)) glUniform2fv(uniform->location, 1, &value.x);
 }
 
 void Program::set(std::string_view name, const glm::vec3& value) const {
-    glUniform3fv(find(name).location, 1, &value.x);
+    if (const Uniform* uniform = change(name, &value, sizeof value)) glUniform3fv(uniform->location, 1, &value.x);
 }
 
 void Program::set(std::string_view name, const glm::vec4& value) const {
-    glUniform4fv(find(name).location, 1, &value.x);
+    if (const Uniform* uniform = change(name, &value, sizeof value)) glUniform4fv(uniform->location, 1, &value.x);
 }
 
 void Program::set(std::string_view name, std::span<const glm::vec4> values) const {
-    if (!values.empty()) glUniform4fv(find(name).location, static_cast<GLsizei>(values.size()), &values[0].x);
+    if (const Uniform* uniform = change(name, values.data(), values.size_bytes()))
+        glUniform4fv(uniform->location, static_cast<GLsizei>(values.size()), &values[0].x);
 }
 
 void Program::set(std::string_view name, std::span<const glm::mat3x2> values) const {
-    glUniformMatrix3x2fv(find(name).location, static_cast<GLsizei>(values.size()), GL_FALSE, &values[0][0].x);
+    if (const Uniform* uniform = change(name, values.data(), values.size_bytes()))
+        glUniformMatrix3x2fv(uniform->location, static_cast<GLsizei>(values.size()), GL_FALSE, &values[0][0].x);
 }
 
 void Program::set(std::string_view name, const glm::mat4& value) const {
-    glUniformMatrix4fv(find(name).location, 1, GL_FALSE, &value[0].x);
+    if (const Uniform* uniform = change(name, &value, sizeof value))
+        glUniformMatrix4fv(uniform->location, 1, GL_FALSE, &value[0].x);
 }
 
 void Program::set(std::string_view name, const Texture& texture, const Sampling& sampling) const {

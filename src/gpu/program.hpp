@@ -15,17 +15,31 @@ namespace sconce::gpu {
 /// The lines that make one dialect valid as GLSL 330 or as GLSL ES 300.
 std::string_view shaderPreamble(Api api);
 
+/// A linked program, as one driver saved it.
+struct ProgramBinary {
+    unsigned format = 0;
+    Bytes bytes;
+};
+
+/// Keeps programs between runs. A key is a long text, of all that a binary depends on.
+class ProgramStore {
+public:
+    virtual ~ProgramStore() = default;
+    virtual std::optional<ProgramBinary> load(std::string_view key) const = 0;
+    virtual void save(std::string_view key, const ProgramBinary& binary) const = 0;
+};
+
 /// A vertex and a fragment shader, linked. Each sampler gets a texture unit of its own.
 class Program {
 public:
     /// The sources have no preamble. Throws `Error` with the driver's complaint, under `name`.
-    Program(Device& device, const std::string& name, const std::string& vertexSource,
-            const std::string& fragmentSource);
+    Program(Device& device, const std::string& name, const std::string& vertexSource, const std::string& fragmentSource,
+            const ProgramStore* store = nullptr);
 
     void bindBlock(const char* block, int binding) const;
     void use() const;
 
-    // These need `use` first. A uniform that this variant of the shader lacks is passed over.
+    // These need `use` first. A uniform that this variant of the shader lacks, or has that value, is passed over.
     void set(std::string_view name, int value) const;
     void set(std::string_view name, float value) const;
     void set(std::string_view name, const glm::vec2& value) const;
@@ -39,12 +53,19 @@ public:
 private:
     struct Uniform {
         std::string name;
-        int location = -1;  // OpenGL ignores this one.
+        int location = -1;
         int unit = -1;
+        mutable Bytes value;  // As it was last set.
     };
 
+    void link(const std::string& name, const std::string& vertexSource, const std::string& fragmentSource);
+    bool adopt(const ProgramBinary& binary);
+    ProgramBinary binary() const;
+    int parameter(unsigned name) const;
     void listUniforms();
     const Uniform& find(std::string_view name) const;
+    /// Null if the uniform is absent, or holds that value already.
+    const Uniform* change(std::string_view name, const void* value, std::size_t bytes) const;
 
     Device* device_;
     Handle handle_;

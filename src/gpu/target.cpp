@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstring>
 
 #include <fmt/core.h>
 #include <glad/gl.h>
 
 #include "core/pixel_format.hpp"
 #include "sconce/error.hpp"
+
+#ifdef __EMSCRIPTEN__
+// WebGL has this in place of mapping, and no loader offers it.
+extern "C" void emscripten_glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void* data);
+#endif
 
 namespace sconce::gpu {
 namespace {
@@ -18,11 +24,11 @@ Handle bindNewFramebuffer() {
     return handle;
 }
 
-Handle attachRenderbuffer(GLenum attachment, GLenum format, const Target::Layout& layout) {
+Handle attachRenderbuffer(GLenum attachment, GLenum format, const Target::Layout& layout, bool onTile = false) {
     Handle handle = Handle::generate(glGenRenderbuffers, [](GLuint name) { glDeleteRenderbuffers(1, &name); });
     glBindRenderbuffer(GL_RENDERBUFFER, handle.name());
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, layout.samples > 1 ? layout.samples : 0, format, layout.size.x,
-                                     layout.size.y);
+    const auto store = onTile ? glRenderbufferStorageMultisampleEXT : glRenderbufferStorageMultisample;
+    store(GL_RENDERBUFFER, layout.samples > 1 ? layout.samples : 0, format, layout.size.x, layout.size.y);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, handle.name());
     return handle;
 }
@@ -47,20 +53,51 @@ void requireComplete(const glm::ivec2& size, int samples) {
 }
 
 template <class Pixel>
+void turnOver(Image<Pixel>& image) {
+    for (int y = 0; y < image.height / 2; ++y)
+        std::swap_ranges(&image.at(0, y), &image.at(0, y) + image.width, &image.at(0, image.height - 1 - y));
+}
+
+template <class Pixel>
 void readPixels(const Handle& framebuffer, const glm::ivec2& size, GLenum type, Image<Pixel>& image) {
     if (image.width != size.x || image.height != size.y) image = Image<Pixel>(size.x, size.y);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer.name());
     glReadPixels(0, 0, size.x, size.y, GL_RGBA, type, image.pixels.data());
-    for (int y = 0; y < size.y / 2; ++y) {
-        std::swap_ranges(&image.at(0, y), &image.at(0, y) + size.x, &image.at(0, size.y - 1 - y));
-    }
+    turnOver(image);
+}
+
+void readPackBuffer(void* bytes, GLsizeiptr count) {
+#ifdef __EMSCRIPTEN__
+    emscripten_glGetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, count, bytes);
+#else
+    const void* mapped = glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, count, GL_MAP_READ_BIT);
+    if (mapped == nullptr) throw Error("the GPU is out of memory");
+    std::memcpy(bytes, mapped, count);
+    glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+#endif
+}
+
+void deleteFence(void* fence) {
+    if (!LostContext::active()) glDeleteSync(static_cast<GLsync>(fence));
 }
 
 }  // namespace
 
+void invalidate(std::initializer_list<unsigned> attachments) {
+    if (glInvalidateFramebuffer != nullptr)
+        glInvalidateFramebuffer(GL_FRAMEBUFFER, static_cast<GLsizei>(attachments.size()), attachments.begin());
+}
+
 Target::Target(const Layout& layout)
     : layout_(layout), color_(Texture::forColorTarget(layout.size, layout.format)), drawn_(bindNewFramebuffer()) {
-    depth_ = attachRenderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, layout);
+    if (layout.resolvesOnTile) {
+        if (layout.hasDepth) depth_ = attachRenderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, layout, true);
+        glFramebufferTexture2DMultisampleEXT(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color_.name(), 0,
+                                             layout.samples);
+        // The extension does not promise every format.
+        if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) return;
+    }
+    if (layout.hasDepth) depth_ = attachRenderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, layout);
     if (layout.samples > 1) {
         colorSamples_ = attachRenderbuffer(GL_COLOR_ATTACHMENT0, internalFormatOf(layout.format), layout);
         requireComplete(layout.size, layout.samples);
@@ -75,7 +112,13 @@ void Target::bind() const {
     glViewport(0, 0, layout_.size.x, layout_.size.y);
 }
 
+void Target::bindToReplace() const {
+    bind();
+    invalidate({GL_COLOR_ATTACHMENT0, GL_DEPTH_ATTACHMENT});
+}
+
 const Texture& Target::copyDepth() {
+    assert(layout_.hasDepth && !layout_.resolvesOnTile);
     if (!depthCopy_) {
         depthCopy_ = Texture::forDepthTarget(layout_.size);
         depthCopyFramebuffer_ = bindNewDepthFramebuffer();
@@ -87,16 +130,48 @@ const Texture& Target::copyDepth() {
     return depthCopy_;
 }
 
+// Depth goes before the blit, since that is where a tiled GPU ends the pass and would store it.
 void Target::resolve() const {
-    if (layout_.samples > 1) blit(drawn_, resolved_, layout_.size, GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, drawn_.name());
+    if (layout_.hasDepth) invalidate({GL_DEPTH_ATTACHMENT});
+    if (resolved_.name() == 0) return;
+    blit(drawn_, resolved_, layout_.size, GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, drawn_.name());
+    invalidate({GL_COLOR_ATTACHMENT0});
 }
 
 void Target::read(ByteImage& image) const {
-    readPixels(layout_.samples > 1 ? resolved_ : drawn_, layout_.size, GL_UNSIGNED_BYTE, image);
+    readPixels(result(), layout_.size, GL_UNSIGNED_BYTE, image);
 }
 
 void Target::read(HdrImage& image) const {
-    readPixels(layout_.samples > 1 ? resolved_ : drawn_, layout_.size, GL_FLOAT, image);
+    readPixels(result(), layout_.size, GL_FLOAT, image);
+}
+
+Readback::Readback(const Target& target)
+    : size_(target.layout().size),
+      buffer_(Handle::generate(glGenBuffers, [](GLuint name) { glDeleteBuffers(1, &name); })),
+      fence_(nullptr, deleteFence) {
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, target.result().name());
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
+    glBufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(byteCount(PixelFormat::Rgba8, size_.x, size_.y)),
+                 nullptr, GL_STREAM_READ);
+    glReadPixels(0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    fence_.reset(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0));
+    glFlush();  // Or a host that never swaps might never let the fence be passed.
+}
+
+std::optional<ByteImage> Readback::poll() const {
+    GLint status = GL_UNSIGNALED;
+    glGetSynciv(static_cast<GLsync>(fence_.get()), GL_SYNC_STATUS, 1, nullptr, &status);
+    if (status != GL_SIGNALED) return std::nullopt;
+    ByteImage image(size_.x, size_.y);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer_.name());
+    readPackBuffer(image.pixels.data(), static_cast<GLsizeiptr>(byteCount(PixelFormat::Rgba8, size_.x, size_.y)));
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    turnOver(image);
+    return image;
 }
 
 ShadowTarget::ShadowTarget(int side, int layers, bool tinted)

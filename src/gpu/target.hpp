@@ -1,10 +1,16 @@
 #pragma once
 
+#include <initializer_list>
+#include <memory>
 #include <optional>
 
 #include "gpu/texture.hpp"
 
 namespace sconce::gpu {
+
+/// Tells the driver that nothing will read these attachments of the bound framebuffer, so that a tiled GPU neither
+/// stores them nor loads them again.
+void invalidate(std::initializer_list<unsigned> attachments);
 
 /// Colour and depth to draw into.
 class Target {
@@ -13,6 +19,10 @@ public:
         glm::ivec2 size{0};
         TargetFormat format = TargetFormat::Srgb8;
         int samples = 1;
+        /// The samples never leave the GPU's tiles, so it must be drawn in one go, with no `copyDepth`.
+        /// It needs `Capabilities::resolvesOnTile`.
+        bool resolvesOnTile = false;
+        bool hasDepth = true;
 
         bool operator==(const Layout&) const = default;
     };
@@ -25,11 +35,14 @@ public:
 
     /// Sends draws to all of it.
     void bind() const;
+    /// The same, for draws that will replace every pixel.
+    void bindToReplace() const;
 
     /// Its depth so far, for a shader to read while the drawing goes on. Of several samples it holds one.
     const Texture& copyDepth();
 
-    /// Ends the drawing, and averages each pixel's samples. What follows needs this first.
+    /// Ends the drawing: averages each pixel's samples, and lets go of them and of the depth. What follows needs this
+    /// first, if there are several samples.
     void resolve() const;
 
     /// Its bottom row lies at v = 0.
@@ -40,12 +53,16 @@ public:
     void read(HdrImage& image) const;
 
 private:
+    friend class Readback;
+
+    const Handle& result() const { return resolved_.name() != 0 ? resolved_ : drawn_; }
+
     Layout layout_;
     Texture color_;
     Handle depth_;
     Handle colorSamples_;
     Handle drawn_;
-    Handle resolved_;    // Only where there are several samples.
+    Handle resolved_;    // Only where the samples are in memory.
     Texture depthCopy_;  // Only once it has been asked for.
     Handle depthCopyFramebuffer_;
 };
@@ -54,6 +71,21 @@ private:
 inline Target& fitTarget(std::optional<Target>& target, const Target::Layout& layout) {
     return target && target->layout() == layout ? *target : target.emplace(layout);
 }
+
+/// Reads a target of an 8-bit format without waiting for the GPU.
+class Readback {
+public:
+    /// Starts to copy what has been drawn.
+    explicit Readback(const Target& target);
+
+    /// The picture, once the GPU has got that far.
+    std::optional<ByteImage> poll() const;
+
+private:
+    glm::ivec2 size_;
+    Handle buffer_;
+    std::unique_ptr<void, void (*)(void*)> fence_;
+};
 
 /// Layers of depth, and of sRGB colour too if it is `tinted`.
 class ShadowTarget {

@@ -40,6 +40,14 @@ GlFormat glFormatOf(const PackedTexture& texture) {
             return {GL_COMPRESSED_RED_RGTC1};
         case PixelFormat::Bc5:
             return {GL_COMPRESSED_RG_RGTC2};
+        case PixelFormat::Etc2Rgb:
+            return {either(GL_COMPRESSED_RGB8_ETC2, GL_COMPRESSED_SRGB8_ETC2)};
+        case PixelFormat::Etc2Rgba:
+            return {either(GL_COMPRESSED_RGBA8_ETC2_EAC, GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC)};
+        case PixelFormat::EacR11:
+            return {GL_COMPRESSED_R11_EAC};
+        case PixelFormat::EacRg11:
+            return {GL_COMPRESSED_RG11_EAC};
         case PixelFormat::Astc6x6:
             break;
     }

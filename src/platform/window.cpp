@@ -106,6 +106,7 @@ struct Window::State {
     Gamepads gamepads;
     bool mouseLook = false;
     bool closed = false;
+    bool uncovered = false;
     Input input;
     std::bitset<kKeyCount> keysDown;
     std::optional<std::chrono::steady_clock::time_point> frameStart;
@@ -128,6 +129,9 @@ struct Window::State {
         switch (event.type) {
             case SDL_QUIT:
                 closed = true;
+                break;
+            case SDL_WINDOWEVENT:
+                uncovered |= event.window.event == SDL_WINDOWEVENT_EXPOSED;
                 break;
             case SDL_KEYDOWN:
             case SDL_KEYUP:
@@ -173,7 +177,7 @@ Window::Window(const WindowOptions& options) : state_(std::make_unique<State>())
     for (const SDL_GLattr channel : {SDL_GL_RED_SIZE, SDL_GL_GREEN_SIZE, SDL_GL_BLUE_SIZE}) {
         SDL_GL_SetAttribute(channel, 8);
     }
-    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, options.depthBuffer ? 24 : 0);
     state_->window.reset(SDL_CreateWindow(options.title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                           options.size.x, options.size.y,
                                           SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
@@ -196,6 +200,7 @@ bool Window::nextFrame() {
     const std::chrono::duration<float> elapsed = now - state_->frameStart.value_or(now);
     state_->frameStart = now;
     input = {.seconds = std::min(elapsed.count(), kLongestFrame), .cursor = input.cursor};
+    state_->uncovered = false;
 
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) state_->handle(event);
     state_->gamepads.readAxes(input);
@@ -215,6 +220,10 @@ bool Window::nextFrame() {
 
 const Input& Window::input() const {
     return state_->input;
+}
+
+bool Window::wasUncovered() const {
+    return state_->uncovered;
 }
 
 glm::ivec2 Window::size() const {

@@ -1,17 +1,28 @@
-// The passes of a frame, in their order. renderer.cpp then adds the HUD, and copies the picture to the host.
+// The passes of a frame, in their order. renderer.cpp gives the picture its target, and adds the HUD.
 
 #include "render/frame.hpp"
 
-#include <limits>
+#include <algorithm>
 
 namespace sconce::render {
+namespace {
+
+bool anyBlendedInView(DrawScene& scene, const Scene& source, const Viewpoint& viewpoint) {
+    const auto variantBlends = [&](const auto& keyed) { return blends(source.materials[keyed.first.material]); };
+    if (std::none_of(scene.variants().begin(), scene.variants().end(), variantBlends)) return false;
+    const std::vector<DrawItem>& items = scene.cull(viewpoint);
+    return std::any_of(items.begin(), items.end(),
+                       [&](const DrawItem& item) { return blends(scene.materialOf(*item.instance)); });
+}
+
+}  // namespace
 
 FrameRenderer::FrameRenderer(const Context& context) : context_(context) {
     if (context.world.scene.terrain) terrain_.emplace(context_, scene_, lighting_);
     if (context.world.scene.water) water_.emplace(context_, lighting_);
 }
 
-std::size_t FrameRenderer::draw(const View& view, Viewpoint& viewpoint, Output output, gpu::Target& target) {
+Display FrameRenderer::begin(const View& view, Viewpoint& viewpoint, Output output) {
     const auto mode = static_cast<Mode>(view.show);
     followWorld();
     fitDepth(viewpoint);
@@ -25,21 +36,35 @@ std::size_t FrameRenderer::draw(const View& view, Viewpoint& viewpoint, Output o
     if (water_) water_->prepare();
     if (mode == Mode::Final && context_.detail == Detail::High) drawReflections(viewpoint);
 
-    Display display{.enabled = output != Output::Linear};
-    if (isLit(mode) && display.enabled) display = expose(view, viewpoint, output == Output::Settled);
-    if (target.layout().format == gpu::TargetFormat::Rgba32F) display.brightest = std::numeric_limits<float>::max();
+    showedWater_ = water_ && water_->isSeenFrom(viewpoint);
+    metered_ = false;
+    if (output == Output::Linear) return {};
+    return isLit(mode) ? expose(view, viewpoint, output == Output::Settled) : Display{.enabled = true};
+}
 
-    target.bind();
-    const std::size_t triangles = drawWorld({mode, viewpoint, Casters::All, &target}, display);
+TargetNeeds FrameRenderer::needsOf(Mode mode, const Viewpoint& viewpoint) {
+    const bool dropShadows = isLit(mode) && dropShadows_.anyInView(viewpoint);
+    if (mode != Mode::Final) return {.blends = dropShadows};
+    return {.blends = dropShadows || showedWater_ || particles_.anyInView(viewpoint) ||
+                      anyBlendedInView(scene_, context_.world.scene, viewpoint),
+            .copiesDepth =
+                (water_ && water_->showsSunken(scene_.bounds(), viewpoint)) || particles_.anySoftInView(viewpoint)};
+}
+
+std::size_t FrameRenderer::finish(const Drawing& drawing, const Display& display) {
+    const std::size_t triangles = drawWorld(drawing, display);
     scene_.textures().endFrame();
     return triangles;
 }
 
-// For the picture itself, for a reflection, or for the exposure meter.
+Change FrameRenderer::changeWithTime() const {
+    if (showedWater_) return Change::Moving;
+    return metered_ && !meter_.hasSettled() ? Change::Settling : Change::None;
+}
+
+// For the picture itself, for a reflection, or for the exposure meter. The target must be clear.
 std::size_t FrameRenderer::drawWorld(Drawing drawing, const Display& display) {
     writeCameraBlock(cameraBlock_, drawing.viewpoint, display, context_.world.scene.fog);
-    context_.device.clear();
-
     meshes_.drawOpaque(drawing);
     if (water_) water_->copyDepthOfSunkenObjects(drawing, scene_.bounds());
     if (terrain_) terrain_->draw(drawing);
@@ -85,21 +110,28 @@ void FrameRenderer::drawReflections(const Viewpoint& viewpoint) {
             drawDepth({Mode::DepthOnly, views.direct, Casters::Opaque});
         }
         picture.bindMirroredView();
+        context_.device.clear();
         drawWorld({Mode::Final, views.mirrored});
         picture.finish(views);
     }
-    if (water_ && water_->isSeenFrom(viewpoint)) drawWorld({Mode::Final, water_->bindReflection(viewpoint)});
+    if (!water_ || !water_->isSeenFrom(viewpoint)) return;
+    const Viewpoint mirrored = water_->bindReflection(viewpoint);
+    context_.device.clear();
+    drawWorld({Mode::Final, mirrored});
+    water_->finishReflection();
 }
 
 Display FrameRenderer::expose(const View& view, const Viewpoint& viewpoint, bool settle) {
     if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene.exposure)
         return {.enabled = true, .exposure = *fixed};
+    metered_ = true;
     if (settle || meter_.isDue()) {
         meter_.bindTarget();
+        context_.device.clear();
         drawWorld({Mode::Meter, viewpoint});
-        meter_.read(viewpoint, lighting_.probeField());
+        meter_.read(viewpoint, lighting_.probeField(), settle);
     }
-    return meter_.adapt(settle);
+    return meter_.adapt(lighting_.probeField(), settle);
 }
 
 void FrameRenderer::followWorld() {

@@ -24,8 +24,16 @@ public:
     FrameRenderer(const FrameRenderer&) = delete;
     FrameRenderer& operator=(const FrameRenderer&) = delete;
 
-    /// Fits the viewpoint's depth range and fills the target, which it leaves bound. Returns the number of triangles.
-    std::size_t draw(const View& view, Viewpoint& viewpoint, Output output, gpu::Target& target);
+    /// Fits the viewpoint's depth range, and draws all that comes before the picture itself.
+    Display begin(const View& view, Viewpoint& viewpoint, Output output);
+    TargetNeeds needsOf(Mode mode, const Viewpoint& viewpoint);
+    /// Draws the picture into what is bound and cleared. Returns the number of triangles.
+    std::size_t finish(const Drawing& drawing, const Display& display);
+
+    /// Says that the next frame is not of the same view of the same things as the last.
+    void markChanged() { meter_.outdate(); }
+    /// What would come of nothing but time passing since the last frame, particles aside.
+    Change changeWithTime() const;
 
 private:
     void followWorld();
@@ -50,6 +58,10 @@ private:
     ProbePass probes_{context_, lighting_};
     SkyPass sky_{context_};
     ParticlePass particles_{context_, scene_, lighting_};
+
+    // Of the last frame.
+    bool metered_ = false;
+    bool showedWater_ = false;
 };
 
 }  // namespace sconce::render

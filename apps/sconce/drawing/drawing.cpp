@@ -30,7 +30,8 @@ void applySettings(World& world, const InputArguments& input, const DrawArgument
 
 View viewFrom(const DrawArguments& draw, const Scene& scene) {
     const auto show = static_cast<Show>(std::ranges::find(kShowNames, draw.show) - kShowNames.begin());
-    View view{.camera = scene.camera, .size = {draw.size[0], draw.size[1]}, .show = show};
+    View view{
+        .camera = scene.camera, .size = {draw.size[0], draw.size[1]}, .show = show, .scale = draw.scale.value_or(1)};
     if (draw.eye && draw.at) {
         const auto point = [](const std::array<float, 3>& xyz) { return glm::vec3(xyz[0], xyz[1], xyz[2]); };
         view.camera = {.position = point(*draw.eye), .lookAt = point(*draw.at), .fov = scene.camera.fov};

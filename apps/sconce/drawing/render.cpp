@@ -37,6 +37,7 @@ void run(const RenderArguments& arguments) {
     const bool linear = extensionOf(arguments.output) == ".exr";
     RenderOptions options = optionsFrom(arguments.draw);
     if (linear && !options.msaa) options.msaa = 1;
+    if (linear && arguments.draw.scale.value_or(1) < 1) printWarning("--scale is for a display, and an EXR ignores it");
 
     const HeadlessContext context(apiFrom(arguments.draw));
     World world(importInput(arguments.input,

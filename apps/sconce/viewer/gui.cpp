@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 namespace sconce::app {
 namespace {
@@ -108,8 +109,18 @@ void Gui::beginFrame(const Window& window) {
     ImGui::NewFrame();
 }
 
-void Gui::endFrame() {
+bool Gui::endFrame() {
     ImGui::Render();
+    const ImDrawData& data = *ImGui::GetDrawData();
+    std::string vertices;
+    for (int i = 0; i < data.CmdListsCount; ++i) {
+        const ImVector<ImDrawVert>& own = data.CmdLists[i]->VtxBuffer;
+        vertices.append(reinterpret_cast<const char*>(own.Data), own.size_in_bytes());
+    }
+    return std::exchange(lastVertices_, vertices) != vertices;
+}
+
+void Gui::draw() {
     const ImDrawData& data = *ImGui::GetDrawData();
     const glm::vec2 size(data.DisplaySize.x, data.DisplaySize.y);
     device_.beginFrame();

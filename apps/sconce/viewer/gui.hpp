@@ -15,8 +15,10 @@ public:
     explicit Gui(GlLoader loader);
 
     void beginFrame(const Window& window);
-    /// Draws over what the window's framebuffer holds.
-    void endFrame();
+    /// Returns whether it looks any different from the last.
+    bool endFrame();
+    /// Over what the window's framebuffer holds.
+    void draw();
 
     /// From the codes as they are, with no mips.
     static gpu::Texture textureOf(const ByteImage& image);
@@ -33,6 +35,7 @@ private:
     gpu::VertexArray array_;
     gpu::Texture font_;
     int scale_ = 0;
+    std::string lastVertices_;
 };
 
 }  // namespace sconce::app

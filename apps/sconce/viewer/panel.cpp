@@ -116,9 +116,6 @@ void showSwitches(Viewer& viewer) {
 
 void Panel::show(Viewer& viewer, const Input& input) {
     const Viewer::Status& status = viewer.status();
-    const auto now = std::chrono::steady_clock::now();
-    std::shift_left(milliseconds_.begin(), milliseconds_.end(), 1);
-    milliseconds_.back() = std::chrono::duration<float, std::milli>(now - std::exchange(lastFrame_, now)).count();
     if (input.pressed(Key::Tab)) unfolded_ = !unfolded_;
     if (std::exchange(lastError_, status.error) != status.error && !status.error.empty()) unfolded_ = true;
 
@@ -147,14 +144,19 @@ void Panel::show(Viewer& viewer, const Input& input) {
     showCameraNotice(viewer);
 }
 
+void Panel::addFrameTime(float seconds) {
+    std::shift_left(milliseconds_.begin(), milliseconds_.end(), 1);
+    milliseconds_.back() = 1000 * seconds;
+}
+
 // At the foot of the window, since the panel is mostly folded.
 void Panel::showCameraNotice(Viewer& viewer) {
+    const auto now = std::chrono::steady_clock::now();
     if (const std::string notice = viewer.takeCameraNotice(); !notice.empty()) {
         cameraNotice_ = notice;
-        cameraNoticeEnds_ =
-            lastFrame_ + std::max(kLeastNoticeTime, kTimeToReadALetter * static_cast<int>(notice.size()));
+        cameraNoticeEnds_ = now + std::max(kLeastNoticeTime, kTimeToReadALetter * static_cast<int>(notice.size()));
     }
-    if (lastFrame_ >= cameraNoticeEnds_) return;
+    if (now >= cameraNoticeEnds_) return;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x / 2, window.y - ImGui::GetFontSize()}, ImGuiCond_Always, {0.5f, 1});
     ImGui::Begin("##camera", nullptr,
@@ -172,6 +174,9 @@ void Panel::showFrame(const Viewer& viewer) {
                          FLT_MAX, {ImGui::GetContentRegionAvail().x, 2.5f * ImGui::GetFontSize()});
     const FrameStatistics& frame = viewer.status().frame;
     ImGui::Text("%zu triangles, %zu draw calls", frame.triangles, frame.drawCalls);
+    const RenderOptions& options = viewer.status().options;
+    ImGui::Text("Scale %.2f, MSAA %d, anisotropy %d", viewer.view.scale, options.msaa.value_or(1),
+                options.anisotropy.value_or(1));
 }
 
 void Panel::showAtlas(const Viewer& viewer) {

@@ -12,6 +12,8 @@ public:
 
     /// Between `Gui::beginFrame` and `Gui::endFrame`. Tab folds and unfolds it, and an error unfolds it.
     void show(Viewer& viewer, const Input& input);
+    /// Of a frame in which the picture moved. Any other would change the graph, and so ask for one more.
+    void addFrameTime(float seconds);
 
 private:
     void showCameraNotice(Viewer& viewer);
@@ -20,7 +22,6 @@ private:
 
     bool unfolded_;
     std::string lastError_;
-    std::chrono::steady_clock::time_point lastFrame_ = std::chrono::steady_clock::now();
     std::string cameraNotice_;
     std::chrono::steady_clock::time_point cameraNoticeEnds_;
     std::array<float, 90> milliseconds_{};  // The latest is the last.

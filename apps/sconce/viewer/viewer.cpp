@@ -17,6 +17,7 @@ Viewer::Viewer(const ViewArguments& arguments, GlLoader loader)
       loader_(loader),
       options_(optionsFrom(arguments.draw)),
       background_(queryTextureSupport(loader)) {
+    options_.borrowDepth = true;
     request(arguments.input, watching_);
     background_.waitForScene(std::chrono::steady_clock::time_point::max());
     BackgroundLoader::Update latest = background_.takeUpdate();
@@ -44,8 +45,8 @@ void Viewer::update(const Input& input) {
     world_->advance(input.seconds);
 }
 
-void Viewer::draw(const glm::ivec2& size) {
-    view.size = size;
+void Viewer::draw() {
+    if (!std::exchange(prepared_, true)) renderer_->prepare(view);
     status_.frame = renderer_->draw(view);
 }
 
@@ -90,6 +91,9 @@ void Viewer::adopt(Scene scene) {
     auto world = std::make_unique<World>(std::move(scene));
     renderer_ = Renderer(loader_, *world, options_);
     world_.swap(world);
+    renderer_->cacheProgramsIn(userProgramCache());
+    status_.options = renderer_->options();
+    prepared_ = false;
     if (requested_.path == shown_.path) {
         world_->advance(world->time());
     } else {
@@ -135,7 +139,9 @@ void Viewer::saveScreenshot() try {
     for (int number = 1; file.empty() || std::filesystem::exists(file); ++number) {
         file = fmt::format("sconce-{}.png", number);
     }
-    savePngQuickly(renderer_->capture(view), file);
+    View sharp = view;
+    sharp.scale = 1;
+    savePngQuickly(renderer_->capture(sharp), file);
     status_.notice = "Saved " + file;
     fmt::print(stderr, "{}\n", status_.notice);
 } catch (const std::exception& error) {

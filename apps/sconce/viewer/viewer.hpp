@@ -19,6 +19,7 @@ public:
         float fraction = 0;
         std::string error;
         std::string notice;
+        RenderOptions options;  ///< As the renderer has chosen them.
         FrameStatistics frame;
         std::vector<BakeReport::Finding> findings;
         int shownFinding = -1;  ///< The one that was last flown to.
@@ -29,7 +30,8 @@ public:
     Viewer(const ViewArguments& arguments, GlLoader loader);
 
     void update(const Input& input);
-    void draw(const glm::ivec2& size);
+    Change pendingChange() const { return renderer_->pendingChange(view); }
+    void draw();
 
     /// Shows another level instead, as soon as it has loaded.
     void open(const std::string& path);
@@ -69,6 +71,7 @@ private:
     std::map<std::string, float> settings_;
     std::unique_ptr<World> world_;
     std::optional<Renderer> renderer_;
+    bool prepared_ = false;
     std::optional<Navigator> navigator_;
     std::optional<FileWatch> files_;
     std::chrono::steady_clock::time_point requestedAt_;

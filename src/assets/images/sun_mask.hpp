@@ -12,7 +12,8 @@ inline constexpr float kSunMaskGain = 1.1f;
 
 /// Whether a texture of two numbers keeps the second in its alpha, and not in its green.
 inline bool hasSecondInAlpha(const PackedTexture& texture) {
-    return texture.format != PixelFormat::Bc5 && texture.format != PixelFormat::Rg8;
+    return texture.format != PixelFormat::Bc5 && texture.format != PixelFormat::Rg8 &&
+           texture.format != PixelFormat::EacRg11;
 }
 
 /// The share of the sun that a filtered `d` and `w` of `SunMask::edges` stand for, as in lightmap.glsl.

@@ -30,7 +30,8 @@ Features featuresFor(Mode mode, const Context& context) {
     if (mode == Mode::DepthOnly || mode == Mode::GlassShadow) return features;
     return features.add("FOG", context.world.scene.fog.density > 0)
         .add("LOW_DETAIL", context.detail == Detail::Low)
-        .add("MULTISAMPLED", context.samples > 1);
+        .add("MULTISAMPLED", context.samples > 1)
+        .add("MAY_ENCODE", context.mayEncode && mode != Mode::Meter && mode != Mode::Tint);
 }
 
 void writeCameraBlock(gpu::Buffer& buffer, const Viewpoint& viewpoint, const Display& display, const Fog& fog) {
@@ -38,7 +39,9 @@ void writeCameraBlock(gpu::Buffer& buffer, const Viewpoint& viewpoint, const Dis
                             .right = viewpoint.worldFromView()[0] * viewpoint.halfExtent().x,
                             .exposure = display.exposure,
                             .up = viewpoint.worldFromView()[1] * viewpoint.halfExtent().y,
-                            .displayed = display.enabled ? 1.0f : 0.0f,
+                            .displayed = display.encodes   ? 2.0f
+                                         : display.enabled ? 1.0f
+                                                           : 0.0f,
                             .forward = viewpoint.forward(),
                             .farthest = viewpoint.depthRange().farthest,
                             .middle = viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1),

@@ -8,7 +8,7 @@
 
 namespace sconce::render {
 
-/// What all passes share while they draw one world. The last five are the quality settings, as the GPU allows them.
+/// What all passes share while they draw one world. The rest are the quality settings, as the GPU allows them.
 struct Context {
     gpu::Device& device;
     ShaderLibrary& shaders;
@@ -18,6 +18,7 @@ struct Context {
     int anisotropy;
     int terrainAnisotropy;
     float terrainDetail;
+    bool mayEncode = false;  ///< Whether shaders can do `Display::encodes`.
 };
 
 /// What a drawing of the world writes: each of `Show`, in the same order, and then the renderer's own.
@@ -68,9 +69,16 @@ struct Drawing {
     std::size_t triangles = 0;      ///< Each pass adds those that it draws.
 };
 
+/// What a drawing asks of its target.
+struct TargetNeeds {
+    bool blends = false;
+    bool copiesDepth = false;
+};
+
 /// How linear values become the output.
 struct Display {
     bool enabled = false;  ///< Otherwise they are written as they are.
+    bool encodes = false;  ///< To sRGB, for a target that does not. Nothing can then be blended.
     float exposure = 1;
     float compression = 0;  ///< How hard the highlights are compressed. See `output.glsl`.
     /// Where linear values are cut off. A half float that overflows may become infinity, which filtering turns to NaN.

@@ -38,7 +38,8 @@ const gpu::Program& ShaderLibrary::use(const std::string& vertexFile, const std:
                                        const Features& features) {
     const std::string name = vertexFile + " with " + fragmentFile;
     const gpu::Program& variant = memoized(programs_, name + "\n" + features.text(), [&] {
-        gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features));
+        gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features),
+                             store_.get());
         program.bindBlock("CameraBlock", kCameraBinding);
         program.bindBlock("LightBlock", kLightBinding);
         program.bindBlock("JointBlock", kJointBinding);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -38,11 +39,15 @@ class ShaderLibrary {
 public:
     explicit ShaderLibrary(gpu::Device& device) : device_(device) {}
 
+    /// Null for none.
+    void keepIn(std::shared_ptr<const gpu::ProgramStore> store) { store_ = std::move(store); }
+
     /// Puts a variant in use. The reference lasts as long as the library.
     const gpu::Program& use(const std::string& vertexFile, const std::string& fragmentFile, const Features& features);
 
 private:
     gpu::Device& device_;
+    std::shared_ptr<const gpu::ProgramStore> store_;
     std::map<std::string, gpu::Program> programs_;
 };
 

@@ -1,5 +1,7 @@
 #include "render/drop_shadows/drop_shadow_pass.hpp"
 
+#include <algorithm>
+
 #include "core/color.hpp"
 #include "core/math.hpp"
 #include "scene/probe_light.hpp"
@@ -54,6 +56,12 @@ void DropShadowPass::update() {
     for (std::size_t i = 0; i < footprints.size(); ++i) {
         if (shadows_[i].footprint != footprints[i]) shadows_[i] = {footprints[i]};
     }
+}
+
+bool DropShadowPass::anyInView(const Viewpoint& viewpoint) const {
+    return std::any_of(shadows_.begin(), shadows_.end(), [&](const Shadow& shadow) {
+        return viewpoint.sees(boxAround(shadow.footprint.shadowBounds()));
+    });
 }
 
 void DropShadowPass::draw(Drawing& drawing) {

@@ -11,6 +11,7 @@ public:
     DropShadowPass(const Context& context, const Lighting& lighting);
 
     void update();
+    bool anyInView(const Viewpoint& viewpoint) const;
     void draw(Drawing& drawing);
 
 private:

@@ -108,16 +108,26 @@ void ParticlePass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range
     }
 }
 
+bool ParticlePass::anyInView(const Viewpoint& viewpoint) const {
+    return std::any_of(sources_.begin(), sources_.end(),
+                       [&](const ParticleBatch::Source& source) { return isInView(*source.system, viewpoint); });
+}
+
+bool ParticlePass::anySoftInView(const Viewpoint& viewpoint) const {
+    return std::any_of(sources_.begin(), sources_.end(), [&](const ParticleBatch::Source& source) {
+        return source.system->emitter().softness > 0 && isInView(*source.system, viewpoint);
+    });
+}
+
 void ParticlePass::sort(const Drawing& drawing) {
     waiting_ = {};
     visible_.clear();
     bool byDepth = false;
-    soft_ = false;
+    soft_ = drawing.target != nullptr && anySoftInView(drawing.viewpoint);
     for (const ParticleBatch::Source& source : sources_) {
         if (!isInView(*source.system, drawing.viewpoint)) continue;
         visible_.push_back(source);
         byDepth |= source.system->emitter().blend == ParticleBlend::Alpha;
-        soft_ |= source.system->emitter().softness > 0 && drawing.target != nullptr;
     }
     if (visible_.empty()) return;
     for (const auto& keyed : scene_.variants()) byDepth |= blends(context_.world.scene.materials[keyed.first.material]);

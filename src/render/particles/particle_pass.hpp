@@ -18,6 +18,10 @@ public:
     void update();
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
 
+    bool anyInView(const Viewpoint& viewpoint) const;
+    /// Those fade by a copy of the target's depth.
+    bool anySoftInView(const Viewpoint& viewpoint) const;
+
     /// Lists those in view, for the two calls below to draw.
     void sort(const Drawing& drawing);
     /// Draws those behind a blended surface, whose normal is zero unless it is flat. Returns whether there were any.

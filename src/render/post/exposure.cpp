@@ -13,7 +13,7 @@ namespace {
 constexpr glm::ivec2 kMeterSize{96, 64};
 constexpr float kCodeOfOne = 128;  // As in meter.glsl. Code 0 is black.
 constexpr float kCodesPerStop = 5;
-constexpr double kSecondsPerReading = 0.5;  // Reading the picture back stalls the GPU.
+constexpr double kSecondsPerReading = 0.5;  // Each draws all that is in view once more.
 constexpr double kSecondsToAdapt = 0.6;
 
 using Histogram = std::array<float, 256>;
@@ -93,38 +93,59 @@ std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& v
 }  // namespace
 
 bool ExposureMeter::isDue() const {
-    return !target_ || std::abs(world_.time - measuredAt_) >= kSecondsPerReading;
+    return !target_ || (!pending_ && std::abs(world_.time - measuredAt_) >= kSecondsPerReading);
 }
 
 void ExposureMeter::bindTarget() {
     gpu::fitTarget(target_, {kMeterSize, gpu::TargetFormat::Rgba8}).bind();
 }
 
-// In the picture, red is what should show as white, green the brightness and blue the depth. Alpha marks surfaces.
-void ExposureMeter::read(const Viewpoint& viewpoint, const world::ProbeField* probes) {
+void ExposureMeter::read(const Viewpoint& viewpoint, const world::ProbeField* probes, bool settle) {
     assert(target_);
     measuredAt_ = world_.time;
-    target_->read(picture_);
+    outdated_ = false;
+    pending_.reset();
+    target_->resolve();
+    if (!settle && adaptedAt_) {
+        pending_ = {gpu::Readback(*target_), viewpoint};
+        return;
+    }
+    ByteImage picture;
+    target_->read(picture);
+    judge(picture, viewpoint, probes);
+}
 
+// In the picture, red is what should show as white, green the brightness and blue the depth. Alpha marks surfaces.
+void ExposureMeter::judge(const ByteImage& picture, const Viewpoint& viewpoint, const world::ProbeField* probes) {
     Histogram whites{};
     Histogram brightness{};
     Histogram details{};  // The sky has little detail to lose, so it counts as a stop darker.
-    for (const BytePixel& pixel : picture_.pixels) {
+    for (const BytePixel& pixel : picture.pixels) {
         if (pixel.a != 0) ++whites[pixel.r];
         ++brightness[pixel.g];
         ++details[pixel.a != 0 ? pixel.g : std::max(pixel.g - static_cast<int>(kCodesPerStop), 0)];
     }
-    const float white = limit_.raiseWhite(whiteOf(whites, brightness), pointsInView(picture_, viewpoint), probes);
+    const float white = limit_.raiseWhite(whiteOf(whites, brightness), pointsInView(picture, viewpoint), probes);
     const std::optional<float> highlights = meanBetween(details, 0.955f, 0.985f);
     wanted_ = {-std::log2(white), highlights ? compressionFor(std::exp2(*highlights) / white) : 0};
 }
 
-Display ExposureMeter::adapt(bool settle) {
+Display ExposureMeter::adapt(const world::ProbeField* probes, bool settle) {
     const double time = world_.time;
+    if (pending_ && time != measuredAt_) {
+        if (const std::optional<ByteImage> picture = pending_->picture.poll()) {
+            judge(*picture, pending_->viewpoint, probes);
+            pending_.reset();
+        }
+    }
     const auto remaining =
         static_cast<float>(settle || !adaptedAt_ ? 0 : std::exp(-std::abs(time - *adaptedAt_) / kSecondsToAdapt));
     setting_ = {glm::mix(wanted_.stops, setting_.stops, remaining),
                 glm::mix(wanted_.compression, setting_.compression, remaining)};
+    constexpr float kUnseen = 0.01f;  // Less than one code of the display.
+    if (std::abs(setting_.stops - wanted_.stops) + std::abs(setting_.compression - wanted_.compression) < kUnseen &&
+        remaining < 1)
+        setting_ = wanted_;
     adaptedAt_ = time;
     constexpr float kLeastCompression = 0.01f;  // Less would not show, and a shader's logarithm is inexact near 1.
     return {.enabled = true,

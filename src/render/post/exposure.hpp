@@ -30,23 +30,38 @@ public:
 
     /// Whether it is time for another reading.
     bool isDue() const;
-    /// For a reading, draw the view into this in `Mode::Meter`, and then call `read`. `probes` may be null.
+    /// For a reading, draw the view into this in `Mode::Meter`, and then call `read`.
     void bindTarget();
-    void read(const Viewpoint& viewpoint, const world::ProbeField* probes);
+    /// Unless it is to `settle` or is the first, the reading arrives in a later frame. `probes` may be null.
+    void read(const Viewpoint& viewpoint, const world::ProbeField* probes, bool settle);
 
     /// With `settle`, the answer is for the last reading alone. Otherwise it drifts there as the world's time passes.
-    Display adapt(bool settle);
+    Display adapt(const world::ProbeField* probes, bool settle);
+
+    /// Says that the view is no longer the one of the last reading.
+    void outdate() { outdated_ = true; }
+    /// Whether more time and more frames would leave the answer as it is.
+    bool hasSettled() const { return !outdated_ && !pending_ && setting_ == wanted_; }
 
 private:
     struct Setting {
         float stops = 0;
         float compression = 0;
+
+        bool operator==(const Setting&) const = default;
     };
+    struct Pending {
+        gpu::Readback picture;
+        Viewpoint viewpoint;
+    };
+
+    void judge(const ByteImage& picture, const Viewpoint& viewpoint, const world::ProbeField* probes);
 
     const world::State& world_;
     ExposureLimit limit_;
     std::optional<gpu::Target> target_;
-    ByteImage picture_;
+    std::optional<Pending> pending_;
+    bool outdated_ = false;
     double measuredAt_ = 0;
     std::optional<double> adaptedAt_;
     Setting wanted_;

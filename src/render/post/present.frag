@@ -1,7 +1,8 @@
-// Copies the frame to the host.
+// Copies the frame to the host, and stretches it if it was drawn smaller.
 #include "math.glsl"
 
 uniform sampler2D uFrame;
+uniform sampler2D uHud;  // Premultiplied.
 uniform sampler2D uDepth;
 uniform vec2 uHostFromOwnDepth;  // A scale and an offset.
 
@@ -11,6 +12,10 @@ out vec4 fragColor;
 void main() {
     vec2 uv = 0.5 + 0.5 * vClip;
     vec3 color = textureLod(uFrame, uv, 0.0).rgb;
+#ifdef HUD
+    vec4 hud = textureLod(uHud, uv, 0.0);
+    color = hud.rgb + (1.0 - hud.a) * color;
+#endif
 #ifdef ENCODE_SRGB
     vec3 curved = (1.0 + SRGB_OFFSET) * pow(color, vec3(1.0 / SRGB_POWER)) - SRGB_OFFSET;
     color = mix(SRGB_SLOPE * color, curved, step(SRGB_FOOT, color));

@@ -34,9 +34,10 @@ PlanarMirror::Views PlanarMirror::begin(const Viewpoint& viewpoint, const Mirror
 
     const gpu::Capabilities& gpu = context_.device.capabilities();
     const gpu::TargetFormat format = gpu.linearFormat();
-    gpu::fitTarget(view_, {size, format, isPlain() ? std::clamp(gpu.maxSamplesOf(format), 1, context_.samples) : 1});
+    const int samples = isPlain() ? std::clamp(gpu.maxSamplesOf(format), 1, context_.samples) : 1;
+    gpu::fitTarget(view_, {size, format, samples, gpu.resolvesOnTile(samples)});
     if (!isPlain()) {
-        gpu::fitTarget(picture_, {size, format});
+        gpu::fitTarget(picture_, {.size = size, .format = format, .hasDepth = false});
         gpu::fitTarget(distances_, {size, format});
     }
 
@@ -55,6 +56,7 @@ void PlanarMirror::finish(const Views& views) {
     if (isPlain()) return view_->resolve();
     const gpu::Texture& directDepth = distances_->copyDepth();
     const gpu::Texture& mirroredDepth = view_->copyDepth();
+    view_->resolve();
     const auto planeIn = [&](const Viewpoint& from) {
         return glm::vec4(glm::dvec4(views.mirrored.mirrorPlane()) * glm::inverse(glm::dmat4(from.clipFromRelative())));
     };
@@ -62,7 +64,7 @@ void PlanarMirror::finish(const Views& views) {
         const gpu::Target& target = distances ? *distances_ : *picture_;
         const gpu::Program& program =
             context_.shaders.use("fullscreen.vert", "mirror_mask.frag", Features().add("DISTANCES", distances));
-        target.bind();
+        target.bindToReplace();
         program.set("uDirectDepth", directDepth, gpu::kUnfiltered);
         program.set("uMirrored", distances ? mirroredDepth : view_->color(), gpu::kUnfiltered);
         program.set("uDirectPlane", planeIn(views.direct));
@@ -70,6 +72,7 @@ void PlanarMirror::finish(const Views& views) {
         program.set("uMirrorNormal", mirror_.plane.normal);
         program.set("uFlip", views.mirrored.mirrorFlip());
         context_.device.drawFullscreen({.depthTest = false, .depthWrite = false});
+        target.resolve();
         target.color().makeMips();
     }
 }

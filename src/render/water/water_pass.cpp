@@ -143,9 +143,13 @@ Viewpoint WaterPass::bindReflection(const Viewpoint& viewpoint) {
     return mirrored;
 }
 
+bool WaterPass::showsSunken(const std::optional<Box>& objects, const Viewpoint& viewpoint) const {
+    return objects && objects->bottom() < water_.level + swingOf(water_) && isSeenFrom(viewpoint);
+}
+
 void WaterPass::copyDepthOfSunkenObjects(const Drawing& drawing, const std::optional<Box>& objects) {
-    const bool anySunken = objects && objects->bottom() < water_.level + swingOf(water_);
-    const bool shows = anySunken && drawing.mode == Mode::Final && drawing.target != nullptr;
+    const bool shows =
+        drawing.mode == Mode::Final && drawing.target != nullptr && showsSunken(objects, drawing.viewpoint);
     objectDepth_ = shows ? &drawing.target->copyDepth() : nullptr;
 }
 

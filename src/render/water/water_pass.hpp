@@ -18,8 +18,11 @@ public:
     void prepare();
     /// Binds the target of its reflection, and returns the view to draw into that.
     Viewpoint bindReflection(const Viewpoint& viewpoint);
+    void finishReflection() const { reflection_->resolve(); }
 
-    /// After the objects are drawn and before the terrain is, if any of them reaches below the water.
+    /// Whether anything in a box around the objects may be seen through the water.
+    bool showsSunken(const std::optional<Box>& objects, const Viewpoint& viewpoint) const;
+    /// After the objects are drawn and before the terrain is. It copies nothing unless it `showsSunken`.
     void copyDepthOfSunkenObjects(const Drawing& drawing, const std::optional<Box>& objects);
     void draw(Drawing& drawing);
 

@@ -1,0 +1,71 @@
+#include "render/post/shown_frame.hpp"
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+#include "world/particles/particle_system.hpp"
+
+namespace sconce::render {
+namespace {
+
+Stamp latestOfThings(const world::State& world) {
+    const world::Changes& changes = world.changes;
+    const std::vector<world::ParticleSystem>& emitters = world::State::systemsOf(world.particles);
+    return std::max({changes.meshes.latest(), changes.materials.latest(), changes.lights.latest(),
+                     changes.staticInstances.latest(), changes.dynamicInstances.latest(), changes.doors.latest(),
+                     emitters.empty() ? 0 : static_cast<Stamp>(emitters.back().id())});
+}
+
+Stamp latestOfTextures(const world::State& world) {
+    return std::max(world.changes.textures.latest(), world.changes.lightmaps.latest());
+}
+
+std::span<const Hud::Quad> quadsOf(const View& view) {
+    return view.hud != nullptr ? view.hud->quads() : std::span<const Hud::Quad>();
+}
+
+bool isSameQuad(const Hud::Quad& a, const Hud::Quad& b) {
+    const auto fieldsOf = [](const Hud::Quad& quad) {
+        return std::tie(quad.kind, quad.place.corner, quad.place.size, quad.part.corner, quad.part.size, quad.color,
+                        quad.image);
+    };
+    return fieldsOf(a) == fieldsOf(b);
+}
+
+bool isSameView(const View& a, const View& b) {
+    if (a.size != b.size || a.show != b.show || a.exposure != b.exposure) return false;
+    if (a.matrices && b.matrices) {
+        return a.matrices->viewFromWorld == b.matrices->viewFromWorld &&
+               a.matrices->clipFromView == b.matrices->clipFromView;
+    }
+    const auto fieldsOf = [](const Camera& camera) {
+        return std::tie(camera.position, camera.lookAt, camera.up, camera.fov);
+    };
+    return !a.matrices && !b.matrices && fieldsOf(a.camera) == fieldsOf(b.camera);
+}
+
+}  // namespace
+
+ShownFrame::ShownFrame(const View& view, const world::State& world)
+    : view_(view),
+      hud_(quadsOf(view).begin(), quadsOf(view).end()),
+      world_(world.id),
+      things_(latestOfThings(world)),
+      textures_(latestOfTextures(world)),
+      time_(world.time),
+      particles_(world.particles.count()) {}
+
+Change ShownFrame::changeTo(const View& view, const world::State& world, Change withTime) const {
+    const std::span<const Hud::Quad> hud = quadsOf(view);
+    const bool later = world.time != time_;
+    if (world.id != world_ || latestOfThings(world) != things_ || !isSameView(view, view_) ||
+        !std::equal(hud.begin(), hud.end(), hud_.begin(), hud_.end(), isSameQuad) || (later && particles_ > 0) ||
+        world.particles.count() != particles_) {
+        return Change::Moving;
+    }
+    return std::max(later ? withTime : Change::None,
+                    latestOfTextures(world) != textures_ ? Change::Settling : Change::None);
+}
+
+}  // namespace sconce::render
