@@ -51,7 +51,8 @@ enum class PixelFormat {
     Etc2Rgb,
     Etc2Rgba,
     EacR11,
-    EacRg11
+    EacRg11,
+    Astc4x4
 };
 
 /// A texture as a GPU takes it.

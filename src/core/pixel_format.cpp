@@ -11,7 +11,7 @@ PixelBlock blockOf(PixelFormat format) {
     if (format == Rgba8 || format == Rgb9E5) return {1, 4};
     if (format == Rgba16F) return {1, 8};
     if (format == Bc1 || format == Bc4 || format == Etc2Rgb || format == EacR11) return {4, 8};
-    if (format == Bc3 || format == Bc5 || format == Etc2Rgba || format == EacRg11) return {4, 16};
+    if (format == Bc3 || format == Bc5 || format == Etc2Rgba || format == EacRg11 || format == Astc4x4) return {4, 16};
     assert(format == Astc6x6);
     return {6, 16};
 }

@@ -48,6 +48,8 @@ GlFormat glFormatOf(const PackedTexture& texture) {
             return {GL_COMPRESSED_R11_EAC};
         case PixelFormat::EacRg11:
             return {GL_COMPRESSED_RG11_EAC};
+        case PixelFormat::Astc4x4:
+            return {either(GL_COMPRESSED_RGBA_ASTC_4x4_KHR, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR)};
         case PixelFormat::Astc6x6:
             break;
     }
