@@ -22,6 +22,9 @@ public:
     /// Over a terrain it stays above the ground and the water, and flies at a speed that suits its altitude.
     void update(const Input& input, const World& world);
 
+    /// Walks from the floor below `eye`, or else the nearest, facing as it does now. Returns whether there is a floor.
+    bool standAt(const glm::vec3& eye, const World& world);
+
     /// Exactly the starting camera, until it is first moved.
     const Camera& camera() const { return camera_; }
     bool walking() const { return walker_.has_value(); }

@@ -112,18 +112,25 @@ void FlyCamera::update(const Input& input, const World& world) {
     place();
 }
 
-void FlyCamera::land(const World& world) {
-    const std::optional<glm::vec3> floor = floorFor(world, position_);
-    if (!floor) {
-        walker_.reset();
-        notice_ = "There is no floor to walk on.";
-        return;
-    }
+bool FlyCamera::standAt(const glm::vec3& eye, const World& world) {
+    const std::optional<glm::vec3> floor = floorFor(world, eye);
+    if (!floor) return false;
     walker_.emplace(*floor, kStroller);
     walker_->move(world, glm::vec3(0), kSecondsToSettle);
     foothold_ = *floor;
     bottom_ = boundsOf(world.scene()).min.y;
-    pitch_ = 0;
+    position_ = walker_->feet() + kUp * kEyeOverGround;
+    place();
+    return true;
+}
+
+void FlyCamera::land(const World& world) {
+    if (standAt(position_, world)) {
+        pitch_ = 0;
+    } else {
+        walker_.reset();
+        notice_ = "There is no floor to walk on.";
+    }
 }
 
 void FlyCamera::walk(const Input& input, const World& world) {
@@ -163,7 +170,6 @@ void FlyCamera::catchFall(const World& world) {
     notice_ = "You fell off the level, and are back on its floor.";
     position_ = foothold_ + kUp * kEyeOverGround;
     land(world);
-    if (walker_) position_ = walker_->feet() + kUp * kEyeOverGround;
 }
 
 // Returns whether the input turns or moves the camera.

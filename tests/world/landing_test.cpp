@@ -49,6 +49,26 @@ TEST(Landing, IsStraightDownWhereThereIsAFloorBelow) {
     EXPECT_TRUE(near(feetOf(fly), {0, 1, 0}, kFootSlack));
 }
 
+TEST(Landing, AtAChosenPlaceKeepsTheGazeAndThenStandsQuiteStill) {
+    const World world(platformScene());
+    FlyCamera fly({.position = {9, 9, 9}, .lookAt = {10, 8, 9}}, 1);
+    EXPECT_FALSE(fly.standAt({1, 2, 1}, World()));
+    ASSERT_TRUE(fly.standAt({1, 2, 1}, world) && fly.walking());
+    EXPECT_TRUE(near(feetOf(fly), {1, 1, 1}, kFootSlack));
+    EXPECT_TRUE(near(glm::normalize(fly.camera().lookAt - fly.camera().position), {0.7071f, -0.7071f, 0}, 1e-3f));
+
+    // The least tremor would keep a still picture from resting.
+    for (const float seconds : {0.016f, 0.25f, 0.007f}) {
+        pushStick(fly, world, {0.3f, 0.4f}, 0.2f);
+        pushStick(fly, world, {0, 0}, 0.5f);
+        const glm::vec3 eye = fly.camera().position;
+        for (int frame = 0; frame < 20; ++frame) {
+            fly.update({.seconds = seconds}, world);
+            ASSERT_EQ(fly.camera().position, eye);
+        }
+    }
+}
+
 TEST(Landing, IsOnTheNearestFloorFromBesideBelowOrWithinIt) {
     Scene scene = platformScene();
     addBlock(scene, {20, 0, -2}, {24, 1, 2});
