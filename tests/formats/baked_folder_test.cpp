@@ -58,6 +58,7 @@ TEST_F(BakedFolder, ARoundTripLosesNothingAndTheFolderCanBeMoved) {
     EXPECT_EQ(scene.textures.at(1).image.pixels, given.textures[1].image.pixels);
 
     EXPECT_TRUE(scene.camera.fov == 33 && scene.exposure == 0.7f && scene.sky.rotation == 30);
+    EXPECT_TRUE(scene.viewpoints.at(0).name == "porch" && scene.viewpoints[0].camera.fov == 44);
     EXPECT_EQ(scene.sky.image.pixels, given.sky.image.pixels);
     EXPECT_TRUE(scene.lights.at(0).name == "lamp" && scene.lights[0].mode == LightMode::Dynamic &&
                 scene.lights[0].range == 3);

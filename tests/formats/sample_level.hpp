@@ -34,6 +34,7 @@ inline BakedLevel sampleLevel(const std::vector<Target>& targets) {
     scene.lights = {{.name = "lamp", .type = LightType::Spot, .mode = LightMode::Dynamic, .intensity = 7, .range = 3}};
     scene.sky = {.type = SkyType::Image, .image = HdrImage(16, 8, {4, 2, 1, 1}), .rotation = 30};
     scene.camera.fov = 33;
+    scene.viewpoints = {{"porch", {.position = {1, 2, 3}, .fov = 44}}};
     scene.exposure = 0.7f;
 
     Material paint{.name = "paint",

@@ -14,6 +14,26 @@ TEST_F(SceneFile, GetsNoLightThatItDoesNotGive) {
     EXPECT_TRUE(importText("empty.json", R"({"version": 1})").instances.empty());
 }
 
+TEST_F(SceneFile, HasItsOwnViewpointsOrElseItsModelsNamedCameras) {
+    folder.write("cameras.gltf", R"({"asset": {"version": "2.0"},
+        "cameras": [{"type": "perspective", "perspective": {"yfov": 0.5235988, "znear": 1}},
+                    {"name": "Lens", "type": "perspective", "perspective": {"yfov": 1, "znear": 1}}],
+        "nodes": [{"camera": 0}, {"name": "Hall", "camera": 0, "translation": [0, 2, 0]}, {"camera": 1}]})");
+    const std::string twice =
+        R"("objects": [{"model": "cameras.gltf", "position": [5, 0, 0]}, {"model": "cameras.gltf"}])";
+    const std::vector<NamedCamera> found = read(twice).viewpoints;
+    ASSERT_EQ(found.size(), 2U);
+    EXPECT_TRUE(found[0].name == "Hall" && near(found[0].camera.position, {5, 2, 0}) && found[1].name == "Lens");
+    EXPECT_NEAR(found[0].camera.fov, 30, 1e-4);
+
+    const std::string bay = R"({"name": "Bay", "position": [1, 2, 3], "look_at": [0, 0, 0]})";
+    const std::vector<NamedCamera> own = read(twice + R"(, "viewpoints": [)" + bay + "]").viewpoints;
+    EXPECT_TRUE(own.size() == 1 && own[0].name == "Bay" && near(own[0].camera.position, {1, 2, 3}));
+    EXPECT_TRUE(read(twice + R"(, "viewpoints": [])").viewpoints.empty());
+    EXPECT_TRUE(mentions(errorOfKeys(R"("viewpoints": [)" + bay + "," + bay + "]"), {"viewpoints[1].name", "Bay"}));
+    EXPECT_TRUE(mentions(errorOfKeys(R"("viewpoints": [{"name": "Bay"}])"), {"viewpoints[0]", "a position"}));
+}
+
 TEST_F(SceneFile, ReadsTheEnvironment) {
     const Scene scene = read(R"("camera": {"position": [1, 2, 3], "look_at": [4, 5, 6], "fov": 40},
         "ambient": 0.25, "exposure": 2, "fog": {"density": 0.1}, "sky": {"zenith": [0, 0, 1], "sun": {"intensity": 8}},

@@ -102,7 +102,7 @@ private:
         const glm::mat4& transform = modelFromNode_[numbers_[index]];
         extras_.readNode(numbers_[index],
                          {node.extras_json_string, file_.where("nodes", index) + " " + inQuotes(node.name)}, transform);
-        if (node.camera != -1 && !model_.camera) model_.camera = readPerspectiveCamera(file_, node.camera, transform);
+        if (node.camera != -1) addCamera(node, transform);
         JsonDocument extensions(node.extensions_json_string, file_.where("nodes", index));
         bool visible = true;
         extensions.root()["KHR_node_visibility"]["visible"].read(visible);
@@ -117,6 +117,13 @@ private:
             extras_.markLight(numbers_[index],
                               {file_->lights[source].extras_json_string, file_.where("lights", source)}, light);
         }
+    }
+
+    void addCamera(const tinygltf::Node& node, const glm::mat4& transform) {
+        const std::optional<Camera> camera = readPerspectiveCamera(file_, node.camera, transform);
+        if (!camera) return;
+        if (!model_.camera) model_.camera = camera;
+        model_.scene.viewpoints.push_back({node.name.empty() ? file_->cameras[node.camera].name : node.name, *camera});
     }
 
     void addParts(int nodeIndex) {

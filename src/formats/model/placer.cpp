@@ -10,6 +10,7 @@
 
 #include "assets/animation/prefab_tools.hpp"
 #include "assets/animation/rest_pose.hpp"
+#include "core/checks.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
 #include "formats/model/wall_mirror.hpp"
@@ -77,6 +78,7 @@ void Placer::place(const Model& model, Placement placement) {
     placement.actor.origin.placement = addTo(sources_->placements, {model.source, placement.object.name, transform});
     placeGeometry(model, placement);
     placeLamps(model, placement);
+    placeViewpoints(model, transform);
     if (placement.lightSwitch || !model.switches.empty()) {
         switchedUses_.push_back({placement.lightSwitch, model.switches, placement.actor.origin.placement,
                                  !model.scene.lights.empty(), placement.where});
@@ -95,6 +97,17 @@ void Placer::placeWorld(const Model& model, const glm::mat4& worldFromModel) {
     scene_.sky.rotation += glm::degrees(turn);
     for (const Light& sun : model.world->suns)
         scene_.lights.push_back(transformed(sun, glm::rotate(glm::mat4(1), turn, {0, 1, 0})));
+}
+
+// A model that is placed many times would fill the list with one name, so only the first of each counts.
+void Placer::placeViewpoints(const Model& model, const glm::mat4& worldFromModel) {
+    for (const auto& [name, own] : model.scene.viewpoints) {
+        const Camera camera = movedCamera(own, worldFromModel);
+        const bool aimed =
+            isFinite(camera.lookAt - camera.position) && camera.lookAt != camera.position && glm::length(camera.up) > 0;
+        if (aimed && !name.empty() && scene_.viewpoints.size() < kMaxViewpoints && viewpointNames_.insert(name).second)
+            scene_.viewpoints.push_back({name, camera});
+    }
 }
 
 void Placer::placeLamps(const Model& model, const Placement& placement) {
@@ -227,6 +240,11 @@ Light defaultSun() {
             .intensity = 5,
             .direction = glm::normalize(glm::vec3(0.4f, -0.8f, -0.55f)),
             .angle = 0.53f};  // As the real sun.
+}
+
+Camera movedCamera(const Camera& camera, const glm::mat4& transform) {
+    return {movedPoint(camera.position, transform), movedPoint(camera.lookAt, transform),
+            movedDirection(camera.up, transform), camera.fov};
 }
 
 Camera framingCamera(const Bounds& bounds, float fov) {

@@ -25,6 +25,9 @@ struct Placement {
     std::string where;                 ///< Names its switch in messages.
 };
 
+/// A visitor chooses from a list of them.
+inline constexpr std::size_t kMaxViewpoints = 256;
+
 /// Counts what a level places, before it is placed: a small file can use a large model a great many times.
 class LevelTally {
 public:
@@ -44,7 +47,7 @@ public:
     }
 
     void add(const Model& model) {
-        parts_.add(model.scene.lights.size() + model.scene.spawnPoints.size());
+        parts_.add(model.scene.lights.size() + model.scene.spawnPoints.size() + model.scene.viewpoints.size());
         add(model.rig);
     }
 
@@ -53,6 +56,8 @@ private:
     Tally triangles_;
     Tally parts_;
 };
+
+Camera movedCamera(const Camera& camera, const glm::mat4& transform);
 
 /// Puts models into a scene: what stands still as instances, and what moves as actors, which share their prefabs.
 /// The models' assets must be in the scene already, and the models must outlive this.
@@ -77,6 +82,7 @@ public:
 
 private:
     void nameTheNameless();
+    void placeViewpoints(const Model& model, const glm::mat4& worldFromModel);
     void placeLamps(const Model& model, const Placement& placement);
     void placeGeometry(const Model& model, const Placement& placement);
     void placeMover(const Model& model, const Mover& mover, const Placement& placement);
@@ -90,6 +96,7 @@ private:
     std::shared_ptr<Sources> sources_ = std::make_shared<Sources>();
     std::map<int, SourcePlacement> prefabSources_;
     UniqueNames prefabNames_;
+    std::set<std::string> viewpointNames_;
     std::map<std::tuple<const Model*, std::vector<int>, const Mover*, int, bool>, int> prefabs_;
     std::map<int, int> flippedMeshes_;
     std::vector<SwitchedUse> switchedUses_;

@@ -257,10 +257,7 @@ private:
             warn_(node["cast_shadows"].where() + ": " + kMoversCastShadows);
         readUseOfWorld(node["use_world"], model, transform);
         litInBlenderLumens_ |= model.units == LightUnits::BlenderLumens;
-        if (const std::optional<Camera>& own = model.camera; own && !modelCamera_) {
-            modelCamera_ = {movedPoint(own->position, transform), movedPoint(own->lookAt, transform),
-                            movedDirection(own->up, transform), own->fov};
-        }
+        if (model.camera && !modelCamera_) modelCamera_ = movedCamera(*model.camera, transform);
     }
 
     void readUseOfWorld(const JsonNode& node, const Model& model, const glm::mat4& transform) {

@@ -176,6 +176,20 @@ std::vector<JsonNode> itemsUpTo(const JsonNode& list, std::size_t most) {
     return items;
 }
 
+// They replace the models' own.
+void readViewpoints(const JsonNode& list, std::vector<NamedCamera>& viewpoints) {
+    if (!list) return;
+    viewpoints.clear();
+    std::set<std::string> names;
+    for (const JsonNode& node : itemsUpTo(list, kMaxViewpoints)) {
+        auto& [name, camera] = viewpoints.emplace_back();
+        readKeys(node, viewpoints.back());
+        if (name.empty() || !node["position"] || !node["look_at"]) node.fail("needs a name, a position and a look_at");
+        if (camera.position == camera.lookAt) node.fail("position and look_at are the same point");
+        if (!names.insert(name).second) node["name"].fail("another viewpoint is named " + inQuotes(name));
+    }
+}
+
 void readBand(const JsonNode& node, Band& band) {
     readKeys(node, band);
     if (band.from > band.to) node.fail("\"from\" must not be above \"to\"");
@@ -256,6 +270,7 @@ std::string readAnimation(const JsonNode& node, const std::vector<Clip>& clips) 
 }
 
 void readSharedSections(const JsonNode& root, Scene& scene, const std::function<int(const JsonNode&)>& materialOf) {
+    readViewpoints(root["viewpoints"], scene.viewpoints);
     for (const JsonNode& node : root["spawn_points"].items()) readKeys(node, scene.spawnPoints.emplace_back());
     double particles = 0;
     for (const JsonNode& node : root["emitters"].items()) {

@@ -49,6 +49,11 @@ void forEachKey(Camera& camera, const auto& key) {
     key("fov", camera.fov, NumberRange{0.01, 179});
 }
 
+void forEachKey(NamedCamera& viewpoint, const auto& key) {
+    key("name", viewpoint.name);
+    forEachKey(viewpoint.camera, key);
+}
+
 void forEachKey(Light& light, const auto& key) {
     key("name", light.name);
     key("type", light.type, kLightTypeWords);
@@ -201,7 +206,7 @@ void readActorKeys(const JsonNode& node, const glm::vec3& origin, Actor& actor);
 /// The name of the clip that the node gives by name or number, or none if it is absent.
 std::string readAnimation(const JsonNode& node, const std::vector<Clip>& clips);
 
-/// Reads `spawn_points`, `emitters`, `probes`, `reflections` and `water`.
+/// Reads `viewpoints`, `spawn_points`, `emitters`, `probes`, `reflections` and `water`.
 /// `materialOf` is given an emitter's `material`, and returns its index in `Scene::materials`.
 void readSharedSections(const JsonNode& root, Scene& scene, const std::function<int(const JsonNode&)>& materialOf);
 

@@ -102,6 +102,7 @@ Json environmentJson(const Scene& scene, const std::string& skyFile) {
               {"fog", {{"color", listOf(scene.fog.color)}, {"density", scene.fog.density}}},
               {"lights", listOfEach(scene.lights, lightJson)}};
     if (scene.exposure) json["exposure"] = *scene.exposure;
+    for (const NamedCamera& viewpoint : scene.viewpoints) json["viewpoints"].push_back(keysJson(viewpoint));
     return json;
 }
 

@@ -7,7 +7,7 @@
 
 namespace sconce {
 
-/// The camera, sky, lights, ambient, fog and exposure. `skyFile` names the sky's image, if it has one.
+/// The camera, viewpoints, sky, lights, ambient, fog and exposure. `skyFile` names the sky's image, if it has one.
 /// The lights' profiles are left to the caller.
 Json environmentJson(const Scene& scene, const std::string& skyFile);
 

@@ -158,7 +158,10 @@ private:
         Mount mount{modelFromNode_[node.node]};
         if (const auto target = nodes_.find(notes.target); !notes.target.empty() && target != nodes_.end())
             mount.target = modelFromNode_[target->second.node][3];
-        if (notes.camera && !model_.camera) model_.camera = placeCamera(*notes.camera, mount);
+        if (const std::optional<Camera> camera = notes.camera ? placeCamera(*notes.camera, mount) : std::nullopt) {
+            if (!model_.camera) model_.camera = camera;
+            model_.scene.viewpoints.push_back({notes.name, *camera});
+        }
         std::optional<Light> light = notes.lamp ? placeLamp(*notes.lamp, mount, bounds) : std::nullopt;
         if (!light) return;
         light->name = notes.name;
