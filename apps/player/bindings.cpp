@@ -6,6 +6,7 @@
 #include <emscripten/html5.h>
 #include <sconce/baked_files.hpp>
 
+#include "guarded.hpp"
 #include "player.hpp"
 
 namespace sconce::web {
@@ -13,36 +14,13 @@ namespace {
 
 using emscripten::val;
 
-void* findFunction(const char* name) {
-    return emscripten_webgl_get_proc_address(name);
-}
-
-// JavaScript cannot read a C++ exception, so each is thrown again as one of its own.
-template <auto Function>
-struct Guarded;
-
-template <class Result, class... Arguments, Result (*Function)(Arguments...)>
-struct Guarded<Function> {
-    static Result call(Arguments... arguments) {
-        std::string message;
-        try {
-            return Function(arguments...);
-        } catch (const std::bad_alloc&) {
-            message = "the level needs more memory than this browser gives";
-        } catch (const std::exception& error) {
-            message = error.what();
-        }
-        val::global("Error").new_(message).throw_();
-        __builtin_unreachable();
-    }
-};
-
 // Also after a lost context, whose extensions must be asked for again.
-void openContext(const std::string& canvas) {
+void openContext(const std::string& canvas, bool withDepth) {
     EmscriptenWebGLContextAttributes attributes;
     emscripten_webgl_init_context_attributes(&attributes);
     attributes.majorVersion = 2;
-    attributes.alpha = attributes.depth = attributes.antialias = EM_FALSE;  // The renderer has targets of its own.
+    attributes.alpha = attributes.antialias = EM_FALSE;  // The renderer has targets of its own.
+    attributes.depth = withDepth;
     if (emscripten_webgl_make_context_current(emscripten_webgl_create_context(canvas.c_str(), &attributes)) != 0 ||
         emscripten_webgl_get_current_context() == 0) {
         throw Error("this browser refuses the page a WebGL 2 context");
@@ -70,8 +48,10 @@ Player* load(const val& files, const val& settings) {
     RenderOptions options{.detail = settings["lowDetail"].as<bool>() ? Detail::Low : Detail::High};
     if (settings["msaa"].isNumber()) options.msaa = settings["msaa"].as<int>();
     if (settings["anisotropy"].isNumber()) options.anisotropy = settings["anisotropy"].as<int>();
+    options.borrowDepth = options.msaa == 1;
+    const auto scale = settings["scale"].isNumber() ? std::optional(settings["scale"].as<float>()) : std::nullopt;
     Scene scene = loadBakedLevel(sourceOf(files, true), {.support = queryTextureSupport(findFunction), .warn = warn});
-    return new Player(std::move(scene), findFunction, options);
+    return new Player(std::move(scene), findFunction, options, scale);
 }
 
 glm::vec2 pairOf(const val& list) {
@@ -96,8 +76,21 @@ std::bitset<kKeyCount> keysOf(const val& codes) {
     return keys;
 }
 
+val listOf(const glm::vec3& point) {
+    return val::array(std::vector{point.x, point.y, point.z});
+}
+
+val objectOf(const Camera& camera, bool exactFov) {
+    val object = val::object();
+    object.set("eye", listOf(camera.position));
+    object.set("at", listOf(camera.lookAt));
+    object.set("up", listOf(camera.up));
+    object.set("fov", camera.fov);
+    object.set("exactFov", exactFov);
+    return object;
+}
+
 void update(Player& player, const val& input) {
-    for (const val& tap : emscripten::vecFromJSArray<val>(input["taps"])) player.workDoorAt(pairOf(tap));
     const std::bitset<kKeyCount> wentDown = keysOf(input["wentDown"]);
     player.update({.seconds = input["seconds"].as<float>(),
                    .held = keysOf(input["held"]) | wentDown,
@@ -107,45 +100,84 @@ void update(Player& player, const val& input) {
                    .leftStick = pairOf(input["stick"])});
 }
 
-void draw(Player& player, int width, int height) {
-    player.draw({width, height});
+bool tap(Player& player, const val& place) {
+    return player.tap(pairOf(place));
+}
+
+void skip(Player& player, double seconds) {
+    player.world().advance(seconds);
+}
+
+void resize(Player& player, int width, int height) {
+    player.resize({width, height});
+}
+
+void prepare(Player& player) {
+    player.prepare();
+}
+
+bool isStale(Player& player) {
+    return player.isStale();
+}
+
+bool draw(Player& player, float seconds) {
+    return player.draw(seconds);
 }
 
 val cameraOf(Player& player) {
-    const auto listOf = [](const glm::vec3& point) { return val::array(std::vector{point.x, point.y, point.z}); };
-    val camera = val::object();
-    camera.set("eye", listOf(player.camera().position));
-    camera.set("at", listOf(player.camera().lookAt));
-    camera.set("fov", player.camera().fov);
-    return camera;
+    return objectOf(player.visitor().camera(), player.visitor().exactFov());
 }
 
 void lookFrom(Player& player, const val& view) {
-    player.lookFrom({.position = pointOf(view["eye"]), .lookAt = pointOf(view["at"]), .fov = view["fov"].as<float>()});
+    player.visitor().lookFrom({pointOf(view["eye"]), pointOf(view["at"]), pointOf(view["up"]), view["fov"].as<float>()},
+                              view["exactFov"].as<bool>());
+}
+
+void arrive(Player& player) {
+    player.visitor().arrive();
+}
+
+bool isWalking(Player& player) {
+    return player.visitor().walking();
+}
+
+void setWalking(Player& player, bool walks) {
+    player.visitor().setWalking(walks);
+}
+
+std::string takeNotice(Player& player) {
+    return std::string(player.visitor().takeNotice());
+}
+
+val viewpointsOf(Player& player) {
+    val list = val::array();
+    for (const NamedCamera& viewpoint : player.world().scene().viewpoints) {
+        val item = val::object();
+        item.set("name", viewpoint.name);
+        item.set("camera", objectOf(viewpoint.camera, false));
+        list.call<void>("push", item);
+    }
+    return list;
 }
 
 val switchesOf(Player& player) {
     val list = val::array();
-    for (const Switch& entry : player.switches()) {
+    for (const Switch& entry : player.switchboard().switches()) {
         val item = val::object();
         item.set("name", entry.name);
         item.set("isDoor", entry.isDoor);
-        item.set("on", entry.on);
+        item.set("value", entry.value);
         list.call<void>("push", item);
     }
     return list;
 }
 
 void turn(Player& player, const std::string& name, bool on) {
-    player.turn(name, on);
+    player.switchboard().turn(name, on);
 }
 
 void set(Player& player, const std::string& name, float value) {
-    player.set(name, value);
-}
-
-void skip(Player& player, double seconds) {
-    player.skip(seconds);
+    player.switchboard().set(name, value);
 }
 
 }  // namespace
@@ -156,13 +188,20 @@ EMSCRIPTEN_BINDINGS(sconce) {
     emscripten::function("load", &Guarded<load>::call, emscripten::allow_raw_pointers());
     emscripten::class_<Player>("Player")
         .function("update", &Guarded<update>::call)
-        .function("draw", &Guarded<draw>::call)
+        .function("tap", &Guarded<tap>::call)
         .function("skip", &Guarded<skip>::call)
         .function("pause", &Player::pause)
+        .function("resize", &resize)
+        .function("prepare", &Guarded<prepare>::call)
+        .function("isStale", &Guarded<isStale>::call)
+        .function("draw", &Guarded<draw>::call)
         .function("camera", &cameraOf)
         .function("lookFrom", &lookFrom)
-        .function("walking", &Player::walking)
-        .function("notice", &Player::notice)
+        .function("arrive", &arrive)
+        .function("walking", &isWalking)
+        .function("setWalking", &setWalking)
+        .function("takeNotice", &takeNotice)
+        .function("viewpoints", &viewpointsOf)
         .function("switches", &switchesOf)
         .function("turn", &Guarded<turn>::call)
         .function("set", &Guarded<set>::call)

@@ -1,60 +1,54 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include <sconce/fly_camera.hpp>
+#include <sconce/frame_pacer.hpp>
 #include <sconce/renderer.hpp>
 
-namespace sconce::web {
+#include "switchboard.hpp"
+#include "visitor.hpp"
 
-/// A door or a switchable light, which the page lists.
-struct Switch {
-    std::string name;
-    bool isDoor = false;
-    bool on = false;
-};
+namespace sconce::web {
 
 /// A level to look around in. It knows nothing of the browser.
 class Player {
 public:
-    Player(Scene scene, GlLoader loader, const RenderOptions& options);
+    /// Without a `scale`, the render scale follows the frame rate.
+    Player(Scene scene, GlLoader loader, const RenderOptions& options, std::optional<float> scale);
 
-    /// Moves the camera and the world by one frame's input.
+    World& world() { return world_; }
+    Visitor& visitor() { return visitor_; }
+    Switchboard& switchboard() { return switchboard_; }
+
+    /// Moves the visitor and the world by one frame's input. Enter works the door ahead.
     void update(const Input& input);
-    void draw(const glm::ivec2& size);
-    void skip(double seconds) { world_.advance(seconds); }
-    /// While it is paused the camera still moves, and doors open and shut at once.
-    void pause() { paused_ = true; }
-    /// Flies from there, now and after each press of R.
-    void lookFrom(const Camera& camera);
-    const Camera& camera() const { return fly_.camera(); }
-    bool walking() const { return fly_.walking(); }
-    std::string notice() const { return std::string(fly_.notice()); }
+    /// Works the door, or goes to the floor, at a place in the view: from (0, 0) at the top left to (1, 1).
+    /// Returns whether there is either.
+    bool tap(const glm::vec2& place);
+    /// While it is paused the visitor still moves, and doors open and shut at once.
+    void pause();
 
-    /// Opens or shuts the door, if any, at a place in the view: from (0, 0) at the top left to (1, 1).
-    void workDoorAt(const glm::vec2& place);
-    std::vector<Switch> switches() const;
-    /// Sets the doors of that name moving, or switches its lights off or back to how they last shone.
-    void turn(const std::string& name, bool on);
-    void set(const std::string& name, float value);
-
+    void resize(const glm::ivec2& size);
+    /// Links and uploads all that the level can need, so that nothing hitches on first sight.
+    void prepare();
+    /// Whether there is a frame to draw, now or in a moment.
+    bool isStale();
+    /// Draws a frame if it would differ, `seconds` after the last call. Returns whether it did.
+    bool draw(float seconds);
     void forgetContext() { renderer_.forgetContext(); }
 
 private:
-    void moveDoor(ActorId door, bool open);
-    std::vector<int> lightsNamed(const std::string& name) const;
-    bool isLit(const std::string& name) const;
-    void rememberBrightness(const std::string& name);
+    View view() const { return {.camera = visitor_.shown(), .size = size_}; }
+    float settle(float seconds);
 
     World world_;
     Renderer renderer_;
-    float speed_;
-    Camera start_;
-    FlyCamera fly_;
-    float aspect_ = 1;
+    Visitor visitor_{world_};
+    Switchboard switchboard_{world_};
+    float fullScale_;
+    FramePacer pacer_;
+    glm::ivec2 size_{1};
+    int framesToSettle_ = 0;
+    bool isBlurred_ = false;  // The last frame had a lowered scale.
     bool paused_ = false;
-    std::vector<float> litBrightness_;  // For each light, the `Light::level` that its switch turns it on to.
 };
 
 }  // namespace sconce::web

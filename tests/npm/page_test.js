@@ -192,7 +192,7 @@ for (const [kind, address, build, cores] of [
         assert.ok(await page.evaluate(() => document.querySelector('progress').position < 1));
         assert.equal(page.workers().length > 1, kind === 'isolating');
         await page.keyboard.press('f');
-        await page.locator('#mode', {hasText: 'Walking'}).waitFor();
+        await page.locator('#mode', {hasText: 'Flying'}).waitFor();
 
         await button(page, 'Cancel').click();
         await whenStatus(page, 'Rough bake only');
@@ -228,9 +228,9 @@ test('a better bake replaces the last where the visitor stands, and all share on
     await page.mouse.down();
     await page.mouse.move(250, 170, {steps: 2});
     await page.mouse.up();
+    await button(page, 'Switches').click();
     await page.getByLabel('lamp').uncheck();
-    await page.keyboard.press('f');
-    await page.locator('#mode', {hasText: 'Walking'}).waitFor();
+    await page.keyboard.press('w');
     await eventually('the walker stands', async () => difference(await shown(page), await shown(page)).mean === 0);
     const moved = await shown(page);
 

@@ -36,6 +36,8 @@ async function play(t, query, options) {
     return opened;
 }
 
+const unfold = (page) => page.getByRole('button', {name: 'Switches'}).click();
+
 // The door is half open, the hero in mid-stride, and the embers are flying.
 const MOMENT = 'paused&time=1.4&set=gate=0.5';
 const moment = render(level, '--api', 'gles', '--time', '1.4', '--set', 'gate=0.5');
@@ -89,6 +91,7 @@ test('names from the scene stay text, and a box switches its light off and back 
     const [dark, full] = [0, 1].map((lamp) =>
         render(level, '--api', 'gles', '--time', '1.4', '--set', 'gate=0.5', '--set', `${MARKUP}=${lamp}`));
     assert.ok(difference(dark, moment).unlike > 0.003 && difference(full, moment).unlike > 0.003);
+    await unfold(page);
     await page.locator('#switches input').last().uncheck();
     await whenShowing('the lamp goes out', page, dark);
     await page.locator('#switches input').last().check();
@@ -99,6 +102,7 @@ test('while paused, a ticked gate opens', async (t) => {
     const {page} = await play(t, 'paused');
     const opened = render(level, '--api', 'gles', '--set', 'gate=1');
     assert.ok(difference(await picture(page), opened).unlike > 0.003);
+    await unfold(page);
     await page.getByLabel('gate').check();
     await whenShowing('the gate opens', page, opened);
 });
@@ -136,7 +140,7 @@ for (const [file, comesBackFirst] of [['runtime.wasm', false], ['level.*.glb', t
 const whenMode = (page, mode) => page.locator('#mode', {hasText: mode}).waitFor();
 
 test('F lands on the nearest floor, whose edge holds, a fall is undone, and the view can be reset', async (t) => {
-    const {page, faults} = await play(t, 'paused&detail=low');
+    const {page, faults} = await play(t, 'paused&detail=low&mode=fly');
     const start = await picture(page);
     await whenMode(page, 'Flying');
     await page.keyboard.press('f');
@@ -159,23 +163,22 @@ test('F lands on the nearest floor, whose edge holds, a fall is undone, and the 
 });
 
 test('the keys work after a box is clicked, and a box that is reached by Tab takes Space', async (t) => {
-    const {page} = await play(t, 'paused&detail=low');
+    const {page} = await play(t, 'paused&detail=low&mode=fly');
     const gate = page.getByLabel('gate');
+    await unfold(page);
     await gate.check();
     await page.keyboard.press('Space');
     await page.keyboard.press('f');
     await whenMode(page, 'Walking');
     assert.ok(await gate.isChecked());
 
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Space');
-    await page.keyboard.press('r');
+    for (const key of ['Escape', 'Tab', 'Enter', 'Space', 'r']) await page.keyboard.press(key);
     await whenMode(page, 'Flying');
     assert.ok(!await gate.isChecked());
 });
 
 // Level with the door, so that backing away keeps it in the middle, and the sky comes into view over the roof.
-const AT_THE_DOOR = `detail=low&eye=0,1.2,0.5&at=0,1.2,-2&set=${encodeURIComponent(MARKUP)}=1`;
+const AT_THE_DOOR = `detail=low&mode=fly&eye=0,1.2,0.5&at=0,1.2,-2&fov=50&set=${encodeURIComponent(MARKUP)}=1`;
 const SMALL = {width: 240, height: 360};
 
 async function colorAt(page, x, y) {
@@ -227,9 +230,10 @@ test('a tap works a door, the left thumb moves and the right one turns', async (
 });
 
 test('with a thumb on the stick, a second finger works the switches and the buttons', async (t) => {
-    const {page} = await play(t, 'paused&detail=low', {viewport: {width: 360, height: 400}, hasTouch: true,
+    const {page} = await play(t, 'paused&detail=low&mode=fly', {viewport: {width: 360, height: 400}, hasTouch: true,
         isMobile: true});
     const gate = page.getByLabel('gate');
+    await page.getByRole('button', {name: 'Switches'}).tap();
     await gate.tap();
     assert.ok(await gate.isChecked(), 'a lone finger clicks once');
 
@@ -268,7 +272,7 @@ test('the bar shows how much has come', async (t) => {
 
 test('what is wrong in the address is named and left out, and the rest holds', async (t) => {
     const wrong = ['set=olddoor=1', 'set=<b>=1', 'set=gate', 'set=gate=2', 'eye=1,2', 'fov=200', 'msaa=many',
-        'anisotropy=0', 'detail=lo'];
+        'anisotropy=0', 'detail=lo', 'view=attic', 'mode=swim', 'scale=2'];
     const {page, faults} = await play(t, `${wrong.join('&')}&${MOMENT}`);
     const notice = await page.innerText('#notice');
     for (const option of wrong) assert.ok(notice.includes(`${option} in the address is ignored`), option);

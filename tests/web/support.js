@@ -38,11 +38,11 @@ export function exportSite(level, name) {
     return path.join(sites, name);
 }
 
-/** Draws with a real GPU's defaults. */
+/** Draws with a real GPU's defaults, unless `options` say otherwise. */
 export function render(level, ...options) {
     const file = path.join(folder, 'render.png');
-    sconce('render', level, '-o', file, '--size', `${SIZE.width}x${SIZE.height}`, '--msaa', '4', '--anisotropy', '8',
-        ...options);
+    const defaults = [['--size', `${SIZE.width}x${SIZE.height}`], ['--msaa', '4'], ['--anisotropy', '8']];
+    sconce('render', level, '-o', file, ...defaults.filter(([name]) => !options.includes(name)).flat(), ...options);
     return PNG.sync.read(fs.readFileSync(file));
 }
 

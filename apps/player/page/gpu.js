@@ -7,14 +7,17 @@ const PATIENCE_SECONDS = 10;
 export class Gpu {
     #canvas;
     #cover;
+    #withDepth;
     #opened = false;
     #away = false;
 
     /**
      * @param {HTMLCanvasElement} canvas
      * @param {Cover} cover
+     * @param {boolean} withDepth
      */
-    constructor(canvas, cover) {
+    constructor(canvas, cover, withDepth) {
+        this.#withDepth = withDepth;
         this.#canvas = canvas;
         this.#cover = cover;
         canvas.addEventListener('webglcontextlost', (event) => {
@@ -41,7 +44,7 @@ export class Gpu {
     async open(runtime) {
         if (this.intact) return;
         while (this.#lost) await this.#restored();
-        runtime.openContext(`#${this.#canvas.id}`);
+        runtime.openContext(`#${this.#canvas.id}`, this.#withDepth);
         this.#opened = true;
     }
 

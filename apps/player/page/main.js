@@ -14,7 +14,7 @@ export default async function play(site, cover) {
         throw new Failure(`site.json does not list the level's ${name}.`, REPAIR);
     };
     try {
-        const stage = new Stage(site.title, cover);
+        const stage = new Stage(site.title, cover, {isSite: true});
         const downloads = new Downloads(site, cover, document.querySelector('progress'));
         const [wasmBinary, manifest] = await downloads.get([`${site.player}runtime.wasm`, pathOf(MANIFEST)], false);
         const runtime = await runtimeFrom(wasmBinary);

@@ -1,88 +1,128 @@
 /** @import {Controls} from './controls.js' */
-/** @import {Player, Switch} from './runtime.js' */
+/** @import {Visit} from './visit.js' */
+import {IS_EMBEDDED} from './host.js';
+import {element} from './parts.js';
+import {copy, offerFullscreen} from './sharing.js';
+
+export {element};
 
 const NOTICE_SECONDS = 4;
+const ROOMY = matchMedia('(pointer: fine) and (min-width: 700px) and (min-height: 400px)');
 
-// What the player needs in the page, as [id, the parent's id, markup]. The page is its owner's, and may be older than
-// these scripts, so whatever it lacks is added.
-const PARTS = [
-    ['overlay', '', '<div></div>'],
-    ['view', '', '<canvas tabindex="0"></canvas>'],
-    ['switches', 'overlay', '<div></div>'],
-    ['stick', 'overlay', '<div hidden></div>'],
-    ['travel', 'overlay', '<div></div>'],
-    ['mode', 'travel', '<span role="status"></span>'],
-    ['reset', 'travel', '<button data-key="KeyR">Reset view</button>'],
-    ['buttons', 'overlay', '<div></div>'],
-    ['jump', 'buttons', '<button class="for-touch" data-key="Space" hidden>Jump</button>'],
-    ['walk', 'buttons', '<button data-key="KeyF">Walk</button>'],
-    ['notice', 'overlay', '<div hidden><span id="notice-text" role="alert"></span><button>OK</button></div>'],
-];
-
-/** @param {string} id */
-export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
-/** @param {string} title Shown where the owner has not written another. */
-export function completePage(title) {
-    for (const [id, parent, markup] of PARTS) {
-        if (element(id)) continue;
-        const part = /** @type {Element} */ (document.createRange().createContextualFragment(markup).firstChild);
-        part.id = id;
-        if (parent) element(parent).append(part);
-        else document.body.prepend(part);
+/** A list that its button folds and unfolds. */
+class Panel {
+    /**
+     * @param {string} id
+     * @param {(panel: Panel) => void} onOpen
+     */
+    constructor(id, onOpen) {
+        this.list = element(id);
+        this.button = element(`show-${id}`);
+        this.list.classList.add('panel');
+        this.list.setAttribute('role', 'group');
+        this.list.setAttribute('aria-labelledby', this.button.id);
+        this.open = false;
+        this.button.addEventListener('click', () => {
+            this.open = !this.open;
+            if (!this.open) return;
+            onOpen(this);
+            const first = /** @type {HTMLElement | null} */ (this.list.querySelector('button, input'));
+            if (document.activeElement === this.button) first?.focus({preventScroll: true});
+        });
+        addEventListener('keydown', ({code}) => {
+            if (code !== 'Escape' || !this.open) return;
+            if (this.list.contains(document.activeElement)) this.button.focus({preventScroll: true});
+            this.open = false;
+        });
     }
-    if (['', 'Sconce'].includes(document.title)) document.title = title;
-    if (element('title')?.childNodes.length === 0) element('title').textContent = document.title;
+
+    get open() {
+        return !this.list.hidden;
+    }
+
+    set open(open) {
+        this.list.hidden = !open;
+        this.button.setAttribute('aria-expanded', `${open}`);
+    }
+
+    /** @param {HTMLElement[]} rows Without any, or if the owner's style hides the list, there is no button either. */
+    fill(rows) {
+        const wasOpen = this.open;
+        this.list.replaceChildren(...rows);
+        this.open = true;
+        this.button.hidden = rows.length === 0 || getComputedStyle(this.list).display === 'none';
+        this.open = wasOpen && !this.button.hidden;
+    }
 }
 
-/** The buttons, switches and notices over the view. */
+/** The buttons, panels, help and notices over the view. */
 export class Overlay {
-    #turn;
-    /** @type {HTMLInputElement[]} */
-    #boxes = [];
+    #viewpoints = new Panel('viewpoints', (panel) => this.#makeRoomFor(panel));
+    #switches = new Panel('switches', (panel) => this.#makeRoomFor(panel));
+    /** @type {Visit | undefined} */
+    #visit;
+    #lastView = '';
     #noticeTimer = 0;
 
     /**
      * @param {Controls} controls
-     * @param {(name: string, on: boolean) => void} turn
+     * @param {(() => string) | undefined} link Gives the address of the present view, if it has one.
      */
-    constructor(controls, turn) {
-        this.#turn = turn;
+    constructor(controls, link) {
         for (const button of document.querySelectorAll('button')) {
             const {key} = button.dataset;
             if (key) button.addEventListener('click', () => controls.press(key));
         }
-        element('notice').addEventListener('click', () => element('notice').hidden = true);
+        element('notice').querySelector('button')?.addEventListener('click', () => element('notice').hidden = true);
+        element('show-help').hidden = element('help').childElementCount === 0;
+        element('show-help').addEventListener('click', () => {
+            if (element('help').hidden) this.#makeRoomFor(undefined);
+            this.#showHelp(Boolean(element('help').hidden));
+        });
+        element('copy').hidden = !link;
+        element('copy').addEventListener('click', () => link && this.#copy(link()));
+        offerFullscreen(element('fullscreen'), element('view').parentElement ?? document.body, link);
         heedEveryFinger(element('overlay'));
         leaveKeysWithView(element('overlay'), element('view'));
+        outlineAfterTab(element('view'), element('hud'));
     }
 
-    /** @param {Switch[]} switches They replace those of the last level. */
-    list(switches) {
-        for (const box of this.#boxes) box.parentElement?.remove();
-        this.#boxes = switches.map(({name, isDoor}) => {
-            const box = Object.assign(document.createElement('input'), {type: 'checkbox'});
-            box.addEventListener('change', () => this.#turn(name, box.checked));
-            const label = Object.assign(document.createElement('label'), {title: isDoor ? 'Open' : 'On'});
-            label.append(box, name);
-            element('switches').append(label);
-            return box;
-        });
+    /** @param {Visit | undefined} visit Its viewpoints and switches replace those of the last. */
+    serve(visit) {
+        this.#visit = visit;
+        const state = visit?.news();
+        if (!state) return;
+        // A model's only camera is the starting view, which has its own button.
+        const onlyStart = state.viewpoints.length === 1 && visit?.isStart(state.viewpoints[0]);
+        this.#viewpoints.fill(onlyStart ? [] : state.viewpoints.map((name) => this.#viewpointRow(name)));
+        this.#switches.fill(state.switches.map(({name, isDoor}) => this.#switchRow(name, isDoor)));
+        this.#lastView = '';
+        this.show(state);
     }
 
-    /** @param {Player} player Shown as it now stands. */
-    refresh(player) {
-        player.switches().forEach(({on}, i) => this.#boxes[i].checked = on);
-        const walking = player.walking(), mode = walking ? 'Walking' : 'Flying';
-        if (element('mode').dataset.mode !== mode) {
-            element('mode').textContent = element('mode').dataset.mode = mode;
-            element('walk').textContent = walking ? 'Fly' : 'Walk';
-            element('jump').hidden = !walking;
+    /** For a visitor's first sight of a level. */
+    welcome() {
+        this.#showHelp(true);
+        const first = [this.#viewpoints, this.#switches].find(({button}) => !button.hidden);
+        for (const panel of [this.#viewpoints, this.#switches]) {
+            panel.open = panel === first && ROOMY.matches && !IS_EMBEDDED;
         }
-        const notice = player.notice();
-        if (!notice) return;
-        this.tell(notice);
-        this.#noticeTimer = setTimeout(() => element('notice').hidden = true, 1000 * NOTICE_SECONDS);
+    }
+
+    /** @param {Sconce.State} state */
+    show({eye, at, mode, viewpoint, switches}) {
+        const view = `${eye} ${at}`;
+        if (this.#lastView && view !== this.#lastView) this.#showHelp(false);
+        this.#lastView = view;
+        this.#switches.list.querySelectorAll('input').forEach((box, i) => box.checked = switches[i].value > 0);
+        for (const row of this.#viewpoints.list.children) {
+            row.setAttribute('aria-current', `${row.textContent === viewpoint}`);
+        }
+        const doing = mode === 'walk' ? 'Walking' : 'Flying';
+        if (element('mode').dataset.mode === doing) return;
+        element('mode').textContent = element('mode').dataset.mode = doing;
+        element('walk').textContent = mode === 'walk' ? 'Fly' : 'Walk';
+        element('jump').hidden = mode !== 'walk';
     }
 
     /** @param {string} text Stays until it is dismissed. */
@@ -91,15 +131,68 @@ export class Overlay {
         element('notice').hidden = false;
         element('notice-text').textContent = text;
     }
+
+    /** @param {string} text Goes by itself. */
+    mention(text) {
+        this.tell(text);
+        this.#noticeTimer = setTimeout(() => element('notice').hidden = true, 1000 * NOTICE_SECONDS);
+    }
+
+    /** @param {number[]} place Where a tap has done something, from [0, 0] at the top left to [1, 1]. */
+    mark([x, y]) {
+        Object.assign(element('mark').style, {left: `${100 * x}%`, top: `${100 * y}%`});
+        element('mark').animate({opacity: [1, 0], transform: ['scale(0.3)', 'scale(1)']}, 450);
+    }
+
+    /** @param {string} link */
+    async #copy(link) {
+        if (await copy(link)) this.mention('Link copied');
+        else this.tell(`Copy this link:\n${link}`);
+    }
+
+    /** @param {boolean} shown */
+    #showHelp(shown) {
+        element('help').hidden = !shown;
+        element('show-help').setAttribute('aria-expanded', `${shown}`);
+    }
+
+    /** @param {Panel | undefined} opened Or else the help. */
+    #makeRoomFor(opened) {
+        if (opened && !ROOMY.matches) this.#showHelp(false);
+        for (const panel of [this.#viewpoints, this.#switches]) panel.open = panel === opened;
+    }
+
+    /** @param {string} name */
+    #viewpointRow(name) {
+        const row = Object.assign(document.createElement('button'), {textContent: name});
+        row.addEventListener('click', () => {
+            this.#visit?.goTo(name);
+            // On a small screen, the list would hide the view that was chosen.
+            if (!ROOMY.matches && document.activeElement !== row) this.#viewpoints.open = false;
+        });
+        return row;
+    }
+
+    /** @type {(name: string, isDoor: boolean) => HTMLElement} */
+    #switchRow(name, isDoor) {
+        const box = Object.assign(document.createElement('input'), {type: 'checkbox'});
+        box.addEventListener('change', () => this.#visit?.set(name, box.checked));
+        const row = Object.assign(document.createElement('label'), {title: isDoor ? 'Open or shut' : 'On or off'});
+        row.append(box, Object.assign(document.createElement('span'), {textContent: name}));
+        return row;
+    }
 }
 
-/** @param {Event} event */
+/**
+ * Those that share are left out, since a browser may grant the clipboard and the full screen only to a real click.
+ * @param {Event} event
+ */
 const controlOf = ({target}) => /** @type {HTMLElement | null} */ (
-    target instanceof Element ? target.closest('button, label') : null);
+    target instanceof Element && !target.closest('#share') ? target.closest('button, label') : null);
 
 /**
  * A browser makes a click only of a lone finger. So each finger clicks here, and the browser's own click is called off.
- * A finger that scrolls the switches is cancelled, and never comes up.
+ * A finger that scrolls a panel is cancelled, and never comes up.
  * @param {HTMLElement} overlay
  */
 function heedEveryFinger(overlay) {
@@ -112,6 +205,17 @@ function heedEveryFinger(overlay) {
 }
 
 /**
+ * The view has the focus nearly always, and every key would make that `:focus-visible`.
+ * @type {(view: HTMLElement, frame: HTMLElement) => void}
+ */
+function outlineAfterTab(view, frame) {
+    view.addEventListener('keyup', ({code}) => code === 'Tab' && frame.classList.add('focused'));
+    for (const event of ['keydown', 'pointerdown', 'blur']) {
+        view.addEventListener(event, () => frame.classList.remove('focused'));
+    }
+}
+
+/**
  * A clicked control would keep the focus, and take Space and Enter for itself. One that was reached by Tab still does.
  * @param {HTMLElement} controls
  * @param {HTMLElement} view
@@ -119,9 +223,9 @@ function heedEveryFinger(overlay) {
 export function leaveKeysWithView(controls, view) {
     let pointed = false;
     controls.addEventListener('pointerdown', () => pointed = true);
-    addEventListener('keydown', () => pointed = false);
+    addEventListener('keydown', () => pointed = false, {capture: true});
     controls.addEventListener('focusin', ({target}) => {
         if (!pointed || !(target instanceof Element)) return;
-        if (target.matches('button, summary, [type=checkbox], [type=radio]')) view.focus();
+        if (target.matches('button, summary, [type=checkbox], [type=radio]')) view.focus({preventScroll: true});
     });
 }

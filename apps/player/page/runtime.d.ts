@@ -13,38 +13,55 @@ export interface Input {
     wheel: number;
     /** From -1 to 1, right and back. */
     stick: [number, number];
-    /** Places in the view, from [0, 0] at the top left to [1, 1]. */
-    taps: [number, number][];
 }
 
 export interface Camera {
     eye: number[];
     at: number[];
+    up: number[];
+    /** Vertical, in degrees. An upright screen widens it, unless it is exact. */
     fov: number;
+    exactFov: boolean;
 }
 
 export interface Switch {
     name: string;
     isDoor: boolean;
-    on: boolean;
+    /** From 0 to 1. A door may still be on its way there. */
+    value: number;
 }
 
 export interface Settings {
     lowDetail: boolean;
     msaa: number | undefined;
     anisotropy: number | undefined;
+    /** The render scale, if it is not to follow the frame rate. */
+    scale: number | undefined;
 }
 
 export interface Player {
     update(input: Input): void;
-    draw(width: number, height: number): void;
+    /** From [0, 0] at the view's top left to [1, 1]. Returns whether a door or a floor is there. */
+    tap(place: number[]): boolean;
     skip(seconds: number): void;
     pause(): void;
+    resize(width: number, height: number): void;
+    /** Before the first frame in each context. */
+    prepare(): void;
+    /** Whether a frame would differ from the last. */
+    isStale(): boolean;
+    /** Draws if it would, and returns whether it did. `seconds` is the true time since the last call. */
+    draw(seconds: number): boolean;
+    /** Where the visitor is, or is gliding to. */
     camera(): Camera;
     lookFrom(camera: Camera): void;
+    /** Ends a glide. */
+    arrive(): void;
     walking(): boolean;
-    /** What the last update has to tell the visitor, or nothing. */
-    notice(): string;
+    setWalking(walks: boolean): void;
+    /** What the visitor has yet to be told, or nothing. */
+    takeNotice(): string;
+    viewpoints(): {name: string, camera: Camera}[];
     switches(): Switch[];
     turn(name: string, on: boolean): void;
     set(name: string, value: number): void;
@@ -54,7 +71,8 @@ export interface Player {
 }
 
 export interface Runtime {
-    openContext(canvasSelector: string): void;
+    /** With depth, a renderer without MSAA draws straight into the canvas. */
+    openContext(canvasSelector: string, withDepth: boolean): void;
     /** Needs only the manifest. */
     filesToLoad(files: Files): string[];
     /** Empties `files`. */

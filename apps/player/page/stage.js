@@ -1,14 +1,21 @@
-/** @import {Camera, Files, Player, Runtime, Switch} from './runtime.js' */
+/** @import {Files, Player, Runtime} from './runtime.js' */
 /** @import {Cover} from './site.js' */
+/** @import {Place} from './visit.js' */
 import {Address} from './address.js';
 import {Controls} from './controls.js';
 import {Failure, messageOf} from './failure.js';
+import {Frames} from './frames.js';
 import {Gpu} from './gpu.js';
-import {completePage, element, Overlay} from './overlay.js';
+import {Host, IS_EMBEDDED} from './host.js';
+import {Overlay} from './overlay.js';
+import {completePage, element} from './parts.js';
 import startRuntime from './runtime.js';
+import {Visit} from './visit.js';
 
-const LONGEST_FRAME = 0.25;  // Seconds. A hidden tab gets no frames, and must not leap when it is shown again.
+const LONGEST_STEP = 0.25;  // Seconds. After a hitch, the visitor must not leap.
 const MOST_PIXEL_RATIO = 2;  // A phone's third pixel costs more than it shows.
+const SECONDS_PER_REPORT = 0.15;
+const REDUCED_MOTION = matchMedia('(prefers-reduced-motion: reduce)');
 
 export const MANIFEST = 'manifest.json';
 
@@ -16,9 +23,10 @@ export const MANIFEST = 'manifest.json';
  * @typedef {object} Level A baked folder.
  * @property {Uint8Array} manifest
  * @property {(names: string[]) => Promise<Uint8Array[]>} read Gives its other files.
+ * @property {(player: Player, watcher: Watcher) => Promise<void>} [refine] Brings what `read` left coarse.
  */
 
-/** @typedef {{camera: Camera, walking: boolean, switches: Switch[]}} Place What a visitor has made of a level. */
+/** @typedef {{signal: AbortSignal, changed(): void, tell(message: string): void}} Watcher */
 
 /** @param {Uint8Array} wasmBinary The bytes of runtime.wasm. */
 export function runtimeFrom(wasmBinary) {
@@ -33,29 +41,35 @@ export class Stage {
     #cover;
     #canvas;
     #gpu;
+    #frames;
     #controls;
     #overlay;
+    #host;
+    #ownsAddress;
     #address = new Address();
     #playing = new AbortController();
     /** @type {Player | undefined} */
     #player;
-    /** @type {[string, boolean][]} */
-    #turns = [];
-    /** @type {Camera | undefined} Where R leads, if that is not where the player started. */
-    #home;
-    #still = '';
+    /** @type {Visit | undefined} */
+    #visit;
+    #reportTimer = 0;
 
     /**
      * @param {string} title
      * @param {Cover} cover
+     * @param {{isSite?: boolean}} options A site's level can be linked to, and embedded.
      */
-    constructor(title, cover) {
+    constructor(title, cover, {isSite = false} = {}) {
         completePage(title);
         this.#cover = cover;
         this.#canvas = /** @type {HTMLCanvasElement} */ (element('view'));
-        this.#gpu = new Gpu(this.#canvas, cover);
-        this.#controls = new Controls(this.#canvas, element('stick'));
-        this.#overlay = new Overlay(this.#controls, (name, on) => this.#turns.push([name, on]));
+        this.#gpu = new Gpu(this.#canvas, cover, this.#address.settings.msaa === 1);
+        this.#frames = new Frames(this.#canvas);
+        this.#controls = new Controls(this.#canvas, element('stick'), () => this.#frames.wake());
+        const link = () => this.#visit ? this.#address.linkTo(this.#visit) : location.href;
+        this.#overlay = new Overlay(this.#controls, isSite ? link : undefined);
+        this.#host = isSite && IS_EMBEDDED ? new Host(link) : undefined;
+        this.#ownsAddress = isSite && !IS_EMBEDDED;
     }
 
     /**
@@ -65,19 +79,21 @@ export class Stage {
      * @param {boolean} keepsPlace Whether it is another bake of the last level, in which the visitor stays put.
      */
     async play(runtime, level, keepsPlace = false) {
-        const last = keepsPlace ? this.#player : undefined;
-        const place = last && {camera: last.camera(), walking: last.walking(), switches: last.switches()};
+        const place = keepsPlace ? this.#visit?.place() : undefined;
         this.clear();
         const {signal} = this.#playing = new AbortController();
         try {
             const player = await this.#load(runtime, level, signal);
             signal.throwIfAborted();
             this.#enter(player, place);
+            /** @type {Promise<void> | undefined} */
+            let refining;
             for (;;) {
-                await this.#runFrames(player, signal);
+                await this.#runFrames(player, signal, () => refining ??= this.#refine(player, level, signal));
                 signal.throwIfAborted();
                 player.forgetContext();
                 await this.#gpu.open(runtime);
+                signal.throwIfAborted();
             }
         } catch (error) {
             if (!signal.aborted) throw error;
@@ -89,8 +105,9 @@ export class Stage {
         this.#playing.abort();
         if (!this.#gpu.intact) this.#player?.forgetContext();
         this.#player?.delete();
-        this.#player = this.#home = undefined;
-        this.#turns = [];
+        this.#player = this.#visit = undefined;
+        this.#overlay.serve(undefined);
+        delete document.body.dataset.refined;
     }
 
     /**
@@ -100,14 +117,13 @@ export class Stage {
      * @param {AbortSignal} signal
      */
     async #load(runtime, {manifest, read}, signal) {
-        const settings = this.#address.settings();
         for (const files = /** @type {Files} */ (new Map()); ;) {
             await this.#gpu.open(runtime);
             signal.throwIfAborted();
             let names = /** @type {string[]} */ ([]);
             try {
                 names = runtime.filesToLoad(files.set(MANIFEST, manifest)).filter((name) => !files.has(name));
-                if (names.length === 0) return this.#player = runtime.load(files, settings);
+                if (names.length === 0) return this.#player = runtime.load(files, this.#address.settings);
             } catch (error) {
                 if (this.#gpu.intact) throw error;
             }
@@ -120,70 +136,105 @@ export class Stage {
      * @param {Place} [place]
      */
     #enter(player, place) {
-        this.#address.applyTo(player);
-        const faults = this.#address.faults.splice(0);
+        const visit = new Visit(player, () => {
+            this.#report();
+            this.#frames.wake();
+        });
+        this.#address.applyTo(visit, player);
+        if (place) visit.resume(place);
+        player.arrive();
         this.#controls.take(0);
-        this.#overlay.list(player.switches());
-        if (place) return this.#resume(player, place);
+        this.#visit = visit;
+        this.#overlay.serve(visit);
+        this.#host?.serve(visit);
+        const faults = this.#address.faults.splice(0);
+        if (place) return;
+        this.#overlay.welcome();
         if (faults.length > 0) this.#overlay.tell(faults.join('\n'));
-        this.#canvas.focus({preventScroll: true});
+        if (!IS_EMBEDDED) this.#canvas.focus({preventScroll: true});
     }
 
-    /**
-     * @param {Player} player
-     * @param {Place} place
-     */
-    #resume(player, {camera, walking, switches}) {
-        if (JSON.stringify(camera) !== JSON.stringify(player.camera())) {
-            this.#home = player.camera();
-            player.lookFrom(camera);
-        }
-        if (walking) this.#controls.press('KeyF');
-        for (const {name, isDoor, on} of player.switches()) {
-            if (!switches.some((before) => before.name === name && before.on !== on)) continue;
-            if (isDoor) player.set(name, on ? 0 : 1);
-            else player.turn(name, !on);
-        }
+    /** @type {(player: Player, level: Level, signal: AbortSignal) => Promise<void>} */
+    async #refine(player, level, signal) {
+        const changed = () => this.#frames.wake();
+        await level.refine?.(player, {signal, changed, tell: (message) => this.#overlay.tell(message)});
+        if (!signal.aborted) document.body.dataset.refined = '';
     }
 
     /**
      * Ends with the signal, when the context is lost, or with the error of a frame.
      * @param {Player} player
      * @param {AbortSignal} signal
+     * @param {() => void} onShown Called after the first frame.
      */
-    async #runFrames(player, signal) {
-        for (let before; ;) {
-            const now = await new Promise(requestAnimationFrame), isFirst = before === undefined;
-            if (signal.aborted || !this.#gpu.intact) return;
-            try {
-                this.#frame(player, Math.min((now - (before ?? now)) / 1000, LONGEST_FRAME), isFirst);
-            } catch (error) {
-                if (this.#gpu.intact) throw error;
-                return;
+    async #runFrames(player, signal, onShown) {
+        let isShown = false;
+        /** @param {number} seconds */
+        const frame = (seconds) => {
+            this.#advance(player, seconds);
+            const drew = player.draw(seconds);
+            if (drew) this.#reportTimer ||= setTimeout(() => this.#report(), 1000 * SECONDS_PER_REPORT);
+            if (drew && !isShown && this.#gpu.intact) {
+                isShown = true;
+                this.#cover.show('playing', '');
+                onShown();
             }
-            if (isFirst) this.#cover.show('playing', '');
-            before = now;
+            return drew || this.#controls.held || player.isStale();
+        };
+        /** @param {number} seconds */
+        const glance = (seconds) => {
+            this.#advance(player, seconds, false);
+            return player.isStale();
+        };
+        try {
+            this.#fit(player, true);
+            player.prepare();
+            if (!this.#frames.visible) this.#cover.show('playing', '');
+            await this.#frames.run({frame, glance, ended: () => signal.aborted || !this.#gpu.intact});
+        } catch (error) {
+            if (this.#gpu.intact) throw error;
         }
     }
 
     /**
-     * Takes the player on by some seconds, and draws it.
+     * Takes the visitor and the world on by some seconds.
      * @param {Player} player
      * @param {number} seconds
-     * @param {boolean} isFirst
      */
-    #frame(player, seconds, isFirst) {
-        const canvas = this.#canvas, {paused} = this.#address, input = this.#controls.take(seconds);
-        const ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
+    #advance(player, seconds, draws = true) {
+        const input = this.#controls.take(Math.min(seconds, LONGEST_STEP));
+        this.#fit(player, draws);
+        if (input.wentDown.has('KeyR')) this.#visit?.reset();
+        for (const place of input.taps) {
+            if (player.tap(place)) this.#overlay.mark(place);
+        }
+        player.update(input);
+        if (REDUCED_MOTION.matches) player.arrive();
+        const notice = player.takeNotice();
+        if (notice) this.#overlay.mention(notice);
+        if (input.wentDown.size > 0 || input.taps.length > 0) this.#report();
+    }
+
+    /**
+     * @param {Player} player
+     * @param {boolean} draws Resizing clears a canvas, so that waits for a frame.
+     */
+    #fit(player, draws) {
+        const canvas = this.#canvas, ratio = Math.min(devicePixelRatio, MOST_PIXEL_RATIO);
         const [width, height] =
             [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
-        for (const [name, on] of this.#turns.splice(0)) player.turn(name, on);
-        if (this.#home && input.wentDown.has('KeyR')) player.lookFrom(this.#home);
-        player.update(input);
-        const still = paused ? JSON.stringify([width, height, player.camera(), player.switches()]) : '';
-        if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-        if (isFirst || !paused || still !== this.#still) player.draw(width, height);
-        this.#still = still;
-        this.#overlay.refresh(player);
+        if (draws && (canvas.width !== width || canvas.height !== height)) Object.assign(canvas, {width, height});
+        player.resize(width, height);
+    }
+
+    /** Tells the controls, the address and any host page how the visit stands, if that has changed. */
+    #report() {
+        clearTimeout(this.#reportTimer);
+        this.#reportTimer = 0;
+        const state = this.#visit?.news();
+        if (!this.#visit || !state) return;
+        this.#overlay.show(state);
+        this.#host?.announce(state);
+        if (this.#ownsAddress) this.#address.follow(this.#visit);
     }
 }
