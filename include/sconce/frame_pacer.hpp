@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "sconce/renderer.hpp"
 
@@ -28,13 +29,6 @@ public:
     float scale() const { return scaleAt(step_); }
 
 private:
-    /// Frames that were drawn one after another at one scale.
-    struct Run {
-        int frames = 0;
-        float seconds = 0;
-        float slowest = 0;
-        float secondSlowest = 0;
-    };
     struct Trial {
         int step = 0;
         float frameSeconds = 0;
@@ -42,6 +36,7 @@ private:
 
     float scaleAt(int step) const;
     void addFrame(float seconds);
+    void judge(float frameSeconds, float runSeconds);
     void lower(float frameSeconds);
     void raise(float frameSeconds);
     void moveTo(int step);
@@ -53,7 +48,8 @@ private:
     float stillFor_ = 0;
     float shownScale_ = 0;
     bool timing_ = false;
-    Run run_;
+    int framesToSkip_ = 0;
+    std::vector<float> run_;  // The times of the frames since the last judgement, in rising order.
 
     float goal_;                    // The time of a frame that counts as quick: the wanted one, or the best to be had.
     std::optional<Trial> descent_;  // Where the present series of steps down began.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "core/checks.hpp"
@@ -18,12 +19,13 @@ constexpr float kPixelsPerStep = 1.19f;  // Two to the power of 2 / 8.
 constexpr float kSecondsToRest = 0.25f;  // Longer than the gaps in a slow drag.
 
 constexpr int kFramesInFlight = 2;  // After a step, these still show the cost of the scale before.
-constexpr int kLeastFramesInRun = 6;
+constexpr float kHitch = 3.5f;      // Times the median frame. One that misses a display's beat takes two.
+constexpr float kLeastFramesInRun = 5;
 constexpr float kLeastSecondsInRun = 0.5f;
 constexpr float kTolerance = 1.1f;
+constexpr float kWideTolerance = 1.3f;  // For a goal that was itself measured.
 
 constexpr float kShortestWait = 1, kLongestWait = 120, kBackOff = 4;
-constexpr float kSecondsOnTrial = 10;
 
 const PacerOptions& checked(const PacerOptions& options) {
     require(options.framesPerSecond > 0 && std::isfinite(options.framesPerSecond), "PacerOptions::framesPerSecond",
@@ -61,58 +63,69 @@ float FramePacer::scaleAt(int step) const {
     return std::max(options_.mostScale * std::exp2(-static_cast<float>(step) / kStepsPerHalving), options_.leastScale);
 }
 
-// A run is judged by its mean without its two slowest frames, so that a hitch changes nothing.
 void FramePacer::addFrame(float seconds) {
-    if (++run_.frames <= 0) return;
-    if (seconds > run_.slowest) std::swap(seconds, run_.slowest);
-    if (seconds > run_.secondSlowest) std::swap(seconds, run_.secondSlowest);
-    run_.seconds += seconds;
-    if (run_.frames < kLeastFramesInRun || run_.seconds < kLeastSecondsInRun) return;
+    if (framesToSkip_ > 0) {
+        --framesToSkip_;
+        return;
+    }
+    run_.insert(std::upper_bound(run_.begin(), run_.end(), seconds), seconds);
+    const float median = run_[run_.size() / 2];
+    const auto hitches = std::upper_bound(run_.begin(), run_.end(), kHitch * median);
+    const auto frames = static_cast<float>(hitches - run_.begin());
+    if (frames < kLeastFramesInRun || frames * median < kLeastSecondsInRun) return;
+    const float total = std::accumulate(run_.begin(), hitches, 0.0f);
+    run_.clear();
+    judge(total / frames, total);
+}
 
-    const Run run = std::exchange(run_, {});
-    const float frameSeconds = run.seconds / static_cast<float>(run.frames - 2);
-    heldFor_ += run.seconds;
-    if (frameSeconds > kTolerance * goal_) {
-        slowFor_ += run.seconds;
-        return lower(frameSeconds);
+void FramePacer::judge(float frameSeconds, float runSeconds) {
+    heldFor_ += runSeconds;
+    const float wanted = 1 / options_.framesPerSecond;
+    if (frameSeconds > goal_ * (goal_ > wanted && !raised_ ? kWideTolerance : kTolerance)) {
+        slowFor_ += runSeconds;
+        if (!raised_) return lower(frameSeconds);
+        waitToRaise_ = backedOff(waitToRaise_);
+        return moveTo(step_ + 1);
     }
     slowFor_ = 0;
     if (std::exchange(descent_, std::nullopt)) waitToLower_ = 0;
-    if (frameSeconds * kTolerance < goal_) goal_ = std::max(frameSeconds, 1 / options_.framesPerSecond);
+    if (frameSeconds * kWideTolerance < goal_) goal_ = frameSeconds;
+    if (frameSeconds < kTolerance * wanted) goal_ = wanted;
     if (step_ > 0) raise(frameSeconds);
 }
 
 void FramePacer::lower(float frameSeconds) {
-    if (raised_ && heldFor_ < kSecondsOnTrial) {
-        waitToRaise_ = backedOff(waitToRaise_);
-        return moveTo(step_ + 1);
-    }
     if (step_ < lastStep_) {
         if (!descent_ && slowFor_ < waitToLower_) return;
+        constexpr float kNewLoad = 1.8f;  // Less may be the old one, at a scale that only just held.
+        if (!descent_) waitToRaise_ = frameSeconds > kNewLoad * goal_ ? kShortestWait : backedOff(waitToRaise_);
         if (!descent_) descent_ = {step_, frameSeconds};
-        waitToRaise_ = kShortestWait;
         const float steps = std::ceil(std::log(frameSeconds / goal_) / std::log(kPixelsPerStep));
         return moveTo(step_ + static_cast<int>(std::min(steps, static_cast<float>(lastStep_))));
     }
     // No scale reaches the goal. If fewer pixels did not even help, the processor or the display sets the pace.
     goal_ = frameSeconds;
     const std::optional<Trial> start = std::exchange(descent_, std::nullopt);
-    if (!start || start->frameSeconds > kTolerance * frameSeconds) return;
+    constexpr float kLeastGainPerStep = 1.03f;
+    if (!start ||
+        start->frameSeconds > frameSeconds * std::pow(kLeastGainPerStep, static_cast<float>(step_ - start->step)))
+        return;
     waitToLower_ = backedOff(std::max(waitToLower_, kShortestWait));
     moveTo(start->step);
 }
 
 void FramePacer::raise(float frameSeconds) {
     const bool surelyFits = frameSeconds * kPixelsPerStep < goal_;
-    if (!surelyFits && heldFor_ < waitToRaise_) return;
-    if (raised_) waitToRaise_ = kShortestWait;  // The last step held, so the load has changed.
+    // If the last step up has held, the load has changed, and the failures before it say nothing.
+    if (!surelyFits && heldFor_ < (raised_ ? kShortestWait : waitToRaise_)) return;
     moveTo(step_ - 1);
     raised_ = true;
 }
 
 void FramePacer::moveTo(int step) {
     step_ = std::min(step, lastStep_);
-    run_ = {.frames = -kFramesInFlight};
+    run_.clear();
+    framesToSkip_ = kFramesInFlight;
     heldFor_ = slowFor_ = 0;
     raised_ = false;
 }

@@ -152,6 +152,8 @@ private:
         if (!options_.borrowDepth || frame.needs.copiesDepth || render::drawnSizeOf(view) != view.size) return false;
         const gpu::HostFormat host = device_.formatOfHost(destination.framebuffer);
         if (host.depthBits < kLeastDepthBits || host.samples != samples()) return false;
+        // Samples and blends must mix light, and not codes. In OpenGL, the host's own state says how it resolves.
+        if (samples() > 1 && (!host.srgb || device_.capabilities().api == Api::Gl)) return false;
         if (!host.srgb) return false;
 
         device_.borrowHostFramebuffer(destination.framebuffer, host, destination.corner, view.size);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "assets/images/astc_decode.hpp"
+#include "assets/images/etc.hpp"
 #include "core/pixel_format.hpp"
 #include "sconce/error.hpp"
 
@@ -53,6 +54,9 @@ BlockTexels decodeBlock(PixelFormat format, bool srgb, const std::uint8_t* block
     if (format == PixelFormat::Astc6x6) {
         const astc::Texels wide = astc::decodeBlock(block, srgb);
         for (std::size_t i = 0; i < wide.size(); ++i) texels[i] = (glm::ivec4(wide[i]) + 128) / 257;
+    } else if (isEtc(format)) {
+        const etc::Texels columns = etc::decodeBlock(format, block);
+        for (int i = 0; i < 16; ++i) texels[i] = columns[4 * (i % 4) + i / 4];
     } else if (format == PixelFormat::Bc1) {
         decodeColor(block, false, texels);
     } else if (format == PixelFormat::Bc3) {
@@ -67,8 +71,8 @@ BlockTexels decodeBlock(PixelFormat format, bool srgb, const std::uint8_t* block
 
 PixelFormat decodedFormat(PixelFormat format) {
     if (blockOf(format).side == 1) throw Error("a texture that is not compressed has no blocks to decode");
-    if (format == PixelFormat::Bc4) return PixelFormat::R8;
-    return format == PixelFormat::Bc5 ? PixelFormat::Rg8 : PixelFormat::Rgba8;
+    if (format == PixelFormat::Bc4 || format == PixelFormat::EacR11) return PixelFormat::R8;
+    return format == PixelFormat::Bc5 || format == PixelFormat::EacRg11 ? PixelFormat::Rg8 : PixelFormat::Rgba8;
 }
 
 Bytes decodeMip(PixelFormat format, bool srgb, const Bytes& blocks, int width, int height) {

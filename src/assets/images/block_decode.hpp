@@ -11,8 +11,8 @@ inline bool isBc(PixelFormat format) {
            format == PixelFormat::Bc5;
 }
 
-/// For a GPU that lacks the format: BC1, BC3 and ASTC become Rgba8, BC4 becomes R8, and BC5 becomes Rg8, in every
-/// mip. Throws `Error` for any other format.
+/// For a GPU that lacks the format: BC4 and EAC's R11 become R8, BC5 and RG11 become Rg8, and the rest Rgba8, in every
+/// mip. Throws `Error` for a format that is not compressed.
 PackedTexture decodeBlocks(const PackedTexture& texture);
 
 /// The values that the indices of a BC4 block select, given its two endpoints in their stored order.

@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 
 #include "assets/images/block_decode.hpp"
+#include "assets/images/etc.hpp"
 #include "assets/images/pixel_source.hpp"
+#include "assets/images/transcode.hpp"
 #include "core/containers.hpp"
 #include "core/parallel.hpp"
 #include "formats/baked/baked_model.hpp"
@@ -39,12 +41,15 @@ void checkManifest(const JsonNode& root) {
     checkVersion(root, kManifestVersion);
 }
 
-// In order of preference. Decoded blocks come last, as they have float's size and their own errors.
+// In order of preference. Blocks that are transcoded stay small. Decoded ones come last, as they have float's size and
+// their own errors.
 JsonNode chooseTarget(const JsonNode& section, const TextureSupport& support) {
     const std::vector<JsonNode> targets = section.items();
-    const std::array<std::pair<Target, bool>, 5> choices{
+    const std::array<std::pair<Target, bool>, 7> choices{
         {{Target::Desktop, support.s3tc && support.s3tcSrgb && support.rgtc},
          {Target::Mobile, support.astc},
+         {Target::Desktop, support.etc2},
+         {Target::Mobile, support.etc2},
          {Target::Float, true},
          {Target::Desktop, true},
          {Target::Mobile, true}}};
@@ -58,14 +63,18 @@ JsonNode chooseTarget(const JsonNode& section, const TextureSupport& support) {
 
 bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) {
     if (texture.format == PixelFormat::Astc6x6) return !support.astc;
+    if (isEtc(texture.format)) return !support.etc2;
     if (texture.format == PixelFormat::Bc4 || texture.format == PixelFormat::Bc5) return !support.rgtc;
     const bool s3tc = texture.format == PixelFormat::Bc1 || texture.format == PixelFormat::Bc3;
     return s3tc && !(support.s3tc && (support.s3tcSrgb || !texture.srgb));
 }
 
-PackedTexture decodePackedTexture(const NamedFile& file, const TextureSupport& support) {
-    PackedTexture texture = decodeKtx2(file.bytes, file.where);
-    return needsDecoding(texture, support) ? decodeBlocks(texture) : std::move(texture);
+auto decoderFor(const TextureSupport& support, Held held) {
+    return [=](const NamedFile& file) {
+        PackedTexture texture = decodeKtx2(file.bytes, file.where);
+        if (!needsDecoding(texture, support)) return texture;
+        return support.etc2 ? transcodeToEtc(texture, held) : decodeBlocks(texture);
+    };
 }
 
 void forEachTextureFile(const JsonNode& list, Scene& scene,
@@ -77,12 +86,11 @@ void forEachTextureFile(const JsonNode& list, Scene& scene,
     }
 }
 
-// Sizes `lightmaps`, and plans to fill them and the scene's textures.
-void planTextures(const JsonNode& target, BakedFileReader& files, const TextureSupport& support, Scene& scene,
-                  std::vector<Lightmap>& lightmaps) {
-    const auto plan = [&](const JsonNode& name, PackedTexture& destination) {
-        files.planTexture(name, destination,
-                          [support](const NamedFile& file) { return decodePackedTexture(file, support); });
+// Sizes `lightmaps`, and plans to fill them.
+void planLightmaps(const JsonNode& target, BakedFileReader& files, const TextureSupport& support,
+                   std::vector<Lightmap>& lightmaps) {
+    const auto plan = [&](const JsonNode& name, PackedTexture& destination, Held held = Held::Colors) {
+        files.planTexture(name, destination, decoderFor(support, held));
     };
     const std::vector<JsonNode> pages = target["lightmaps"].items();
     lightmaps.resize(pages.size());
@@ -93,22 +101,32 @@ void planTextures(const JsonNode& target, BakedFileReader& files, const TextureS
         lightmap.scale = page["scale"].number();
         lightmap.range = page["range"].number();
         lightmap.bias = page["bias"].number();
-        plan(page["light"], lightmap.light);
-        if (page["chroma"]) plan(page["chroma"], lightmap.chroma);
+        const bool tinted = lightmap.encoding == LightEncoding::Tinted;
+        plan(page["light"], lightmap.light,
+             tinted || lightmap.encoding == LightEncoding::LogBrightness ? Held::OneCode : Held::Colors);
+        if (page["chroma"]) plan(page["chroma"], lightmap.chroma, tinted ? Held::TwoCodes : Held::Colors);
         if (page["direction"]) plan(page["direction"], lightmap.direction);
         if (page["sun"]) {
             lightmap.sunMask.sun = page["sun"].integer(0);
-            plan(page["sun_edges"], lightmap.sunMask.edges);
+            plan(page["sun_edges"], lightmap.sunMask.edges, Held::TwoCodes);
             if (page["sun_tint"]) plan(page["sun_tint"], lightmap.sunMask.tint);
         }
-        if (lightmap.encoding != LightEncoding::Tinted) continue;
+        if (!tinted) continue;
         plan(page["curves"], lightmap.curves);
         page["tint"]["center"].read(lightmap.tint.center);
         page["tint"]["range"].read(lightmap.tint.range);
         page["tint"]["bias"].read(lightmap.tint.bias);
     }
-    forEachTextureFile(target["textures"], scene,
-                       [&](const JsonNode& file, Texture& texture) { plan(file, texture.packed); });
+}
+
+// A bake gives a normal map a texture that has no other use.
+void planTextures(const JsonNode& list, BakedFileReader& files, const TextureSupport& support, Scene& scene) {
+    std::set<std::ptrdiff_t> normalMaps;
+    for (const Material& material : scene.materials) normalMaps.insert(material.map(MapSlot::Normal).texture);
+    forEachTextureFile(list, scene, [&](const JsonNode& name, Texture& texture) {
+        const Held held = normalMaps.contains(&texture - scene.textures.data()) ? Held::Normals : Held::Colors;
+        files.planTexture(name, texture.packed, decoderFor(support, held));
+    });
 }
 
 void planLooseImages(const JsonNode& list, BakedFileReader& files, Scene& scene) {
@@ -280,12 +298,13 @@ Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, con
 
     const JsonNode target = chooseTarget(root["targets"], support);
     const bool withImages = target["name"].word(kTargetWords) == static_cast<int>(Target::Float);
-    planTextures(target, files, support, scene, baked->lightmaps);
+    planLightmaps(target, files, support, baked->lightmaps);
     BakedModelReader models(scene, withImages, warn);
     readModels(root, files, models);
     readActors(root["actors"], scene);
     readSharedSections(root, scene, [&](const JsonNode& material) { return models.materialOf(material); });
     readBakedTerrain(root["terrain"], files, scene);
+    planTextures(target["textures"], files, support, scene);
     if (withImages) planLooseImages(root["images"], files, scene);
     planBakedLight(root, files, scene.reflections.cubemaps, *baked);
     files.decodeAll();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "assets/images/block_decode.hpp"
+#include "assets/images/etc.hpp"
 #include "core/pixel_format.hpp"
 #include "sconce/error.hpp"
 
@@ -15,6 +16,7 @@ bool takes(const gpu::Capabilities& capabilities, const PackedTexture& texture) 
         return texture.srgb ? capabilities.s3tcSrgb : capabilities.s3tc;
     }
     if (format == PixelFormat::Bc4 || format == PixelFormat::Bc5) return capabilities.rgtc;
+    if (isEtc(format)) return capabilities.etc2;
     return format != PixelFormat::Astc6x6 || capabilities.astc;
 }
 
