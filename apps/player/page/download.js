@@ -25,14 +25,22 @@ export class Downloads {
     }
 
     /**
+     * The bar is full once these have come.
+     * @param {string[]} paths
+     */
+    expect(paths) {
+        this.#expected = paths.reduce((sum, path) => sum + this.#site.sizes[path], 0);
+    }
+
+    /**
      * Fetches files side by side. The first to fail stops the rest.
      * @param {string[]} paths
-     * @param {boolean} movesBar It would run back if it counted the first files before the others are known.
+     * @param {AbortSignal} [signal]
      */
-    async get(paths, movesBar) {
-        this.#received = 0;
-        this.#expected = movesBar ? paths.reduce((sum, path) => sum + this.#site.sizes[path], 0) : 0;
+    async get(paths, signal) {
+        signal?.throwIfAborted();
         const awaited = new Set(paths), abort = new AbortController();
+        signal?.addEventListener('abort', () => abort.abort());
         // Seconds are counted and not measured, so that a busy or sleeping page is not taken for a silent server.
         const watch = setInterval(() => {
             if (++this.#quietSeconds !== STALL_SECONDS) return;

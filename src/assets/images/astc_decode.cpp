@@ -4,6 +4,7 @@
 #include "assets/images/astc_decode.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -25,6 +26,12 @@ struct Bits {
         if (first >= 128) return 0;
         const std::uint64_t word = first >= 64 ? high >> (first - 64) : low >> first | high << 1 << (63 - first);
         return static_cast<int>(word & ((1U << count) - 1));
+    }
+
+    /// Sets those from `first` on that are set in `value`.
+    void put(int first, std::uint64_t value) {
+        if (first < 64) low |= value << first;
+        high |= first < 64 ? value >> 1 >> (63 - first) : value << (first - 64);
     }
 };
 
@@ -137,12 +144,19 @@ Digits quintsOf(int packed) {
     return bottom == 5 ? Digits{middle, 4, last} : Digits{bottom, middle, last};
 }
 
+// A group's digits are packed together, and this many of those bits follow each value's plain ones.
+constexpr Digits sharesOf(const Range& range) {
+    return range.base == 3 ? Digits{2, 2, 1, 2, 1} : range.base == 5 ? Digits{3, 2, 2} : Digits{};
+}
+
+constexpr int groupSizeOf(const Range& range) {
+    return range.base == 5 ? 3 : 5;
+}
+
 void readSequence(const Bits& bits, int first, const Range& range, const ValueTable& scaled,
                   std::span<std::uint8_t> values) {
-    // A group's digits are packed together, and this many of those bits follow each value's plain ones.
-    constexpr Digits kTritShares{2, 2, 1, 2, 1}, kQuintShares{3, 2, 2};
-    const Digits shares = range.base == 3 ? kTritShares : range.base == 5 ? kQuintShares : Digits{};
-    const std::size_t groupSize = range.base == 5 ? 3 : 5;
+    const Digits shares = sharesOf(range);
+    const std::size_t groupSize = groupSizeOf(range);
     for (std::size_t start = 0; start < values.size(); start += groupSize) {
         const std::size_t count = std::min(groupSize, values.size() - start);
         Digits plain{};
@@ -173,9 +187,10 @@ int sequenceLength(int range, int count) {
     return count * kRanges[range].bits + (base == 3 ? (8 * count + 4) / 5 : base == 5 ? (7 * count + 2) / 3 : 0);
 }
 
+constexpr auto kColors = tabulate(colorOf);
+
 // Fills `values` from the sequence that starts at bit `first`, scaled to run from 0 to 255.
 void readColors(const Bits& bits, int first, int range, std::span<std::uint8_t> values) {
-    static constexpr auto kColors = tabulate(colorOf);
     readSequence(bits, first, kRanges[range], kColors[range], values);
 }
 
@@ -364,9 +379,9 @@ private:
 using Weights = std::array<std::uint8_t, kMostWeights + 2 * (kSide + 1)>;
 
 // "Weight Infill": bilinear, in sixteenths.
-int weightAt(const Weights& weights, const WeightGrid& grid, int plane, const glm::ivec2& texel) {
-    constexpr int kTexelStep = (1024 + kSide / 2) / (kSide - 1);
-    const glm::ivec2 place = (kTexelStep * texel * (grid.size - 1) + 32) >> 6;
+int weightAt(const Weights& weights, const WeightGrid& grid, int plane, const glm::ivec2& texel, int side) {
+    const int texelStep = (1024 + side / 2) / (side - 1);
+    const glm::ivec2 place = (texelStep * texel * (grid.size - 1) + 32) >> 6;
     const glm::ivec2 cell = place >> 4, share = place & 15;
     const auto corner = [&](int x, int y) {
         return weights[((cell.y + y) * grid.size.x + cell.x + x) * grid.planes + plane];
@@ -385,7 +400,7 @@ glm::ivec4 blend(const Endpoints& ends, const glm::ivec4& weight, bool srgb) {
 
 }  // namespace
 
-Texels decodeBlock(const std::uint8_t* block, bool srgb) {
+Texels decodeBlock(const std::uint8_t* block, bool srgb, int side) {
     Bits bits;
     for (int i = 0; i < 8; ++i) {
         bits.low |= std::uint64_t{block[i]} << 8 * i;
@@ -394,7 +409,7 @@ Texels decodeBlock(const std::uint8_t* block, bool srgb) {
     constexpr int kVoidExtent = 0x1FC;
     if (bits.at(0, 9) == kVoidExtent) return decodeVoidExtent(bits, srgb);
     const std::optional<WeightGrid> grid = readWeightGrid(bits);
-    if (!grid) return errorTexels();
+    if (!grid || std::max(grid->size.x, grid->size.y) > side) return errorTexels();
     const std::optional<ColorLayout> layout = readColorLayout(bits, *grid);
     if (!layout) return errorTexels();
 
@@ -409,15 +424,87 @@ Texels decodeBlock(const std::uint8_t* block, bool srgb) {
     readWeights(bits, grid->range, std::span(weights).first(grid->count()));
 
     const PartitionPattern pattern(bits.at(13, 10), layout->partitions);
-    Texels texels;
-    for (int y = 0; y < kSide; ++y) {
-        for (int x = 0; x < kSide; ++x) {
-            glm::ivec4 weight(weightAt(weights, *grid, 0, {x, y}));
-            if (grid->planes == 2) weight[layout->secondPlaneChannel] = weightAt(weights, *grid, 1, {x, y});
-            texels[y * kSide + x] = blend(endpoints[pattern.at(x, y)], weight, srgb);
+    const int spread = side * side < 31 ? 2 : 1;  // A small block takes every other texel of the pattern.
+    Texels texels{};
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            glm::ivec4 weight(weightAt(weights, *grid, 0, {x, y}, side));
+            if (grid->planes == 2) weight[layout->secondPlaneChannel] = weightAt(weights, *grid, 1, {x, y}, side);
+            texels[y * side + x] = blend(endpoints[pattern.at(spread * x, spread * y)], weight, srgb);
         }
     }
     return texels;
+}
+
+// Its tables are the reader's, searched backwards.
+BlockWriter::BlockWriter(const Kind& kind) : kind_(kind) {
+    constexpr int kModeCount = 1 << 11, kEndpointModeAt = 13, kRgb = 8, kRgba = 12;
+    for (int mode = 0; mode < kModeCount && header_ == 0; ++mode) {
+        const Bits bits{static_cast<std::uint64_t>(mode | (kind.hasAlpha ? kRgba : kRgb) << kEndpointModeAt)};
+        const std::optional<WeightGrid> grid = readWeightGrid(bits);
+        if (!grid || grid->size != glm::ivec2(kind.gridSide) || grid->planes != kind.planes) continue;
+        if (kRanges[grid->range].base != 1 || kRanges[grid->range].bits != kind.weightBits) continue;
+        header_ = static_cast<int>(bits.low);
+        colorRange_ = readColorLayout(bits, *grid).value_or(ColorLayout()).range;
+    }
+    assert(header_ != 0);
+    const ValueTable& colors = kColors[colorRange_];
+    for (int value = 0; value < 256; ++value) {
+        const auto isNearer = [value](int a, int b) { return std::abs(a - value) < std::abs(b - value); };
+        nearestCode_[value] =
+            std::min_element(colors.begin(), colors.begin() + colorLevels(), isNearer) - colors.begin();
+    }
+    // The least of the codes that give some digits is the one that can be cut short, where the last of them are zero.
+    const Range& range = kRanges[colorRange_];
+    for (int packed = range.base == 3 ? 255 : range.base == 5 ? 127 : -1; packed >= 0; --packed) {
+        const Digits digits = range.base == 3 ? tritsOf(packed) : quintsOf(packed);
+        int number = 0;
+        for (int i = groupSizeOf(range) - 1; i >= 0; --i) number = number * range.base + digits[i];
+        packedDigits_[number] = static_cast<std::uint8_t>(packed);
+    }
+}
+
+int BlockWriter::colorLevels() const {
+    return kRanges[colorRange_].base << kRanges[colorRange_].bits;
+}
+
+void BlockWriter::write(const std::array<glm::ivec4, 2>& ends, const Weights& weights, int secondPlaneChannel,
+                        std::uint8_t* block) const {
+    // With the brighter end first, a reader would take them for blue-contracted.
+    int rise = 0;
+    for (int channel = 0; channel < 3; ++channel) {
+        rise +=
+            kColors[colorRange_][nearestCode_[ends[1][channel]]] - kColors[colorRange_][nearestCode_[ends[0][channel]]];
+    }
+    const int turned = rise < 0 ? 1 : 0;
+
+    Bits fromTop;
+    int length = 0;
+    for (int i = 0; i < kind_.gridSide * kind_.gridSide; ++i) {
+        for (int plane = 0; plane < kind_.planes; ++plane, length += kind_.weightBits)
+            fromTop.put(length, weights[plane][i] ^ turned * ((1 << kind_.weightBits) - 1));
+    }
+    if (kind_.planes == 2) fromTop.put(length, field(secondPlaneChannel, 1) | field(secondPlaneChannel, 0) << 1);
+    Bits bits{reversedWord(fromTop.high) | header_, reversedWord(fromTop.low)};
+
+    const Range& range = kRanges[colorRange_];
+    const Digits shares = sharesOf(range);
+    const auto codeAt = [&](int i) { return nearestCode_[ends[i % 2 ^ turned][i / 2]]; };
+    for (int start = 0, count = kind_.hasAlpha ? 8 : 6, first = 17; start < count; start += groupSizeOf(range)) {
+        const int end = std::min(start + groupSizeOf(range), count);
+        int number = 0;
+        for (int i = end - 1; i >= start; --i) number = number * range.base + (codeAt(i) >> range.bits);
+        for (int i = start, packed = packedDigits_[number]; i < end; ++i) {
+            const int share = shares[i - start];
+            bits.put(first, field(codeAt(i), 0, range.bits) | field(packed, 0, share) << range.bits);
+            packed >>= share;
+            first += range.bits + share;
+        }
+    }
+    for (int i = 0; i < 8; ++i) {
+        block[i] = static_cast<std::uint8_t>(bits.low >> 8 * i);
+        block[8 + i] = static_cast<std::uint8_t>(bits.high >> 8 * i);
+    }
 }
 
 }  // namespace sconce::astc

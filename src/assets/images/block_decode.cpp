@@ -51,8 +51,8 @@ void decodeChannel(const std::uint8_t* block, int channel, BlockTexels& texels) 
 
 BlockTexels decodeBlock(PixelFormat format, bool srgb, const std::uint8_t* block) {
     BlockTexels texels{};
-    if (format == PixelFormat::Astc6x6) {
-        const astc::Texels wide = astc::decodeBlock(block, srgb);
+    if (isAstc(format)) {
+        const astc::Texels wide = astc::decodeBlock(block, srgb, blockOf(format).side);
         for (std::size_t i = 0; i < wide.size(); ++i) texels[i] = (glm::ivec4(wide[i]) + 128) / 257;
     } else if (isEtc(format)) {
         const etc::Texels columns = etc::decodeBlock(format, block);

@@ -11,6 +11,10 @@ inline bool isBc(PixelFormat format) {
            format == PixelFormat::Bc5;
 }
 
+inline bool isAstc(PixelFormat format) {
+    return format == PixelFormat::Astc6x6 || format == PixelFormat::Astc4x4;
+}
+
 /// For a GPU that lacks the format: BC4 and EAC's R11 become R8, BC5 and RG11 become Rg8, and the rest Rgba8, in every
 /// mip. Throws `Error` for a format that is not compressed.
 PackedTexture decodeBlocks(const PackedTexture& texture);

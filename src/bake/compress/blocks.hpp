@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
-#include <cstring>
 
 #include <tbb/parallel_for.h>
 
+#include "assets/images/block_encode.hpp"
 #include "core/pixel_format.hpp"
 
 namespace sconce {
@@ -22,7 +22,6 @@ auto generateImage(int width, int height, const Function& texelAt) {
 }
 
 /// Calls `encode(texels, out)` on all cores for each block of `image`, and returns what the calls wrote.
-/// A block that overhangs the image repeats its edge.
 template <int Side, class Pixel, class Encoder>
 Bytes encodeEachBlock(const Image<Pixel>& image, PixelFormat format, const Encoder& encode) {
     assert(blockOf(format).side == Side);
@@ -31,24 +30,17 @@ Bytes encodeEachBlock(const Image<Pixel>& image, PixelFormat format, const Encod
     const int columns = (image.width + Side - 1) / Side;
     tbb::parallel_for(0, (image.height + Side - 1) / Side, [&](int row) {
         for (int column = 0; column < columns; ++column) {
-            std::array<Pixel, std::size_t{Side} * Side> texels;
-            for (int y = 0; y < Side; ++y) {
-                const Pixel* first = &image.at(column * Side, std::min(row * Side + y, image.height - 1));
-                const int last = image.width - 1 - column * Side;
-                if (last >= Side - 1) {
-                    std::memcpy(&texels[y * Side], first, sizeof(Pixel) * Side);
-                } else {
-                    for (int x = 0; x < Side; ++x) texels[y * Side + x] = first[std::min(x, last)];
-                }
-            }
-            encode(texels, &blocks[blockBytes * (row * columns + column)]);
+            encode(blockAt<Side>(image, column, row), &blocks[blockBytes * (row * columns + column)]);
         }
     });
     return blocks;
 }
 
 /// One mip of ordinary 8-bit texels in BC1 (RGB), BC3 (RGBA), BC4 (R) or BC5 (RG).
-Bytes encodeBc(const ByteImage& image, PixelFormat format);
+inline Bytes encodeBc(const ByteImage& image, PixelFormat format) {
+    return encodeEachBlock<4>(image, format,
+                              [&](const auto& texels, std::uint8_t* out) { encodeBcBlock(texels, format, out); });
+}
 
 struct Bc4Texels {
     std::array<float, 16> values{};   ///< 0 to 255, unrounded.

@@ -43,10 +43,9 @@ ByteImage withoutUnreadChannels(ByteImage image, const TextureUse& use) {
 }
 
 PixelFormat bcFormatFor(const ByteImage& image, const TextureUse& use) {
-    if (use.channels.a && std::ranges::any_of(image.pixels, [](BytePixel texel) { return texel.a < 255; }))
-        return PixelFormat::Bc3;
-    if (use.srgb || use.channels.b || use.channels.a) return PixelFormat::Bc1;
-    return use.normal ? PixelFormat::Bc5 : use.channels.g ? PixelFormat::Bc1 : PixelFormat::Bc4;
+    if (use.channels.a && std::ranges::all_of(image.pixels, [](BytePixel texel) { return texel.a == 255; }))
+        return PixelFormat::Bc1;
+    return sconce::bcFormatFor(use);
 }
 
 /// WebGL takes BC textures only in whole blocks.

@@ -8,7 +8,6 @@
 #include "assets/images/block_decode.hpp"
 #include "assets/images/etc.hpp"
 #include "assets/images/pixel_source.hpp"
-#include "assets/images/transcode.hpp"
 #include "core/containers.hpp"
 #include "core/parallel.hpp"
 #include "formats/baked/baked_model.hpp"
@@ -62,7 +61,7 @@ JsonNode chooseTarget(const JsonNode& section, const TextureSupport& support) {
 }
 
 bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) {
-    if (texture.format == PixelFormat::Astc6x6) return !support.astc;
+    if (isAstc(texture.format)) return !support.astc;
     if (isEtc(texture.format)) return !support.etc2;
     if (texture.format == PixelFormat::Bc4 || texture.format == PixelFormat::Bc5) return !support.rgtc;
     const bool s3tc = texture.format == PixelFormat::Bc1 || texture.format == PixelFormat::Bc3;
@@ -70,11 +69,7 @@ bool needsDecoding(const PackedTexture& texture, const TextureSupport& support) 
 }
 
 auto decoderFor(const TextureSupport& support, Held held) {
-    return [=](const NamedFile& file) {
-        PackedTexture texture = decodeKtx2(file.bytes, file.where);
-        if (!needsDecoding(texture, support)) return texture;
-        return support.etc2 ? transcodeToEtc(texture, held) : decodeBlocks(texture);
-    };
+    return [=](const NamedFile& file) { return fittedToGpu(decodeKtx2(file.bytes, file.where), support, held); };
 }
 
 void forEachTextureFile(const JsonNode& list, Scene& scene,
@@ -89,9 +84,6 @@ void forEachTextureFile(const JsonNode& list, Scene& scene,
 // Sizes `lightmaps`, and plans to fill them.
 void planLightmaps(const JsonNode& target, BakedFileReader& files, const TextureSupport& support,
                    std::vector<Lightmap>& lightmaps) {
-    const auto plan = [&](const JsonNode& name, PackedTexture& destination, Held held = Held::Colors) {
-        files.planTexture(name, destination, decoderFor(support, held));
-    };
     const std::vector<JsonNode> pages = target["lightmaps"].items();
     lightmaps.resize(pages.size());
     for (std::size_t i = 0; i < pages.size(); ++i) {
@@ -101,18 +93,19 @@ void planLightmaps(const JsonNode& target, BakedFileReader& files, const Texture
         lightmap.scale = page["scale"].number();
         lightmap.range = page["range"].number();
         lightmap.bias = page["bias"].number();
-        const bool tinted = lightmap.encoding == LightEncoding::Tinted;
-        plan(page["light"], lightmap.light,
-             tinted || lightmap.encoding == LightEncoding::LogBrightness ? Held::OneCode : Held::Colors);
-        if (page["chroma"]) plan(page["chroma"], lightmap.chroma, tinted ? Held::TwoCodes : Held::Colors);
-        if (page["direction"]) plan(page["direction"], lightmap.direction);
+        const auto planPart = [&](const char* key, PackedTexture& part) {
+            files.planTexture(page[key], part, decoderFor(support, heldBy(key, lightmap.encoding)));
+        };
+        planPart("light", lightmap.light);
+        if (page["chroma"]) planPart("chroma", lightmap.chroma);
+        if (page["direction"]) planPart("direction", lightmap.direction);
         if (page["sun"]) {
             lightmap.sunMask.sun = page["sun"].integer(0);
-            plan(page["sun_edges"], lightmap.sunMask.edges, Held::TwoCodes);
-            if (page["sun_tint"]) plan(page["sun_tint"], lightmap.sunMask.tint);
+            planPart("sun_edges", lightmap.sunMask.edges);
+            if (page["sun_tint"]) planPart("sun_tint", lightmap.sunMask.tint);
         }
-        if (!tinted) continue;
-        plan(page["curves"], lightmap.curves);
+        if (lightmap.encoding != LightEncoding::Tinted) continue;
+        planPart("curves", lightmap.curves);
         page["tint"]["center"].read(lightmap.tint.center);
         page["tint"]["range"].read(lightmap.tint.range);
         page["tint"]["bias"].read(lightmap.tint.bias);
@@ -235,6 +228,17 @@ JsonDocument readManifest(BakedFileReader& files) {
 }
 
 }  // namespace
+
+Held heldBy(std::string_view key, LightEncoding encoding) {
+    const bool tinted = encoding == LightEncoding::Tinted;
+    if (key == "light" && (tinted || encoding == LightEncoding::LogBrightness)) return Held::OneCode;
+    return key == "sun_edges" || (key == "chroma" && tinted) ? Held::TwoCodes : Held::Colors;
+}
+
+PackedTexture fittedToGpu(PackedTexture texture, const TextureSupport& support, Held held) {
+    if (!needsDecoding(texture, support)) return texture;
+    return support.etc2 ? transcodeToEtc(texture, held) : decodeBlocks(texture);
+}
 
 NamedFile BakedFileReader::read(const std::string& name) {
     std::string place = utf8Of(folder_ / pathFromUtf8(name));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "assets/images/transcode.hpp"
 #include "formats/common/files.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "sconce/baked_files.hpp"
@@ -46,6 +47,12 @@ private:
     std::set<std::string> taken_;
     std::vector<std::function<void()>> jobs_;
 };
+
+/// What the file under a key of a lightmap page holds.
+Held heldBy(std::string_view key, LightEncoding encoding);
+
+/// As it is if the GPU takes its format, and otherwise as ETC blocks or plain texels.
+PackedTexture fittedToGpu(PackedTexture texture, const TextureSupport& support, Held held);
 
 /// Reads the level with the best of its targets that `support` allows. It is not yet validated.
 Scene readBakedFolder(BakedFileReader& files, const TextureSupport& support, const WarningSink& warn);

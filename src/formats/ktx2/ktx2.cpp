@@ -60,7 +60,7 @@ struct Ktx2Format {
 };
 
 constexpr std::uint32_t kAlphaSample = 15;
-constexpr std::array<Ktx2Format, 14> kKtx2Formats{{
+constexpr std::array<Ktx2Format, 15> kKtx2Formats{{
     {PixelFormat::R8, 9, 0, 1, 1, {0}},
     {PixelFormat::Rg8, 16, 0, 1, 2, {0, 1}},
     {PixelFormat::Rgba8, 37, 43, 1, 4, {0, 1, 2, kAlphaSample}},
@@ -70,6 +70,7 @@ constexpr std::array<Ktx2Format, 14> kKtx2Formats{{
     {PixelFormat::Bc3, 137, 138, 130, 2, {kAlphaSample, 0}},
     {PixelFormat::Bc4, 139, 0, 131, 1, {0}},
     {PixelFormat::Bc5, 141, 0, 132, 2, {0, 1}},
+    {PixelFormat::Astc4x4, 157, 158, 162, 1, {0}},
     {PixelFormat::Astc6x6, 165, 166, 162, 1, {0}},
     {PixelFormat::Etc2Rgb, 147, 148, 161, 1, {2}},
     {PixelFormat::Etc2Rgba, 151, 152, 161, 2, {kAlphaSample, 2}},

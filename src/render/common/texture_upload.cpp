@@ -17,7 +17,7 @@ bool takes(const gpu::Capabilities& capabilities, const PackedTexture& texture) 
     }
     if (format == PixelFormat::Bc4 || format == PixelFormat::Bc5) return capabilities.rgtc;
     if (isEtc(format)) return capabilities.etc2;
-    return format != PixelFormat::Astc6x6 || capabilities.astc;
+    return !isAstc(format) || capabilities.astc;
 }
 
 int firstMipThatFits(int width, int height, const gpu::Capabilities& capabilities) {

@@ -12,7 +12,7 @@
 #include <stb_dxt.h>
 
 #include "assets/images/block_decode.hpp"
-#include "bake/compress/blocks.hpp"
+#include "assets/images/block_encode.hpp"
 #include "core/math.hpp"
 
 namespace sconce {
@@ -176,18 +176,22 @@ void encodeFlatColor(const BlockColors& colors, std::uint8_t* out) {
 
 }  // namespace
 
-Bytes encodeBc(const ByteImage& image, PixelFormat format) {
+void encodeBcBlock(const std::array<BytePixel, 16>& texels, PixelFormat format, std::uint8_t* out) {
     assert(isBc(format));
-    return encodeEachBlock<4>(image, format, [&](const std::array<BytePixel, 16>& texels, std::uint8_t* out) {
-        if (format == PixelFormat::Bc4 || format == PixelFormat::Bc5) {
-            encodeChannel(channelOf(texels, 0), out);
-            if (format == PixelFormat::Bc5) encodeChannel(channelOf(texels, 1), out + 8);
-            return;
-        }
-        if (format == PixelFormat::Bc3) encodeChannel(channelOf(texels, 3), std::exchange(out, out + 8));
-        const BlockColors colors{channelOf(texels, 0), channelOf(texels, 1), channelOf(texels, 2)};
-        if (!encodeColors(colors, out)) encodeFlatColor(colors, out);
-    });
+    if (format == PixelFormat::Bc4 || format == PixelFormat::Bc5) {
+        encodeChannel(channelOf(texels, 0), out);
+        if (format == PixelFormat::Bc5) encodeChannel(channelOf(texels, 1), out + 8);
+        return;
+    }
+    if (format == PixelFormat::Bc3) encodeChannel(channelOf(texels, 3), std::exchange(out, out + 8));
+    const BlockColors colors{channelOf(texels, 0), channelOf(texels, 1), channelOf(texels, 2)};
+    if (!encodeColors(colors, out)) encodeFlatColor(colors, out);
+}
+
+PixelFormat bcFormatFor(const TextureUse& use) {
+    if (use.channels.a) return PixelFormat::Bc3;
+    if (use.srgb || use.channels.b) return PixelFormat::Bc1;
+    return use.normal ? PixelFormat::Bc5 : use.channels.g ? PixelFormat::Bc1 : PixelFormat::Bc4;
 }
 
 }  // namespace sconce

@@ -5,8 +5,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "formats/baked/baked_folder.hpp"
+#include "export/site/level_packs.hpp"
 #include "formats/common/folder_writer.hpp"
+#include "formats/packed/packed_file.hpp"
 #include "sconce/export.hpp"
 
 namespace sconce {
@@ -17,17 +18,6 @@ namespace fs = std::filesystem;
 constexpr const char* kSiteIndexName = "site.json";
 constexpr const char* kSiteFormat = "sconce-site";
 constexpr const char* kStartId = "sconce-start";
-
-// Loads each target that a browser may choose, so that a damaged level is found here and not by a visitor.
-std::set<std::string> filesForBrowsers(const fs::path& folder, const WarningSink& warn) {
-    const FileSource source = [&](const std::string& name) { return readFile(folder / name); };
-    std::set<std::string> files;
-    for (const Target target : targetsOfBake(folder)) {
-        loadLevel(folder, {.support = supportFor(target), .warn = files.empty() ? warn : ignoreWarning});
-        for (std::string& name : filesToLoad(source, supportFor(target))) files.insert(std::move(name));
-    }
-    return files;
-}
 
 // XXH32 as eight hexadecimal digits. The page computes the same of what it downloads.
 std::string checksumOf(ByteSpan bytes) {
@@ -166,27 +156,37 @@ public:
         index_["folder"] = folder;
     }
 
-    void addLevel(const fs::path& folder, const std::set<std::string>& names) {
-        Json paths = Json::object();
-        for (const std::string& name : names) {
-            const std::string checksum = checksumOf(readFile(folder / name));
-            fs::path path = fs::path("level") / name;
-            path.replace_extension(checksum + path.extension().string());
-            addCopy(path.string(), folder / name, checksum);
-            paths[name] = path.string();
+    void addLevel(std::vector<LevelPack> packs) {
+        Json list = Json::array();
+        for (LevelPack& pack : packs) {
+            const auto& [target, detail] = pack.audience;
+            const std::string path = fmt::format("level/{}{}.{}.bin", target.empty() ? "" : target + "/",
+                                                 pack.first ? "first" : "later", checksumOf(pack.bytes));
+            Json& entry = list.emplace_back(Json{{"path", path}, {"first", pack.first}});
+            if (!target.empty()) entry["target"] = target;
+            if (!detail.empty()) entry["detail"] = detail;
+            addFile(path, std::move(pack.bytes));
         }
-        index_["level"] = paths;
+        index_["level"] = list;
     }
 
     // The scripts name one another, so it is their folder that is named for them all.
     void addPlayer(const fs::path& player) {
-        std::map<std::string, std::string> checksums;
+        std::map<std::string, Bytes> files;
         for (const fs::path& file : fs::directory_iterator(player)) {
             const std::string name = file.filename().string();
-            if (name != "index.html" && name != "start.js") checksums[name] = checksumOf(readFile(file));
+            if (name == "index.html" || name == "start.js") continue;
+            if (name.starts_with("embed.")) {  // Another page names these.
+                addFile(name, readFile(file));
+                continue;
+            }
+            files[name] = readFile(file);
+            if (name.ends_with(".wasm")) files[name + ".bin"] = packed::zlibOf(files[name]);
         }
+        std::map<std::string, std::string> checksums;
+        for (const auto& [name, bytes] : files) checksums[name] = checksumOf(bytes);
         const std::string folder = "player." + checksumOf(bytesOf(toText(checksums, -1))) + "/";
-        for (const auto& [name, checksum] : checksums) addCopy(folder + name, player / name, checksum);
+        for (auto& [name, bytes] : files) addFile(folder + name, std::move(bytes));
         index_["player"] = folder;
     }
 
@@ -237,16 +237,13 @@ private:
         return std::ranges::any_of(checksums_, [&](const auto& file) { return file.second == checksum; });
     }
 
-    void addCopy(const std::string& name, const fs::path& source, const std::string& checksum) {
-        if (checksums_.emplace(name, checksum).second) files_.addBytes(name, [source] { return readFile(source); });
-        sizes_[name] = fs::file_size(source);
+    void addFile(const std::string& name, Bytes bytes) {
+        sizes_[name] = bytes.size();
+        if (!checksums_.emplace(name, checksumOf(bytes)).second) return;
+        files_.add(name, [bytes = std::move(bytes)](const fs::path& path) { writeFile(path, bytes); });
     }
 
-    void addPage(const std::string& name, const std::string& html) {
-        files_.addText(name, html);
-        checksums_[name] = checksumOf(bytesOf(html));
-        sizes_[name] = html.size();
-    }
+    void addPage(const std::string& name, const std::string& html) { addFile(name, {html.begin(), html.end()}); }
 
     // Brings up to date only what an export put in the owner's page. Returns whether the page starts the player.
     bool keepPage(const std::string& name, const SitePage& page, bool ownStyle) {
@@ -289,14 +286,14 @@ private:
 
 void exportSite(const std::filesystem::path& folder, const std::filesystem::path& player,
                 const std::filesystem::path& site, const WarningSink& warn) try {
-    const std::set<std::string> level = filesForBrowsers(folder, warn);
+    std::vector<LevelPack> level = packLevel(folder, warn);
     if (std::error_code absent; fs::equivalent(folder, site / "level", absent)) {
         throw Error(folder.string(), "is where the site keeps its own copy of the level; export to another folder");
     }
     const SitePage page(player);
     SiteWriter writer(site, warn);
     writer.addTitle(fs::canonical(folder).filename().string());
-    writer.addLevel(folder, level);
+    writer.addLevel(std::move(level));
     writer.addPlayer(player);
     writer.addPages(page);
     writer.commit();
