@@ -115,6 +115,7 @@ StageCosts stageCosts(const BakeOptions& options, int samples) {
             {"stitch", 5},
             {"reflections", 1},
             {"compress", 1 + 3 * bakes(Target::Desktop) + 15 * bakes(Target::Mobile)},
+            {"visibility", 1},
             {"materials", 4 * bakes(Target::Desktop) + 45 * bakes(Target::Mobile)}};
 }
 

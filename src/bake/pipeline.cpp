@@ -14,6 +14,7 @@
 #include "bake/geometry/keys.hpp"
 #include "bake/light_stages.hpp"
 #include "bake/report.hpp"
+#include "bake/visibility/draw_plans.hpp"
 #include "scene/validation/validation.hpp"
 
 namespace sconce {
@@ -51,6 +52,9 @@ BakedLevel runStages(Scene scene, const BakeOptions& options) {
     const bool keepsImages = options.keepImages || std::ranges::count(options.targets, Target::Float) > 0;
     FinishedLight light = cache.call<bakeAndPack>(level, settings, options.targets, keepsImages, run).value;
     replaceWithUnwrapped(scene, geometry, atlas);
+
+    progress.begin("visibility");
+    addDrawPlans(scene, light.targets[0].textures.lightmaps, options.keepUvs, cache, workers);
 
     progress.begin("materials");
     separateTextureUses(scene);

@@ -61,6 +61,7 @@ void world::State::place(int actor) {
         instance.worldFromObject = root;
         if (part.skin < 0 && part.node >= 0) instance.worldFromObject *= matrixOf(body.posture.nodes[part.node]);
         if (part.skin < 0) instance.worldFromObject *= part.nodeFromMesh;
+        if (body.slot.removed) bent_.erase(index);
         changes.dynamicInstances.mark(index++);
     }
 }

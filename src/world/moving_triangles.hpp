@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "assets/animation/rig.hpp"
 #include "world/collision/triangle.hpp"
 #include "world/state.hpp"
 
@@ -28,7 +27,8 @@ template <class Visitor>
 void forEachPosedTriangle(const State& world, int index, const Visitor& visit) {
     const Instance& instance = world.scene.instances[index];
     const Mesh& mesh = world.scene.meshes[instance.mesh];
-    std::vector<glm::vec3> points = posedPositions(mesh, world.morphWeights(index), world.jointRows(index));
+    const std::span<const glm::vec3> posed = world.localPositions(index);
+    std::vector<glm::vec3> points(posed.begin(), posed.end());
     for (glm::vec3& point : points) point = instance.worldFromObject * glm::vec4(point, 1);
     for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
         visit(Triangle{points[corner[0]], points[corner[1]], points[corner[2]]});

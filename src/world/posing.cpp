@@ -62,6 +62,16 @@ Bounds world::State::localBounds(int instance) const {
     return bent ? bodies[actor].posture.parts[part] : meshBounds[scene.instances[instance].mesh];
 }
 
+std::span<const glm::vec3> world::State::localPositions(int instance) const {
+    const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
+    if (jointRows(instance).empty() && morphWeights(instance).empty()) return mesh.positions;
+    const std::lock_guard lock(bentMutex_);
+    BentMesh& bent = bent_[instance];
+    if (const Stamp pose = changes.dynamicInstances.stampOf(instance); bent.pose != pose)
+        bent = {pose, posedPositions(mesh, morphWeights(instance), jointRows(instance))};
+    return bent.positions;
+}
+
 Bounds world::State::bounds(int actor) const {
     Bounds bounds;
     const int first = bodies[actor].firstInstance;

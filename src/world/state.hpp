@@ -105,6 +105,8 @@ struct State {
     std::span<const float> morphWeights(int instance) const;
     /// In the instance's own space, as it is posed.
     Bounds localBounds(int instance) const;
+    /// Its mesh's vertices, likewise. They are bent at most once for each pose, and last until the world changes.
+    std::span<const glm::vec3> localPositions(int instance) const;
     Bounds bounds(int actor) const;
     void play(int actor, int clip, const PlayOptions& options);
 
@@ -128,6 +130,12 @@ private:
     mutable std::mutex geometryMutex_;
     mutable std::optional<StaticGeometry> geometry_;
     mutable Stamp geometryStamp_ = 0;
+    struct BentMesh {
+        Stamp pose = 0;
+        std::vector<glm::vec3> positions;
+    };
+    mutable std::mutex bentMutex_;
+    mutable std::map<int, BentMesh> bent_;  // By instance, for those that rays or walkers have come near.
 };
 
 }  // namespace sconce::world

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "props.hpp"
-#include "world/collision/static_geometry.hpp"
+#include "world/state.hpp"
 
 namespace sconce::test {
 namespace {
@@ -98,6 +98,18 @@ TEST(Rays, MeetACharacterAsItIsPosed) {
     EXPECT_FALSE(world.castRay({.origin = {0, 0.5f, 0.5f}, .direction = {1, 0, 0}}));  // Within its box.
     inFront.ignore = post;
     EXPECT_FLOAT_EQ(world.castRay(inFront)->distance, 3);
+}
+
+TEST(Rays, ShareOneSkinningOfEachPose) {
+    Scene scene = floorScene();
+    addPost(scene);
+    World world(std::move(scene));
+    const ActorId post = world.spawn("post", placement({5, 0, 0}));
+    const world::State& state = world::State::of(world);
+    const int instance = state.bodies[post.index].firstInstance;
+    const glm::vec3* const skinned = state.localPositions(instance).data();
+    ASSERT_EQ(world.castRay({.origin = {0, 1.8f, 0}, .direction = {1, 0, 0}})->actor, post);
+    EXPECT_EQ(state.localPositions(instance).data(), skinned);
 }
 
 }  // namespace

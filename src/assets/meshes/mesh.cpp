@@ -4,6 +4,7 @@
 
 #include <glm/matrix.hpp>
 
+#include "assets/meshes/draw_plan.hpp"
 #include "assets/meshes/triangle.hpp"
 #include "assets/meshes/weld.hpp"
 #include "core/math.hpp"
@@ -41,6 +42,7 @@ Mesh transformed(Mesh mesh, const glm::dmat4& transform) {
     const glm::dmat3 cofactors(glm::cross(linear[1], linear[2]), glm::cross(linear[2], linear[0]),
                                glm::cross(linear[0], linear[1]));
     const glm::mat3 normalMatrix(mirrors ? -cofactors : cofactors);
+    const DrawPlan* const plan = planOf(mesh);
 
     for (MorphTarget& target : mesh.targets) {
         for (glm::vec3& offset : target.positions) offset = linear * glm::dvec3(offset);
@@ -55,6 +57,7 @@ Mesh transformed(Mesh mesh, const glm::dmat4& transform) {
         tangent = glm::vec4(normalizeOr(linear * glm::dvec3(tangent), tangent), tangent.w);
     }
     if (mirrors) reverseOrientation(mesh);
+    if (plan != nullptr) setPlan(mesh, transformed(*plan, transform));
     return mesh;
 }
 

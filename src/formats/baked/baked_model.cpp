@@ -2,6 +2,7 @@
 
 #include "core/containers.hpp"
 #include "core/parallel.hpp"
+#include "formats/baked/plan_keys.hpp"
 #include "formats/common/limits.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 #include "formats/images/image_codec.hpp"
@@ -46,6 +47,8 @@ Mesh readBakedMesh(const GltfFile& file, int index, GlbLayout layout, std::size_
             {.uvSets = {0, layout.secondUvs()}, .lightmapUvs = layout.lightmapped ? 1 : -1, .jointCount = jointCount});
     }
     if (mesh.indices.empty()) throw Error(file.where("meshes", index), "must be one primitive of triangles");
+    JsonDocument extras(primitives[0].extras_json_string, file.where("meshes", index));
+    if (const JsonNode keys = extras.root()["sconce"]) readPlan(keys, file, mesh);
     return mesh;
 }
 

@@ -5,6 +5,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
+#include "assets/meshes/draw_plan.hpp"
 #include "core/containers.hpp"
 
 namespace sconce {
@@ -228,7 +229,27 @@ Json GlbWriter::addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned)
                                                        : addOffsets(target.positions);
         if (!target.normals.empty()) offsets["NORMAL"] = addOffsets(target.normals);
     }
+    if (const DrawPlan* plan = layout_.withExtras ? planOf(mesh) : nullptr)
+        primitive["extras"]["sconce"] = addPlan(*plan, mesh.positions.size());
     return primitive;
+}
+
+Json GlbWriter::addPlan(const DrawPlan& plan, std::size_t vertexCount) {
+    Json keys = Json::object();
+    for (const std::vector<DrawPlan::Level>& levels : plan.clusters) {
+        Json numbers = Json::array();
+        for (const DrawPlan::Level& level : levels) {
+            if (!numbers.empty()) numbers.push_back(level.error);
+            numbers.push_back(level.triangles);
+        }
+        keys["clusters"].push_back(std::move(numbers));
+    }
+    if (!plan.indices.empty()) keys["indices"] = addIndices(plan.indices, vertexCount);
+    if (plan.startsInMesh) keys["starts_in_mesh"] = true;
+    for (const auto& [corners, lostAt] : plan.occluders)
+        keys["occluders"].push_back(lostAt > 0 ? Json::array({corners, lostAt}) : Json(corners));
+    if (!plan.corners.empty()) keys["corners"] = addData(plan.corners);
+    return keys;
 }
 
 }  // namespace sconce

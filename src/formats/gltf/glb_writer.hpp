@@ -113,6 +113,7 @@ private:
     Json nodeWithOwnMesh(const Mesh& mesh, int material, const glm::mat4& placement, bool skinned);
     int addMesh(const Mesh& mesh, Json primitive, int material);
     Json addPrimitive(const Mesh& mesh, bool withSecondUvs, bool skinned);
+    Json addPlan(const DrawPlan& plan, std::size_t vertexCount);
     void addTextures(const Material& material, Json& json);
     Json textureInfo(const Map& map, int image);
     int useImage(int texture);

@@ -5,31 +5,16 @@
 
 #include <glm/matrix.hpp>
 
+#include "assets/meshes/draw_plan.hpp"
+#include "core/math.hpp"
 #include "scene/contents.hpp"
 #include "scene/reflections.hpp"
 
 namespace sconce::render {
 
-glm::dmat4 DrawInstance::relativeFromObject(const glm::dvec3& eye) const {
-    glm::dmat4 transform(worldFromObject);
-    transform[3] -= glm::dvec4(eye, 0);
-    return transform;
-}
-
-const Pane* paneOf(const DrawItem& item) {
-    const std::vector<Pane>& panes = item.instance->panes;
-    const auto found = std::find_if(panes.begin(), panes.end(), [&](const Pane& pane) {
-        return pane.range.first == item.range.first && pane.range.count == item.range.count;
-    });
-    if (found != panes.end()) return &*found;
-    const auto nearest = std::min_element(panes.begin(), panes.end(), [&](const Pane& a, const Pane& b) {
-        return glm::distance(a.box.center, item.box.center) < glm::distance(b.box.center, item.box.center);
-    });
-    return nearest != panes.end() ? &*nearest : nullptr;
-}
-
 void DrawScene::update() {
     const world::Changes& changes = context_.world.changes;
+    culler_.beginFrame();
     meshes_.resize(scene_.meshes.size());
     placements_.resize(scene_.meshes.size());
     materials_.resize(scene_.materials.size());
@@ -73,15 +58,28 @@ void DrawScene::updateTexture(int index) {
 bool DrawScene::updateGroup(Group& group, const ChangeLog& changes) {
     const std::vector<int> changed = changes.catchUp(group.seen);
     if (changed.empty()) return false;
+    const std::size_t known = group.members.size();
     for (const int index : changed) {
         if (std::exchange(instances_[index].index, index) != index) group.members.push_back(index);
         updateInstance(index);
     }
-    group.bounds.reset();
-    for (const int index : group.members) {
-        if (instances_[index].mesh >= 0) addBox(group.bounds, instances_[index].box);
+    constexpr std::size_t kChangesPerMember = 32;  // After these, the tree no longer suits where they are.
+    group.changesToTree += changed.size();
+    if (group.members.size() == known && group.changesToTree < kChangesPerMember * known) {
+        for (const int index : changed) group.tree.change(leafOf(instances_[index]));
+        return true;
     }
+    std::vector<BoxTree::Node> leaves;
+    for (const int index : group.members) leaves.push_back(leafOf(instances_[index]));
+    group.tree = BoxTree(std::move(leaves));
+    group.changesToTree = 0;
     return true;
+}
+
+BoxTree::Node DrawScene::leafOf(const DrawInstance& instance) {
+    if (instance.mesh < 0) return {.item = instance.index};
+    const BoxTree& occluders = meshOf(instance).occluderTree();
+    return {instance.box, occluders.empty() ? 0 : occluders[0].weight * square(instance.stretch), instance.index};
 }
 
 void DrawScene::updateInstance(int index) {
@@ -112,13 +110,14 @@ void DrawScene::updateInstance(int index) {
     instance.worldFromObject = source.worldFromObject;
     const glm::dmat4 worldFromObject(source.worldFromObject);
     instance.mirrored = glm::determinant(glm::dmat3(worldFromObject)) < 0;
-    instance.clusterBoxes.clear();
-    for (const Cluster& cluster : meshes_[mesh]->clusters()) {
-        const Box box =
-            boxAround(instance.bends() ? context_.world.localBounds(index) : cluster.bounds, worldFromObject);
-        instance.box = instance.clusterBoxes.empty() ? box : boxAround(instance.box, box);
-        instance.clusterBoxes.push_back(box);
+    instance.stretch = greatestStretch(worldFromObject);
+    std::optional<Box> box;
+    if (instance.bends()) {
+        box = boxAround(context_.world.localBounds(index), worldFromObject);
+    } else {
+        for (const Cluster& cluster : meshes_[mesh]->clusters()) addBox(box, instance.placed(cluster.box));
     }
+    instance.box = box.value_or(Box());
     instance.panes.clear();
     if (source.planarReflection && !instance.bends()) instance.panes = panesOf(*meshes_[mesh], source.worldFromObject);
 }
@@ -199,52 +198,51 @@ void DrawScene::bindPose(DrawInstance& instance, const gpu::Program& program) {
 }
 
 std::optional<Box> DrawScene::bounds() const {
-    std::optional<Box> all = static_.bounds;
-    if (dynamic_.bounds) addBox(all, *dynamic_.bounds);
+    std::optional<Box> all = static_.tree.bounds();
+    if (const std::optional<Box> more = dynamic_.tree.bounds()) addBox(all, *more);
     return all;
 }
 
-const std::vector<DrawItem>& DrawScene::cull(const Viewpoint& viewpoint, Casters casters) {
-    visible_.clear();
-    forEach(casters, [&](DrawInstance& instance) {
-        if (!viewpoint.sees(instance.box) || viewpoint.isBehindMirror(instance.box)) return;
-        for (const Pane& pane : instance.panes) {
-            if (viewpoint.sees(pane.box)) visible_.push_back({&instance, pane.range, pane.box});
-        }
-        if (!instance.panes.empty()) return;
-        const GpuMesh& mesh = meshOf(instance);
-        if (isInstanced(instance)) return visible_.push_back({&instance, mesh.allIndices(), instance.box});
-        for (std::size_t i = 0; i < instance.clusterBoxes.size(); ++i) {
-            const Box& box = instance.clusterBoxes[i];
-            if (viewpoint.sees(box) && !viewpoint.isBehindMirror(box))
-                visible_.push_back({&instance, mesh.clusters()[i].range, box});
-        }
-    });
-    return visible_;
+// Calls `visit`, which may lower `least`, with the clusters in view whose boxes have a `bound` below that.
+template <class Bound, class Visitor>
+void DrawScene::seekCluster(const Viewpoint& viewpoint, const float& least, const Bound& bound, const Visitor& visit) {
+    const auto inView = [&](const Box& box) {
+        return viewpoint.sees(box) ? bound(box) : std::numeric_limits<float>::infinity();
+    };
+    for (const BoxTree* tree : trees()) {
+        tree->seekLeast(least, inView, [&](int index) {
+            const DrawInstance& instance = instances_[index];
+            const GpuMesh& mesh = meshOf(instance);
+            mesh.clusterTree().seekLeast(
+                least, [&](const Box& box) { return inView(instance.placed(box)); },
+                [&](int cluster) { visit(instance, mesh.clusters()[cluster]); });
+        });
+    }
 }
 
+// What is hidden counts too, so that the depths do not change as a door opens, and hold for a lamp as for an eye.
 DepthRange DrawScene::depthRangeIn(const Viewpoint& viewpoint) {
-    DepthRange range;
-    std::vector<std::pair<float, const DrawItem*>> byDepth;
-    for (const DrawItem& item : cull(viewpoint)) {
-        const DepthRange depths = viewpoint.depthsOf(item.box);
-        range.farthest = std::max(range.farthest, depths.farthest);
-        byDepth.emplace_back(std::max(depths.nearest, viewpoint.leastDepthAt(item.box.distanceTo(viewpoint.eye()))),
-                             &item);
-    }
-    // The eye is often inside a box, so the triangles of the nearest items have the last word.
-    std::sort(byDepth.begin(), byDepth.end());
-    for (const auto& [depth, item] : byDepth) {
-        if (depth >= range.nearest) break;
-        const DrawInstance& instance = *item->instance;
+    float lessFarthest = 0, nearest = std::numeric_limits<float>::infinity();
+    const auto beyond = [&](const Box& box) { return -viewpoint.depthsOf(box).farthest; };
+    seekCluster(viewpoint, lessFarthest, beyond, [&](const DrawInstance& instance, const Cluster& cluster) {
+        lessFarthest = beyond(instance.placed(cluster.box));
+    });
+
+    const auto before = [&](const Box& box) {
+        return std::max(viewpoint.depthsOf(box).nearest, viewpoint.leastDepthAt(box.distanceTo(viewpoint.eye())));
+    };
+    // The eye is often inside a box, so the triangles of the nearest clusters have the last word.
+    seekCluster(viewpoint, nearest, before, [&](const DrawInstance& instance, const Cluster& cluster) {
         constexpr float kClosestToSkin = 0.05f;  // Of its radius.
         const float clearance =
-            instance.bends() ? kClosestToSkin * glm::length(item->box.halfSize)
-                             : meshOf(instance).clearance(item->range, instance.relativeFromObject(viewpoint.eye()));
+            instance.bends()
+                ? kClosestToSkin * glm::length(instance.box.halfSize)
+                : meshOf(instance).clearance(cluster.levels[0].range, instance.relativeFromObject(viewpoint.eye()));
         // Coming within a factor of two is enough, and ends the search soon.
-        range.nearest = std::min(range.nearest, std::max(depth, viewpoint.leastDepthAt(clearance) / 2));
-    }
-    return range;
+        nearest =
+            std::min(nearest, std::max(before(instance.placed(cluster.box)), viewpoint.leastDepthAt(clearance) / 2));
+    });
+    return {nearest, -lessFarthest};
 }
 
 bool DrawScene::isPlanarMirror(const DrawInstance& instance) const {

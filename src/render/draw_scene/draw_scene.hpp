@@ -1,51 +1,8 @@
 #pragma once
 
-#include <memory>
-
-#include "render/draw_scene/panes.hpp"
-#include "render/materials/gpu_material.hpp"
+#include "render/draw_scene/culler.hpp"
 
 namespace sconce::render {
-
-/// A material as the instances with one `MaterialKey` draw it.
-struct MaterialVariant {
-    MaterialKey key;
-    int serial = 0;  ///< Draws are sorted by it.
-    int users = 0;
-    std::array<std::unique_ptr<GpuMaterial>, kModeCount> modes;
-};
-
-/// One of the world's instances, where it is now.
-struct DrawInstance {
-    int index = -1;  ///< Into `Scene::instances`.
-    int mesh = -1;   ///< Into `Scene::meshes`, or -1 while it is hidden.
-    MaterialVariant* variant = nullptr;
-    std::vector<Pane> panes;  ///< A mirror that is no floor is drawn by these, in place of its clusters.
-    glm::mat4 worldFromObject{1};
-    Box box;
-    std::vector<Box> clusterBoxes;
-    bool mirrored = false;
-    bool castsShadow = true;
-    bool moves = false;  ///< It is dynamic, and no door. Doors are mostly still, so they count as part of the level.
-    std::optional<gpu::Buffer> joints, morphs;  ///< Its pose, once it has been drawn.
-    int morphsInPlay = 0;
-    bool poseIsCurrent = false;
-
-    /// By a skin or by morph targets. Only the GPU then knows where its triangles are.
-    bool bends() const { return variant->key.joints > 0 || variant->key.morphs > 0; }
-    /// To positions that are relative to the eye.
-    glm::dmat4 relativeFromObject(const glm::dvec3& eye) const;
-};
-
-/// Triangles of an instance that are in view: a cluster, a pane, or all of a mesh that is drawn instanced.
-struct DrawItem {
-    DrawInstance* instance = nullptr;
-    gpu::IndexRange range;
-    Box box;
-};
-
-/// The pane that the item is, or the nearest if it is a piece of a blended mesh. Null if there are none.
-const Pane* paneOf(const DrawItem& item);
 
 /// Which shadow casters have changed.
 struct StaleShadows {
@@ -69,17 +26,33 @@ public:
     /// Calls `visit` with each instance that is not hidden.
     template <class Visitor>
     void forEach(Casters casters, const Visitor& visit) {
-        const bool levelAlone = casters == Casters::Level || casters == Casters::SolidLevel;
         for (const Group* group : {&static_, &dynamic_}) {
             if (group == &static_ && casters == Casters::Moving) continue;
             for (const int index : group->members) {
                 DrawInstance& instance = instances_[index];
-                if (instance.mesh >= 0 && (instance.moves ? !levelAlone : casters != Casters::Moving)) visit(instance);
+                if (instance.mesh >= 0 && instance.isAmong(casters)) visit(instance);
             }
         }
     }
-    /// What a viewpoint may see, with the items of an instance together. The list lasts until the next call.
-    const std::vector<DrawItem>& cull(const Viewpoint& viewpoint, Casters casters = Casters::All);
+    /// Calls `visit` with each cluster, and its instance, if `enters` is true of its box and of the boxes around that.
+    template <class Enters, class Visitor>
+    void forEachCluster(const Enters& enters, const Visitor& visit) {
+        for (const BoxTree* tree : trees()) {
+            tree->forEach(enters, [&](int index) {
+                const DrawInstance& instance = instances_[index];
+                const GpuMesh& mesh = meshOf(instance);
+                mesh.clusterTree().forEach([&](const Box& box) { return enters(instance.placed(box)); },
+                                           [&](int cluster) { visit(instance, mesh.clusters()[cluster]); });
+            });
+        }
+    }
+    /// What a viewpoint may see, with the items of an instance together. The list lasts for the frame.
+    const std::vector<DrawItem>& cull(const Viewpoint& viewpoint, Casters casters = Casters::All,
+                                      Seer seer = Seer::Eye) {
+        return culler_.cull(viewpoint, casters, seer);
+    }
+    /// Of the instances that are not hidden, by their indices. A weight is the area of the largest occluder.
+    std::array<const BoxTree*, 2> trees() const { return {&static_.tree, &dynamic_.tree}; }
     /// The depths that hold all the triangles which a perspective viewpoint sees.
     DepthRange depthRangeIn(const Viewpoint& viewpoint);
 
@@ -91,11 +64,11 @@ public:
     bool hasHadMovers() const { return hasHadMovers_; }
     bool hasHadInstanceWithoutLightmap() const { return hasHadInstanceWithoutLightmap_; }
 
-    const DrawInstance& at(int index) const { return instances_[index]; }
+    DrawInstance& at(int index) { return instances_[index]; }
     GpuMesh& meshOf(const DrawInstance& instance) { return *meshes_[instance.mesh]; }
     /// Whether its mesh is placed so often that drawing all placements at once saves more than culling its clusters.
     bool isInstanced(const DrawInstance& instance) const {
-        return placements_[instance.mesh] > std::ssize(instance.clusterBoxes);
+        return placements_[instance.mesh] > meshes_[instance.mesh]->callsToDraw();
     }
     const Material& materialOf(const DrawInstance& instance) const {
         return materials_[instance.variant->key.material];
@@ -114,7 +87,8 @@ public:
 private:
     struct Group {
         std::vector<int> members;
-        std::optional<Box> bounds;
+        BoxTree tree;
+        std::size_t changesToTree = 0;
         Stamp seen = 0;
     };
 
@@ -122,6 +96,9 @@ private:
     void updateTexture(int index);
     bool updateGroup(Group& group, const ChangeLog& changes);
     void updateInstance(int index);
+    BoxTree::Node leafOf(const DrawInstance& instance);
+    template <class Bound, class Visitor>
+    void seekCluster(const Viewpoint& viewpoint, const float& least, const Bound& bound, const Visitor& visit);
     MaterialKey keyOf(int mesh, int material, int lightmap, std::size_t joints, std::size_t morphs) const;
     void uploadPose(DrawInstance& instance);
     void setVariant(DrawInstance& instance);
@@ -149,7 +126,7 @@ private:
     bool hasHadMovers_ = false;
     bool hasHadInstanceWithoutLightmap_ = false;
     StaleShadows stale_;
-    std::vector<DrawItem> visible_;
+    Culler culler_{*this, context_.world};
 };
 
 }  // namespace sconce::render

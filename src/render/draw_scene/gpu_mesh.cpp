@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cassert>
 
+#include "assets/meshes/draw_plan.hpp"
 #include "core/math.hpp"
 
 namespace sconce::render {
 namespace {
-
-// Smaller clusters cull and sort better, and larger ones need fewer draw calls.
-constexpr std::size_t kTrianglesPerCluster = 2048;
 
 // Only a distant mesh is moved, and by a round number, so that the vertices which meshes share stay equal.
 glm::vec3 originFor(const Bounds& bounds) {
@@ -36,26 +34,90 @@ void GpuMesh::addClusters(std::span<Triangle> triangles, std::size_t mostTriangl
     // The mesh's own order is the one that suits the vertex cache.
     std::sort(triangles.begin(), triangles.end(),
               [](const auto& a, const auto& b) { return a.firstIndex < b.firstIndex; });
-    clusters_.push_back({.range = {indices_.size(), 3 * triangles.size()}});
+    clusters_.emplace_back().levels.push_back({{indices_.size(), 3 * triangles.size()}});
     for (const Triangle& triangle : triangles) {
-        for (const std::uint32_t index : std::span(&source().indices[triangle.firstIndex], 3)) {
-            indices_.push_back(index);
-            clusters_.back().bounds.add(source().positions[index]);
-        }
+        const std::uint32_t* first = &source().indices[triangle.firstIndex];
+        indices_.insert(indices_.end(), first, first + 3);
     }
 }
 
-GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&meshes), index_(index) {
+void GpuMesh::makeClusters(std::size_t mostTriangles) {
     const Mesh& mesh = source();
-    assert(!mesh.indices.empty());
     std::vector<Triangle> triangles;
     for (std::uint32_t first = 0; first < mesh.indices.size(); first += 3) {
         const auto at = [&](int i) { return mesh.positions[mesh.indices[first + i]]; };
         triangles.push_back({(at(0) + at(1) + at(2)) / 3.0f, first});
     }
+    addClusters(triangles, mostTriangles);
+}
+
+void GpuMesh::takeClusters(const DrawPlan& plan) {
+    if (plan.startsInMesh) indices_ = source().indices;
+    indices_.insert(indices_.end(), plan.indices.begin(), plan.indices.end());
+    clusters_.resize(plan.clusters.size());
+    for (std::size_t depth = 0, first = 0; first < indices_.size(); ++depth) {
+        for (std::size_t i = 0; i < clusters_.size(); ++i) {
+            if (depth >= plan.clusters[i].size()) continue;
+            const auto [triangles, error] = plan.clusters[i][depth];
+            clusters_[i].levels.push_back({{first, std::size_t{3} * triangles}, error});
+            first += std::size_t{3} * triangles;
+        }
+    }
+}
+
+void GpuMesh::measureClusters() {
+    std::vector<BoxTree::Node> leaves;
+    whole_ = clusters_.front();
+    for (Cluster& cluster : clusters_) {
+        Bounds bounds;
+        const gpu::IndexRange& range = cluster.levels[0].range;
+        for (std::size_t i = range.first; i < range.first + range.count; ++i) bounds.add(corner(i));
+        cluster.box = boxAround(bounds);
+        leaves.push_back({.box = cluster.box, .item = static_cast<int>(leaves.size())});
+
+        whole_.levels.resize(std::min(whole_.levels.size(), cluster.levels.size()));
+        for (std::size_t depth = 0; depth < whole_.levels.size(); ++depth) {
+            const Cluster::Level& own = cluster.levels[depth];
+            Cluster::Level& all = whole_.levels[depth];
+            all.range.count = own.range.first + own.range.count - all.range.first;
+            all.error = std::max(all.error, own.error);
+        }
+    }
+    clusterTree_ = BoxTree(std::move(leaves));
+    whole_.box = clusterTree_.bounds().value_or(Box());
+}
+
+void GpuMesh::takeOccluders(const DrawPlan& plan) {
+    std::vector<BoxTree::Node> leaves;
+    std::span<const glm::vec3> rest = plan.corners;
+    for (const auto& [count, lostAt] : plan.occluders) {
+        const std::span<const glm::vec3> corners = rest.first(count);
+        rest = rest.subspan(count);
+        Bounds bounds;
+        float area = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            bounds.add(corners[i]);
+            if (i > 1) area += glm::length(glm::cross(corners[i - 1] - corners[0], corners[i] - corners[0])) / 2;
+        }
+        leaves.push_back({boxAround(bounds), area, static_cast<int>(leaves.size())});
+        occluders_.push_back({corners, lostAt});
+    }
+    occluderTree_ = BoxTree(std::move(leaves));
+}
+
+GpuMesh::GpuMesh(const std::vector<Mesh>& meshes, std::size_t index) : meshes_(&meshes), index_(index) {
+    const Mesh& mesh = source();
+    assert(!mesh.indices.empty());
     if (!mesh.targets.empty()) morphs_.emplace(mesh);
     const bool bends = morphs_ || !mesh.joints.empty();  // Then there is no knowing where a cluster will be.
-    addClusters(triangles, bends ? mesh.triangleCount() : kTrianglesPerCluster);
+    if (!bends && planOf(mesh) != nullptr) plan_ = mesh.plan;
+    if (plan_ && !plan_->clusters.empty()) {
+        takeClusters(*plan_);
+    } else {
+        makeClusters(bends ? mesh.triangleCount() : kTrianglesPerCall);
+    }
+    measureClusters();
+    if (plan_) takeOccluders(*plan_);
     if (!bends) origin_ = originFor(boundsOf(mesh));
 
     buffers_ = VertexBuffers(mesh, origin_);

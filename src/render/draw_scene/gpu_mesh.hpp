@@ -5,15 +5,30 @@
 #include <vector>
 
 #include "gpu/device.hpp"
+#include "render/draw_scene/box_tree.hpp"
 #include "render/draw_scene/gpu_morphs.hpp"
 #include "render/draw_scene/vertex_buffers.hpp"
 
 namespace sconce::render {
 
-/// Triangles that lie near each other, to be culled and sorted together.
+/// About what one draw call costs, and the size of a cluster where no bake has chosen them.
+inline constexpr std::size_t kTrianglesPerCall = 2048;
+
+/// Triangles that lie near each other, to be culled together. Lengths are in the mesh's space.
 struct Cluster {
-    gpu::IndexRange range;
-    Bounds bounds;
+    struct Level {
+        gpu::IndexRange range;
+        float error = 0;
+    };
+
+    std::vector<Level> levels;  ///< From the full detail down. Each follows the same level of the cluster before.
+    Box box;
+};
+
+/// As in a `DrawPlan`.
+struct Occluder {
+    std::span<const glm::vec3> corners;
+    float lostAt = 0;
 };
 
 /// A mesh on the GPU.
@@ -32,7 +47,14 @@ public:
     /// Only for a mesh that has targets.
     const GpuMorphs& morphs() const { return *morphs_; }
     const std::vector<Cluster>& clusters() const { return clusters_; }
-    gpu::IndexRange allIndices() const { return {0, indices_.size()}; }
+    /// All of the mesh, with the levels that every cluster has.
+    const Cluster& whole() const { return whole_; }
+    gpu::IndexRange allIndices() const { return whole_.levels[0].range; }
+    int callsToDraw() const { return static_cast<int>((source().triangleCount() - 1) / kTrianglesPerCall + 1); }
+    const std::vector<Occluder>& occluders() const { return occluders_; }
+    // Items are indices into those lists. An occluder's weight is its area.
+    const BoxTree& clusterTree() const { return clusterTree_; }
+    const BoxTree& occluderTree() const { return occluderTree_; }
     /// The position at an index of those ranges.
     const glm::vec3& corner(std::size_t index) const { return source().positions[indices_[index]]; }
 
@@ -48,12 +70,20 @@ private:
         std::uint32_t firstIndex;
     };
 
+    void makeClusters(std::size_t mostTriangles);
     void addClusters(std::span<Triangle> triangles, std::size_t mostTriangles);
+    void takeClusters(const DrawPlan& plan);
+    void measureClusters();
+    void takeOccluders(const DrawPlan& plan);
 
     const std::vector<Mesh>* meshes_;
     std::size_t index_;
-    std::vector<std::uint32_t> indices_;  ///< Cluster after cluster. Within each, triangles keep their order.
+    std::vector<std::uint32_t> indices_;
     std::vector<Cluster> clusters_;
+    Cluster whole_;
+    std::shared_ptr<const DrawPlan> plan_;  ///< It holds the occluders' corners.
+    std::vector<Occluder> occluders_;
+    BoxTree clusterTree_, occluderTree_;
     glm::vec3 origin_{0};
     VertexBuffers buffers_;
     gpu::VertexArray vertices_;

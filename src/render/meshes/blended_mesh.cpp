@@ -58,12 +58,12 @@ bool haveBothSides(std::span<const Face> faces) {
 
 void addPiece(const Mesh& mesh, std::span<const Face> faces, BlendedMesh::Piece piece, const glm::mat3& axes,
               BlendedMesh& result) {
-    piece.triangles.range = {result.indices.size(), 3 * faces.size()};
+    piece.range = {result.indices.size(), 3 * faces.size()};
     Bounds turned;
     for (const Face& face : faces) {
         for (std::size_t i = 0; i < 3; ++i) {
             result.indices.push_back(mesh.indices[face.firstIndex + i]);
-            piece.triangles.bounds.add(face.corners[i]);
+            piece.bounds.add(face.corners[i]);
             turned.add(face.corners[i] * axes);
         }
     }

@@ -10,7 +10,8 @@ namespace sconce::render {
 /// A mesh in the pieces that blending puts in order: each large flat sheet, and last whatever is left.
 struct BlendedMesh {
     struct Piece {
-        Cluster triangles;
+        gpu::IndexRange range;
+        Bounds bounds;
         bool flat = false;
         /// The normal, to one side or the other, of a sheet or of a mesh that is a thin slab. Otherwise zero.
         glm::vec3 facing{0};

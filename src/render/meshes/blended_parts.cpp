@@ -26,7 +26,7 @@ gpu::VertexArray& BlendedParts::verticesFor(const DrawInstance& instance, const 
     constexpr float kReachOfAnOrder = 0.03f;  // As a share of the distance to the mesh.
     std::vector<std::uint32_t> indices = mesh.indices;
     const BlendedMesh::Piece& last = mesh.pieces.back();
-    const std::span curved = std::span(indices).subspan(last.triangles.range.first);
+    const std::span curved = std::span(indices).subspan(last.range.first);
     sorted.eye = eye;
     sorted.reach = last.flat ? std::numeric_limits<float>::infinity() : 0;
     if (!last.flat && std::isfinite(lengthSquared(eye)))  // It is not, for an instance that has shrunk to nothing.
@@ -50,10 +50,9 @@ void BlendedParts::addInstance(const DrawItem& item, const Viewpoint& viewpoint)
     const glm::mat3 normalMatrix = glm::transpose(glm::inverse(glm::mat3(worldFromObject)));
     gpu::VertexArray& vertices = verticesFor(instance, viewpoint);
     for (const BlendedMesh::Piece& piece : entryOf(instance).mesh.pieces) {
-        const BlendedPart blended{
-            {item.instance, piece.triangles.range, boxAround(piece.triangles.bounds, worldFromObject)},
-            &vertices,
-            normalizeOr(normalMatrix * piece.facing, glm::vec3(0))};
+        const BlendedPart blended{{item.instance, piece.range, boxAround(piece.bounds, worldFromObject)},
+                                  &vertices,
+                                  normalizeOr(normalMatrix * piece.facing, glm::vec3(0))};
         if (!viewpoint.sees(blended.item.box)) continue;
         whole_.push_back(blended);
         BlendedShape& shape = shapes_.emplace_back();

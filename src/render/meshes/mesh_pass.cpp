@@ -49,7 +49,9 @@ const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int f
 
 void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
     prepareMaterials(drawing.mode);
-    for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters)) {
+    Seer seer = drawing.mode == Mode::DepthOnly && drawing.casters != Casters::Opaque ? Seer::Light : Seer::Eye;
+    if (leftOut != nullptr && !leftOut->parts.empty()) seer = Seer::LightInBulb;
+    for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters, seer)) {
         if (drawing.mode == Mode::Final && blends(scene_.materialOf(*item.instance))) continue;
         if (drawing.mode == Mode::DepthOnly && drawing.casters != Casters::Opaque && !item.instance->castsShadow)
             continue;
@@ -65,7 +67,7 @@ void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
 // A product has no order.
 void MeshPass::drawGlassShadows(Drawing& drawing) {
     prepareMaterials(drawing.mode);
-    for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters)) {
+    for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters, Seer::Light)) {
         if (item.instance->castsShadow && blends(scene_.materialOf(*item.instance))) addEntry(drawing, item);
     }
     drawEntries(drawing);
@@ -88,7 +90,7 @@ void MeshPass::drawBlended(Drawing& drawing, const DrawBehind& drawBehind) {
 MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item) {
     const DrawInstance& instance = *item.instance;
     const GpuMaterial& material = scene_.gpuMaterial(*instance.variant, drawing.mode);
-    BatchKey key{instance.variant->serial, 0, instance.mesh, item.range.first, instance.mirrored};
+    BatchKey key{instance.variant->serial, 0, instance.mesh, item.range.first, item.range.count, instance.mirrored};
     if (drawing.mode == Mode::DepthOnly) {  // There the lightmap makes no difference, nor for a light which side shows.
         key.variant = instance.variant->key.material;
         key.mirrored = instance.mirrored && drawing.casters == Casters::Opaque;

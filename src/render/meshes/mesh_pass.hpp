@@ -38,6 +38,7 @@ private:
         int flags = 0;
         int mesh = 0;
         std::size_t firstIndex = 0;
+        std::size_t indexCount = 0;
         bool mirrored = false;
         int loneInstance = -1;  ///< The index of one that shares with no other.
 

@@ -19,21 +19,21 @@ struct NearFace : LampFace {
 // Those that may reach into `reach`, which is relative to the lamp.
 std::vector<NearFace> facesNear(const glm::dvec3& lamp, const Bounds& reach, DrawScene& scene) {
     std::vector<NearFace> faces;
-    scene.forEach(Casters::All, [&](const DrawInstance& instance) {
+    const auto isNear = [&](const Box& box) {
+        const glm::vec3 center(box.center - lamp);
+        return world::overlap({center - box.halfSize, center + box.halfSize}, reach);
+    };
+    scene.forEachCluster(isNear, [&](const DrawInstance& instance, const Cluster& cluster) {
+        if (instance.bends()) return;
         const GpuMesh& mesh = scene.meshOf(instance);
-        for (std::size_t cluster = 0; cluster < instance.clusterBoxes.size() && !instance.bends(); ++cluster) {
-            const Box& box = instance.clusterBoxes[cluster];
-            const glm::vec3 center(box.center - lamp);
-            if (!world::overlap({center - box.halfSize, center + box.halfSize}, reach)) continue;
-            const glm::dmat4 transform = instance.relativeFromObject(lamp);
-            const gpu::IndexRange range = mesh.clusters()[cluster].range;
-            for (std::size_t i = range.first; i < range.first + range.count; i += 3) {
-                const auto corner = [&](int k) { return glm::vec3(transform * glm::dvec4(mesh.corner(i + k), 1)); };
-                world::Triangle corners{corner(0), corner(1), corner(2)};
-                if (instance.mirrored) std::swap(corners[1], corners[2]);
-                if (world::overlap(world::boundsAround(corners), reach))
-                    faces.push_back({{corners, &scene.materialOf(instance)}, instance.index, i});
-            }
+        const glm::dmat4 transform = instance.relativeFromObject(lamp);
+        const gpu::IndexRange range = cluster.levels[0].range;
+        for (std::size_t i = range.first; i < range.first + range.count; i += 3) {
+            const auto corner = [&](int k) { return glm::vec3(transform * glm::dvec4(mesh.corner(i + k), 1)); };
+            world::Triangle corners{corner(0), corner(1), corner(2)};
+            if (instance.mirrored) std::swap(corners[1], corners[2]);
+            if (world::overlap(world::boundsAround(corners), reach))
+                faces.push_back({{corners, &scene.materialOf(instance)}, instance.index, i});
         }
     });
     return faces;

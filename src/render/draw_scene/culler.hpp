@@ -1,0 +1,66 @@
+#pragma once
+
+#include <deque>
+
+#include "render/draw_scene/cover.hpp"
+#include "render/draw_scene/draw_instance.hpp"
+
+namespace sconce::render {
+
+class DrawScene;
+
+/// What a picture is drawn for. A light is stopped by both sides of a face, and takes the full detail.
+enum class Seer {
+    Eye,
+    Light,
+    LightInBulb,  ///< Some faces will be left out of its picture, so none may hide another.
+};
+
+/// Finds what a viewpoint may see, and in what detail. The occluders that are largest in view make a `Cover`, and all
+/// that lies wholly behind that is left out. They are taken as they are now, so nothing can be out of date.
+class Culler {
+public:
+    Culler(DrawScene& scene, const world::State& world) : scene_(scene), world_(world) {}
+
+    /// Forgets what has been found.
+    void beginFrame();
+    const std::vector<DrawItem>& cull(const Viewpoint& viewpoint, Casters casters, Seer seer);
+
+private:
+    struct Sight {
+        Viewpoint viewpoint;
+        Casters casters;
+        Seer seer;
+        std::vector<DrawItem> items;
+    };
+    /// A node of a tree of instances, or of an instance's occluders.
+    struct Candidate {
+        float size = 0;  ///< No occluder below it takes more of the picture, at a depth of 1.
+        const BoxTree* tree = nullptr;
+        int node = 0;
+        const DrawInstance* owner = nullptr;
+
+        bool operator<(const Candidate& other) const { return size < other.size; }
+    };
+
+    void addOccluders(const Sight& sight);
+    void offer(const Sight& sight, Candidate candidate);
+    void addOccluder(const Sight& sight, const DrawInstance& owner, const BoxTree::Node& leaf);
+    bool hidesThings(const Sight& sight, const DrawInstance& instance) const;
+    void addItems(Sight& sight);
+    void addClusters(Sight& sight, DrawInstance& instance);
+    std::size_t levelOf(const Sight& sight, const DrawInstance& instance, const Cluster& cluster, const Box& box) const;
+
+    DrawScene& scene_;
+    const world::State& world_;
+    std::deque<Sight> sights_;
+    Stamp lightsSeen_ = 0;
+    std::vector<Light> shadingLights_;  // Those whose shadow maps fall on lightmaps.
+
+    // Refilled for each sight.
+    Cover cover_;
+    std::vector<Candidate> candidates_;
+    std::vector<int> instances_, clusters_;
+};
+
+}  // namespace sconce::render
