@@ -50,12 +50,18 @@ void VertexArray::setIndices(std::span<const std::uint32_t> indices) {
 
 void VertexArray::setAttribute(const Buffer& buffer, const Attribute& attribute) {
     constexpr std::array<GLenum, 5> kTypes{GL_FLOAT, GL_HALF_FLOAT, GL_SHORT, GL_UNSIGNED_SHORT, GL_UNSIGNED_BYTE};
+    const auto stride = static_cast<GLsizei>(attribute.stride);
+    const void* offset = offsetPointer(attribute.offset);
     const bool normalized = attribute.type != Component::Float && attribute.type != Component::Half;
     bind();
     glBindBuffer(GL_ARRAY_BUFFER, buffer.name());
     glEnableVertexAttribArray(attribute.location);
-    glVertexAttribPointer(attribute.location, attribute.components, kTypes[static_cast<int>(attribute.type)],
-                          normalized, static_cast<GLsizei>(attribute.stride), offsetPointer(attribute.offset));
+    if (attribute.type == Component::Uint32) {
+        glVertexAttribIPointer(attribute.location, attribute.components, GL_UNSIGNED_INT, stride, offset);
+    } else {
+        const GLenum type = kTypes[static_cast<int>(attribute.type)];
+        glVertexAttribPointer(attribute.location, attribute.components, type, normalized, stride, offset);
+    }
     glVertexAttribDivisor(attribute.location, attribute.perInstance ? 1 : 0);
 }
 

@@ -36,7 +36,8 @@ private:
     BufferUse use_;
 };
 
-enum class Component { Float, Half, Snorm16, Unorm16, Unorm8 };
+/// A shader gets the last as integers, and the others as floats.
+enum class Component { Float, Half, Snorm16, Unorm16, Unorm8, Uint32 };
 
 /// Where a vertex shader's input lies in a buffer.
 struct Attribute {

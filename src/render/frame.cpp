@@ -27,7 +27,6 @@ Display FrameRenderer::begin(const View& view, Viewpoint& viewpoint, Output outp
     followWorld();
     fitDepth(viewpoint);
 
-    lighting_.bindBlock();
     if (isLit(mode)) {
         const auto fitSpot = [&](Viewpoint& spot) { fitDepth(spot); };
         for (const ShadowMap& map : lighting_.update(viewpoint, scene_.takeStaleShadows(), fitSpot)) drawShadowMap(map);
@@ -64,7 +63,7 @@ Change FrameRenderer::changeWithTime() const {
 
 // For the picture itself, for a reflection, or for the exposure meter. The target must be clear.
 std::size_t FrameRenderer::drawWorld(Drawing drawing, const Display& display) {
-    writeCameraBlock(cameraBlock_, drawing.viewpoint, display, context_.world.scene.fog);
+    shareCamera(context_, drawing.viewpoint, display);
     meshes_.drawOpaque(drawing);
     if (water_) water_->copyDepthOfSunkenObjects(drawing, scene_.bounds());
     if (terrain_) terrain_->draw(drawing);
@@ -84,7 +83,7 @@ std::size_t FrameRenderer::drawWorld(Drawing drawing, const Display& display) {
 }
 
 void FrameRenderer::drawDepth(Drawing drawing, const Bulb* leftOut) {
-    writeCameraBlock(cameraBlock_, drawing.viewpoint, {}, {});
+    shareCamera(context_, drawing.viewpoint, {});
     context_.device.clear();
     meshes_.drawOpaque(drawing, leftOut);
     if (terrain_) terrain_->draw(drawing);

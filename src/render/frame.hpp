@@ -45,7 +45,6 @@ private:
     void drawDepth(Drawing drawing, const Bulb* leftOut = nullptr);
 
     const Context context_;
-    gpu::Buffer cameraBlock_{gpu::BufferUse::Uniforms};
     DrawScene scene_{context_};
     Lighting lighting_{context_, scene_};
     PlanarMirrors mirrors_{context_};

@@ -9,7 +9,6 @@
 namespace sconce {
 namespace {
 
-constexpr float kLeastMeanShare = 0.01f;
 constexpr int kThumbnailSide = 32;
 
 // How much a surface shows of a cubemap. For the rest, the baked light serves. As in reflections.glsl.
@@ -67,26 +66,32 @@ bool mayMirror(const Material& material) {
     return material.map(MapSlot::Roughness) || reflectionWeight(material.roughness, material.metallic) > 0;
 }
 
-bool mirrors(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail) {
-    if (!mayMirror(material)) return false;
-    if (material.shading != Shading::Pbr) return true;
+Gloss glossOf(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail) {
+    if (!mayMirror(material)) return {};
+    if (material.shading != Shading::Pbr) return {.share = 1};
+    constexpr float kPolished = 0.2f;
     constexpr int kTexels = kThumbnailSide * kThumbnailSide;
-    float shown = 0;
+    Gloss gloss;
     for (int i = 0; i < kTexels; ++i) {
         const auto read = [&](MapSlot slot, const ByteImage& thumbnail, float unknown) {
             const Map& map = material.map(slot);
             return !map ? 1 : thumbnail.empty() ? unknown : static_cast<float>(thumbnail.pixels[i][map.channel]) / 255;
         };
-        shown += reflectionWeight(material.roughness * read(MapSlot::Roughness, roughnessThumbnail, 0),
-                                  material.metallic * read(MapSlot::Metallic, metallicThumbnail, 1));
+        const float roughness = material.roughness * read(MapSlot::Roughness, roughnessThumbnail, 0);
+        const float metallic = material.metallic * read(MapSlot::Metallic, metallicThumbnail, 1);
+        const float share = reflectionWeight(roughness, metallic) / kTexels;
+        gloss.share += share;
+        gloss.roughness += share * roughness;
+        if (roughness < kPolished) gloss.polishedMetal += metallic / kTexels;
     }
-    return shown > kLeastMeanShare * kTexels;
+    if (gloss.share > 0) gloss.roughness /= gloss.share;
+    return gloss;
 }
 
 bool mirrors(const Material& material, const std::vector<Texture>& textures) {
     const auto thumbnail = [&](const Map& map) { return map ? thumbnailOf(textures[map.texture]) : ByteImage(); };
     return mayMirror(material) &&
-           mirrors(material, thumbnail(material.map(MapSlot::Roughness)), thumbnail(material.map(MapSlot::Metallic)));
+           glossOf(material, thumbnail(material.map(MapSlot::Roughness)), thumbnail(material.map(MapSlot::Metallic))).mirrors();
 }
 
 }  // namespace sconce

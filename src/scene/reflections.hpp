@@ -15,12 +15,22 @@ bool mayMirror(const Material& material);
 /// Whether it does, on more than a few specks. This reads a small mip of its roughness and metallic maps.
 bool mirrors(const Material& material, const std::vector<Texture>& textures);
 
-/// All that `mirrors` reads of a texture, for those who let go of its pixels. It is empty for a texture of floats.
+/// All that `glossOf` reads of a texture, for those who let go of its pixels. It is empty for a texture of floats.
 ByteImage thumbnailOf(const Texture& texture);
 
 /// From its thumbnail. White where there is no map.
 glm::vec3 meanOfMap(const Material& material, MapSlot slot, const std::vector<Texture>& textures);
-bool mirrors(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail);
+
+/// How a material mirrors its room, over all of its maps.
+struct Gloss {
+    float share = 0;          ///< Of the reflection that comes from a cubemap, where the baked light will not serve.
+    float roughness = 0;      ///< The mean where it does.
+    float polishedMetal = 0;  ///< The share of its surface that is nearly a mirror.
+
+    /// On more than a few specks.
+    bool mirrors() const { return share > 0.01f; }
+};
+Gloss glossOf(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail);
 
 /// Whether it is a metal with no more blur than this, all over.
 inline bool isMirrorMetal(const Material& material, float roughest) {

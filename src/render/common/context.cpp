@@ -1,23 +1,17 @@
 #include "render/common/context.hpp"
 
+#include <limits>
+
 namespace sconce::render {
 namespace {
 
-// As in camera.glsl, in the std140 layout.
-struct CameraBlock {
-    glm::mat4 clipFromRelative;
-    glm::vec3 right;
-    float exposure;
-    glm::vec3 up;
-    float displayed;
-    glm::vec3 forward;
-    float farthest;
-    glm::vec3 middle;
-    float brightest;
-    glm::vec3 lookingFrom;
-    float compression;
-    glm::vec4 fog;
-};
+// For toneMap() in output.glsl.
+glm::vec4 compressionOf(const Display& display) {
+    if (display.compression == 0) return {0, 1, 0, std::numeric_limits<float>::max()};
+    const HighlightCurve curve(display.compression);
+    return {curve.steepness * display.exposure, 1 - curve.steepness * curve.knee, std::log(2.0f) / curve.steepness,
+            curve.knee};
+}
 
 }  // namespace
 
@@ -30,27 +24,26 @@ Features featuresFor(Mode mode, const Context& context) {
     if (mode == Mode::DepthOnly || mode == Mode::GlassShadow) return features;
     return features.add("FOG", context.world.scene.fog.density > 0)
         .add("LOW_DETAIL", context.detail == Detail::Low)
-        .add("MULTISAMPLED", context.samples > 1)
+        .add("MULTISAMPLED", context.samples > 1 && mode != Mode::Meter)
         .add("MAY_ENCODE", context.mayEncode && mode != Mode::Meter && mode != Mode::Tint);
 }
 
-void writeCameraBlock(gpu::Buffer& buffer, const Viewpoint& viewpoint, const Display& display, const Fog& fog) {
-    const CameraBlock block{.clipFromRelative = viewpoint.clipFromRelative(),
-                            .right = viewpoint.worldFromView()[0] * viewpoint.halfExtent().x,
-                            .exposure = display.exposure,
-                            .up = viewpoint.worldFromView()[1] * viewpoint.halfExtent().y,
-                            .displayed = display.encodes   ? 2.0f
-                                         : display.enabled ? 1.0f
-                                                           : 0.0f,
-                            .forward = viewpoint.forward(),
-                            .farthest = viewpoint.depthRange().farthest,
-                            .middle = viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1),
-                            .brightest = display.brightest,
-                            .lookingFrom = viewpoint.lookingFrom(),
-                            .compression = display.compression,
-                            .fog = {fog.color, fog.density}};
-    buffer.write(&block, sizeof block);
-    buffer.bindAsBlock(kCameraBinding);
+void shareCamera(const Context& context, const Viewpoint& viewpoint, const Display& display) {
+    const auto set = [viewpoint, display, fog = context.world.scene.fog](const gpu::Program& program) {
+        program.set("uClipFromRelative", viewpoint.clipFromRelative());
+        program.set("uRight", viewpoint.worldFromView()[0] * viewpoint.halfExtent().x);
+        program.set("uUp", viewpoint.worldFromView()[1] * viewpoint.halfExtent().y);
+        program.set("uMiddle", viewpoint.worldFromView() * glm::vec3(viewpoint.shift(), -1));
+        program.set("uForward", viewpoint.forward());
+        program.set("uLookingFrom", viewpoint.lookingFrom());
+        program.set("uFarthest", viewpoint.depthRange().farthest);
+        program.set("uFog", glm::vec4(fog.color, fog.density));
+        program.set("uDisplayed", display.encodes ? 2.0f : display.enabled ? 1.0f : 0.0f);
+        program.set("uExposure", display.exposure);
+        program.set("uBrightest", display.brightest);
+        program.set("uCompression", compressionOf(display));
+    };
+    context.shaders.share(SharedUniforms::Camera, set);
 }
 
 }  // namespace sconce::render

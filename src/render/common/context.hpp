@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "gpu/target.hpp"
 #include "render/common/shader_library.hpp"
 #include "render/common/viewpoint.hpp"
@@ -80,13 +82,30 @@ struct Display {
     bool enabled = false;  ///< Otherwise they are written as they are.
     bool encodes = false;  ///< To sRGB, for a target that does not. Nothing can then be blended.
     float exposure = 1;
-    float compression = 0;  ///< How hard the highlights are compressed. See `output.glsl`.
+    float compression = 0;  ///< How hard the highlights are compressed. See `HighlightCurve`.
     /// Where linear values are cut off. A half float that overflows may become infinity, which filtering turns to NaN.
     /// This leaves room for as much again to be blended on top.
     float brightest = gpu::kLargestHalf / 2;
 };
 
-/// Fills the block of `camera.glsl`, and binds it.
-void writeCameraBlock(gpu::Buffer& buffer, const Viewpoint& viewpoint, const Display& display, const Fog& fog);
+/// What lies above the knee follows a logarithm. As the compression goes from 0 to 1, the knee comes down from the tone
+/// curve's shoulder to about middle grey.
+struct HighlightCurve {
+    static constexpr float kShoulder = 0.6f, kLowestKnee = 0.15f;
+    static constexpr float kSteepest = 8;  ///< Any more would leave the picture flat.
+
+    float knee;
+    float steepness;
+
+    explicit HighlightCurve(float compression)
+        : knee(glm::mix(kLowestKnee, kShoulder, (1 - compression) * (1 - compression))),
+          steepness(kSteepest * compression) {}
+
+    /// For an exposed value above the knee.
+    float of(float exposed) const { return knee + std::log1p((exposed - knee) * steepness) / steepness; }
+};
+
+/// Sets the uniforms of `camera.glsl` and `output.glsl`, for all programs from now on.
+void shareCamera(const Context& context, const Viewpoint& viewpoint, const Display& display);
 
 }  // namespace sconce::render

@@ -1,7 +1,5 @@
 #include "render/common/shader_library.hpp"
 
-#include <set>
-
 #include "core/containers.hpp"
 #include "sconce/error.hpp"
 
@@ -40,14 +38,24 @@ const gpu::Program& ShaderLibrary::use(const std::string& vertexFile, const std:
     const gpu::Program& variant = memoized(programs_, name + "\n" + features.text(), [&] {
         gpu::Program program(device_, name, composeShader(vertexFile, features), composeShader(fragmentFile, features),
                              store_.get());
-        program.bindBlock("CameraBlock", kCameraBinding);
-        program.bindBlock("LightBlock", kLightBinding);
+        program.bindBlock("LampMapBlock", kLampMapBinding);
         program.bindBlock("JointBlock", kJointBinding);
         program.bindBlock("MorphBlock", kMorphBinding);
         return program;
     });
-    variant.use();
+    use(variant);
     return variant;
+}
+
+void ShaderLibrary::use(const gpu::Program& variant) {
+    variant.use();
+    for (Shared& shared : shared_) {
+        if (shared.set && shared.given.insert(&variant).second) shared.set(variant);
+    }
+}
+
+void ShaderLibrary::share(SharedUniforms which, std::function<void(const gpu::Program&)> set) {
+    shared_[static_cast<int>(which)] = {std::move(set)};
 }
 
 }  // namespace sconce::render

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
+#include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -25,11 +28,14 @@ private:
     std::string text_;
 };
 
-/// The bindings of the uniform blocks in `camera.glsl`, `light_block.glsl`, `mesh.vert` and `morph.glsl`.
-inline constexpr int kCameraBinding = 0;
-inline constexpr int kLightBinding = 1;
-inline constexpr int kJointBinding = 2;
-inline constexpr int kMorphBinding = 3;
+/// The bindings of the uniform blocks in `shadows.glsl`, `placement.glsl` and `morph.glsl`.
+inline constexpr int kLampMapBinding = 0;
+inline constexpr int kJointBinding = 1;
+inline constexpr int kMorphBinding = 2;
+
+/// The uniforms that all programs have alike. They are no blocks: a phone's GPU keeps plain uniforms in registers, but
+/// may load a block's for each pixel.
+enum class SharedUniforms { Camera, Light };
 
 /// The text of a shader file, by its name without the folder, as the build has embedded it. Empty if there is none.
 std::string_view shaderFile(std::string_view name);
@@ -44,11 +50,22 @@ public:
 
     /// Puts a variant in use. The reference lasts as long as the library.
     const gpu::Program& use(const std::string& vertexFile, const std::string& fragmentFile, const Features& features);
+    /// The same for one that the other has returned.
+    void use(const gpu::Program& variant);
+
+    /// Has `set` called for each program when it is next put in use.
+    void share(SharedUniforms which, std::function<void(const gpu::Program&)> set);
 
 private:
+    struct Shared {
+        std::function<void(const gpu::Program&)> set;
+        std::set<const gpu::Program*> given;
+    };
+
     gpu::Device& device_;
     std::shared_ptr<const gpu::ProgramStore> store_;
     std::map<std::string, gpu::Program> programs_;
+    std::array<Shared, 2> shared_;
 };
 
 }  // namespace sconce::render

@@ -1,22 +1,31 @@
+// Where a point lies on its lightmap. See lightmap.glsl.
+struct PagePlace {
+    vec2 uv;
+    float footprint;  // From footprintOf().
+    vec2 curve;       // From lightCurveAt().
+    float sunCosine;  // Of the vertex normal, to the sun that the page has a mask for.
+    float share;      // A back with no chart gets only what passes through: the bake found it closed off.
+};
+
 // All that shading needs to know of a point.
 struct Surface {
     vec3 position;
     vec3 vertexNormal;
     vec3 normal;  // With the normal map applied.
-    vec2 lightmapUv;
-    float lightmapFootprint;  // The pixel's width in those UVs.
-    vec3 albedo;
-    float opacity;
+    PagePlace page;
+    mediump vec3 albedo;
+    mediump float opacity;
     vec3 emission;
-    float occlusion;
+    mediump float occlusion;
     vec3 specular;  // Gloss included.
     float shininess;
-    float reflectivity;
-    float metallic;
-    float roughness;
-    float transmission;
-    float sunShare;    // What shadows that are not in the maps leave.
-    float bakedShare;  // A back with no chart gets only what passes through: the bake found it closed off.
+    mediump float reflectivity;
+    mediump float metallic;
+    mediump float roughness;
+    mediump float transmission;
+    float sunShare;              // What shadows that are not in the maps leave.
+    vec4 vertexReflection;       // With VERTEX_REFLECTIONS, the radiance and the full light of a `Reflection`,
+    float vertexReflectionUnit;  // as multiples of this.
 };
 
 // What one light sends to a point, with its shadows.
@@ -27,6 +36,7 @@ struct Beam {
 
 // White and matte.
 Surface plainSurface(vec3 position, vec3 normal) {
-    return Surface(position, normal, normal, vec2(0.0), 0.0, vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0,
-                   1.0, 0.0, 1.0, 1.0);
+    PagePlace page = PagePlace(vec2(0.0), 0.0, vec2(0.0), 0.0, 1.0);
+    return Surface(position, normal, normal, page, vec3(1.0), 1.0, vec3(0.0), 1.0, vec3(0.0), 1.0, 0.0, 0.0, 1.0, 0.0,
+                   1.0, vec4(0.0), 1.0);
 }

@@ -41,6 +41,7 @@ public:
     void addChartColors();
 
     const Mesh& source() const { return (*meshes_)[index_]; }
+    const VertexBuffers& buffers() const { return buffers_; }
     gpu::VertexArray& vertices() { return vertices_; }
     /// Another array over the same buffers, for drawing its triangles in another order.
     gpu::VertexArray verticesWithoutIndices() const;

@@ -12,16 +12,29 @@
 namespace sconce::render {
 namespace {
 
-// As in light_block.glsl, in the std140 layout.
-struct LightBlock {
-    glm::vec4 ambient{0};
-    glm::vec4 skyColor{0};
-    glm::vec4 sunLight{0};
-    glm::vec4 shade{0};
-    glm::vec4 planeUvs{0};
+// The uniforms of frame_light.glsl, and the sun's maps.
+struct FrameLight {
+    glm::vec3 ambient{0};
+    glm::vec3 skyColor{0};
     std::array<glm::vec4, 9> skyHarmonics{};
+    glm::vec3 sunLight{0};
+    float sunSpread = 0;
+    glm::vec3 shade{0};
+    glm::vec4 planeUvs{0};
     SunShadowBlock sunShadows;
-    std::array<LampMapBlock, kMaxLampMaps> lampMaps{};
+
+    void operator()(const gpu::Program& program) const {
+        constexpr float kOpenInFull = 0.25f;
+        program.set("uAmbient", ambient);
+        program.set("uSkyColor", skyColor);
+        program.set("uLightUnderOpenSky", kOpenInFull * maxComponent(skyColor + ambient));
+        program.set("uSkyHarmonics", skyHarmonics);
+        program.set("uSunLight", sunLight);
+        program.set("uSunSpread", sunSpread);
+        program.set("uShade", shade);
+        program.set("uPlaneUvs", planeUvs);
+        sunShadows.set(program);
+    }
 };
 
 bool isBrighter(const Light* a, const Light* b) {
@@ -63,8 +76,7 @@ Lighting::Lighting(const Context& context, DrawScene& scene)
       sunShadows_(context, scene),
       lampShadows_(context, scene) {
     if (context.world.baked().probeGrid || context.world.baked().lightPlane) probes_.emplace(context.world);
-    const LightBlock unlit;
-    block_.write(&unlit, sizeof unlit);
+    context.shaders.share(SharedUniforms::Light, FrameLight());
 }
 
 std::vector<ShadowMap> Lighting::update(const Viewpoint& viewpoint, const StaleShadows& stale,
@@ -76,7 +88,7 @@ std::vector<ShadowMap> Lighting::update(const Viewpoint& viewpoint, const StaleS
     sunShadows_.update(sun(), sunShadesAll, viewpoint, stale, toDraw);
     lampShadows_.update(shadowedLamps, viewpoint, stale, fitDepth, toDraw);
     for (Receivers* receivers : {&unbaked_, &probeLit_, &baked_}) listLamps(*receivers, viewpoint.eye());
-    writeBlock(viewpoint.eye());
+    share(viewpoint.eye());
     return toDraw;
 }
 
@@ -166,25 +178,29 @@ void Lighting::listLamps(Receivers& receivers, const glm::dvec3& eye) {
     for (const Light& lamp : emitterLamps_) add(lamp, nullptr);
 }
 
-void Lighting::writeBlock(const glm::dvec3& eye) {
+void Lighting::share(const glm::dvec3& eye) {
     const BakedLight& baked = context_.world.baked();
     const glm::vec3 skyGain = gainOfSky(context_.world.scene);
-    LightBlock block{.ambient = {context_.world.scene.ambient, 0},
-                     .skyColor = {sky_.color() * skyGain, 0},
+    FrameLight light{.ambient = context_.world.scene.ambient,
+                     .skyColor = sky_.color() * skyGain,
                      .skyHarmonics = sky_.harmonics(),
-                     .sunShadows = sunShadows_.block(),
-                     .lampMaps = lampShadows_.block(eye)};
-    for (glm::vec4& term : block.skyHarmonics) term *= glm::vec4(skyGain, 1);
-    if (sun() != nullptr) block.sunLight = {strengthOf(*sun()) / kPi, std::tan(glm::radians(sun()->angle) / 2)};
+                     .sunShadows = sunShadows_.block()};
+    for (glm::vec4& term : light.skyHarmonics) term *= glm::vec4(skyGain, 1);
+    if (sun() != nullptr) {
+        light.sunLight = strengthOf(*sun()) / kPi;
+        light.sunSpread = std::tan(glm::radians(sun()->angle) / 2);
+    }
     if (sun() != nullptr && shadesLightmaps(*sun()) && !scene_.movers().empty()) {
         constexpr float kUsualOpenSky = 0.5f;
-        block.shade = {baked.probeGrid ? lightInNearestShadow(scene_.movers(), *sun(), eye, context_.world, *probes_)
-                                       : sky_.color() * skyGain * kUsualOpenSky,
-                       0};
+        light.shade = baked.probeGrid ? lightInNearestShadow(scene_.movers(), *sun(), eye, context_.world, *probes_)
+                                      : light.skyColor * kUsualOpenSky;
     }
-    if (baked.lightPlane) block.planeUvs = planeUvsFrom(eye, baked.lightPlane->bounds);
-    block_.write(&block, sizeof block);
-    bindBlock();
+    if (baked.lightPlane) light.planeUvs = planeUvsFrom(eye, baked.lightPlane->bounds);
+    context_.shaders.share(SharedUniforms::Light, light);
+
+    const std::array<LampMapBlock, kMaxLampMaps> lampMaps = lampShadows_.block(eye);
+    lampMaps_.write(lampMaps.data(), sizeof lampMaps);
+    lampMaps_.bindAsBlock(kLampMapBinding);
 }
 
 // Without the sun, moving shadows fall only on a lightmap.
@@ -209,7 +225,8 @@ void Lighting::addFeatures(Features& features, int source, int flags) const {
         const auto hasDoors = [](const LightLayer& layer) { return !layer.doors.empty(); };
         features.add("SHADOWS_OF_MASKED_SUN").add("DOORS", std::any_of(layers.begin(), layers.end(), hasDoors));
     }
-    features.add("SUN", has(kSun))
+    features.add("AMBIENT", context_.world.scene.ambient != glm::vec3(0))
+        .add("SUN", has(kSun))
         .add("GLASS_SHADOWS", has(kGlassShadows) && has(kSun | kMovingShadows) && maskedSun < 0)
         .add("LAMPS", has(kLamps))
         .add("LAMP_SHADOWS", has(kLamps) && has(kLampShadows))
@@ -232,6 +249,7 @@ void Lighting::bindTextures(const gpu::Program& program) const {
     lampShadows_.bind(program);
     profiles_.bind(program);
     sky_.bind(program);
+    rooms_.bind(program);
 }
 
 void Lighting::bindLightmap(const gpu::Program& program, int source) const {

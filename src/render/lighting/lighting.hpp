@@ -20,10 +20,11 @@ enum ShaderFlags {
     kAreaLamps = 1 << 6,
     kLampProfiles = 1 << 7,
     // The mesh pass adds these.
-    kManyRooms = 1 << 8,     ///< More than one cubemap shows on the surface.
+    kInstanced = 1 << 8,
     kPlanarMirror = 1 << 9,  ///< The planar reflection takes the cubemaps' place.
     kPlainMirror = 1 << 10,  ///< That reflection is neither blurred nor bent.
     kCuts = 1 << 11,         ///< Only a slice of a blended surface is drawn.
+    kVertexReflections = 1 << 12,
 };
 
 /// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and what was baked.
@@ -32,10 +33,7 @@ class Lighting {
 public:
     Lighting(const Context& context, DrawScene& scene);
 
-    /// Before any drawing: WebGL refuses a shader that declares an unbound block, even one that it never reads.
-    void bindBlock() const { block_.bindAsBlock(kLightBinding); }
-
-    /// Chooses the frame's lights and fills the light block. Returns the shadow maps that the caller must now draw.
+    /// Chooses the frame's lights and shares their uniforms. Returns the shadow maps that the caller must now draw.
     std::vector<ShadowMap> update(const Viewpoint& viewpoint, const StaleShadows& stale, const FitDepth& fitDepth);
 
     /// The `ShaderFlags` that any surface with this source needs, or may need soon.
@@ -74,7 +72,7 @@ private:
     void followWorld();
     std::vector<LampShadows::Request> chooseLights();
     void listLamps(Receivers& receivers, const glm::dvec3& eye);
-    void writeBlock(const glm::dvec3& eye);
+    void share(const glm::dvec3& eye);
 
     const Context& context_;
     const DrawScene& scene_;
@@ -93,7 +91,7 @@ private:
     Receivers unbaked_{.getBakedLamps = true, .getBakedSuns = true};
     Receivers probeLit_{.getBakedSuns = true};
     Receivers baked_{.exist = true};
-    gpu::Buffer block_{gpu::BufferUse::Uniforms};
+    gpu::Buffer lampMaps_{gpu::BufferUse::Uniforms};
 };
 
 }  // namespace sconce::render

@@ -62,10 +62,10 @@ Beam lampBeam(int lamp, vec3 position, vec3 vertexNormal, out float sine) {
 
 // The light that comes evenly from all around.
 vec3 ambientLight() {
-#ifdef LIGHT_PLANE
-    vec3 light = vec3(0.0);  // Its formula has the scene's.
-#else
+#if defined(AMBIENT) && !defined(LIGHT_PLANE)  // That one's formula has it.
     vec3 light = uAmbient;
+#else
+    vec3 light = vec3(0.0);
 #endif
 #ifdef LAMPS
     light += uLampGlow;

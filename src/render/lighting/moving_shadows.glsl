@@ -16,7 +16,7 @@ float texelWidthAt(Surface s) {
 #ifdef LIGHTMAP_CUTS
     vec2 texel = s.position.xz * uLightmapUvs.xy * vec2(textureSize(uLightmap, 0));  // Its own UVs jump at the cuts.
 #else
-    vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+    vec2 texel = s.page.uv * vec2(textureSize(uLightmap, 0));
 #endif
     float texelArea = length(cross(dFdx(s.position), dFdy(s.position))) /
                       max(abs(determinant(mat2(dFdx(texel), dFdy(texel)))), LEAST_AREA);
@@ -49,20 +49,22 @@ vec3 mostSunlight(Surface s, SunAround around) {
 
 #ifdef SHADOWS_OF_MASKED_SUN
 // Takes away the sun that the mask lets in, and so never darkens a baked shadow.
-vec3 withMovingShadows(Surface s, vec3 light) {
-    vec3 sun = maskedSunLight(s);
+vec3 withMovingShadows(Surface s, BakedLight baked) {
+    vec3 light = baked.light;
+    vec3 sun = baked.maskedSun;
 #if defined(LIGHT_LAYERS) && defined(DOORS)
     // An open door lets more of it in, or shades it.
     vec3 most = mostSunlight(s, sunAround(s, texelWidthAt(s)));
-    sun = clamp(sun + layerLightAt(s.lightmapUv, s.lightmapFootprint), vec3(0.0), max(sun, most));
+    sun = clamp(sun + baked.layers, vec3(0.0), max(sun, most));
 #endif
-    return max(light - (1.0 - movingVisibility(s.position, s.vertexNormal)) * s.bakedShare * sun, 0.0);
+    return max(light - (1.0 - movingVisibility(s.position, s.vertexNormal)) * sun, 0.0);
 }
 #else
 // With no mask, the level's shadow maps say what the lightmap has of the sun. In the open that is all of it, behind
 // glass what that passes, and in the level's shadows none. At the soft edges between those, it is whatever the light
 // has above the shade's.
-vec3 withMovingShadows(Surface s, vec3 light) {
+vec3 withMovingShadows(Surface s, BakedLight baked) {
+    vec3 light = baked.light;
     const float EVEN_FROM = 0.75;  // All of the samples agree above this.
     const float OPEN_SHADE = 0.6;  // There the guess at the shade is lowered, so that it never weakens a shadow.
     float texelWidth = texelWidthAt(s);
@@ -74,8 +76,8 @@ vec3 withMovingShadows(Surface s, vec3 light) {
     return light - hidden * clamp(light - shade, vec3(0.0), mostSunlight(s, around));
 }
 #endif
-#else
-vec3 withMovingShadows(Surface s, vec3 light) {
-    return light;
+#elif defined(BAKED)
+vec3 withMovingShadows(Surface s, BakedLight baked) {
+    return baked.light;
 }
 #endif

@@ -1,4 +1,4 @@
-#include "light_block.glsl"
+#include "frame_light.glsl"
 
 #ifdef SKY_CUBES
 uniform samplerCube uSkyRadiance;

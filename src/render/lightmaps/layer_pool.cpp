@@ -102,6 +102,9 @@ private:
             for (std::size_t i = 0; i < light.pixels.size(); ++i)
                 sum.pixels[i] += glm::vec4(weight, 0) * light.pixels[i];
         }
+        if (&terms == &off_) {
+            for (glm::vec4& light : sum.pixels) light = glm::max(light, 0.0f);
+        }
         const int slot = tree_.firstSlot + static_cast<int>(slots_.size() / kSlotTexels);
         slots_.resize(slots_.size() + sum.pixels.size());
         int flags = packSigned(sum, std::span(slots_).last(sum.pixels.size()));
@@ -134,6 +137,7 @@ LayerPool::LayerPool(const world::State& world, const Page& page, int maxTexture
         const glm::ivec2 size(std::max(dividedUp(slots, slotsPerColumn_) * kSlotWidth, roots_.width),
                               slotsPerColumn_ * kSlotHeight + roots_.height);
         texture_ = gpu::Texture::forSharedExponents(size);
+        texel_ = 1.0f / glm::vec2(size);
     }
 }
 
@@ -230,8 +234,12 @@ void LayerPool::addFeatures(Features& features) const {
 }
 
 void LayerPool::bind(const gpu::Program& program) const {
+    if (!texture_) return;
     program.set("uLayerPool", texture_, {.mips = false});
-    program.set("uLayerRoots", glm::vec3(rootsPerUv_, slotsPerColumn_ * kSlotHeight));
+    constexpr float kBelowOne = 0.999999f;
+    program.set("uLayerRoots", glm::vec4(kBelowOne * rootsPerUv_, slotsPerColumn_ * kSlotHeight,
+                                         -std::log2(rootsPerUv_.x * LayerTile::kSide)));
+    program.set("uLayerTexel", texel_);
 }
 
 }  // namespace sconce::render

@@ -59,6 +59,7 @@ private:
     bool anyLightOff_ = false;
     bool written_ = false;
     gpu::Texture texture_;
+    glm::vec2 texel_{0};  ///< In its UVs.
 };
 
 }  // namespace sconce::render

@@ -68,6 +68,7 @@ void LightmapPages::bind(const gpu::Program& program, int page) const {
     if (page != LayerTile::kLightPlane) {
         const Lightmap& lightmap = context_.world.baked().lightmaps[page];
         program.set("uLightDecoding", glm::vec3(lightmap.scale, lightmap.range, lightmap.bias));
+        program.set("uHighestToe", lightmap.scale);
         program.set("uTintCenter", lightmap.tint.center);
         program.set("uTintDecoding", glm::vec4(lightmap.tint.range, lightmap.tint.bias));
     }

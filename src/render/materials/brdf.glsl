@@ -3,15 +3,15 @@
 #include "math.glsl"
 #include "surface.glsl"
 
-const float DIELECTRIC_F0 = 0.04;  // What an index of refraction of 1.5 reflects head on.
+const mediump float DIELECTRIC_F0 = 0.04;  // What an index of refraction of 1.5 reflects head on.
 
 // Schlick's approximation.
 float dielectricFresnel(float cosine) {
-    return mix(DIELECTRIC_F0, 1.0, pow5(1.0 - saturate(cosine)));
+    return DIELECTRIC_F0 + (1.0 - DIELECTRIC_F0) * pow5(saturate(1.0 - cosine));
 }
 
 // How much of the surface is thin glass, which reflects by Fresnel and passes the rest.
-float glassShare(Surface s) {
+mediump float glassShare(Surface s) {
     return s.transmission * (1.0 - s.metallic);
 }
 
@@ -19,12 +19,12 @@ float glassShare(Surface s) {
 // As in appendix B of the glTF 2.0 specification.
 const float LEAST_ROUGHNESS = 0.045;  // Below this, a point light's highlight falls between pixels.
 
-vec3 diffuseColor(Surface s) {
+mediump vec3 diffuseColor(Surface s) {
     return s.albedo * (1.0 - s.metallic - glassShare(s));
 }
 
-vec3 headOnReflectance(Surface s) {
-    return mix(vec3(DIELECTRIC_F0), s.albedo, s.metallic);
+mediump vec3 headOnReflectance(Surface s) {
+    return s.albedo * s.metallic + (DIELECTRIC_F0 - DIELECTRIC_F0 * s.metallic);
 }
 
 // The GGX distribution times the height-correlated Smith visibility, times pi.
@@ -37,14 +37,16 @@ float microfacets(float roughness, float nl, float nv, float nh) {
 
 // The scale and bias of the head-on reflectance under even light.
 // Karis, "Physically Based Shading on Mobile", 2014.
-vec2 evenReflectance(float roughness, float nv) {
-    const vec4 FIT_SLOPES = vec4(-1.0, -0.0275, -0.572, 0.022), FIT_STARTS = vec4(1.0, 0.0425, 1.04, -0.04);
-    const float FIT_GAIN = 1.04, FRESNEL_STOPS = 9.28;  // The second stands in for Schlick's fifth power.
-    vec4 fit = roughness * FIT_SLOPES + FIT_STARTS;
-    return vec2(-FIT_GAIN, FIT_GAIN) * (min(fit.x * fit.x, exp2(-FRESNEL_STOPS * nv)) * fit.x + fit.y) + fit.zw;
+mediump vec2 evenReflectance(mediump float roughness, float nv) {
+    const mediump vec4 FIT_SLOPES = vec4(-1.0, -0.0275, -0.572, 0.022), FIT_STARTS = vec4(1.0, 0.0425, 1.04, -0.04);
+    const mediump float FIT_GAIN = 1.04;
+    const float FRESNEL_STOPS = 9.28;  // It stands in for Schlick's fifth power.
+    mediump vec4 fit = roughness * FIT_SLOPES + FIT_STARTS;
+    mediump float glance = exp2(-FRESNEL_STOPS * nv);
+    return vec2(-FIT_GAIN, FIT_GAIN) * (min(fit.x * fit.x, glance) * fit.x + fit.y) + fit.zw;
 }
 #else
-vec3 diffuseColor(Surface s) {
+mediump vec3 diffuseColor(Surface s) {
     return s.albedo * (1.0 - glassShare(s));
 }
 #endif
@@ -81,22 +83,40 @@ vec3 reflectBeam(Surface s, vec3 toEye, vec3 toLight) {
 #endif
 }
 
-// The radiance due to the surroundings, given their light on the surface and their radiance in its mirror direction.
-vec3 reflectSurroundings(Surface s, vec3 toEye, vec3 light, vec3 mirrored) {
-    float nv = abs(dot(s.normal, toEye));
+// Of the light from all around: what a surface scatters of that on it, and what it mirrors.
+struct Reflectance {
+    mediump vec3 diffuse;
+    mediump vec3 specular;
+};
+
+Reflectance reflectanceOf(Surface s, float nv) {
 #ifdef PBR
-    vec2 even = evenReflectance(s.roughness, nv);
-    vec3 f0 = headOnReflectance(s);
+    mediump vec2 even = evenReflectance(s.roughness, nv);
+    mediump vec3 f0 = headOnReflectance(s);
     // Light that bounces among the microfacets is put back, as in Filament, or rough metals would be too dark.
-    vec3 specular = (f0 * even.x + even.y) * (1.0 + f0 * (1.0 / (even.x + even.y) - 1.0));
-    float dielectric = DIELECTRIC_F0 * even.x + even.y;
+    mediump vec3 specular = (f0 * even.x + even.y) * (1.0 + f0 * (1.0 / (even.x + even.y) - 1.0));
+    mediump float dielectric = DIELECTRIC_F0 * even.x + even.y;
+#ifdef GLASS
     specular += glassShare(s) * (dielectricFresnel(nv) - dielectric);  // Exactly what glass does not pass.
-    return diffuseColor(s) * (1.0 - dielectric) * light + specular * mirrored;
+#endif
+    return Reflectance(s.albedo * ((1.0 - s.metallic - glassShare(s)) * (1.0 - dielectric)), specular);
 #elif defined(GLASS) && defined(LOW_DETAIL)
-    return (diffuseColor(s) + glassShare(s) * dielectricFresnel(nv)) * light;
+    return Reflectance(diffuseColor(s) + glassShare(s) * dielectricFresnel(nv), vec3(0.0));
 #elif defined(GLASS)
-    return diffuseColor(s) * light + glassShare(s) * dielectricFresnel(nv) * mirrored;
+    return Reflectance(diffuseColor(s), vec3(glassShare(s) * dielectricFresnel(nv)));
 #else
-    return s.albedo * light;
+    return Reflectance(s.albedo, vec3(0.0));
 #endif
 }
+
+#ifdef PBR
+// A highlight as radiance in the mirror direction, for each unit of light, so that it shares the reflection's Fresnel
+// term: Karis, as above. The visibility is Hammon's, from "PBR Diffuse Lighting for GGX+Smith Microsurfaces", 2017.
+float broadHighlight(float roughness, float nl, float nv, float vl) {
+    float nhSquared = saturate(square(nl + nv) / max(2.0 + 2.0 * vl, SMALL));
+    float alpha = square(roughness), alphaSquared = square(alpha);
+    float spread = nhSquared * alphaSquared + (1.0 - nhSquared);
+    float masking = alpha * (nl + nv) + (2.0 - 2.0 * alpha) * nl * nv;
+    return 0.5 * alphaSquared * nl / (square(spread) * masking + TINY);
+}
+#endif

@@ -35,6 +35,6 @@ vec4 glassColor(vec3 radiance, Surface s) {
     // What is behind has been through all the fog already.
     vec3 shown = displayed(throughFog(radiance, s.position) - throughFog(vec3(0.0), s.position) * passed);
     // It has been tone-mapped too, so it must fade behind a bright reflection, or their sum would clip.
-    float fade = uDisplayed * saturate((maxComponent(shown) - GLARE) / (1.0 - GLARE));
+    float fade = saturate(uDisplayed) * saturate((maxComponent(shown) - GLARE) / (1.0 - GLARE));
     return vec4(shown, 1.0 - maxComponent(passed) * (1.0 - fade)) * s.opacity;
 }

@@ -6,7 +6,6 @@
 
 #include "assets/images/pixel_source.hpp"
 #include "scene/contents.hpp"
-#include "scene/reflections.hpp"
 #include "sconce/baked_light.hpp"
 
 namespace sconce::render {
@@ -40,10 +39,9 @@ void maskInsteadOfBlending(Material& material, Mode mode) {
 
 // Only 16 samplers are certain, and every kind of light together takes the rest of them.
 int mostMapsFor(const MaterialKey& key, const Scene& scene) {
-    if (key.source < 0) return 8;
     const BakedLight& baked = bakedLightOf(scene);
-    const Lightmap& page = baked.lightmaps[key.source];
-    return (page.curves.empty() ? 6 : 5) - (page.sunMask.tint.empty() || baked.layers.empty() ? 0 : 1);
+    if (key.source < 0) return key.source == kProbes && baked.lightPlane ? 7 : 8;
+    return baked.lightmaps[key.source].sunMask.tint.empty() || baked.layers.empty() ? 5 : 4;
 }
 
 int mapCountOf(const Material& material) {
@@ -99,7 +97,7 @@ std::string readOf(MapSlot slot, const Map& map, const char* sampler, const std:
                                                  : fmt::format("readAtCentroid({}, {}, {})", sampler, uv, centroidUv);
     if (slot != MapSlot::Normal) return holdsSrgb(slot) ? texel : fmt::format("{}[{}]", texel, map.channel);
     return centroidUv.empty() ? fmt::format("readNormalMap({}, {}, uGreenUp)", sampler, uv)
-                              : fmt::format("normalFrom({}, uGreenUp)", texel);
+                              : fmt::format("normalFrom({})", texel);
 }
 
 // Leaving out the blend between mips halves the reads, and the step does not show in a surface's finish. Anisotropic
@@ -135,9 +133,10 @@ GpuMaterial::GpuMaterial(const MaterialKey& key, Mode mode, const Context& conte
       material_(reduced(key, mode, context)),
       lit_(render::isLit(mode) && material_.shading != Shading::Unlit),
       readsVolume_(lit_ && key.source == kProbes && context.world.baked().probeGrid),
-      mirrorsRooms_(mode == Mode::Final && key.source != kRealTime &&
-                    mirrors(material_, textures.thumbnail(material_.map(MapSlot::Roughness)),
-                            textures.thumbnail(material_.map(MapSlot::Metallic)))),
+      gloss_(mode == Mode::Final && key.source != kRealTime
+                 ? glossOf(material_, textures.thumbnail(material_.map(MapSlot::Roughness)),
+                           textures.thumbnail(material_.map(MapSlot::Metallic)))
+                 : Gloss()),
       tints_(mode == Mode::Final && material_.transmission > 0 && !isPlainGrey(material_, key)),
       full_(mapCountOf(material_) >= mostMapsFor(key, context.world.scene)),
       features_(featuresFor(mode, context)) {
@@ -209,6 +208,7 @@ void GpuMaterial::bind(const gpu::Program& program) const {
     program.set("uSpecular", glm::vec4(material.specular * material.gloss, material.shininess));
     program.set("uFinish",
                 glm::vec4(material.metallic, material.roughness, material.reflectivity, material.occlusionStrength));
+    program.set("uUsualRoughness", gloss_.roughness);
     program.set("uTransmission", material.transmission);
     program.set("uNormalScale", material.normalScale);
     program.set("uGreenUp", material.normalYDown ? -1.0f : 1.0f);

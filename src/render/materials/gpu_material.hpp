@@ -3,6 +3,7 @@
 #include <compare>
 
 #include "render/materials/gpu_textures.hpp"
+#include "scene/reflections.hpp"
 
 namespace sconce::render {
 
@@ -44,7 +45,8 @@ public:
     bool isLit() const { return lit_; }
     /// Whether it takes a volume from `ProbeVolumes`, and cubemaps from `RoomCubemaps`.
     bool readsVolume() const { return readsVolume_; }
-    bool mirrorsRooms() const { return mirrorsRooms_; }
+    bool mirrorsRooms() const { return gloss_.mirrors(); }
+    const Gloss& gloss() const { return gloss_; }
     /// Whether it is glass that is not plain grey, and so needs a draw in `Mode::Tint` first.
     bool tints() const { return tints_; }
     /// Whether its maps leave no sampler for the lamps' profiles.
@@ -71,7 +73,7 @@ private:
     Material material_;
     bool lit_;
     bool readsVolume_;
-    bool mirrorsRooms_;
+    Gloss gloss_;
     bool tints_;
     bool full_;
     Features features_;

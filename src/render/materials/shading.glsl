@@ -12,7 +12,7 @@ vec3 incomingLight(Surface s) {
     light += sunBeam(s).light * max(dot(s.vertexNormal, uTowardsSun), 0.0);
 #endif
 #if defined(BAKED)
-    return light + withMovingShadows(s, bakedLight(s));
+    return light + withMovingShadows(s, readLightmap(s.page));
 #elif defined(PROBES)
     return light + probeLightOn(s);
 #elif defined(LIGHT_PLANE)
@@ -22,67 +22,111 @@ vec3 incomingLight(Surface s) {
 #endif
 }
 
-// The light that no real-time beam carries.
+// What the light that no real-time beam carries makes of a surface.
 struct Surroundings {
-    vec3 light;      // On the mapped normal.
-    vec3 mirrored;   // The radiance in the mirror direction.
-    vec3 highlight;  // The radiance that a baked lamp adds.
+    vec3 radiance;  // Towards the eye.
+    vec3 mirrored;  // The radiance in the mirror direction.
 };
+
+// `light` is on the mapped normal.
+Surroundings surroundedBy(Surface s, vec3 toEye, vec3 light, vec3 mirrored) {
+    Reflectance reflectance = reflectanceOf(s, abs(dot(s.normal, toEye)));
+    return Surroundings((reflectance.diffuse * light + reflectance.specular * mirrored) * s.occlusion + s.emission,
+                        mirrored * s.occlusion);
+}
 
 #if defined(BAKED)
 // How a bump changes the baked light. Under one lamp, that is by the `change` in its cosine, down to black. Any other
 // light starts out the same but soon flattens out, since a slope that turns away from some of it faces the rest.
-float relief(float change, float focus) {
-    const float DEEPEST_IN_A_GLOW = 0.35;  // The most that a bump changes light which comes from all around.
-    const float MOST_GAIN = 2.0;           // Under one lamp, a slope gets at most three times the light.
-    float deepest = mix(DEEPEST_IN_A_GLOW, 1.0, focus * focus * focus);
+mediump float relief(mediump float change, mediump float focus) {
+    const mediump float DEEPEST_IN_A_GLOW = 0.35;  // The most that a bump changes light which comes from all around.
+    const mediump float MOST_GAIN = 2.0;           // Under one lamp, a slope gets at most three times the light.
+    mediump float flatness = 1.0 / (DEEPEST_IN_A_GLOW + (1.0 - DEEPEST_IN_A_GLOW) * focus * square(focus));
     change = clamp(change, -1.0, MOST_GAIN);
-    return 1.0 + change * inversesqrt(1.0 + square(change) * (1.0 / square(deepest) - 1.0));
+    return 1.0 + change * inversesqrt(1.0 + square(change) * (square(flatness) - 1.0));
+}
+
+// The lamp that the baked light seems to come from.
+struct BakedLamp {
+    vec3 towards;
+    mediump float focus;  // From 0 for an even glow to 1 for a single lamp.
+    float vertexCosine, cosine, eyeCosine;
+};
+
+// How the baked light is spread over the directions, for each unit of it.
+struct Spread {
+    mediump float onBump;   // What the mapped normal gets.
+    mediump float blurred;  // The radiance in the mirror direction, without the lamp,
+    mediump float gleam;    // and the lamp's, under PBR.
+    vec3 highlight;         // The lamp's under any other model, towards the eye.
+};
+
+BakedLamp bakedLampOf(Surface s, vec3 toEye) {
+    mediump vec4 texel = readDirection(s.page) - vec4(0.5, 0.5, 0.5, 0.0);
+    vec3 towards = unit(texel.rgb);
+    return BakedLamp(towards, texel.a, dot(s.vertexNormal, towards), dot(s.normal, towards), dot(toEye, towards));
+}
+
+Spread spreadOf(Surface s, vec3 toEye, BakedLamp lamp) {
+    Spread spread = Spread(1.0, 1.0, 0.0, vec3(0.0));
+#ifdef LIGHT_DIRECTION
+    const mediump float LEAST_COSINE = 0.2;  // Grazing light would magnify every error.
+    const mediump float SMOOTHEST = 0.2;     // Eight bits of direction cannot place a sharper highlight.
+    const mediump float LAMP_SHARE = 0.7;    // Even beside a single lamp, a mirror has a lit room to show.
+    mediump float focus = lamp.focus, perCosine = 1.0 / max(lamp.vertexCosine, LEAST_COSINE);
+    mediump float strength = focus * perCosine;
+    spread.blurred -= LAMP_SHARE * focus;
+#ifdef NORMAL_MAP
+    spread.onBump = relief((lamp.cosine - lamp.vertexCosine) * perCosine, focus);
+#endif
+#ifdef PBR
+#if defined(MIRRORS_SKY) || defined(PLANAR_MIRROR)
+    // A reflection has all but the lamps already, and on a mirror this would be a smear.
+    const mediump float MIRROR = 0.06, GLOSSY = 0.17;  // The roughnesses between which a baked highlight fades in.
+    strength *= 1.0 - reflectionWeight(s) * (1.0 - focus * ramp(MIRROR, GLOSSY, s.roughness));
+#endif
+    mediump float dulled = max(1.0 - focus * (1.0 - s.roughness), SMOOTHEST);  // The wider the source, the duller.
+    spread.gleam = strength * broadHighlight(dulled, saturate(lamp.cosine), abs(dot(s.normal, toEye)), lamp.eyeCosine);
+#else
+    spread.highlight = strength * highlight(s, toEye, lamp.towards);
+#endif
+#endif
+    return spread;
 }
 
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
-    vec3 unshaded = bakedLight(s);
-    vec3 light = withMovingShadows(s, unshaded);
-    Surroundings around = Surroundings(light, light, vec3(0.0));
-#ifdef LIGHT_DIRECTION
-    const float LEAST_COSINE = 0.2;                // Grazing light would magnify every error.
-    const float SMOOTHEST = 0.2;                   // Eight bits of direction cannot place a sharper highlight.
-    const vec2 MIRROR_TO_GLOSS = vec2(0.03, 0.2);  // The roughnesses over which a baked highlight fades in.
-    const float LAMP_SHARE = 0.7;                  // Even beside a single lamp, a mirror has a lit room to show.
-    vec4 texel = readPage(uLightDirection, s);
-    vec3 toLight = unit(2.0 * texel.rgb - 1.0);
-    float focus = texel.a * shareStillOn(s, unshaded);
+    // The vectors become cosines first. The usual materials then fit the 32 registers at which a Mali runs all threads.
+    BakedLamp lamp = bakedLampOf(s, toEye);
+    float nv = abs(dot(s.normal, toEye));
+
+    BakedLight baked = readLightmap(s.page);
+    vec3 light = withMovingShadows(s, baked);
+    lamp.focus *= shareStillOn(s.page, baked.light);
 #ifdef MOVING_SHADOWS
-    focus *= brightness(light) / max(brightness(unshaded), TINY);
+    lamp.focus *= brightness(light) / max(brightness(baked.light), TINY);
 #endif
-    float bakedCosine = dot(s.vertexNormal, toLight);
-    float perCosine = 1.0 / max(bakedCosine, LEAST_COSINE);
-#ifdef NORMAL_MAP
-    around.light *= relief((dot(s.normal, toLight) - bakedCosine) * perCosine, focus);
-#endif
-    // The wider the source, the duller its highlight.
-    Surface dulled = s;
-    dulled.roughness = max(mix(1.0, s.roughness, focus), SMOOTHEST);
-    around.highlight = light * (focus * perCosine) * highlight(dulled, toEye, toLight);
-#if defined(PBR) && (defined(MIRRORS_SKY) || defined(PLANAR_MIRROR))
-    // A reflection has all but the lamps already, and on a mirror this would be a smear.
-    float glossy = smoothstep(MIRROR_TO_GLOSS.x, MIRROR_TO_GLOSS.y, s.roughness);
-    around.highlight *= mix(1.0, focus * glossy, reflectionWeight(s));
-#endif
-    around.mirrored *= 1.0 - LAMP_SHARE * focus;
-#endif
-    around.light += ambientLight();
-    around.mirrored = bakedReflection(s, toEye, light, around.mirrored + ambientLight());
-    return around;
+    Spread spread = spreadOf(s, toEye, lamp);
+    Reflectance reflectance = reflectanceOf(s, nv);
+    Mirroring mirroring = mirroringOf(s, toEye, light);
+
+    // All that is not light is multiplied first, where 16 bits will do.
+    mediump vec3 ofLight =
+        reflectance.diffuse * spread.onBump + reflectance.specular * (spread.blurred * mirroring.rest + spread.gleam);
+    mediump vec3 ofAmbient = reflectance.diffuse + reflectance.specular * mirroring.rest;
+    mediump vec3 ofMirrored = reflectance.specular * mirroring.gain;
+    vec3 radiance = s.emission + light * (ofLight + spread.highlight);
+    return Surroundings(radiance + mirroring.radiance * ofMirrored + ambientLight() * ofAmbient,
+                        (light * spread.blurred + ambientLight()) * mirroring.rest + mirroring.radiance * mirroring.gain);
 }
 #elif defined(PROBES) && !defined(LOW_DETAIL)
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
     ProbeLight probe = probeLightAt(s);
     Beam beam = beamOf(probe);
-    vec3 blurred = glowOn(probe, unit(mirrorDirection(s, toEye)));
+    vec3 blurred = glowOn(probe, unit(mirrorDirection(s.normal, toEye, reflectionRoughness(s))));
     vec3 mirrored = bakedReflection(s, toEye, blurred + beam.light, blurred + ambientLight());
-    return Surroundings((glowOn(probe, s.normal) + ambientLight()) * s.occlusion, mirrored * s.occlusion,
-                        beam.light * reflectBeam(s, toEye, beam.towards));
+    Surroundings around = surroundedBy(s, toEye, glowOn(probe, s.normal) + ambientLight(), mirrored);
+    around.radiance += beam.light * reflectBeam(s, toEye, beam.towards);
+    return around;
 }
 #elif defined(PROBES) || defined(LIGHT_PLANE)
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
@@ -93,15 +137,16 @@ Surroundings surroundingsOf(Surface s, vec3 toEye) {
     vec3 light = planeLightOn(s.position, s.normal) + ambientLight();
     vec3 mirrored = bakedReflection(s, toEye, planeLightAt(s.position), light);
 #endif
-    return Surroundings(light * s.occlusion, mirrored * s.occlusion, vec3(0.0));
+    return surroundedBy(s, toEye, light, mirrored);
 }
 #else
 Surroundings surroundingsOf(Surface s, vec3 toEye) {
-    vec3 mirrored = skyRadiance(mirrorDirection(s, toEye), reflectionRoughness(s)) + ambientLight();
+    float roughness = reflectionRoughness(s);
+    vec3 mirrored = skyRadiance(mirrorDirection(s.normal, toEye, roughness), roughness) + ambientLight();
 #ifdef PLANAR_MIRROR
-    mirrored = mix(mirrored, planarRadiance(s, toEye), reflectionWeight(s));
+    mirrored = mix(mirrored, planarRadiance(s, toEye, roughness), reflectionWeight(s));
 #endif
-    return Surroundings((skyLight(s.normal) + ambientLight()) * s.occlusion, mirrored * s.occlusion, vec3(0.0));
+    return surroundedBy(s, toEye, skyLight(s.normal) + ambientLight(), mirrored);
 }
 #endif
 
@@ -112,7 +157,7 @@ vec3 shade(Surface s) {
 #else
     vec3 toEye = unit(uLookingFrom - s.position);
     Surroundings around = surroundingsOf(s, toEye);
-    vec3 radiance = reflectSurroundings(s, toEye, around.light, around.mirrored) + around.highlight;
+    vec3 radiance = around.radiance;
 #ifdef SUN
     radiance += sunBeam(s).light * reflectBeam(s, toEye, uTowardsSun);
 #endif
@@ -124,8 +169,8 @@ vec3 shade(Surface s) {
     }
 #endif
 #ifdef REFLECTIVE
-    radiance = mix(radiance, around.mirrored, s.reflectivity * pow5(1.0 - saturate(dot(toEye, s.normal))));
+    radiance = mix(radiance, around.mirrored + s.emission, s.reflectivity * pow5(1.0 - saturate(dot(toEye, s.normal))));
 #endif
-    return radiance + s.emission;
+    return radiance;
 #endif
 }

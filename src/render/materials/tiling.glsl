@@ -13,7 +13,7 @@ mat2 turnOf(vec2 repeat) {
 }
 
 // The gradients are those of the unturned UVs, which do not jump at a join and so draw no line of tiny mips there.
-vec4 readRepeat(sampler2D map, vec2 uv, vec2 repeat, bool holdsSlopes, float greenUp) {
+mediump vec4 readRepeat(mediump sampler2D map, vec2 uv, vec2 repeat, bool holdsSlopes, float greenUp) {
     mat2 turn = turnOf(repeat);
     vec4 texel = textureGrad(map, turn * (uv - repeat - 0.5) + 0.5, turn * dFdx(uv), turn * dFdy(uv));
     if (holdsSlopes) {
@@ -25,7 +25,7 @@ vec4 readRepeat(sampler2D map, vec2 uv, vec2 repeat, bool holdsSlopes, float gre
 
 // Blends the nearest even and odd repeats each way. So each read changes its repeat only where it has no weight, and
 // even a filter that ignores the gradients draws no line.
-vec4 readTurned(sampler2D map, vec2 uv, bool holdsSlopes, float greenUp) {
+mediump vec4 readTurned(mediump sampler2D map, vec2 uv, bool holdsSlopes, float greenUp) {
     const float JOIN_WIDTH = 0.1;  // To each side, in repeats.
     vec2 even = 2.0 * floor(0.5 * uv + 0.25), odd = 2.0 * floor(0.5 * uv - 0.25) + 1.0;
     vec2 weight = smoothstep(-JOIN_WIDTH, JOIN_WIDTH, abs(uv - even - 0.5) - 0.5);
@@ -37,7 +37,7 @@ vec4 readTurned(sampler2D map, vec2 uv, bool holdsSlopes, float greenUp) {
 }
 #endif
 
-vec4 readMap(sampler2D map, vec2 uv) {
+mediump vec4 readMap(mediump sampler2D map, vec2 uv) {
 #ifdef HIDE_TILING
     return readTurned(map, uv, false, 1.0);
 #else
@@ -46,20 +46,21 @@ vec4 readMap(sampler2D map, vec2 uv) {
 }
 
 // For pixel art, whose neighbours on a sheet would show along the edges of its triangles. See centroid.glsl.
-vec4 readAtCentroid(sampler2D map, vec2 uv, vec2 centroidUv) {
+mediump vec4 readAtCentroid(mediump sampler2D map, vec2 uv, vec2 centroidUv) {
     return textureGrad(map, centroidUv, dFdx(uv), dFdy(uv));
 }
 
-// A unit normal in tangent space, with Y up the image. `greenUp` is 1 or -1. Z is rebuilt, as the map may lack it.
-vec3 normalFrom(vec4 texel, float greenUp) {
-    vec2 xy = (2.0 * texel.xy - 1.0) * vec2(1.0, greenUp);
-    return vec3(xy, sqrt(max(1.0 - dot(xy, xy), 0.0)));
+// A unit normal in tangent space, with Y as the map has it. Z is rebuilt, as the map may lack it.
+mediump vec3 normalFrom(mediump vec4 texel) {
+    mediump vec2 xy = 2.0 * texel.xy - 1.0;
+    return vec3(xy, sqrt(saturate(1.0 - xy.x * xy.x - xy.y * xy.y)));
 }
 
-vec3 readNormalMap(sampler2D map, vec2 uv, float greenUp) {
+// `greenUp` is 1 or -1.
+mediump vec3 readNormalMap(mediump sampler2D map, vec2 uv, float greenUp) {
 #ifdef HIDE_TILING
-    return normalFrom(readTurned(map, uv, true, greenUp), greenUp);
+    return normalFrom(readTurned(map, uv, true, greenUp));
 #else
-    return normalFrom(texture(map, uv), greenUp);
+    return normalFrom(texture(map, uv));
 #endif
 }

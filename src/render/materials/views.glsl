@@ -19,24 +19,25 @@ const vec3 NEUTRAL_GREY = vec3(0.4);  // For what a view has nothing to say abou
 // Metering the light alone would leave a level of dark stone gloomy, and metering the picture alone would turn coal
 // and snow the same grey. The radiance that should show as white lies halfway between the two readings.
 vec4 meterReading(Surface s) {
+    float depth = -log2(gl_FragCoord.w);
 #ifdef UNLIT
-    return vec4(meterCode(1.0), meterCode(maxComponent(s.albedo)), meterCode(depthOf(s.position)), 1.0);
+    return vec4(meterCodes(vec3(0.0, stopsOf(maxComponent(s.albedo)), depth)), 1.0);
 #else
     const float USUAL_ALBEDO = 0.55;     // For this, the two readings agree.
     const float DARKEST_ALBEDO = 0.125;  // Darker surfaces raise the exposure no further.
     const float WHITE_OVER_LIGHT = 1.1;  // So that a white wall keeps some detail.
     vec3 incoming = incomingLight(s);
-    float light = maxComponent(throughFog(incoming + s.emission, s.position));
-    float brightness = maxComponent(throughFog(s.albedo * incoming + s.emission, s.position));
-    float white = WHITE_OVER_LIGHT * sqrt(light * max(brightness, DARKEST_ALBEDO * light) / USUAL_ALBEDO);
-    return vec4(meterCode(white), meterCode(brightness), meterCode(depthOf(s.position)), 1.0);
+    float light = stopsOf(maxComponent(throughFog(incoming + s.emission, s.position)));
+    float shown = stopsOf(maxComponent(throughFog(s.albedo * incoming + s.emission, s.position)));
+    float white = 0.5 * (light + max(shown, light + log2(DARKEST_ALBEDO)));
+    return vec4(meterCodes(vec3(white + log2(WHITE_OVER_LIGHT / sqrt(USUAL_ALBEDO)), shown, depth)), 1.0);
 #endif
 }
 
 vec4 texelChequer(Surface s) {
 #ifdef BAKED
     const vec3 DARK_SQUARE = vec3(0.03, 0.1, 0.3), LIGHT_SQUARE = vec3(0.9);
-    vec2 texel = s.lightmapUv * vec2(textureSize(uLightmap, 0));
+    vec2 texel = s.page.uv * vec2(textureSize(uLightmap, 0));
     float odd = mod(floor(texel.x) + floor(texel.y), 2.0);
     float tooFine = smoothstep(0.5, 1.0, length(fwidth(texel)));  // Where it would only shimmer.
     return headlit(mix(DARK_SQUARE, LIGHT_SQUARE, mix(odd, 0.5, tooFine)), s);

@@ -5,15 +5,13 @@
 #include "tiling.glsl"
 #include "views.glsl"
 
-uniform vec4 uColor;
-uniform float uAlphaCutoff;
+uniform mediump vec4 uColor;
+uniform mediump float uAlphaCutoff;
 uniform vec3 uEmission;
-uniform vec4 uSpecular;  // With the shininess.
-uniform vec4 uFinish;    // Metallic, roughness, reflectivity and the strength of occlusion.
-uniform float uTransmission;
-uniform float uNormalScale;
-uniform float uGreenUp;
-uniform sampler2D uColorMap, uEmissionMap, uSpecularMap, uNormalMap, uGlossMap, uShininessMap, uRoughnessMap,
+uniform vec4 uSpecular;        // With the shininess.
+uniform mediump vec4 uFinish;  // Metallic, roughness, reflectivity and the strength of occlusion.
+uniform mediump float uTransmission;
+uniform mediump sampler2D uColorMap, uEmissionMap, uSpecularMap, uNormalMap, uGlossMap, uShininessMap, uRoughnessMap,
     uMetallicMap, uOcclusionMap, uOpacityMap, uTransmissionMap;
 uniform float uLeastPassed;  // What passes more light than this is left out of a shadow map.
 uniform mat4 uCuts;          // See blend_order.hpp.
@@ -21,8 +19,8 @@ uniform vec4 uCutSides;
 
 out vec4 fragColor;
 
-vec4 baseColor() {
-    vec4 color = uColor;
+mediump vec4 baseColor() {
+    mediump vec4 color = uColor;
 #ifdef VERTEX_COLORS
     color *= AT_CENTROID(vColor);
 #endif
@@ -35,6 +33,16 @@ vec4 baseColor() {
     return color;
 }
 
+mediump float transmission() {
+#if defined(TRANSMISSION_MAP)
+    return uTransmission * TRANSMISSION_MAP;
+#elif defined(GLASS)
+    return uTransmission;
+#else
+    return 0.0;
+#endif
+}
+
 bool seenFromBehind() {
 #ifdef DOUBLE_SIDED
     return !gl_FrontFacing;
@@ -43,12 +51,16 @@ bool seenFromBehind() {
 #endif
 }
 
+// A centroid's normal as a unit vector, on the side that is seen.
+vec3 facing(vec3 normal) {
+    return normal * (inverseLength(normal) * (seenFromBehind() != IS_NEGATED_AT_CENTROID ? -1.0 : 1.0));
+}
+
 // One pixel of a curved mirror shows a wide patch. A thin chrome pipe would sparkle with texels of the sharpest mip.
 float roughnessOfCurve() {
     const float PER_TURN = 2.0;  // Fitted to the mips' lobes. The turn is the normal's, in radians a pixel.
     const float ROUGHEST = 0.35;  // Beyond this, polished metal would look brushed.
-    vec3 dx = dFdx(vCenterNormal), dy = dFdy(vCenterNormal);
-    return min(PER_TURN * sqrt(max(dot(dx, dx), dot(dy, dy))), ROUGHEST);
+    return min(PER_TURN * maxComponent(fwidth(vCenterNormal)), ROUGHEST);
 }
 
 void readMaterial(inout Surface s) {
@@ -71,31 +83,19 @@ void readMaterial(inout Surface s) {
     s.shininess *= SHININESS_MAP;
 #endif
 #ifdef ROUGHNESS_MAP
-    float roughness = ROUGHNESS_MAP;
+    mediump float roughness = ROUGHNESS_MAP;
     s.roughness *= roughness;
     s.specular *= 1.0 - roughness;
 #endif
-#if defined(PBR) && defined(ROOMS)
+#if defined(PBR) && defined(ROOMS) && !defined(VERTEX_REFLECTIONS)
     s.roughness = max(s.roughness, roughnessOfCurve());
 #endif
 #ifdef METALLIC_MAP
     s.metallic *= METALLIC_MAP;
 #endif
-#ifdef GLASS
-    s.transmission = uTransmission;
-#endif
-#ifdef TRANSMISSION_MAP
-    s.transmission *= TRANSMISSION_MAP;
-#endif
+    s.transmission = transmission();
 #ifdef OCCLUSION_MAP
     s.occlusion = mix(1.0, OCCLUSION_MAP, uFinish.w);
-#endif
-#ifdef NORMAL_MAP
-    // As MikkTSpace asks: the interpolated frame is used as it is, and the bitangent is made per pixel.
-    vec4 tangent = AT_CENTROID(vTangent);
-    vec3 normal = AT_CENTROID(vNormal);
-    mat3 frame = mat3(tangent.xyz, cross(normal, tangent.xyz) * (tangent.w < 0.0 ? -1.0 : 1.0), normal);
-    s.normal = unit(frame * (NORMAL_MAP * vec3(uNormalScale, uNormalScale, 1.0)));
 #endif
 }
 
@@ -130,23 +130,41 @@ vec4 colorOf(Surface s) {
 #endif
 }
 
+PagePlace placeOnPage(vec3 normal) {
+#ifdef LOW_DETAIL
+    float sunCosine = AT_CENTROID(seenFromBehind() ? -vMaskedSunCosine : vMaskedSunCosine);
+#else
+    float sunCosine = dot(normal, uTowardsMaskedSun);
+#endif
+    vec2 uv = AT_CENTROID(vLightmapUv);
+    return PagePlace(uv, footprintOf(uv), vLightCurve, sunCosine, seenFromBehind() ? transmission() : 1.0);
+}
+
+vec3 mappedNormal() {
+#ifdef NORMAL_MAP
+    return mat3(vTangent.xyz, vec3(vNormal.w, vTangent.w, vPosition.w), vNormal.xyz) * NORMAL_MAP;
+#else
+    return vNormal.xyz;
+#endif
+}
+
 void main() {
-    vec4 color = baseColor();
-    Surface s = plainSurface(AT_CENTROID(vPosition.xyz), unit(AT_CENTROID(vNormal)));
-    s.lightmapUv = AT_CENTROID(vLightmapUv);
-    s.lightmapFootprint = footprintOf(vCenterLightmapUv);
+    vec3 normal = facing(mappedNormal());
+    Surface s = plainSurface(AT_CENTROID(vPosition.xyz), facing(vNormal.xyz));
+    s.normal = normal;
+    s.page = placeOnPage(s.vertexNormal);
+#ifdef VERTEX_REFLECTIONS
+    s.vertexReflection = vReflection;
+    s.vertexReflectionUnit = AT_CENTROID(1.0);
+#endif
+    mediump vec4 color = baseColor();
     s.albedo = color.rgb;
 #ifdef BLENDED
     s.opacity = saturate(color.a);
 #endif
     readMaterial(s);
-    if (seenFromBehind()) {
-        s.vertexNormal = -s.vertexNormal;
-        s.normal = -s.normal;
-        s.bakedShare = s.transmission;
-    }
 #ifndef DEPTH_ONLY
-    fragColor = colorOf(s);
+    fragColor = encoded(colorOf(s));
 #endif
 
     // Discarding comes last, since reading a texture needs the neighbouring pixels alive.

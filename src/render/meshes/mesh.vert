@@ -1,88 +1,102 @@
 #define VARYING out
 #include "camera.glsl"
+#include "light_curve.glsl"
 #include "math.glsl"
 #include "mesh_varyings.glsl"
 #include "morph.glsl"
+#include "placement.glsl"
+#include "sky_light.glsl"
+#include "surface.glsl"
 
-layout(location = 0) in vec4 aPosition;
-layout(location = 1) in vec3 aNormal;
-layout(location = 2) in vec4 aTangent;
-layout(location = 3) in vec2 aUv0;
-layout(location = 4) in vec2 aUv1;
-layout(location = 5) in vec2 aLightmapUv;
-layout(location = 6) in vec4 aColor;
-layout(location = 7) in vec3 aChartColor;
-layout(location = 8) in vec4 aJoints;  // Over 255.
-layout(location = 9) in vec4 aWeights;
-layout(location = 10) in mat3x4 aInstanceRows;  // From the mesh to positions relative to the eye.
-layout(location = 13) in vec4 aLightmapRect;    // A scale and an offset from the mesh's UVs to the page's.
+// As vertex_buffers.cpp packs them. A phone's GPU takes a cycle for each attribute, however small.
+layout(location = 0) in vec4 aPositionAndTangent;
+layout(location = 1) in uvec4 aUvsAndNormal;
+layout(location = 2) in vec2 aUv1;
+layout(location = 3) in vec4 aColor;
+layout(location = 4) in vec3 aChartColor;
 
-#ifdef JOINTS
-layout(std140) uniform JointBlock {
-    vec4 uJointRows[3 * JOINTS];
-};
+uniform float uNormalScale;
 
-mat3x4 rowsOfJoint(float code) {
-    int first = 3 * int(code * 255.0 + 0.5);
-    return mat3x4(uJointRows[first], uJointRows[first + 1], uJointRows[first + 2]);
+vec2 codesIn(uint word, int bits) {
+    return vec2(uvec2(word, word >> bits) & ((1u << bits) - 1u));
 }
 
-mat3x4 placingRows() {
-    vec4 weights = aWeights / dot(aWeights, vec4(1.0));
-    return mat4(rowsOfJoint(aJoints.x) * weights.x + rowsOfJoint(aJoints.y) * weights.y +
-                rowsOfJoint(aJoints.z) * weights.z + rowsOfJoint(aJoints.w) * weights.w) *
-           aInstanceRows;
+// Not of unit length. Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014.
+vec3 octahedralIn(uint word, int bits) {
+    float middle = float(1 << (bits - 1));
+    vec2 xy = (codesIn(word, bits) - middle) / (middle - 1.0);
+    float z = 1.0 - abs(xy.x) - abs(xy.y);
+    return vec3(xy + mix(vec2(-min(z, 0.0)), vec2(min(z, 0.0)), greaterThanEqual(xy, vec2(0.0))), z);
 }
-#else
-mat3x4 placingRows() {
-    return aInstanceRows;
-}
-#endif
 
 #ifdef GOURAUD
 #include "lights.glsl"
-#include "sky_light.glsl"
 
 vec4 vertexLight(vec3 position, vec3 normal) {
     return vec4(ambientLight() + skyLight(normal) + lampLight(position, normal), max(dot(normal, uTowardsSun), 0.0));
 }
 #endif
 
+#ifdef VERTEX_REFLECTIONS
+#include "rooms.glsl"
+
+uniform float uUsualRoughness;
+
+Reflection vertexReflection(vec3 position, vec3 normal) {
+    vec3 toEye = unit(uLookingFrom - position);
+#ifdef DOUBLE_SIDED
+    normal = faceforward(normal, -toEye, normal);
+#endif
+    return reflectionAlong(position, normal, mirrorDirection(normal, toEye, uUsualRoughness), uUsualRoughness);
+}
+#endif
+
 void main() {
-    vec4 ownPosition = aPosition;
-    vec3 ownNormal = aNormal, ownTangent = aTangent.xyz;
+    const int NORMAL_BITS = 16, LIGHTMAP_UV_BITS = 16, TANGENT_BITS = 11;
+    vec3 ownPosition = aPositionAndTangent.xyz;
+    vec3 ownNormal = octahedralIn(aUvsAndNormal.w, NORMAL_BITS);
+    vec3 ownTangent = octahedralIn(uint(abs(aPositionAndTangent.w)), TANGENT_BITS);
 #ifdef MORPHS
-    morph(ownPosition.xyz, ownNormal, ownTangent);
+    ownNormal = unit(ownNormal);
+    morph(ownPosition, ownNormal, ownTangent);
 #endif
     mat3x4 placing = placingRows();
-    vec3 position = ownPosition * placing;
+    vec3 position = vec4(ownPosition, 1.0) * placing;
     gl_Position = uClipFromRelative * vec4(position, 1.0);
-    vPosition = vec4(position, aPosition.w);
+    vOne = min(float(aUvsAndNormal.w), 1.0);  // No normal's code is 0.
 
     // The cofactors are the inverse transpose up to a scale, whose sign tells a mirroring.
     mat3 rows = mat3(placing);
     mat3 cofactorRows = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactorRows[0]) < 0.0 ? -1.0 : 1.0;
     vec3 normal = unit(ownNormal * cofactorRows) * handedness;
-    vNormal = normal;
     vCenterNormal = normal;
-    vTangent = vec4(unit(ownTangent * rows), aTangent.w * handedness);
+    vec3 tangent = unit(ownTangent * rows) * uNormalScale;
+    vec3 bitangent = cross(normal, tangent) * (aPositionAndTangent.w < 0.0 ? -handedness : handedness) * uGreenUp;
+    vNormal = vec4(normal, bitangent.x);
+    vTangent = vec4(tangent, bitangent.y);
+    vPosition = vec4(position, bitangent.z);
 
-    vec4 uvSets = vec4(aUv0, aUv1);
+    vec4 uvSets = vec4(uintBitsToFloat(aUvsAndNormal.xy), aUv1);
     vUvSets = uvSets;
     vCentroidUvSets = uvSets;
 #ifdef COMMON_UVS
     vUv = mapUv(COMMON_TRANSFORM, uvSets.COMMON_UVS);
 #endif
-    vec2 lightmapUv = aLightmapUv * aLightmapRect.xy + aLightmapRect.zw;
+    vec2 lightmapUv = codesIn(aUvsAndNormal.z, LIGHTMAP_UV_BITS) * LIGHTMAP_RECT.xy + LIGHTMAP_RECT.zw;
     vLightmapUv = lightmapUv;
-    vCenterLightmapUv = lightmapUv;
+    vLightCurve = lightCurveAt(lightmapUv);
+    vMaskedSunCosine = dot(normal, uTowardsMaskedSun);
     vColor = aColor;
     // Large unrelated factors, so that a chart has another colour in each placement's rectangle.
     const mat2x3 RECOLORING = mat2x3(37.7, 91.3, 59.1, 71.9, 23.3, 43.7);
-    vChartColor = fract(aChartColor + RECOLORING * aLightmapRect.zw);
+    vChartColor = fract(aChartColor + RECOLORING * LIGHTMAP_RECT.zw);
 #ifdef GOURAUD
     vFrontLight = vertexLight(position, normal);
     vBackLight = vertexLight(position, -normal);
+#endif
+#ifdef VERTEX_REFLECTIONS
+    Reflection reflection = vertexReflection(position, normal);
+    vReflection = vec4(reflection.radiance / max(reflection.share, SMALL), reflection.fullLight + FAINTEST_LIGHT);
 #endif
 }

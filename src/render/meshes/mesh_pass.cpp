@@ -19,15 +19,14 @@ float leastPassedBy(Casters casters) {
 void MeshPass::update() {
     for (const int mesh : context_.world.changes.meshes.catchUp(meshesSeen_)) blended_.free(mesh);
     volumes_.update();
+    reflectionRate_.update();
 }
 
-// Those out of view too, so that little is compiled or uploaded as the camera turns.
+// Those out of view too, so that nothing is uploaded as the camera turns.
 void MeshPass::prepareMaterials(Mode mode) {
     for (auto& [key, variant] : scene_.variants()) {
         if (mode == Mode::GlassShadow && !blends(context_.world.scene.materials[key.material])) continue;
-        GpuMaterial& material = scene_.gpuMaterial(variant, mode);
-        programOf(material, key.source, material.isLit() ? lighting_.flagsOf(key.source) : 0);
-        if (material.tints()) programOf(scene_.gpuMaterial(variant, Mode::Tint), key.source, 0);
+        if (scene_.gpuMaterial(variant, mode).tints()) scene_.gpuMaterial(variant, Mode::Tint);
     }
     if (mode == Mode::Final) scene_.uploadTexturesOfNewPrefabs();
 }
@@ -40,9 +39,10 @@ const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int f
     Features features = material.features();
     features.add("CUT", (flags & kCuts) != 0).add("PLANAR_MIRROR", (flags & kPlanarMirror) != 0);
     features.add("PLAIN_MIRROR", (flags & kPlainMirror) != 0);
+    features.add("INSTANCED", (flags & kInstanced) != 0);
     if (material.isLit()) lighting_.addFeatures(features, source, flags);
     if (material.mirrorsRooms() && (flags & kPlanarMirror) == 0)
-        lighting_.rooms().addFeatures(features, (flags & kManyRooms) != 0);
+        lighting_.rooms().addFeatures(features.add("VERTEX_REFLECTIONS", (flags & kVertexReflections) != 0));
     program = &context_.shaders.use("mesh.vert", "mesh.frag", features);
     return *program;
 }
@@ -87,6 +87,14 @@ void MeshPass::drawBlended(Drawing& drawing, const DrawBehind& drawBehind) {
     drawEntries(drawing, drawBehind);
 }
 
+// The flags that follow from what an instance is, wherever it is seen from.
+int MeshPass::shapeFlagsOf(const DrawInstance& instance, const GpuMaterial& material) {
+    const bool lone = instance.bends() || !instance.panes.empty() || material.readsVolume() ||
+                      (material.mirrorsRooms() && instance.moves);
+    const bool perVertex = material.mirrorsRooms() && reflectionRate_.isPerVertex(instance, material.gloss());
+    return (!lone && scene_.isInstanced(instance) ? kInstanced : 0) | (perVertex ? kVertexReflections : 0);
+}
+
 MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item) {
     const DrawInstance& instance = *item.instance;
     const GpuMaterial& material = scene_.gpuMaterial(*instance.variant, drawing.mode);
@@ -95,15 +103,14 @@ MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item
         key.variant = instance.variant->key.material;
         key.mirrored = instance.mirrored && drawing.casters == Casters::Opaque;
     }
-    if (material.isLit()) key.flags = lighting_.flagsIn(instance.variant->key.source, item.box);
+    key.flags = shapeFlagsOf(instance, material);
+    if (material.isLit()) key.flags |= lighting_.flagsIn(instance.variant->key.source, item.box);
     // The pictures are for the eye alone, so in one mirror another shows its cubemap.
     const bool direct = drawing.mode == Mode::Final && !drawing.viewpoint.isMirrored();
     const PlanarMirror* mirror = direct && scene_.isPlanarMirror(instance) ? mirrors_.pictureOf(item) : nullptr;
     if (mirror != nullptr) key.flags |= kPlanarMirror | (mirror->isPlain() ? kPlainMirror : 0);
     if (material.readsVolume()) volumes_.refresh(instance.index, *lighting_.probeField());
-    if (instance.bends() || !instance.panes.empty() || material.readsVolume() ||
-        (material.mirrorsRooms() && instance.moves))
-        key.loneInstance = instance.index;
+    if ((key.flags & kInstanced) == 0) key.loneInstance = instance.index;
     return entries_.emplace_back(Entry{.key = key, .item = item, .mirror = mirror});
 }
 
@@ -111,9 +118,7 @@ MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item
 // all placements of an instanced mesh go in the band of the nearest.
 void MeshPass::orderFrontToBack(const Viewpoint& viewpoint) {
     constexpr float kBandsPerDoubling = 2;
-    const auto sharesBand = [&](const Entry& entry) {
-        return entry.key.loneInstance < 0 && scene_.isInstanced(*entry.item.instance);
-    };
+    const auto sharesBand = [](const Entry& entry) { return entry.key.loneInstance < 0; };
     std::map<int, float> nearestOfMesh;
     for (Entry& entry : entries_) {
         entry.distance = entry.item.box.distanceTo(viewpoint.eye()) + glm::length(entry.item.box.halfSize) / 2;
@@ -134,46 +139,64 @@ void MeshPass::sortAndUploadEntries(const Viewpoint& viewpoint) {
     std::sort(entries_.begin(), entries_.end(), [&](const Entry& a, const Entry& b) { return rank(a) < rank(b); });
 
     placements_.clear();
-    for (const Entry& entry : entries_) {
-        const DrawInstance& instance = *entry.item.instance;
-        const glm::dmat4 transform =
-            glm::translate(instance.relativeFromObject(viewpoint.eye()), glm::dvec3(scene_.meshOf(instance).origin()));
-        placements_.push_back(
-            {glm::mat3x4(glm::transpose(transform)), context_.world.scene.instances[instance.index].lightmapRect});
+    for (Entry& entry : entries_) {
+        if ((entry.key.flags & kInstanced) == 0) continue;
+        entry.placement = placements_.size();
+        placements_.push_back(placementOf(*entry.item.instance, viewpoint));
     }
-    if (!entries_.empty()) placementBuffer_.write(placements_);
+    if (!placements_.empty()) placementBuffer_.write(placements_);
+}
+
+MeshPass::Placement MeshPass::placementOf(const DrawInstance& instance, const Viewpoint& viewpoint) {
+    const GpuMesh& mesh = scene_.meshOf(instance);
+    const glm::mat4 rows(
+        glm::transpose(glm::translate(instance.relativeFromObject(viewpoint.eye()), glm::dvec3(mesh.origin()))));
+    const glm::vec4& lightmapRect = context_.world.scene.instances[instance.index].lightmapRect;
+    return {rows[0], rows[1], rows[2], mesh.buffers().rectForCodes(lightmapRect)};
 }
 
 // It ends where the key changes, or where its lamps or its rooms would be more than one draw can have.
-MeshPass::Batch MeshPass::batchFrom(std::size_t first, Mode mode) {
+MeshPass::Batch MeshPass::batchFrom(std::size_t first, const Drawing& drawing) {
     const Entry& entry = entries_[first];
     const DrawInstance& instance = *entry.item.instance;
     const Lamps& lamps = lighting_.lampsFor(instance.variant->key.source);
-    Batch batch{.box = entry.item.box, .flags = entry.key.flags};
+    Batch batch{.box = entry.item.box};
+    std::vector<int> rooms;
     const bool readsRooms =
-        scene_.gpuMaterial(*instance.variant, mode).mirrorsRooms() && (batch.flags & kPlanarMirror) == 0;
-    if (readsRooms) lighting_.rooms().addReaching(batch.box, instance.moves, batch.rooms);
+        scene_.gpuMaterial(*instance.variant, drawing.mode).mirrorsRooms() && (entry.key.flags & kPlanarMirror) == 0;
+    if (readsRooms) lighting_.rooms().addReaching(batch.box, instance.moves, rooms);
 
     std::size_t end = first + 1;
     for (; entry.blended == nullptr && end < entries_.size() && entries_[end].key == entry.key; ++end) {
         const Box& next = entries_[end].item.box;
         const Box wider = boxAround(batch.box, next);
-        if ((batch.flags & kLamps) != 0 && !lamps.fitOneDraw(wider)) break;
-        if (readsRooms && !lighting_.rooms().addReaching(next, instance.moves, batch.rooms)) break;
+        if ((entry.key.flags & kLamps) != 0 && !lamps.fitOneDraw(wider)) break;
+        if (readsRooms && !lighting_.rooms().addReaching(next, instance.moves, rooms)) break;
         batch.box = wider;
     }
-    if (batch.rooms.size() > 1) batch.flags |= kManyRooms;
+    if (readsRooms) batch.rooms = roomTable_.add(rooms, drawing.viewpoint, instance.moves);
     batch.entries = std::span(entries_).subspan(first, end - first);
     return batch;
 }
 
 void MeshPass::drawEntries(Drawing& drawing, const DrawBehind& drawBehind) {
     sortAndUploadEntries(drawing.viewpoint);
+    for (std::size_t next = 0; next < entries_.size();) {
+        batches_.clear();
+        roomTable_.clear();
+        while (next < entries_.size() && !roomTable_.isFull())
+            next += batches_.emplace_back(batchFrom(next, drawing)).entries.size();
+        roomTable_.upload();
+        drawBatches(drawing, drawBehind);
+    }
+    entries_.clear();
+}
+
+void MeshPass::drawBatches(Drawing& drawing, const DrawBehind& drawBehind) {
     const gpu::Program* programInUse = nullptr;
     const GpuMaterial* bound = nullptr;
-    for (std::size_t first = 0; first < entries_.size();) {
-        const Batch batch = batchFrom(first, drawing.mode);
-        const Entry& entry = entries_[first];
+    for (const Batch& batch : batches_) {
+        const Entry& entry = batch.entries.front();
         MaterialVariant& variant = *entry.item.instance->variant;
         GpuMaterial& material = scene_.gpuMaterial(variant, drawing.mode);
         if (entry.blended != nullptr && drawBehind(entry.item.box, entry.blended->facing)) programInUse = nullptr;
@@ -181,9 +204,9 @@ void MeshPass::drawEntries(Drawing& drawing, const DrawBehind& drawBehind) {
             drawTint(drawing, batch);
             programInUse = nullptr;
         }
-        const gpu::Program& program = programOf(material, variant.key.source, batch.flags);
+        const gpu::Program& program = programOf(material, variant.key.source, entry.key.flags);
         if (std::exchange(programInUse, &program) != &program) {
-            program.use();
+            context_.shaders.use(program);
             lighting_.bindTextures(program);
             bound = nullptr;
         }
@@ -192,28 +215,29 @@ void MeshPass::drawEntries(Drawing& drawing, const DrawBehind& drawBehind) {
             if (drawing.mode == Mode::DepthOnly) program.set("uLeastPassed", leastPassedBy(drawing.casters));
             lighting_.bindLightmap(program, variant.key.source);
         }
-        bindShape(program, entry);
+        bindShape(drawing, program, entry);
         bindNearbyLight(drawing, program, batch);
         const gpu::Blend blend = entry.blended != nullptr ? gpu::Blend::Over : gpu::Blend::None;
         drawBatch(drawing, batch, drawing.mode == Mode::GlassShadow ? gpu::Blend::MultiplyMin : blend);
         drawing.triangles += entry.item.range.count / 3 * batch.entries.size();
-        first += batch.entries.size();
     }
-    entries_.clear();
 }
 
 // One draw cannot both filter what is behind it by a colour and add its own, without dual-source blending.
 void MeshPass::drawTint(const Drawing& drawing, const Batch& batch) {
-    MaterialVariant& variant = *batch.entries.front().item.instance->variant;
+    const Entry& entry = batch.entries.front();
+    MaterialVariant& variant = *entry.item.instance->variant;
     GpuMaterial& material = scene_.gpuMaterial(variant, Mode::Tint);
-    const gpu::Program& program = programOf(material, variant.key.source, batch.flags & kCuts);
-    program.use();
+    const gpu::Program& program = programOf(material, variant.key.source, entry.key.flags & (kCuts | kInstanced));
+    context_.shaders.use(program);
     material.bind(program);
-    bindShape(program, batch.entries.front());
+    bindShape(drawing, program, entry);
     drawBatch(drawing, batch, gpu::Blend::Multiply);
 }
 
-void MeshPass::bindShape(const gpu::Program& program, const Entry& entry) {
+void MeshPass::bindShape(const Drawing& drawing, const gpu::Program& program, const Entry& entry) {
+    if ((entry.key.flags & kInstanced) == 0)
+        program.set("uPlacement", placementOf(*entry.item.instance, drawing.viewpoint));
     if (entry.item.instance->bends()) scene_.bindPose(*entry.item.instance, program);
     if ((entry.key.flags & kCuts) == 0) return;
     program.set("uCuts", entry.blended->cuts.planes);
@@ -221,14 +245,15 @@ void MeshPass::bindShape(const gpu::Program& program, const Entry& entry) {
 }
 
 void MeshPass::bindNearbyLight(const Drawing& drawing, const gpu::Program& program, const Batch& batch) {
-    const DrawInstance& instance = *batch.entries.front().item.instance;
+    const Entry& entry = batch.entries.front();
+    const DrawInstance& instance = *entry.item.instance;
     const GpuMaterial& material = scene_.gpuMaterial(*instance.variant, drawing.mode);
-    if ((batch.flags & kLamps) != 0) lighting_.lampsFor(instance.variant->key.source).bind(program, batch.box);
+    if ((entry.key.flags & kLamps) != 0) lighting_.lampsFor(instance.variant->key.source).bind(program, batch.box);
     if (material.readsVolume()) volumes_.bind(program, instance.index, drawing.viewpoint.eye());
-    if ((batch.flags & kPlanarMirror) != 0) {
-        batch.entries.front().mirror->bind(program);
+    if (entry.mirror != nullptr) {
+        entry.mirror->bind(program);
     } else if (material.mirrorsRooms()) {
-        lighting_.rooms().bind(program, drawing.viewpoint, batch.rooms, instance.moves);
+        roomTable_.bind(program, batch.rooms);
     }
 }
 
@@ -248,7 +273,8 @@ void MeshPass::drawBatch(const Drawing& drawing, const Batch& batch, gpu::Blend 
     const DrawInstance& instance = *entry.item.instance;
     gpu::VertexArray& vertices =
         entry.blended != nullptr ? *entry.blended->vertices : scene_.meshOf(instance).vertices();
-    vertices.setInstanceVectors(placementBuffer_, kInstanceRows, sizeof(Placement), &entry - entries_.data());
+    if ((entry.key.flags & kInstanced) != 0)
+        vertices.setInstanceVectors(placementBuffer_, kInstanceRows, sizeof(Placement), entry.placement);
 
     const auto draw = [&](gpu::Cull cull) {
         context_.device.setState({.cull = cull,

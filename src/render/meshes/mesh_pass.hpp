@@ -6,6 +6,8 @@
 #include "render/meshes/blended_parts.hpp"
 #include "render/probes/probe_volumes.hpp"
 #include "render/reflections/planar_mirror.hpp"
+#include "render/reflections/reflection_rate.hpp"
+#include "render/reflections/room_table.hpp"
 
 namespace sconce::render {
 
@@ -21,7 +23,9 @@ public:
           lighting_(lighting),
           mirrors_(mirrors),
           blended_(scene),
-          volumes_(context) {}
+          volumes_(context),
+          reflectionRate_(context, lighting.rooms()),
+          roomTable_(lighting.rooms()) {}
 
     void update();
 
@@ -52,29 +56,29 @@ private:
         const BlendedPart* blended = nullptr;
         const Bulb::Part* bulb = nullptr;  ///< Its triangles are left out.
         const PlanarMirror* mirror = nullptr;
+        std::size_t placement = 0;  ///< If it is instanced.
     };
     /// One draw call.
     struct Batch {
         std::span<const Entry> entries;
         Box box;
-        int flags = 0;
-        std::vector<int> rooms;
+        RoomTable::List rooms;
     };
-    /// As in `mesh.vert`.
-    struct Placement {
-        glm::mat3x4 rows;
-        glm::vec4 lightmapRect;
-    };
+    /// As in `placement.glsl`.
+    using Placement = std::array<glm::vec4, 4>;
 
     void prepareMaterials(Mode mode);
     const gpu::Program& programOf(GpuMaterial& material, int source, int flags);
+    int shapeFlagsOf(const DrawInstance& instance, const GpuMaterial& material);
     Entry& addEntry(const Drawing& drawing, const DrawItem& item);
     void orderFrontToBack(const Viewpoint& viewpoint);
     void sortAndUploadEntries(const Viewpoint& viewpoint);
-    Batch batchFrom(std::size_t first, Mode mode);
+    Placement placementOf(const DrawInstance& instance, const Viewpoint& viewpoint);
+    Batch batchFrom(std::size_t first, const Drawing& drawing);
     void drawEntries(Drawing& drawing, const DrawBehind& drawBehind = {});
+    void drawBatches(Drawing& drawing, const DrawBehind& drawBehind);
     void drawTint(const Drawing& drawing, const Batch& batch);
-    void bindShape(const gpu::Program& program, const Entry& entry);
+    void bindShape(const Drawing& drawing, const gpu::Program& program, const Entry& entry);
     void bindNearbyLight(const Drawing& drawing, const gpu::Program& program, const Batch& batch);
     bool showsBacks(const DrawInstance& instance, const Drawing& drawing);
     void drawBatch(const Drawing& drawing, const Batch& batch, gpu::Blend blend);
@@ -85,11 +89,14 @@ private:
     const PlanarMirrors& mirrors_;
     BlendedParts blended_;
     ProbeVolumes volumes_;
+    ReflectionRate reflectionRate_;
     Stamp meshesSeen_ = 0;
 
     // Refilled for each drawing.
     std::vector<Entry> entries_;
-    std::vector<Placement> placements_;
+    std::vector<Batch> batches_;
+    RoomTable roomTable_;
+    std::vector<Placement> placements_;  ///< Of the instanced entries.
     gpu::Buffer placementBuffer_{gpu::BufferUse::Stream};
 };
 

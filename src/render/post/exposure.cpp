@@ -48,14 +48,6 @@ float whiteOf(const Histogram& whites, const Histogram& brightness) {
     return std::exp2(std::clamp(bright.value_or(*white), *white, *white + kMostDarkening));
 }
 
-// As compressHighlights() in output.glsl.
-float compressed(float exposed, float compression) {
-    constexpr float kSteepest = 8;  // Any more would leave the picture flat.
-    constexpr float kLowestKnee = 0.15f, kShoulder = 0.6f;
-    const float knee = glm::mix(kLowestKnee, kShoulder, square(1 - compression)), steepness = kSteepest * compression;
-    return knee + std::log1p((exposed - knee) * steepness) / steepness;
-}
-
 // The least compression, from 0 to 1, that keeps highlights of this exposed value below white.
 float compressionFor(float highlights) {
     constexpr float kOffWhite = 0.82f;  // The tone curve makes this a code of 223.
@@ -64,7 +56,7 @@ float compressionFor(float highlights) {
     float enough = 1;
     for (int halvings = 1; halvings <= 10; ++halvings) {
         const float less = enough - std::ldexp(1.0f, -halvings);
-        if (compressed(highlights, less) <= wanted) enough = less;
+        if (HighlightCurve(less).of(highlights) <= wanted) enough = less;
     }
     return enough;
 }

@@ -15,5 +15,5 @@ void main() {
 #else
     vec3 light = lightOn(ProbeLight(vFirstBands, vRest), unit(vNormal)) + uAmbient;
 #endif
-    fragColor = vec4(displayed(light), 1.0);
+    fragColor = encoded(vec4(displayed(light), 1.0));
 }

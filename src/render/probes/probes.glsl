@@ -1,6 +1,6 @@
 // The baked light on things that move: from the probes with PROBES, or with LIGHT_PLANE from that.
 #include "layer_pool.glsl"
-#include "light_block.glsl"
+#include "frame_light.glsl"
 #include "math.glsl"
 #include "surface.glsl"
 
@@ -69,10 +69,11 @@ vec3 probeLightOn(Surface s) {
 uniform sampler2D uLightmap;
 
 vec3 planeLightAt(vec3 position) {
+    const float SHARPEST = -30.0;  // A footprint.
     vec2 uv = position.xz * uPlaneUvs.xy + uPlaneUvs.zw;
     vec3 light = textureLod(uLightmap, uv, 0.0).rgb;
 #ifdef LIGHT_LAYERS
-    light = max(light + layerLightAt(uv, 0.0), 0.0);
+    light = max(light + layerLightAt(uv, SHARPEST), 0.0);
 #endif
     return light;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/color.hpp"
+#include "core/containers.hpp"
 #include "core/shared_exponent.hpp"
 #include "scene/reflections.hpp"
 #include "sconce/error.hpp"
@@ -10,14 +11,26 @@
 namespace sconce::render {
 namespace {
 
-// In metres. A room's weight doubles with each such step further into it. On the level this is short, or a room would
+// In metres. A room's claim doubles with each such step further into it. On the level this is short, or a room would
 // show through its walls; what moves takes only the rooms that it can see, and so can pass between them slowly.
 constexpr float kStepOnLevel = 0.06f;
 constexpr float kStepOnMovers = 0.2f;
-constexpr float kRoomReach = 0.5f;  // Beyond its box. As in reflections.glsl.
+constexpr float kRoomReach = 0.5f;  // Beyond its box. As in rooms.glsl.
+
+// How much of a point a room claims at some depth inside its box, before any is cut off. As in rooms.glsl.
+float claimAt(float depth, bool moves) {
+    constexpr float kDoublingsFromWall = 2;
+    return std::exp2(depth / (moves ? kStepOnMovers : kStepOnLevel) - kDoublingsFromWall);
+}
+
+// So that the claim ends within the room's reach.
+float cutOffClaims(bool moves) {
+    return claimAt(-0.8f * kRoomReach, moves);
+}
 
 // A cubemap as one flat image, so that many can be the layers of one texture: neither GL 3.3 nor ES 3.0 has arrays
-// of cubes. The faces towards +X, +Y and +Z lie side by side, with the opposite ones below them.
+// of cubes. The faces towards +X, +Y and +Z lie side by side, with the opposite ones below them. All
+// are flipped to run along the world's axes, which spares a shader the signs.
 struct CubemapAtlas {
     PackedTexture texture;
     float meanBrightness = 0;
@@ -50,12 +63,13 @@ HdrImage flattened(const Cube& cube, bool hideSeams) {
     const int side = cube[0].width;
     HdrImage atlas(3 * side, 2 * side);
     for (int face = 0; face < 6; ++face) {
+        const auto runsBack = [](const glm::ivec3& way) { return way.x + way.y + way.z < 0; };
         for (int y = 0; y < side; ++y) {
-            glm::vec4* row = &atlas.at(face / 2 * side, face % 2 * side + y);
+            glm::vec4* row = &atlas.at(face / 2 * side, face % 2 * side + (runsBack(kDownFace[face]) ? side - 1 - y : y));
             std::copy_n(&cube[face].at(0, y), side, row);
-            if (!hideSeams || side == 1) continue;
             const int step = y == 0 || y == side - 1 ? 1 : side - 1;
-            for (int x = 0; x < side; x += step) row[x] = meanAtEdge(cube, face, x, y);
+            for (int x = 0; hideSeams && side > 1 && x < side; x += step) row[x] = meanAtEdge(cube, face, x, y);
+            if (runsBack(kAcrossFace[face])) std::reverse(row, row + side);
         }
     }
     return atlas;
@@ -103,7 +117,7 @@ RoomCubemaps::RoomCubemaps(const Context& context) : context_(context), cubemaps
         Box box = boxAround(cubemap.box);
         box.center = glm::dvec3(cubemap.position) + glm::dmat3(axes) * (box.center - glm::dvec3(cubemap.position));
         anyTurned_ |= cubemap.turn != 0;
-        rooms_.push_back({i, box, axes, cubemap.position, atlas.meanBrightness, isOutdoors(cubemap.box, level)});
+        rooms_.push_back({i, box, axes, cubemap.position, countOf(layers), atlas.meanBrightness, isOutdoors(cubemap.box, level)});
         layers.push_back(std::move(atlas.texture));
         const PackedTexture &first = layers.front(), &last = layers.back();
         if (last.width != first.width || last.mips.size() != first.mips.size())
@@ -113,21 +127,19 @@ RoomCubemaps::RoomCubemaps(const Context& context) : context_(context), cubemaps
     atlases_ = gpu::Texture::forLayers(layers);
     side_ = layers[0].height / 2;
     mipCount_ = layers[0].mips.size();
-    for (Room& room : rooms_) {
-        room.priority = static_cast<float>(std::count_if(rooms_.begin(), rooms_.end(), [&](const Room& other) {
-            return volumeOf(other.box) > volumeOf(room.box) && other.distanceTo(room.box.center) == 0;
-        }));
-    }
+    std::stable_sort(rooms_.begin(), rooms_.end(), [](const Room& a, const Room& b) {
+        return std::pair(a.outdoors, volumeOf(a.box)) < std::pair(b.outdoors, volumeOf(b.box));
+    });
 }
 
 void RoomCubemaps::update(const world::ProbeField* probes) {
     if (rooms_.empty()) return;
     const std::vector<std::size_t> changed = cubemaps_.update(probes);
-    for (std::size_t layer = 0; layer < rooms_.size(); ++layer) {
-        if (!std::binary_search(changed.begin(), changed.end(), rooms_[layer].cubemap)) continue;
-        const CubemapAtlas atlas = atlasOf(cubemaps_.mipsOf(rooms_[layer].cubemap));
-        atlases_.writeLayer(static_cast<int>(layer), atlas.texture);
-        rooms_[layer].meanBrightness = atlas.meanBrightness;
+    for (Room& room : rooms_) {
+        if (!std::binary_search(changed.begin(), changed.end(), room.cubemap)) continue;
+        const CubemapAtlas atlas = atlasOf(cubemaps_.mipsOf(room.cubemap));
+        atlases_.writeLayer(room.layer, atlas.texture);
+        room.meanBrightness = atlas.meanBrightness;
     }
 }
 
@@ -157,43 +169,50 @@ bool RoomCubemaps::addReaching(const Box& box, bool moves, std::vector<int>& cho
     return false;
 }
 
-void RoomCubemaps::addFeatures(Features& features, bool many) const {
-    features.add("MIRRORS_SKY", showSky());
-    if (rooms_.empty()) return;
-    features.define("ROOMS", many ? kMaxPerDraw : 1).define("ROOM_SIDE", side_).define("ROOM_MIPS", mipCount_);
-    features.add("TURNED_ROOMS", anyTurned_);
+bool RoomCubemaps::isIndoors(const glm::dvec3& point) const {
+    return std::any_of(rooms_.begin(), rooms_.end(),
+                       [&](const Room& room) { return !room.outdoors && room.distanceTo(point) == 0; });
 }
 
-void RoomCubemaps::bind(const gpu::Program& program, const Viewpoint& viewpoint, std::vector<int> chosen,
-                        bool moves) const {
+void RoomCubemaps::addFeatures(Features& features) const {
+    features.add("MIRRORS_SKY", showSky());
     if (rooms_.empty()) return;
-    const auto sortBy = [&](const auto& key) {
-        std::sort(chosen.begin(), chosen.end(), [&](int a, int b) { return key(a) < key(b); });
-    };
+    features.add("ROOMS").define("ROOM_SIDE", side_).define("ROOM_MIPS", mipCount_).add("TURNED_ROOMS", anyTurned_);
+}
+
+void RoomCubemaps::bind(const gpu::Program& program) const {
+    if (atlases_) program.set("uRoomAtlases", atlases_);
+}
+
+std::vector<int> RoomCubemaps::inView(std::vector<int> chosen, const Viewpoint& viewpoint) const {
     std::erase_if(chosen, [&](int room) {
         const Box& box = rooms_[room].box;
         return !viewpoint.sees({box.center, turnedHalfSize(rooms_[room].axes, box.halfSize + 2 * kRoomReach)});
     });
-    sortBy([&](int room) { return std::pair(rooms_[room].distanceTo(viewpoint.eye()), room); });
-    const std::size_t kept = std::min(chosen.size(), kMaxPerDraw);
-    chosen.resize(kept);
-    // The shader cuts the rooms indoors out of those outdoors, so they come first.
-    sortBy([&](int room) { return std::pair(rooms_[room].outdoors, room); });
-
-    // A shader for one room always reads the first, so where there is none, that is one that nothing is in.
-    constexpr float kNowhere = -2 * kRoomReach;
-    std::array<glm::vec4, 4 * kMaxPerDraw> uniforms{glm::vec4(0), glm::vec4(glm::vec3(kNowhere), 0)};
-    for (std::size_t i = 0; i < kept; ++i) {
-        const Room& room = rooms_[chosen[i]];
-        uniforms[4 * i] = {room.box.center - viewpoint.eye(), chosen[i]};
-        uniforms[4 * i + 1] = {room.box.halfSize, room.priority};
-        uniforms[4 * i + 2] = {glm::dvec3(room.position) - room.box.center, room.meanBrightness};
-        uniforms[4 * i + 3] = {room.axes[0].x, room.axes[0].z, 0, room.outdoors ? 1 : 0};
+    if (chosen.size() > kMaxPerDraw) {
+        const auto rank = [&](int room) { return std::pair(rooms_[room].distanceTo(viewpoint.eye()), room); };
+        std::sort(chosen.begin(), chosen.end(), [&](int a, int b) { return rank(a) < rank(b); });
+        chosen.resize(kMaxPerDraw);
     }
-    program.set("uRoomCount", static_cast<int>(kept));
-    program.set("uRooms", std::span(uniforms.data(), 4 * std::max<std::size_t>(kept, 1)));
-    program.set("uRoomSteps", 1 / (moves ? kStepOnMovers : kStepOnLevel));
-    program.set("uRoomAtlases", atlases_);
+    std::sort(chosen.begin(), chosen.end());
+    return chosen;
+}
+
+RoomCubemaps::Row RoomCubemaps::rowOf(int index, const glm::dvec3& eye, bool moves) const {
+    // An outdoor box may hold whole buildings, and so has only what a room leaves from this far outside its walls.
+    constexpr float kOutdoorsFrom = 0.1f;
+    constexpr float kGlossyInFull = 0.5f;  // With this share of a room's light, a glossy spot sees all of it.
+    const Room& room = rooms_[index];
+    const float capacity = room.outdoors ? claimAt(-kOutdoorsFrom, moves) - cutOffClaims(moves) : 1;
+    return {glm::vec4(room.box.center - eye, room.layer), glm::vec4(room.box.halfSize, capacity),
+            glm::vec4(glm::dvec3(room.position) - room.box.center, kGlossyInFull * room.meanBrightness),
+            glm::vec4(room.axes[0].x, room.axes[0].z, 0, 0)};
+}
+
+glm::vec3 RoomCubemaps::claimsOf(bool moves) {
+    constexpr float kSkyFrom = 0.6f * kRoomReach;
+    return {1 / (moves ? kStepOnMovers : kStepOnLevel), cutOffClaims(moves),
+            1 / (claimAt(-kSkyFrom, moves) - cutOffClaims(moves))};
 }
 
 }  // namespace sconce::render

@@ -10,7 +10,7 @@ namespace sconce::render {
 
 inline constexpr int kMaxLampMaps = 16;
 
-/// As in `light_block.glsl`.
+/// As in `shadows.glsl`.
 struct LampMapBlock {
     glm::mat4 fromRelative{1};  ///< To the UV and depth in the map, before the division by w.
     glm::vec4 texelWidth{0};    ///< For a spot, at a distance of 1.

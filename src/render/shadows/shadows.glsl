@@ -1,5 +1,5 @@
 #include "camera.glsl"
-#include "light_block.glsl"
+#include "frame_light.glsl"
 
 // A point is lifted along its normal by the filter's reach, in texels, so that its own surface cannot shade it.
 // Unlike a bias in depth, this lets no light in at the corners of a room.
@@ -22,6 +22,7 @@ float filterShadow(sampler2DArrayShadow maps, vec4 center, float texel) {
 }
 
 #if defined(SUN) || defined(MOVING_SHADOWS)
+uniform mat4 uLevelMaps, uMovingMaps, uGlassMaps;  // Their columns are the members of a `SunMapsBlock`.
 uniform sampler2DArrayShadow uLevelShadows;
 uniform sampler2DArrayShadow uMovingShadows;
 uniform sampler2DArray uGlassShadows;
@@ -34,17 +35,16 @@ vec3 inSunFrame(vec3 v) {
 }
 
 // The UV, layer and depth of a point in the finest cascade that holds it. Off them all, it lies before every caster.
-vec4 placeInMaps(SunMaps maps, float texel, vec3 position, vec3 normal) {
+vec4 placeInMaps(mat4 maps, float texel, vec3 position, vec3 normal) {
     const float USABLE = 0.49;        // From the middle. The rest is a border for the filter, as in cascades.cpp.
     const float LEAST_SCALE = 1e-20;  // The scale is 0 off all maps.
     vec3 point = inSunFrame(position);
-    vec4 x = point.x * maps.scale + maps.x;
-    vec4 y = point.y * maps.scale + maps.y;
+    vec4 scales = maps[0], x = point.x * scales + maps[1], y = point.y * scales + maps[2];
     vec4 off = step(USABLE, max(abs(x), abs(y)));
     vec4 chosen = (1.0 - off) * vec4(1.0, off.x, off.x * off.y, off.x * off.y * off.z);
-    float scale = dot(chosen, maps.scale);
+    float scale = dot(chosen, scales);
     vec3 lift = inSunFrame(normal) * (SHADOW_LIFT * texel);
-    float depth = (point.z + lift.z / max(scale, LEAST_SCALE)) * maps.depth.x + maps.depth.y;
+    float depth = (point.z + lift.z / max(scale, LEAST_SCALE)) * maps[3].x + maps[3].y;
     return vec4(vec2(dot(chosen, x), dot(chosen, y)) + lift.xy + 0.5, dot(chosen, vec4(0.0, 1.0, 2.0, 3.0)),
                 scale > 0.0 ? clamp(depth, 0.0, 1.0) : 0.0);
 }
@@ -77,6 +77,17 @@ vec3 sunVisibility(vec3 position, vec3 normal) {
 #endif
 
 #ifdef LAMP_SHADOWS
+// See lamp_shadows.hpp.
+struct LampMap {
+    mat4 fromRelative;
+    vec4 texelWidth;
+};
+
+const int MOST_LAMP_MAPS = 16;
+
+layout(std140) uniform LampMapBlock {
+    LampMap uLampMaps[MOST_LAMP_MAPS];
+};
 uniform sampler2DArrayShadow uLampShadows;
 
 // By the first of a lamp's maps that holds the point. A sun is at a distance of 1.

@@ -39,6 +39,14 @@ int sideFor(const Box& receivers, int side, int fullSide) {
 
 }  // namespace
 
+void SunShadowBlock::set(const gpu::Program& program) const {
+    program.set("uSunRight", glm::vec3(axes[0]));
+    program.set("uSunUp", glm::vec3(axes[1]));
+    program.set("uTowardsSun", glm::vec3(axes[2]));
+    for (const auto& [name, maps] : {std::pair("uLevelMaps", level), {"uMovingMaps", moving}, {"uGlassMaps", glass}})
+        program.set(name, glm::mat4(maps.scale, maps.x, maps.y, maps.depth));
+}
+
 void SunMaps::update(const glm::mat3& worldFromSun, const Viewpoint& viewpoint, const Coverage& coverage, bool stale,
                      std::vector<ShadowMap>& toDraw) {
     const glm::dmat3 sunFromWorld = glm::transpose(worldFromSun);

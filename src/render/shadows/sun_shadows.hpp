@@ -5,7 +5,7 @@
 
 namespace sconce::render {
 
-/// As in `light_block.glsl`. Each of the first three has a number for each cascade.
+/// As in `shadows.glsl`. Each of the first three has a number for each cascade.
 struct SunMapsBlock {
     glm::vec4 scale{0};  ///< From metres in the sun's frame to UVs.
     glm::vec4 x{1};      ///< Where the eye is, from the middle of the map. By default it is off the map.
@@ -44,12 +44,14 @@ private:
     SunMapsBlock block_;
 };
 
-/// As in `light_block.glsl`.
+/// The uniforms that find a point in the sun's maps.
 struct SunShadowBlock {
     glm::mat3x4 axes{1};  ///< The third points at the sun.
     SunMapsBlock level;
     SunMapsBlock moving;
     SunMapsBlock glass;
+
+    void set(const gpu::Program& program) const;
 };
 
 /// The level and the things that move in it have separate maps. So the level's are seldom drawn again, and a

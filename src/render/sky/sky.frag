@@ -43,8 +43,8 @@ vec3 background(vec3 direction) {
 void main() {
     vec3 radiance = background(normalize(vRay));
 #ifdef SHOW_METER
-    fragColor = vec4(0.0, meterCode(maxComponent(radiance)), 0.0, 0.0);
+    fragColor = vec4(0.0, meterCodes(vec3(stopsOf(maxComponent(radiance)))).g, 0.0, 0.0);
 #else
-    fragColor = vec4(displayed(radiance), 0.0);
+    fragColor = encoded(vec4(displayed(radiance), 0.0));
 #endif
 }

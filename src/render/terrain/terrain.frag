@@ -10,7 +10,8 @@ uniform float uVariationsPerMetre;
 uniform float uLayerReach;
 uniform vec3 uEye;
 
-CENTROID in vec4 vPosition;
+CENTROID in vec3 vPosition;
+CENTROID in float vOne;
 in vec3 vCenter;
 in vec3 vWorld;
 out vec4 fragColor;
@@ -44,8 +45,9 @@ Surface groundSurface(vec3 position, vec3 world) {
     s.vertexNormal = bakedNormal(uv);
 #endif
 #endif
-    s.lightmapUv = onOwnPiece((position + uEye).xz * uLightmapUvs.xy + uLightmapUvs.zw);
-    s.lightmapFootprint = footprintOf(vCenter.xz * uLightmapUvs.xy);
+    vec2 onPage = onOwnPiece((position + uEye).xz * uLightmapUvs.xy + uLightmapUvs.zw);
+    s.page = PagePlace(onPage, footprintOf(vCenter.xz * uLightmapUvs.xy), lightCurveAt(onPage),
+                       dot(s.vertexNormal, uTowardsMaskedSun), 1.0);
     return s;
 }
 
@@ -93,7 +95,7 @@ void paint(inout Surface s, vec3 world) {
 }
 
 void main() {
-    Surface s = groundSurface(AT_CENTROID(vPosition.xyz), vWorld);
+    Surface s = groundSurface(AT_CENTROID(vPosition), vWorld);
     paint(s, vWorld);
-    fragColor = surfaceColor(s);
+    fragColor = encoded(surfaceColor(s));
 }

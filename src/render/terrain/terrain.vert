@@ -5,12 +5,14 @@ layout(location = 0) in vec4 aPosition;
 uniform vec3 uEye;
 uniform int uOrthographic;
 
-CENTROID out vec4 vPosition;
+CENTROID out vec3 vPosition;
+CENTROID out float vOne;
 out vec3 vCenter;  // The position at the pixel's centre.
 out vec3 vWorld;
 
 void main() {
-    vPosition = aPosition;
+    vPosition = aPosition.xyz;
+    vOne = aPosition.w;
     vCenter = aPosition.xyz;
     vWorld = aPosition.xyz + uEye;
     gl_Position = uClipFromRelative * aPosition;

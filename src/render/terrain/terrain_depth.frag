@@ -2,11 +2,12 @@
 #include "centroid.glsl"
 #include "views.glsl"
 
-CENTROID in vec4 vPosition;
+CENTROID in vec3 vPosition;
+CENTROID in float vOne;
 out vec4 fragColor;
 
 void main() {
 #ifndef DEPTH_ONLY
-    fragColor = surfaceColor(plainSurface(AT_CENTROID(vPosition.xyz), vec3(0.0, 1.0, 0.0)));
+    fragColor = encoded(surfaceColor(plainSurface(AT_CENTROID(vPosition), vec3(0.0, 1.0, 0.0))));
 #endif
 }

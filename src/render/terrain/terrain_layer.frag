@@ -15,7 +15,7 @@ void main() {
 #ifdef NORMALS
     vec3 normal = vec3(0.0, 0.0, 1.0);
 #ifdef NORMAL_MAP
-    normal = normalize(readNormalMap(uNormalMap, uv, uGreenUp) * vec3(uNormalScale, uNormalScale, 1.0));
+    normal = normalize(readNormalMap(uNormalMap, uv, uGreenUp) * vec3(uNormalScale, uNormalScale * uGreenUp, 1.0));
 #endif
     const float CODE_OF_ZERO = 128.0, CODES_PER_UNIT = 127.0;  // As in terrain_layers.glsl.
     fragColor = vec4((CODE_OF_ZERO + CODES_PER_UNIT * normal) / 255.0, 1.0);

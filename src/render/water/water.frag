@@ -12,7 +12,8 @@ uniform sampler2D uObjectDepth;
 uniform sampler2D uReflection;
 uniform mat4 uReflectionFromDirection;
 
-CENTROID in vec4 vPosition;
+CENTROID in vec3 vPosition;
+CENTROID in float vOne;
 in vec3 vCenter;
 in vec3 vWorld;
 in vec4 vRippleUvs;
@@ -123,7 +124,7 @@ vec4 waterColor(Surface s, float depth, vec2 slope) {
 
 void main() {
 #ifdef SHOW_FINAL
-    vec3 position = AT_CENTROID(vPosition.xyz);
+    vec3 position = AT_CENTROID(vPosition);
     vec3 waves = wavesAt(position.xz, dFdx(vCenter.xz), dFdy(vCenter.xz));
     float height = vWorld.y;
 #else
@@ -139,7 +140,7 @@ void main() {
 #ifdef SHOW_FINAL
     fragColor = waterColor(s, max(depth, 0.0), waves.yz);
 #else
-    fragColor = surfaceColor(s);
+    fragColor = encoded(surfaceColor(s));
     if (depth < 0.0) discard;
 #endif
 }

@@ -9,7 +9,8 @@ uniform float uWaterHeight;  // Of still water, relative to the eye.
 uniform float uCastHeight;   // The same, unless the eye is among the waves.
 uniform vec2 uGridStep;
 
-CENTROID out vec4 vPosition;
+CENTROID out vec3 vPosition;
+CENTROID out float vOne;
 out vec3 vCenter;  // The position at the pixel's centre.
 out vec3 vWorld;  // With Y from still water.
 out vec4 vRippleUvs;
@@ -26,11 +27,13 @@ void main() {
     vec2 dx = castOnWater(aClip.xy + vec2(uGridStep.x, 0.0)) - xz;
     vec2 dy = castOnWater(aClip.xy + vec2(0.0, uGridStep.y)) - xz;
     float height = wavesAt(xz, dx, dy).x;
-    vPosition = vec4(xz.x, uWaterHeight + height, xz.y, aClip.w);
-    vCenter = vPosition.xyz;
+    vec3 position = vec3(xz.x, uWaterHeight + height, xz.y);
+    vPosition = position;
+    vOne = aClip.w;
+    vCenter = position;
     vWorld = vec3(uEye.x + xz.x, height, uEye.z + xz.y);
     vRippleUvs = vec4(xz * uRippleUvs[0].xy + uRippleUvs[0].zw, xz * uRippleUvs[1].xy + uRippleUvs[1].zw);
-    gl_Position = uClipFromRelative * vPosition;
+    gl_Position = uClipFromRelative * vec4(position, 1.0);
     // A little nearer, so that the water wins where the depth buffer cannot tell it from its bed.
     gl_Position.z -= gl_Position.w * DEPTH_NUDGE;
 }
