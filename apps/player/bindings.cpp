@@ -32,10 +32,8 @@ FileSource sourceOf(const val& files, bool consume) {
     return [files, consume](const std::string& name) {
         const val file = files.call<val>("get", name);
         if (file.isUndefined()) return Bytes();
-        Bytes bytes(file["length"].as<std::size_t>());
-        val(emscripten::typed_memory_view(bytes.size(), bytes.data())).call<void>("set", file);
         if (consume) files.call<void>("delete", name);
-        return bytes;
+        return bytesIn(file);
     };
 }
 

@@ -9,6 +9,13 @@
 
 namespace sconce::web {
 
+/// A copy of a Uint8Array.
+inline std::vector<std::uint8_t> bytesIn(const emscripten::val& array) {
+    std::vector<std::uint8_t> bytes(array["length"].as<std::size_t>());
+    emscripten::val(emscripten::typed_memory_view(bytes.size(), bytes.data())).call<void>("set", array);
+    return bytes;
+}
+
 inline void* findFunction(const char* name) {
     return emscripten_webgl_get_proc_address(name);
 }

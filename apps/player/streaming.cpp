@@ -16,12 +16,6 @@ namespace {
 
 using emscripten::val;
 
-Bytes bytesIn(const val& array) {
-    Bytes bytes(array["length"].as<std::size_t>());
-    val(emscripten::typed_memory_view(bytes.size(), bytes.data())).call<void>("set", array);
-    return bytes;
-}
-
 TextureSupport supportOfContext() {
     return queryTextureSupport(findFunction);
 }
@@ -47,8 +41,12 @@ void refine(Player& player, const std::string& name, const val& file) {
     const std::vector<Lightmap>& pages = bakedLightOf(world.scene()).lightmaps;
     require(number >= 0 && number < std::ssize(pages), name, "the level has no such page");
     Lightmap page = pages[number];
-    for (const auto& [word, part] : {std::pair("light", &page.light), {"chroma", &page.chroma}, {"direction", &page.direction},
-                                     {"curves", &page.curves}, {"sun_edges", &page.sunMask.edges}, {"sun_tint", &page.sunMask.tint}}) {
+    for (const auto& [word, part] : {std::pair("light", &page.light),
+                                     {"chroma", &page.chroma},
+                                     {"direction", &page.direction},
+                                     {"curves", &page.curves},
+                                     {"sun_edges", &page.sunMask.edges},
+                                     {"sun_tint", &page.sunMask.tint}}) {
         if (key == word) std::swap(*part, texture);
     }
     world.setLightmap(number, std::move(page));

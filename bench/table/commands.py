@@ -3,12 +3,17 @@
 import json
 import os
 import re
+import shutil
 import struct
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parent.parent.parent
+Lines = Iterator[tuple[str, str, str]]  # What was measured, the result, and the goal.
 
 
 @dataclass
@@ -60,6 +65,13 @@ class Bench:
 
     def case(self, name: str) -> Path:
         return self.shared / "cases" / f"{name}.json"
+
+    def corridor(self) -> Path:
+        """The scene file of the corridor game's first level, beside its art."""
+        folder = self.scratch / "corridor-source"
+        if not folder.exists():
+            run(self.build / "examples/corridor/corridor_art", shutil.copytree(ROOT / "examples/corridor/level", folder))
+        return folder / "level.json"
 
     def tool(self, name: str, *arguments: object) -> str:
         return run(self.shared / "tools" / name, *arguments).output

@@ -5,10 +5,10 @@ import json
 import math
 import statistics
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any
 
 import buildings
-from commands import Bench, run
+from commands import Bench, Lines, run
 from levels import write_quads, write_scene
 
 RUNS = 3
@@ -36,7 +36,7 @@ def furnished(folder: Path, side: int, doors: bool) -> Path:
     return write_scene(folder / f"furnished-{side}-{doors:d}.json", **scene)
 
 
-def hidden_rooms(bench: Bench) -> Iterator[tuple[str, str, str]]:
+def hidden_rooms(bench: Bench) -> Lines:
     def frame(side: int, doors: bool) -> dict[str, float]:
         options = "--quality draft --no-cache --samples 4 --texels-per-metre 4"
         level = bench.bake(furnished(bench.scratch, side, doors), "furnished", options).folder

@@ -1,11 +1,8 @@
 """What baked Sponza and the corridor cost a phone and a browser, beside three.js and Godot."""
 
 import json
-from typing import Iterator
 
-from commands import ROOT, Bench, numbers, run
-
-Lines = Iterator[tuple[str, str, str]]
+from commands import ROOT, Bench, Lines, numbers, run
 
 
 def mali_cost(bench: Bench, *arguments: object) -> dict[str, float]:
@@ -30,7 +27,12 @@ def phone(bench: Bench) -> Lines:
 
     yield from speeds("three.js", numbers(r"sconce (\S+) ms", race), numbers(r"three.js (\S+) ms", race), ("3", "1.8"))
     race = bench.tool("frame-race", bench.case("sponza"), sponza, "--sconce", bench.sconce)
-    yield from speeds("Godot", numbers(r"sconce (\S+) ms", race), numbers(r"godot (\S+) ms", race), ("2", "4"))
+    yield from speeds("Godot", numbers(r"sconce (\S+) ms", race), numbers(r"godot (\S+) ms", race) * 2, ("2", "4"))
+
+    sent = json.loads(in_project(f"SCONCE_PROGRAM={bench.sconce}", "node", "bench/download.js", sponza))
+    yield "Web download", f"{sent['all'] / 1e6:.1f} MB", "25 MB"
+    yield "Before the first lit, walkable picture", f"{sent['first'] / 1e6:.1f} MB", "8 MB"
+    yield "The finished picture, against `sconce render`", f"{sent['codes']:.2f} codes on average", "2"
 
 
 def in_project(*words: object) -> str:

@@ -1,17 +1,17 @@
-"""The measurements. Each yields lines of the table: what was measured, the result, and the goal."""
+"""The measurements. Each yields lines of the table."""
 
 import json
-import shutil
 import statistics
 import subprocess
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Callable
 
 import buildings
 import levels
-from commands import Bake, Bench, numbers, run
+from commands import ROOT, Bake, Bench, Lines, numbers, run
+from draw_less import hidden_rooms
+from phone import phone
 
-Lines = Iterator[tuple[str, str, str]]
 RUNS = 3  # Short jobs report the median of these.
 QUICK_LIGHT = "--target float --no-cache --samples 4"
 
@@ -91,15 +91,6 @@ def race(bench: Bench) -> Lines:
     yield "Its light, against Cycles'", f"{numbers(r'light (.+)% of Cycles', output)[0]}%", ""
 
 
-def frames(bench: Bench) -> Lines:
-    output = bench.tool("frame-race", bench.case("sponza"), draft_level(bench), bench.case("sponza"),
-                        "--sconce", bench.sconce)
-    theirs = numbers(r"godot (\S+) ms", output)[0]
-    goals = {"Frame, baked": "1.5 times", "The same at low detail": "3 times", "Frame, unbaked": "1.2 times"}
-    for (name, goal), ours in zip(goals.items(), numbers(r"sconce (\S+) ms", output)):
-        yield name, f"{ours} ms, {theirs / ours:.1f} times sooner than Godot ({theirs} ms)", goal
-
-
 def start(bench: Bench) -> Lines:
     command = [bench.sconce, "render", draft_level(bench), "-o", bench.scratch / "first.png"]
     seconds = statistics.median(run(*command).seconds for _ in range(RUNS))
@@ -124,19 +115,16 @@ def npm(bench: Bench) -> Lines:
 
 def engines(bench: Bench) -> Lines:
     """Needs `./run test-web`."""
-    root = Path(__file__).resolve().parent.parent.parent
-    corridor = shutil.copytree(root / "examples/corridor/level", bench.scratch / "corridor-source")
-    run(bench.build / "examples/corridor/corridor_art", corridor)
     gallery = {"eye": [4, 6, 0], "at": [-6, 3, 3], "fov": 60}
     library = {"eye": [6.5, 1.6, -8], "at": [1, 1.2, -6.9], "fov": 60}
     cases: list[tuple[str, Path, str, list[object]]] = [
         ("Sponza", bench.case("sponza"), "--atlas 2048 --target desktop --target float", [{}, {"view": gallery}]),
-        ("Corridor", corridor / "level.json", "--atlas 1024 --samples 24",
+        ("Corridor", bench.corridor(), "--atlas 1024 --samples 24",
          [{}, {"view": library, "set": {"library door": 0.6}}, {"view": library, "set": {"library": 1}}]),
     ]
     for name, scene, options, shots in cases:
         level = bench.bake(scene, name, f"{options} --no-cache").folder
-        measured = run("env", "--chdir", root, f"SCONCE_PROGRAM={bench.sconce}",
+        measured = run("env", "--chdir", ROOT, f"SCONCE_PROGRAM={bench.sconce}",
                        "node", "bench/engines.js", name, level, json.dumps(shots))
         for line in measured.output.splitlines():
             work, result = line.split("\t")
@@ -230,6 +218,6 @@ def blend(bench: Bench) -> Lines:
 
 ROWS: dict[str, Callable[[Bench], Lines]] = {
     row.__name__.replace("_", "-"): row
-    for row in (draft, accuracy, redo, unwrap, gather, start, frames, race, size, lamps, rooms, placements,
-                non_manifold, denoisers, blend, npm, engines)
+    for row in (draft, accuracy, redo, unwrap, gather, start, phone, hidden_rooms, race, size, lamps, rooms,
+                placements, non_manifold, denoisers, blend, npm, engines)
 }

@@ -56,6 +56,16 @@ std::size_t FrameRenderer::finish(const Drawing& drawing, const Display& display
     return triangles;
 }
 
+void FrameRenderer::linkPrograms(Mode mode) {
+    meshes_.linkPrograms(mode);
+    if (metered_) meshes_.linkPrograms(Mode::Meter);
+    if (isLit(mode) && lighting_.hasShadowMaps()) meshes_.linkPrograms(Mode::DepthOnly);
+    if (water_) water_->linkPrograms(mode);
+    dropShadows_.linkProgram(mode);
+    if (mode == Mode::Final) particles_.linkPrograms();
+    scene_.textures().endFrame();
+}
+
 Change FrameRenderer::changeWithTime() const {
     if (showedWater_) return Change::Moving;
     return metered_ && !meter_.hasSettled() ? Change::Settling : Change::None;

@@ -30,6 +30,11 @@ public:
     /// Draws the picture into what is bound and cleared. Returns the number of triangles.
     std::size_t finish(const Drawing& drawing, const Display& display);
 
+    /// Has the light provide for the prefabs that a game may yet spawn.
+    void expectPlay() { scene_.expectMovers(); }
+    /// After a frame, links what the same frame would need from any other place.
+    void linkPrograms(Mode mode);
+
     /// Says that the next frame is not of the same view of the same things as the last.
     void markChanged() { meter_.outdate(); }
     /// What would come of nothing but time passing since the last frame, particles aside.

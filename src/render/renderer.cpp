@@ -74,6 +74,14 @@ public:
         return statistics;
     }
 
+    void prepare(const View& view) {
+        currentFrames().expectPlay();
+        drawOffscreen(view, Output::Adapting, [&](const gpu::Target&) {
+            frames_->linkPrograms(static_cast<render::Mode>(view.show));
+            presenter_.linkPrograms();
+        });
+    }
+
     // Waits for the GPU, once `read` has had the picture.
     template <class Read>
     FrameStatistics drawOffscreen(const View& view, Output output, const Read& read) {
@@ -154,7 +162,7 @@ private:
         if (host.depthBits < kLeastDepthBits || host.samples != samples()) return false;
         // Samples and blends must mix light, and not codes. In OpenGL, the host's own state says how it resolves.
         if (samples() > 1 && (!host.srgb || device_.capabilities().api == Api::Gl)) return false;
-        if (!host.srgb) return false;
+        if (!host.srgb && frame.needs.blends) return false;
 
         device_.borrowHostFramebuffer(destination.framebuffer, host, destination.corner, view.size);
         frame.display.encodes = !host.srgb;
@@ -210,7 +218,7 @@ RenderOptions Renderer::options() {
 }
 
 void Renderer::prepare(const View& view) {
-    drawOffscreen(view);
+    rebuilt().prepare(view);
 }
 
 Change Renderer::pendingChange(const View& view) const {

@@ -91,7 +91,8 @@ Gloss glossOf(const Material& material, const ByteImage& roughnessThumbnail, con
 bool mirrors(const Material& material, const std::vector<Texture>& textures) {
     const auto thumbnail = [&](const Map& map) { return map ? thumbnailOf(textures[map.texture]) : ByteImage(); };
     return mayMirror(material) &&
-           glossOf(material, thumbnail(material.map(MapSlot::Roughness)), thumbnail(material.map(MapSlot::Metallic))).mirrors();
+           glossOf(material, thumbnail(material.map(MapSlot::Roughness)), thumbnail(material.map(MapSlot::Metallic)))
+               .mirrors();
 }
 
 }  // namespace sconce

@@ -5,6 +5,8 @@
 #include "assets/images/block_decode.hpp"
 #include "formats/import/assimp/prepare/prepared.hpp"
 #include "formats/interchange/assembly/portable_model.hpp"
+#include "formats/ktx2/ktx2.hpp"
+#include "formats/packed/packed_file.hpp"
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"
@@ -20,7 +22,7 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
-constexpr std::array<SubjectFiles, 28> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 31> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
@@ -49,6 +51,9 @@ constexpr std::array<SubjectFiles, 28> kSubjectFiles{{
     {"ktx2", "baked-v1/rooms/*0.ktx2", kRooms},
     {"ktx2", "baked-v1/every-key/*.ktx2", kEveryKey},
     {"astc", "baked-v1/rooms/mobile/*.ktx2", kRooms},
+    {"packed", "baked-v1/rooms/desktop/*0.ktx2", nullptr},
+    {"packed", "baked-v2/crates/level.glb", nullptr},
+    {"packed", "baked-v1/rooms/probes.bin", nullptr},
 }};
 
 void requireOneLine(const std::string& message) {
@@ -76,6 +81,25 @@ void decodeAstc(Scene& scene) {
     }
 }
 
+// As a site would hold it.
+std::string packedCopyOf(const std::string& name, const std::string& content) {
+    const NamedFile file{{content.begin(), content.end()}, name};
+    packed::Pieces pieces;
+    if (name.ends_with(".glb")) {
+        pieces = packed::packModel(file, {{12, 12, 12}});
+    } else if (name.find("direction") != std::string::npos) {
+        ByteImage image(16, 16);
+        for (int i = 0; i < 16 * 16; ++i) image.pixels[i] = {i, 3 * i, i * i, 255 - i};
+        pieces = packed::packImage(image, {.channels = glm::bvec4(true)}, 5, {[](auto) { return 4.0f; }});
+    } else {
+        pieces =
+            name.ends_with(".ktx2") ? packed::packMips(decodeKtx2(file.bytes, name)) : packed::packBytes(file.bytes);
+    }
+    std::string joined;
+    for (const Bytes& piece : pieces) joined += textOf(piece);
+    return joined;
+}
+
 }  // namespace
 
 std::vector<std::string> Subject::names() {
@@ -86,13 +110,14 @@ std::vector<std::string> Subject::names() {
     return names;
 }
 
-Subject::Subject(const std::string& name) {
-    for (const auto& [file, content] : sound_) {
+Subject::Subject(const std::string& name) : isPacked_(name == "packed") {
+    for (auto& [file, content] : sound_) {
         if (content.empty()) continue;
         copy_.write(file, content);
         for (const auto& [subject, pattern, level] : kSubjectFiles) {
             if (subject != name || fnmatch(pattern, file.c_str(), 0) != 0) continue;
             files_.push_back({file, level != nullptr ? level : file});
+            if (isPacked_) content = packedCopyOf(file, content);
         }
     }
     if (files_.empty()) throw std::runtime_error("there is no subject " + name);
@@ -120,6 +145,7 @@ bool Subject::opens(std::string_view input) const {
 }
 
 void Subject::open(const File& file, std::string_view content, int variant) const {
+    if (isPacked_) return void(packed::unpackFile(bytesOf(content), {.rgtc = variant % 2 == 0}, file.name));
     LoadOptions options{.warn = requireOneLine};
     // Assimp leaks when it refuses one of these, so they go only as far as Sconce's own parsers.
     if (const bool fbx = file.name.ends_with(".fbx"); fbx || file.name.ends_with(".dae")) {

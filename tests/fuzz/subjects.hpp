@@ -28,6 +28,7 @@ private:
 
     void open(const File& file, std::string_view content, int variant) const;
 
+    bool isPacked_;  // The files are given as a site holds them.
     TempFolder copy_;
     std::vector<File> files_;
     Contents sound_ = contentsOf("tests/data");

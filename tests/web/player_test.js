@@ -117,7 +117,8 @@ test('a lost context is rebuilt', async (t) => {
     assert.deepEqual(faults, []);
 });
 
-for (const [file, comesBackFirst] of [['runtime.wasm', false], ['level.*.glb', true], ['level.*.glb', false]]) {
+for (const [file, comesBackFirst] of [['runtime.wasm.bin', false], ['desktop/first.*', true],
+    ['desktop/first.*', false]]) {
     const when = comesBackFirst ? 'before' : 'after';
     test(`a context that is lost while ${file} downloads, and comes back ${when} it, is used`, async (t) => {
         const {page, faults} = await newPage(t, browser);
@@ -259,7 +260,7 @@ test('with a thumb on the stick, a second finger works the switches and the butt
 
 test('the bar shows how much has come', async (t) => {
     const {page} = await newPage(t, browser);
-    const held = new Promise((resolve) => page.route('**/level.*.glb', resolve));
+    const held = new Promise((resolve) => page.route('**/desktop/first.*', resolve));
     await page.goto(`${site}?paused`);
     const route = await held;
     await page.waitForFunction(() => document.querySelector('progress').value > 0);

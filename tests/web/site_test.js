@@ -6,12 +6,15 @@ import path from 'node:path';
 import {after, test} from 'node:test';
 import {pathToFileURL} from 'node:url';
 
+import {PNG} from 'pngjs';
+
 import {assertAlike, bakeYard, difference, eventually, exportSite, launchBrowser, newPage, picture, render, serve,
-    setContext, sites, whenPlaying} from './support.js';
+    setContext, sites, whenPlaying, whenRefined} from './support.js';
 
 const STILL = '?paused&detail=low';
 const level = bakeYard('yard', ['desktop']);
 const yard = exportSite(level, 'yard');
+const PACK = JSON.parse(fs.readFileSync(`${yard}/site.json`, 'utf8')).level[0].path;
 const browser = await launchBrowser();
 after(() => browser.close());
 
@@ -40,7 +43,7 @@ const FAULTS = {
     unanswered: [(response) => response.destroy(), 'The connection was lost while fetching FILE'],
 };
 
-for (const file of ['site.json', 'main.js', 'controls.js', 'runtime.js', 'runtime.wasm', '.glb']) {
+for (const file of ['site.json', 'main.js', 'controls.js', 'runtime.js', 'runtime.wasm.bin', PACK]) {
     test(`${file} is named when it is ${Object.keys(FAULTS).join(', ')}`, async (t) => {
         const {page} = await newPage(t, browser);
         for (const [answer, cause] of Object.values(FAULTS)) {
@@ -55,7 +58,7 @@ test('a file of the right size and the wrong content, status or type is named', 
     const {page} = await newPage(t, browser);
     const flip = (response, bytes) => bytes[bytes.length - 9] ^= 1;
     for (const [file, spoil, cause] of [
-        ['.ktx2', flip, /\.ktx2 is damaged/], ['.wasm', flip, /runtime\.wasm is damaged/],
+        [PACK, flip, /first\.\w+\.bin is damaged/], ['.wasm.bin', flip, /runtime\.wasm\.bin is damaged/],
         ['controls.js', (response, bytes) => bytes.fill(0), /A script in player.* is damaged/],
         ['style.css', (response) => response.statusCode = 404, /404 for \S*style\.css/],
         ['main.js', (response) => response.setHeader('Content-Type', 'text/plain'), /main\.js as text\/plain/]]) {
@@ -69,15 +72,15 @@ test('trying again gets past a damaged file that the cache has kept', async (t) 
     const {page} = await newPage(t, browser);
     const address = await serveSite('yard', (name, response, bytes) => {
         response.setHeader('Cache-Control', 'max-age=31536000');
-        if (damaged && name.endsWith('.glb')) bytes.fill(0);
+        if (damaged && name.endsWith(PACK)) bytes.fill(0);
     });
     await page.goto(address + STILL);
-    await assertFails(page, /\.glb is damaged/);
+    await assertFails(page, /first\.\w+\.bin is damaged/);
     damaged = false;
     await assertPlaysAfter(page, 'Try again');
 });
 
-for (const file of ['controls.js', '.glb']) {
+for (const file of ['controls.js', PACK]) {
     test(`a stall in ${file} is named, and the level plays if the rest comes after all`, async (t) => {
         let finish;
         const address = await serveSite('yard', (name, response, bytes) => {
@@ -133,6 +136,7 @@ test('an error while playing offers low detail, and a GPU that stays away is nam
             throw new Error('the driver gave up');
         };
     });
+    await page.keyboard.press('ArrowLeft');
     await assertFails(page, /the driver gave up/);
     await assertPlaysAfter(page, 'Use low detail');
     assert.match(page.url(), /set=gate.*detail=low&msaa=1/);
@@ -141,6 +145,42 @@ test('an error while playing offers low detail, and a GPU that stays away is nam
     await page.getByText('Waiting for the GPU').waitFor();
     await page.clock.fastForward(20_000);
     await assertFails(page, /has not given it back/);
+});
+
+test('a large level can be walked in before its fine textures come, and then sharpens', async (t) => {
+    const noise = new PNG({width: 1024, height: 1024});
+    for (let i = 0, seed = 1; i < noise.data.length; ++i) {
+        seed = Math.imul(seed, 1664525) + 1013904223;
+        noise.data[i] = i % 4 === 3 ? 255 : seed >>> 24;
+    }
+    const large = bakeYard('large', ['desktop'], (scene, source) => {
+        scene.materials = {...scene.materials};
+        fs.writeFileSync(`${source}/poster.obj`, 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n' +
+            'f 1/1 2/2 3/3 4/4\n');
+        for (const i of [0, 1, 2]) {
+            noise.data[0] = i;
+            fs.writeFileSync(`${source}/${i}.png`, PNG.sync.write(noise));
+            scene.materials[i] = {color_map: `${i}.png`, uv_scale: 0.03};
+            scene.objects.push({model: 'poster.obj', material: `${i}`, position: [2 * i - 3, 0, 1], scale: 2});
+        }
+    });
+    exportSite(large, 'large');
+    const held = [];
+    let isHolding = true;
+    const address = await serveSite('large', (name, response, bytes) =>
+        isHolding && name.includes('/later.') && held.push(() => response.end(bytes)) > 0);
+    const {page, faults} = await newPage(t, browser);
+    await page.goto(`${address}?paused`);
+    await whenPlaying(page);
+    await eventually('the later packs are asked for', () => held.length > 0);
+    const expected = render(large, '--api', 'gles'), coarse = difference(await picture(page), expected).mean;
+
+    isHolding = false;
+    for (const send of held) send();
+    await whenRefined(page);
+    const fine = difference(await picture(page), expected).mean;
+    assert.ok(fine < 2 && fine < coarse / 2, `from ${coarse} codes to ${fine}`);
+    assert.deepEqual(faults, []);
 });
 
 function edit(file, from, to) {
@@ -169,7 +209,7 @@ test('a browser that caches everything shows a new export whole, in the owner\'s
     await page.goto(address + STILL);
     await whenPlaying(page);
     assertAlike(t, await picture(page), expected);
-    assert.deepEqual(asked.filter((name) => /\.(html|wasm)$/.test(name)), [], 'what is unchanged comes from the cache');
+    assert.deepEqual(asked.filter((name) => /\.(html|wasm\.bin)$/.test(name)), [], 'what is unchanged comes from the cache');
     assert.match(fs.readFileSync(`${site}/index.html`, 'utf8'), /<title>Palace/);
     assert.match(fs.readFileSync(`${site}/kept/${player}controls.js`, 'utf8'), /STICK_RADIUS = 100/);
     assert.equal(await page.title(), 'Palace');

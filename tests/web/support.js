@@ -114,6 +114,12 @@ export async function whenPlaying(page) {
     assert.equal(await page.getAttribute('body', 'data-state'), 'playing', await page.innerText('body'));
 }
 
+/** Waits for the finest textures, and for a frame that has them. */
+export async function whenRefined(page) {
+    await page.waitForSelector('body[data-refined]', {state: 'attached'});
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+}
+
 /** What the screen shows, without the player's labels and buttons. */
 export async function picture(page) {
     return PNG.sync.read(await page.screenshot({style: '#overlay { opacity: 0; }'}));

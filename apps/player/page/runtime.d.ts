@@ -1,4 +1,4 @@
-// What bindings.cpp gives. Its functions throw an `Error` whose message is for the visitor.
+// What bindings.cpp and streaming.cpp give. Their functions throw an `Error` whose message is for the visitor.
 
 /** A level's files, by their names within its baked folder. */
 export type Files = Map<string, Uint8Array>;
@@ -70,6 +70,14 @@ export interface Player {
     delete(): void;
 }
 
+export interface TextureSupport {
+    s3tc: boolean;
+    s3tcSrgb: boolean;
+    rgtc: boolean;
+    astc: boolean;
+    etc2: boolean;
+}
+
 export interface Runtime {
     /** With depth, a renderer without MSAA draws straight into the canvas. */
     openContext(canvasSelector: string, withDepth: boolean): void;
@@ -77,6 +85,12 @@ export interface Runtime {
     filesToLoad(files: Files): string[];
     /** Empties `files`. */
     load(files: Files, settings: Settings): Player;
+    /** Of the context that is open. */
+    textureSupport(): TextureSupport;
+    /** Makes a baked folder's file of as much of a site's packed file as has come. It needs no context. */
+    unpack(name: string, packed: Uint8Array, support: TextureSupport): Uint8Array;
+    /** Replaces the texture of that file name. */
+    refine(player: Player, name: string, file: Uint8Array): void;
 }
 
 export default function startRuntime(options: {wasmBinary: Uint8Array}): Promise<Runtime>;

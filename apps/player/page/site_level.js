@@ -2,17 +2,11 @@
 
 /** @import {Player, Runtime, TextureSupport} from './runtime.js' */
 /** @import {Cover, Pack, Site} from './site.js' */
+/** @import {Watcher} from './stage.js' */
 import {Downloads} from './download.js';
 import {Failure, messageOf, REPAIR} from './failure.js';
 import {MANIFEST, runtimeFrom} from './stage.js';
 import {Unpacker} from './unpacker.js';
-
-/**
- * @typedef {object} Refining
- * @property {AbortSignal} signal Once it is aborted, the player is not touched again.
- * @property {() => void} changed The picture would now differ.
- * @property {(message: string) => void} tell For the visitor, who goes on playing.
- */
 
 /**
  * Fetches the runtime, and all of the first picture that is the same for every GPU.
@@ -87,7 +81,7 @@ class SiteLevel {
      * Brings the finer mips while the level plays. It ends when the picture is final, or the visitor has been told
      * why it will not be.
      * @param {Player} player
-     * @param {Refining} refining
+     * @param {Watcher} watcher
      */
     async refine(player, {signal: playing, changed, tell}) {
         const {site, runtime, wasmBinary} = this.#source;

@@ -26,7 +26,12 @@ export const MANIFEST = 'manifest.json';
  * @property {(player: Player, watcher: Watcher) => Promise<void>} [refine] Brings what `read` left coarse.
  */
 
-/** @typedef {{signal: AbortSignal, changed(): void, tell(message: string): void}} Watcher */
+/**
+ * @typedef {object} Watcher
+ * @property {AbortSignal} signal Once it is aborted, the player is not touched again.
+ * @property {() => void} changed The picture would now differ.
+ * @property {(message: string) => void} tell For the visitor, who goes on playing.
+ */
 
 /** @param {Uint8Array} wasmBinary The bytes of runtime.wasm. */
 export function runtimeFrom(wasmBinary) {
@@ -70,6 +75,11 @@ export class Stage {
         this.#overlay = new Overlay(this.#controls, isSite ? link : undefined);
         this.#host = isSite && IS_EMBEDDED ? new Host(link) : undefined;
         this.#ownsAddress = isSite && !IS_EMBEDDED;
+    }
+
+    /** The quality that the address asks for. */
+    get settings() {
+        return this.#address.settings;
     }
 
     /**
@@ -123,7 +133,7 @@ export class Stage {
             let names = /** @type {string[]} */ ([]);
             try {
                 names = runtime.filesToLoad(files.set(MANIFEST, manifest)).filter((name) => !files.has(name));
-                if (names.length === 0) return this.#player = runtime.load(files, this.#address.settings);
+                if (names.length === 0) return this.#player = runtime.load(files, this.settings);
             } catch (error) {
                 if (this.#gpu.intact) throw error;
             }

@@ -42,7 +42,10 @@ inline float center(Values<Count>& values) {
 // A coarse grid's weights lie at every five thirds of a texel, and are blended. The second is its pseudo-inverse.
 constexpr std::array<Values<kCoarseSide>, kSide> kTexelsFromGrid{
     {{1, 0, 0, 0}, {0.4f, 0.6f, 0, 0}, {0, 0.8f, 0.2f, 0}, {0, 0.2f, 0.8f, 0}, {0, 0, 0.6f, 0.4f}, {0, 0, 0, 1}}};
-constexpr std::array<Values<kSide>, kCoarseSide> kGridFromTexels{{{0.910f, 0.224f, -0.172f, 0.014f, 0.039f, -0.016f}, {-0.233f, 0.583f, 0.829f, -0.066f, -0.188f, 0.075f}, {0.075f, -0.188f, -0.066f, 0.829f, 0.583f, -0.233f}, {-0.016f, 0.039f, 0.014f, -0.172f, 0.224f, 0.910f}}};
+constexpr std::array<Values<kSide>, kCoarseSide> kGridFromTexels{{{0.910f, 0.224f, -0.172f, 0.014f, 0.039f, -0.016f},
+                                                                  {-0.233f, 0.583f, 0.829f, -0.066f, -0.188f, 0.075f},
+                                                                  {0.075f, -0.188f, -0.066f, 0.829f, 0.583f, -0.233f},
+                                                                  {-0.016f, 0.039f, 0.014f, -0.172f, 0.224f, 0.910f}}};
 
 // Applies the matrix along the columns, and then along the rows.
 template <std::size_t From, std::size_t To>
@@ -108,7 +111,8 @@ struct Writers {
 
 const Writers& writersFor(bool alpha) {
     const auto writers = [](bool hasAlpha) {
-        return Writers{BlockWriter({kSide, 2, 1, hasAlpha}), BlockWriter({kCoarseSide, 3, 1, hasAlpha}), BlockWriter({kCoarseSide, 2, 2, hasAlpha})};
+        return Writers{BlockWriter({kSide, 2, 1, hasAlpha}), BlockWriter({kCoarseSide, 3, 1, hasAlpha}),
+                       BlockWriter({kCoarseSide, 2, 2, hasAlpha})};
     };
     static const std::array<Writers, 2> kWriters{writers(false), writers(true)};
     return kWriters[alpha];
@@ -161,7 +165,8 @@ void encodeTexels(const std::array<BytePixel, Count>& texels, std::uint8_t* bloc
     glm::vec4 mean(0);
     glm::mat4 products(0);
     for (int c = 0; c < 4; ++c) {
-        for (std::size_t i = 0; i < Count; ++i) channels[c][i] = static_cast<float>(static_cast<int>(words[i] >> 8 * c & 255));
+        for (std::size_t i = 0; i < Count; ++i)
+            channels[c][i] = static_cast<float>(static_cast<int>(words[i] >> 8 * c & 255));
         mean[c] = center(channels[c]);
         for (int d = 0; d <= c; ++d) products[c][d] = products[d][c] = dotOf(channels[c], channels[d]);
     }

@@ -33,8 +33,8 @@ PixelFormat bcFormatFor(const TextureUse& use);
 
 namespace astc {
 
-/// Writes 6x6 or 4x4 texels, row by row, as a block of 16 bytes. It is for a level that is loading, so it tries only a few
-/// kinds of block: astcenc, which a bake uses, comes nearer and takes many times as long.
+/// Writes 6x6 or 4x4 texels, row by row, as a block of 16 bytes. It is for a level that is loading, so it tries only a
+/// few kinds of block: astcenc, which a bake uses, comes nearer and takes many times as long.
 void encodeBlockQuickly(const std::array<BytePixel, 36>& texels, std::uint8_t* block);
 void encodeBlockQuickly(const std::array<BytePixel, 16>& texels, std::uint8_t* block);
 

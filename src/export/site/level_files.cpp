@@ -126,7 +126,8 @@ private:
     }
 
     // What the bake left uncompressed is a palette or pixel art, whose every texel counts.
-    static packed::Pieces packTexture(const PackedTexture& texture, TextureUse use, const packed::ImagePrecision& precision) {
+    static packed::Pieces packTexture(const PackedTexture& texture, TextureUse use,
+                                      const packed::ImagePrecision& precision) {
         if (blockOf(texture.format).side == 1) return packed::packMips(texture);
         const ByteImage image = largestMipOf(texture);
         const auto isSolid = [](const BytePixel& texel) { return texel.a == 255; };
@@ -139,7 +140,8 @@ private:
     void planPages(Json& target) {
         const std::string word = lowerCase(target["name"].get<std::string>());
         const std::vector<Lightmap>& pages = bakedLightOf(scene_).lightmaps;
-        require(target["lightmaps"].size() == pages.size(), utf8Of(folder_ / kManifestName), "its targets differ in their pages");
+        require(target["lightmaps"].size() == pages.size(), utf8Of(folder_ / kManifestName),
+                "its targets differ in their pages");
         for (std::size_t index = 0; index < pages.size(); ++index) {
             Json& page = target["lightmaps"][index];
             for (const std::string key : {"light", "chroma", "curves", "sun_edges", "sun_tint", "direction"}) {
@@ -150,7 +152,8 @@ private:
                 const std::string source = std::exchange(page[key], name);
                 names_.erase(source);
                 if (!isShared) {
-                    planLight({name, {word, key == "direction" ? "high" : ""}}, key, pages[index].encoding, read(source));
+                    planLight({name, {word, key == "direction" ? "high" : ""}}, key, pages[index].encoding,
+                              read(source));
                 } else if (&target == &manifest_["targets"].front()) {
                     plan({name, {.detail = "high"}, {}, Role::Direction}, [&direction] {
                         return packed::packImage(largestMipOf(direction), {.channels = glm::bvec4(true)},
@@ -165,7 +168,8 @@ private:
     void planLight(LevelFile file, const std::string& key, LightEncoding encoding, const NamedFile& source) {
         PackedTexture texture = decodeKtx2(source.bytes, source.where);
         const bool countsTexels = key == "light" && (scene_.terrain || !bakedLightOf(scene_).layers.empty());
-        const bool staysInBlocks = (texture.width | texture.height) % (2 << texture.mips.size()) == 0;  // As WebGL needs.
+        const bool staysInBlocks =
+            (texture.width | texture.height) % (2 << texture.mips.size()) == 0;  // As WebGL needs.
         const Held held = heldBy(key, encoding);
         if (held != Held::Colors && !countsTexels && staysInBlocks) file.role = Role::Light;
         plan(std::move(file), [texture = std::move(texture), held] { return packed::packMips(texture, held); });

@@ -105,7 +105,8 @@ std::vector<LevelPack> packLevel(const std::filesystem::path& folder, const Warn
     packs.send(Role::Finish, atOnce ? kAllPieces : piecesUpTo(32), true);
     for (const auto& [role, count] : {std::pair(Role::Color, piecesUpTo(256)),
                                       {Role::Light, kAllPieces},
-                                      {Role::Finish, piecesUpTo(256)}, {Role::Direction, kAllPieces},
+                                      {Role::Finish, piecesUpTo(256)},
+                                      {Role::Direction, kAllPieces},
                                       {Role::Color, kAllPieces},
                                       {Role::Finish, kAllPieces}}) {
         packs.closePacks();

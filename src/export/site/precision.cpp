@@ -49,7 +49,8 @@ std::array<glm::dvec2, 2> areasOf(const Mesh& mesh) {
 // A mip's errors reach four times the texels of the one above, so its steps are half as long.
 packed::ImagePrecision precisionFor(float step, const std::function<float(int mip)>& neglectOf) {
     const float kFinestStep = 0.5f, kBlockErrorPerStep = knob("KB", 0.12f);
-    return {[=](int mip) { return std::max(std::ldexp(step, -mip) * neglectOf(mip), kFinestStep); }, kBlockErrorPerStep * step * neglectOf(0)};
+    return {[=](int mip) { return std::max(std::ldexp(step, -mip) * neglectOf(mip), kFinestStep); },
+            kBlockErrorPerStep * step * neglectOf(0)};
 }
 
 }  // namespace

@@ -64,8 +64,9 @@ private:
         for (int i = 0; i < 25; ++i) {
             const int x = at.x + i % 5 - 1, y = at.y + i / 5 - 1, u = x >> 1, v = y >> 1;
             const int nextU = u + 2 * (x & 1) - 1, nextV = v + 2 * (y & 1) - 1;
-            patch[i / 5][i % 5] = at.smaller.empty() ? 2 * sum
-                                                     : 9 * texel(u, v) + 3 * (texel(nextU, v) + texel(u, nextV)) + texel(nextU, nextV);
+            patch[i / 5][i % 5] = at.smaller.empty()
+                                      ? 2 * sum
+                                      : 9 * texel(u, v) + 3 * (texel(nextU, v) + texel(u, nextV)) + texel(nextU, nextV);
         }
         return patch;
     }
@@ -95,17 +96,21 @@ private:
             least = std::min(least, guide[1 + i / 4][1 + i % 4]);
             most = std::max(most, guide[1 + i / 4][1 + i % 4]);
         }
-        const int spread = bitLengthOf((most - least) / 16), nearby = bitLengthOf((at.left.span() + at.above.span()) / 2);
+        const int spread = bitLengthOf((most - least) / 16),
+                  nearby = bitLengthOf((at.left.span() + at.above.span()) / 2);
         const int span = codeNumber(coder, span_[spread][nearby], wanted.span()) & 255, length = bitLengthOf(span);
-        const bool eight = codeBit(coder, hasEight_[length][at.left.hasEight() + at.above.hasEight()], wanted.hasEight());
+        const bool eight =
+            codeBit(coder, hasEight_[length][at.left.hasEight() + at.above.hasEight()], wanted.hasEight());
         const int likelyLow = ((least + most) / 16 - span + 1) / 2;
         const auto wantedLow = static_cast<int>(wanted.bits >> (eight ? 8 : 0) & 255);
-        const int low = (likelyLow + codeSigned(coder, low_[length][std::max(spread, nearby)], wantedLow - likelyLow)) & 255;
+        const int low =
+            (likelyLow + codeSigned(coder, low_[length][std::max(spread, nearby)], wantedLow - likelyLow)) & 255;
         const int high = (low + span) & 255;
         std::uint64_t bits = eight ? high | low << 8 : low | high << 8;
 
         // The indices, from that of the lowest value up.
-        static constexpr std::array<std::array<int, 8>, 2> kRising{{{6, 0, 2, 3, 4, 5, 1, 7}, {1, 7, 6, 5, 4, 3, 2, 0}}};
+        static constexpr std::array<std::array<int, 8>, 2> kRising{
+            {{6, 0, 2, 3, 4, 5, 1, 7}, {1, 7, 6, 5, 4, 3, 2, 0}}};
         const std::array<int, 8>& rising = kRising[eight];
         const auto palette = bc4Palette(bits & 255, bits >> 8 & 255);
         const float placesPerValue = (eight ? 21.0f : 15.0f) / 16 / static_cast<float>(std::max(span, 1));
@@ -115,16 +120,21 @@ private:
             const auto miss = [&](int column, int row) { return 16 * values[row][column] - guide[row][column]; };
             const int left = miss(x - 1, y), up = miss(x, y - 1), corner = miss(x - 1, y - 1);
             const int median = std::clamp(left + up - corner, std::min(left, up), std::max(left, up));
-            const int guess = guide[y][x] + (at.smaller.empty() ? (2 * median + left + up) / 4 : (median + left + up) / 4);
-            const auto placesIn = [&](int sixteenths) { return static_cast<int>(static_cast<float>(sixteenths) * placesPerValue); };
+            const int guess =
+                guide[y][x] + (at.smaller.empty() ? (2 * median + left + up) / 4 : (median + left + up) / 4);
+            const auto placesIn = [&](int sixteenths) {
+                return static_cast<int>(static_cast<float>(sixteenths) * placesPerValue);
+            };
             const int place = std::clamp(placesIn(guess - 16 * low) + 2, 0, kPlaces - 1);
             const int doubt = std::min(bitLengthOf(placesIn(std::abs(left - corner) + std::abs(up - corner)) / 2), 4);
             auto& tree = rank_[span == 0 ? 2 : span < 8 ? eight : 3 + eight][endsSeen][doubt][place];
 
             const int index = static_cast<int>(wanted.bits >> (16 + 3 * i) & 7);
-            const auto wantedRank = Coder::kEncodes ? std::find(rising.begin(), rising.end(), index) - rising.begin() : 0;
+            const auto wantedRank =
+                Coder::kEncodes ? std::find(rising.begin(), rising.end(), index) - rising.begin() : 0;
             int node = 1;
-            for (int bit = 2; bit >= 0; --bit) node = 2 * node + codeBit(coder, tree[node], (wantedRank >> bit & 1) != 0);
+            for (int bit = 2; bit >= 0; --bit)
+                node = 2 * node + codeBit(coder, tree[node], (wantedRank >> bit & 1) != 0);
             const int found = rising[node - 8];
             bits |= static_cast<std::uint64_t>(found) << (16 + 3 * i);
             values[y][x] = palette[found];
@@ -145,7 +155,8 @@ void codeRgtcMip(Coder& coder, std::vector<ChannelCoder>& channels, PackedTextur
     const int stride = blockOf(texture.format).bytes;
     channels.resize(stride / 8);
     for (std::size_t i = 0; i < channels.size(); ++i) {
-        channels[i].codeMip(coder, &texture.mips[mip][8 * i], stride, mipExtent(texture.width, mip), mipExtent(texture.height, mip));
+        channels[i].codeMip(coder, &texture.mips[mip][8 * i], stride, mipExtent(texture.width, mip),
+                            mipExtent(texture.height, mip));
     }
 }
 
@@ -169,7 +180,8 @@ void decodeRgtcChunks(std::span<const ByteSpan> chunks, PackedTexture& texture, 
     for (const ByteSpan chunk : chunks) {
         RangeDecoder coder(chunk, where);
         --mip;
-        texture.mips[mip].resize(byteCount(texture.format, mipExtent(texture.width, mip), mipExtent(texture.height, mip)));
+        texture.mips[mip].resize(
+            byteCount(texture.format, mipExtent(texture.width, mip), mipExtent(texture.height, mip)));
         codeRgtcMip(coder, channels, texture, mip);
     }
 }

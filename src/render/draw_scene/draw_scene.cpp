@@ -159,13 +159,31 @@ GpuMaterial& DrawScene::gpuMaterial(MaterialVariant& variant, Mode mode) {
     return *material;
 }
 
-void DrawScene::uploadTexturesOfNewPrefabs() {
-    for (; prefabsSeen_ < scene_.prefabs.size(); ++prefabsSeen_) {
-        for (const Prefab::Part& part : scene_.prefabs[prefabsSeen_].parts) {
-            MaterialVariant unplaced{keyOf(part.mesh, part.material, -1, 0, 0)};
-            gpuMaterial(unplaced, Mode::Final);
+std::vector<MaterialKey> DrawScene::keysOfPrefabs() const {
+    std::vector<MaterialKey> keys;
+    for (const Prefab& prefab : scene_.prefabs) {
+        for (const Prefab::Part& part : prefab.parts) {
+            keys.push_back(keyOf(part.mesh, part.material, -1, part.skin < 0 ? 0 : prefab.skins[part.skin].nodes.size(),
+                                 part.morphNode < 0 ? 0 : prefab.nodes[part.morphNode].weights.size()));
         }
     }
+    return keys;
+}
+
+void DrawScene::uploadTexturesOfNewPrefabs() {
+    if (std::exchange(prefabsSeen_, scene_.prefabs.size()) == scene_.prefabs.size()) return;
+    for (const MaterialKey& key : keysOfPrefabs()) {
+        MaterialVariant unplaced{key};
+        gpuMaterial(unplaced, Mode::Final);
+    }
+}
+
+void DrawScene::expectMovers() {
+    std::set<int> doors;
+    for (const Actor& actor : scene_.actors) {
+        if (actor.door) doors.insert(actor.prefab);
+    }
+    if (doors.size() < scene_.prefabs.size()) hasHadMovers_ = hasHadInstanceWithoutLightmap_ = true;
 }
 
 // Each buffer must fill its block.

@@ -64,6 +64,9 @@ public:
     bool hasHadMovers() const { return hasHadMovers_; }
     bool hasHadInstanceWithoutLightmap() const { return hasHadInstanceWithoutLightmap_; }
 
+    /// Makes both true if there is a prefab that is not only a door's.
+    void expectMovers();
+
     DrawInstance& at(int index) { return instances_[index]; }
     GpuMesh& meshOf(const DrawInstance& instance) { return *meshes_[instance.mesh]; }
     /// Whether its mesh is placed so often that drawing all placements at once saves more than culling its clusters.
@@ -80,6 +83,8 @@ public:
     std::map<MaterialKey, MaterialVariant>& variants() { return variants_; }
     /// Making it, the first time, may upload textures; so that must not be between a draw's bindings.
     GpuMaterial& gpuMaterial(MaterialVariant& variant, Mode mode);
+    /// What an actor of each prefab would be drawn with.
+    std::vector<MaterialKey> keysOfPrefabs() const;
     /// So that they leave main memory now, and the first actor of a prefab costs no upload.
     void uploadTexturesOfNewPrefabs();
     GpuTextures& textures() { return textures_; }

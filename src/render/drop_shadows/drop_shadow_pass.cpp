@@ -58,6 +58,15 @@ void DropShadowPass::update() {
     }
 }
 
+void DropShadowPass::linkProgram(Mode mode) {
+    if (isLit(mode) && !context_.world.baked().lightmaps.empty() && !context_.world.scene.prefabs.empty())
+        useProgram(mode);
+}
+
+void DropShadowPass::useProgram(Mode mode) {
+    context_.shaders.use("drop_shadow.vert", "drop_shadow.frag", featuresFor(mode, context_));
+}
+
 bool DropShadowPass::anyInView(const Viewpoint& viewpoint) const {
     return std::any_of(shadows_.begin(), shadows_.end(), [&](const Shadow& shadow) {
         return viewpoint.sees(boxAround(shadow.footprint.shadowBounds()));
@@ -77,7 +86,7 @@ void DropShadowPass::draw(Drawing& drawing) {
     }
     if (vertices_.empty()) return;
 
-    context_.shaders.use("drop_shadow.vert", "drop_shadow.frag", featuresFor(drawing.mode, context_));
+    useProgram(drawing.mode);
     buffer_.write(vertices_);
     context_.device.setState({.depthWrite = false, .blend = gpu::Blend::Over});
     context_.device.drawUnindexed(array_, vertices_.size());

@@ -11,6 +11,7 @@ public:
     DropShadowPass(const Context& context, const Lighting& lighting);
 
     void update();
+    void linkProgram(Mode mode);
     bool anyInView(const Viewpoint& viewpoint) const;
     void draw(Drawing& drawing);
 
@@ -26,6 +27,7 @@ private:
         glm::vec4 shape;
     };
 
+    void useProgram(Mode mode);
     void addVertices(const Footprint& footprint, std::span<const DecalCorner> decal, const glm::dvec3& eye);
 
     const Context& context_;

@@ -43,6 +43,7 @@ public:
     /// Adds the features that `shading.glsl` needs. For one source and set of flags, they never change.
     void addFeatures(Features& features, int source, int flags) const;
 
+    bool hasShadowMaps() const { return sun() != nullptr || lampShadows_.any(); }
     /// The sun that lights a surface in real time, if any.
     const Light* sunOn(int source) const { return (receiversOf(source).flags & kSun) != 0 ? sun() : nullptr; }
     /// Null unless the scene has a probe grid or a light plane.

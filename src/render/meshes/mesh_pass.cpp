@@ -8,6 +8,8 @@
 namespace sconce::render {
 namespace {
 
+constexpr int kTintFlags = kCuts | kInstanced;
+
 // What passes more light than this is left out of a shadow map.
 float leastPassedBy(Casters casters) {
     constexpr float kFaintest = 0.02f;  // As in glass.glsl.
@@ -29,6 +31,33 @@ void MeshPass::prepareMaterials(Mode mode) {
         if (scene_.gpuMaterial(variant, mode).tints()) scene_.gpuMaterial(variant, Mode::Tint);
     }
     if (mode == Mode::Final) scene_.uploadTexturesOfNewPrefabs();
+}
+
+void MeshPass::linkPrograms(Mode mode) {
+    scene_.forEach(Casters::All, [&](const DrawInstance& instance) {
+        const int flags = shapeFlagsOf(instance, scene_.gpuMaterial(*instance.variant, mode));
+        linkPrograms(*instance.variant, mode, flags);
+        if (mode != Mode::Final || !scene_.isPlanarMirror(instance)) return;
+        linkPrograms(*instance.variant, mode, flags | kPlanarMirror);
+        if (!instance.panes.empty()) linkPrograms(*instance.variant, mode, flags | kPlanarMirror | kPlainMirror);
+    });
+    for (const MaterialKey& key : scene_.keysOfPrefabs()) {
+        MaterialVariant unplaced{key};
+        linkPrograms(unplaced, mode, 0);
+    }
+}
+
+void MeshPass::linkPrograms(MaterialVariant& variant, Mode mode, int shapeFlags) {
+    GpuMaterial& material = scene_.gpuMaterial(variant, mode);
+    const bool sliced = mode == Mode::Final && blends(context_.world.scene.materials[variant.key.material]);
+    const int most = shapeFlags | (material.isLit() ? lighting_.flagsOf(variant.key.source) : 0) | (sliced ? kCuts : 0);
+    const int local = most & (kLamps | kMovingShadows | kCuts);
+    for (int absent = local;; absent = (absent - 1) & local) {  // Each subset.
+        programOf(material, variant.key.source, most & ~absent);
+        if (material.tints())
+            programOf(scene_.gpuMaterial(variant, Mode::Tint), variant.key.source, most & ~absent & kTintFlags);
+        if (absent == 0) break;
+    }
 }
 
 const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int flags) {
@@ -228,7 +257,7 @@ void MeshPass::drawTint(const Drawing& drawing, const Batch& batch) {
     const Entry& entry = batch.entries.front();
     MaterialVariant& variant = *entry.item.instance->variant;
     GpuMaterial& material = scene_.gpuMaterial(variant, Mode::Tint);
-    const gpu::Program& program = programOf(material, variant.key.source, entry.key.flags & (kCuts | kInstanced));
+    const gpu::Program& program = programOf(material, variant.key.source, entry.key.flags & kTintFlags);
     context_.shaders.use(program);
     material.bind(program);
     bindShape(drawing, program, entry);

@@ -28,6 +28,8 @@ public:
           roomTable_(lighting.rooms()) {}
 
     void update();
+    /// All that the instances and the prefabs can need, wherever they are seen from and whatever light reaches them.
+    void linkPrograms(Mode mode);
 
     /// In any mode but `Mode::Final`, that is all of them. In `Mode::DepthOnly`, both sides of a face count.
     void drawOpaque(Drawing& drawing, const Bulb* leftOut = nullptr);
@@ -68,6 +70,7 @@ private:
     using Placement = std::array<glm::vec4, 4>;
 
     void prepareMaterials(Mode mode);
+    void linkPrograms(MaterialVariant& variant, Mode mode, int shapeFlags);
     const gpu::Program& programOf(GpuMaterial& material, int source, int flags);
     int shapeFlagsOf(const DrawInstance& instance, const GpuMaterial& material);
     Entry& addEntry(const Drawing& drawing, const DrawItem& item);

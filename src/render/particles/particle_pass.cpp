@@ -174,21 +174,31 @@ void ParticlePass::drawQuads(Drawing& drawing, std::size_t count) {
     drawing.triangles += 2 * count;
 }
 
-void ParticlePass::bindSprite(Sprite& sprite) {
-    const gpu::Program*& program = sprite.programs[soft_];
-    if (program == nullptr) {
-        Features features = featuresFor(Mode::Final, context_);
-        features.add("SOFT", soft_).add("COLOR_MAP", static_cast<bool>(sprite.color));
-        // Outside its quad, pixel art would show its neighbours on the sheet.
-        features.define("UVS_QUALIFIER", sprite.color.nearest || sprite.opacity.nearest ? "centroid" : "");
-        if (sprite.opacity) features.define("OPACITY_CHANNEL", sprite.opacity.channel);
-        program = &context_.shaders.use("particle.vert", "particle.frag", features);
+void ParticlePass::linkPrograms() {
+    for (Sprite& sprite : sprites_) {
+        for (const bool soft : {false, true}) programOf(sprite, soft);
     }
-    program->use();
-    program->set("uStyles", styles_, gpu::kUnfiltered);
-    if (soft_) program->set("uSceneDepth", *sceneDepth_, gpu::kUnfiltered);
-    if (sprite.color) bindParticleMap(*program, "uColorMap", "uColorUvs", sprite.color, *sprite.colorTexture);
-    if (sprite.opacity) bindParticleMap(*program, "uOpacityMap", "uOpacityUvs", sprite.opacity, *sprite.opacityTexture);
+}
+
+const gpu::Program& ParticlePass::programOf(Sprite& sprite, bool soft) {
+    const gpu::Program*& program = sprite.programs[soft];
+    if (program != nullptr) return *program;
+    Features features = featuresFor(Mode::Final, context_);
+    features.add("SOFT", soft).add("COLOR_MAP", static_cast<bool>(sprite.color));
+    // Outside its quad, pixel art would show its neighbours on the sheet.
+    features.define("UVS_QUALIFIER", sprite.color.nearest || sprite.opacity.nearest ? "centroid" : "");
+    if (sprite.opacity) features.define("OPACITY_CHANNEL", sprite.opacity.channel);
+    program = &context_.shaders.use("particle.vert", "particle.frag", features);
+    return *program;
+}
+
+void ParticlePass::bindSprite(Sprite& sprite) {
+    const gpu::Program& program = programOf(sprite, soft_);
+    context_.shaders.use(program);
+    program.set("uStyles", styles_, gpu::kUnfiltered);
+    if (soft_) program.set("uSceneDepth", *sceneDepth_, gpu::kUnfiltered);
+    if (sprite.color) bindParticleMap(program, "uColorMap", "uColorUvs", sprite.color, *sprite.colorTexture);
+    if (sprite.opacity) bindParticleMap(program, "uOpacityMap", "uOpacityUvs", sprite.opacity, *sprite.opacityTexture);
 }
 
 // OpenGL ES 3.0 cannot start a draw at any instance but the first.

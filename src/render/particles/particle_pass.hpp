@@ -16,6 +16,7 @@ public:
         : context_(context), scene_(scene), lighting_(lighting), light_(context.world) {}
 
     void update();
+    void linkPrograms();
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
 
     bool anyInView(const Viewpoint& viewpoint) const;
@@ -41,6 +42,7 @@ private:
     int spriteOf(const ParticleEmitter& emitter);
     void listSources();
     void drawQuads(Drawing& drawing, std::size_t count);
+    const gpu::Program& programOf(Sprite& sprite, bool soft);
     void bindSprite(Sprite& sprite);
     void pointAtQuad(std::size_t first);
 

@@ -62,6 +62,12 @@ const gpu::Target& Presenter::compose(gpu::Target& frame, const View& view) {
     return composed;
 }
 
+void Presenter::linkPrograms() {
+    if (!hud_) hud_.emplace(device_, shaders_);
+    for (const bool hud : {false, true})
+        shaders_.use("fullscreen.vert", "present.frag", Features().add("ENCODE_SRGB").add("HUD", hud));
+}
+
 void Presenter::drawHud(const View& view) {
     if (view.hud != nullptr) (hud_ ? *hud_ : hud_.emplace(device_, shaders_)).draw(*view.hud, view.size);
 }

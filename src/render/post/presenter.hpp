@@ -23,6 +23,8 @@ public:
     /// Returns a target that holds what the destination would.
     const gpu::Target& compose(gpu::Target& frame, const View& view);
 
+    /// Those of a HUD and of the copy to the host, which a frame off screen does not use.
+    void linkPrograms();
     /// Over what is bound, if the view has one.
     void drawHud(const View& view);
 

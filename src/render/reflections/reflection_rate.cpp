@@ -33,7 +33,8 @@ ReflectionRate::Grain ReflectionRate::grainOf(const Mesh& mesh) {
 bool ReflectionRate::isPerVertex(const DrawInstance& instance, const Gloss& gloss) {
     constexpr float kSmoothest = 0.15f;
     if (rooms_.empty() || instance.variant->key.source < 0 || gloss.roughness < kSmoothest) return false;
-    const Grain& grain = memoized(grains_, instance.mesh, [&] { return grainOf(context_.world.scene.meshes[instance.mesh]); });
+    const Grain& grain =
+        memoized(grains_, instance.mesh, [&] { return grainOf(context_.world.scene.meshes[instance.mesh]); });
     const glm::mat3 axes(instance.worldFromObject);
     const float scale = std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});
 

@@ -65,7 +65,8 @@ HdrImage flattened(const Cube& cube, bool hideSeams) {
     for (int face = 0; face < 6; ++face) {
         const auto runsBack = [](const glm::ivec3& way) { return way.x + way.y + way.z < 0; };
         for (int y = 0; y < side; ++y) {
-            glm::vec4* row = &atlas.at(face / 2 * side, face % 2 * side + (runsBack(kDownFace[face]) ? side - 1 - y : y));
+            glm::vec4* row =
+                &atlas.at(face / 2 * side, face % 2 * side + (runsBack(kDownFace[face]) ? side - 1 - y : y));
             std::copy_n(&cube[face].at(0, y), side, row);
             const int step = y == 0 || y == side - 1 ? 1 : side - 1;
             for (int x = 0; hideSeams && side > 1 && x < side; x += step) row[x] = meanAtEdge(cube, face, x, y);
@@ -117,7 +118,8 @@ RoomCubemaps::RoomCubemaps(const Context& context) : context_(context), cubemaps
         Box box = boxAround(cubemap.box);
         box.center = glm::dvec3(cubemap.position) + glm::dmat3(axes) * (box.center - glm::dvec3(cubemap.position));
         anyTurned_ |= cubemap.turn != 0;
-        rooms_.push_back({i, box, axes, cubemap.position, countOf(layers), atlas.meanBrightness, isOutdoors(cubemap.box, level)});
+        rooms_.push_back(
+            {i, box, axes, cubemap.position, countOf(layers), atlas.meanBrightness, isOutdoors(cubemap.box, level)});
         layers.push_back(std::move(atlas.texture));
         const PackedTexture &first = layers.front(), &last = layers.back();
         if (last.width != first.width || last.mips.size() != first.mips.size())

@@ -39,6 +39,7 @@ public:
     void update(std::span<const Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
                 const FitDepth& fitDepth, std::vector<ShadowMap>& toDraw);
 
+    bool any() const { return !layers_.empty(); }
     Maps mapsOf(const Light& light) const;
     std::array<LampMapBlock, kMaxLampMaps> block(const glm::dvec3& eye) const;
     void bind(const gpu::Program& program) const;

@@ -153,15 +153,20 @@ void WaterPass::copyDepthOfSunkenObjects(const Drawing& drawing, const std::opti
     objectDepth_ = shows ? &drawing.target->copyDepth() : nullptr;
 }
 
-Features WaterPass::featuresOf(Mode mode) const {
+void WaterPass::linkPrograms(Mode mode) {
+    useProgram(mode, false);
+    if (mode == Mode::Final && !context_.world.scene.instances.empty()) useProgram(mode, true);
+}
+
+const gpu::Program& WaterPass::useProgram(Mode mode, bool overObjects) const {
     Features features = featuresFor(mode, context_);
     features.add("PBR")
         .add("SEABED", seabed_.has_value())
-        .add("SUNKEN_OBJECTS", objectDepth_ != nullptr)
+        .add("SUNKEN_OBJECTS", overObjects)
         .add("NO_SUN_MAPS", context_.world.scene.instances.empty())
         .define("WAVE_COUNT", water_.waves.size());
     if (isLit(mode)) lighting_.addFeatures(features.add("SKY_HARMONICS"), kRealTime, lighting_.flagsOf(kRealTime));
-    return features;
+    return context_.shaders.use("water.vert", "water.frag", features);
 }
 
 // Phases are taken at the eye and in doubles, so that neither a long time nor a long way makes the waves rough.
@@ -187,7 +192,7 @@ void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) con
 void WaterPass::draw(Drawing& drawing) {
     if (!isSeenFrom(drawing.viewpoint)) return;
     const glm::dvec3& eye = drawing.viewpoint.eye();
-    const gpu::Program& program = context_.shaders.use("water.vert", "water.frag", featuresOf(drawing.mode));
+    const gpu::Program& program = useProgram(drawing.mode, objectDepth_ != nullptr);
     setWaves(program, eye);
     const float height = heightOf(drawing.viewpoint);
     program.set("uWaterHeight", -height);

@@ -16,6 +16,7 @@ public:
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
     /// Makes the textures that a frame needs, once its light is known.
     void prepare();
+    void linkPrograms(Mode mode);
     /// Binds the target of its reflection, and returns the view to draw into that.
     Viewpoint bindReflection(const Viewpoint& viewpoint);
     void finishReflection() const { reflection_->resolve(); }
@@ -28,7 +29,7 @@ public:
 
 private:
     float heightOf(const Viewpoint& viewpoint) const;
-    Features featuresOf(Mode mode) const;
+    const gpu::Program& useProgram(Mode mode, bool overObjects) const;
     void setWaves(const gpu::Program& program, const glm::dvec3& eye) const;
 
     const Context& context_;

@@ -72,8 +72,10 @@ TEST(PackedImage, OfAnySizeComesBackExactlyWithTheFinestSteps) {
 TEST(PackedImage, IsSmallAndBecomesTheBlocksOfEachGpu) {
     const ByteImage image = waves(96, 64);
     using enum PixelFormat;
-    for (const auto& [use, bc, etc] : {std::tuple(kColorUse, Bc1, Etc2Rgb), {kLeafUse, Bc3, Etc2Rgba},
-                                       {kNormalUse, Bc5, EacRg11}, {kGreenUse, Bc1, Etc2Rgb}}) {
+    for (const auto& [use, bc, etc] : {std::tuple(kColorUse, Bc1, Etc2Rgb),
+                                       {kLeafUse, Bc3, Etc2Rgba},
+                                       {kNormalUse, Bc5, EacRg11},
+                                       {kGreenUse, Bc1, Etc2Rgb}}) {
         const packed::Pieces pieces = packedImage(image, use, 8);
         std::size_t bytes = 0;
         for (const Bytes& piece : pieces) bytes += piece.size();
@@ -189,10 +191,11 @@ TEST(PackedMesh, OfTrianglesAtRandomComesBackWithItsTwinsSliversAndExtremes) {
 
 TEST(PackedModel, LoadsAsTheLevelThatItWas) {
     for (const std::string folder : {"tests/data/baked-v1/every-key/", "tests/data/baked-v2/crates/"}) {
-        const Scene wanted = loadLevel(folder), scene = loadBakedLevel([&](const std::string& name) {
-            const NamedFile file{readFile(folder + name), name};
-            return name.ends_with(".glb") ? unpacked(packed::packModel(file, {{14, 14, 14}})) : file.bytes;
-        });
+        const Scene wanted = loadLevel(folder),
+                    scene = loadBakedLevel([&](const std::string&name) {
+                        const NamedFile file{readFile(folder + name), name};
+                        return name.ends_with(".glb") ? unpacked(packed::packModel(file, {{14, 14, 14}})) : file.bytes;
+                    });
         ASSERT_EQ(scene.meshes.size(), wanted.meshes.size());
         for (std::size_t i = 0; i < scene.meshes.size(); ++i) {
             const Mesh &mesh = scene.meshes[i], &before = wanted.meshes[i];

@@ -1,6 +1,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "../baked_scenes.hpp"
 #include "frames.hpp"
 #include "gpu/program.hpp"
 #include "render/common/device_class.hpp"
@@ -249,6 +250,46 @@ TEST(Tiles, OnlyTheMetersFirstReadingWaitsForTheGpu) {
         world.advance(1);
     }
     EXPECT_EQ(Tiler::reads, 1);
+}
+
+int linkedPrograms = 0;
+
+TEST(Preparing, LeavesNothingToLinkInPlay) {
+    Scene scene = bakedFloor({.light = halfTexels(1, {glm::vec3(0.5f)})});
+    editLight(scene).probeGrid = evenGrid(glm::vec3(0.5f));
+    scene.lights = {
+        sunFrom({1, 2, 0}),
+        {.name = "torch", .type = LightType::Spot, .mode = LightMode::Dynamic, .level = 0, .position = {0, 1, 0}}};
+    addPane(scene);
+    addHingedStrip(scene, 2);
+    scene.emitters = {{.rate = 20}};
+    const HeadlessContext context(Api::Gles);
+    World world(scene);
+    Renderer renderer(
+        [](const char* name) {
+            void* found = HeadlessContext::loader()(name);
+            replace(
+                found, name, "glLinkProgram", +[](unsigned program) {
+                    ++linkedPrograms;
+                    callGl("glLinkProgram", program);
+                });
+            return found;
+        },
+        world);
+    world.set("torch", 1);
+    renderer.prepare({.camera = {.position = {0, 9, 0}, .lookAt = {0, 10, 1}}, .size = {8, 8}});
+    EXPECT_GT(std::exchange(linkedPrograms, 0), 0);
+
+    const Hud hud = stripes();
+    const gpu::Target window({.size = {8, 8}, .format = gpu::TargetFormat::Rgba8});
+    world.spawn("strip", glm::mat4(1));
+    for (const float level : {1.0f, 0.0f}) {
+        world.set("torch", level);
+        world.advance(1);
+        renderer.draw({.camera = scene.camera, .size = {8, 8}, .hud = &hud, .scale = 1 - level / 2},
+                      {window.framebuffer()});
+    }
+    EXPECT_EQ(linkedPrograms, 0);
 }
 
 const char* nameOfAPhone(unsigned name) {

@@ -48,8 +48,9 @@ float worstDifferenceInHalves(const Scene& scene) {
 // Its maps repeat many times, far from the origin of their UVs.
 void addBumpsAndColor(Scene& scene) {
     const auto wave = [](int i) { return std::sin(kPi * static_cast<float>(i) / 4); };
-    scene.materials[0].map(MapSlot::Normal) =
-        addMap(scene, paint(8, 8, [&](int x, int y) { return normalTexel({0.2f * wave(x), 0.2f * wave(y), 1}); }));
+    scene.materials[0].map(MapSlot::Normal) = addMap(scene, paint(8, 8, [&](int x, int y) {
+                                                         return normalTexel({0.2f * wave(x), 0.2f * wave(y), 1});
+                                                     }));
     scene.materials[0].map(MapSlot::Color) =
         addMap(scene, paint(8, 8, [](int x, int y) { return BytePixel(100 + 20 * x, 100 + 20 * y, 200, 255); }));
     for (glm::vec2& uv : scene.meshes[0].uvs[0]) uv = 3.0f * uv + 500.0f;

@@ -94,8 +94,10 @@ TEST(Rooms, EachOfMoreDrawsThanOneTableHoldsGetsItsOwn) {
     }
     const float middle = kSide - 1;
     scene.camera = {.position = {middle, kSide, middle}, .lookAt = {middle, 0, middle}, .fov = 90};
-    const HdrImage picture = draw(std::move(scene), {.size = glm::ivec2(kSide), .options = kOneSample});  // A pixel a tile.
-    for (int i = 0; i < kSide * kSide; ++i) ASSERT_TRUE(within(picture.pixels[i], glm::vec3(1 + i % kSide % 4), 0.02f)) << i;
+    const HdrImage picture =
+        draw(std::move(scene), {.size = glm::ivec2(kSide), .options = kOneSample});  // A pixel a tile.
+    for (int i = 0; i < kSide * kSide; ++i)
+        ASSERT_TRUE(within(picture.pixels[i], glm::vec3(1 + i % kSide % 4), 0.02f)) << i;
 }
 
 }  // namespace

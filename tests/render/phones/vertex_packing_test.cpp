@@ -18,7 +18,8 @@ TEST_P(VertexPacking, AnyNormalAndTangentComeBack) {
     Mesh& tiles = scene.meshes[0] = {};
     for (int i = 0; i < kSide * kSide; ++i) {
         constexpr float kStep = 2.0f / kSide;
-        Mesh tile = makeQuad(kStep * glm::vec3(i % kSide, 0, i / kSide + 1) - glm::vec3(1, 0, 1), {kStep, 0, 0}, {0, 0, -kStep});
+        Mesh tile = makeQuad(kStep * glm::vec3(i % kSide, 0, i / kSide + 1) - glm::vec3(1, 0, 1), {kStep, 0, 0},
+                             {0, 0, -kStep});
         glm::vec3 normal(0);
         normal[i % 3] = i % 2 == 0 ? 1 : -1;
         if (i >= 6) normal = anyDirection();
