@@ -10,11 +10,6 @@
 namespace sconce {
 namespace {
 
-float knob(const char* name, float usual) {
-    const char* text = std::getenv(name);
-    return text ? std::atof(text) : usual;
-}
-
 int bitsFor(float steps) {
     constexpr float kLeast = 1 << 12, kMost = 1 << 24;
     return static_cast<int>(std::ceil(std::log2(std::clamp(steps, kLeast, kMost))));
@@ -48,8 +43,8 @@ std::array<glm::dvec2, 2> areasOf(const Mesh& mesh) {
 
 // A mip's errors reach four times the texels of the one above, so its steps are half as long.
 packed::ImagePrecision precisionFor(float step, const std::function<float(int mip)>& neglectOf) {
-    const float kFinestStep = 0.5f, kBlockErrorPerStep = knob("KB", 0.12f);
-    return {[=](int mip) { return std::max(std::ldexp(step, -mip) * neglectOf(mip), kFinestStep); },
+    constexpr float kFinestStep = 0.5f, kBlockErrorPerStep = 0.12f;
+    return {[=](int mip) { return glm::max(std::ldexp(step, -mip) * neglectOf(mip), kFinestStep); },
             kBlockErrorPerStep * step * neglectOf(0)};
 }
 
@@ -96,18 +91,18 @@ MaterialPrecision::MaterialPrecision(const Scene& scene) : texelSides_(scene.tex
 }
 
 packed::ImagePrecision MaterialPrecision::of(int texture, const TextureUse& use) const {
-    const float kColorStep = knob("KC", 14), kNormalStep = knob("KN", 28), kFinishStep = knob("KF", 24);
+    constexpr float kColorStep = 14, kNormalStep = 28, kFinishStep = 24;  // In codes.
     const float step = thrift_ * (use.srgb ? kColorStep : use.normal ? kNormalStep : kFinishStep);
     // A mip whose texels are under a pixel from a few steps away is seldom seen.
     const auto neglectOf = [side = texelSides_[texture]](int mip) {
-        const float kPixelNearby = knob("KP", 0.004f), kMostNeglect = knob("KM", 2.5f);
+        constexpr float kPixelNearby = 0.004f, kMostNeglect = 2.5f;
         return side > 0 ? std::clamp(std::sqrt(kPixelNearby / std::ldexp(side, mip)), 1.0f, kMostNeglect) : 1;
     };
     return precisionFor(step, neglectOf);
 }
 
 packed::ImagePrecision precisionOfDirections() {
-    const float kStep = knob("KD", 32);
+    constexpr float kStep = 32;
     return {precisionFor(kStep, [](int) { return 1.0f; }).stepOf};
 }
 

@@ -62,7 +62,11 @@ struct Spread {
 };
 
 BakedLamp bakedLampOf(Surface s, vec3 toEye) {
+#ifdef LIGHT_DIRECTION
     mediump vec4 texel = readDirection(s.page) - vec4(0.5, 0.5, 0.5, 0.0);
+#else
+    mediump vec4 texel = vec4(0.0);  // A browser counts each sampler that is named, even where nothing comes of it.
+#endif
     vec3 towards = unit(texel.rgb);
     return BakedLamp(towards, texel.a, dot(s.vertexNormal, towards), dot(s.normal, towards), dot(toEye, towards));
 }
