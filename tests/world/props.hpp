@@ -62,9 +62,10 @@ inline void addPost(Scene& scene) {
 }
 
 inline Stamp lastChangeOf(const World& changed) {
-    const auto& [meshes, textures, materials, lights, statics, dynamics, doors] = world::State::of(changed).changes;
-    return std::max({meshes.latest(), textures.latest(), materials.latest(), lights.latest(), statics.latest(),
-                     dynamics.latest(), doors.latest()});
+    const world::Changes& all = world::State::of(changed).changes;
+    return std::max({all.meshes.latest(), all.textures.latest(), all.lightmaps.latest(), all.materials.latest(),
+                     all.lights.latest(), all.staticInstances.latest(), all.dynamicInstances.latest(),
+                     all.doors.latest()});
 }
 
 }  // namespace sconce::test

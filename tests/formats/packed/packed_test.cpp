@@ -121,7 +121,7 @@ TEST(PackedMips, LoseNothingAndMayLackTheLargest) {
         EXPECT_EQ(unpacked(pieces), file);
         EXPECT_EQ(unpacked(packed::packBytes(file)), file);
         const PackedTexture smallest = decodeKtx2(unpacked(pieces, {}, 2), name);
-        EXPECT_EQ(smallest.mips, std::vector{texture.mips.back()});
+        EXPECT_EQ(smallest.mips, std::vector<Bytes>{texture.mips.back()});
         EXPECT_EQ(smallest.width, texture.width >> (texture.mips.size() - 1));
     }
 }

@@ -1,4 +1,5 @@
 #include <map>
+#include <span>
 
 #include "assets/meshes/weld.hpp"
 #include "buildings.hpp"
