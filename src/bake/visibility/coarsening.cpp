@@ -8,11 +8,28 @@
 namespace sconce::baking {
 namespace {
 
+// Some files repeat a vertex for each face, and the simplifier would take every edge of those for a border.
+void joinTwins(const Mesh& mesh, std::vector<std::uint32_t>& corners) {
+    std::vector<std::array<glm::uvec3, 3>> keys;
+    for (const std::uint32_t vertex : corners) {
+        const glm::vec2 uv = mesh.lightmapUvs.empty() ? glm::vec2(0) : mesh.lightmapUvs[vertex];
+        keys.push_back({bitsOf(mesh.positions[vertex]), bitsOf(mesh.normals[vertex]), bitsOf(glm::vec3(uv, 0))});
+    }
+    const std::vector<std::uint32_t> firsts = firstEqual(keys);
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const std::uint32_t own = corners[i], twin = corners[firsts[i]];
+        bool same = true;
+        forEachAttribute([&](const auto& values) { same &= values.empty() || values[own] == values[twin]; }, mesh);
+        if (same) corners[i] = twin;
+    }
+}
+
 // The triangles with only the vertices that they use. `originals` gets the number that each of those had.
 Mesh patchOf(const Mesh& mesh, std::span<const std::uint32_t> triangles, std::vector<std::uint32_t>& originals) {
     std::vector<std::uint32_t> corners;
     for (const std::size_t triangle : triangles)
         corners.insert(corners.end(), &mesh.indices[3 * triangle], &mesh.indices[3 * triangle] + 3);
+    joinTwins(mesh, corners);
     Mesh patch{.indices = firstEqual(corners)};
     for (std::uint32_t i = 0; i < corners.size(); ++i) {
         const bool isNew = patch.indices[i] == i;

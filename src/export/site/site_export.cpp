@@ -208,13 +208,13 @@ public:
         index_["start"] = checksumOf(bytesOf(page.script()));
     }
 
-    void commit() {
+    void commit(const fs::path& bakedFolder) {
         std::set<fs::path> replaced;
         std::vector<std::string> kept;
         for (const std::string& name : earlier_.files()) {
             if (staying_.contains(name) || !(earlier_.wrote(name) || checksums_.contains(name))) continue;
             replaced.insert(name);
-            if (!earlier_.isUnedited(name) && !hasCopyOf(name)) kept.push_back(setAside(name));
+            if (!earlier_.isUnedited(name) && !hasCopyOf(name, bakedFolder)) kept.push_back(setAside(name));
         }
         replaced.insert(rewritten_.begin(), rewritten_.end());
         if (!earlier_.index().empty()) replaced.insert(kSiteIndexName);
@@ -232,8 +232,11 @@ public:
 private:
     bool has(const std::string& name) const { return earlier_.files().contains(name); }
 
-    bool hasCopyOf(const std::string& name) const {
+    bool hasCopyOf(const std::string& name, const fs::path& bakedFolder) const {
         const std::string checksum = checksumOfFile(site_ / name);
+        // A site that was not packed held the baked folder as it is.
+        const fs::path original = bakedFolder / fs::path(name).lexically_relative("level");
+        if (name.starts_with("level/") && !checksum.empty() && checksumOfFile(original) == checksum) return true;
         return std::ranges::any_of(checksums_, [&](const auto& file) { return file.second == checksum; });
     }
 
@@ -296,7 +299,7 @@ void exportSite(const std::filesystem::path& folder, const std::filesystem::path
     writer.addLevel(std::move(level));
     writer.addPlayer(player);
     writer.addPages(page);
-    writer.commit();
+    writer.commit(folder);
 } catch (const std::filesystem::filesystem_error& error) {
     throw Error(site.string(), "cannot be written: " + error.code().message());
 }

@@ -68,9 +68,9 @@ ByteImage imageOf(const std::vector<Plane>& planes, const TextureUse& use) {
     return image;
 }
 
-// A difference of differences moves its texels half as far as the others do.
+// A difference of differences moves its texels half as far as the others do. The finest step loses nothing.
 int stepOfBand(int step, int band) {
-    return band == 2 ? 2 * step : step;
+    return band == 2 && step > 1 ? 2 * step : step;
 }
 
 // Rounds towards zero a little, and drops a small value that stands alone: its bits buy more elsewhere.

@@ -30,6 +30,7 @@ RoomTable::List RoomTable::add(const std::vector<int>& chosen, const Viewpoint& 
 
 void RoomTable::upload() {
     if (rows_.height > 0) texture_ = gpu::Texture::forTable(rows_);
+    if (!texture_ && !lists_.empty()) texture_ = gpu::Texture::forTable(HdrImage(1, 1));  // For a list of no rooms.
 }
 
 void RoomTable::bind(const gpu::Program& program, const List& list) const {

@@ -31,7 +31,7 @@ private:
     const RoomCubemaps& rooms_;
     std::map<std::pair<std::vector<int>, bool>, List> lists_;
     HdrImage rows_{std::tuple_size_v<RoomCubemaps::Row>, 0};
-    gpu::Texture texture_ = gpu::Texture::forTable(HdrImage(1, 1));
+    gpu::Texture texture_;
 };
 
 }  // namespace sconce::render
