@@ -67,10 +67,10 @@ TEST_F(Rebake, MovingALampNeitherUnwrapsNorPacksMaterialsAgain) {
 TEST_F(Rebake, AChangeOfColourProbesOrTargetKeepsTheStagesThatDoNotReadIt) {
     bake("level");
     edit("rooms.json", "[0.4, 0.2, 0.1]", "[0.1, 0.2, 0.9]");
-    EXPECT_THAT(bake("level"), testing::ElementsAre("unwrap", "pack", "texels", "lamps", "materials"));
+    EXPECT_THAT(bake("level"), testing::ElementsAre("unwrap", "pack", "texels", "lamps", "visibility", "materials"));
     edit("rooms.json", R"("spacing": 1.5)", R"("spacing": 1)");
-    EXPECT_THAT(bake("level"),
-                testing::ElementsAre("unwrap", "pack", "texels", "lamps", "bounces", "gather", "denoise", "materials"));
+    EXPECT_THAT(bake("level"), testing::ElementsAre("unwrap", "pack", "texels", "lamps", "bounces", "gather", "denoise",
+                                                    "visibility", "materials"));
     EXPECT_THAT(bake("level", {"--target", "float"}),
                 testing::AllOf(Contains("reflections"), Not(Contains("compress"))));
 }

@@ -230,6 +230,6 @@ test('an edited site of the first version plays after an export, with its edits'
     await whenPlaying(page);
     assert.equal(await page.getByText('Welcome.').evaluate((help) => getComputedStyle(help).color), 'rgb(0, 255, 0)');
     await page.keyboard.press('f');
-    await page.locator('#mode', {hasText: 'Walking'}).waitFor();
+    await page.locator('#mode', {hasText: 'Flying'}).waitFor();
     assert.deepEqual(faults, []);
 });

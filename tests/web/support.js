@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
+import {setTimeout as delay} from 'node:timers/promises';
 
 import {chromium} from 'playwright-core';
 import {PNG} from 'pngjs';
@@ -65,7 +66,9 @@ export function assertAlike(t, shown, rendered) {
 }
 
 export async function eventually(what, check) {
-    for (const deadline = Date.now() + 60_000; !await check();) assert.ok(Date.now() < deadline, what);
+    for (const deadline = Date.now() + 60_000; !await check(); await delay(20)) {
+        assert.ok(Date.now() < deadline, what);
+    }
 }
 
 /**

@@ -42,7 +42,8 @@ function watchFrames() {
     const gl = WebGL2RenderingContext.prototype, {viewport} = gl, request = requestAnimationFrame;
     let width;
     gl.viewport = function(...box) {
-        width = Math.min(width ?? Infinity, box[2]);
+        const isView = Math.abs(box[2] / box[3] - this.canvas.width / this.canvas.height) < 0.05;
+        if (isView) width = Math.min(width ?? Infinity, box[2]);
         viewport.apply(this, box);
     };
     window.requestAnimationFrame = (frame) => request((now) => {
@@ -143,7 +144,8 @@ test('a still picture draws no frames, a slow moving one is drawn smaller, and i
 
 /** Runs in the page. Names what is too small to touch, is cut short, overlaps, or lies outside the safe area. */
 function layoutFaults({top, left, bottom, right}) {
-    const shown = (selector) => [...document.querySelectorAll(selector)].filter((part) => part.checkVisibility())
+    const shown = (selector) => [...document.querySelectorAll(selector)]
+        .filter((part) => part.checkVisibility({opacityProperty: true}))
         .map((part) => ({part, name: part.id || part.textContent, box: part.getBoundingClientRect()}));
     const faults = shown('#overlay :is(button, input)').filter(({box}) => Math.min(box.width, box.height) < 44)
         .map(({name}) => `${name} is small`);

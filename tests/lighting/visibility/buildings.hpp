@@ -72,7 +72,10 @@ inline Scene withoutPlans(Scene scene) {
 
 /// Two worlds in one context, to be changed and drawn alike.
 struct Twins {
-    Twins(Scene first, Scene second) : worlds{World(std::move(first)), World(std::move(second))} {}
+    Twins(Scene first, Scene second, const RenderOptions& options = {})
+        : worlds{World(std::move(first)), World(std::move(second))},
+          renderers{Renderer(HeadlessContext::loader(), worlds[0], options),
+                    Renderer(HeadlessContext::loader(), worlds[1], options)} {}
 
     int differingPixels(const View& view, float tolerance = 0) {
         const HdrImage first = renderers[0].captureLinear(view), second = renderers[1].captureLinear(view);
@@ -85,8 +88,7 @@ struct Twins {
 
     HeadlessContext context;
     std::array<World, 2> worlds;
-    std::array<Renderer, 2> renderers{Renderer(HeadlessContext::loader(), worlds[0]),
-                                      Renderer(HeadlessContext::loader(), worlds[1])};
+    std::array<Renderer, 2> renderers;
 };
 
 }  // namespace sconce::test

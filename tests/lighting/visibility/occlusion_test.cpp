@@ -40,6 +40,7 @@ Scene furnishedRooms(int side, Build build, bool doors) {
         corners.push_back(placement(kPitch * glm::vec3(room % side, 0, room / side) + glm::vec3(3.2f, 1, 3.2f)));
     Mesh ball = makeGeosphere(0.3f, 2);
     ball.uvs[0].resize(ball.positions.size());
+    ball.tangents.resize(ball.positions.size(), {1, 0, 0, 1});
     place(wallAround(kDoorwayZs, kDoorwayYs), wallPlaces(side));
     place(ball, corners);
     for (const glm::mat4& wall : doors ? wallPlaces(side) : std::vector<glm::mat4>()) addLeaf(scene, wall);
@@ -136,12 +137,13 @@ TEST(Occlusion, NoPixelChangesFromAnyEyeWhateverAGameDoes) {
     for (const unsigned seed : {1U, 2U}) {
         Dice dice{std::mt19937(seed)};
         const Scene level = quicklyBaked(oddRooms(dice));
-        Twins twins(level, withoutOccluders(level));
+        // One sample a pixel: where a driver puts the centroid of several may depend on what was drawn before.
+        Twins twins(level, withoutOccluders(level), {.msaa = 1});
         std::array<std::size_t, 2> triangles{};
         for (int shot = 0; shot < 100; ++shot) {
             const Dice change{std::mt19937(dice.bits())};
             for (World& world : twins.worlds) changeSomething(world, change);
-            const View view{.camera = oddCamera(dice), .size = {48, 32}, .exposure = 1};
+            const View view{.camera = oddCamera(dice), .size = {96, 64}, .exposure = 1};
             EXPECT_EQ(twins.differingPixels(view), 0) << "seed " << seed << ", shot " << shot;
             for (const int which : {0, 1}) triangles[which] += twins.triangles(which, view);
         }

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "../baked_scenes.hpp"
 #include "gpu/program.hpp"
 #include "gpu/target.hpp"
@@ -56,17 +58,23 @@ void addBumpsAndColor(Scene& scene) {
     for (glm::vec2& uv : scene.meshes[0].uvs[0]) uv = 3.0f * uv + 500.0f;
 }
 
+// A half rounds a normal map's texel by up to 2^-11 along each axis, a sixteenth of its own step. The flank of a GGX
+// highlight changes by 2 / alpha of itself for each radian, and the lamp's direction is rounded likewise.
 TEST_F(HalfPrecision, BakedLightKeepsItsValueFromStarlightToFullSunInLux) {
+    constexpr float kRoughness = 0.2f, kTurn = 1.5f * std::numbers::sqrt2_v<float> * 0x1p-11f;
+    constexpr float kRounding = 0.005f, kMost = 2 * kTurn / (kRoughness * kRoughness) + kRounding;
     for (const float scale : {1e-7f, 1.0f, 1e6f}) {
         for (const float metallic : {0.0f, 1.0f}) {
             const glm::vec3 towardsLamp = 0.5f + 0.5f * glm::normalize(glm::vec3(0.3f, 1, 0.2f));
             Scene scene = bakedFloor({.scale = scale,
                                       .light = halfTexels(2, {{1, 2, 3}, {3, 2, 1}, {0.1f, 0.1f, 0.1f}, {5, 5, 5}}),
                                       .direction = halfTexels(1, {towardsLamp})},
-                                     {.shading = Shading::Pbr, .metallic = metallic, .roughness = 0.2f});
+                                     {.shading = Shading::Pbr, .metallic = metallic, .roughness = kRoughness});
             scene.sky.color = glm::vec3(scale);
             addBumpsAndColor(scene);
-            EXPECT_LT(worstDifferenceInHalves(scene), 0.04f) << scale << ", " << metallic;
+            EXPECT_LT(worstDifferenceInHalves(scene), kMost) << scale << ", " << metallic;
+            scene.materials[0].roughness = 0.6f;
+            EXPECT_LT(worstDifferenceInHalves(scene), 0.015f) << scale << ", " << metallic;
         }
     }
 }
