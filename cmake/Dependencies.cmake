@@ -25,7 +25,7 @@ function(sconce_find_headers target first)
 endfunction()
 
 # Sconce compiles these two itself, so that a game needs no shared library for them.
-sconce_find_headers(sconce_headers::stb stb_image.h stb_image_write.h stb_dxt.h)
+sconce_find_headers(sconce_headers::stb stb_image.h stb_image_write.h stb_dxt.h stb_truetype.h)
 sconce_find_headers(sconce_headers::tinygltf tiny_gltf.h)
 
 if(EMSCRIPTEN AND SCONCE_HEADLESS)

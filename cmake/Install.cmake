@@ -1,6 +1,7 @@
 # What `cmake --install` and CPack deliver. cmake/SconceConfig.cmake.in reads the files of targets by these names.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Sconce)
 set(player_folder ${CMAKE_INSTALL_DATADIR}/sconce/player)
+set(web_folder ${CMAKE_INSTALL_DATADIR}/sconce/web)
 
 function(sconce_install name)
     install(TARGETS ${ARGN} EXPORT ${name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -21,8 +22,10 @@ set(platform_packages SDL2)
 set(platform_modules egl)
 include(CMakePackageConfigHelpers)
 configure_package_config_file(cmake/SconceConfig.cmake.in package/SconceConfig.cmake
-    INSTALL_DESTINATION ${package_folder} PATH_VARS player_folder NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(package/SconceConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+    INSTALL_DESTINATION ${package_folder} PATH_VARS player_folder web_folder CMAKE_INSTALL_INCLUDEDIR
+    NO_SET_AND_CHECK_MACRO)
+write_basic_package_version_file(package/SconceConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+install(FILES cmake/SconceGame.cmake cmake/SconceGameAssets.cmake cmake/SconceWeb.cmake DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 if(SCONCE_RUNTIME_ONLY)
     return()
@@ -32,6 +35,12 @@ sconce_install(bake sconce_bake_product sconce_authoring sconce_bake sconce_expo
 sconce_install(platform sconce_platform_product sconce_platform)
 sconce_install(command sconce)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/web/player/ DESTINATION ${player_folder} OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/web/src/ DESTINATION ${web_folder}/lib OPTIONAL
+    FILES_MATCHING PATTERN libsconce_*.a REGEX "/(CMakeFiles|glad|private)$" EXCLUDE)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/web/headers/glm ${PROJECT_BINARY_DIR}/web/headers/fmt
+    DESTINATION ${web_folder}/include OPTIONAL)
+install(FILES apps/game_page/index.html apps/game_page/start.js DESTINATION ${web_folder}/page)
+install(DIRECTORY examples/starter DESTINATION ${CMAKE_INSTALL_DATADIR}/sconce)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME sconce)

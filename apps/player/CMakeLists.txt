@@ -4,7 +4,7 @@ sconce_add_program(player INTERNAL SOURCES ${sources} LINK Sconce::runtime)
 set(folder ${PROJECT_BINARY_DIR}/player)
 set_target_properties(player PROPERTIES OUTPUT_NAME runtime SUFFIX .js RUNTIME_OUTPUT_DIRECTORY ${folder})
 target_link_options(player PRIVATE --bind --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0
-    -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0)
+    -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2 -sALLOW_MEMORY_GROWTH -sDYNAMIC_EXECUTION=0 -sEXPORTED_RUNTIME_METHODS=GL)
 
 file(GLOB page CONFIGURE_DEPENDS page/*)
 list(FILTER page EXCLUDE REGEX "/(runtime|site)\\.d\\.ts$")

@@ -122,6 +122,25 @@ bool draw(Player& player, float seconds) {
     return player.draw(seconds);
 }
 
+glm::mat4 matrixOf(const val& list) {
+    glm::mat4 matrix;
+    val(emscripten::typed_memory_view(sizeof matrix / sizeof(float), &matrix[0].x)).call<void>("set", list);
+    return matrix;
+}
+
+void drawInHeadset(Player& player, const val& given) {
+    HeadsetFrame frame{given["seconds"].as<float>(), matrixOf(given["head"]), given["turn"].as<float>()};
+    for (const val& pointer : emscripten::vecFromJSArray<val>(given["pointers"]))
+        frame.pointers.push_back({matrixOf(pointer["pose"]), pointer["selects"].as<bool>()});
+    for (const val& eye : emscripten::vecFromJSArray<val>(given["eyes"])) {
+        frame.size = pairOf(eye["size"]);
+        frame.eyes.push_back(
+            {{matrixOf(eye["view"]), matrixOf(eye["projection"])},
+             {.framebuffer = given["framebuffer"].as<unsigned>(), .corner = pairOf(eye["corner"]), .opaque = true}});
+    }
+    player.drawInHeadset(std::move(frame));
+}
+
 val cameraOf(Player& player) {
     return objectOf(player.visitor().camera(), player.visitor().exactFov());
 }
@@ -193,6 +212,8 @@ EMSCRIPTEN_BINDINGS(sconce) {
         .function("prepare", &Guarded<prepare>::call)
         .function("isStale", &Guarded<isStale>::call)
         .function("draw", &Guarded<draw>::call)
+        .function("drawInHeadset", &Guarded<drawInHeadset>::call)
+        .function("leaveHeadset", &Player::leaveHeadset)
         .function("camera", &cameraOf)
         .function("lookFrom", &lookFrom)
         .function("arrive", &arrive)

@@ -63,6 +63,31 @@ bool Player::draw(float seconds) {
     return true;
 }
 
+void Player::drawInHeadset(HeadsetFrame frame) {
+    Headset& headset = headset_ ? *headset_ : headset_.emplace(world_, visitor_.camera());
+    headset.setHead(frame.roomFromHead);
+    headset.turn(frame.turn);
+    DebugLines arcs;
+    for (const auto& [roomFromPointer, selects] : frame.pointers) {
+        const std::optional<RayHit> hit = headset.aim(roomFromPointer, arcs);
+        if (selects && hit && hit->actor) switchboard_.work(hit->actor);
+        if (selects && hit && !hit->actor) headset.teleport(*hit);
+    }
+    visitor_.lookFrom(headset.camera(visitor_.camera().fov), visitor_.exactFov());
+    visitor_.arrive();
+    if (!paused_) world_.advance(frame.seconds);
+
+    for (Eye& eye : frame.eyes) eye.matrices.viewFromWorld = headset.viewFromWorld(eye.matrices.viewFromWorld);
+    Post post = world_.scene().post;
+    post.vignette = 0;  // Each eye would see it in another place.
+    View both{.size = frame.size, .scale = fullScale_, .lines = &arcs, .post = post};
+    if (frame.eyes.size() == 2) return void(renderer_.drawStereo(both, {frame.eyes[0], frame.eyes[1]}));
+    for (const Eye& eye : frame.eyes) {
+        both.matrices = eye.matrices;
+        renderer_.draw(both, eye.destination);
+    }
+}
+
 // Once the pacer has chosen a lower scale, these frames would mislead it about that scale's cost.
 float Player::settle(float seconds) {
     --framesToSettle_;

@@ -3,10 +3,26 @@
 #include <sconce/frame_pacer.hpp>
 #include <sconce/renderer.hpp>
 
+#include "headset.hpp"
 #include "switchboard.hpp"
 #include "visitor.hpp"
 
 namespace sconce::web {
+
+/// What a headset gives for one frame, in the space of its own room.
+struct HeadsetFrame {
+    struct Pointer {
+        glm::mat4 roomFromPointer{1};
+        bool selects = false;  ///< Its trigger has just been let go.
+    };
+
+    float seconds = 0;
+    glm::mat4 roomFromHead{1};
+    float turn = 0;  ///< In degrees, to the right.
+    std::vector<Pointer> pointers;
+    glm::ivec2 size{0};     ///< Of each eye's picture.
+    std::vector<Eye> eyes;  ///< Their matrices lead from the room.
+};
 
 /// A level to look around in. It knows nothing of the browser.
 class Player {
@@ -33,6 +49,9 @@ public:
     bool isStale();
     /// Draws a frame if it would differ, `seconds` after the last call. Returns whether it did.
     bool draw(float seconds);
+    /// The first of these puts the headset where the visitor is. Each leaves the visitor where its head is.
+    void drawInHeadset(HeadsetFrame frame);
+    void leaveHeadset() { headset_.reset(); }
     void forgetContext() { renderer_.forgetContext(); }
 
 private:
@@ -43,6 +62,7 @@ private:
     Renderer renderer_;
     Visitor visitor_{world_};
     Switchboard switchboard_{world_};
+    std::optional<Headset> headset_;
     float fullScale_;
     FramePacer pacer_;
     glm::ivec2 size_{1};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,17 @@
 // The things of a level that move as a whole: characters, props and doors.
 
 namespace sconce {
+
+/// A set of the 32 collision layers, one bit each.
+using CollisionLayers = std::uint32_t;
+
+/// They count from 1.
+constexpr CollisionLayers collisionLayer(int number) {
+    return CollisionLayers{1} << (number - 1);
+}
+
+inline constexpr CollisionLayers kSolidLayer = collisionLayer(1);  ///< The level's, and by default an actor's.
+inline constexpr CollisionLayers kAllLayers = ~CollisionLayers{0};
 
 /// Where in its author's files a thing came from, so that an export can put it back into their hierarchy.
 struct Origin {
@@ -55,9 +67,16 @@ struct Channel {
 };
 
 struct Clip {
+    /// A moment that a game wants to hear of, such as a footfall.
+    struct Event {
+        std::string name;
+        float time = 0;
+    };
+
     std::string name;
     float duration = 0;  ///< In seconds.
     std::vector<Channel> channels;
+    std::vector<Event> events;
 };
 
 /// A model that can be placed any number of times, in the level or while the game runs.
@@ -97,6 +116,8 @@ struct Actor {
     std::optional<Door> door;
     bool dropShadow = true;  ///< Doors never have one.
     Origin origin;
+    CollisionLayers layers = kSolidLayer;  ///< On none, nothing meets it.
+    bool castsShadow = true;               ///< Turn it off for what is held before a torch.
 };
 
 /// A named place, for a game to put things.

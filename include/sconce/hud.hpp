@@ -6,7 +6,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "sconce/image.hpp"
+#include "sconce/font.hpp"
 
 // Places and sizes are in pixels, from the top left of the view. Colours are linear, with alpha not premultiplied.
 
@@ -17,8 +17,9 @@ enum class Align { Left, Center, Right };
 struct TextStyle {
     float size = 24;  ///< The height of a line.
     glm::vec4 color{1};
-    Align align = Align::Left;  ///< Which part of each line lies at the place given.
-    glm::vec4 outline{0};       ///< The colour of a rim that keeps it legible on any background.
+    Align align = Align::Left;         ///< Which part of each line lies at the place given.
+    glm::vec4 outline{0};              ///< The colour of a rim that keeps it legible on any background.
+    std::shared_ptr<const Font> font;  ///< Without one, a plain typeface with the Latin letters.
 };
 
 struct ScreenRect {
@@ -44,10 +45,13 @@ public:
         ScreenRect part;  ///< Of its image or of the font, in texels.
         glm::vec4 color{1};
         std::shared_ptr<const ByteImage> image;
+        /// For a glyph of a `Font`. `place` is then where the pen stands on the baseline, and the height of a line.
+        std::shared_ptr<const Font> font;
+        int glyph = 0;
     };
 
     /// `place` is on the top of the first line. The text is UTF-8, and a line feed starts a new line.
-    /// The font has ASCII and most accented Latin letters; any other character shows as a box.
+    /// A character that the font lacks shows as a box.
     void text(std::string_view text, const glm::vec2& place, const TextStyle& style = {});
     void rectangle(const ScreenRect& place, const glm::vec4& color);
     /// The image is sRGB. It is sent to the GPU once, and kept there for as long as it exists, so it must not change.

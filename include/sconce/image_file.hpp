@@ -14,6 +14,10 @@ ByteImage loadImage(const std::filesystem::path& path);
 /// Reads a Radiance .hdr file, or any that `loadImage` takes, as linear light.
 HdrImage loadHdrImage(const std::filesystem::path& path);
 
+/// Reads a colour-grading table: a .cube file, or an image of N squares of N pixels in a row. It gives such an image,
+/// in which red rises to the right within a square, green downwards, and blue from square to square.
+ByteImage loadColorTable(const std::filesystem::path& path);
+
 Bytes encodePng(const ByteImage& image);
 void savePng(const ByteImage& image, const std::filesystem::path& path);
 

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include <glm/vec2.hpp>
 
@@ -18,6 +19,16 @@ enum class Key {
 // clang-format on
 inline constexpr std::size_t kKeyCount = static_cast<std::size_t>(Key::MouseRight) + 1;
 
+/// A finger on the screen. Places are as `Input::cursor` is.
+struct Touch {
+    int id = 0;  ///< The same until it is lifted.
+    glm::vec2 start{0};
+    glm::vec2 place{0};
+    glm::vec2 motion{0};  ///< During this frame, in points.
+    bool began = false;
+    bool ended = false;  ///< This is its last frame.
+};
+
 /// What the player did during one frame.
 struct Input {
     float seconds = 0;                ///< The length of the frame.
@@ -26,11 +37,14 @@ struct Input {
     glm::vec2 cursor{0.5f};           ///< From (0, 0) at the window's top left to (1, 1).
     glm::vec2 look{0};                ///< How far a captured or dragged mouse moved, right and down, in points.
     float wheel = 0;                  ///< Notches away from the player.
-    // A gamepad's sticks, from -1 to 1, right and down. Its buttons count as keys.
+    // A gamepad's sticks, from -1 to 1, right and down. Its buttons count as keys: A as Space, B as
+    // Backspace, X as E, Y as F, Start as Enter, the left shoulder as Tab, the right one as Shift, and the pad as the
+    // arrows.
     glm::vec2 leftStick{0};
     glm::vec2 rightStick{0};
     float triggers = 0;       ///< The right one less the left one.
     std::string droppedFile;  ///< The path of a file or folder that was dragged onto the window, if any.
+    std::vector<Touch> touches;
 
     bool down(Key key) const { return held[static_cast<std::size_t>(key)]; }
     bool pressed(Key key) const { return wentDown[static_cast<std::size_t>(key)]; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include <glm/vec2.hpp>
@@ -51,6 +52,9 @@ struct Light {
     /// If not empty, it multiplies a point or a spot by direction, as an IES file does. Its rows go evenly from
     /// `direction` to the opposite way, and its columns once round from `tangent`.
     Image<float> profile;
+    /// In real time. Where absent, every lamp but a point has a shadow, since that takes six maps. Baked light always
+    /// has.
+    std::optional<bool> castsShadow;
 };
 
 /// Whether it shines by itself, and is not only the switch of an emissive object or the sky.

@@ -32,4 +32,7 @@ struct LoadOptions {
 /// Throws `Error` for bad input.
 Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// Reads a file of GLSL for `Material::shader`. Throws `Error` if it cannot.
+Shader loadShader(const std::filesystem::path& path);
+
 }  // namespace sconce

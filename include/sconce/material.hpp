@@ -3,8 +3,10 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <glm/mat3x2.hpp>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 
 #include "sconce/image.hpp"
@@ -56,6 +58,45 @@ inline bool holdsSrgb(MapSlot slot) {
     return slot == MapSlot::Color || slot == MapSlot::Emission || slot == MapSlot::Specular;
 }
 
+/// One to four numbers, for a uniform. A single one also fills a vector.
+struct ShaderValue {
+    glm::vec4 numbers{0};
+    int count = 1;
+
+    ShaderValue(float number = 0) : numbers(number) {}
+    ShaderValue(const glm::vec2& vector) : numbers(vector, 0, 0), count(2) {}
+    ShaderValue(const glm::vec3& vector) : numbers(vector, 0), count(3) {}
+    ShaderValue(const glm::vec4& vector) : numbers(vector), count(4) {}
+
+    bool operator==(const ShaderValue&) const = default;
+};
+
+/// A snippet of GLSL that changes a material's vertices or its surface. docs/materials.md says how to write one.
+struct Shader {
+    struct Uniform {
+        std::string name;
+        ShaderValue value;
+
+        bool operator==(const Uniform&) const = default;
+    };
+    struct Sampler {
+        std::string name;
+        Map map;           ///< Its texture, wrapping and filter count.
+        bool srgb = true;  ///< Otherwise the image is data, such as noise.
+
+        bool operator==(const Sampler&) const = default;
+    };
+
+    std::string file;  ///< For messages.
+    std::string source;
+    std::vector<Uniform> uniforms;  ///< Any that the source declares besides is 0.
+    std::vector<Sampler> textures;
+    float reach = 0.5f;  ///< The furthest that it moves a vertex, in metres. Culling allows for that.
+
+    explicit operator bool() const { return !source.empty(); }
+    bool operator==(const Shader&) const = default;
+};
+
 enum class Shading { Unlit, Gouraud, Lambert, Phong, BlinnPhong, Pbr };
 enum class AlphaMode { Opaque, Mask, Blend };
 
@@ -94,10 +135,22 @@ struct Material {
     /// Multiplies that light. Where absent, the surface's own colour does.
     std::optional<glm::vec3> translucentColor;
     int emissionSwitch = -1;  ///< Index into `Scene::lights`, of a `LightType::Emission`; or -1 if it is always on.
+    Shader shader;            ///< A bake and an exported glTF see the material without it.
 
     Map& map(MapSlot slot) { return maps[static_cast<int>(slot)]; }
     const Map& map(MapSlot slot) const { return maps[static_cast<int>(slot)]; }
 };
+
+/// Calls `visit` with each map that has a texture, its shader's included.
+template <class AnyMaterial, class Visitor>
+void forEachMap(AnyMaterial& material, const Visitor& visit) {
+    for (auto& map : material.maps) {
+        if (map) visit(map);
+    }
+    for (auto& sampler : material.shader.textures) {
+        if (sampler.map) visit(sampler.map);
+    }
+}
 
 /// Whether it stops all light, everywhere.
 inline bool isOpaque(const Material& material) {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <optional>
 
 #include "sconce/context.hpp"
+#include "sconce/debug_lines.hpp"
 #include "sconce/hud.hpp"
 #include "sconce/load.hpp"
 #include "sconce/world.hpp"
@@ -14,6 +16,9 @@ namespace sconce {
 
 namespace gpu {
 class ProgramStore;
+}
+namespace render {
+class ViewRenderer;
 }
 
 /// What the pixels show. All but `Final` are black where no surface was drawn.
@@ -53,6 +58,8 @@ struct RenderOptions {
     /// Lets `draw` overwrite all of its destination's depth buffer, if that has one. It can then draw many frames
     /// straight into the destination, which saves a copy of the picture.
     bool borrowDepth = false;
+    /// For the shadows of lamps, from 0 to 16. A spot takes one, a point six, and a second sun up to four.
+    int shadowMaps = 16;
 };
 
 /// A camera as OpenGL's matrices, such as a headset gives for each eye.
@@ -66,7 +73,7 @@ struct CameraMatrices {
 /// One picture of the world.
 struct View {
     Camera camera;
-    glm::ivec2 size{1280, 720};  ///< In pixels.
+    glm::ivec2 size{1280, 720};  ///< In pixels. With none, as in a minimised window, nothing is drawn.
     Show show = Show::Final;
     const Hud* hud = nullptr;                ///< Drawn over it after tone mapping, and so left out of linear pictures.
     std::optional<CameraMatrices> matrices;  ///< In place of `camera`.
@@ -74,7 +81,16 @@ struct View {
     /// Above 0, and at most 1. The world is drawn this much smaller each way, and stretched to `size` under the HUD.
     /// Linear pictures ignore it.
     float scale = 1;
+    const DebugLines* lines = nullptr;
+    std::optional<Post> post;  ///< In place of the scene's.
+    /// Number the views that one frame has. Each then keeps its own automatic exposure and its own targets.
+    int id = 0;
 };
+
+/// Through a place in the view, from (0, 0) at its top left to (1, 1), for picking. It passes what is hidden.
+Ray rayThrough(const View& view, const glm::vec2& place);
+/// The other way, for a label. Absent for a point behind the camera.
+std::optional<glm::vec2> placeInView(const View& view, const glm::vec3& point);
 
 /// The rectangle of an OpenGL framebuffer that a view fills. The rest is left as it is.
 struct Destination {
@@ -82,6 +98,14 @@ struct Destination {
     glm::ivec2 corner{0};      ///< The bottom left, as for `glViewport`.
     /// Also fills the depth buffer as `View::matrices` would, so that the host can draw its own things into the scene.
     bool depth = false;
+    /// Says that it is not sRGB, and that OpenGL must not be asked about it, as WebXR demands of its own.
+    bool opaque = false;
+};
+
+/// One of a headset's two.
+struct Eye {
+    CameraMatrices matrices;
+    Destination destination;
 };
 
 struct FrameStatistics {
@@ -133,8 +157,16 @@ public:
     Change pendingChange(const View& view) const;
 
     /// Draws sRGB colour, and leaves the destination bound with its viewport set. Automatic exposure adapts as the
-    /// world's time passes, so views that are drawn at one time, as for two eyes, share it.
+    /// world's time passes, so views with one `id` that are drawn at one time share it.
     FrameStatistics draw(const View& view, const Destination& destination = {});
+
+    /// Draws a view of that size for each eye, in place of its camera. With `OVR_multiview2` both are drawn at once,
+    /// where docs/headsets.md says so.
+    FrameStatistics drawStereo(const View& view, const std::array<Eye, 2>& eyes);
+
+    /// Has the materials that read one of the world's textures show this view in its place, as a screen would, until
+    /// the next such call or `World::setTexture`. Give the view an `id` of its own.
+    FrameStatistics drawToTexture(const View& view, int texture);
 
     /// Draws the same frame where nobody sees it, and waits for the GPU to finish. For timing.
     FrameStatistics drawOffscreen(const View& view);
@@ -150,14 +182,13 @@ public:
     void forgetContext();
 
 private:
-    class Implementation;
-    Implementation& rebuilt();
+    render::ViewRenderer& rebuilt();
 
     GlLoader loader_;
     const World* world_;
     RenderOptions options_;
     std::shared_ptr<const gpu::ProgramStore> programs_;
-    std::unique_ptr<Implementation> implementation_;
+    std::unique_ptr<render::ViewRenderer> implementation_;
 };
 
 }  // namespace sconce

@@ -10,6 +10,7 @@
 #include "sconce/light.hpp"
 #include "sconce/material.hpp"
 #include "sconce/mesh.hpp"
+#include "sconce/post.hpp"
 #include "sconce/terrain.hpp"
 
 namespace sconce {
@@ -22,6 +23,8 @@ struct Camera {
     glm::vec3 lookAt{0, 1, 0};
     glm::vec3 up{0, 1, 0};
     float fov = 60;  ///< Vertical, in degrees.
+    /// If not 0, the view is orthographic and this many metres high. It shows what lies ahead of `position`.
+    float orthoHeight = 0;
 };
 
 /// A view that the web player offers to visitors.
@@ -86,6 +89,8 @@ struct Instance {
     int actor = -1;  ///< Set by a `World`, which adds a dynamic instance for each part of each actor.
     Origin origin;
     bool castsShadow = true;  ///< Otherwise it is lit like any other, but neither stops nor bounces light.
+    /// Set by a `World` for the decals that it draws: the instance that they lie on, or -1 for the terrain.
+    std::optional<int> decalsOn;
 };
 
 /// A level as its author describes it, in plain data: right-handed, Y up, in metres.
@@ -109,6 +114,7 @@ struct Scene {
     std::optional<float> exposure;  ///< Multiplies what is displayed. Automatic where absent.
     ProbeSettings probeSettings;
     Reflections reflections;
+    Post post;
 
     /// The light that a bake made of it, if it comes from one. Copies of the scene share that, and cannot change it.
     std::shared_ptr<const BakedLight> baked;

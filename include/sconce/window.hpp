@@ -19,6 +19,7 @@ struct WindowOptions {
 };
 
 /// A resizable window, whose context is current from the start. Throws `Error` where there is no display.
+/// In a browser it is the page's canvas, and its frames must come from `run` in app.hpp.
 class Window {
 public:
     explicit Window(const WindowOptions& options = {});
@@ -28,6 +29,8 @@ public:
 
     /// Reads the input for a new frame. False once the window is closed, or Esc is pressed with the mouse free.
     bool nextFrame();
+    /// Has the next `nextFrame` return false.
+    void close();
     const Input& input() const;
     /// Whether the system has asked for the picture again, as when another window has moved off this one.
     bool wasUncovered() const;
@@ -50,6 +53,7 @@ private:
 };
 
 /// A context that needs no display, current from the start. Throws `Error` where there is no driver.
+/// A browser has none.
 class HeadlessContext {
 public:
     explicit HeadlessContext(Api api = Api::Gl);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -8,6 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "sconce/animation.hpp"
+#include "sconce/collision.hpp"
+#include "sconce/decal.hpp"
 #include "sconce/scene.hpp"
 
 namespace sconce {
@@ -19,47 +21,24 @@ namespace world {
 struct State;
 }
 
-/// Names one thing in a `World`. It never names another: once the thing has been removed the handle is refused, and
-/// so it is by every other world.
-template <class Thing>
-struct Handle {
-    int index = -1;  ///< Into the scene's list of such things.
-    std::uint64_t generation = 0;
-
-    explicit operator bool() const { return index >= 0; }
-    bool operator==(const Handle&) const = default;
-};
-
-using ActorId = Handle<Actor>;
-using LightId = Handle<Light>;
-
-struct PlayOptions {
-    float fade = 0.2f;     ///< The seconds over which it takes over from what was playing.
-    float speed = 1;       ///< Negative plays it backwards, from its end.
-    bool loop = true;      ///< Otherwise it holds its last pose.
-    float skip = 0;        ///< Starts this many of the clip's seconds in, so that a crowd need not walk in step.
-    bool restart = false;  ///< Otherwise a clip that is already playing goes on, at the new speed.
-};
-
 struct BreakOptions {
     glm::vec3 push{0};  ///< The mean velocity of the splinters. Without one they fly every way.
     int splinters = 160;
 };
 
-struct Ray {
-    glm::vec3 origin{0};
-    glm::vec3 direction{0, 0, -1};  ///< Of any length.
-    float reach = std::numeric_limits<float>::infinity();
-    ActorId ignore;          ///< Usually the one who looks or shoots.
-    bool hitsActors = true;  ///< Otherwise only the level and its doors stop it.
+/// Where an actor is held.
+struct Attachment {
+    ActorId parent;
+    std::string bone;             ///< A node of the parent. If empty, the parent as a whole.
+    glm::mat4 boneFromPrefab{1};  ///< The bone's own scale applies on top of this.
 };
 
-struct RayHit {
-    float distance = 0;
-    glm::vec3 position{0};
-    glm::vec3 normal{0, 1, 0};  ///< On the side that the ray came from.
-    int instance = -1;          ///< Index into `Scene::instances`, or -1 for the terrain.
-    ActorId actor;              ///< Empty for the level.
+/// Changes how one actor looks, whatever its materials.
+struct Tint {
+    glm::vec3 color{1};  ///< Multiplies their colour.
+    glm::vec3 glow{0};   ///< Is added to their emission.
+
+    bool operator==(const Tint&) const = default;
 };
 
 /// A scene that changes with time. Whatever would make it malformed throws `Error`, and changes nothing.
@@ -81,6 +60,7 @@ public:
     /// Seconds since the level began.
     double time() const;
     /// Plays the clips, swings the doors and moves the particles. One long step poses as many short ones do.
+    /// A door that is shutting waits while a `Walker` that it cannot push aside is in its way.
     void advance(double seconds);
 
     Particles& particles();
@@ -104,6 +84,7 @@ public:
     ActorId spawn(std::string_view prefab, const glm::mat4& worldFromPrefab);
     /// With its +Z, which is the front of a glTF model, along the point's `forward`.
     ActorId spawn(std::string_view prefab, const SpawnPoint& point);
+    /// With all that is attached to it.
     void remove(ActorId actor);
 
     bool exists(ActorId actor) const;
@@ -112,23 +93,58 @@ public:
     ActorId findActor(std::string_view name) const;
     const Actor& actor(ActorId actor) const;
 
-    /// Not for doors, which only open and shut.
+    /// Not for doors, which only open and shut. An attached actor is held in its new place from then on.
     void setTransform(ActorId actor, const glm::mat4& worldFromPrefab);
-    /// Rays and walkers pass through a hidden actor.
+    /// Rays and walkers pass through a hidden actor. What is attached to it is hidden too.
     void setVisible(ActorId actor, bool visible);
+    bool isVisible(ActorId actor) const;
+    void setLayers(ActorId actor, CollisionLayers layers);
     /// In the world, as it is posed.
     Bounds bounds(ActorId actor) const;
 
+    /// From now on it moves with its parent. A door can be a parent, but can have none.
+    void attach(ActorId actor, const Attachment& attachment);
+    /// Leaves it where it is.
+    void detach(ActorId actor);
+    /// Its `parent` is empty if there is none.
+    Attachment attachment(ActorId actor) const;
+
+    void setTint(ActorId actor, const Tint& tint);
+    Tint tint(ActorId actor) const;
+    /// Gives this actor alone another material: in all its parts, or in those whose prefab has the one `replaced`.
+    void setMaterial(ActorId actor, int material, std::optional<int> replaced = {});
+    /// Gives it its prefab's materials again, with their own uniforms.
+    void resetMaterials(ActorId actor);
+    /// Of the shaders of its materials, for this actor alone.
+    void setUniform(ActorId actor, std::string_view name, const ShaderValue& value);
+
     // Animation.
 
+    /// A clip that has ended starts again.
     void play(ActorId actor, std::string_view clip, const PlayOptions& options = {});
-    /// Fades back to the rest pose.
-    void stop(ActorId actor, float fade = 0.2f);
+    /// Fades back to the lower layers, or to the rest pose.
+    void stop(ActorId actor, float fade = 0.2f, int layer = 0);
     /// The name of the clip last played, or nothing.
-    std::string_view playing(ActorId actor) const;
+    std::string_view playing(ActorId actor, int layer = 0) const;
+    /// How far that clip has come, from 0 to its duration.
+    float clipTime(ActorId actor, int layer = 0) const;
     /// Whether a clip that does not loop has reached its last pose, or none is playing.
-    bool hasEnded(ActorId actor) const;
-    /// Where a node is now, for a game to put a weapon in a hand.
+    bool hasEnded(ActorId actor, int layer = 0) const;
+    /// All that poses it, fades included. Given to `setClips`, in any world, it goes on exactly as it would have.
+    std::vector<PlayingClip> clips(ActorId actor) const;
+    void setClips(ActorId actor, const std::vector<PlayingClip>& clips);
+
+    void addEvent(int prefab, std::string_view clip, Clip::Event event);
+    /// Those of the last `advance`, in their order. A clip that is fading out fires none.
+    const std::vector<AnimationEvent>& events() const;
+    /// How far its clips would have taken it in the last `advance`, in world space. See `PlayOptions::rootMotion`.
+    glm::vec3 rootMotion(ActorId actor) const;
+
+    /// Holds every morph target of that name at a weight. Without one, it is left to the clips again.
+    void setMorphWeight(ActorId actor, std::string_view target, std::optional<float> weight);
+    float morphWeight(ActorId actor, std::string_view target) const;
+
+    /// Where a node is now.
     glm::mat4 worldFromNode(ActorId actor, std::string_view node) const;
 
     // Doors. A broken one stays open, whatever is asked of it.
@@ -161,6 +177,26 @@ public:
     void setLight(LightId id, Light light);
     void removeLight(LightId id);
 
+    // The surroundings. Baked light does not follow these, unless it has a switch.
+
+    void setSky(Sky sky);
+    void setFog(const Fog& fog);
+    void setAmbient(const glm::vec3& ambient);
+    /// Without one, it is automatic.
+    void setExposure(std::optional<float> exposure);
+    void setPost(const Post& post);
+    /// Hides the level's objects of that name from the eye alone, as a roof is for a view from above. They still cast
+    /// their shadows, and stop walkers.
+    void setVisible(std::string_view object, bool visible);
+
+    // Decals.
+
+    /// It lies on the level, the terrain, doors and rigid actors, and moves with those. Later ones cover earlier ones
+    /// of the same material.
+    DecalId addDecal(const Decal& decal);
+    /// Does nothing if it has gone already.
+    void removeDecal(DecalId decal);
+
     // The scene's own lists, by index.
 
     /// Not for the parts of actors, nor for what has a lightmap, whose light a bake has fixed.
@@ -170,6 +206,8 @@ public:
     int findMaterial(std::string_view name) const;
     int addMaterial(const Material& material);
     void setMaterial(int index, const Material& material);
+    /// Of its shader.
+    void setUniform(int material, std::string_view name, const ShaderValue& value);
     /// Returns its index, for a material's maps. It stays until it is removed.
     int addTexture(Texture texture);
     /// Gives it other pixels, of any size, as when a finer copy has arrived. Not for those of a terrain's layers.
@@ -180,8 +218,18 @@ public:
     /// In a level with doors, switches or a terrain, its `light` must keep its size.
     void setLightmap(int page, Lightmap lightmap);
 
+    // Collision.
+
     /// The nearest triangle, from either side: of the level, the terrain, a door, or a character as it is posed.
     std::optional<RayHit> castRay(const Ray& ray) const;
+    /// The actors on those layers of which a part's box, as it is turned, reaches into the shape.
+    std::vector<ActorId> overlapping(const Capsule& capsule, CollisionLayers layers = kAllLayers) const;
+    std::vector<ActorId> overlapping(const Bounds& box, CollisionLayers layers = kAllLayers) const;
+
+    /// The triangles that never move: the level's and the terrain's. With a region, only those that touch it.
+    CollisionMesh collisionMesh(const std::optional<Bounds>& region = {}) const;
+    /// An actor's, as it stands and is posed.
+    CollisionMesh collisionMesh(ActorId actor) const;
 
 private:
     friend struct world::State;

@@ -36,6 +36,12 @@ bool isFinite(const Floats& floats) {
     return true;
 }
 
+/// For a colour or a light, as three floats.
+template <class Color>
+bool isRadiance(const Color& color) {
+    return isWithin(color[0], 0) && isWithin(color[1], 0) && isWithin(color[2], 0);
+}
+
 template <class Values>
 bool allFinite(const Values& values) {
     return std::all_of(values.begin(), values.end(), [](const auto& value) { return isFinite(value); });

@@ -15,6 +15,7 @@
 #include "formats/model/placer.hpp"
 #include "formats/scene_file/scene_file.hpp"
 #include "scene/contents.hpp"
+#include "scene/snippet.hpp"
 #include "scene/validation/validation.hpp"
 #include "scene/winding.hpp"
 
@@ -62,9 +63,7 @@ void dropUnused(Scene& scene) {
     keepReferenced(scene.meshes, meshes);
     keepReferenced(scene.materials, materials);
     for (Material& material : scene.materials) {
-        for (Map& map : material.maps) {
-            if (map) textures.push_back(&map.texture);
-        }
+        forEachMap(material, [&](Map& map) { textures.push_back(&map.texture); });
     }
     shareEqualTextures(scene.textures, textures);
     keepReferenced(scene.textures, textures);
@@ -228,6 +227,12 @@ Scene readLevel(const std::filesystem::path& path, const Formats& formats, const
 
 Scene loadLevel(const std::filesystem::path& path, const LoadOptions& options) {
     return readLevel(path, runtimeFormats(), options);
+}
+
+Shader loadShader(const std::filesystem::path& path) {
+    Shader shader{.file = utf8Of(path), .source = readTextFile(path)};
+    readSnippet(shader);
+    return shader;
 }
 
 Scene loadBakedLevel(const FileSource& files, const LoadOptions& options) {

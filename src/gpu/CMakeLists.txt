@@ -2,7 +2,7 @@ set(glad_folder ${CMAKE_CURRENT_BINARY_DIR}/glad)
 set(glad_extensions
     GL_EXT_texture_compression_s3tc GL_EXT_texture_sRGB GL_EXT_texture_filter_anisotropic
     GL_KHR_texture_compression_astc_ldr GL_ARB_get_program_binary GL_ARB_invalidate_subdata
-    GL_EXT_multisampled_render_to_texture)
+    GL_EXT_multisampled_render_to_texture GL_OVR_multiview GL_OVR_multiview_multisampled_render_to_texture)
 list(JOIN glad_extensions "," glad_extensions)
 # With --reproducible, glad reads the copy of the specification that it ships, and needs no network.
 add_custom_command(OUTPUT ${glad_folder}/src/gl.c ${glad_folder}/private/glad/gl.h

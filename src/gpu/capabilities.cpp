@@ -97,6 +97,10 @@ Capabilities queryCapabilities(GlLoader loader) {
             !desktop && !web && has("EXT_multisampled_render_to_texture") ? queryInteger(GL_MAX_SAMPLES_EXT) : 1,
         .maxAnisotropy = has("_texture_filter_anisotropic") ? queryInteger(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT) : 1,
     };
+    if (has("OVR_multiview2")) {
+        const bool multisamples = web ? has("OCULUS_multiview") : has("OVR_multiview_multisampled_render_to_texture");
+        gpu.maxSamplesInMultiview = multisamples && !desktop ? queryInteger(GL_MAX_SAMPLES) : 1;
+    }
     for (int i = 0; i < kTargetFormatCount; ++i) gpu.maxSamples[i] = mostSamples(static_cast<TargetFormat>(i), gpu);
     return gpu;
 }

@@ -25,6 +25,7 @@ struct Capabilities {
     int maxTextureSide = 2048;
     std::array<int, kTargetFormatCount> maxSamples{};
     int maxSamplesOnTile = 1;
+    int maxSamplesInMultiview = 0;  ///< 0 without OVR_multiview2.
     int maxAnisotropy = 1;
 
     int maxSamplesOf(TargetFormat format) const { return maxSamples[static_cast<int>(format)]; }

@@ -145,14 +145,15 @@ unsigned Device::samplerFor(const Sampling& sampling) {
     return sampler;
 }
 
-bool Device::bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size) {
+bool Device::bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size,
+                                 bool isOpaque) {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glViewport(corner.x, corner.y, size.x, size.y);
     if (capabilities_.api == Api::Gl) {
         glDisable(GL_FRAMEBUFFER_SRGB);
         return false;
     }
-    return isSrgb(colorAttachmentOf(framebuffer, Api::Gles));
+    return !isOpaque && isSrgb(colorAttachmentOf(framebuffer, Api::Gles));
 }
 
 HostFormat Device::formatOfHost(unsigned framebuffer) {

@@ -65,7 +65,8 @@ public:
 
     /// Sends draws to a rectangle of one of the host's framebuffers. Returns whether that encodes colour as sRGB
     /// itself.
-    bool bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size);
+    /// One that `isOpaque` is not asked, and does not.
+    bool bindHostFramebuffer(unsigned framebuffer, const glm::ivec2& corner, const glm::ivec2& size, bool isOpaque);
 
     /// Binds it, to ask.
     HostFormat formatOfHost(unsigned framebuffer);

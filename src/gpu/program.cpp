@@ -10,17 +10,23 @@
 namespace sconce::gpu {
 namespace {
 
+// Warnings may come before it.
 template <class GetLog>
-std::string firstLineOfLog(GLuint object, GetLog getLog) {
-    std::array<char, 512> log{};
+std::string firstErrorInLog(GLuint object, GetLog getLog) {
+    std::array<char, 4096> log{};
     getLog(object, log.size(), nullptr, log.data());
     const std::string text = log.data();
-    return text.substr(0, text.find('\n'));
+    const std::size_t error = std::min(text.find("error"), text.find("ERROR"));
+    const std::size_t start = error == std::string::npos ? 0 : text.rfind('\n', error) + 1;
+    return text.substr(start, text.find('\n', start) - start);
 }
 
 Handle compile(GLenum stage, Api api, const std::string& source) {
     Handle shader(glCreateShader(stage), [](GLuint object) { glDeleteShader(object); });
-    const std::string text = std::string(shaderPreamble(api)) + source;
+    // An extension must be asked for before the preamble's first statement.
+    const std::size_t extension = source.starts_with("#extension") ? source.find('\n') + 1 : 0;
+    std::string text = std::string(shaderPreamble(api)) + source.substr(extension);
+    text.insert(text.find('\n') + 1, source, 0, extension);
     const char* start = text.c_str();
     glShaderSource(shader.name(), 1, &start, nullptr);
     glCompileShader(shader.name());
@@ -83,9 +89,9 @@ void Program::link(const std::string& name, const std::string& vertexSource, con
     for (const GLuint shader : {vertex.name(), fragment.name()}) {
         GLint compiled = 0;
         glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-        if (compiled == 0) throw Error(name, firstLineOfLog(shader, glGetShaderInfoLog));
+        if (compiled == 0) throw Error(name, firstErrorInLog(shader, glGetShaderInfoLog));
     }
-    throw Error(name, firstLineOfLog(handle_.name(), glGetProgramInfoLog));
+    throw Error(name, firstErrorInLog(handle_.name(), glGetProgramInfoLog));
 }
 
 // A driver may refuse any binary. One of a format that it no longer has is an error too, which must not stay pending.

@@ -32,7 +32,8 @@ public:
 /// A vertex and a fragment shader, linked. Each sampler gets a texture unit of its own.
 class Program {
 public:
-    /// The sources have no preamble. Throws `Error` with the driver's complaint, under `name`.
+    /// The sources have no preamble, and may start with one `#extension`. Throws `Error` with the driver's complaint,
+    /// under `name`.
     Program(Device& device, const std::string& name, const std::string& vertexSource, const std::string& fragmentSource,
             const ProgramStore* store = nullptr);
 

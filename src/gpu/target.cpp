@@ -6,6 +6,9 @@
 
 #include <fmt/core.h>
 #include <glad/gl.h>
+#ifdef __EMSCRIPTEN__
+#include <emscripten/em_js.h>
+#endif
 
 #include "core/pixel_format.hpp"
 #include "sconce/error.hpp"
@@ -13,6 +16,19 @@
 #ifdef __EMSCRIPTEN__
 // WebGL has this in place of mapping, and no loader offers it.
 extern "C" void emscripten_glGetBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, void* data);
+
+// Emscripten binds neither of these extensions.
+// clang-format off
+EM_JS(void, sconceAttachEyes, (unsigned attachment, unsigned texture, int samples), {
+    if (samples > 1) {
+        GLctx.getExtension('OCULUS_multiview').framebufferTextureMultisampleMultiviewOVR(
+            GLctx.DRAW_FRAMEBUFFER, attachment, GL.textures[texture], 0, samples, 0, 2);
+    } else {
+        GLctx.getExtension('OVR_multiview2').framebufferTextureMultiviewOVR(
+            GLctx.DRAW_FRAMEBUFFER, attachment, GL.textures[texture], 0, 0, 2);
+    }
+})
+// clang-format on
 #endif
 
 namespace sconce::gpu {
@@ -74,6 +90,15 @@ void readPackBuffer(void* bytes, GLsizeiptr count) {
     if (mapped == nullptr) throw Error("the GPU is out of memory");
     std::memcpy(bytes, mapped, count);
     glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+#endif
+}
+
+void attachEyes(GLenum attachment, const Texture& layers, int samples) {
+#ifdef __EMSCRIPTEN__
+    sconceAttachEyes(attachment, layers.name(), samples);
+#else
+    if (samples == 1) return glFramebufferTextureMultiviewOVR(GL_DRAW_FRAMEBUFFER, attachment, layers.name(), 0, 0, 2);
+    glFramebufferTextureMultisampleMultiviewOVR(GL_DRAW_FRAMEBUFFER, attachment, layers.name(), 0, samples, 0, 2);
 #endif
 }
 
@@ -174,8 +199,31 @@ std::optional<ByteImage> Readback::poll() const {
     return image;
 }
 
+StereoTarget::StereoTarget(const glm::ivec2& size, int samples)
+    : size_(size),
+      color_(Texture::forEyes(size)),
+      depth_(Texture::forDepthLayers(size, 2)),
+      framebuffer_(bindNewFramebuffer()) {
+    attachEyes(GL_COLOR_ATTACHMENT0, color_, samples);
+    attachEyes(GL_DEPTH_ATTACHMENT, depth_, samples);
+    requireComplete(size, samples);
+}
+
+void StereoTarget::bind() const {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.name());
+    glViewport(0, 0, size_.x, size_.y);
+}
+
+void StereoTarget::resolve() const {
+    bind();
+    invalidate({GL_DEPTH_ATTACHMENT});
+}
+
 ShadowTarget::ShadowTarget(int side, int layers, bool tinted)
-    : side_(side), layers_(layers), depth_(Texture::forShadows(side, layers)), framebuffer_(bindNewDepthFramebuffer()) {
+    : side_(side),
+      layers_(layers),
+      depth_(Texture::forDepthLayers(glm::ivec2(side), layers)),
+      framebuffer_(bindNewDepthFramebuffer()) {
     bind(0);
     requireComplete(glm::ivec2(side), 1);
     if (!tinted) return;
@@ -193,6 +241,14 @@ void ShadowTarget::bind(int layer, Attachments attachments) const {
     if (withTint) glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, tint_.name(), 0, layer);
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth_.name(), 0, layer);
     glViewport(0, 0, side_, side_);
+}
+
+void ShadowTarget::bindCopy(int layer, const ShadowTarget& source) const {
+    assert(source.side_ == side_);
+    source.bind(layer);
+    bind(layer);
+    blit(source.framebuffer_, framebuffer_, glm::ivec2(side_), GL_DEPTH_BUFFER_BIT);
+    bind(layer);
 }
 
 }  // namespace sconce::gpu

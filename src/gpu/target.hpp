@@ -87,6 +87,24 @@ private:
     std::unique_ptr<void, void (*)(void*)> fence_;
 };
 
+/// Colour and depth for two eyes, which each draw fills together. It needs `Capabilities::maxSamplesInMultiview`.
+class StereoTarget {
+public:
+    StereoTarget(const glm::ivec2& size, int samples);
+
+    const glm::ivec2& size() const { return size_; }
+    void bind() const;
+    /// Ends the drawing, and lets go of the depth.
+    void resolve() const;
+    /// An array with a layer for each eye.
+    const Texture& color() const { return color_; }
+
+private:
+    glm::ivec2 size_;
+    Texture color_, depth_;
+    Handle framebuffer_;
+};
+
 /// Layers of depth, and of sRGB colour too if it is `tinted`.
 class ShadowTarget {
 public:
@@ -94,6 +112,8 @@ public:
 
     enum class Attachments { Depth, DepthAndTint };
     void bind(int layer, Attachments attachments = Attachments::Depth) const;
+    /// Gives a layer the depth that it has in another target of the same side, and binds it.
+    void bindCopy(int layer, const ShadowTarget& source) const;
 
     const Texture& depth() const { return depth_; }
     const Texture& tint() const { return tint_; }

@@ -140,9 +140,15 @@ Texture Texture::forDepthTarget(const glm::ivec2& size) {
     return {size, GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, nullptr};
 }
 
-Texture Texture::forShadows(int side, int layers) {
-    Texture texture(GL_TEXTURE_2D_ARRAY, glm::ivec2(side), 1);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, side, side, layers, 0, GL_DEPTH_COMPONENT,
+Texture Texture::forEyes(const glm::ivec2& size) {
+    Texture texture(GL_TEXTURE_2D_ARRAY, size, 1);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_SRGB8_ALPHA8, size.x, size.y, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    return texture;
+}
+
+Texture Texture::forDepthLayers(const glm::ivec2& size, int layers) {
+    Texture texture(GL_TEXTURE_2D_ARRAY, size, 1);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_DEPTH_COMPONENT24, size.x, size.y, layers, 0, GL_DEPTH_COMPONENT,
                  GL_UNSIGNED_INT, nullptr);
     return texture;
 }

@@ -46,9 +46,10 @@ public:
     /// An array of uncompressed textures that have one size and format.
     static Texture forLayers(std::span<const PackedTexture> layers);
     static Texture forColorTarget(const glm::ivec2& size, TargetFormat format);
+    /// An array of two sRGB layers.
+    static Texture forEyes(const glm::ivec2& size);
     static Texture forDepthTarget(const glm::ivec2& size);
-    /// An array of square depth textures.
-    static Texture forShadows(int side, int layers);
+    static Texture forDepthLayers(const glm::ivec2& size, int layers);
 
     /// Whole floats, which cannot be filtered.
     static Texture forTable(const HdrImage& table);

@@ -1,1 +1,1 @@
-sconce_add_layer(kit PUBLIC sconce_world)
+sconce_add_layer(kit PUBLIC sconce_world sconce_formats)

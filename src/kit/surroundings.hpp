@@ -21,9 +21,10 @@ public:
         glm::vec3 normal{0};
     };
 
-    /// `reach` is the furthest that the feet will go along each axis.
+    /// `reach` is the furthest that the feet will go along each axis. An `ignored` instance is left out with all
+    /// other parts of its actor.
     Surroundings(const world::State& world, const WalkerOptions& options, const glm::dvec3& feet,
-                 const glm::vec3& reach);
+                 const glm::vec3& reach, int ignored = -1);
 
     /// The first thing that the capsule would touch, leaving out whatever it moves along or away from.
     std::optional<Impact> sweep(const glm::vec3& feet, const glm::vec3& way) const;
@@ -31,6 +32,8 @@ public:
     std::optional<glm::vec3> escape(const glm::vec3& feet) const;
     /// The height of the highest point that it stands on, if any.
     std::optional<float> footing(const glm::vec3& feet) const;
+    /// One for each triangle that it touches, in world space.
+    std::vector<Contact> contactsAt(const glm::vec3& feet) const;
 
     bool isWalkable(const glm::vec3& normal) const { return normal.y >= leastUpright_; }
 
@@ -39,19 +42,22 @@ private:
         Triangle triangle;
         Bounds bounds;
         float thickness = 0;  // A character is a collapsed triangle, swollen by this.
+        int instance = -1;
     };
 
-    struct Contact {
+    struct Approach {
         float gap = 0;
         glm::vec3 normal{0};
         glm::vec3 point{0};
     };
 
-    void add(Triangle triangle, float thickness = 0);
-    void addMoving(const world::State& world, int index, const Bounds& bounds);
+    void add(Triangle triangle, int instance, float thickness = 0);
+    void addMoving(int index, const Bounds& bounds);
     Bounds boundsAt(const glm::vec3& feet) const;
-    Contact contact(const Obstacle& obstacle, const glm::vec3& feet) const;
+    Approach approach(const Obstacle& obstacle, const glm::vec3& feet) const;
+    bool bears(const Obstacle& obstacle, const Approach& near) const;
 
+    const world::State& world_;
     const WalkerOptions& options_;
     glm::dvec3 origin_;
     float leastUpright_;

@@ -1,5 +1,7 @@
 #include "sconce/walker.hpp"
 
+#include <glm/matrix.hpp>
+
 #include "core/checks.hpp"
 #include "kit/surroundings.hpp"
 
@@ -92,43 +94,114 @@ Walker::Walker(const glm::vec3& feet, const WalkerOptions& options) : options_(o
 
 void Walker::teleport(const glm::vec3& feet) {
     require(isFinite(feet), "Walker", "its place is not finite");
-    feet_ = feet;
-    risingSpeed_ = 0;
-    grounded_ = false;
+    state_ = {.feet = feet};
+    contacts_.clear();
+    platform_.reset();
+    if (presence_.occupant) presence_.occupant->capsule = capsule();
+}
+
+void Walker::restore(const World& world, const WalkerState& state) {
+    require(isFinite(state.velocity) && isFinite(state.drift), "Walker", "its velocity is not finite");
+    teleport(state.feet);
+    state_ = state;
+    note(world, Surroundings(world::State::of(world), options_, state_.feet, glm::vec3(0)).contactsAt(glm::vec3(0)));
+    announce(world);
+}
+
+Capsule Walker::capsule() const {
+    const glm::vec3 up(0, 1, 0);
+    return {feet() + up * options_.radius, feet() + up * (options_.height - options_.radius), options_.radius};
 }
 
 void Walker::jump(float speed) {
     require(std::isfinite(speed), "jump", "the speed is not finite");
-    if (!grounded_ || speed <= 0) return;
-    risingSpeed_ = speed;
-    grounded_ = false;
+    if (!state_.grounded || speed <= 0) return;
+    state_.velocity.y = speed;
+    state_.grounded = false;
 }
 
 void Walker::move(const World& world, const glm::vec3& velocity, float seconds) {
-    const glm::vec3 way = horizontalPartOf(velocity) * seconds;
+    glm::vec3 way = horizontalPartOf(velocity) * seconds;
     require(seconds >= 0 && std::isfinite(lengthSquared(way)), "move",
             "the velocity and the time must be finite, and the time must not be negative");
+    const bool wasCarried = platform_.has_value();
+    const glm::vec3 carried = ride(world);
+    if (seconds > 0 && (wasCarried || state_.grounded)) state_.drift = horizontalPartOf(carried) / seconds;
+    const glm::vec3 drifted = wasCarried ? glm::vec3(0) : state_.drift * seconds;
+    way += drifted;
+    const glm::dvec3 start = state_.feet;
+    contacts_.clear();
+
     // Steps are short so that the walker follows stairs and arcs. A sweep of any length is safe.
     constexpr float kLongestStep = 0.05f, kMostSteps = 1000;
     const float wanted = std::max(glm::length(way) / (options_.radius / 2), seconds / kLongestStep);
     const float steps = std::clamp(std::ceil(wanted), 1.0f, kMostSteps);
     for (int i = 0; i < static_cast<int>(steps); ++i) step(world, way / steps, seconds / steps);
+    if (seconds > 0) {
+        state_.velocity =
+            (horizontalPartOf(state_.feet - start) - drifted) / seconds + glm::vec3(0, state_.velocity.y, 0);
+    }
+    announce(world);
+}
+
+// Goes as far with its platform as all else allows. Returns how far that is.
+glm::vec3 Walker::ride(const World& world) {
+    const world::State& state = world::State::of(world);
+    if (!platform_ || platform_->world != state.id || (platform_->actor && !world.exists(platform_->actor))) return {};
+    const Instance& platform = state.scene.instances[platform_->instance];
+    if (!platform.visible || platform.worldFromObject == platform_->worldFromObject) return {};
+    const glm::dmat4 motion =
+        glm::dmat4(platform.worldFromObject) * glm::inverse(glm::dmat4(platform_->worldFromObject));
+    const glm::vec3 way = glm::dvec3(motion * glm::dvec4(state_.feet, 1)) - state_.feet;
+    if (!isFinite(way)) return {};
+
+    const Surroundings around(state, options_, state_.feet, glm::abs(way) + options_.radius, platform_->instance);
+    const glm::vec3 gone = slide(around, glm::vec3(0), way,
+                                 [](const auto&, const auto& rest, const auto& normal) { return along(rest, normal); });
+    state_.feet += gone;
+    return gone;
+}
+
+void Walker::note(const World& world, const std::vector<Contact>& contacts) {
+    const world::State& state = world::State::of(world);
+    platform_.reset();
+    for (const Contact& contact : contacts) {
+        const auto isSame = [&](const Contact& other) {
+            return other.instance == contact.instance && other.isGround == contact.isGround;
+        };
+        if (std::none_of(contacts_.begin(), contacts_.end(), isSame)) contacts_.push_back(contact);
+        if (!state_.grounded || !contact.isGround || contact.instance < 0) continue;
+        const Instance& ground = state.scene.instances[contact.instance];
+        if (ground.kind == ObjectKind::Dynamic)
+            platform_ = {state.id, contact.instance, contact.actor, ground.worldFromObject};
+    }
+}
+
+void Walker::announce(const World& world) {
+    const world::State& state = world::State::of(world);
+    if (!presence_.occupant || presence_.world != state.id) {
+        presence_.occupant = std::make_shared<world::Occupant>();
+        presence_.world = state.id;
+        state.admit(presence_.occupant);
+    }
+    *presence_.occupant = {capsule(), options_.layers};
 }
 
 void Walker::step(const World& world, const glm::vec3& stride, float seconds) {
-    const float nextSpeed = std::max(risingSpeed_ - options_.gravity * seconds, -kFastestFall);
-    const float rise = (risingSpeed_ + nextSpeed) / 2 * seconds;
+    const float nextSpeed = std::max(state_.velocity.y - options_.gravity * seconds, -kFastestFall);
+    const float rise = (state_.velocity.y + nextSpeed) / 2 * seconds;
     const float furthestPush = options_.radius + options_.characterRadius + 2 * Surroundings::kSkin;
     const float reach = glm::length(stride) + std::abs(rise) + furthestPush;
-    const Surroundings around(world::State::of(world), options_, feet_, {reach, reach + options_.stepHeight, reach});
+    const Surroundings around(world::State::of(world), options_, state_.feet,
+                              {reach, reach + options_.stepHeight, reach});
 
     glm::vec3 feet = makeRoom(around, furthestPush);
-    const std::optional<float> ground = risingSpeed_ > 0 ? std::nullopt : around.footing(feet);
+    const std::optional<float> ground = state_.velocity.y > 0 ? std::nullopt : around.footing(feet);
     feet = ground ? walkOn(around, feet, stride, *ground, options_.stepHeight) : walkAcross(around, feet, stride);
 
     const glm::vec3 lowered = ground ? lift(around, feet, -options_.stepHeight - Surroundings::kSkin) : feet;
-    grounded_ = ground && around.footing(lowered);
-    if (grounded_) {
+    state_.grounded = ground && around.footing(lowered);
+    if (state_.grounded) {
         feet = lowered;
     } else {
         const float before = feet.y;
@@ -139,11 +212,12 @@ void Walker::step(const World& world, const glm::vec3& stride, float seconds) {
         // Wedged between steep faces, it stands as well as on a floor.
         constexpr float kStuck = 0.05f;
         const bool stopped = (feet.y - before) * rise < kStuck * rise * rise;
-        grounded_ = rise < 0 && (stopped || around.footing(feet));
-        risingSpeed_ = stopped ? 0 : nextSpeed;
+        state_.grounded = rise < 0 && (stopped || around.footing(feet));
+        state_.velocity.y = stopped ? 0 : nextSpeed;
     }
-    if (grounded_) risingSpeed_ = 0;
-    feet_ += feet;
+    if (state_.grounded) state_.velocity.y = 0;
+    state_.feet += feet;
+    note(world, around.contactsAt(feet));
 }
 
 }  // namespace sconce

@@ -1,1 +1,7 @@
-sconce_add_layer(platform PUBLIC sconce_core PRIVATE SDL2::SDL2 PkgConfig::egl)
+if(EMSCRIPTEN)
+    file(GLOB sources CONFIGURE_DEPENDS web/*.cpp)
+    sconce_add_layer(platform ONLY ${sources} PUBLIC sconce_core)
+else()
+    file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+    sconce_add_layer(platform ONLY ${sources} PUBLIC sconce_core PRIVATE SDL2::SDL2 PkgConfig::egl)
+endif()

@@ -1,4 +1,4 @@
-// The passes of a frame, in their order. renderer.cpp gives the picture its target, and adds the HUD.
+// The passes of a frame, in their order. view_renderer.cpp gives the picture its target, and adds the HUD.
 
 #include "render/frame.hpp"
 
@@ -25,7 +25,7 @@ FrameRenderer::FrameRenderer(const Context& context) : context_(context) {
 Display FrameRenderer::begin(const View& view, Viewpoint& viewpoint, Output output) {
     const auto mode = static_cast<Mode>(view.show);
     followWorld();
-    fitDepth(viewpoint);
+    fitDepth(viewpoint, view.lines);
 
     if (isLit(mode)) {
         const auto fitSpot = [&](Viewpoint& spot) { fitDepth(spot); };
@@ -33,32 +33,45 @@ Display FrameRenderer::begin(const View& view, Viewpoint& viewpoint, Output outp
     }
     if (terrain_) terrain_->prepare(mode);
     if (water_) water_->prepare();
-    if (mode == Mode::Final && context_.detail == Detail::High) drawReflections(viewpoint);
+    if (mode == Mode::Final && context_.detail == Detail::High && !viewpoint.isOrthographic())
+        drawReflections(viewpoint);
 
-    showedWater_ = water_ && water_->isSeenFrom(viewpoint);
-    metered_ = false;
+    memoryOf(view).metered = false;
     if (output == Output::Linear) return {};
     return isLit(mode) ? expose(view, viewpoint, output == Output::Settled) : Display{.enabled = true};
 }
 
-TargetNeeds FrameRenderer::needsOf(Mode mode, const Viewpoint& viewpoint) {
-    const bool dropShadows = isLit(mode) && dropShadows_.anyInView(viewpoint);
-    if (mode != Mode::Final) return {.blends = dropShadows};
-    return {.blends = dropShadows || showedWater_ || particles_.anyInView(viewpoint) ||
+bool FrameRenderer::needsReflections(const View& view, const Viewpoint& viewpoint) {
+    followWorld();
+    if (water_ && water_->isSeenFrom(viewpoint)) return true;
+    return view.show == Show::Final && context_.detail == Detail::High &&
+           !chooseMirrors(scene_, context_.world, viewpoint).empty();
+}
+
+TargetNeeds FrameRenderer::needsOf(const View& view, const Viewpoint& viewpoint) {
+    const auto mode = static_cast<Mode>(view.show);
+    const bool overlaid = (isLit(mode) && dropShadows_.anyInView(viewpoint)) ||
+                          !context_.world.decals.instances.empty() ||
+                          (view.lines != nullptr && !view.lines->lines().empty());
+    if (mode != Mode::Final) return {.blends = overlaid};
+    return {.blends = overlaid || (water_ && water_->isSeenFrom(viewpoint)) || particles_.anyInView(viewpoint) ||
                       anyBlendedInView(scene_, context_.world.scene, viewpoint),
             .copiesDepth =
                 (water_ && water_->showsSunken(scene_.bounds(), viewpoint)) || particles_.anySoftInView(viewpoint)};
 }
 
-std::size_t FrameRenderer::finish(const Drawing& drawing, const Display& display) {
+std::size_t FrameRenderer::finish(const View& view, const Drawing& drawing, const Display& display) {
     const std::size_t triangles = drawWorld(drawing, display);
+    if (view.lines != nullptr) lines_.draw(*view.lines, drawing.viewpoint);
+    memoryOf(view).movesWithTime = meshes_.drewAnimated() || (water_ && water_->isSeenFrom(drawing.viewpoint));
     scene_.textures().endFrame();
     return triangles;
 }
 
-void FrameRenderer::linkPrograms(Mode mode) {
+void FrameRenderer::linkPrograms(const View& view) {
+    const auto mode = static_cast<Mode>(view.show);
     meshes_.linkPrograms(mode);
-    if (metered_) meshes_.linkPrograms(Mode::Meter);
+    if (memoryOf(view).metered) meshes_.linkPrograms(Mode::Meter);
     if (isLit(mode) && lighting_.hasShadowMaps()) meshes_.linkPrograms(Mode::DepthOnly);
     if (water_) water_->linkPrograms(mode);
     dropShadows_.linkProgram(mode);
@@ -66,9 +79,10 @@ void FrameRenderer::linkPrograms(Mode mode) {
     scene_.textures().endFrame();
 }
 
-Change FrameRenderer::changeWithTime() const {
-    if (showedWater_) return Change::Moving;
-    return metered_ && !meter_.hasSettled() ? Change::Settling : Change::None;
+Change FrameRenderer::changeWithTime(const View& view) const {
+    const auto memory = memories_.find(view.id);
+    if (memory == memories_.end() || memory->second.movesWithTime) return Change::Moving;
+    return memory->second.metered && !memory->second.meter.hasSettled() ? Change::Settling : Change::None;
 }
 
 // For the picture itself, for a reflection, or for the exposure meter. The target must be clear.
@@ -77,6 +91,7 @@ std::size_t FrameRenderer::drawWorld(Drawing drawing, const Display& display) {
     meshes_.drawOpaque(drawing);
     if (water_) water_->copyDepthOfSunkenObjects(drawing, scene_.bounds());
     if (terrain_) terrain_->draw(drawing);
+    meshes_.drawDecals(drawing);
     dropShadows_.draw(drawing);
     if (water_) water_->draw(drawing);
     probes_.draw(drawing);
@@ -94,13 +109,17 @@ std::size_t FrameRenderer::drawWorld(Drawing drawing, const Display& display) {
 
 void FrameRenderer::drawDepth(Drawing drawing, const Bulb* leftOut) {
     shareCamera(context_, drawing.viewpoint, {});
-    context_.device.clear();
     meshes_.drawOpaque(drawing, leftOut);
     if (terrain_) terrain_->draw(drawing);
 }
 
 void FrameRenderer::drawShadowMap(const ShadowMap& map) {
-    map.target->bind(map.layer);
+    if (map.base != nullptr) {
+        map.target->bindCopy(map.layer, *map.base);
+    } else {
+        map.target->bind(map.layer);
+        context_.device.clear();
+    }
     drawDepth({Mode::DepthOnly, map.viewpoint, map.casters}, map.bulb);
     if (!map.target->tint()) return;
 
@@ -116,6 +135,7 @@ void FrameRenderer::drawReflections(const Viewpoint& viewpoint) {
         const PlanarMirror::Views views = picture.begin(viewpoint, mirror);
         if (!picture.isPlain()) {
             picture.bindDirectView();
+            context_.device.clear();
             drawDepth({Mode::DepthOnly, views.direct, Casters::Opaque});
         }
         picture.bindMirroredView();
@@ -133,14 +153,15 @@ void FrameRenderer::drawReflections(const Viewpoint& viewpoint) {
 Display FrameRenderer::expose(const View& view, const Viewpoint& viewpoint, bool settle) {
     if (const std::optional<float> fixed = view.exposure ? view.exposure : context_.world.scene.exposure)
         return {.enabled = true, .exposure = *fixed};
-    metered_ = true;
-    if (settle || meter_.isDue()) {
-        meter_.bindTarget();
+    memoryOf(view).metered = true;
+    ExposureMeter& meter = memoryOf(view).meter;
+    if (settle || meter.isDue()) {
+        meter.bindTarget();
         context_.device.clear();
         drawWorld({Mode::Meter, viewpoint});
-        meter_.read(viewpoint, lighting_.probeField(), settle);
+        meter.read(viewpoint, lighting_.probeField(), settle);
     }
-    return meter_.adapt(lighting_.probeField(), settle);
+    return meter.adapt(view.post ? *view.post : context_.world.scene.post, lighting_.probeField(), settle);
 }
 
 void FrameRenderer::followWorld() {
@@ -151,12 +172,15 @@ void FrameRenderer::followWorld() {
     mirrors_.clear();
 }
 
-void FrameRenderer::fitDepth(Viewpoint& perspective) {
-    DepthRange range = scene_.depthRangeIn(perspective);
-    if (terrain_) terrain_->widenDepthRange(perspective, range);
-    if (water_) water_->widenDepthRange(perspective, range);
-    particles_.widenDepthRange(perspective, range);
-    perspective.fitDepth(range);
+void FrameRenderer::fitDepth(Viewpoint& viewpoint, const DebugLines* lines) {
+    DepthRange range = scene_.depthRangeIn(viewpoint);
+    if (terrain_) terrain_->widenDepthRange(viewpoint, range);
+    if (water_) water_->widenDepthRange(viewpoint, range);
+    particles_.widenDepthRange(viewpoint, range);
+    if (lines != nullptr) LinePass::widenDepthRange(*lines, viewpoint, range);
+    constexpr float kMargin = 1.05f;
+    if (viewpoint.isOrthographic()) range = {0, kMargin * std::max(range.farthest, viewpoint.halfExtent().y)};
+    viewpoint.fitDepth(range);
 }
 
 }  // namespace sconce::render

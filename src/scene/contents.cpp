@@ -46,7 +46,7 @@ std::vector<Instance> instancesOfActors(const Scene& scene) {
 void moveAssets(Scene& from, Prefab& prefab, Scene& to) {
     const int firstTexture = moveAll(from.textures, to.textures);
     for (Material& material : from.materials) {
-        for (Map& map : material.maps) map.texture += map ? firstTexture : 0;
+        forEachMap(material, [&](Map& map) { map.texture += firstTexture; });
     }
     const int firstMaterial = moveAll(from.materials, to.materials), firstMesh = moveAll(from.meshes, to.meshes);
     const auto renumber = [&](auto& surface) {

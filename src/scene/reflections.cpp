@@ -17,6 +17,12 @@ float reflectionWeight(float roughness, float metallic) {
     return glm::clamp((glm::mix(kRoughest, kRoughestMetal, metallic) - roughness) / kFade, 0.0f, 1.0f);
 }
 
+// Its shader may then make any part of it a mirror.
+bool setsOwnFinish(const Material& material) {
+    const std::string& source = material.shader.source;
+    return source.find(".roughness") != std::string::npos || source.find(".metallic") != std::string::npos;
+}
+
 // The channels that the texels lack are 0.
 ByteImage sampledOnGrid(const std::uint8_t* texels, std::size_t width, std::size_t height, int channels) {
     ByteImage grid(kThumbnailSide, kThumbnailSide);
@@ -63,12 +69,13 @@ bool mayMirror(const Material& material) {
     if (material.shading == Shading::Unlit) return false;
     if (material.shading != Shading::Pbr)
         return material.transmission > 0 || (material.reflectivity > 0 && material.shading != Shading::Gouraud);
-    return material.map(MapSlot::Roughness) || reflectionWeight(material.roughness, material.metallic) > 0;
+    return material.map(MapSlot::Roughness) || setsOwnFinish(material) ||
+           reflectionWeight(material.roughness, material.metallic) > 0;
 }
 
 Gloss glossOf(const Material& material, const ByteImage& roughnessThumbnail, const ByteImage& metallicThumbnail) {
     if (!mayMirror(material)) return {};
-    if (material.shading != Shading::Pbr) return {.share = 1};
+    if (material.shading != Shading::Pbr || setsOwnFinish(material)) return {.share = 1};
     constexpr float kPolished = 0.2f;
     constexpr int kTexels = kThumbnailSide * kThumbnailSide;
     Gloss gloss;

@@ -31,39 +31,44 @@ void world::State::addBody() {
 
 void world::State::start(int actor) {
     const Actor& description = scene.actors[actor];
-    for (Instance& instance : instancesOf(actor)) instance.name = description.name;
+    const Prefab::Part* part = prefabOf(actor).parts.data();
+    for (Instance& instance : instancesOf(actor)) {
+        instance.name = description.name;
+        instance.material = part++->material;
+        instance.castsShadow = description.castsShadow;
+    }
     if (!description.animation.empty()) {
         const int clip = world::indexNamed(prefabOf(actor).clips, "clip", description.animation);
-        bodies[actor].animator.play(prefabOf(actor), clip, {.fade = 0}, time);
+        bodies[actor].layers[0].play(prefabOf(actor), clip, {.fade = 0}, time);
     }
     pose(actor);
     if (description.door) bodies[actor].doorway = bounds(actor);
 }
 
-void world::State::pose(int actor) {
-    world::Body& body = bodies[actor];
-    body.animator.pose(prefabOf(actor), time, poses_, fadingPoses_);
-    body.still = body.animator.isStill(time);
-    const Rig& rig = rigs[scene.actors[actor].prefab];
-    if (rig.morphs()) body.animator.weigh(prefabOf(actor), time, body.posture.weights, fadingWeights_);
-    rig.pose(prefabOf(actor), poses_, body.posture);
-    place(actor);
-}
-
-// Brings the actor's instances up to date.
+// Brings the actor's instances up to date, and those of all that it holds.
 void world::State::place(int actor) {
-    const world::Body& body = bodies[actor];
+    world::Body& body = bodies[actor];
+    body.shown = body.visible && !body.broken && !body.slot.removed && (body.parent < 0 || bodies[body.parent].shown);
+    if (body.parent >= 0)
+        scene.actors[actor].worldFromPrefab = worldFromNode(body.parent, body.bone) * body.boneFromPrefab;
     const glm::mat4 root = worldFromPrefab(actor);
     int index = body.firstInstance;
     for (const Prefab::Part& part : prefabOf(actor).parts) {
         Instance& instance = scene.instances[index];
-        instance.visible = body.visible && !body.broken && !body.slot.removed;
+        instance.visible = body.shown;
         instance.worldFromObject = root;
         if (part.skin < 0 && part.node >= 0) instance.worldFromObject *= matrixOf(body.posture.nodes[part.node]);
         if (part.skin < 0) instance.worldFromObject *= part.nodeFromMesh;
         if (body.slot.removed) bent_.erase(index);
+        updateSolid(index);
+        body.slot.removed || body.broken ? removeDecalsOn(index) : moveDecalsOn(index);
         changes.dynamicInstances.mark(index++);
     }
+    for (const int child : body.children) place(child);
+}
+
+glm::mat4 world::State::worldFromNode(int actor, int node) const {
+    return node < 0 ? worldFromPrefab(actor) : worldFromPrefab(actor) * matrixOf(bodies[actor].posture.nodes[node]);
 }
 
 // With a door as far open as it is.
@@ -111,6 +116,9 @@ ActorId World::spawn(std::string_view prefab, const SpawnPoint& point) {
 
 void World::remove(ActorId actor) {
     const int index = state_->indexOf(actor);
+    const std::vector<int>& children = state_->bodies[index].children;
+    while (!children.empty()) remove(state_->idOf(children.back()));
+    state_->detach(index);
     if (scene().actors[index].door) state_->swing(index, 1);
     state_->bodies[index].slot.removed = true;
     state_->place(index);
@@ -141,12 +149,26 @@ void World::setTransform(ActorId actor, const glm::mat4& worldFromPrefab) {
     Actor& moved = state_->scene.actors[state_->indexOf(actor)];
     require(!moved.door, "setTransform", "a door moves only by opening and shutting");
     require(isFinite(worldFromPrefab), "setTransform", "the transform is not finite");
+    if (world::Body& body = state_->bodies[actor.index]; body.parent >= 0) {
+        const glm::mat4 held = glm::inverse(state_->worldFromNode(body.parent, body.bone)) * worldFromPrefab;
+        require(isFinite(held), "setTransform", "the actor's parent has a scale of 0");
+        body.boneFromPrefab = held;
+    }
     moved.worldFromPrefab = worldFromPrefab;
     state_->place(actor.index);
 }
 
 void World::setVisible(ActorId actor, bool visible) {
     state_->bodies[state_->indexOf(actor)].visible = visible;
+    state_->place(actor.index);
+}
+
+bool World::isVisible(ActorId actor) const {
+    return state_->bodies[state_->indexOf(actor)].visible;
+}
+
+void World::setLayers(ActorId actor, CollisionLayers layers) {
+    state_->scene.actors[state_->indexOf(actor)].layers = layers;
     state_->place(actor.index);
 }
 

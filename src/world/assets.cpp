@@ -43,6 +43,7 @@ void graft(Prefab& prefab, Prefab other, const Node& stem) {
         } else {
             twin->duration = std::max(twin->duration, clip.duration);
             twin->channels.insert(twin->channels.end(), clip.channels.begin(), clip.channels.end());
+            twin->events.insert(twin->events.end(), clip.events.begin(), clip.events.end());
         }
     }
 }
@@ -76,7 +77,7 @@ UsedAssets assetsInUse(const world::State& state) {
         used.materials.insert(surface.material);
     };
     for (const Instance& instance : scene.instances) {
-        if (instance.visible || instance.kind != ObjectKind::Dynamic) use(instance);
+        if (instance.visible || instance.kind != ObjectKind::Dynamic || instance.actor >= 0) use(instance);
     }
     for (const Prefab& prefab : scene.prefabs) std::for_each(prefab.parts.begin(), prefab.parts.end(), use);
     for (const ParticleEmitter& emitter : scene.emitters) used.materials.insert(emitter.material);
@@ -91,7 +92,7 @@ UsedAssets assetsInUse(const world::State& state) {
 std::set<int> texturesReadBy(const std::vector<Material>& materials) {
     std::set<int> textures;
     for (const Material& material : materials) {
-        for (const Map& map : material.maps) textures.insert(map.texture);
+        forEachMap(material, [&](const Map& map) { textures.insert(map.texture); });
     }
     return textures;
 }
@@ -130,6 +131,7 @@ void World::removePrefab(int index) {
         if (!used.materials.contains(part.material)) setMaterial(part.material, {});
         if (used.meshes.contains(part.mesh)) continue;
         lists.meshes[part.mesh] = {};
+        state_->forgetTree(part.mesh);
         state_->changes.meshes.mark(part.mesh);
     }
     const std::set<int> readNow = texturesReadBy(lists.materials);
@@ -188,11 +190,11 @@ void World::setLightmap(int page, Lightmap lightmap) {
 void World::removeTexture(int index) {
     validateIndex(index, scene().textures.size(), "removeTexture", "texture");
     for (int material = 0; material < std::ssize(scene().materials); ++material) {
-        for (Map& map : state_->scene.materials[material].maps) {
-            if (map.texture != index) continue;
+        forEachMap(state_->scene.materials[material], [&](Map& map) {
+            if (map.texture != index) return;
             map = {};
             state_->changes.materials.mark(material);
-        }
+        });
     }
     state_->scene.textures[index] = {};
     state_->changes.textures.mark(index);

@@ -34,8 +34,7 @@ void World::setLightLevel(std::string_view name, float level) {
 }
 
 void World::setLightColor(std::string_view name, const glm::vec3& color) {
-    require(isFinite(color) && glm::all(glm::greaterThanEqual(color, glm::vec3(0))), "setLightColor",
-            "the colour must be finite, and not negative");
+    require(isRadiance(color), "setLightColor", "the colour must be finite, and not negative");
     for (const int index : lightsNamed(name, scene(), state_->lightSlots)) {
         if (std::exchange(state_->scene.lights[index].color, color) != color) state_->changes.lights.mark(index);
     }

@@ -7,18 +7,22 @@
 
 namespace sconce::world {
 
+inline Bounds boundsAround(const Capsule& capsule) {
+    return grown({glm::min(capsule.from, capsule.to), glm::max(capsule.from, capsule.to)}, capsule.radius);
+}
+
 /// Calls `visit` with the index and the box, in the world, of each visible instance that the `StaticGeometry` leaves
-/// out.
+/// out, if it is on one of the layers and its box touches the region. All that `ignored` holds is passed over with it.
 template <class Visitor>
-void forEachMoving(const State& world, ActorId ignored, const Visitor& visit) {
-    const std::vector<Instance>& instances = world.scene.instances;
+void forEachMoving(const State& world, const Bounds& region, CollisionLayers layers, ActorId ignored,
+                   const Visitor& visit) {
     const bool ignores = world.exists(ignored);
-    for (int i = 0; i < static_cast<int>(instances.size()); ++i) {
-        const Instance& instance = instances[i];
-        if (instance.kind != ObjectKind::Dynamic || !instance.visible) continue;
-        if (ignores && instance.actor == ignored.index) continue;
-        const Bounds bounds = transformed(world.localBounds(i), instance.worldFromObject);
-        if (!bounds.empty()) visit(i, bounds);
+    for (const Solid& solid : world.solids) {
+        // One branch for all six sides, since in a crowd none of them can be foretold.
+        const glm::vec3 gaps = glm::max(solid.bounds.min - region.max, region.min - solid.bounds.max);
+        if (!(maxComponent(gaps) <= 0) || (solid.layers & layers) == 0) continue;
+        if (!ignores || !world.isHeldBy(world.scene.instances[solid.instance].actor, ignored.index))
+            visit(solid.instance, solid.bounds);
     }
 }
 

@@ -4,38 +4,64 @@
 
 namespace sconce {
 
-void World::play(ActorId actor, std::string_view clip, const PlayOptions& options) {
-    const Prefab& prefab = state_->prefabOf(state_->indexOf(actor));
-    require(options.fade >= 0 && isFinite(glm::vec3(options.fade, options.speed, options.skip)), "play",
-            "its numbers must be finite, and the fade must not be negative");
-    state_->play(actor.index, world::indexNamed(prefab.clips, "clip", clip), options);
+namespace {
+
+// As a node, and an index into its weights. Never empty.
+std::vector<std::pair<int, int>> morphsNamed(std::string_view name, const Prefab& prefab, const Scene& scene) {
+    std::vector<std::pair<int, int>> found;
+    std::vector<std::string> names;
+    for (const Prefab::Part& part : prefab.parts) {
+        const std::vector<MorphTarget>& targets = scene.meshes[part.mesh].targets;
+        for (int i = 0; part.morphNode >= 0 && i < std::ssize(targets); ++i) {
+            if (names.emplace_back(targets[i].name) == name) found.emplace_back(part.morphNode, i);
+        }
+    }
+    if (found.empty()) throw Error(noSuchName("morph target", name, names));
+    return found;
 }
 
-void World::stop(ActorId actor, float fade) {
-    const int index = state_->indexOf(actor);
-    require(fade >= 0 && std::isfinite(fade), "stop", "the fade must be finite, and not negative");
-    state_->play(index, world::Animator::kRest, {.fade = fade});
+}  // namespace
+
+void world::State::pose(int actor) {
+    Body& body = bodies[actor];
+    const Prefab& prefab = prefabOf(actor);
+    const Rig& rig = rigs[scene.actors[actor].prefab];
+    NodeWeights& weights = body.posture.weights;
+    poses_.resize(prefab.nodes.size());
+    weights.resize(rig.morphs() ? prefab.nodes.size() : 0);
+    for (std::size_t node = 0; node < poses_.size(); ++node) poses_[node] = prefab.nodes[node].rest;
+    for (std::size_t node = 0; node < weights.size(); ++node) weights[node] = prefab.nodes[node].weights;
+
+    body.still = true;
+    for (Animator& layer : body.layers) {
+        layer.forgetFaded(time);
+        layer.pose(prefab, time, poses_, poseScratch_);
+        if (rig.morphs()) layer.weigh(prefab, time, weights, weightScratch_);
+        body.still &= layer.isStill(time);
+    }
+    for (const auto& [morph, weight] : body.heldWeights) weights[morph.first][morph.second] = weight;
+    rig.pose(prefab, poses_, body.posture);
+    place(actor);
 }
 
-// A fade starts from the pose that there is, so only a cut shows before the next step.
-void world::State::play(int actor, int clip, const PlayOptions& options) {
-    bodies[actor].animator.play(prefabOf(actor), clip, options, time);
-    bodies[actor].still = false;
-    if (options.fade == 0) pose(actor);
+void World::setMorphWeight(ActorId actor, std::string_view target, std::optional<float> weight) {
+    world::Body& body = state_->bodies[state_->indexOf(actor)];
+    require(std::isfinite(weight.value_or(0)), "setMorphWeight", "the weight is not finite");
+    for (const std::pair<int, int>& morph : morphsNamed(target, state_->prefabOf(actor.index), scene())) {
+        body.heldWeights.erase(morph);
+        if (weight) body.heldWeights[morph] = *weight;
+    }
+    state_->pose(actor.index);
 }
 
-std::string_view World::playing(ActorId actor) const {
-    const int clip = state_->bodies[state_->indexOf(actor)].animator.clip();
-    return clip == world::Animator::kRest ? std::string_view() : state_->prefabOf(actor.index).clips[clip].name;
-}
-
-bool World::hasEnded(ActorId actor) const {
-    return state_->bodies[state_->indexOf(actor)].animator.hasEnded(time());
+float World::morphWeight(ActorId actor, std::string_view target) const {
+    const auto [node, index] = morphsNamed(target, state_->prefabOf(state_->indexOf(actor)), scene()).front();
+    return state_->bodies[actor.index].posture.weights[node][index];
 }
 
 glm::mat4 World::worldFromNode(ActorId actor, std::string_view node) const {
-    const int index = world::indexNamed(state_->prefabOf(state_->indexOf(actor)).nodes, "node", node);
-    return state_->worldFromPrefab(actor.index) * matrixOf(state_->bodies[actor.index].posture.nodes[index]);
+    const int index = state_->indexOf(actor);
+    return state_->worldFromNode(index, world::indexNamed(state_->prefabOf(index).nodes, "node", node));
 }
 
 std::span<const glm::mat3x4> world::State::jointRows(int instance) const {
@@ -65,7 +91,7 @@ Bounds world::State::localBounds(int instance) const {
 std::span<const glm::vec3> world::State::localPositions(int instance) const {
     const Mesh& mesh = scene.meshes[scene.instances[instance].mesh];
     if (jointRows(instance).empty() && morphWeights(instance).empty()) return mesh.positions;
-    const std::lock_guard lock(bentMutex_);
+    const std::lock_guard lock(queryMutex_);
     BentMesh& bent = bent_[instance];
     if (const Stamp pose = changes.dynamicInstances.stampOf(instance); bent.pose != pose)
         bent = {pose, posedPositions(mesh, morphWeights(instance), jointRows(instance))};

@@ -1,3 +1,5 @@
+#include <glm/matrix.hpp>
+
 #include "core/checks.hpp"
 #include "scene/contents.hpp"
 #include "world/moving_triangles.hpp"
@@ -6,13 +8,59 @@
 namespace sconce {
 namespace {
 
-// The distance at which a ray enters a box; infinite if it never does.
-float distanceToEnter(const Bounds& box, const glm::vec3& origin, const glm::vec3& way) {
-    constexpr float kMargin = 1e-4f;  // For flat boxes.
-    const glm::vec3 rate = world::reciprocalOf(way);
-    const glm::vec3 first = (box.min - kMargin - origin) * rate, second = (box.max + kMargin - origin) * rate;
-    const float enter = std::max(maxComponent(glm::min(first, second)), 0.0f);
-    return enter <= -maxComponent(-glm::max(first, second)) ? enter : std::numeric_limits<float>::infinity();
+constexpr float kMarginOfFlatBoxes = 1e-4f;
+
+struct TriangleHit {
+    float distance = 0;
+    glm::vec3 normal{0};
+    std::size_t firstIndex = 0;
+};
+
+// Only the triangles near the ray are skinned.
+std::optional<TriangleHit> hitOnInstance(const world::State& state, int index, const glm::vec3& origin,
+                                         const glm::vec3& way, float reach) {
+    const Instance& instance = state.scene.instances[index];
+    const Mesh& mesh = state.scene.meshes[instance.mesh];
+    const std::span<const float> weights = state.morphWeights(index);
+    const bool morphed = std::any_of(weights.begin(), weights.end(), [](float weight) { return weight != 0; });
+    const std::span<const glm::vec3> positions = morphed ? state.localPositions(index) : std::span(mesh.positions);
+    const std::span<const Rows> joints = morphed ? std::span<const Rows>() : state.jointRows(index);
+    const Rows worldFromMesh = rowsOf(instance.worldFromObject);
+
+    std::optional<TriangleHit> nearest;
+    const auto test = [&](std::size_t first) {
+        world::Triangle triangle;
+        for (int i = 0; i < 3; ++i) {
+            const std::uint32_t vertex = mesh.indices[first + i];
+            glm::vec3 point = positions[vertex];
+            if (!joints.empty()) point = glm::vec4(point, 1) * blendOfJoints(mesh, vertex, joints);
+            triangle[i] = glm::vec4(point, 1) * worldFromMesh;
+        }
+        if (const std::optional<float> distance = world::crossing(triangle, origin, way, reach))
+            nearest = {reach = *distance, world::normalAgainst(triangle, way), first};
+    };
+
+    const glm::mat3 meshFromWorld = glm::inverse(glm::mat3(instance.worldFromObject));
+    if (morphed || !isFinite(meshFromWorld)) {
+        for (std::size_t first = 0; first < mesh.indices.size(); first += 3) test(first);
+        return nearest;
+    }
+    const glm::vec3 from = meshFromWorld * (origin - glm::vec3(instance.worldFromObject[3]));
+    const glm::vec3 rate = world::reciprocalOf(meshFromWorld * way);
+    state.treeOf(index).forEach(
+        joints, [&](const Bounds& box) { return world::entryInto(box, from, rate) <= reach; }, test);
+    return nearest;
+}
+
+std::string boneAt(const world::State& state, int index, std::size_t firstIndex) {
+    const Instance& instance = state.scene.instances[index];
+    if (instance.actor < 0) return {};
+    const Prefab& prefab = state.prefabOf(instance.actor);
+    const Prefab::Part& part = prefab.parts[index - state.bodies[instance.actor].firstInstance];
+    const int node = part.skin < 0
+                         ? part.node
+                         : prefab.skins[part.skin].nodes[world::mainJointOf(state.scene.meshes[part.mesh], firstIndex)];
+    return node < 0 ? std::string() : prefab.nodes[node].name;
 }
 
 }  // namespace
@@ -29,25 +77,31 @@ std::optional<RayHit> World::castRay(const Ray& ray) const {
                    actor < 0 ? ActorId() : state_->idOf(actor)};
         reach = distance;
     };
-    if (const auto wall = state_->geometry().firstHit(ray.origin, way, reach))
-        hit(wall->share, wall->normal, wall->instance);
+    if ((ray.layers & kSolidLayer) != 0) {
+        const std::set<int>* passed = ray.hitsHidden ? nullptr : &state_->cutAway;
+        if (const auto wall = state_->geometry().firstHit(ray.origin, way, reach, passed))
+            hit(wall->share, wall->normal, wall->instance);
+    }
 
-    // Skinning is the dear part, so the nearest boxes go first and the rest are seldom opened.
+    // The nearest boxes go first, so that the rest are seldom opened.
     std::vector<std::pair<float, int>> boxes;
-    world::forEachMoving(*state_, ray.ignore, [&](int instance, const Bounds& bounds) {
-        if (!ray.hitsActors && !isDoor(scene(), scene().instances[instance])) return;
-        const float distance = distanceToEnter(bounds, ray.origin, way);
-        if (distance <= reach) boxes.emplace_back(distance, instance);
+    const glm::vec3 rate = world::reciprocalOf(way);
+    const Bounds region = world::boundsAround(Capsule{ray.origin, ray.origin + way * reach, kMarginOfFlatBoxes});
+    world::forEachMoving(*state_, region, ray.layers, ray.ignore, [&](int instance, const Bounds& bounds) {
+        const float distance = world::entryInto(world::grown(bounds, kMarginOfFlatBoxes), ray.origin, rate);
+        if (distance > reach || (!ray.hitsActors && !isDoor(scene(), scene().instances[instance]))) return;
+        if (ray.hitsHidden || !state_->isCutAway(instance)) boxes.emplace_back(distance, instance);
     });
     std::sort(boxes.begin(), boxes.end());
-    for (const std::pair<float, int>& box : boxes) {
-        if (box.first > reach) break;
-        world::forEachPosedTriangle(*state_, box.second, [&](const world::Triangle& triangle) {
-            if (const std::optional<float> distance = world::crossing(triangle, ray.origin, way, reach)) {
-                hit(*distance, world::normalAgainst(triangle, way), box.second);
-            }
-        });
+    std::optional<std::size_t> triangle;
+    for (const auto& [distance, instance] : boxes) {
+        if (distance > reach) break;
+        if (const std::optional<TriangleHit> found = hitOnInstance(*state_, instance, ray.origin, way, reach)) {
+            hit(found->distance, found->normal, instance);
+            triangle = found->firstIndex;
+        }
     }
+    if (nearest && triangle) nearest->bone = boneAt(*state_, nearest->instance, *triangle);
     return nearest;
 }
 
@@ -57,7 +111,8 @@ ActorId World::doorAlong(const Ray& ray) const {
     float reach = hit ? hit->distance : std::min(ray.reach, std::numeric_limits<float>::max());
     for (const ActorId id : actors()) {
         if (!actor(id).door || isBroken(id) || id == ray.ignore || doorway(id).empty()) continue;
-        const float distance = distanceToEnter(doorway(id), ray.origin, normalizeOr(ray.direction, glm::vec3(0)));
+        const float distance = world::entryInto(world::grown(doorway(id), kMarginOfFlatBoxes), ray.origin,
+                                                world::reciprocalOf(glm::normalize(ray.direction)));
         if (distance <= reach) nearest = id;
         reach = std::min(reach, distance);
     }

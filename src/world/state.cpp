@@ -20,7 +20,7 @@ auto texturesOf(Page& map) {
 }  // namespace
 
 void prepare(Scene& scene) {
-    std::erase_if(scene.instances, [](const Instance& instance) { return instance.actor >= 0; });
+    std::erase_if(scene.instances, [](const Instance& instance) { return instance.actor >= 0 || instance.decalsOn; });
     validate(scene);
     addMissingTangents(scene);
 }
@@ -36,6 +36,10 @@ State::State(Scene level) : scene(std::move(level)) {
     for (int i = 0; i < std::ssize(scene.instances); ++i)
         (scene.instances[i].kind == ObjectKind::Dynamic ? changes.dynamicInstances : changes.staticInstances).mark(i);
     adoptNewItems();
+    for (int i = 0; i < std::ssize(scene.instances); ++i) {
+        if (scene.instances[i].kind == ObjectKind::Dynamic) updateSolid(i);
+    }
+    hasHadFog = scene.fog.density > 0;
     for (int actor = 0; actor < std::ssize(scene.actors); ++actor) {
         addBody();
         start(actor);

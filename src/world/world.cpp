@@ -31,16 +31,16 @@ const Particles& World::particles() const {
 
 void World::advance(double seconds) {
     require(std::isfinite(seconds), "advance", "the time is not finite");
-    state_->time += seconds;
+    const double before = std::exchange(state_->time, state_->time + seconds);
+    state_->events.clear();
     for (int actor = 0; actor < static_cast<int>(state_->bodies.size()); ++actor) {
-        world::Body& body = state_->bodies[actor];
+        const world::Body& body = state_->bodies[actor];
         if (body.slot.removed) continue;
-        if (!body.still) state_->pose(actor);
-        if (body.openness != body.targetOpenness && seconds > 0) {
-            const auto most = static_cast<float>(seconds / state_->scene.actors[actor].door->seconds);
-            state_->swing(actor, std::clamp(body.targetOpenness, body.openness - most, body.openness + most));
-        }
+        state_->animate(actor, before);
+        if (body.openness != body.targetOpenness && seconds > 0) state_->moveDoor(actor, seconds);
     }
+    std::stable_sort(state_->events.begin(), state_->events.end(),
+                     [](const AnimationEvent& a, const AnimationEvent& b) { return a.time < b.time; });
     state_->particles.advance(seconds);
 }
 
@@ -68,11 +68,14 @@ void World::setTransform(int instance, const glm::mat4& worldFromObject) {
     validateIndex(instance, scene().instances.size(), "setTransform", "instance");
     validate(worldFromObject, instance);
     Instance& moved = state_->scene.instances[instance];
-    require(moved.actor < 0, "setTransform", "the instance is part of an actor, and moves with that");
+    require(moved.actor < 0 && !moved.decalsOn, "setTransform",
+            "the instance is part of an actor, and moves with that");
     require(moved.lightmap < 0, "setTransform", "the instance is baked; make its kind dynamic to move it");
     moved.worldFromObject = worldFromObject;
     world::Changes& changes = state_->changes;
     (moved.kind == ObjectKind::Dynamic ? changes.dynamicInstances : changes.staticInstances).mark(instance);
+    if (moved.kind == ObjectKind::Dynamic) state_->updateSolid(instance);
+    state_->moveDecalsOn(instance);
 }
 
 }  // namespace sconce

@@ -31,7 +31,8 @@
          * @param {string} title
          */
         constructor(address, title) {
-            Object.assign(this.frame, {src: address.href, title, allow: 'fullscreen; clipboard-write'});
+            const allow = 'fullscreen; clipboard-write; xr-spatial-tracking';
+            Object.assign(this.frame, {src: address.href, title, allow});
             this.frame.style.cssText = 'display: block; width: 100%; height: 100%; aspect-ratio: 16 / 10; border: 0';
             addEventListener('message', ({source, origin, data, ports}) => {
                 if (source !== this.frame.contentWindow || origin !== address.origin) return;

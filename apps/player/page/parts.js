@@ -17,6 +17,7 @@ const TOGGLE = 'M8 6h8a6 6 0 0 1 0 12H8A6 6 0 0 1 8 6zM16 10a2 2 0 1 0 0 4a2 2 0
 const LINK = 'M9 15l6-6M11 7l2-2a4.2 4.2 0 0 1 6 6l-2 2M13 17l-2 2a4.2 4.2 0 0 1-6-6l2-2';
 const CORNERS = 'M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5';
 const HOUSE = 'M3 11l9-7l9 7M6 9v11h4v-6h4v6h4V9';
+const GOGGLES = 'M5 7h14a2 2 0 0 1 2 2v6a2 2 0 0 1-2 2h-4l-3-3l-3 3H5a2 2 0 0 1-2-2V9a2 2 0 0 1 2-2z';
 const QUESTION = 'M8.5 9a3.5 3.5 0 1 1 5.3 3c-1.2.8-1.8 1.4-1.8 2.5M12 18.4v.2';
 
 // As [id, the parent's id, markup].
@@ -36,6 +37,7 @@ const PARTS = [
     ['share', 'hud', '<div></div>'],
     ['copy', 'share', iconButton('Copy link to this view', LINK)],
     ['fullscreen', 'share', iconButton('Full screen', CORNERS)],
+    ['headset', 'share', iconButton('Enter VR', GOGGLES, 'hidden')],
     ['help', 'hud', '<div></div>'],
     ['travel', 'hud', '<div></div>'],
     ['reset', 'travel', iconButton('Reset view', HOUSE, 'data-key="KeyR"')],

@@ -39,6 +39,18 @@ export interface Settings {
     scale: number | undefined;
 }
 
+/** Matrices are in the space of the headset's room, whose floor is at 0. */
+export interface HeadsetFrame {
+    seconds: number;
+    head: Float32Array;
+    /** In degrees, to the right. */
+    turn: number;
+    pointers: {pose: Float32Array, selects: boolean}[];
+    /** An index into `Runtime.GL.framebuffers`, or 0 for the canvas. */
+    framebuffer: number;
+    eyes: {view: Float32Array, projection: Float32Array, corner: number[], size: number[]}[];
+}
+
 export interface Player {
     update(input: Input): void;
     /** From [0, 0] at the view's top left to [1, 1]. Returns whether a door or a floor is there. */
@@ -52,6 +64,8 @@ export interface Player {
     isStale(): boolean;
     /** Draws if it would, and returns whether it did. `seconds` is the true time since the last call. */
     draw(seconds: number): boolean;
+    drawInHeadset(frame: HeadsetFrame): void;
+    leaveHeadset(): void;
     /** Where the visitor is, or is gliding to. */
     camera(): Camera;
     lookFrom(camera: Camera): void;
@@ -79,6 +93,8 @@ export interface TextureSupport {
 }
 
 export interface Runtime {
+    /** Emscripten's own table of WebGL's objects. */
+    GL: {framebuffers: (WebGLFramebuffer | null)[], getNewId(table: unknown[]): number};
     /** With depth, a renderer without MSAA draws straight into the canvas. */
     openContext(canvasSelector: string, withDepth: boolean): void;
     /** Needs only the manifest. */

@@ -6,6 +6,7 @@ import {Controls} from './controls.js';
 import {Failure, messageOf} from './failure.js';
 import {Frames} from './frames.js';
 import {Gpu} from './gpu.js';
+import {hasHeadset, Headset} from './headset.js';
 import {Host, IS_EMBEDDED} from './host.js';
 import {Overlay} from './overlay.js';
 import {completePage, element} from './parts.js';
@@ -58,6 +59,7 @@ export class Stage {
     /** @type {Visit | undefined} */
     #visit;
     #reportTimer = 0;
+    #isInHeadset = false;
 
     /**
      * @param {string} title
@@ -96,6 +98,7 @@ export class Stage {
             const player = await this.#load(runtime, level, signal);
             signal.throwIfAborted();
             this.#enter(player, place);
+            this.#offerHeadset(runtime, player, signal);
             /** @type {Promise<void> | undefined} */
             let refining;
             for (;;) {
@@ -164,6 +167,25 @@ export class Stage {
         if (!IS_EMBEDDED) this.#canvas.focus({preventScroll: true});
     }
 
+    /** @type {(runtime: Runtime, player: Player, signal: AbortSignal) => Promise<void>} */
+    async #offerHeadset(runtime, player, signal) {
+        const visit = async () => {
+            const gl = this.#canvas.getContext('webgl2');
+            if (this.#isInHeadset || !gl) return;
+            this.#isInHeadset = true;
+            try {
+                await (await Headset.open()).run({runtime, player, gl, signal});
+            } catch (error) {
+                this.#overlay.tell(`The headset cannot show the level: ${messageOf(error)}`);
+            }
+            this.#isInHeadset = false;
+            this.#report();
+            this.#frames.wake();
+        };
+        element('headset').addEventListener('click', visit, {signal});
+        element('headset').hidden = !await hasHeadset();
+    }
+
     /** @type {(player: Player, level: Level, signal: AbortSignal) => Promise<void>} */
     async #refine(player, level, signal) {
         const changed = () => this.#frames.wake();
@@ -181,6 +203,7 @@ export class Stage {
         let isShown = false;
         /** @param {number} seconds */
         const frame = (seconds) => {
+            if (this.#isInHeadset) return false;
             this.#advance(player, seconds);
             const drew = player.draw(seconds);
             if (drew) this.#reportTimer ||= setTimeout(() => this.#report(), 1000 * SECONDS_PER_REPORT);
@@ -193,6 +216,7 @@ export class Stage {
         };
         /** @param {number} seconds */
         const glance = (seconds) => {
+            if (this.#isInHeadset) return false;
             this.#advance(player, seconds, false);
             return player.isStale();
         };

@@ -124,7 +124,7 @@ void Gui::draw() {
     const ImDrawData& data = *ImGui::GetDrawData();
     const glm::vec2 size(data.DisplaySize.x, data.DisplaySize.y);
     device_.beginFrame();
-    device_.bindHostFramebuffer(0, {0, 0}, size);
+    device_.bindHostFramebuffer(0, {0, 0}, size, false);
     device_.setState({.cull = gpu::Cull::None, .depthTest = false, .depthWrite = false, .blend = gpu::Blend::Over});
     program_.use();
     program_.set("uViewSize", size);

@@ -89,11 +89,14 @@ void Viewer::apply(BackgroundLoader::Update latest) {
 // The same level keeps its camera, its time and its settings.
 void Viewer::adopt(Scene scene) {
     auto world = std::make_unique<World>(std::move(scene));
-    renderer_ = Renderer(loader_, *world, options_);
+    Renderer renderer(loader_, *world, options_);
+    renderer.cacheProgramsIn(userProgramCache());
+    // A material's own shader may not compile, and the last level must then stay.
+    if (world_) renderer.prepare({.camera = world->scene().camera, .size = glm::ivec2(1), .show = view.show});
+    prepared_ = world_ != nullptr;
+    renderer_ = std::move(renderer);
     world_.swap(world);
-    renderer_->cacheProgramsIn(userProgramCache());
     status_.options = renderer_->options();
-    prepared_ = false;
     if (requested_.path == shown_.path) {
         world_->advance(world->time());
     } else {

@@ -56,6 +56,8 @@ KeyBlend keysAt(const Channel& channel, float time) {
     return {valueOf(key), 4, {1 - eased, swing * (1 - t), -swing * t, eased}};
 }
 
+}  // namespace
+
 glm::vec4 valueAt(const Channel& channel, float time) {
     const KeyBlend keys = keysAt(channel, time);
     const glm::vec4* values = &channel.values[keys.first];
@@ -69,16 +71,6 @@ glm::vec4 valueAt(const Channel& channel, float time) {
     const float length = glm::length(value);
     return length > 0 ? value / length : values[0];
 }
-
-Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
-    Rows blend(0);
-    for (int i = 0; i < 4; ++i) {
-        if (const float weight = mesh.weights[vertex][i]; weight != 0) blend += joints[mesh.joints[vertex][i]] * weight;
-    }
-    return blend;
-}
-
-}  // namespace
 
 void sampleClip(const Clip& clip, float time, std::span<NodePose> poses) {
     for (const Channel& channel : clip.channels) {
@@ -111,6 +103,10 @@ void blendTowards(NodePose& pose, const NodePose& target, float share) {
     // A straight mix follows the same arc as a slerp, at a pace that is too nearly even for a fade to show it.
     const float towards = std::copysign(share, glm::dot(pose.rotation, target.rotation));
     pose.rotation = glm::normalize(pose.rotation * (1 - share) + target.rotation * towards);
+}
+
+void blendTowards(std::vector<float>& weights, const std::vector<float>& target, float share) {
+    for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = glm::mix(weights[i], target[i], share);
 }
 
 Rig::Rig(const Prefab& prefab, const std::vector<Mesh>& meshes) {
@@ -169,13 +165,8 @@ Bounds Rig::boundsOfPart(const Prefab::Part& part, std::span<const JointBox> box
     const glm::vec4 shift(offsets.center(), 0);
     const glm::vec3 growth = offsets.size() / 2.0f;
     Bounds bounds;
-    for (const JointBox& box : boxes) {
-        // Arvo, "Transforming Axis-Aligned Bounding Boxes", 1990.
-        const Rows& rows = posture.skins[part.skin][box.joint];
-        const auto extent = [&](int axis) { return glm::dot(glm::abs(glm::vec3(rows[axis])), box.half + growth); };
-        const glm::vec3 center = (box.center + shift) * rows, half(extent(0), extent(1), extent(2));
-        bounds.add(Bounds{center - half, center + half});
-    }
+    for (const JointBox& box : boxes)
+        bounds.add(movedBox(box.center + shift, box.half + growth, posture.skins[part.skin][box.joint]));
     return bounds;
 }
 

@@ -40,6 +40,13 @@ inline Rows compose(const Rows& outer, const Rows& inner) {
     return {row(outer[0]), row(outer[1]), row(outer[2])};
 }
 
+/// Around a box that has been moved. Arvo, "Transforming Axis-Aligned Bounding Boxes", 1990.
+inline Bounds movedBox(const glm::vec4& center, const glm::vec3& half, const Rows& rows) {
+    const auto extent = [&](int axis) { return glm::dot(glm::abs(glm::vec3(rows[axis])), half); };
+    const glm::vec3 middle = center * rows, reach(extent(0), extent(1), extent(2));
+    return {middle - reach, middle + reach};
+}
+
 /// Whether a skin or morph targets change the part's shape.
 inline bool bends(const Prefab::Part& part) {
     return part.skin >= 0 || part.morphNode >= 0;
@@ -48,12 +55,16 @@ inline bool bends(const Prefab::Part& part) {
 /// For each node, the weights of the morph targets that it blends.
 using NodeWeights = std::vector<std::vector<float>>;
 
+/// Of any property but `Weights`.
+glm::vec4 valueAt(const Channel& channel, float time);
+
 /// Each sets whatever the clip animates to its value at `time`, as glTF 2.0's Appendix C has it.
 void sampleClip(const Clip& clip, float time, std::span<NodePose> poses);
 void sampleWeights(const Clip& clip, float time, NodeWeights& weights);
 
 /// Moves `pose` a share of the way to `target`.
 void blendTowards(NodePose& pose, const NodePose& target, float share);
+void blendTowards(std::vector<float>& weights, const std::vector<float>& target, float share);
 
 /// Where everything of one actor lies, in its prefab's space.
 struct Posture {
@@ -90,6 +101,15 @@ private:
 
 /// The mesh's vertices as the vertex shader places them. Either list may be empty.
 std::vector<glm::vec3> posedPositions(const Mesh& mesh, std::span<const float> weights, std::span<const Rows> joints);
+
+/// The transform that its joints give one vertex.
+inline Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
+    Rows blend(0);
+    for (int i = 0; i < 4; ++i) {
+        if (const float weight = mesh.weights[vertex][i]; weight != 0) blend += joints[mesh.joints[vertex][i]] * weight;
+    }
+    return blend;
+}
 
 /// All of the mesh bent by its joints, which it then no longer has.
 Mesh skinned(Mesh mesh, std::span<const Rows> joints);

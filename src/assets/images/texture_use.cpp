@@ -38,12 +38,19 @@ TextureUse useOf(const Material& material, MapSlot slot) {
     return use;
 }
 
+TextureUse useOf(const Shader::Sampler& sampler) {
+    return {.channels = glm::bvec4(true), .srgb = sampler.srgb, .nearest = sampler.map.nearest};
+}
+
 std::vector<TextureUse> textureUses(std::span<const Material> materials, std::size_t textureCount) {
     std::vector<TextureUse> uses(textureCount);
     for (const Material& material : materials) {
         for (int slot = 0; slot < kMapSlotCount; ++slot) {
             const Map& map = material.maps[slot];
             if (map) uses[map.texture] = merged(uses[map.texture], useOf(material, static_cast<MapSlot>(slot)));
+        }
+        for (const Shader::Sampler& sampler : material.shader.textures) {
+            if (sampler.map) uses[sampler.map.texture] = merged(uses[sampler.map.texture], useOf(sampler));
         }
     }
     return uses;

@@ -22,6 +22,7 @@ struct TextureUse {
 
 /// How `material` reads the texture in `slot`.
 TextureUse useOf(const Material& material, MapSlot slot);
+TextureUse useOf(const Shader::Sampler& sampler);
 
 /// For each texture, the uses of all its materials together. The first mask decides the cutoff.
 std::vector<TextureUse> textureUses(std::span<const Material> materials, std::size_t textureCount);

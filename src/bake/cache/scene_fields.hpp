@@ -27,11 +27,14 @@ struct Fields<Mesh> {  // A plan is made last, and no stage reads one.
 };
 
 SCONCE_FIELDS(Map, texture, uvSet, transform, wrapU, wrapV, nearest, channel);
+SCONCE_FIELDS(Shader::Uniform, name, value);
+SCONCE_FIELDS(Shader::Sampler, name, map, srgb);
+SCONCE_FIELDS(Shader, file, source, uniforms, textures, reach);
 SCONCE_FIELDS(Material, name, shading, color, emission, specular, shininess, gloss, reflectivity, metallic, roughness,
               transmission, alphaMode, opacity, alphaCutoff, doubleSided, normalScale, normalYDown, occlusionStrength,
-              hideTiling, maps, translucency, translucentColor, emissionSwitch);
+              hideTiling, maps, translucency, translucentColor, emissionSwitch, shader);
 SCONCE_FIELDS(Light, name, type, mode, color, intensity, level, position, direction, angle, radius, range, innerCone,
-              outerCone, tangent, size, round, profile);
+              outerCone, tangent, size, round, profile, castsShadow);
 SCONCE_FIELDS(Sky, type, color, zenith, horizon, ground, image, intensity, rotation);
 SCONCE_FIELDS(SunMask, edges, tint, sun);
 SCONCE_FIELDS(Lightmap, encoding, scale, range, bias, light, chroma, direction, curves, tint, sunMask);

@@ -66,17 +66,19 @@ ByteImage stretchedToWholeBlocks(ByteImage image, const TextureUse& use) {
 
 void separateTextureUses(Scene& scene) {
     std::vector<std::map<Content, int>> copies(scene.textures.size());
+    const auto separate = [&](Map& map, Content content) {
+        if (!map) return;
+        std::map<Content, int>& byContent = copies[map.texture];
+        const int unused = static_cast<int>(scene.textures.size());
+        const int index = byContent.try_emplace(content, byContent.empty() ? map.texture : unused).first->second;
+        if (index == unused) scene.textures.push_back(scene.textures[map.texture]);
+        map.texture = index;
+    };
     for (Material& material : scene.materials) {
-        for (int slot = 0; slot < kMapSlotCount; ++slot) {
-            Map& map = material.maps[slot];
-            if (!map) continue;
-            std::map<Content, int>& byContent = copies[map.texture];
-            const int unused = static_cast<int>(scene.textures.size());
-            const Content content = contentOf(static_cast<MapSlot>(slot), map);
-            const int index = byContent.try_emplace(content, byContent.empty() ? map.texture : unused).first->second;
-            if (index == unused) scene.textures.push_back(scene.textures[map.texture]);
-            map.texture = index;
-        }
+        for (int slot = 0; slot < kMapSlotCount; ++slot)
+            separate(material.maps[slot], contentOf(static_cast<MapSlot>(slot), material.maps[slot]));
+        for (Shader::Sampler& sampler : material.shader.textures)
+            separate(sampler.map, sampler.srgb ? Content::Color : Content::Data);
     }
 }
 

@@ -105,6 +105,7 @@ private:
                 if (isReadAtLowDetail(material, static_cast<MapSlot>(slot)))
                     readAtLowDetail.insert(material.maps[slot].texture);
             }
+            for (const Shader::Sampler& sampler : material.shader.textures) readAtLowDetail.insert(sampler.map.texture);
         }
         const std::vector<TextureUse> uses = textureUses(scene_.materials, scene_.textures.size());
         const MaterialPrecision precision(scene_);

@@ -53,6 +53,8 @@ packed::ImagePrecision precisionFor(float step, const std::function<float(int mi
 int uvBitsOf(const Scene& scene) {
     float steps = 0;
     for (const Material& material : scene.materials) {
+        constexpr float kStepsForShaders = 1 << 16;  // There is no telling what they make of UVs.
+        if (material.shader) steps = std::max(steps, kStepsForShaders);
         for (const Map& map : material.maps) {
             if (!map) continue;
             const glm::mat2 axes = texelsFromUv(map, scene);

@@ -140,6 +140,7 @@ void readActors(const JsonNode& list, Scene& scene) {
         node["matrix"].read(actor.worldFromPrefab);
         actor.animation = readAnimation(node["animation"], scene.prefabs[actor.prefab].clips);
         readActorKeys(node, actor.worldFromPrefab[3], actor);
+        node["cast_shadows"].read(actor.castsShadow);
     }
 }
 
@@ -166,7 +167,11 @@ void readBakedEnvironment(const JsonNode& root, BakedFileReader& files, Scene& s
         return memoized(profiles, node["samples"].text(),
                         [&] { return Photometry{readFloatGrid(node, "samples", 1, kMostProfileSide, files)}; });
     };
-    readEnvironment(root, scene, {sky, profile});
+    const auto grading = [&](const JsonNode& image) {
+        const NamedFile file = files.read(image);
+        return decodeImage(file.bytes, file.where);
+    };
+    readEnvironment(root, scene, {sky, profile, grading});
     const std::vector<JsonNode> lights = root["lights"].items();
     for (std::size_t i = 0; i < lights.size(); ++i) {
         if (const JsonNode what = lights[i]["switches"])
@@ -215,10 +220,10 @@ void readModels(const JsonNode& root, BakedFileReader& files, BakedModelReader& 
 
 void checkMapsHaveTextures(const Scene& scene, const JsonNode& target) {
     for (const Material& material : scene.materials) {
-        for (const Map& map : material.maps) {
-            if (!map || hasPixels(scene.textures[map.texture])) continue;
-            target.fail("lacks texture " + std::to_string(map.texture) + ", which a material uses");
-        }
+        forEachMap(material, [&](const Map& map) {
+            if (!hasPixels(scene.textures[map.texture]))
+                target.fail("lacks texture " + std::to_string(map.texture) + ", which a material uses");
+        });
     }
 }
 

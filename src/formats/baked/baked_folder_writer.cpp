@@ -26,7 +26,7 @@ std::string addTexture(Target target, const std::string& stem, const PackedTextu
     return files.addBytes(fmt::format("{}/{}.ktx2", nameOf(target), stem), [&texture] { return encodeKtx2(texture); });
 }
 
-// The images of the terrain and the emitters, whose materials are in no model.
+// The images of the terrain and the emitters, whose materials are in no model, and those of shaders.
 Json addLooseImages(const Scene& scene, FileList& files) {
     std::set<int> textures;
     const auto addMapsOf = [&](int material) {
@@ -39,6 +39,11 @@ Json addLooseImages(const Scene& scene, FileList& files) {
     }
     for (const ParticleEmitter& emitter : scene.emitters) {
         if (emitter.material >= 0) addMapsOf(emitter.material);
+    }
+    for (const Material& material : scene.materials) {
+        for (const Shader::Sampler& sampler : material.shader.textures) {
+            if (sampler.map) textures.insert(sampler.map.texture);
+        }
     }
     Json images = Json::array();
     for (const int index : textures) {
@@ -294,6 +299,9 @@ FileList listFiles(const BakedLevel& level) {
 
     Json manifest{{"format", kManifestFormat}, {"version", kManifestVersion}};
     manifest.update(environmentJson(scene, skyFile));
+    if (scene.post.grading)
+        manifest["post"]["grading"] =
+            files.addBytes("grading.png", [&scene] { return encodePng(*scene.post.grading); });
     addProfiles(scene.lights, files, manifest["lights"]);
     manifest["dynamic"] = dynamic;
     manifest["prefabs"] = !scene.prefabs.empty();

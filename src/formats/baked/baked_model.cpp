@@ -2,10 +2,12 @@
 
 #include "core/containers.hpp"
 #include "core/parallel.hpp"
+#include "core/wording.hpp"
 #include "formats/baked/plan_keys.hpp"
 #include "formats/common/limits.hpp"
 #include "formats/gltf/gltf_parts.hpp"
 #include "formats/images/image_codec.hpp"
+#include "formats/scene_file/game_keys.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "scene/validation/validation.hpp"
 #include "sconce/baked_light.hpp"
@@ -67,6 +69,7 @@ Clip readBakedClip(const GltfFile& file, const JsonNode& entry, const NodeNumber
     Clip clip = entry["animation"] ? readClip(file, entry["animation"].integer(0), numbers) : Clip();
     clip.name = entry["name"].text();
     clip.duration = entry["duration"].number(kNotNegative);
+    readEvents(entry["events"], clip);
     return clip;
 }
 
@@ -107,7 +110,12 @@ void readNames(const JsonNode& keys, const std::vector<std::vector<Instance>>& e
 
 int BakedModelReader::materialOf(const JsonNode& keys) {
     return memoized(materialsByNumber_, keys["number"].integer(0), [&] {
-        Material material = readMaterial(keys, [&](const JsonNode& index) { return index.indexInto(scene_.textures); });
+        const auto textureOf = [&](const JsonNode& index) { return index.indexInto(scene_.textures); };
+        Material material = readMaterial(keys, textureOf);
+        if (const JsonNode shader = keys["shader"]) {
+            material.shader = {.file = printable(shader["file"].text()), .source = shader["source"].text()};
+            readShaderKeys(shader, textureOf, material.shader);
+        }
         keys["name"].read(material.name);
         if (const JsonNode light = keys["emission_switch"]) material.emissionSwitch = light.indexInto(scene_.lights);
         return addTo(scene_.materials, std::move(material));

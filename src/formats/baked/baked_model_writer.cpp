@@ -36,6 +36,7 @@ void addPrefab(GlbWriter& glb, const Prefab& prefab, const Scene& scene) {
         Json entry{{"name", clip.name}, {"duration", clip.duration}};  // glTF has no durations.
         if (const int animation = addClip(glb, clip, firstNode, shapedBy); animation >= 0)
             entry["animation"] = animation;
+        for (const Clip::Event& event : clip.events) entry["events"][event.name].push_back(event.time);
         return entry;
     });
     nodes.front()["extras"]["sconce"] = {

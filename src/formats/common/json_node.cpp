@@ -230,6 +230,10 @@ void JsonNode::read(float& target, NumberRange range) const {
     if (value_ != nullptr) target = number(range);
 }
 
+void JsonNode::read(std::optional<bool>& target) const {
+    if (value_ != nullptr) read(target.emplace());
+}
+
 void JsonNode::read(std::optional<float>& target, NumberRange range) const {
     if (value_ != nullptr) target = number(range);
 }

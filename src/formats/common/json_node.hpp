@@ -72,6 +72,7 @@ public:
 
     /// Also takes 1 and 0, which is how Blender writes true and false.
     void read(bool& target) const;
+    void read(std::optional<bool>& target) const;
     void read(std::string& target) const;
     void read(float& target, NumberRange range = {}) const;
     void read(std::optional<float>& target, NumberRange range = {}) const;

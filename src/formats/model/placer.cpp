@@ -244,7 +244,7 @@ Light defaultSun() {
 
 Camera movedCamera(const Camera& camera, const glm::mat4& transform) {
     return {movedPoint(camera.position, transform), movedPoint(camera.lookAt, transform),
-            movedDirection(camera.up, transform), camera.fov};
+            movedDirection(camera.up, transform), camera.fov, camera.orthoHeight};
 }
 
 Camera framingCamera(const Bounds& bounds, float fov) {

@@ -91,6 +91,9 @@ void TextureLoader::decodeAll(const std::string& where) {
             const Map& map = material.maps[slot];
             if (map && scene_.textures[map.texture].image.empty()) removeMap(material, static_cast<MapSlot>(slot));
         }
+        for (Shader::Sampler& sampler : material.shader.textures) {
+            if (sampler.map && scene_.textures[sampler.map.texture].image.empty()) sampler.map = {};
+        }
     }
 }
 

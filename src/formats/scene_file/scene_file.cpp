@@ -13,11 +13,14 @@
 #include "formats/model/placer.hpp"
 #include "formats/model/textures.hpp"
 #include "formats/model/translucency.hpp"
+#include "formats/scene_file/game_keys.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "scene/contents.hpp"
 #include "scene/ground_materials.hpp"
+#include "scene/validation/validation.hpp"
 #include "sconce/image_file.hpp"
 #include "sconce/landscape.hpp"
+#include "sconce/load.hpp"
 
 namespace sconce {
 namespace {
@@ -103,10 +106,10 @@ public:
     Model read(const JsonNode& root) && {
         checkVersion(root, kSceneVersion);
         root["$schema"];  // For editors.
-        readEnvironment(
-            root, scene_,
-            {.sky = [this](const JsonNode& image) { return loadSky(image); },
-             .profile = [this](const JsonNode& name) -> const Photometry& { return profileNamedBy(name); }});
+        readEnvironment(root, scene_,
+                        {.sky = [this](const JsonNode& image) { return loadSky(image); },
+                         .profile = [this](const JsonNode& name) -> const Photometry& { return profileNamedBy(name); },
+                         .grading = [this](const JsonNode& name) { return loadColorTable(pathNamedBy(name)); }});
         hasSky_ = describesSky(root["sky"]);
         readMaterials(root["materials"]);
         readPrefabs(root["prefabs"]);
@@ -115,6 +118,7 @@ public:
         if (litInBlenderLumens_) {
             for (const auto& model : models_) convertEmissionToLumens(model.second, scene_.materials);
         }
+        readShaders(root["shaders"]);
         placer_.finish();
         readSharedSections(root, scene_, [this](const JsonNode& name) { return materialNamedBy(name); });
         if (const JsonNode terrain = root["terrain"]) addTerrain(terrain);
@@ -159,6 +163,8 @@ private:
         materialNames_ = section.keys();
         for (const std::string& name : materialNames_) {
             scene_.materials.emplace_back(readMaterial(section[name], textureOf)).name = name;
+            if (const JsonNode shader = section[name]["shader"])
+                scene_.materials.back().shader = readShader(shader, textures);
         }
         textures.decodeAll(section.where());
         countPixels(scene_.textures);
@@ -171,6 +177,33 @@ private:
             if (node["roughness"]) frostRoughGlass(material, scene_.textures);  // The default leaves glass clear.
             material.doubleSided |= material.translucency > 0;
         }
+    }
+
+    Shader readShader(const JsonNode& node, TextureLoader& textures) const {
+        const JsonNode file = node.isText() ? node : node["file"];
+        if (!file) file.fail("is missing; it names the shader's GLSL file");
+        Shader shader = loadShader(pathNamedBy(file));
+        const auto textureOf = [&](const JsonNode& image) {
+            return textures.addFile(folder_, image.text(), image.where());
+        };
+        if (!node.isText()) readShaderKeys(node, textureOf, shader);
+        validate(shader, node.where());
+        return shader;
+    }
+
+    // By the names of materials, those of the models too.
+    void readShaders(const JsonNode& section) {
+        if (!section) return;
+        const std::vector<std::string> names = namesOf(scene_.materials);
+        TextureLoader textures(scene_, warn_, formats_.decoders.webp);
+        for (const std::string& key : section.keys()) {
+            const std::string& name = names[indexOfName(names, spelledAsIn(names, key), section.where(), "material")];
+            const Shader shader = readShader(section[key], textures);
+            for (Material& material : scene_.materials) {
+                if (material.name == name) material.shader = shader;
+            }
+        }
+        textures.decodeAll(section.where());
     }
 
     int materialNamedBy(const JsonNode& node) const { return node.nameAmong(materialNames_, "material"); }
@@ -212,6 +245,10 @@ private:
                 placer_.addPrefab(name, modelOf(node), {}, glm::mat4(1));
             } else {
                 placer_.addPrefab(name, modelOf(node), readOverrides(node), readPlacement(node));
+                std::vector<Clip>& clips = scene_.prefabs.back().clips;
+                const JsonNode events = node["events"];
+                for (const std::string& clip : events.keys())
+                    readEvents(events[clip], clips[indexOfName(namesOf(clips), clip, events.where(), "clip")]);
             }
         }
     }
@@ -246,6 +283,8 @@ private:
         if (placement.lightSwitch) placement.where = node["mode"].where();
         const bool moves = node["prefab"] || placement.actor.door || placement.object.kind == ObjectKind::Dynamic;
         if (moves && !placement.object.castsShadow) node["cast_shadows"].fail(kMoversCastShadows);
+        if (node["layers"] && !moves && !node["animation"])
+            node["layers"].fail(R"(only what moves has layers; give it "kind": "dynamic")");
         if (node["prefab"]) return placePrefab(node, placement);
         if (!node["model"]) return warn_(node.where() + ": has no \"model\", and is left out");
 

@@ -97,7 +97,7 @@ void readSky(const JsonNode& node, Scene& scene, const std::function<HdrImage(co
     }
     if (sun)
         readKeys(sun, scene.lights.emplace_back(defaultSun()),
-                 {"name", "mode", "color", "intensity", "level", "direction", "angle", "radius"});
+                 {"name", "mode", "color", "intensity", "level", "direction", "angle", "radius", "cast_shadows"});
     if (std::optional<Light> light = readSwitch(node, LightType::Sky, "sky")) scene.lights.push_back(std::move(*light));
 }
 
@@ -219,6 +219,9 @@ void readEnvironment(const JsonNode& root, Scene& scene, const EnvironmentFiles&
     root["fog"]["color"].read(scene.fog.color, kRadiance);
     root["fog"]["density"].read(scene.fog.density, kNotNegative);
     root["exposure"].read(scene.exposure, kNotNegative);
+    readKeys(root["post"], scene.post);
+    if (const JsonNode grading = root["post"]["grading"])
+        scene.post.grading = std::make_shared<const ByteImage>(files.grading(grading));
 }
 
 void readSwitchAndSize(const JsonNode& node, Light& light) {
@@ -241,6 +244,14 @@ void readBakeKeys(const JsonNode& node, Instance& instance) {
     readKeys(node, instance);
 }
 
+void readMap(const JsonNode& node, const std::function<int(const JsonNode&)>& textureOf, Map& map) {
+    map.texture = textureOf(node.isObject() ? node["image"] : node);
+    if (!node.isObject()) return;
+    node["wrap"].read(map.wrapU, kWrapWords);
+    node["wrap"].read(map.wrapV, kWrapWords);
+    readKeys(node, map, {"wrap_u", "wrap_v", "filter"});
+}
+
 Material readMaterial(const JsonNode& node, const std::function<int(const JsonNode&)>& textureOf) {
     Material material;
     readMaps(node, textureOf, material);
@@ -260,6 +271,11 @@ void readActorKeys(const JsonNode& node, const glm::vec3& origin, Actor& actor) 
     if (!isDoor) door.read(isDoor);
     if (isDoor) actor.door = readDoor(door.isObject() ? door : node, origin);
     node["drop_shadow"].read(actor.dropShadow);
+    if (const JsonNode layers = node["layers"]) {
+        actor.layers = 0;
+        for (const JsonNode& layer : layers.isNumber() ? std::vector{layers} : layers.items())
+            actor.layers |= collisionLayer(layer.integer(1, std::numeric_limits<CollisionLayers>::digits));
+    }
 }
 
 std::string readAnimation(const JsonNode& node, const std::vector<Clip>& clips) {

@@ -47,6 +47,7 @@ void forEachKey(Camera& camera, const auto& key) {
     key("look_at", camera.lookAt);
     key("up", camera.up, kAsDirection);
     key("fov", camera.fov, NumberRange{0.01, 179});
+    key("ortho_height", camera.orthoHeight, NumberRange{0, kLengths.most});
 }
 
 void forEachKey(NamedCamera& viewpoint, const auto& key) {
@@ -71,6 +72,7 @@ void forEachKey(Light& light, const auto& key) {
     key("tangent", light.tangent, kAsDirection);
     key("size", light.size, OneOrAll{{kLeastLightSide, kMostLightSide}});
     key("round", light.round);
+    key("cast_shadows", light.castsShadow);
 }
 
 void forEachKey(Material& material, const auto& key) {
@@ -174,6 +176,17 @@ void forEachKey(Wave& wave, const auto& key) {
     key("speed", wave.speed, kHeights);
 }
 
+void forEachKey(Post& post, const auto& key) {
+    key("bloom", post.bloom, kNotNegative);
+    key("bloom_threshold", post.bloomThreshold, kNotNegative);
+    key("vignette", post.vignette, kZeroToOne);
+    key("fade", post.fade, kZeroToOne);
+    key("fade_color", post.fadeColor, kRadiance);
+    key("adapt_seconds", post.adaptSeconds, kNotNegative);
+    key("least_exposure", post.leastExposure, kNotNegative);
+    key("most_exposure", post.mostExposure, kNotNegative);
+}
+
 /// Throws unless the document's `version` is `newest` or an earlier one.
 void checkVersion(const JsonNode& root, int newest);
 
@@ -183,9 +196,10 @@ void readCamera(const JsonNode& node, Camera& camera);
 struct EnvironmentFiles {
     std::function<HdrImage(const JsonNode&)> sky;
     std::function<const Photometry&(const JsonNode&)> profile;
+    std::function<ByteImage(const JsonNode&)> grading;
 };
 
-/// Reads the sky, lights, ambient, fog and exposure.
+/// Reads the sky, lights, ambient, fog, exposure and post stage.
 void readEnvironment(const JsonNode& root, Scene& scene, const EnvironmentFiles& files);
 
 /// Reads the keys of a light that glTF's own lack: `mode`, `level`, `angle` and `radius`.
@@ -200,7 +214,10 @@ void readBakeKeys(const JsonNode& node, Instance& instance);
 /// `textureOf` is given the node that names a map's image, and returns its index in `Scene::textures`.
 Material readMaterial(const JsonNode& node, const std::function<int(const JsonNode&)>& textureOf);
 
-/// Reads `door` and `drop_shadow`. A hinge defaults to `origin`.
+/// Reads a shader's map: an image's name or number, or an object that also has its wrapping and filter.
+void readMap(const JsonNode& node, const std::function<int(const JsonNode&)>& textureOf, Map& map);
+
+/// Reads `door`, `drop_shadow` and `layers`. A hinge defaults to `origin`.
 void readActorKeys(const JsonNode& node, const glm::vec3& origin, Actor& actor);
 
 /// The name of the clip that the node gives by name or number, or none if it is absent.

@@ -9,7 +9,7 @@ template <class Value>
 Json valueJson(const Value& value) {
     if constexpr (std::is_same_v<Value, Interval>) {
         return Json::array({value.least, value.most});
-    } else if constexpr (std::is_same_v<Value, std::optional<float>>) {
+    } else if constexpr (std::is_same_v<Value, std::optional<float>> || std::is_same_v<Value, std::optional<bool>>) {
         return value ? Json(*value) : Json();
     } else if constexpr (std::is_same_v<Value, std::optional<glm::vec3>>) {
         return value ? listOf(*value) : Json();
@@ -64,6 +64,24 @@ Json skyJson(const Sky& sky, const std::string& skyFile) {
     return json;
 }
 
+// With its source, and with no folder of the baking machine in its name.
+Json shaderJson(const Shader& shader) {
+    Json uniforms = Json::object();
+    for (const auto& [name, value] : shader.uniforms) {
+        for (int i = 0; i < value.count; ++i) uniforms[name].push_back(value.numbers[i]);
+        if (value.count == 1) uniforms[name] = value.numbers.x;
+    }
+    for (const auto& [name, map, srgb] : shader.textures) {
+        uniforms[name] = {{"srgb", srgb}};
+        if (map) uniforms[name].update(keysJson(map, {{"image", map.texture}}));
+        for (const char* unused : {"uv_set", "uv_matrix"}) uniforms[name].erase(unused);
+    }
+    return {{"file", shader.file.substr(shader.file.find_last_of("/\\") + 1)},
+            {"source", shader.source},
+            {"uniforms", uniforms},
+            {"reach", shader.reach}};
+}
+
 // Each map's `image` is its index in `Scene::textures`.
 Json materialJson(Material material, Json json = {}) {
     material.color = glm::clamp(material.color, 0.0f, 1.0f);
@@ -89,6 +107,13 @@ Json actorJson(const Actor& actor) {
               {"matrix", listOf(actor.worldFromPrefab)},
               {"drop_shadow", actor.dropShadow}};
     if (!actor.animation.empty()) json["animation"] = actor.animation;
+    if (actor.layers != kSolidLayer) {
+        json["layers"] = Json::array();
+        for (int layer = 1; layer <= std::numeric_limits<CollisionLayers>::digits; ++layer) {
+            if ((actor.layers & collisionLayer(layer)) != 0) json["layers"].push_back(layer);
+        }
+    }
+    if (!actor.castsShadow) json["cast_shadows"] = false;
     if (actor.door) json["door"] = doorJson(*actor.door);
     return json;
 }
@@ -102,6 +127,11 @@ Json environmentJson(const Scene& scene, const std::string& skyFile) {
               {"fog", {{"color", listOf(scene.fog.color)}, {"density", scene.fog.density}}},
               {"lights", listOfEach(scene.lights, lightJson)}};
     if (scene.exposure) json["exposure"] = *scene.exposure;
+    if (scene.post != Post()) {
+        json["post"] = keysJson(scene.post);
+        // In decimals, the largest float is rounded up beyond what a reader takes.
+        if (scene.post.mostExposure >= Post().mostExposure) json["post"].erase("most_exposure");
+    }
     for (const NamedCamera& viewpoint : scene.viewpoints) json["viewpoints"].push_back(keysJson(viewpoint));
     return json;
 }
@@ -109,6 +139,7 @@ Json environmentJson(const Scene& scene, const std::string& skyFile) {
 Json numberedMaterialJson(const Scene& scene, int index) {
     const Material& material = scene.materials.at(index);
     Json json = materialJson(material, {{"number", index}, {"name", material.name}});
+    if (material.shader) json["shader"] = shaderJson(material.shader);
     if (material.emissionSwitch >= 0) json["emission_switch"] = material.emissionSwitch;
     return json;
 }

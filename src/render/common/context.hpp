@@ -21,6 +21,7 @@ struct Context {
     int terrainAnisotropy;
     float terrainDetail;
     bool mayEncode = false;  ///< Whether shaders can do `Display::encodes`.
+    int shadowMaps = 0;
 };
 
 /// What a drawing of the world writes: each of `Show`, in the same order, and then the renderer's own.
@@ -104,6 +105,9 @@ struct HighlightCurve {
     /// For an exposed value above the knee.
     float of(float exposed) const { return knee + std::log1p((exposed - knee) * steepness) / steepness; }
 };
+
+/// Those that `toneMap` in `output.glsl` reads, for the program in use.
+void setToneCurve(const gpu::Program& program, const Display& display);
 
 /// Sets the uniforms of `camera.glsl` and `output.glsl`, for all programs from now on.
 void shareCamera(const Context& context, const Viewpoint& viewpoint, const Display& display);

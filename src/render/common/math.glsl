@@ -59,3 +59,8 @@ vec3 srgbFromLinear(vec3 color) {
     vec3 curved = 0.83374 * root + 0.29812 * sqrt(root) - 0.05531 * color - 0.07691;
     return mix(SRGB_SLOPE * color, curved, step(SRGB_FOOT, color));
 }
+
+vec3 linearFromSrgb(vec3 code) {
+    vec3 curved = pow((code + SRGB_OFFSET) / (1.0 + SRGB_OFFSET), vec3(SRGB_POWER));
+    return mix(code / SRGB_SLOPE, curved, step(SRGB_FOOT * SRGB_SLOPE, code));
+}

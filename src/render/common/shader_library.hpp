@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "gpu/program.hpp"
+#include "scene/snippet.hpp"
 
 namespace sconce::render {
 
@@ -22,9 +23,19 @@ public:
     }
     Features& define(std::string_view name, std::size_t count) { return define(name, std::to_string(count)); }
 
+    /// Puts a material's own code before the engine's. The snippet is copied.
+    Features& insert(const Snippet& snippet, std::string file) {
+        snippet_ = {snippet, std::move(file)};
+        return add("CUSTOM_VERTEX", !snippet.vertexSource.empty())
+            .add("CUSTOM_SURFACE", !snippet.surfaceSource.empty());
+    }
+
     const std::string& text() const { return text_; }
 
 private:
+    friend class ShaderLibrary;
+
+    std::pair<Snippet, std::string> snippet_;
     std::string text_;
 };
 
@@ -53,6 +64,10 @@ public:
     /// The same for one that the other has returned.
     void use(const gpu::Program& variant);
 
+    /// While it is on, the first `use` gives variants that draw both layers of a `gpu::StereoTarget`.
+    void setMultiview(bool on) { multiview_ = on; }
+    bool isMultiview() const { return multiview_; }
+
     /// Has `set` called for each program when it is next put in use.
     void share(SharedUniforms which, std::function<void(const gpu::Program&)> set);
 
@@ -66,6 +81,7 @@ private:
     std::shared_ptr<const gpu::ProgramStore> store_;
     std::map<std::string, gpu::Program> programs_;
     std::array<Shared, 2> shared_;
+    bool multiview_ = false;
 };
 
 }  // namespace sconce::render

@@ -42,20 +42,23 @@ Viewpoint::Viewpoint(const glm::dvec3& eye, const glm::mat3& worldFromView, cons
     sides_ = {rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]};
 }
 
-Viewpoint Viewpoint::perspective(const Camera& camera, float aspect) {
+Viewpoint Viewpoint::of(const Camera& camera, float aspect) {
     const glm::dvec3 offset = glm::dvec3(camera.position) - glm::dvec3(camera.lookAt);
     const double distance = glm::length(offset);
     if (!(distance > 0 && std::isfinite(distance)))
         throw Error("the camera", "it must look at a point other than its own");
     if (!(camera.fov > 0 && camera.fov < 180)) throw Error("the camera", "its fov must lie between 0 and 180 degrees");
+    if (!(camera.orthoHeight >= 0 && std::isfinite(camera.orthoHeight)))
+        throw Error("the camera", "its orthographic height must be finite, and not negative");
 
     const glm::dvec3 back = offset / distance;
     glm::dvec3 right = glm::cross(glm::dvec3(camera.up), back);
     constexpr double kRoundingError = 1e-12;
     if (!(glm::length(right) > kRoundingError)) right = glm::dvec3(frameAround(back)[0]);
     right = glm::normalize(right);
-    const float tangent = std::tan(glm::radians(camera.fov) / 2);
-    return perspective(camera.position, glm::dmat3(right, glm::cross(back, right), back), {tangent * aspect, tangent});
+    const bool flat = camera.orthoHeight > 0;
+    const float half = flat ? camera.orthoHeight / 2 : std::tan(glm::radians(camera.fov) / 2);
+    return {camera.position, glm::dmat3(right, glm::cross(back, right), back), {half * aspect, half}, flat};
 }
 
 Viewpoint Viewpoint::perspective(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& tangents) {
@@ -85,6 +88,39 @@ Viewpoint Viewpoint::fromMatrices(const glm::dmat4& viewFromWorld, const glm::dm
 
 Viewpoint Viewpoint::orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide) {
     return {eye, worldFromView, glm::vec2(halfSide), true};
+}
+
+std::optional<Viewpoint> Viewpoint::around(const std::array<Viewpoint, 2>& eyes) {
+    constexpr float kLeastCosine = 0.2f, kLeastTangent = 0.01f;
+    const glm::mat3& axes = eyes[0].worldFromView_;
+    glm::vec2 least(-kLeastTangent), most(kLeastTangent);
+    for (const Viewpoint& eye : eyes) {
+        for (const glm::vec2& corner : {glm::vec2(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
+            const glm::vec3 ray =
+                glm::normalize(eye.worldFromView_ * glm::vec3(eye.shift_ + corner * eye.halfExtent_, -1)) * axes;
+            if (-ray.z < kLeastCosine) return std::nullopt;
+            least = glm::min(least, glm::vec2(ray) / -ray.z);
+            most = glm::max(most, glm::vec2(ray) / -ray.z);
+        }
+    }
+    const glm::vec3 half = glm::abs(glm::vec3(eyes[1].eye_ - eyes[0].eye_) * axes) / 2.0f;
+    const glm::vec2 backs = glm::vec2(half) / glm::min(-least, most);
+    const glm::dvec3 apex =
+        (eyes[0].eye_ + eyes[1].eye_) / 2.0 + glm::dvec3(axes[2] * (half.z + std::max(backs.x, backs.y)));
+    Viewpoint both(apex, axes, (most - least) / 2.0f, false, (most + least) / 2.0f);
+    both.rows_ = eyes[0].rows_;
+    both.eyes_ = std::make_shared<std::array<Viewpoint, 2>>(eyes);
+    return both;
+}
+
+glm::vec3 Viewpoint::lookingFrom() const {
+    constexpr float kHeightsAway = 1000;
+    return orthographic_ ? worldFromView_[2] * (kHeightsAway * halfExtent_.y) : -2 * mirror_.w * glm::vec3(mirror_);
+}
+
+glm::vec2 Viewpoint::skyTangents() const {
+    constexpr float kUsualTangent = 0.577f;  // Of 30 degrees.
+    return orthographic_ ? halfExtent_ * (kUsualTangent / halfExtent_.y) : halfExtent_;
 }
 
 // Either way, the view's up stays near the world's, so that particles stand upright.
@@ -120,6 +156,17 @@ void Viewpoint::fitDepth(const DepthRange& range) {
         depth_.farthest = range.farthest * kMargin;
         depth_.nearest = std::clamp(range.nearest, range.farthest / kWidestRatio, range.farthest) / kMargin;
     }
+    if (!eyes_) return;
+    // An eye stands before the apex, and its axis may be turned.
+    std::array<Viewpoint, 2> eyes = *eyes_;
+    for (Viewpoint& eye : eyes) {
+        const float ahead = glm::length(glm::vec3(eye.eye_ - eye_));
+        constexpr float kNearest = 0.01f;
+        const float stretch = eye.forward() == forward() ? 1 : std::sqrt(1 + lengthSquared(reach()));
+        eye.fitDepth(
+            {std::max((depth_.nearest - ahead) / stretch, kNearest), depth_.farthest * stretch, depth_.endless});
+    }
+    eyes_ = std::make_shared<std::array<Viewpoint, 2>>(eyes);
 }
 
 glm::mat4 Viewpoint::clipFromView() const {
@@ -163,7 +210,7 @@ DepthRange Viewpoint::depthsOf(const Box& box) const {
 }
 
 float Viewpoint::leastDepthAt(float distance) const {
-    return distance / std::sqrt(1 + lengthSquared(reach()));
+    return orthographic_ ? 0 : distance / std::sqrt(1 + lengthSquared(reach()));
 }
 
 }  // namespace sconce::render

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <limits>
+#include <memory>
 #include <optional>
+#include <span>
 
 #include <glm/mat3x3.hpp>
 #include <glm/trigonometric.hpp>
@@ -44,11 +46,13 @@ struct DepthRange {
 class Viewpoint {
 public:
     /// Throws `Error` for a camera that looks nowhere. Looking straight down, -Z is up in the picture.
-    static Viewpoint perspective(const Camera& camera, float aspect);
+    static Viewpoint of(const Camera& camera, float aspect);
     static Viewpoint perspective(const glm::dvec3& eye, const glm::mat3& worldFromView, const glm::vec2& tangents);
     /// Takes the four sides of the view from a projection. Throws `Error` for what `CameraMatrices` does not allow.
     static Viewpoint fromMatrices(const glm::dmat4& viewFromWorld, const glm::dmat4& clipFromView);
     static Viewpoint orthographic(const glm::dvec3& eye, const glm::mat3& worldFromView, float halfSide);
+    /// From a little behind two eyes, and wide enough for both. Absent if they look too far apart for that.
+    static std::optional<Viewpoint> around(const std::array<Viewpoint, 2>& eyes);
 
     /// The view in a flat mirror whose plane is `distance` from the eye. It clips all that is behind the mirror.
     /// Its `eye` stays this one's, so that the lights' positions hold for both.
@@ -70,8 +74,13 @@ public:
     /// So that the fronts of faces stay fronts, a mirror's picture is reversed: a floor's in Y, and a wall's in X.
     glm::vec2 mirrorFlip() const { return flipFor(mirror_); }
     const glm::dvec3& eye() const { return eye_; }
-    /// Relative to `eye`. In a mirror, that is the eye's image.
-    glm::vec3 lookingFrom() const { return -2 * mirror_.w * glm::vec3(mirror_); }
+    /// Relative to `eye`. In a mirror, that is the eye's image. In an orthographic view, it lies so far back that all
+    /// rays from it are parallel.
+    glm::vec3 lookingFrom() const;
+    /// For one that is `around` two, those with its depth range. Otherwise itself alone.
+    std::span<const Viewpoint> eyes() const { return eyes_ ? std::span<const Viewpoint>(*eyes_) : std::span(this, 1); }
+    /// As `halfExtent`, for the sky. An orthographic view would show one point of that, and so gets a usual lens.
+    glm::vec2 skyTangents() const;
     glm::vec3 forward() const { return -worldFromView_[2]; }
     const glm::mat3& worldFromView() const { return worldFromView_; }
     /// Half of the picture's width and height; in perspective, at a depth of 1.
@@ -84,8 +93,8 @@ public:
     glm::mat4 clipFromView() const;
     glm::mat4 clipFromRelative() const;
 
-    /// In perspective, gives the depth of a point that is relative to the eye, in a mirror too.
-    glm::vec4 depthPlane() const { return {forward(), -glm::dot(forward(), lookingFrom())}; }
+    /// Gives the depth of a point that is relative to the eye, in a mirror too.
+    glm::vec4 depthPlane() const { return {forward(), orthographic_ ? 0 : -glm::dot(forward(), lookingFrom())}; }
 
     /// Whether the box may lie between the four sides of the view.
     bool sees(const Box& box) const;
@@ -111,6 +120,7 @@ private:
     int rows_ = 1024;
     DepthRange depth_{0.1f, 1};
     std::array<glm::vec4, 4> sides_{};  // Planes relative to the eye, positive inside.
+    std::shared_ptr<const std::array<Viewpoint, 2>> eyes_;
 };
 
 }  // namespace sconce::render

@@ -27,6 +27,7 @@ glm::dvec3 placeOf(const Viewpoint& viewpoint) {
 // The width of a pixel at that distance. A wide view stretches its edges, and so gets less.
 float pixelAt(const Viewpoint& viewpoint, float distance) {
     const float angle = 2 * viewpoint.halfExtent().y / static_cast<float>(viewpoint.rows());
+    if (viewpoint.isOrthographic()) return angle;
     return distance * angle / std::max(glm::length(viewpoint.reach()), 1.0f);
 }
 
@@ -37,7 +38,7 @@ void Culler::beginFrame() {
     if (std::exchange(lightsSeen_, world_.changes.lights.latest()) == world_.changes.lights.latest()) return;
     shadingLights_.clear();
     for (const Light& light : world_.scene.lights) {
-        if (light.mode == LightMode::Dynamic && isLamp(light) && light.type != LightType::Point && light.level > 0)
+        if (light.mode == LightMode::Dynamic && isLamp(light) && hasShadowMap(light) && light.level > 0)
             shadingLights_.push_back({.type = light.type, .position = light.position, .range = light.range});
     }
 }
@@ -48,30 +49,34 @@ const std::vector<DrawItem>& Culler::cull(const Viewpoint& viewpoint, Casters ca
             return sight.items;
     }
     Sight& sight = sights_.emplace_back(Sight{viewpoint, casters, seer});
-    cover_.reset(viewpoint);
-    if (!viewpoint.isOrthographic() && seer != Seer::LightInBulb) addOccluders(sight);
+    Cover* cover = covers_.data();
+    for (const Viewpoint& eye : viewpoint.eyes()) {
+        cover->reset(eye);
+        if (!eye.isOrthographic() && seer != Seer::LightInBulb) addOccluders({eye, casters, seer}, *cover);
+        ++cover;
+    }
     addItems(sight);
     return sight.items;
 }
 
 // From the largest in view to the smallest, and none from where the earlier ones hide.
-void Culler::addOccluders(const Sight& sight) {
-    const Cover::Space world = cover_.spaceOf(glm::dmat4(1));
+void Culler::addOccluders(const Sight& sight, Cover& cover) {
+    const Cover::Space world = cover.spaceOf(glm::dmat4(1));
     candidates_.clear();
     for (const BoxTree* tree : scene_.trees()) offer(sight, {.tree = tree});
-    for (int count = 0; !candidates_.empty() && count < kMostCandidates && cover_.size() < kMostCuts; ++count) {
+    for (int count = 0; !candidates_.empty() && count < kMostCandidates && cover.size() < kMostCuts; ++count) {
         std::pop_heap(candidates_.begin(), candidates_.end());
         const auto [size, tree, index, owner] = candidates_.back();
         candidates_.pop_back();
         const BoxTree::Node& node = (*tree)[index];
         if (node.item >= 0 && owner != nullptr) {
-            addOccluder(sight, *owner, node);
+            addOccluder(sight, *owner, node, cover);
         } else if (node.item >= 0) {
             const DrawInstance& instance = scene_.at(node.item);
             if (hidesThings(sight, instance))
                 offer(sight, {.tree = &scene_.meshOf(instance).occluderTree(), .owner = &instance});
         } else if (node.box &&
-                   !cover_.hides(*node.box, owner != nullptr ? cover_.spaceOf(owner->worldFromObject) : world)) {
+                   !cover.hides(*node.box, owner != nullptr ? cover.spaceOf(owner->worldFromObject) : world)) {
             for (const int child : {index + 1, node.second}) offer(sight, {0, tree, child, owner});
         }
     }
@@ -95,32 +100,45 @@ void Culler::offer(const Sight& sight, Candidate candidate) {
 }
 
 bool Culler::hidesThings(const Sight& sight, const DrawInstance& instance) const {
-    return instance.isAmong(sight.casters) && isOpaque(scene_.materialOf(instance)) &&
-           (sight.seer == Seer::Eye || instance.castsShadow);
+    return instance.isAmong(sight.casters) && isOpaque(scene_.materialOf(instance)) && !instance.liveliness.bends &&
+           (sight.seer == Seer::Eye ? !world_.isCutAway(instance.index) : instance.castsShadow);
 }
 
-void Culler::addOccluder(const Sight& sight, const DrawInstance& owner, const BoxTree::Node& leaf) {
+void Culler::addOccluder(const Sight& sight, const DrawInstance& owner, const BoxTree::Node& leaf, Cover& cover) {
     const Occluder& occluder = scene_.meshOf(owner).occluders()[leaf.item];
     if (occluder.lostAt > 0 && sight.seer == Seer::Eye) {
         const Box box = owner.placed(leaf.box.value_or(Box()));
         const float farthest = glm::length(glm::vec3(glm::abs(box.center - placeOf(sight.viewpoint))) + box.halfSize);
         if (pixelAt(sight.viewpoint, farthest) >= occluder.lostAt * owner.stretch) return;
     }
-    cover_.add(occluder.corners, cover_.spaceOf(owner.worldFromObject),
-               sight.seer != Seer::Eye || scene_.materialOf(owner).doubleSided);
+    cover.add(occluder.corners, cover.spaceOf(owner.worldFromObject),
+              sight.seer != Seer::Eye || scene_.materialOf(owner).doubleSided);
+}
+
+std::array<Cover::Space, 2> Culler::spacesOf(const Sight& sight, const glm::dmat4& worldFromObject) const {
+    std::array<Cover::Space, 2> spaces{};
+    for (std::size_t i = 0; i < sight.viewpoint.eyes().size(); ++i) spaces[i] = covers_[i].spaceOf(worldFromObject);
+    return spaces;
+}
+
+bool Culler::anEyeSees(const Sight& sight, const Box& box, const Box& inSpace,
+                       const std::array<Cover::Space, 2>& spaces) {
+    const std::span<const Viewpoint> eyes = sight.viewpoint.eyes();
+    for (std::size_t i = 0; i < eyes.size(); ++i) {
+        if (eyes[i].sees(box) && !eyes[i].isBehindMirror(box) && !covers_[i].hides(inSpace, spaces[i])) return true;
+    }
+    return false;
 }
 
 void Culler::addItems(Sight& sight) {
-    const Viewpoint& viewpoint = sight.viewpoint;
-    const Cover::Space world = cover_.spaceOf(glm::dmat4(1));
-    const auto shows = [&](const Box& box) {
-        return viewpoint.sees(box) && !viewpoint.isBehindMirror(box) && !cover_.hides(box, world);
-    };
+    const std::array<Cover::Space, 2> world = spacesOf(sight, glm::dmat4(1));
+    const auto shows = [&](const Box& box) { return anEyeSees(sight, box, box, world); };
     instances_.clear();
     std::map<int, int> placements;  // In view, by mesh.
     for (const BoxTree* tree : scene_.trees()) {
         tree->forEach(shows, [&](int index) {
-            if (!scene_.at(index).isAmong(sight.casters)) return;
+            if (!scene_.at(index).isAmong(sight.casters) || (sight.seer == Seer::Eye && world_.isCutAway(index)))
+                return;
             instances_.push_back(index);
             ++placements[scene_.at(index).mesh];
         });
@@ -135,7 +153,7 @@ void Culler::addItems(Sight& sight) {
             for (const Pane& pane : instance.panes) {
                 if (shows(pane.box)) sight.items.push_back({&instance, pane.range, pane.box});
             }
-        } else if (mesh.clusters().size() == 1 ||
+        } else if (mesh.clusters().size() == 1 || instance.liveliness.bends ||
                    placements[instance.mesh] > std::max(mesh.callsToDraw(), kFewPlacements)) {
             const std::size_t level = levelOf(sight, instance, mesh.whole(), instance.box);
             sight.items.push_back({&instance, mesh.whole().levels[level].range, instance.box});
@@ -148,11 +166,8 @@ void Culler::addItems(Sight& sight) {
 // Neighbours at the same level of detail make one item.
 void Culler::addClusters(Sight& sight, DrawInstance& instance) {
     const GpuMesh& mesh = scene_.meshOf(instance);
-    const Cover::Space space = cover_.spaceOf(instance.worldFromObject);
-    const auto shows = [&](const Box& inMesh) {
-        const Box box = instance.placed(inMesh);
-        return sight.viewpoint.sees(box) && !sight.viewpoint.isBehindMirror(box) && !cover_.hides(inMesh, space);
-    };
+    const std::array<Cover::Space, 2> spaces = spacesOf(sight, instance.worldFromObject);
+    const auto shows = [&](const Box& inMesh) { return anEyeSees(sight, instance.placed(inMesh), inMesh, spaces); };
     clusters_.clear();
     mesh.clusterTree().forEach(shows, [&](int cluster) { clusters_.push_back(cluster); });
     std::sort(clusters_.begin(), clusters_.end());
@@ -178,14 +193,14 @@ void Culler::addClusters(Sight& sight, DrawInstance& instance) {
 
 std::size_t Culler::levelOf(const Sight& sight, const DrawInstance& instance, const Cluster& cluster,
                             const Box& box) const {
-    if (cluster.levels.size() == 1 || sight.seer != Seer::Eye) return 0;
+    if (cluster.levels.size() == 1 || sight.seer != Seer::Eye || instance.liveliness.bends) return 0;
     const float distance = box.distanceTo(placeOf(sight.viewpoint));
     float allowed = pixelAt(sight.viewpoint, distance);
     // A surface that sank by more than a texel of a shadow map would be shaded by its own full detail.
     constexpr float kShadowTexel = 1.0f / 1024;
     for (const Light& light : shadingLights_) {
         const bool sun = light.type == LightType::Directional;
-        const float reach = sun ? distance : box.distanceTo(light.position);
+        const float reach = sun ? (sight.viewpoint.isOrthographic() ? 0 : distance) : box.distanceTo(light.position);
         if (sun || light.range <= 0 || reach < light.range) allowed = std::min(allowed, kShadowTexel * reach);
     }
     std::size_t level = 0;

@@ -9,6 +9,11 @@ namespace sconce::render {
 
 class DrawScene;
 
+/// Whether a lamp that shines in real time asks for one.
+inline bool hasShadowMap(const Light& light) {
+    return light.castsShadow.value_or(light.type != LightType::Point);
+}
+
 /// What a picture is drawn for. A light is stopped by both sides of a face, and takes the full detail.
 enum class Seer {
     Eye,
@@ -43,10 +48,12 @@ private:
         bool operator<(const Candidate& other) const { return size < other.size; }
     };
 
-    void addOccluders(const Sight& sight);
+    void addOccluders(const Sight& sight, Cover& cover);
     void offer(const Sight& sight, Candidate candidate);
-    void addOccluder(const Sight& sight, const DrawInstance& owner, const BoxTree::Node& leaf);
+    void addOccluder(const Sight& sight, const DrawInstance& owner, const BoxTree::Node& leaf, Cover& cover);
     bool hidesThings(const Sight& sight, const DrawInstance& instance) const;
+    std::array<Cover::Space, 2> spacesOf(const Sight& sight, const glm::dmat4& worldFromObject) const;
+    bool anEyeSees(const Sight& sight, const Box& box, const Box& inSpace, const std::array<Cover::Space, 2>& spaces);
     void addItems(Sight& sight);
     void addClusters(Sight& sight, DrawInstance& instance);
     std::size_t levelOf(const Sight& sight, const DrawInstance& instance, const Cluster& cluster, const Box& box) const;
@@ -58,7 +65,7 @@ private:
     std::vector<Light> shadingLights_;  // Those whose shadow maps fall on lightmaps.
 
     // Refilled for each sight.
-    Cover cover_;
+    std::array<Cover, 2> covers_;  // For each of its eyes.
     std::vector<Candidate> candidates_;
     std::vector<int> instances_, clusters_;
 };

@@ -7,7 +7,7 @@ namespace sconce::render {
 Box DrawInstance::placed(const Box& inMesh) const {
     if (bends()) return box;
     const glm::mat3 reach(glm::abs(worldFromObject[0]), glm::abs(worldFromObject[1]), glm::abs(worldFromObject[2]));
-    return {glm::dmat4(worldFromObject) * glm::dvec4(inMesh.center, 1), reach * inMesh.halfSize};
+    return {glm::dmat4(worldFromObject) * glm::dvec4(inMesh.center, 1), reach * inMesh.halfSize + liveliness.sway};
 }
 
 glm::dmat4 DrawInstance::relativeFromObject(const glm::dvec3& eye) const {

@@ -26,7 +26,9 @@ struct DrawInstance {
     float stretch = 1;  ///< The most by which it lengthens its mesh.
     bool mirrored = false;
     bool castsShadow = true;
-    bool moves = false;  ///< It is dynamic, and no door. Doors are mostly still, so they count as part of the level.
+    bool isDecal = false;
+    Liveliness liveliness;  ///< Of its material.
+    bool moves = false;     ///< It is dynamic, and no door. Doors are mostly still, so they count as part of the level.
     std::optional<gpu::Buffer> joints, morphs;  ///< Its pose, once it has been drawn.
     int morphsInPlay = 0;
     bool poseIsCurrent = false;
@@ -36,7 +38,7 @@ struct DrawInstance {
     bool isAmong(Casters casters) const {
         return moves ? casters != Casters::Level && casters != Casters::SolidLevel : casters != Casters::Moving;
     }
-    /// Around a box of its mesh.
+    /// Around a box of its mesh, with room to sway.
     Box placed(const Box& inMesh) const;
     /// To positions that are relative to the eye.
     glm::dmat4 relativeFromObject(const glm::dvec3& eye) const;

@@ -18,6 +18,7 @@ void DrawScene::update() {
     meshes_.resize(scene_.meshes.size());
     placements_.resize(scene_.meshes.size());
     materials_.resize(scene_.materials.size());
+    liveliness_.resize(scene_.materials.size());
     for (const int texture : changes.textures.catchUp(texturesSeen_)) updateTexture(texture);
     for (const int mesh : changes.meshes.catchUp(meshesSeen_))
         meshes_[mesh] = scene_.meshes[mesh].indices.empty() ? nullptr : std::make_unique<GpuMesh>(scene_.meshes, mesh);
@@ -25,14 +26,44 @@ void DrawScene::update() {
 
     instances_.resize(scene_.instances.size());
     updateGroup(static_, changes.staticInstances);
-    if (!updateGroup(dynamic_, changes.dynamicInstances)) return;
+    const bool moved = updateGroup(dynamic_, changes.dynamicInstances);
+    followSurroundings();
+    if (!moved) return;
     movers_.clear();
     forEach(Casters::Moving, [&](const DrawInstance& instance) { movers_.push_back(instance.box); });
     hasHadMovers_ |= !movers_.empty();
 }
 
+void DrawScene::followSurroundings() {
+    const std::pair now(context_.world.hasHadFog, scene_.ambient != glm::vec3(0));
+    if (std::exchange(fogAndAmbient_, now) != now) {
+        for (auto& keyed : variants_) keyed.second.modes = {};
+    }
+
+    // What is baked keeps a still shadow in the maps, as it has in the lightmap.
+    const auto hasMovingShadow = [](const Liveliness& life) { return life.shapesShadow && life.readsTime; };
+    if (std::exchange(timeSeen_, context_.world.time) == context_.world.time ||
+        std::none_of(liveliness_.begin(), liveliness_.end(), hasMovingShadow))
+        return;
+    forEach(Casters::All, [&](const DrawInstance& instance) {
+        if (hasMovingShadow(instance.liveliness) && instance.variant->key.source < 0) markShadow(instance);
+    });
+}
+
+void DrawScene::rebindTextures() {
+    for (auto& keyed : variants_) keyed.second.modes = {};
+    texturesRebound_ = nextStamp();
+}
+
+const gpu::Target& DrawScene::targetFor(int texture, const glm::ivec2& size) {
+    if (!textures_.isDrawn(texture)) rebindTextures();
+    return textures_.targetFor(texture, size);
+}
+
 void DrawScene::updateMaterial(int index) {
     const Material before = std::exchange(materials_[index], scene_.materials[index]);
+    const Liveliness life = livelinessOf(materials_[index]);
+    if (std::exchange(liveliness_[index], life) != life) static_.seen = dynamic_.seen = 0;  // Their boxes may change.
     for (auto& keyed : variants_) {
         if (keyed.first.material == index) keyed.second.modes = {};
     }
@@ -45,6 +76,7 @@ void DrawScene::updateMaterial(int index) {
 }
 
 void DrawScene::updateTexture(int index) {
+    if (textures_.isDrawn(index)) rebindTextures();
     textures_.follow(index);
     const auto reads = [index](const Map& map) { return map.texture == index; };
     forEach(Casters::All, [&](const DrawInstance& instance) {
@@ -86,10 +118,15 @@ void DrawScene::updateInstance(int index) {
     const Instance& source = scene_.instances[index];
     DrawInstance& instance = instances_[index];
     hasHadInstanceWithoutLightmap_ |= source.lightmap < 0;
+    instance.isDecal = source.decalsOn.has_value();
     setVariant(instance);
     const int mesh = source.visible && meshes_[source.mesh] ? source.mesh : -1;
-    const bool moves = source.kind == ObjectKind::Dynamic && !isDoor(scene_, source);
-    const bool same = instance.worldFromObject == source.worldFromObject && instance.moves == moves;
+    const bool moves = source.kind == ObjectKind::Dynamic && !isDoor(scene_, source) && !source.decalsOn;
+    const Liveliness& life = liveliness_[source.material];
+    // An actor's own uniforms may change its shadow, and more decals their mesh.
+    const bool same = instance.worldFromObject == source.worldFromObject && instance.moves == moves &&
+                      instance.castsShadow == source.castsShadow && instance.liveliness == life &&
+                      !(life.shapesShadow && source.actor >= 0) && !source.decalsOn;
     if (mesh == instance.mesh && (mesh < 0 || (same && !instance.bends()))) return;
 
     if (instance.mesh >= 0) {
@@ -105,6 +142,7 @@ void DrawScene::updateInstance(int index) {
     ++placements_[mesh];
     instance.moves = moves;
     instance.castsShadow = source.castsShadow;
+    instance.liveliness = life;
     markShadow(instance);
 
     instance.worldFromObject = source.worldFromObject;
@@ -114,6 +152,7 @@ void DrawScene::updateInstance(int index) {
     std::optional<Box> box;
     if (instance.bends()) {
         box = boxAround(context_.world.localBounds(index), worldFromObject);
+        box->halfSize += life.sway;
     } else {
         for (const Cluster& cluster : meshes_[mesh]->clusters()) addBox(box, instance.placed(cluster.box));
     }
@@ -246,6 +285,8 @@ DepthRange DrawScene::depthRangeIn(const Viewpoint& viewpoint) {
         lessFarthest = beyond(instance.placed(cluster.box));
     });
 
+    if (viewpoint.isOrthographic()) return {0, -lessFarthest};
+
     const auto before = [&](const Box& box) {
         return std::max(viewpoint.depthsOf(box).nearest, viewpoint.leastDepthAt(box.distanceTo(viewpoint.eye())));
     };
@@ -256,9 +297,9 @@ DepthRange DrawScene::depthRangeIn(const Viewpoint& viewpoint) {
             instance.bends()
                 ? kClosestToSkin * glm::length(instance.box.halfSize)
                 : meshOf(instance).clearance(cluster.levels[0].range, instance.relativeFromObject(viewpoint.eye()));
+        const float swayed = std::max(clearance - instance.liveliness.sway, std::min(clearance, kClosestToSkin));
         // Coming within a factor of two is enough, and ends the search soon.
-        nearest =
-            std::min(nearest, std::max(before(instance.placed(cluster.box)), viewpoint.leastDepthAt(clearance) / 2));
+        nearest = std::min(nearest, std::max(before(instance.placed(cluster.box)), viewpoint.leastDepthAt(swayed) / 2));
     });
     return {nearest, -lessFarthest};
 }

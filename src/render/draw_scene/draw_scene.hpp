@@ -53,7 +53,7 @@ public:
     }
     /// Of the instances that are not hidden, by their indices. A weight is the area of the largest occluder.
     std::array<const BoxTree*, 2> trees() const { return {&static_.tree, &dynamic_.tree}; }
-    /// The depths that hold all the triangles which a perspective viewpoint sees.
+    /// The depths that hold all the triangles which a camera or a lamp sees.
     DepthRange depthRangeIn(const Viewpoint& viewpoint);
 
     /// Around all instances, if there are any.
@@ -88,6 +88,10 @@ public:
     /// So that they leave main memory now, and the first actor of a prefab costs no upload.
     void uploadTexturesOfNewPrefabs();
     GpuTextures& textures() { return textures_; }
+    /// As `GpuTextures::targetFor`, and has the materials follow.
+    const gpu::Target& targetFor(int texture, const glm::ivec2& size);
+    /// Changes when what `GpuTextures::get` has returned may no longer be used.
+    Stamp texturesRebound() const { return texturesRebound_; }
 
 private:
     struct Group {
@@ -99,6 +103,8 @@ private:
 
     void updateMaterial(int index);
     void updateTexture(int index);
+    void rebindTextures();
+    void followSurroundings();
     bool updateGroup(Group& group, const ChangeLog& changes);
     void updateInstance(int index);
     BoxTree::Node leafOf(const DrawInstance& instance);
@@ -107,19 +113,25 @@ private:
     MaterialKey keyOf(int mesh, int material, int lightmap, std::size_t joints, std::size_t morphs) const;
     void uploadPose(DrawInstance& instance);
     void setVariant(DrawInstance& instance);
-    void markShadow(const DrawInstance& instance) { (instance.moves ? stale_.movers : stale_.level) = true; }
+    void markShadow(const DrawInstance& instance) {
+        if (!instance.isDecal) (instance.moves ? stale_.movers : stale_.level) = true;
+    }
 
     const Context& context_;
     const Scene& scene_;
     Stamp texturesSeen_ = 0;
     Stamp meshesSeen_ = 0;
     Stamp materialsSeen_ = 0;
+    Stamp texturesRebound_ = 0;
     std::size_t prefabsSeen_ = 0;
+    double timeSeen_ = 0;
+    std::pair<bool, bool> fogAndAmbient_{};  // Whether the programs have them.
 
     GpuTextures textures_;
     std::vector<std::unique_ptr<GpuMesh>> meshes_;  ///< Null for one with no triangles, as it is once it is freed.
     std::vector<int> placements_;                   ///< For each mesh, the instances that show it.
     std::vector<Material> materials_;
+    std::vector<Liveliness> liveliness_;  ///< For each material.
     std::map<MaterialKey, MaterialVariant> variants_;
     int variantsMade_ = 0;
 

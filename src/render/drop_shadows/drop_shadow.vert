@@ -10,8 +10,7 @@ out vec3 vBlack;
 
 void main() {
     vec3 position = aPositionAndPull.xyz;
-    gl_Position = uClipFromRelative * vec4(mix(position, uLookingFrom, aPositionAndPull.w), 1.0);
-    gl_Position.z -= gl_Position.w * DEPTH_NUDGE;  // For where the depth buffer's steps are coarser than the pull.
+    gl_Position = clipOfPulled(position, aPositionAndPull.w);
     vPlace = aPlace;
     vShape = aShape;
 #ifdef SHOW_FINAL

@@ -2,21 +2,34 @@
 
 #include <algorithm>
 
-#include "render/hud/font.hpp"
+#include "render/hud/true_type.hpp"
 #include "scene/validation/validation.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
+namespace {
+
+std::vector<render::TypesetLine> linesIn(std::string_view text, const TextStyle& style) {
+    return style.font ? render::typeset(text, style.font) : render::typeset(text);
+}
+
+}  // namespace
 
 void Hud::text(std::string_view text, const glm::vec2& place, const TextStyle& style) {
-    const std::vector<render::TypesetLine> lines = render::typeset(text);
+    if (!isFinite(place) || !isFinite(style.size)) return;
+    const std::vector<render::TypesetLine> lines = linesIn(text, style);
     const float shareToLeft = style.align == Align::Left ? 0 : style.align == Align::Center ? 0.5f : 1;
     const auto addGlyphs = [&](Quad::Kind kind, const glm::vec4& color) {
         for (std::size_t row = 0; row < lines.size(); ++row) {
             const glm::vec2 start = place + glm::vec2(-shareToLeft * lines[row].width, row) * style.size;
             for (const render::PlacedGlyph& glyph : lines[row].glyphs) {
                 const ScreenRect rect{start + glyph.place.corner * style.size, glyph.place.size * style.size};
-                quads_.push_back({.kind = kind, .place = rect, .part = glyph.part, .color = color});
+                quads_.push_back({.kind = kind,
+                                  .place = rect,
+                                  .part = glyph.part,
+                                  .color = color,
+                                  .font = glyph.font,
+                                  .glyph = glyph.glyph});
             }
         }
     };
@@ -42,7 +55,7 @@ void Hud::sprite(std::shared_ptr<const ByteImage> image, const ScreenRect& place
 
 glm::vec2 Hud::measure(std::string_view text, const TextStyle& style) {
     glm::vec2 size(0);
-    for (const render::TypesetLine& line : render::typeset(text)) size = {std::max(size.x, line.width), size.y + 1};
+    for (const render::TypesetLine& line : linesIn(text, style)) size = {std::max(size.x, line.width), size.y + 1};
     return size * style.size;
 }
 

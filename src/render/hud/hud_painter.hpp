@@ -4,15 +4,18 @@
 #include <memory>
 
 #include "render/common/shader_library.hpp"
-#include "sconce/hud.hpp"
+#include "render/hud/glyph_atlas.hpp"
 
 namespace sconce::render {
 
-/// Draws a HUD over the bound target. Text and rectangles share a draw call; only a change of image ends one.
+/// Draws a HUD over the bound target. Text and rectangles share a draw call; only a change of image, or between
+/// the plain font and others, ends one.
 class HudPainter {
 public:
-    HudPainter(gpu::Device& device, ShaderLibrary& shaders);
+    HudPainter(gpu::Device& device, ShaderLibrary& shaders) : device_(device), shaders_(shaders) {}
 
+    /// Links its program and draws the plain font, unless that is done.
+    void prepare();
     void draw(const Hud& hud, const glm::ivec2& viewSize);
 
 private:
@@ -27,7 +30,9 @@ private:
     void drawRun(std::span<const Hud::Quad> run, const glm::ivec2& viewSize);
 
     gpu::Device& device_;
-    const gpu::Program& program_;
+    ShaderLibrary& shaders_;
+    const gpu::Program* program_ = nullptr;
+    GlyphAtlas glyphs_{std::min(device_.capabilities().maxTextureSide, 4096)};
     gpu::Texture font_;
     glm::vec2 fontSize_{0};
     std::map<std::weak_ptr<const ByteImage>, gpu::Texture, std::owner_less<>> images_;

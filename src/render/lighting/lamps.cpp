@@ -10,10 +10,6 @@
 namespace sconce::render {
 namespace {
 
-bool reaches(const Light& light, const Box& box) {
-    return light.type == LightType::Directional || light.range <= 0 || box.distanceTo(light.position) < light.range;
-}
-
 // Roughly the irradiance on a surface in the box that faces the light, averaged over the box.
 glm::vec3 typicalIrradiance(const Light& light, float meanOfProfile, const Box& box) {
     const glm::vec3 strength = strengthOf(light);

@@ -67,7 +67,8 @@ float presentDimmer(const Light& light) {
 }  // namespace
 
 const glm::vec3& LightInAir::meanOfUnswitchedSky() {
-    if (!meanSky_) meanSky_ = meanRadianceOf(world_.scene.sky);
+    if (std::exchange(skySeen_, world_.changes.sky) != world_.changes.sky || !meanSky_)
+        meanSky_ = meanRadianceOf(world_.scene.sky);
     return *meanSky_;
 }
 

@@ -27,6 +27,7 @@ private:
 
     const world::State& world_;
     std::optional<glm::vec3> meanSky_;
+    Stamp skySeen_ = 0;
 };
 
 }  // namespace sconce::render

@@ -42,6 +42,16 @@ bool isBrighter(const Light* a, const Light* b) {
     return difference != 0 ? difference > 0 : a < b;
 }
 
+// Suns come first, and then the lamps whose range is in view. Among those, it goes by their light around the eye.
+std::pair<int, float> importanceOf(const Light& light, const Viewpoint& viewpoint) {
+    const float strength = brightness(strengthOf(light));
+    if (light.type == LightType::Directional) return {2, strength};
+    constexpr float kSameRoom = 5;  // In metres. All nearer lamps count as equally near.
+    const bool inView = light.range <= 0 || viewpoint.sees({light.position, glm::vec3(light.range)});
+    const float distance = glm::length(glm::vec3(glm::dvec3(light.position) - viewpoint.eye()));
+    return {inView ? 1 : 0, strength / square(std::max(distance, kSameRoom))};
+}
+
 // The probes' light, which has no sun in it, where the shadow of the nearest moving thing falls.
 glm::vec3 lightInNearestShadow(const std::vector<Box>& movers, const Light& sun, const glm::dvec3& eye,
                                const world::State& world, const world::ProbeField& probes) {
@@ -82,11 +92,11 @@ Lighting::Lighting(const Context& context, DrawScene& scene)
 std::vector<ShadowMap> Lighting::update(const Viewpoint& viewpoint, const StaleShadows& stale,
                                         const FitDepth& fitDepth) {
     followWorld();
-    const std::vector<LampShadows::Request> shadowedLamps = chooseLights();
+    std::vector<LampShadows::Request> shadowedLamps = chooseLights(viewpoint);
     std::vector<ShadowMap> toDraw;
     const bool sunShadesAll = unbaked_.exist || scene_.hasHadMovers() || (sun() != nullptr && baked_.get(*sun()));
     sunShadows_.update(sun(), sunShadesAll, viewpoint, stale, toDraw);
-    lampShadows_.update(shadowedLamps, viewpoint, stale, fitDepth, toDraw);
+    lampShadows_.update(std::move(shadowedLamps), viewpoint, stale, fitDepth, toDraw);
     for (Receivers* receivers : {&unbaked_, &probeLit_, &baked_}) listLamps(*receivers, viewpoint.eye());
     share(viewpoint.eye());
     return toDraw;
@@ -98,6 +108,7 @@ void Lighting::followWorld() {
     unbaked_.exist = (anyUnmapped && !probes_) || (scene.terrain && scene.terrain->lightmap < 0) || scene.water;
     probeLit_.exist = anyUnmapped && context_.world.baked().probeGrid;
 
+    if (std::exchange(skySeen_, context_.world.changes.sky) != context_.world.changes.sky) sky_.outdate();
     // Filtering an image takes a while, and a baked level may never need it.
     if (scene.sky.type != SkyType::Image || unbaked_.exist ||
         (rooms_.showSky() && std::any_of(scene.materials.begin(), scene.materials.end(), mayMirror))) {
@@ -109,8 +120,9 @@ void Lighting::followWorld() {
     profiles_.update(context_.world, unbaked_.exist, context_.device.capabilities());
 
     const world::Changes& changes = context_.world.changes;
-    const Stamp latest = std::max({changes.materials.latest(), changes.lights.latest(),
-                                   changes.staticInstances.latest(), changes.dynamicInstances.latest()});
+    const Stamp latest =
+        std::max({changes.materials.latest(), changes.lights.latest(), changes.staticInstances.latest(),
+                  changes.dynamicInstances.latest(), changes.surroundings});
     if (unbaked_.exist && std::exchange(emittersSeen_, latest) != latest) emitterLamps_ = lampsForEmitters(scene);
 }
 
@@ -123,15 +135,15 @@ bool Lighting::shadesLightmaps(const Light& sun) const {
     return sun.mode != LightMode::Dynamic && scene_.hasHadMovers() && !context_.world.baked().lightmaps.empty();
 }
 
-// Chooses the sun, and returns the other lights that get shadow maps.
-std::vector<LampShadows::Request> Lighting::chooseLights() {
+// Chooses the sun, and returns the other lights that ask for shadow maps, from the one that matters most.
+std::vector<LampShadows::Request> Lighting::chooseLights(const Viewpoint& viewpoint) {
     const std::vector<Light>& lights = context_.world.scene.lights;
     const auto shines = [&](const Light& light) {
         return (unbaked_.exist ? unbaked_ : probeLit_.exist ? probeLit_ : baked_).get(light);
     };
     sunIndex_ = -1;
     for (const Light& light : lights) {
-        if (light.type == LightType::Directional && (shines(light) || shadesLightmaps(light)) &&
+        if (light.type == LightType::Directional && hasShadowMap(light) && (shines(light) || shadesLightmaps(light)) &&
             (sun() == nullptr || isBrighter(&light, sun()))) {
             sunIndex_ = static_cast<int>(&light - lights.data());
         }
@@ -139,17 +151,14 @@ std::vector<LampShadows::Request> Lighting::chooseLights() {
 
     std::vector<LampShadows::Request> shadowed;
     for (const Light& light : lights) {
-        if (&light == sun() || light.type == LightType::Point || !shines(light) || strengthOf(light) == glm::vec3(0))
-            continue;
+        if (&light == sun() || !hasShadowMap(light) || !shines(light) || strengthOf(light) == glm::vec3(0)) continue;
         // A baked sun lights only what moves in real time, which is not worth drawing the level in every frame.
         const bool baked = light.mode != LightMode::Dynamic && !unbaked_.exist;
         shadowed.push_back({&light, baked ? Casters::Level : Casters::All});
     }
-    if (shadowed.size() <= kMaxLampMaps) return shadowed;
-    std::sort(shadowed.begin(), shadowed.end(), [](const auto& a, const auto& b) {
-        return a.light->type != b.light->type ? a.light->type == LightType::Directional : isBrighter(a.light, b.light);
+    std::stable_sort(shadowed.begin(), shadowed.end(), [&](const auto& a, const auto& b) {
+        return importanceOf(*a.light, viewpoint) > importanceOf(*b.light, viewpoint);
     });
-    shadowed.resize(kMaxLampMaps);
     return shadowed;
 }
 

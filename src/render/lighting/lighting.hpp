@@ -25,6 +25,8 @@ enum ShaderFlags {
     kPlainMirror = 1 << 10,  ///< That reflection is neither blurred nor bent.
     kCuts = 1 << 11,         ///< Only a slice of a blended surface is drawn.
     kVertexReflections = 1 << 12,
+    kDecal = 1 << 13,
+    kMultiview = 1 << 14,
 };
 
 /// All the light that a frame's surfaces can receive: the sky, the sun, lamps, their shadows and what was baked.
@@ -71,7 +73,7 @@ private:
     const Light* sun() const { return sunIndex_ >= 0 ? &context_.world.scene.lights[sunIndex_] : nullptr; }
     bool shadesLightmaps(const Light& sun) const;
     void followWorld();
-    std::vector<LampShadows::Request> chooseLights();
+    std::vector<LampShadows::Request> chooseLights(const Viewpoint& viewpoint);
     void listLamps(Receivers& receivers, const glm::dvec3& eye);
     void share(const glm::dvec3& eye);
 
@@ -83,6 +85,7 @@ private:
     SkyLight sky_;
     std::vector<Light> emitterLamps_;
     Stamp emittersSeen_ = 0;
+    Stamp skySeen_ = 0;
 
     int sunIndex_ = -1;  ///< Of the brightest, in `Scene::lights`.
     SunShadows sunShadows_;

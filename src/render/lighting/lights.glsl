@@ -54,7 +54,7 @@ Beam lampBeam(int lamp, vec3 position, vec3 vertexNormal, out float sine) {
     }
 #endif
 #ifdef LAMP_SHADOWS
-    share *= lampVisibility(position, vertexNormal, int(extras.y), int(extras.z), sqrt(distanceSquared));
+    share *= lampVisibility(position, vertexNormal, int(extras.y), int(extras.z), offset);
 #endif
     return Beam(towards, light.rgb * share);
 }

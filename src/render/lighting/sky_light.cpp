@@ -40,13 +40,34 @@ void divide(Cube& cube, float divisor) {
 
 }  // namespace
 
-void SkyLight::prepare() {
-    if (radiance_ || sky_.type == SkyType::Color) return;
-    Cube cube = cubeOfSky(sky_, kSharpestSide);
+SkyLight::Filtered SkyLight::filter(const Sky& sky) {
+    Cube cube = cubeOfSky(sky, kSharpestSide);
     std::vector<Cube> mips = prefilter(cube);
     while (cube[0].width > kIrradianceSide) cube = halved(cube);
-    Cube irradiance = convolved(cube, kIrradianceSide, 1);
-    const std::vector<CubeTexel> texels = texelsOf(cube);
+    return {std::move(mips), convolved(cube, kIrradianceSide, 1), cube};
+}
+
+SkyLight::Filtered SkyLight::filterGradient() {
+    if (!gradientShares_)
+        gradientShares_ =
+            filter({.type = SkyType::Gradient, .zenith = {1, 0, 0}, .horizon = {0, 1, 0}, .ground = {0, 0, 1}});
+    const glm::mat3 colors = glm::mat3(sky_.zenith, sky_.horizon, sky_.ground) * sky_.intensity;
+    const auto paint = [&](Cube& cube) {
+        for (HdrImage& face : cube) {
+            for (glm::vec4& texel : face.pixels) texel = {colors * glm::vec3(texel), texel.a};
+        }
+    };
+    Filtered filtered = *gradientShares_;
+    std::for_each(filtered.mips.begin(), filtered.mips.end(), paint);
+    paint(filtered.irradiance);
+    paint(filtered.coarse);
+    return filtered;
+}
+
+void SkyLight::prepare() {
+    if (radiance_ || sky_.type == SkyType::Color) return;
+    auto [mips, irradiance, coarse] = irradiance_ && sky_.type == SkyType::Gradient ? filterGradient() : filter(sky_);
+    const std::vector<CubeTexel> texels = texelsOf(coarse);
     harmonics_ = harmonicsOf(texels);
 
     scale_ = meanBrightness(texels);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "gpu/program.hpp"
 #include "sconce/light.hpp"
 
@@ -12,6 +14,8 @@ public:
 
     /// Filters and uploads the sky, unless that is done or not needed.
     void prepare();
+    /// Says that the sky has changed.
+    void outdate() { radiance_ = {}; }
     bool hasCubes() const { return static_cast<bool>(radiance_); }
 
     /// What the textures are multiplied by. They average 1, so that half floats hold a sky of any brightness.
@@ -22,7 +26,18 @@ public:
     void bind(const gpu::Program& program) const;
 
 private:
+    struct Filtered {
+        std::vector<Cube> mips;
+        Cube irradiance;
+        Cube coarse;  ///< The sky itself.
+    };
+
+    static Filtered filter(const Sky& sky);
+    Filtered filterGradient();
+
     const Sky& sky_;
+    /// Once a gradient has changed: the shares of its three colours, as R, G and B. Any other is then a sum of those.
+    std::optional<Filtered> gradientShares_;
     gpu::Texture radiance_;    ///< As `prefilter` gives it.
     gpu::Texture irradiance_;  ///< Divided by pi, by the direction of the normal.
     std::array<glm::vec4, 9> harmonics_{};

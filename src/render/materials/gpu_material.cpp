@@ -45,12 +45,14 @@ int mostMapsFor(const MaterialKey& key, const Scene& scene) {
 }
 
 int mapCountOf(const Material& material) {
-    return static_cast<int>(
-        std::count_if(material.maps.begin(), material.maps.end(), [](const Map& map) { return map.texture >= 0; }));
+    const auto isUsed = [](const Map& map) { return map.texture >= 0; };
+    return static_cast<int>(std::count_if(material.maps.begin(), material.maps.end(), isUsed) +
+                            std::ssize(material.shader.textures));
 }
 
 bool isPlainGrey(const Material& material, const MaterialKey& key) {
-    return material.color == glm::vec3(material.color.r) && !material.map(MapSlot::Color) && !key.colors;
+    return material.color == glm::vec3(material.color.r) && !material.map(MapSlot::Color) && !key.colors &&
+           !material.shader;
 }
 
 // The material without all that makes no difference in a mode.
@@ -108,13 +110,17 @@ bool blendsMips(MapSlot slot, const Context& context) {
     return slot == MapSlot::Color || slot == MapSlot::Emission || slot == MapSlot::Opacity || slot == MapSlot::Normal;
 }
 
-gpu::Edge edgeOf(Wrap wrap) {
-    return wrap == Wrap::Repeat ? gpu::Edge::Repeat : wrap == Wrap::Mirror ? gpu::Edge::Mirror : gpu::Edge::Clamp;
-}
-
 }  // namespace
 
+Liveliness livelinessOf(const Material& material) {
+    if (!material.shader) return {};
+    const Snippet snippet = readSnippet(material.shader);
+    const bool bends = !snippet.vertexSource.empty();
+    return {bends ? material.shader.reach : 0, bends, bends || !isOpaque(material), snippet.readsTime};
+}
+
 bool castSameShadow(const Material& a, const Material& b) {
+    if (a.shader != b.shader && (livelinessOf(a).shapesShadow || livelinessOf(b).shapesShadow)) return false;
     const auto sameMaps = [&](MapSlot one, MapSlot other) {
         return a.map(one) == b.map(one) && a.map(other) == b.map(other) && a.hideTiling == b.hideTiling;
     };
@@ -141,10 +147,11 @@ GpuMaterial::GpuMaterial(const MaterialKey& key, Mode mode, const Context& conte
       full_(mapCountOf(material_) >= mostMapsFor(key, context.world.scene)),
       features_(featuresFor(mode, context)) {
     addMaps(key, context, textures);
+    if (material_.shader && (mode != Mode::DepthOnly || livelinessOf(material_).shapesShadow))
+        features_.insert(snippet_.emplace(material_.shader, context, textures).snippet(), fileOf(material_.shader));
     // What the final picture does without, as it does normal maps at low detail, need not stay in memory either.
-    for (const Map& map : context.world.scene.materials[key.material].maps) {
-        if (map && mode == Mode::Final) textures.release(map.texture);
-    }
+    if (mode == Mode::Final)
+        forEachMap(context.world.scene.materials[key.material], [&](const Map& map) { textures.release(map.texture); });
     maskInsteadOfBlending(material_, mode);
 
     const bool cut = material_.alphaMode != AlphaMode::Opaque;
@@ -156,7 +163,7 @@ GpuMaterial::GpuMaterial(const MaterialKey& key, Mode mode, const Context& conte
         .add("GLASS", glass)
         .add("MASKED", material_.alphaMode == AlphaMode::Mask)
         .add("BLENDED", material_.alphaMode == AlphaMode::Blend)
-        .add("VERTEX_COLORS", key.colors && (cut || glass || !depthOnly))
+        .add("VERTEX_COLORS", key.colors && (cut || glass || !depthOnly || snippet_))
         .add("DOUBLE_SIDED", (material_.doubleSided || glass) && !depthOnly)
         .add("BAKED", key.source >= 0 && !depthOnly);
     if (key.joints > 0) features_.define("JOINTS", key.joints);
@@ -200,11 +207,14 @@ void GpuMaterial::addMaps(const MaterialKey& key, const Context& context, GpuTex
     }
 }
 
-void GpuMaterial::bind(const gpu::Program& program) const {
+void GpuMaterial::bind(const gpu::Program& program, const world::Look* look) const {
     const Material& material = material_;
-    program.set("uColor", glm::vec4(material.color, material.opacity));
+    const Tint tint = look != nullptr ? look->tint : Tint();
+    program.set("uColor", glm::vec4(material.color * tint.color, material.opacity));
     program.set("uAlphaCutoff", material.alphaCutoff);
-    program.set("uEmission", material.emission * gainOfSwitch(material.emissionSwitch, scene_));
+    const glm::vec3 emission = material.emission * gainOfSwitch(material.emissionSwitch, scene_);
+    program.set("uEmission", material.map(MapSlot::Emission) ? emission : emission + tint.glow);
+    program.set("uGlow", tint.glow);
     program.set("uSpecular", glm::vec4(material.specular * material.gloss, material.shininess));
     program.set("uFinish",
                 glm::vec4(material.metallic, material.roughness, material.reflectivity, material.occlusionStrength));
@@ -214,6 +224,7 @@ void GpuMaterial::bind(const gpu::Program& program) const {
     program.set("uGreenUp", material.normalYDown ? -1.0f : 1.0f);
     if (!maps_.empty()) program.set("uUvTransforms", uvTransforms_);
     for (const BoundMap& map : maps_) program.set(map.sampler, *map.texture, map.sampling);
+    if (snippet_) snippet_->bind(program, look);
 }
 
 }  // namespace sconce::render

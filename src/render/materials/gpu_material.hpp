@@ -2,7 +2,7 @@
 
 #include <compare>
 
-#include "render/materials/gpu_textures.hpp"
+#include "render/materials/gpu_snippet.hpp"
 #include "scene/reflections.hpp"
 
 namespace sconce::render {
@@ -18,6 +18,17 @@ inline bool isGlass(const Material& material) {
 inline bool blends(const Material& material) {
     return material.alphaMode == AlphaMode::Blend || isGlass(material);
 }
+
+/// What a material's own shader does to its meshes, beside colouring them.
+struct Liveliness {
+    float sway = 0;  ///< The furthest that a vertex moves.
+    bool bends = false;
+    bool shapesShadow = false;  ///< By moving vertices, or by cutting holes.
+    bool readsTime = false;
+
+    bool operator==(const Liveliness&) const = default;
+};
+Liveliness livelinessOf(const Material& material);
 
 /// Whether the two put the same into every shadow map.
 bool castSameShadow(const Material& a, const Material& b);
@@ -57,8 +68,8 @@ public:
     /// Where a pass keeps the program for a set of `ShaderFlags`. It starts as null.
     const gpu::Program*& programFor(int flags) { return programs_[flags]; }
 
-    /// Sets the uniforms and textures of the program in use.
-    void bind(const gpu::Program& program) const;
+    /// Sets the uniforms and textures of the program in use. `look` may be null.
+    void bind(const gpu::Program& program, const world::Look* look = nullptr) const;
 
 private:
     struct BoundMap {
@@ -79,6 +90,7 @@ private:
     Features features_;
     std::map<int, const gpu::Program*> programs_;
     std::vector<BoundMap> maps_;
+    std::optional<GpuSnippet> snippet_;
     /// For each slot, and last for the maps that are placed alike.
     std::array<glm::mat3x2, kMapSlotCount + 1> uvTransforms_{};
 };

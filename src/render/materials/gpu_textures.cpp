@@ -37,18 +37,25 @@ void GpuTextures::release(int texture) {
 
 const gpu::Texture& GpuTextures::get(const Material& material, MapSlot slot) {
     const Map& map = material.map(slot);
-    assert(map && hasPixels(context_.world.scene.textures[map.texture]));
-    const bool packed = !context_.world.scene.textures[map.texture].packed.empty();
-    TextureUse use = useOf(material, slot);
+    if (slot == MapSlot::Roughness || slot == MapSlot::Metallic) thumbnail(map);  // While the pixels are at hand.
+    return get(map.texture, useOf(material, slot));
+}
+
+const gpu::Texture& GpuTextures::get(int texture, TextureUse use) {
+    assert(texture >= 0 && hasPixels(context_.world.scene.textures[texture]));
+    const bool packed = !context_.world.scene.textures[texture].packed.empty();
     use.channels = glm::bvec4(true);  // So that maps in different channels can share the upload.
-    std::list<Upload>& uploads = entries_[map.texture].uploads;
-    for (const Upload& earlier : uploads) {
+    Entry& entry = entries_[texture];
+    if (entry.drawn) return entry.drawn->color();
+    for (const Upload& earlier : entry.uploads) {
         if (packed || haveSameMips(earlier.use, use)) return earlier.texture;
     }
+    entry.uploads.push_back({use, upload(texture, use)});
+    return entry.uploads.back().texture;
+}
 
-    if (slot == MapSlot::Roughness || slot == MapSlot::Metallic) thumbnail(map);  // While the pixels are at hand.
-    uploads.push_back({use, upload(map.texture, use)});
-    return uploads.back().texture;
+const gpu::Target& GpuTextures::targetFor(int texture, const glm::ivec2& size) {
+    return gpu::fitTarget(entries_[texture].drawn, {.size = size, .hasDepth = false});
 }
 
 gpu::Texture GpuTextures::upload(int texture, const TextureUse& use) {
@@ -65,6 +72,7 @@ void GpuTextures::follow(int texture) {
     taken_.erase(texture);
     if (!hasPixels(context_.world.scene.textures[texture])) return void(entries_.erase(entry));
     entry->second.thumbnail.reset();
+    entry->second.drawn.reset();
     for (Upload& earlier : entry->second.uploads) earlier.texture = upload(texture, earlier.use);
 }
 

@@ -35,6 +35,10 @@ public:
     /// Uploads the texture the first time that it is asked for, which must not be between a draw's bindings.
     /// The map must have pixels. The reference lasts until the texture is freed.
     const gpu::Texture& get(const Material& material, MapSlot slot);
+    const gpu::Texture& get(int texture, TextureUse use);
+    /// A target whose picture `get` gives in place of the texture, until the world changes that.
+    const gpu::Target& targetFor(int texture, const glm::ivec2& size);
+    bool isDrawn(int texture) const { return entries_.contains(texture) && entries_.at(texture).drawn; }
     /// `thumbnailOf` the map's texture. It is empty if there is none.
     const ByteImage& thumbnail(const Map& map);
 
@@ -53,6 +57,7 @@ private:
     struct Entry {
         std::list<Upload> uploads;
         std::optional<ByteImage> thumbnail;
+        std::optional<gpu::Target> drawn;
     };
 
     const Texture& withPixels(int texture);

@@ -80,7 +80,7 @@ Spread spreadOf(Surface s, vec3 toEye, BakedLamp lamp) {
     mediump float focus = lamp.focus, perCosine = 1.0 / max(lamp.vertexCosine, LEAST_COSINE);
     mediump float strength = focus * perCosine;
     spread.blurred -= LAMP_SHARE * focus;
-#ifdef NORMAL_MAP
+#if defined(NORMAL_MAP) || defined(CUSTOM_SURFACE)
     spread.onBump = relief((lamp.cosine - lamp.vertexCosine) * perCosine, focus);
 #endif
 #ifdef PBR

@@ -55,10 +55,7 @@ vec4 surfaceColor(Surface s) {
     return vec4(s.albedo, 1.0);
 #elif defined(SHOW_NORMAL)
     // A display gets the usual colours of a normal map, by undoing the target's sRGB encoding.
-    vec3 code = 0.5 * s.normal + 0.5;
-    vec3 curved = pow((code + SRGB_OFFSET) / (1.0 + SRGB_OFFSET), vec3(SRGB_POWER));
-    vec3 color = mix(code / SRGB_SLOPE, curved, step(SRGB_FOOT * SRGB_SLOPE, code));
-    return vec4(uDisplayed > 0.0 ? color : s.normal, 1.0);
+    return vec4(uDisplayed > 0.0 ? linearFromSrgb(0.5 * s.normal + 0.5) : s.normal, 1.0);
 #elif defined(SHOW_DEPTH)
     float depth = depthOf(s.position);
     return vec4(vec3(uDisplayed > 0.0 ? square(depth / uFarthest) : depth), 1.0);

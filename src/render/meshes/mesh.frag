@@ -8,6 +8,7 @@
 uniform mediump vec4 uColor;
 uniform mediump float uAlphaCutoff;
 uniform vec3 uEmission;
+uniform vec3 uGlow;  // An actor's. Without an emission map, it is part of the emission.
 uniform vec4 uSpecular;        // With the shininess.
 uniform mediump vec4 uFinish;  // Metallic, roughness, reflectivity and the strength of occlusion.
 uniform mediump float uTransmission;
@@ -72,6 +73,9 @@ void readMaterial(inout Surface s) {
     s.reflectivity = uFinish.z;
 #ifdef EMISSION_MAP
     s.emission *= EMISSION_MAP.rgb;
+#ifndef BAKED
+    s.emission += uGlow;
+#endif
 #endif
 #ifdef SPECULAR_MAP
     s.specular *= SPECULAR_MAP.rgb;
@@ -148,6 +152,23 @@ vec3 mappedNormal() {
 #endif
 }
 
+#ifdef CUSTOM_SURFACE
+void runSnippet(inout Surface s, inout mediump vec4 color) {
+    Pixel p = Pixel(s.position + uEye, unit(uLookingFrom - s.position), vUvSets.xy, color.rgb, color.a, s.normal,
+                    s.emission, s.roughness, s.metallic);
+    snippet_surface(p);
+    color = vec4(max(p.color, 0.0), p.opacity);
+    s.normal = unit(p.normal);
+    s.emission = max(p.emission, 0.0);
+    s.roughness = saturate(p.roughness);
+    s.metallic = saturate(p.metallic);
+    s.albedo = color.rgb;
+#ifdef BLENDED
+    s.opacity = saturate(color.a);
+#endif
+}
+#endif
+
 void main() {
     vec3 normal = facing(mappedNormal());
     Surface s = plainSurface(AT_CENTROID(vPosition.xyz), facing(vNormal.xyz));
@@ -163,6 +184,9 @@ void main() {
     s.opacity = saturate(color.a);
 #endif
     readMaterial(s);
+#ifdef CUSTOM_SURFACE
+    runSnippet(s, color);
+#endif
 #ifndef DEPTH_ONLY
     fragColor = encoded(colorOf(s));
 #endif

@@ -16,6 +16,7 @@ layout(location = 3) in vec4 aColor;
 layout(location = 4) in vec3 aChartColor;
 
 uniform float uNormalScale;
+uniform float uDecalPull;
 
 vec2 codesIn(uint word, int bits) {
     return vec2(uvec2(word, word >> bits) & ((1u << bits) - 1u));
@@ -51,6 +52,22 @@ Reflection vertexReflection(vec3 position, vec3 normal) {
 }
 #endif
 
+#ifdef CUSTOM_VERTEX
+// Only the snippet's change to the position is kept, since far from the origin its own would be coarse.
+void runSnippet(inout vec3 position, inout vec3 normal, inout vec2 uv) {
+#ifdef VERTEX_COLORS
+    Vertex v = Vertex(position + uEye, normal, uv, aColor);
+#else
+    Vertex v = Vertex(position + uEye, normal, uv, vec4(1.0));
+#endif
+    vec3 before = v.position;
+    snippet_vertex(v);
+    position += v.position - before;
+    normal = unit(v.normal);
+    uv = v.uv;
+}
+#endif
+
 void main() {
     const int NORMAL_BITS = 16, LIGHTMAP_UV_BITS = 16, TANGENT_BITS = 11;
     vec3 ownPosition = aPositionAndTangent.xyz;
@@ -62,7 +79,6 @@ void main() {
 #endif
     mat3x4 placing = placingRows();
     vec3 position = vec4(ownPosition, 1.0) * placing;
-    gl_Position = uClipFromRelative * vec4(position, 1.0);
     vOne = min(float(aUvsAndNormal.w), 1.0);  // No normal's code is 0.
 
     // The cofactors are the inverse transpose up to a scale, whose sign tells a mirroring.
@@ -70,6 +86,15 @@ void main() {
     mat3 cofactorRows = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
     float handedness = dot(rows[0], cofactorRows[0]) < 0.0 ? -1.0 : 1.0;
     vec3 normal = unit(ownNormal * cofactorRows) * handedness;
+    vec2 uv = uintBitsToFloat(aUvsAndNormal.xy);
+#ifdef CUSTOM_VERTEX
+    runSnippet(position, normal, uv);
+#endif
+#ifdef DECAL
+    gl_Position = clipOfPulled(position, uDecalPull);
+#else
+    gl_Position = uClipFromRelative * vec4(position, 1.0);
+#endif
     vCenterNormal = normal;
     vec3 tangent = unit(ownTangent * rows) * uNormalScale;
     vec3 bitangent = cross(normal, tangent) * (aPositionAndTangent.w < 0.0 ? -handedness : handedness) * uGreenUp;
@@ -77,7 +102,7 @@ void main() {
     vTangent = vec4(tangent, bitangent.y);
     vPosition = vec4(position, bitangent.z);
 
-    vec4 uvSets = vec4(uintBitsToFloat(aUvsAndNormal.xy), aUv1);
+    vec4 uvSets = vec4(uv, aUv1);
     vUvSets = uvSets;
     vCentroidUvSets = uvSets;
 #ifdef COMMON_UVS

@@ -8,12 +8,18 @@
 namespace sconce::render {
 namespace {
 
-constexpr int kTintFlags = kCuts | kInstanced;
+constexpr int kTintFlags = kCuts | kInstanced | kDecal;
 
 // What passes more light than this is left out of a shadow map.
 float leastPassedBy(Casters casters) {
     constexpr float kFaintest = 0.02f;  // As in glass.glsl.
     return casters == Casters::SolidLevel || casters == Casters::Opaque ? kFaintest : 0.5f;
+}
+
+// The instance whose probes light it. A decal takes those of what it lies on.
+int litAs(const DrawInstance& instance, const Scene& scene) {
+    const int carrier = scene.instances[instance.index].decalsOn.value_or(-1);
+    return carrier >= 0 ? carrier : instance.index;
 }
 
 }  // namespace
@@ -22,6 +28,7 @@ void MeshPass::update() {
     for (const int mesh : context_.world.changes.meshes.catchUp(meshesSeen_)) blended_.free(mesh);
     volumes_.update();
     reflectionRate_.update();
+    drewAnimated_ = false;
 }
 
 // Those out of view too, so that nothing is uploaded as the camera turns.
@@ -61,14 +68,14 @@ void MeshPass::linkPrograms(MaterialVariant& variant, Mode mode, int shapeFlags)
 }
 
 const gpu::Program& MeshPass::programOf(GpuMaterial& material, int source, int flags) {
-    const gpu::Program*& program = material.programFor(flags);
+    const gpu::Program*& program = material.programFor(flags | (context_.shaders.isMultiview() ? kMultiview : 0));
     if (program != nullptr) return *program;
     // Of all the samplers of light, the one that tints the sun through glass is missed least.
     if (material.isFull() && (flags & kLamps) != 0 && (flags & kLampProfiles) != 0) flags &= ~kGlassShadows;
     Features features = material.features();
     features.add("CUT", (flags & kCuts) != 0).add("PLANAR_MIRROR", (flags & kPlanarMirror) != 0);
     features.add("PLAIN_MIRROR", (flags & kPlainMirror) != 0);
-    features.add("INSTANCED", (flags & kInstanced) != 0);
+    features.add("INSTANCED", (flags & kInstanced) != 0).add("DECAL", (flags & kDecal) != 0);
     if (material.isLit()) lighting_.addFeatures(features, source, flags);
     if (material.mirrorsRooms() && (flags & kPlanarMirror) == 0)
         lighting_.rooms().addFeatures(features.add("VERTEX_REFLECTIONS", (flags & kVertexReflections) != 0));
@@ -81,7 +88,8 @@ void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
     Seer seer = drawing.mode == Mode::DepthOnly && drawing.casters != Casters::Opaque ? Seer::Light : Seer::Eye;
     if (leftOut != nullptr && !leftOut->parts.empty()) seer = Seer::LightInBulb;
     for (const DrawItem& item : scene_.cull(drawing.viewpoint, drawing.casters, seer)) {
-        if (drawing.mode == Mode::Final && blends(scene_.materialOf(*item.instance))) continue;
+        if (item.instance->isDecal || (drawing.mode == Mode::Final && blends(scene_.materialOf(*item.instance))))
+            continue;
         if (drawing.mode == Mode::DepthOnly && drawing.casters != Casters::Opaque && !item.instance->castsShadow)
             continue;
         if (drawing.mode == Mode::Charts) scene_.meshOf(*item.instance).addChartColors();
@@ -90,6 +98,16 @@ void MeshPass::drawOpaque(Drawing& drawing, const Bulb* leftOut) {
         if (entry.bulb != nullptr) entry.key.loneInstance = item.instance->index;
     }
     if (drawing.mode != Mode::DepthOnly) orderFrontToBack(drawing.viewpoint);
+    drawEntries(drawing);
+}
+
+void MeshPass::drawDecals(Drawing& drawing) {
+    if (context_.world.decals.instances.empty() || (drawing.mode != Mode::Final && drawing.mode != Mode::Albedo))
+        return;
+    for (const DrawItem& item : scene_.cull(drawing.viewpoint)) {
+        if (item.instance->isDecal)
+            addEntry(drawing, item).order = static_cast<float>(item.instance->variant->key.material);
+    }
     drawEntries(drawing);
 }
 
@@ -105,7 +123,7 @@ void MeshPass::drawGlassShadows(Drawing& drawing) {
 void MeshPass::drawBlended(Drawing& drawing, const DrawBehind& drawBehind) {
     std::vector<DrawItem> items;
     for (const DrawItem& item : scene_.cull(drawing.viewpoint)) {
-        if (blends(scene_.materialOf(*item.instance))) items.push_back(item);
+        if (!item.instance->isDecal && blends(scene_.materialOf(*item.instance))) items.push_back(item);
     }
     for (const BlendedPart& part : blended_.inOrder(items, drawing.viewpoint)) {
         Entry& entry = addEntry(drawing, part.item);
@@ -119,9 +137,11 @@ void MeshPass::drawBlended(Drawing& drawing, const DrawBehind& drawBehind) {
 // The flags that follow from what an instance is, wherever it is seen from.
 int MeshPass::shapeFlagsOf(const DrawInstance& instance, const GpuMaterial& material) {
     const bool lone = instance.bends() || !instance.panes.empty() || material.readsVolume() ||
-                      (material.mirrorsRooms() && instance.moves);
-    const bool perVertex = material.mirrorsRooms() && reflectionRate_.isPerVertex(instance, material.gloss());
-    return (!lone && scene_.isInstanced(instance) ? kInstanced : 0) | (perVertex ? kVertexReflections : 0);
+                      (material.mirrorsRooms() && instance.moves) || context_.world.lookOf(instance.index) != nullptr;
+    const bool perVertex = material.mirrorsRooms() && !instance.isDecal && !scene_.materialOf(instance).shader &&
+                           reflectionRate_.isPerVertex(instance, material.gloss());
+    return (!lone && scene_.isInstanced(instance) ? kInstanced : 0) | (perVertex ? kVertexReflections : 0) |
+           (instance.isDecal ? kDecal : 0);
 }
 
 MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item) {
@@ -138,7 +158,8 @@ MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item
     const bool direct = drawing.mode == Mode::Final && !drawing.viewpoint.isMirrored();
     const PlanarMirror* mirror = direct && scene_.isPlanarMirror(instance) ? mirrors_.pictureOf(item) : nullptr;
     if (mirror != nullptr) key.flags |= kPlanarMirror | (mirror->isPlain() ? kPlainMirror : 0);
-    if (material.readsVolume()) volumes_.refresh(instance.index, *lighting_.probeField());
+    if (material.readsVolume()) volumes_.refresh(litAs(instance, context_.world.scene), *lighting_.probeField());
+    drewAnimated_ |= instance.liveliness.readsTime;
     if ((key.flags & kInstanced) == 0) key.loneInstance = instance.index;
     return entries_.emplace_back(Entry{.key = key, .item = item, .mirror = mirror});
 }
@@ -239,14 +260,16 @@ void MeshPass::drawBatches(Drawing& drawing, const DrawBehind& drawBehind) {
             lighting_.bindTextures(program);
             bound = nullptr;
         }
-        if (std::exchange(bound, &material) != &material) {
-            material.bind(program);
+        const world::Look* look = context_.world.lookOf(entry.item.instance->index);
+        if (std::exchange(bound, look == nullptr ? &material : nullptr) != &material || look != nullptr) {
+            material.bind(program, look);
             if (drawing.mode == Mode::DepthOnly) program.set("uLeastPassed", leastPassedBy(drawing.casters));
             lighting_.bindLightmap(program, variant.key.source);
         }
         bindShape(drawing, program, entry);
         bindNearbyLight(drawing, program, batch);
-        const gpu::Blend blend = entry.blended != nullptr ? gpu::Blend::Over : gpu::Blend::None;
+        const gpu::Blend blend =
+            entry.blended != nullptr || entry.item.instance->isDecal ? gpu::Blend::Over : gpu::Blend::None;
         drawBatch(drawing, batch, drawing.mode == Mode::GlassShadow ? gpu::Blend::MultiplyMin : blend);
         drawing.triangles += entry.item.range.count / 3 * batch.entries.size();
     }
@@ -259,7 +282,7 @@ void MeshPass::drawTint(const Drawing& drawing, const Batch& batch) {
     GpuMaterial& material = scene_.gpuMaterial(variant, Mode::Tint);
     const gpu::Program& program = programOf(material, variant.key.source, entry.key.flags & kTintFlags);
     context_.shaders.use(program);
-    material.bind(program);
+    material.bind(program, context_.world.lookOf(entry.item.instance->index));
     bindShape(drawing, program, entry);
     drawBatch(drawing, batch, gpu::Blend::Multiply);
 }
@@ -268,6 +291,12 @@ void MeshPass::bindShape(const Drawing& drawing, const gpu::Program& program, co
     if ((entry.key.flags & kInstanced) == 0)
         program.set("uPlacement", placementOf(*entry.item.instance, drawing.viewpoint));
     if (entry.item.instance->bends()) scene_.bindPose(*entry.item.instance, program);
+    if (entry.item.instance->isDecal) {
+        // What it lies on may be drawn with fewer triangles than it was cut from, and a terrain with far fewer.
+        constexpr float kPull = 0.003f, kTerrainPull = 0.02f;
+        program.set("uDecalPull",
+                    context_.world.scene.instances[entry.item.instance->index].decalsOn < 0 ? kTerrainPull : kPull);
+    }
     if ((entry.key.flags & kCuts) == 0) return;
     program.set("uCuts", entry.blended->cuts.planes);
     program.set("uCutSides", entry.blended->cuts.sides);
@@ -278,7 +307,7 @@ void MeshPass::bindNearbyLight(const Drawing& drawing, const gpu::Program& progr
     const DrawInstance& instance = *entry.item.instance;
     const GpuMaterial& material = scene_.gpuMaterial(*instance.variant, drawing.mode);
     if ((entry.key.flags & kLamps) != 0) lighting_.lampsFor(instance.variant->key.source).bind(program, batch.box);
-    if (material.readsVolume()) volumes_.bind(program, instance.index, drawing.viewpoint.eye());
+    if (material.readsVolume()) volumes_.bind(program, litAs(instance, context_.world.scene), drawing.viewpoint.eye());
     if (entry.mirror != nullptr) {
         entry.mirror->bind(program);
     } else if (material.mirrorsRooms()) {

@@ -33,9 +33,14 @@ public:
 
     /// In any mode but `Mode::Final`, that is all of them. In `Mode::DepthOnly`, both sides of a face count.
     void drawOpaque(Drawing& drawing, const Bulb* leftOut = nullptr);
+    /// After all that they may lie on.
+    void drawDecals(Drawing& drawing);
     void drawBlended(Drawing& drawing, const DrawBehind& drawBehind);
     /// Multiplies the bound colour by what blended surfaces pass, and leaves in its alpha the depth of the first.
     void drawGlassShadows(Drawing& drawing);
+
+    /// Whether any shader that reads the time has been drawn with since `update`.
+    bool drewAnimated() const { return drewAnimated_; }
 
 private:
     /// What items must have in common to share a draw call.
@@ -94,6 +99,7 @@ private:
     ProbeVolumes volumes_;
     ReflectionRate reflectionRate_;
     Stamp meshesSeen_ = 0;
+    bool drewAnimated_ = false;
 
     // Refilled for each drawing.
     std::vector<Entry> entries_;

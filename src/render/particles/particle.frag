@@ -16,7 +16,7 @@ float fadeNearSurfaces() {
 #ifdef SOFT
     float stored = texelFetch(uSceneDepth, ivec2(gl_FragCoord.xy), 0).r;
     // With MSAA, the one sample that was copied may show something in front, which is no reason to fade.
-    float gap = abs(vFading.y / (2.0 * stored - 1.0 - vFading.x) - vFading.z) + TINY;
+    float gap = abs(depthFromBuffer(stored, vec3(vFading.xy, uOrthographic)) - vFading.z) + TINY;
     return stored < 1.0 ? min(gap * vFading.w, 1.0) : 1.0;
 #else
     return 1.0;

@@ -17,7 +17,7 @@ UVS_QUALIFIER out vec4 vUvs;
 out vec4 vColor;
 out vec4 vFogAndCover;  // What fog adds; and whether it hides what is behind it.
 #ifdef SOFT
-out vec4 vFading;  // The two numbers that turn the depth buffer into metres; its own depth; and 1 / softness.
+out vec4 vFading;  // The first two of depthLine(); its own depth; and 1 / softness.
 #endif
 
 vec4 overLife(int firstKey, float keyCount) {
@@ -47,13 +47,12 @@ void main() {
 #endif
 
     // One that is nearer than half its size fades, or it would fill the picture and then vanish.
-    color.a *= saturate(2.0 * gl_Position.w / max(size, SMALL));
+    float depth = uOrthographic ? depthOf(middle) : gl_Position.w;
+    color.a *= saturate(2.0 * depth / max(size, SMALL));
     vec3 fog = throughFog(vec3(0.0), middle);
     vColor = vec4(throughFog(color.rgb * aLight, middle) - fog, color.a);
     vFogAndCover = vec4(fog, 1.0) * cover;
 #ifdef SOFT
-    // Clip z is a linear function of depth.
-    float slope = (uClipFromRelative * vec4(uForward, 0.0)).z;
-    vFading = vec4(slope, uClipFromRelative[3].z, gl_Position.w, 1.0 / max(traits.z, TINY));
+    vFading = vec4(depthLine().xy, depth, 1.0 / max(traits.z, TINY));
 #endif
 }

@@ -59,7 +59,9 @@ void ParticlePass::update() {
         const int material = system.emitter().material;
         return system.id() == id && (material < 0 || context_.world.changes.materials.stampOf(material) <= listed_);
     };
-    if (!std::equal(systems.begin(), systems.end(), emitters_.begin(), emitters_.end(), isListed)) listSources();
+    const bool rebound = std::exchange(texturesBound_, scene_.texturesRebound()) != scene_.texturesRebound();
+    if (rebound || !std::equal(systems.begin(), systems.end(), emitters_.begin(), emitters_.end(), isListed))
+        listSources();
     for (std::size_t i = 0; i < systems.size(); ++i) sources_[i].system = &systems[i];
 }
 
@@ -181,7 +183,7 @@ void ParticlePass::linkPrograms() {
 }
 
 const gpu::Program& ParticlePass::programOf(Sprite& sprite, bool soft) {
-    const gpu::Program*& program = sprite.programs[soft];
+    const gpu::Program*& program = sprite.programs[{soft, context_.world.hasHadFog, context_.shaders.isMultiview()}];
     if (program != nullptr) return *program;
     Features features = featuresFor(Mode::Final, context_);
     features.add("SOFT", soft).add("COLOR_MAP", static_cast<bool>(sprite.color));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include <map>
+#include <tuple>
 
 #include "render/lighting/light_in_air.hpp"
 #include "render/lighting/lighting.hpp"
@@ -36,7 +37,7 @@ private:
         Map opacity;
         const gpu::Texture* colorTexture = nullptr;
         const gpu::Texture* opacityTexture = nullptr;
-        std::array<const gpu::Program*, 2> programs{};  // By whether it is soft.
+        std::map<std::tuple<bool, bool, bool>, const gpu::Program*> programs;  // If soft, in fog and in multiview.
     };
 
     int spriteOf(const ParticleEmitter& emitter);
@@ -51,6 +52,7 @@ private:
     const Lighting& lighting_;
     LightInAir light_;
     Stamp listed_ = 0;
+    Stamp texturesBound_ = 0;
     std::vector<EmitterId> emitters_;
     std::vector<ParticleBatch::Source> sources_;  // One for each of those.
     std::vector<Sprite> sprites_;

@@ -14,7 +14,6 @@ constexpr glm::ivec2 kMeterSize{96, 64};
 constexpr float kCodeOfOne = 128;  // As in meter.glsl. Code 0 is black.
 constexpr float kCodesPerStop = 5;
 constexpr double kSecondsPerReading = 0.5;  // Each draws all that is in view once more.
-constexpr double kSecondsToAdapt = 0.6;
 
 using Histogram = std::array<float, 256>;
 
@@ -62,7 +61,7 @@ float compressionFor(float highlights) {
 }
 
 // A few points in the air, each a little before a surface in view.
-std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& viewpoint) {
+std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& viewpoint, const world::State& world) {
     constexpr std::size_t kMostPoints = 23;
     constexpr float kShareOfWay = 0.8f;
     std::vector<int> surfaces;
@@ -76,6 +75,14 @@ std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& v
             (glm::vec2(index % picture.width, index / picture.width) + 0.5f) / glm::vec2(kMeterSize);
         const glm::vec2 inView =
             viewpoint.shift() + viewpoint.halfExtent() * glm::vec2(2 * place.x - 1, 1 - 2 * place.y);
+        if (viewpoint.isOrthographic()) {  // Its picture holds no depths.
+            constexpr float kBefore = 0.5f;
+            const glm::vec3 start = glm::vec3(viewpoint.eye()) + viewpoint.worldFromView() * glm::vec3(inView, 0);
+            const auto hit =
+                world.geometry().firstHit(start, viewpoint.forward(), viewpoint.depthRange().farthest, &world.cutAway);
+            points[i] = start + viewpoint.forward() * (hit ? hit->share - kBefore : 0);
+            continue;
+        }
         const float depth = kShareOfWay * std::exp2(stopsOf(picture.pixels[index].b));
         points[i] = glm::vec3(viewpoint.eye()) + viewpoint.worldFromView() * glm::vec3(inView, -1) * depth;
     }
@@ -117,12 +124,13 @@ void ExposureMeter::judge(const ByteImage& picture, const Viewpoint& viewpoint, 
         ++brightness[pixel.g];
         ++details[pixel.a != 0 ? pixel.g : std::max(pixel.g - static_cast<int>(kCodesPerStop), 0)];
     }
-    const float white = limit_.raiseWhite(whiteOf(whites, brightness), pointsInView(picture, viewpoint), probes);
+    const float white =
+        limit_.raiseWhite(whiteOf(whites, brightness), pointsInView(picture, viewpoint, world_), probes);
     const std::optional<float> highlights = meanBetween(details, 0.955f, 0.985f);
     wanted_ = {-std::log2(white), highlights ? compressionFor(std::exp2(*highlights) / white) : 0};
 }
 
-Display ExposureMeter::adapt(const world::ProbeField* probes, bool settle) {
+Display ExposureMeter::adapt(const Post& post, const world::ProbeField* probes, bool settle) {
     const double time = world_.time;
     if (pending_ && time != measuredAt_) {
         if (const std::optional<ByteImage> picture = pending_->picture.poll()) {
@@ -130,8 +138,11 @@ Display ExposureMeter::adapt(const world::ProbeField* probes, bool settle) {
             pending_.reset();
         }
     }
-    const auto remaining =
-        static_cast<float>(settle || !adaptedAt_ ? 0 : std::exp(-std::abs(time - *adaptedAt_) / kSecondsToAdapt));
+    const auto remaining = static_cast<float>(settle || !adaptedAt_ || post.adaptSeconds == 0
+                                                  ? 0
+                                                  : std::exp(-std::abs(time - *adaptedAt_) / post.adaptSeconds));
+    if (post.leastExposure > 0) wanted_.stops = std::max(wanted_.stops, std::log2(post.leastExposure));
+    wanted_.stops = std::min(wanted_.stops, std::log2(post.mostExposure));
     setting_ = {glm::mix(wanted_.stops, setting_.stops, remaining),
                 glm::mix(wanted_.compression, setting_.compression, remaining)};
     constexpr float kUnseen = 0.01f;  // Less than one code of the display.

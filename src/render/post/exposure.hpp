@@ -36,7 +36,7 @@ public:
     void read(const Viewpoint& viewpoint, const world::ProbeField* probes, bool settle);
 
     /// With `settle`, the answer is for the last reading alone. Otherwise it drifts there as the world's time passes.
-    Display adapt(const world::ProbeField* probes, bool settle);
+    Display adapt(const Post& post, const world::ProbeField* probes, bool settle);
 
     /// Says that the view is no longer the one of the last reading.
     void outdate() { outdated_ = true; }

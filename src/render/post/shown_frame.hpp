@@ -16,6 +16,7 @@ public:
 private:
     View view_;
     std::vector<Hud::Quad> hud_;
+    std::vector<DebugLines::Line> lines_;
     Stamp world_;
     Stamp things_;
     Stamp textures_;

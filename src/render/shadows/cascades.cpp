@@ -16,6 +16,10 @@ constexpr double kLoosest = 2;       // A square this many times too large waste
 // Around the slice's bounding sphere, whose size does not change as the camera turns.
 Square squareAroundSlice(const Viewpoint& viewpoint, float start, float end, const glm::dmat3& sunFromWorld) {
     const float spread = lengthSquared(viewpoint.reach());
+    if (viewpoint.isOrthographic()) {
+        return {.center = sunFromWorld * (viewpoint.eye() + glm::dvec3(viewpoint.forward() * (start + end) / 2.0f)),
+                .halfSide = std::sqrt(square((end - start) / 2) + spread)};
+    }
     const float middle = std::min((start + end) / 2 * (1 + spread), end);
     return {.center = sunFromWorld * (viewpoint.eye() + glm::dvec3(viewpoint.forward() * middle)),
             .halfSide = std::sqrt(square(end - middle) + square(end) * spread)};
@@ -56,7 +60,7 @@ Cascades fitCascades(const Viewpoint& viewpoint, const Box& casters, const glm::
     const DepthRange& depth = viewpoint.depthRange();
     // Unlike the farthest depth in view, this stays the same as the camera turns.
     const float reach = glm::length(glm::abs(glm::vec3(viewpoint.eye() - casters.center)) + casters.halfSize);
-    const float span = std::clamp(reach / depth.nearest, kDepthRatio, kWidestSpan);
+    const float span = std::clamp(depth.nearest > 0 ? reach / depth.nearest : kWidestSpan, kDepthRatio, kWidestSpan);
     // The nearest depth changes with every step, and the slices must not.
     const int steps = static_cast<int>(std::ceil(std::log(span) / std::log(kDepthRatio)));
     const int slices = std::min(steps, kMaxCascades);
@@ -66,7 +70,10 @@ Cascades fitCascades(const Viewpoint& viewpoint, const Box& casters, const glm::
     float start = 0;
     for (bool last = false; !last; ++cascades.count) {
         const int index = cascades.count;
-        const float end = reach / std::pow(ratio, static_cast<float>(slices - 1 - index));
+        // An orthographic view shows all depths alike, so its slices are even.
+        const float end = viewpoint.isOrthographic()
+                              ? reach * static_cast<float>(index + 1) / static_cast<float>(slices - 1)
+                              : reach / std::pow(ratio, static_cast<float>(slices - 1 - index));
         Square needed = squareAroundSlice(viewpoint, start, end, sunFromWorld);
         last = index == slices - 1 || needed.halfSide >= whole.halfSide;
         if (last) needed = whole;

@@ -1,7 +1,6 @@
 #include "render/shadows/lamp_shadows.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -18,11 +17,23 @@ Viewpoint viewpointOfSpot(const Light& spot) {
     return Viewpoint::perspective(spot.position, frameAround(-glm::normalize(spot.direction)), glm::vec2(tangent));
 }
 
+// In the order +X, -X, +Y, -Y, +Z, -Z, as shadows.glsl picks them.
+Viewpoint viewpointOfFace(const Light& point, int face) {
+    constexpr float kTangentWithBorder = 1.05f;
+    glm::vec3 back(0);
+    back[face / 2] = face % 2 == 0 ? -1 : 1;
+    return Viewpoint::perspective(point.position, frameAround(back), glm::vec2(kTangentWithBorder));
+}
+
 // What lies within a lamp's radius is part of it, and casts no shadow from it.
-void fitDepthOfSpot(const Light& spot, const FitDepth& fitDepth, Viewpoint& viewpoint) {
+float clearanceOf(const Light& spot) {
     // An area light often lies in a wall, and a near plane that was fitted to that would leave the depths too coarse.
     constexpr float kAreaClearance = 0.02f;
-    const float clear = spot.type == LightType::Area ? kAreaClearance : spot.radius;
+    return spot.type == LightType::Area ? kAreaClearance : spot.radius;
+}
+
+void fitDepthOfSpot(const Light& spot, const FitDepth& fitDepth, Viewpoint& viewpoint) {
+    const float clear = clearanceOf(spot);
     fitDepth(viewpoint);
     const DepthRange& fitted = viewpoint.depthRange();
     if (fitted.nearest < clear) viewpoint.fitDepth({clear, std::max(fitted.farthest, 2 * clear)});
@@ -34,6 +45,11 @@ bool showTheSame(const Viewpoint& a, const Viewpoint& b) {
 
 bool isForSun(const LampShadows::Request& request) {
     return request.light->type == LightType::Directional;
+}
+
+// A sun gets more where there is room.
+int leastMapsFor(const LampShadows::Request& request) {
+    return request.light->type == LightType::Point ? kMapsOfPoint : 1;
 }
 
 }  // namespace
@@ -55,52 +71,92 @@ void LampShadows::addCascades(const Request& sun, int most, const Viewpoint& vie
         layers_.push_back({sun, viewpointOfCascade(cascades.squares[i], worldFromSun, bounds)});
 }
 
-void LampShadows::update(std::span<const Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
+// Those that stay go back to the order of the scene's lights, so that each keeps its layers as the eye moves. Returns
+// how many maps are left.
+int LampShadows::keepWithinBudget(std::vector<Request>& requests) const {
+    int left = budget_;
+    std::vector<Request> kept;
+    for (const Request& request : requests) {
+        if (leastMapsFor(request) > left) continue;
+        left -= leastMapsFor(request);
+        kept.push_back(request);
+    }
+    std::sort(kept.begin(), kept.end(), [](const Request& a, const Request& b) { return a.light < b.light; });
+    requests = std::move(kept);
+    return left;
+}
+
+void LampShadows::update(std::vector<Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
                          const FitDepth& fitDepth, std::vector<ShadowMap>& toDraw) {
-    assert(requests.size() <= kMaxLampMaps);
+    const int spare = keepWithinBudget(requests);
     if (stale.materials) bulbs_.clear();
     layers_.clear();
     if (stale.level || requests.empty()) drawn_.clear();
     if (requests.empty()) return;
 
     const auto suns = static_cast<int>(std::count_if(requests.begin(), requests.end(), isForSun));
-    const int spots = static_cast<int>(requests.size()) - suns;
-    const int mapsPerSun = std::min((kMaxLampMaps - spots) / std::max(suns, 1), kMaxCascades);
-    if (const int count = spots + suns * mapsPerSun; !target_ || target_->layers() < count) {
+    const int mapsPerSun = std::min(1 + spare / std::max(suns, 1), kMaxCascades);
+    if (const int count = budget_ - spare + suns * (mapsPerSun - 1); !target_ || target_->layers() < count) {
         side_ = count <= 4 ? 1024 : 512;  // At most 16 MB either way.
         target_.emplace(side_, count);
+        bases_.reset();
         drawn_.clear();
     }
     if (suns > 0 && refit(covered_, sunlitBounds(), scene_.hasHadMovers(), stale.level)) drawn_.clear();
 
     cascades_.resize(requests.size());
     for (std::size_t i = 0; i < requests.size(); ++i) {
+        const Light& light = *requests[i].light;
         if (isForSun(requests[i]) && covered_) {
             addCascades(requests[i], mapsPerSun, viewpoint, *covered_, cascades_[i]);
+        } else if (light.type == LightType::Point) {
+            for (int face = 0; face < kMapsOfPoint; ++face)
+                layers_.push_back({requests[i], viewpointOfFace(light, face)});
         } else {
-            layers_.push_back({requests[i], viewpointOfSpot(*requests[i].light)});
+            layers_.push_back({requests[i], viewpointOfSpot(light)});
         }
+    }
+    for (int index = 0; index < std::ssize(layers_); ++index) drawLayer(index, stale, fitDepth, toDraw);
+    drawn_ = layers_;
+}
+
+// Draws nothing, what moves, or everything: whichever is enough.
+void LampShadows::drawLayer(int index, const StaleShadows& stale, const FitDepth& fitDepth,
+                            std::vector<ShadowMap>& toDraw) {
+    Layer& layer = layers_[index];
+    const Light& light = *layer.request.light;
+    const auto isLit = [&](const Box& box) { return layer.viewpoint.sees(box) && reaches(light, box); };
+    layer.showsMovers =
+        layer.request.casters == Casters::All && std::any_of(scene_.movers().begin(), scene_.movers().end(), isLit);
+    const Layer* before = index < std::ssize(drawn_) ? &drawn_[index] : nullptr;
+    const bool stands =
+        before != nullptr && showTheSame(before->viewpoint, layer.viewpoint) && before->radius == layer.radius;
+    if (stands && before->showsMovers == layer.showsMovers && !(stale.movers && layer.showsMovers)) {
+        layer.viewpoint = before->viewpoint;
+        layer.hasBase = before->hasBase;
+        return;
     }
 
-    for (std::size_t i = 0; i < layers_.size(); ++i) {
-        Layer& layer = layers_[i];
-        layer.showsMovers = layer.request.casters == Casters::All &&
-                            std::any_of(scene_.movers().begin(), scene_.movers().end(),
-                                        [&](const Box& box) { return layer.viewpoint.sees(box); });
-        if (i < drawn_.size() && showTheSame(drawn_[i].viewpoint, layer.viewpoint) &&
-            drawn_[i].radius == layer.radius && !(stale.movers && (layer.showsMovers || drawn_[i].showsMovers))) {
-            layer.viewpoint = drawn_[i].viewpoint;
-            continue;
-        }
-        const Light& light = *layer.request.light;
-        Bulb* bulb = layer.viewpoint.isOrthographic() ? nullptr : &bulbs_[&light];
-        if (bulb != nullptr) {
-            fitDepthOfSpot(light, fitDepth, layer.viewpoint);
-            followBulb(light, scene_, *bulb);
-        }
-        toDraw.push_back({&*target_, static_cast<int>(i), layer.viewpoint, layer.request.casters, bulb});
+    Bulb* bulb = layer.viewpoint.isOrthographic() ? nullptr : &bulbs_[&light];
+    if (bulb != nullptr) {
+        fitDepthOfSpot(light, fitDepth, layer.viewpoint);
+        followBulb(light, scene_, *bulb);
     }
-    drawn_ = layers_;
+    if (!stands) return toDraw.push_back({&*target_, index, layer.viewpoint, layer.request.casters, bulb});
+
+    const DepthRange needed = layer.viewpoint.depthRange(), &kept = before->viewpoint.depthRange();
+    if (!bases_) bases_.emplace(side_, target_->layers());
+    if (before->hasBase && kept.nearest <= needed.nearest && kept.farthest >= needed.farthest) {
+        layer.viewpoint = before->viewpoint;
+    } else {
+        constexpr float kRoomToMove = 2;
+        if (bulb != nullptr)
+            layer.viewpoint.fitDepth(
+                {std::max(needed.nearest / kRoomToMove, clearanceOf(light)), needed.farthest * kRoomToMove});
+        toDraw.push_back({&*bases_, index, layer.viewpoint, Casters::Level, bulb});
+    }
+    layer.hasBase = true;
+    toDraw.push_back({&*target_, index, layer.viewpoint, Casters::Moving, bulb, &*bases_});
 }
 
 LampShadows::Maps LampShadows::mapsOf(const Light& light) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <span>
 
 #include "render/shadows/cascades.hpp"
 #include "render/shadows/shadow_map.hpp"
@@ -9,6 +8,7 @@
 namespace sconce::render {
 
 inline constexpr int kMaxLampMaps = 16;
+inline constexpr int kMapsOfPoint = 6;
 
 /// As in `shadows.glsl`.
 struct LampMapBlock {
@@ -19,8 +19,9 @@ struct LampMapBlock {
 /// Sets the clipping planes of a perspective viewpoint to just what it sees.
 using FitDepth = std::function<void(Viewpoint&)>;
 
-/// The shadow maps of every light but the brightest sun: one for a spot or an area light, and cascades for a further
-/// sun.
+/// The shadow maps of every light but the brightest sun: one for a spot or an area light, a cube of six for a point,
+/// and cascades for a further sun. While a light stands still, the level's part of its map is kept, and only what moves
+/// is drawn again.
 class LampShadows {
 public:
     struct Request {
@@ -33,10 +34,11 @@ public:
         int count = 0;
     };
 
-    LampShadows(const Context& context, DrawScene& scene) : terrain_(context.world.scene.terrain), scene_(scene) {}
+    LampShadows(const Context& context, DrawScene& scene)
+        : budget_(context.shadowMaps), terrain_(context.world.scene.terrain), scene_(scene) {}
 
-    /// There may be up to `kMaxLampMaps` requests.
-    void update(std::span<const Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
+    /// Gives maps to the requests in their order, as far as the budget goes.
+    void update(std::vector<Request> requests, const Viewpoint& viewpoint, const StaleShadows& stale,
                 const FitDepth& fitDepth, std::vector<ShadowMap>& toDraw);
 
     bool any() const { return !layers_.empty(); }
@@ -50,15 +52,20 @@ private:
         Viewpoint viewpoint;
         bool showsMovers = false;
         float radius = request.light->radius;  ///< As it was when drawn: nothing within it casts a shadow.
+        bool hasBase = false;                  ///< `bases_` holds the level alone, from this viewpoint.
     };
 
     Box sunlitBounds();
     void addCascades(const Request& sun, int most, const Viewpoint& viewpoint, const Box& bounds, Cascades& cascades);
+    int keepWithinBudget(std::vector<Request>& requests) const;
+    void drawLayer(int index, const StaleShadows& stale, const FitDepth& fitDepth, std::vector<ShadowMap>& toDraw);
 
+    int budget_;
     const std::optional<Terrain>& terrain_;
     DrawScene& scene_;
     int side_ = 0;
     std::optional<gpu::ShadowTarget> target_;
+    std::optional<gpu::ShadowTarget> bases_;  ///< Only once something has moved in a still light.
     std::vector<Layer> layers_;
     std::vector<Layer> drawn_;        ///< What the target holds.
     std::vector<Cascades> cascades_;  ///< For each request.

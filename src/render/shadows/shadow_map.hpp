@@ -8,6 +8,10 @@ namespace sconce::render {
 
 inline constexpr gpu::Sampling kShadowSampling{.mips = false, .compare = true};
 
+inline bool reaches(const Light& light, const Box& box) {
+    return light.type == LightType::Directional || light.range <= 0 || box.distanceTo(light.position) < light.range;
+}
+
 /// The triangles of a spot's bulb, as `scene/bulb.hpp` tells one.
 struct Bulb {
     /// Those of one instance.
@@ -35,7 +39,8 @@ struct ShadowMap {
     int layer = 0;
     Viewpoint viewpoint;
     Casters casters = Casters::All;
-    const Bulb* bulb = nullptr;  ///< What it leaves out.
+    const Bulb* bulb = nullptr;               ///< What it leaves out.
+    const gpu::ShadowTarget* base = nullptr;  ///< If there is one, its casters go over a copy of that one's layer.
 };
 
 }  // namespace sconce::render

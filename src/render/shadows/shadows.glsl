@@ -91,8 +91,16 @@ layout(std140) uniform LampMapBlock {
 uniform sampler2DArrayShadow uLampShadows;
 
 // By the first of a lamp's maps that holds the point. A sun is at a distance of 1.
-float lampVisibility(vec3 position, vec3 normal, int firstMap, int mapCount, float distanceToLamp) {
+float lampVisibility(vec3 position, vec3 normal, int firstMap, int mapCount, vec3 toLamp) {
     const float BORDER = 0.01;  // Keeps the filter inside the map.
+    const int MAPS_OF_POINT = 6;
+    float distanceToLamp = length(toLamp);
+    if (mapCount == MAPS_OF_POINT) {
+        vec3 size = abs(toLamp);
+        int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        firstMap += 2 * axis + int((axis == 0 ? toLamp.x : axis == 1 ? toLamp.y : toLamp.z) > 0.0);
+        mapCount = 1;
+    }
     for (int map = firstMap; map < firstMap + mapCount; ++map) {
         float lift = SHADOW_LIFT * uLampMaps[map].texelWidth.x * distanceToLamp;
         vec4 point = uLampMaps[map].fromRelative * vec4(position + normal * lift, 1.0);

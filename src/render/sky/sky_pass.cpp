@@ -29,6 +29,7 @@ std::vector<glm::vec4> sunDiscsOf(const std::vector<Light>& lights) {
 
 void SkyPass::draw(const Drawing& drawing) {
     const Sky& sky = context_.world.scene.sky;
+    if (std::exchange(skySeen_, context_.world.changes.sky) != context_.world.changes.sky) image_ = {};
     if (drawing.mode != Mode::Final && drawing.mode != Mode::Meter) return;
     if (sky.type == SkyType::Color && sky.color == glm::vec3(0)) return;  // The target was cleared to that.
 

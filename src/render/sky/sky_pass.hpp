@@ -14,6 +14,7 @@ public:
 private:
     const Context& context_;
     gpu::Texture image_;
+    Stamp skySeen_ = 0;
 };
 
 }  // namespace sconce::render

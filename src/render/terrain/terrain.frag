@@ -8,7 +8,6 @@ uniform vec4 uReliefUvs;    // A scale and an offset from the world's X and Z.
 uniform vec2 uHalfSize;
 uniform float uVariationsPerMetre;
 uniform float uLayerReach;
-uniform vec3 uEye;
 
 CENTROID in vec3 vPosition;
 CENTROID in float vOne;

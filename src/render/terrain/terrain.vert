@@ -2,8 +2,7 @@
 #include "centroid.glsl"
 
 layout(location = 0) in vec4 aPosition;
-uniform vec3 uEye;
-uniform int uOrthographic;
+uniform bool uForSun;
 
 CENTROID out vec3 vPosition;
 CENTROID out float vOne;
@@ -18,6 +17,6 @@ void main() {
     gl_Position = uClipFromRelative * aPosition;
 #ifdef DEPTH_ONLY
     // A sun's maps are only as deep as the objects, and a mountain between those and the sun must still shade them.
-    if (uOrthographic == 1) gl_Position.z = max(gl_Position.z, -1.0);
+    if (uForSun) gl_Position.z = max(gl_Position.z, -1.0);
 #endif
 }

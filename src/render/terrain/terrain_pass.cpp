@@ -214,14 +214,13 @@ void TerrainPass::bindProgram(const Drawing& drawing, int needs) {
     const bool shapeAlone = needsOnlyShape(drawing.mode);
     const gpu::Program& program = context_.shaders.use(
         "terrain.vert", shapeAlone ? "terrain_depth.frag" : "terrain.frag", featuresOf(drawing.mode, needs));
-    program.set("uOrthographic", drawing.viewpoint.isOrthographic() ? 1 : 0);
+    program.set("uForSun", shapeAlone && drawing.viewpoint.isOrthographic() ? 1 : 0);
     if (shapeAlone) return;
 
     constexpr float kVariationsAcrossMap = 7.3f, kLeastVariationSize = 150, kMostVariationSize = 2500;
     const float variationSize =
         std::clamp(2 * maxComponent(bounds_.halfSize) / kVariationsAcrossMap, kLeastVariationSize, kMostVariationSize);
     const glm::dvec3& eye = drawing.viewpoint.eye();
-    program.set("uEye", glm::vec3(eye));
     program.set("uHalfSize", terrain_.size / 2.0f);
     program.set("uReliefUvs", sampleUvsFromWorld(terrain_));
     program.set("uRelief", relief_, {.anisotropy = context_.terrainAnisotropy});

@@ -41,10 +41,9 @@ vec2 seabedAt(vec2 xz) {
 float depthOfObject(vec3 position) {
 #ifdef SUNKEN_OBJECTS
     float stored = texelFetch(uObjectDepth, ivec2(gl_FragCoord.xy), 0).r;
-    float slope = (uClipFromRelative * vec4(uForward, 0.0)).z;  // Clip z is a linear function of depth.
-    float beyond = uClipFromRelative[3].z / (2.0 * stored - 1.0 - slope) / depthOf(position) - 1.0;
+    float beyond = depthFromBuffer(stored, depthLine()) / depthOf(position) - 1.0;
     // With MSAA, the one sample that was copied may show something in front.
-    if (stored < 1.0 && beyond > 0.0) return beyond * abs(position.y);
+    if (stored < 1.0 && beyond > 0.0) return beyond * abs(uOrthographic ? depthOf(position) * uForward.y : position.y);
 #endif
     return OPEN_SEA;
 }
@@ -76,12 +75,16 @@ vec3 reflectionIn(vec3 normal, vec3 toEye) {
     float tilt = saturate(TILT_AT_A_GLANCE + TILT_PER_RISE * toEye.y);
     vec3 direction = reflect(-toEye, mix(vec3(0.0, 1.0, 0.0), normal, tilt));
     direction.y = max(direction.y, LOWEST * toEye.y);
+#ifdef SKY_ALONE
+    return skyRadiance(direction, 0.0);
+#else
     vec3 clip = (uReflectionFromDirection * vec4(direction, 0.0)).xyw;
     return texture(uReflection, 0.5 + 0.5 * clip.xy / max(clip.z, LEAST_W)).rgb;
+#endif
 }
 
 vec4 waterColor(Surface s, float depth, vec2 slope) {
-    vec3 toEye = unit(-s.position);
+    vec3 toEye = unit(uLookingFrom - s.position);
     float murk = min(murkOfBed(depth, toEye), murkAt(depthOfObject(s.position), toEye));
     // Red is absorbed first, so light that comes back from a shallow bed is turquoise.
     const vec3 SHALLOW_GAIN = vec3(5.0, 7.0, 4.0);

@@ -3,11 +3,11 @@
 #include "waves.glsl"
 
 layout(location = 0) in vec4 aClip;
-uniform vec3 uEye;
 uniform vec4 uRippleUvs[2];  // Each a scale and an offset.
 uniform float uWaterHeight;  // Of still water, relative to the eye.
 uniform float uCastHeight;   // The same, unless the eye is among the waves.
 uniform vec2 uGridStep;
+uniform float uOrthographicScale;  // From `uRight` and `uUp` to metres.
 
 CENTROID out vec3 vPosition;
 CENTROID out float vOne;
@@ -18,6 +18,11 @@ out vec4 vRippleUvs;
 // Where the ray through a point of the picture meets the water. One that misses is bent down to the horizon.
 vec2 castOnWater(vec2 clip) {
     const float LEAST_DIP = 1e-4;  // In radians. Far less than a pixel.
+    if (uOrthographic) {
+        vec3 start = (rayThrough(clip) - uForward) * uOrthographicScale;
+        float rise = abs(uForward.y) < LEAST_DIP ? LEAST_DIP : uForward.y;
+        return start.xz + uForward.xz * ((uWaterHeight - start.y) / rise);
+    }
     vec3 ray = rayThrough(clip);
     return ray.xz * (abs(uCastHeight) / max(ray.y * sign(uCastHeight), LEAST_DIP * length(ray)));
 }

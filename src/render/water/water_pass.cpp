@@ -105,6 +105,7 @@ float WaterPass::heightOf(const Viewpoint& viewpoint) const {
 
 bool WaterPass::isSeenFrom(const Viewpoint& viewpoint) const {
     if (viewpoint.isMirrored()) return false;
+    if (viewpoint.isOrthographic()) return viewpoint.forward().y != 0;
     const glm::mat3& axes = viewpoint.worldFromView();
     const float spread = glm::dot(glm::abs(glm::vec2(axes[0].y, axes[1].y)), viewpoint.reach());
     const float height = heightOf(viewpoint);
@@ -113,6 +114,12 @@ bool WaterPass::isSeenFrom(const Viewpoint& viewpoint) const {
 
 void WaterPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     if (!isSeenFrom(viewpoint)) return;
+    if (viewpoint.isOrthographic()) {
+        const float deepest = std::abs(heightOf(viewpoint)) + swingOf(water_) + glm::length(viewpoint.halfExtent());
+        constexpr float kLeastDip = 0.01f;
+        range.farthest = std::max(range.farthest, deepest / std::max(std::abs(viewpoint.forward().y), kLeastDip));
+        return;
+    }
     const float clearance = std::max(std::abs(heightOf(viewpoint)) - swingOf(water_), kLeastEyeHeight);
     range.nearest = std::min(range.nearest, viewpoint.leastDepthAt(clearance));
     range.farthest = std::max(range.farthest, 2 * clearance);
@@ -154,13 +161,14 @@ void WaterPass::copyDepthOfSunkenObjects(const Drawing& drawing, const std::opti
 }
 
 void WaterPass::linkPrograms(Mode mode) {
-    useProgram(mode, false);
-    if (mode == Mode::Final && !context_.world.scene.instances.empty()) useProgram(mode, true);
+    useProgram(mode, false, false);
+    if (mode == Mode::Final && !context_.world.scene.instances.empty()) useProgram(mode, true, false);
 }
 
-const gpu::Program& WaterPass::useProgram(Mode mode, bool overObjects) const {
+const gpu::Program& WaterPass::useProgram(Mode mode, bool overObjects, bool orthographic) const {
     Features features = featuresFor(mode, context_);
     features.add("PBR")
+        .add("SKY_ALONE", orthographic)
         .add("SEABED", seabed_.has_value())
         .add("SUNKEN_OBJECTS", overObjects)
         .add("NO_SUN_MAPS", context_.world.scene.instances.empty())
@@ -192,14 +200,14 @@ void WaterPass::setWaves(const gpu::Program& program, const glm::dvec3& eye) con
 void WaterPass::draw(Drawing& drawing) {
     if (!isSeenFrom(drawing.viewpoint)) return;
     const glm::dvec3& eye = drawing.viewpoint.eye();
-    const gpu::Program& program = useProgram(drawing.mode, objectDepth_ != nullptr);
+    const gpu::Program& program = useProgram(drawing.mode, objectDepth_ != nullptr, drawing.viewpoint.isOrthographic());
     setWaves(program, eye);
     const float height = heightOf(drawing.viewpoint);
     program.set("uWaterHeight", -height);
     program.set("uCastHeight", -std::copysign(std::max({std::abs(height), 2 * swingOf(water_), kLeastEyeHeight}),
                                               height + swingOf(water_)));
+    program.set("uOrthographicScale", drawing.viewpoint.halfExtent().y / drawing.viewpoint.skyTangents().y);
     program.set("uGridStep", 2 * kGridMargin / glm::vec2(kWaterCells));
-    program.set("uEye", glm::vec3(eye));
     program.set("uVariation", variation_, tiledSampling(context_));
     program.set("uWaterColor", water_.color);
     program.set("uClarity", water_.clarity);

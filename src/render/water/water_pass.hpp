@@ -29,7 +29,7 @@ public:
 
 private:
     float heightOf(const Viewpoint& viewpoint) const;
-    const gpu::Program& useProgram(Mode mode, bool overObjects) const;
+    const gpu::Program& useProgram(Mode mode, bool overObjects, bool orthographic) const;
     void setWaves(const gpu::Program& program, const glm::dvec3& eye) const;
 
     const Context& context_;

@@ -1,5 +1,7 @@
 #include <functional>
 
+#include <fmt/core.h>
+
 #include "assets/meshes/morph.hpp"
 #include "core/wording.hpp"
 #include "scene/validation/validation.hpp"
@@ -80,7 +82,14 @@ void validate(const Prefab& prefab, int index, const Scene& scene) {
         const std::string place = where + ", " + placeOf("clip", i, clip.name);
         require(isWithin(clip.duration, 0), place, "its duration must not be negative");
         for (const Channel& channel : clip.channels) validateChannel(channel, prefab, place);
+        for (const Clip::Event& event : clip.events) validate(event, clip, place);
     });
+}
+
+void validate(const Clip::Event& event, const Clip& clip, const std::string& where) {
+    if (isWithin(event.time, 0, clip.duration)) return;
+    throw Error(where,
+                fmt::format("the event {} must lie within the clip's {} seconds", inQuotes(event.name), clip.duration));
 }
 
 void validate(const Actor& actor, int index, const Scene& scene) {

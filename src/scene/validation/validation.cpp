@@ -146,12 +146,12 @@ void validate(const Material& material, int index, const Scene& scene) {
         require(scene.lights[material.emissionSwitch].type == LightType::Emission, where,
                 "its emission switch must be a light of the type Emission");
     }
-    for (const Map& map : material.maps) {
-        if (!map) continue;
+    if (material.shader) validate(material.shader, where);
+    forEachMap(material, [&](const Map& map) {
         validateIndex(map.texture, scene.textures.size(), where, "texture");
         if (map.uvSet < 0 || map.uvSet > 1) throw Error(where, "a map's UV set must be 0 or 1");
         if (map.channel < 0 || map.channel > 3) throw Error(where, "a map's channel must be from 0 to 3");
-    }
+    });
 }
 
 void validate(const Light& light, int index) {
@@ -205,6 +205,7 @@ void validate(const Scene& scene) {
     });
     validateBakedLight(scene);
     validateImage(scene.sky.image, "the sky");
+    validate(scene.post);
     if (scene.terrain) validateTerrain(*scene.terrain, scene);
     if (scene.water) validateWater(*scene.water);
 }

@@ -10,6 +10,8 @@ namespace sconce {
 inline constexpr int kSmallestCubemap = 16;
 inline constexpr int kLargestCubemap = 512;
 
+inline constexpr int kLargestColorTable = 65;
+
 inline bool isCubemapSize(int side) {
     return side >= kSmallestCubemap && side <= kLargestCubemap && (side & (side - 1)) == 0;
 }
@@ -24,6 +26,9 @@ void validate(const Light& light, int index);
 void validate(const glm::mat4& worldFromObject, int instance);
 void validate(const Prefab& prefab, int index, const Scene& scene);
 void validate(const Actor& actor, int index, const Scene& scene);
+void validate(const Clip::Event& event, const Clip& clip, const std::string& where);
+void validate(const Post& post);
+void validate(const Shader& shader, const std::string& where);
 
 /// The most particles that a valid emitter can have at once.
 double peakCount(const ParticleEmitter& emitter);

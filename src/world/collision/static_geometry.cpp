@@ -3,10 +3,11 @@
 #include "assets/terrain/terrain_grid.hpp"
 
 namespace sconce::world {
-namespace {
 
-void forEachTerrainTriangle(const Terrain& terrain, const Bounds& box,
-                            const std::function<void(const Triangle&, int)>& visit) {
+void StaticGeometry::forEachTerrainTriangle(const Bounds& box,
+                                            const std::function<void(const Triangle&, int)>& visit) const {
+    if (terrain_ == nullptr || !overlap(box, box)) return;
+    const Terrain& terrain = *terrain_;
     const glm::vec2 cell = cellSizeOf(terrain), corner = terrain.size / -2.0f;
     const auto cellAt = [&](const glm::vec3& point) {
         const glm::vec2 place = (glm::vec2(point.x, point.z) - corner) / cell;
@@ -27,8 +28,6 @@ void forEachTerrainTriangle(const Terrain& terrain, const Bounds& box,
     }
 }
 
-}  // namespace
-
 StaticGeometry::StaticGeometry(const Scene& scene) : terrain_(scene.terrain ? &*scene.terrain : nullptr) {
     std::vector<Face> faces;
     std::vector<glm::vec3> points;
@@ -40,7 +39,9 @@ StaticGeometry::StaticGeometry(const Scene& scene) : terrain_(scene.terrain ? &*
         for (const glm::vec3& point : mesh.positions)
             points.emplace_back(instance.worldFromObject * glm::vec4(point, 1));
         for (auto index = mesh.indices.begin(); index != mesh.indices.end(); index += 3) {
-            faces.push_back({{points[index[0]], points[index[1]], points[index[2]]}, i});
+            faces.push_back({{points[index[0]], points[index[1]], points[index[2]]},
+                             i,
+                             static_cast<std::uint32_t>(index - mesh.indices.begin())});
         }
     }
 
@@ -61,12 +62,13 @@ bool StaticGeometry::blocks(const glm::vec3& from, const glm::vec3& to) const {
     return bvh_.along(from, way, 1, stops) || terrainHit(from, way, 1);
 }
 
-std::optional<StaticGeometry::Hit> StaticGeometry::firstHit(const glm::vec3& from, const glm::vec3& way,
-                                                            float limit) const {
+std::optional<StaticGeometry::Hit> StaticGeometry::firstHit(const glm::vec3& from, const glm::vec3& way, float limit,
+                                                            const std::set<int>* ignored) const {
     const Face* nearest = nullptr;
     limit = std::min(limit, std::numeric_limits<float>::max());
     bvh_.along(from, way, limit, [&](std::uint32_t face) {
-        if (const std::optional<float> share = crossing(faces_[face].corners, from, way, limit)) {
+        const std::optional<float> share = crossing(faces_[face].corners, from, way, limit);
+        if (share && (ignored == nullptr || !ignored->contains(faces_[face].instance))) {
             limit = *share;
             nearest = &faces_[face];
         }
@@ -93,7 +95,15 @@ void StaticGeometry::forEachTriangle(const Bounds& box, const std::function<void
         if (overlap(boundsAround(face.corners), box)) visit(face.corners, face.instance);
         return false;
     });
-    if (terrain_) forEachTerrainTriangle(*terrain_, box, visit);
+    forEachTerrainTriangle(box, visit);
+}
+
+void StaticGeometry::forEachFace(const Bounds& box, const std::function<void(int, std::size_t)>& visit) const {
+    bvh_.within(box, [&](std::uint32_t index) {
+        const Face& face = faces_[index];
+        if (overlap(boundsAround(face.corners), box)) visit(face.instance, face.firstIndex);
+        return false;
+    });
 }
 
 }  // namespace sconce::world

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "sconce/scene.hpp"
@@ -26,16 +27,21 @@ public:
     std::optional<Hit> firstHit(const glm::vec3& from, const glm::vec3& to) const {
         return firstHit(from, to - from, 1);
     }
-    /// Along `from + share * way`, for shares up to `limit`, which may be infinite.
-    std::optional<Hit> firstHit(const glm::vec3& from, const glm::vec3& way, float limit) const;
+    /// Along `from + share * way`, for shares up to `limit`, which may be infinite. It passes the `ignored` instances.
+    std::optional<Hit> firstHit(const glm::vec3& from, const glm::vec3& way, float limit,
+                                const std::set<int>* ignored = nullptr) const;
 
     /// Each triangle whose own box touches `box`, in world space, with its instance.
     void forEachTriangle(const Bounds& box, const std::function<void(const Triangle&, int instance)>& visit) const;
+    /// The same without the terrain, as an instance and the first of three indices in its mesh.
+    void forEachFace(const Bounds& box, const std::function<void(int instance, std::size_t firstIndex)>& visit) const;
+    void forEachTerrainTriangle(const Bounds& box, const std::function<void(const Triangle&, int)>& visit) const;
 
 private:
     struct Face {
         Triangle corners;
         int instance = 0;
+        std::uint32_t firstIndex = 0;
     };
 
     std::optional<Hit> terrainHit(const glm::vec3& from, const glm::vec3& way, float limit) const;

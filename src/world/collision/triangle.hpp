@@ -21,6 +21,10 @@ inline bool overlap(const Bounds& a, const Bounds& b) {
            b.min.z <= a.max.z;
 }
 
+inline Bounds grown(const Bounds& bounds, float margin) {
+    return {bounds.min - margin, bounds.max + margin};
+}
+
 /// The unit normal on the side that `way` comes from.
 inline glm::vec3 normalAgainst(const Triangle& triangle, const glm::vec3& way) {
     const glm::vec3 normal = normalizeOr(glm::cross(triangle[1] - triangle[0], triangle[2] - triangle[0]), {0, 1, 0});
@@ -44,6 +48,13 @@ inline std::optional<float> crossing(const Triangle& triangle, const glm::vec3& 
 /// One over each component, kept finite so that a slab test never meets zero times infinity.
 inline glm::vec3 reciprocalOf(const glm::vec3& way) {
     return glm::clamp(1.0f / way, -1e30f, 1e30f);
+}
+
+/// The t at which `from + t * way` enters a box, given the `reciprocalOf` that way. It is infinite if it never does.
+inline float entryInto(const Bounds& box, const glm::vec3& from, const glm::vec3& rate) {
+    const glm::vec3 first = (box.min - from) * rate, second = (box.max - from) * rate;
+    const float enter = glm::max(maxComponent(glm::min(first, second)), 0.0f);
+    return enter <= -maxComponent(-glm::max(first, second)) ? enter : std::numeric_limits<float>::infinity();
 }
 
 struct NearestPoints {

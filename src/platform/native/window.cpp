@@ -1,19 +1,16 @@
 #include "sconce/window.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 #include <vector>
 
 #include <SDL.h>
-#include <glm/geometric.hpp>
 
+#include "platform/input_state.hpp"
 #include "sconce/error.hpp"
 
 namespace sconce {
 namespace {
-
-constexpr float kLongestFrame = 0.25f;  // A stall must not throw the player across the level.
 
 std::optional<Key> keyAt(SDL_Scancode code) {
     const auto counted = [code](Key first, SDL_Scancode firstCode) {
@@ -33,19 +30,23 @@ std::optional<Key> keyOfButton(int button) {
     return std::nullopt;
 }
 
-// A jumps, Y walks or flies, and the left stick's button or the right shoulder hurries.
 std::optional<Key> keyOfPadButton(int button) {
-    if (button == SDL_CONTROLLER_BUTTON_A) return Key::Space;
-    if (button == SDL_CONTROLLER_BUTTON_Y) return Key::F;
-    if (button == SDL_CONTROLLER_BUTTON_LEFTSTICK || button == SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) return Key::Shift;
-    return std::nullopt;
-}
-
-// A stick at rest is seldom quite in the middle.
-glm::vec2 beyondDeadZone(const glm::vec2& tilt) {
-    constexpr float kDeadZone = 0.2f;
-    const float length = glm::length(tilt);
-    return length > kDeadZone ? tilt / length * std::min((length - kDeadZone) / (1 - kDeadZone), 1.0f) : glm::vec2(0);
+    // As in PadButton.
+    constexpr SDL_GameControllerButton kButtons[]{SDL_CONTROLLER_BUTTON_A,
+                                                  SDL_CONTROLLER_BUTTON_B,
+                                                  SDL_CONTROLLER_BUTTON_X,
+                                                  SDL_CONTROLLER_BUTTON_Y,
+                                                  SDL_CONTROLLER_BUTTON_LEFTSHOULDER,
+                                                  SDL_CONTROLLER_BUTTON_RIGHTSHOULDER,
+                                                  SDL_CONTROLLER_BUTTON_LEFTSTICK,
+                                                  SDL_CONTROLLER_BUTTON_START,
+                                                  SDL_CONTROLLER_BUTTON_DPAD_UP,
+                                                  SDL_CONTROLLER_BUTTON_DPAD_DOWN,
+                                                  SDL_CONTROLLER_BUTTON_DPAD_LEFT,
+                                                  SDL_CONTROLLER_BUTTON_DPAD_RIGHT};
+    const auto* found = std::find(std::begin(kButtons), std::end(kButtons), button);
+    if (found == std::end(kButtons)) return std::nullopt;
+    return platform::keyOf(static_cast<platform::PadButton>(found - kButtons));
 }
 
 // Those that are plugged in, which all steer together. Where SDL cannot look for any, there are none.
@@ -66,15 +67,14 @@ public:
         if (SDL_GameController* pad = SDL_GameControllerOpen(device)) pads_.emplace_back(pad, SDL_GameControllerClose);
     }
 
-    void readAxes(Input& input) const {
+    void readAxes(platform::InputState& input) const {
         for (const auto& pad : pads_) {
             const auto axis = [&](SDL_GameControllerAxis which) {
                 return static_cast<float>(SDL_GameControllerGetAxis(pad.get(), which)) / SDL_JOYSTICK_AXIS_MAX;
             };
-            input.leftStick += beyondDeadZone({axis(SDL_CONTROLLER_AXIS_LEFTX), axis(SDL_CONTROLLER_AXIS_LEFTY)});
-            input.rightStick += beyondDeadZone({axis(SDL_CONTROLLER_AXIS_RIGHTX), axis(SDL_CONTROLLER_AXIS_RIGHTY)});
-            input.triggers +=
-                beyondDeadZone({axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) - axis(SDL_CONTROLLER_AXIS_TRIGGERLEFT), 0}).x;
+            input.addAxes({axis(SDL_CONTROLLER_AXIS_LEFTX), axis(SDL_CONTROLLER_AXIS_LEFTY)},
+                          {axis(SDL_CONTROLLER_AXIS_RIGHTX), axis(SDL_CONTROLLER_AXIS_RIGHTY)},
+                          axis(SDL_CONTROLLER_AXIS_TRIGGERRIGHT) - axis(SDL_CONTROLLER_AXIS_TRIGGERLEFT));
         }
     }
 
@@ -108,21 +108,17 @@ struct Window::State {
     bool closed = false;
     bool uncovered = false;
     Input input;
-    std::bitset<kKeyCount> keysDown;
-    std::optional<std::chrono::steady_clock::time_point> frameStart;
+    platform::InputState events;
 
-    void setKey(std::optional<Key> key, bool down) {
-        if (!key) return;
-        const auto index = static_cast<std::size_t>(*key);
-        if (down && !keysDown[index]) input.wentDown.set(index);
-        keysDown[index] = down;
+    glm::vec2 sizeInPoints() const {
+        glm::ivec2 points;
+        SDL_GetWindowSize(window.get(), &points.x, &points.y);
+        return points;
     }
 
     void moveMouse(const SDL_MouseMotionEvent& motion) {
-        glm::ivec2 points;
-        SDL_GetWindowSize(window.get(), &points.x, &points.y);
-        input.cursor = (glm::vec2(motion.x, motion.y) + 0.5f) / glm::vec2(points);
-        if (SDL_GetRelativeMouseMode() || motion.state != 0) input.look += glm::vec2(motion.xrel, motion.yrel);
+        events.coming.cursor = (glm::vec2(motion.x, motion.y) + 0.5f) / sizeInPoints();
+        if (SDL_GetRelativeMouseMode() || motion.state != 0) events.coming.look += glm::vec2(motion.xrel, motion.yrel);
     }
 
     void handle(const SDL_Event& event) {
@@ -135,20 +131,27 @@ struct Window::State {
                 break;
             case SDL_KEYDOWN:
             case SDL_KEYUP:
-                setKey(keyAt(event.key.keysym.scancode), event.type == SDL_KEYDOWN);
+                events.setKey(keyAt(event.key.keysym.scancode), event.type == SDL_KEYDOWN);
                 break;
             case SDL_MOUSEBUTTONDOWN:
             case SDL_MOUSEBUTTONUP:
-                setKey(keyOfButton(event.button.button), event.type == SDL_MOUSEBUTTONDOWN);
+                events.setKey(keyOfButton(event.button.button), event.type == SDL_MOUSEBUTTONDOWN);
                 break;
             case SDL_MOUSEMOTION:
                 moveMouse(event.motion);
                 break;
             case SDL_MOUSEWHEEL:
-                input.wheel += static_cast<float>(event.wheel.y);
+                events.coming.wheel += static_cast<float>(event.wheel.y);
+                break;
+            case SDL_FINGERDOWN:
+            case SDL_FINGERMOTION:
+            case SDL_FINGERUP:
+                if (SDL_GetTouchDeviceType(event.tfinger.touchId) != SDL_TOUCH_DEVICE_DIRECT) break;  // A touchpad.
+                events.setFinger(static_cast<int>(event.tfinger.fingerId), {event.tfinger.x, event.tfinger.y},
+                                 sizeInPoints(), event.type == SDL_FINGERUP);
                 break;
             case SDL_DROPFILE:
-                input.droppedFile = event.drop.file;
+                events.coming.droppedFile = event.drop.file;
                 [[fallthrough]];
             case SDL_DROPTEXT:
                 SDL_free(event.drop.file);
@@ -158,7 +161,7 @@ struct Window::State {
                 break;
             case SDL_CONTROLLERBUTTONDOWN:
             case SDL_CONTROLLERBUTTONUP:
-                setKey(keyOfPadButton(event.cbutton.button), event.type == SDL_CONTROLLERBUTTONDOWN);
+                events.setKey(keyOfPadButton(event.cbutton.button), event.type == SDL_CONTROLLERBUTTONDOWN);
                 break;
             default:
                 break;
@@ -186,6 +189,7 @@ Window::Window(const WindowOptions& options) : state_(std::make_unique<State>())
     SDL_GL_SetSwapInterval(1);
     SDL_StopTextInput();  // Or an input method would take held keys for typing.
     state_->mouseLook = options.mouseLook;
+    if (options.mouseLook) SDL_SetHint(SDL_HINT_TOUCH_MOUSE_EVENTS, "0");  // Or a finger would capture the mouse.
 }
 
 Window::~Window() = default;
@@ -195,27 +199,24 @@ GlLoader Window::loader() {
 }
 
 bool Window::nextFrame() {
-    Input& input = state_->input;
-    const auto now = std::chrono::steady_clock::now();
-    const std::chrono::duration<float> elapsed = now - state_->frameStart.value_or(now);
-    state_->frameStart = now;
-    input = {.seconds = std::min(elapsed.count(), kLongestFrame), .cursor = input.cursor};
     state_->uncovered = false;
-
     for (SDL_Event event; SDL_PollEvent(&event) != 0;) state_->handle(event);
-    state_->gamepads.readAxes(input);
-    if (state_->mouseLook && input.pressed(Key::MouseLeft) && !mouseCaptured()) {
+    state_->gamepads.readAxes(state_->events);
+    if (state_->mouseLook && state_->events.coming.pressed(Key::MouseLeft) && !mouseCaptured()) {
         captureMouse(true);
-        state_->setKey(Key::MouseLeft, false);
-        input.wentDown.reset(static_cast<std::size_t>(Key::MouseLeft));
+        state_->events.swallow(Key::MouseLeft);
     }
-    input.held = state_->keysDown | input.wentDown;
+    state_->input = state_->events.takeFrame();
 
-    if (input.pressed(Key::Escape)) {
+    if (state_->input.pressed(Key::Escape)) {
         if (!mouseCaptured()) state_->closed = true;
         captureMouse(false);
     }
     return !state_->closed;
+}
+
+void Window::close() {
+    state_->closed = true;
 }
 
 const Input& Window::input() const {

@@ -1,7 +1,8 @@
-#include "render/hud/font.hpp"
+#include "render/hud/plain_font.hpp"
 
 #include <algorithm>
-#include <locale>
+#include <array>
+#include <bit>
 #include <string>
 #include <utility>
 
@@ -96,23 +97,6 @@ int glyphOf(char32_t character) {
     return found != std::end(kGlyphStrokes) ? static_cast<int>(found - kGlyphStrokes) : 0;
 }
 
-std::u32string charactersOf(std::string_view text) {
-    const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-    std::u32string characters(text.size(), 0);
-    const auto* from = reinterpret_cast<const char8_t*>(text.data());
-    const char8_t* const end = from + text.size();
-    char32_t* to = characters.data();
-    while (from != end) {
-        std::mbstate_t state{};
-        utf8.in(state, from, end, from, to, characters.data() + characters.size(), to);
-        if (from == end) break;
-        *to++ = kMissingGlyph;
-        ++from;
-    }
-    characters.resize(to - characters.data());
-    return characters;
-}
-
 class LineSetter {
 public:
     void add(char32_t character) {
@@ -162,7 +146,32 @@ private:
     bool lastIsCapital_ = false;
 };
 
+// Takes a character off the front of UTF-8, or one byte if that starts none. Emscripten's libc++ has no decoder.
+char32_t takeCharacter(std::string_view& text) {
+    constexpr std::array<char32_t, 5> kLeastByLength{0, 0, 0x80, 0x800, 0x10000};
+    const auto lead = static_cast<unsigned char>(text.front());
+    const auto length = static_cast<std::size_t>(std::countl_one(lead));
+    text.remove_prefix(1);
+    if (length == 0) return lead;
+    if (length == 1 || length > 4 || length - 1 > text.size()) return kMissingGlyph;
+    char32_t character = lead & (0x7FU >> length);
+    for (const char byte : text.substr(0, length - 1)) {
+        if ((byte & 0xC0) != 0x80) return kMissingGlyph;
+        character = character << 6 | (byte & 0x3F);
+    }
+    const bool isSurrogate = character >= 0xD800 && character < 0xE000;
+    if (character < kLeastByLength[length] || character > 0x10FFFF || isSurrogate) return kMissingGlyph;
+    text.remove_prefix(length - 1);
+    return character;
+}
+
 }  // namespace
+
+std::u32string charactersOf(std::string_view text) {
+    std::u32string characters;
+    while (!text.empty()) characters += takeCharacter(text);
+    return characters;
+}
 
 std::vector<TypesetLine> typeset(std::string_view text) {
     std::vector<TypesetLine> lines;
