@@ -71,7 +71,7 @@ class Bench:
         folder = self.scratch / "corridor-source"
         if not folder.exists():
             run(self.build / "examples/corridor/corridor_art", shutil.copytree(ROOT / "examples/corridor/level", folder))
-        return folder / "level.json"
+        return folder / "house.json"
 
     def tool(self, name: str, *arguments: object) -> str:
         return run(self.shared / "tools" / name, *arguments).output

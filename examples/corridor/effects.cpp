@@ -46,46 +46,18 @@ void showRicochet(sconce::Particles& particles, const glm::vec3& position, const
                      .lit = true});
 }
 
-void showExplosion(sconce::Particles& particles, const sconce::Bounds& body, const glm::vec3& push) {
-    const glm::vec3 trunk(0.35f, 0.8f * body.size().y, 0.35f);
-    particles.burst({.burst = 22,
-                     .position = body.center(),
-                     .box = trunk,
-                     .spread = 180,
-                     .speed = {0.5f, 2.2f},
-                     .life = {0.6f, 1.2f},
-                     .drag = 3,
-                     .sizes = {0.5f, 1.1f, 1.3f},
-                     .colors = {{0.3f, 0.6f, 0.1f, 0.6f}, {0.2f, 0.35f, 0.1f, 0.25f}, {0.2f, 0.25f, 0.15f, 0}},
-                     .lit = true});
-    const glm::vec4 slime(0.25f, 0.6f, 0.04f, 1), rag(0.3f, 0.02f, 0.02f, 1);
-    for (const glm::vec4& color : {slime, rag}) {
-        particles.burst({.burst = color == slime ? 320 : 110,
-                         .position = body.center(),
-                         .box = trunk,
-                         .direction = push + glm::vec3(0, 1, 0),
-                         .spread = 120,
-                         .speed = {0.8f, 4.2f},
-                         .life = {1.5f, 3},
-                         .scale = {0.3f, 1},
-                         .gravity = kGravity,
-                         .drag = 1.2f,
-                         .floor = body.min.y + 0.02f,
-                         .sizes = {0.16f, 0.14f, 0.12f, 0},
-                         .colors = {color},
-                         .lit = true,
-                         .softness = 0});
-    }
+void showSplatter(sconce::Particles& particles, const glm::vec3& wound, float floor) {
     particles.burst({.burst = 90,
-                     .position = body.center(),
-                     .box = trunk,
-                     .spread = 180,
-                     .speed = {1, 5},
-                     .life = {0.4f, 1.1f},
-                     .drag = 3.5f,
-                     .sizes = {0.07f, 0.02f},
-                     .colors = {{1.2f, 2.5f, 0.2f, 1}, {0.2f, 1, 0, 0}},
-                     .blend = ParticleBlend::Additive,
+                     .position = wound,
+                     .spread = 140,
+                     .speed = {0.6f, 3},
+                     .life = {0.8f, 1.8f},
+                     .scale = {0.3f, 1},
+                     .gravity = kGravity,
+                     .floor = floor + 0.02f,
+                     .sizes = {0.09f, 0.07f, 0},
+                     .colors = {{0.25f, 0.6f, 0.04f, 1}},
+                     .lit = true,
                      .softness = 0});
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "sconce/bounds.hpp"
 #include "sconce/particles.hpp"
 
 // Bursts of particles. The fire in the lounge never goes out, so it is in the level instead.
@@ -12,7 +11,7 @@ void showMuzzleFlash(sconce::Particles& particles, const glm::vec3& muzzle, cons
 /// Sparks and dust, off a wall.
 void showRicochet(sconce::Particles& particles, const glm::vec3& position, const glm::vec3& normal);
 
-/// What is left of a zombie, thrown along `push`.
-void showExplosion(sconce::Particles& particles, const sconce::Bounds& body, const glm::vec3& push);
+/// Slime, which falls to the height of the floor.
+void showSplatter(sconce::Particles& particles, const glm::vec3& wound, float floor);
 
 }  // namespace corridor

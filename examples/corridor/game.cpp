@@ -1,82 +1,115 @@
 #include "game.hpp"
 
 #include <algorithm>
-
-#include "effects.hpp"
+#include <array>
 
 namespace corridor {
 namespace {
 
-constexpr float kArmsReach = 2.2f;
-constexpr float kSecondsOfControls = 8;
+struct Chapter {
+    const char* folder;
+    const char* title;
+    const char* wayOut;
+};
+constexpr std::array<Chapter, 2> kChapters{{{"house", "The House", "Find the trapdoor behind the library"},
+                                            {"cellar", "The Cellar", "Find the ladder behind the furnace"}}};
+constexpr float kSecondsToFade = 0.8f;
+constexpr float kSecondsToRead = 1;  // A screen stays this long, so that a last shot does not dismiss it.
+
+bool asksToGoOn(const Input& input) {
+    return input.pressed(Key::Enter) || input.pressed(Key::Space) || input.pressed(Key::MouseLeft) ||
+           std::any_of(input.touches.begin(), input.touches.end(), [](const Touch& touch) { return touch.began; });
+}
 
 }  // namespace
 
-Game::Game(sconce::Scene level, std::optional<sconce::Scene> zombieModel)
-    : world_(std::move(level)), shotgun_(world_), player_(world_.findSpawnPoint("player"), shotgun_.actor()) {
-    const Breed breed(
-        world_, zombieModel ? world_.addPrefab("guest zombie", std::move(*zombieModel)) : world_.findPrefab("zombie"));
-    for (const sconce::SpawnPoint& point : world_.scene().spawnPoints) {
-        if (point.name == "zombie") zombies_.emplace_back(world_, breed, point);
-    }
-    shotgun_.update(world_, player_);
+Game::Game(Assets assets, const TextureSupport& support)
+    : assets_(std::move(assets)), support_(support), font_(loadFont(assets_.folder / "font.ttf")) {
+    load(0);
+    enterLoadedLevel();
+    show(Screen::Title);
 }
 
-void Game::update(const sconce::Input& input) {
+void Game::update(const Input& input, const glm::ivec2& size) {
+    const Input controls = touch_.apply(input, size);
+    screenAge_ += input.seconds;
     world_.advance(input.seconds);
-    player_.update(input, world_);
-    if (player_.health() > 0) {
-        const bool trigger =
-            input.down(sconce::Key::MouseLeft) || input.down(sconce::Key::Control) || input.triggers > 0;
-        if (trigger && shotgun_.isLoaded(world_)) shoot();
-        if (input.pressed(sconce::Key::E) || input.pressed(sconce::Key::F)) {
-            if (const std::optional<Use> use = findUse()) use->act();
-        }
+    if (screen_ == Screen::Playing || screen_ == Screen::Lost) level_->update(controls);
+    if (kChapters[current_].folder == std::string_view("cellar")) {
+        const auto time = static_cast<float>(world_.time());
+        world_.setLightLevel("blaze", 0.8f + 0.12f * std::sin(7 * time) + 0.08f * std::sin(17 * time));
     }
-    shotgun_.update(world_, player_);
-    for (Zombie& zombie : zombies_) zombie.update(world_, player_, input.seconds);
+
+    switch (screen_) {
+        case Screen::Title:
+            if (asksToGoOn(input)) show(Screen::Playing);
+            break;
+        case Screen::Playing:
+            if (level_->playerHasEscaped()) show(current_ + 1 < kChapters.size() ? Screen::Leaving : Screen::Won);
+            if (level_->player().health() == 0) show(Screen::Lost);
+            break;
+        case Screen::Leaving:
+            if (screenAge_ >= kSecondsToFade) enterLoadedLevel();
+            break;
+        case Screen::Won:
+        case Screen::Lost:
+            if (screenAge_ > kSecondsToRead && asksToGoOn(input)) show(Screen::Leaving);
+            break;
+    }
 }
 
-std::optional<Game::Use> Game::findUse() {
-    sconce::Ray reach = player_.gaze();
-    reach.reach = kArmsReach;
-    if (const sconce::ActorId door = world_.doorAlong(reach)) {
-        if (world_.isOpening(door)) return Use{"Shut the door", [this, door] { world_.shutDoor(door); }};
-        return Use{"Open the door", [this, door] { world_.openDoor(door); }};
-    }
-    // A switch is small, so anywhere near it will do.
-    const std::optional<sconce::RayHit> hit = world_.castRay(reach);
-    if (hit && glm::distance(hit->position, world_.findSpawnPoint("library switch").position) < 0.4f) {
-        const bool on = world_.lightLevel("library") > 0;
-        return Use{on ? "Lights off" : "Lights on", [this, on] { world_.setLightLevel("library", on ? 0 : 1); }};
-    }
-    return std::nullopt;
+void Game::show(Screen screen) {
+    screen_ = screen;
+    screenAge_ = 0;
+    world_.setVisible(level_->player().head(), screen == Screen::Playing);  // And so the gun.
+    if (screen == Screen::Lost) load(current_);
 }
 
-void Game::shoot() {
-    const std::optional<sconce::RayHit> hit = shotgun_.fire(world_, player_);
-    if (!hit) return;
-    if (std::erase_if(zombies_, [&](const Zombie& zombie) { return zombie.actor() == hit->actor; }) > 0) {
-        showExplosion(world_.particles(), world_.bounds(hit->actor), player_.forward());
-        world_.remove(hit->actor);
-    } else if (hit->actor && world_.actor(hit->actor).door) {
-        world_.breakDoor(hit->actor, {.push = 3.0f * player_.forward(), .splinters = 260});
+void Game::load(std::size_t level) {
+    loading_ = level;
+    loader_ = std::make_unique<LevelLoader>(assets_.folder / kChapters[level].folder, LoadOptions{.support = support_});
+}
+
+void Game::enterLoadedLevel() {
+    world_ = loader_->take();
+    level_ = std::make_unique<Level>(world_, assets_, noises_);
+    current_ = loading_;
+    ++levelsEntered_;
+    show(Screen::Playing);
+    load((current_ + 1) % kChapters.size());
+}
+
+std::string Game::state() const {
+    if (screen_ == Screen::Title) return "title";
+    return screen_ == Screen::Won ? "won" : screen_ == Screen::Lost ? "lost" : kChapters[current_].folder;
+}
+
+View Game::view(const glm::ivec2& size) {
+    const Player& player = level_->player();
+    const std::size_t zombies = level_->zombies().size();
+    hud_.clear();
+    drawOverlay(hud_, size, font_,
+                {.screen = screen_,
+                 .age = screenAge_,
+                 .health = player.health(),
+                 .place = kChapters[current_].title,
+                 .task = zombies > 0 ? "Zombies: " + std::to_string(zombies) : kChapters[current_].wayOut,
+                 .prompt = level_->findUse().value_or(Level::Use()).prompt,
+                 .byTouch = touch_.inUse()});
+    if (screen_ == Screen::Playing) touch_.draw(hud_, size, font_);
+
+    const float faded = std::min(screenAge_ / kSecondsToFade, 1.0f);
+    Post post{.bloom = 0.3f, .vignette = 0.45f + 0.5f * player.pain()};
+    if (screen_ == Screen::Playing && world_.time() < kSecondsToFade) {
+        post.fade = 1 - static_cast<float>(world_.time()) / kSecondsToFade;
+    } else if (screen_ == Screen::Playing || screen_ == Screen::Lost) {
+        post.fade = screen_ == Screen::Lost ? 0.75f * faded : 0.3f * player.pain();
+        post.fadeColor = {0.08f, 0, 0};
     } else {
-        showRicochet(world_.particles(), hit->position, hit->normal);
+        post.fade = screen_ == Screen::Title ? 0.9f : screen_ == Screen::Won ? 1 - 0.35f * faded : faded;
     }
-}
-
-sconce::View Game::view(const glm::ivec2& size) {
-    const Status status{.health = player_.health(),
-                        .pain = player_.pain(),
-                        .zombies = zombies_.size(),
-                        .prompt = findUse().value_or(Use()).prompt,
-                        .showControls = world_.time() < kSecondsOfControls};
-    return {.camera = {.position = player_.eye(),
-                       .lookAt = player_.eye() + player_.forward(),
-                       .fov = world_.scene().camera.fov},
-            .size = size,
-            .hud = &overlay_.compose(status, size)};
+    const Camera eye{.position = player.eye(), .lookAt = player.eye() + player.forward(), .fov = 62};
+    return {.camera = screen_ == Screen::Won ? world_.scene().camera : eye, .size = size, .hud = &hud_, .post = post};
 }
 
 }  // namespace corridor

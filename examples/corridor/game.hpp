@@ -1,44 +1,52 @@
 #pragma once
 
-#include <functional>
+#include <utility>
 
+#include "level.hpp"
 #include "overlay.hpp"
+#include "sconce/level_loader.hpp"
 #include "sconce/renderer.hpp"
-#include "shotgun.hpp"
-#include "zombie.hpp"
+#include "sconce/touch_controls.hpp"
 
 namespace corridor {
 
-/// The rules. It knows of no window, so that a test can play it too.
+/// The screens, and the way from level to level. It knows of no window, so that a test can play it too.
 class Game {
 public:
-    /// `zombieModel` replaces the level's own.
-    explicit Game(sconce::Scene level, std::optional<sconce::Scene> zombieModel = {});
+    explicit Game(Assets assets, const TextureSupport& support = {});
 
-    void update(const sconce::Input& input);
-
+    /// `size` is the view's, which places the touch controls.
+    void update(const Input& input, const glm::ivec2& size);
     /// What the player sees. Its HUD lasts until the next call.
-    sconce::View view(const glm::ivec2& size);
+    View view(const glm::ivec2& size);
+    /// Those since the last call.
+    std::vector<Noise> takeNoises() { return std::exchange(noises_, {}); }
 
-    const sconce::World& world() const { return world_; }
-    const Player& player() const { return player_; }
-    const std::vector<Zombie>& zombies() const { return zombies_; }
+    /// "title", "won", "lost", or the name of the level that is being played.
+    std::string state() const;
+    Screen screen() const { return screen_; }
+    int levelsEntered() const { return levelsEntered_; }
+    const World& world() const { return world_; }
+    const Level& level() const { return *level_; }
 
 private:
-    /// Something within reach, and what to do to it.
-    struct Use {
-        std::string prompt;
-        std::function<void()> act;
-    };
+    void show(Screen screen);
+    void load(std::size_t level);
+    void enterLoadedLevel();
 
-    std::optional<Use> findUse();
-    void shoot();
-
-    sconce::World world_;
-    Shotgun shotgun_;
-    Player player_;
-    std::vector<Zombie> zombies_;
-    Overlay overlay_;
+    Assets assets_;
+    TextureSupport support_;
+    World world_;
+    std::vector<Noise> noises_;
+    std::unique_ptr<Level> level_;
+    std::unique_ptr<LevelLoader> loader_;
+    std::size_t current_ = 0, loading_ = 0;
+    int levelsEntered_ = 0;
+    Screen screen_ = Screen::Title;
+    float screenAge_ = 0;  // In seconds.
+    std::shared_ptr<const Font> font_;
+    TouchControls touch_{{{Key::Control, "Fire"}, {Key::E, "Use"}, {Key::F, "Torch"}}};
+    Hud hud_;
 };
 
 }  // namespace corridor

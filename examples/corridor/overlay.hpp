@@ -6,26 +6,21 @@
 
 namespace corridor {
 
+enum class Screen { Title, Playing, Leaving, Won, Lost };
+
 /// What the player is told.
 struct Status {
-    float health = 1;  ///< From 0 to 1, as is the pain.
-    float pain = 0;
-    std::size_t zombies = 0;
-    std::string prompt;  ///< What the E key would do.
-    bool showControls = false;
+    Screen screen = Screen::Title;
+    float age = 0;     ///< Of the screen, in seconds.
+    float health = 1;  ///< From 0 to 1.
+    std::string place;
+    std::string task;
+    std::string prompt;  ///< What Use would do.
+    bool byTouch = false;
 };
 
-/// Lays out the HUD for a view of any size.
-class Overlay {
-public:
-    Overlay();
-
-    /// The result lasts until the next call.
-    const sconce::Hud& compose(const Status& status, const glm::vec2& size);
-
-private:
-    sconce::Hud hud_;
-    std::shared_ptr<const sconce::ByteImage> crosshair_;
-};
+/// Lays out the text of each screen, for a view of any size.
+void drawOverlay(sconce::Hud& hud, const glm::vec2& size, const std::shared_ptr<const sconce::Font>& font,
+                 const Status& status);
 
 }  // namespace corridor

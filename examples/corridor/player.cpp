@@ -7,29 +7,33 @@
 namespace corridor {
 namespace {
 
-using sconce::Key;
-
 // In metres, seconds and radians.
 constexpr float kEyeOverFeet = 1.6f, kFallenEye = 0.3f;
 constexpr float kWalkingSpeed = 3, kRunningSpeed = 5, kJumpSpeed = 3.5f;
 constexpr float kTurningSpeed = 2.2f, kSteepestPitch = 1.5f;
+constexpr float kLongestThrow = 5;
+constexpr glm::vec4 kTorchHand(0.22f, -0.2f, 0.1f, 1);  // Away from the eye, or its shadows would never show.
 
-float axisOf(const sconce::Input& input, Key positive, Key negative) {
+float axisOf(const Input& input, Key positive, Key negative) {
     return static_cast<float>(input.down(positive)) - static_cast<float>(input.down(negative));
 }
 
 }  // namespace
 
-Player::Player(const sconce::SpawnPoint& start, sconce::ActorId carried)
-    : walker_(start.position, {.radius = 0.33f, .self = carried}),
+Player::Player(World& world, const SpawnPoint& start)
+    : walker_(start.position),
+      head_(world.spawn({.name = "eye", .prefab = world.addPrefab("eye", {}), .dropShadow = false, .layers = 0})),
+      torch_(world.addLight({.level = 0})),
       yaw_(std::atan2(start.forward.x, start.forward.z)),
-      eyeHeight_(start.position.y + kEyeOverFeet) {}
+      eyeHeight_(start.position.y + kEyeOverFeet) {
+    carry(world);
+}
 
 glm::vec3 Player::forward() const {
     return {std::sin(yaw_) * std::cos(pitch_), std::sin(pitch_), std::cos(yaw_) * std::cos(pitch_)};
 }
 
-void Player::update(const sconce::Input& input, const sconce::World& world) {
+void Player::update(const Input& input, World& world) {
     const glm::vec2 arrows(axisOf(input, Key::Right, Key::Left), axisOf(input, Key::Down, Key::Up));
     const glm::vec2 turn = input.look * kRadiansPerPoint + (arrows + input.rightStick) * kTurningSpeed * input.seconds;
     yaw_ -= turn.x;
@@ -48,6 +52,28 @@ void Player::update(const sconce::Input& input, const sconce::World& world) {
     // The eye trails the feet, or each stair would be a jolt.
     eyeHeight_ = glm::mix(feet().y + (alive ? kEyeOverFeet : kFallenEye), eyeHeight_, std::exp(-14 * input.seconds));
     pain_ = std::max(pain_ - 2 * input.seconds, 0.0f);
+    if (input.pressed(Key::F)) torchIsOn_ = !torchIsOn_;
+    const float distance = world.castRay(gaze()).value_or(RayHit{.distance = kLongestThrow}).distance;
+    torchThrow_ = glm::mix(std::min(distance, kLongestThrow), torchThrow_, std::exp(-4 * input.seconds));
+    carry(world);
+}
+
+void Player::carry(World& world) const {
+    const glm::mat4 worldFromEye = placement(eye(), forward());
+    world.setTransform(head_, worldFromEye);
+    world.setLight(torch_, {.type = LightType::Spot,
+                            .color = {0.8f, 0.9f, 1},
+                            .intensity = 1.1f * torchThrow_ * torchThrow_,  // So that a near wall does not dazzle.
+                            .level = torchIsOn_ ? 1.0f : 0.0f,
+                            .position = worldFromEye * kTorchHand,
+                            .direction = forward(),
+                            .range = 16,
+                            .innerCone = 12,
+                            .outerCone = 29});
+}
+
+void Player::heal(float share) {
+    health_ = std::min(health_ + share, 1.0f);
 }
 
 void Player::hurt(float share) {

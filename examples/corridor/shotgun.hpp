@@ -7,22 +7,18 @@ namespace corridor {
 /// The gun in the player's hands, and its flash.
 class Shotgun {
 public:
-    explicit Shotgun(sconce::World& world);
+    explicit Shotgun(World& world);
 
-    /// Keeps it before the player's eyes, swaying as they walk and kicking as it fires.
-    void update(sconce::World& world, const Player& player);
+    /// It sways as the player walks, and kicks as it fires.
+    void update(World& world, const Player& player);
 
-    bool isLoaded(const sconce::World& world) const;
+    bool isLoaded(const World& world) const;
     /// Returns what it hit.
-    std::optional<sconce::RayHit> fire(sconce::World& world, const Player& player);
-
-    sconce::ActorId actor() const { return actor_; }
+    std::optional<RayHit> fire(World& world, const Player& player);
 
 private:
-    glm::vec3 muzzle(const sconce::World& world) const;
-
-    sconce::ActorId actor_;
-    sconce::LightId flash_;
+    ActorId actor_;
+    LightId flash_;
     double firedAt_ = -1;
 };
 

@@ -1,42 +1,57 @@
 #pragma once
 
+#include <map>
+
+#include "navigation.hpp"
 #include "player.hpp"
+#include "sound.hpp"
 
 namespace corridor {
 
 /// How to use a skinned model as a zombie, whatever its size and whatever its maker called its clips.
 struct Breed {
     /// Throws `Error` unless the prefab has clips with Idle, Walk and Bite in their names.
-    Breed(sconce::World& world, int prefabIndex);
+    Breed(World& world, int prefabIndex, const Shader& dissolve);
 
     int prefab;
     float scale = 1;
     std::string idle, walk, bite;
+    std::map<int, int> burning;  ///< For each of its materials, one that dissolves.
 };
 
-/// It stands until it sees the player, walks to where it last saw them, and bites them or any door in its way.
+/// It stands until it sees or hears the player. Then it hunts them, and batters down any door in its way.
 class Zombie {
 public:
-    Zombie(sconce::World& world, const Breed& breed, const sconce::SpawnPoint& start);
+    Zombie(World& world, const Breed& breed, const SpawnPoint& start, std::vector<Noise>& noises);
 
-    void update(sconce::World& world, Player& player, float seconds);
+    void update(const Navigation& navigation, Player& player, float seconds);
+    void wake();
+    /// Two shots kill it, or one to the head. It then burns away.
+    void takeShot(const RayHit& hit);
 
-    sconce::ActorId actor() const { return actor_; }
+    ActorId actor() const { return actor_; }
+    glm::vec3 feet() const { return walker_.feet(); }
+    bool isAlive() const { return health_ > 0; }
 
 private:
-    bool sees(const sconce::World& world, const Player& player) const;
-    sconce::ActorId doorInTheWay(const sconce::World& world) const;
+    bool sees(const Player& player) const;
+    bool hasJust(std::string_view event) const;
+    ActorId doorInTheWay() const;
+    void batter(ActorId door);
     void turnTowards(const glm::vec3& point, float seconds);
-    /// Plays the bite, and returns true each time that it has lasted `duration`.
-    bool bite(sconce::World& world, float duration, float seconds);
-    glm::mat4 transform() const;
+    void place();
+    void sound(Sound sound) { noises_->push_back({sound, feet()}); }
 
-    Breed breed_;
-    sconce::ActorId actor_;
-    sconce::Walker walker_;
+    World* world_;
+    const Breed* breed_;
+    std::vector<Noise>* noises_;
+    ActorId actor_;
+    Walker walker_;
     glm::vec3 forward_;
-    std::optional<glm::vec3> goal_;
-    float secondsBiting_ = 0;
+    bool awake_ = false;
+    int health_ = 2;
+    int blows_ = 0;
+    double shotAt_ = -1;
 };
 
 }  // namespace corridor

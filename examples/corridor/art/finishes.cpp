@@ -54,6 +54,9 @@ Ke 0.9 0.12 0.01
 newmtl pilot
 Kd 0.2 0.1 0.05
 Ke 1.2 0.4 0.05
+newmtl remedy
+Kd 0.02 0.3 0.08
+Ke 0.02 0.5 0.12
 newmtl steel
 Kd 0.3 0.31 0.34
 Pm 1
@@ -102,6 +105,24 @@ glm::vec3 panel(glm::vec2 uv) {
     return wood * (panelInset(uv) > 0 ? 1.05f : 0.88f) * (1 - 0.35f * groove);
 }
 
+/// A scatter of black holes in a smudge, for a decal.
+sconce::ByteImage paintPellets() {
+    constexpr int kSide = 128, kPellets = 14;
+    sconce::ByteImage image(kSide, kSide);
+    for (int i = 0; i < kSide * kSide; ++i) {
+        const glm::vec2 place = glm::vec2(i % kSide, i / kSide) / (kSide - 1.0f) - 0.5f;
+        float nearest = 1;
+        for (int pellet = 0; pellet < kPellets; ++pellet) {
+            const float angle = 2.4f * pellet, radius = 0.38f * chance(pellet);
+            nearest = glm::min(nearest, glm::distance(place, radius * glm::vec2(std::cos(angle), std::sin(angle))));
+        }
+        const float hole = 1 - glm::smoothstep(0.02f, 0.04f, nearest + 0.01f * noise(place, {30, 30}));
+        const float smudge = 0.6f * (1 - glm::smoothstep(0.05f, 0.48f, glm::length(place)));
+        image.pixels[i] = {12, 10, 8, 255 * glm::max(hole, smudge)};
+    }
+    return image;
+}
+
 }  // namespace
 
 Palette housePalette() {
@@ -111,6 +132,7 @@ Palette housePalette() {
     palette.textures["wallpaper.png"] = [] { return paint(256, 256, wallpaper); };
     palette.textures["panel.png"] = [] { return paint(256, 256, panel); };
     palette.textures["panel-normal.png"] = [] { return emboss(256, panelHeight); };
+    palette.textures["pellets.png"] = paintPellets;
     return palette;
 }
 

@@ -1,7 +1,8 @@
-// Stands in for the game's artists: writes the models and textures that its level names.
+// Stands in for the game's artists: writes the models and textures that its levels name.
 
 #include <cstdio>
 
+#include "cellar.hpp"
 #include "character.hpp"
 #include "finishes.hpp"
 #include "house.hpp"
@@ -19,7 +20,10 @@ int main(int argc, char** argv) try {
     std::map<std::string, workshop::Model> models = corridor::buildProps();
     models["rooms"] = house.rooms;
     models["polished-floor"] = house.polishedFloor;
-    workshop::writeModels(folder / "art", models, corridor::housePalette());
+    models.merge(corridor::buildCellar());
+    workshop::Palette palette = corridor::housePalette();
+    corridor::addCellarFinishes(palette);
+    workshop::writeModels(folder / "art", models, palette);
     corridor::writeGltf(corridor::buildZombie(), folder / "art/zombie.gltf");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -178,6 +178,24 @@ Model shotgun() {
     return model;
 }
 
+Model medkit() {
+    Model model;
+    model.add("porcelain", block({-0.2f, 0, -0.08f}, {0.2f, 0.28f, 0.08f}, 0.025f));
+    model.add("steel", block({-0.07f, 0.28f, -0.012f}, {0.07f, 0.315f, 0.012f}));
+    for (const glm::vec2 arm : {glm::vec2(0.09f, 0.03f), glm::vec2(0.03f, 0.09f)})
+        model.add("remedy", slab({-arm.x, 0.14f - arm.y, -0.084f}, {arm.x, 0.14f + arm.y, 0.084f}));
+    return model;
+}
+
+Model trapdoor() {
+    Model model;
+    for (int plank = 0; plank < 5; ++plank)
+        model.add("door", block({-0.5f, 0, 0.2f * plank - 0.5f}, {0.5f, 0.04f, 0.2f * plank - 0.305f}));
+    for (const float x : {-0.38f, 0.3f}) model.add("soot", block({x, 0, -0.52f}, {x + 0.08f, 0.05f, 0.52f}));
+    model.add("brass", lathe(arc({0.08f, 0.05f}, glm::vec2(0.012f), 0, 360, 6), 12), at({0, 0, 0.3f}));
+    return model;
+}
+
 }  // namespace
 
 std::map<std::string, Model> buildProps() {
@@ -189,6 +207,7 @@ std::map<std::string, Model> buildProps() {
             {"door", doorLeaf()},
             {"fireplace", fireplace()},
             {"light-switch", lightSwitch()},
+            {"medkit", medkit()},
             {"painting", framedPainting()},
             {"plant", pottedTree(1)},
             {"portal", portal()},
@@ -198,7 +217,8 @@ std::map<std::string, Model> buildProps() {
             {"shotgun", shotgun()},
             {"side-table", sideTable()},
             {"sofa", sofa(2.2f, 3, "velvet")},
-            {"staircase", staircase()}};
+            {"staircase", staircase()},
+            {"trapdoor", trapdoor()}};
 }
 
 }  // namespace corridor

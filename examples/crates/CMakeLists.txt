@@ -1,0 +1,7 @@
+find_package(Bullet QUIET)
+if(NOT BULLET_FOUND)
+    message(STATUS "The example crates is left out: it needs Bullet")
+    return()
+endif()
+sconce_add_program(crates SOURCES main.cpp LINK workshop Sconce::platform ${BULLET_LIBRARIES})
+target_include_directories(crates SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
