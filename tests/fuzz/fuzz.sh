@@ -16,5 +16,6 @@ fuzz() {
 }
 export -f fuzz
 # shellcheck disable=SC2016 # The inner shell expands $1.
-printf '%s\n' scene obj gltf compressed_gltf fbx collada ply stl ies heightmap manifest baked_model records ktx2 astc packed |
+printf '%s\n' scene obj gltf compressed_gltf fbx collada ply stl ies cube snippet heightmap manifest baked_model \
+    records ktx2 astc packed |
     xargs -n 1 -P "$(nproc)" bash -c 'fuzz "$1"' -

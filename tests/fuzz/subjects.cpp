@@ -7,7 +7,9 @@
 #include "formats/interchange/assembly/portable_model.hpp"
 #include "formats/ktx2/ktx2.hpp"
 #include "formats/packed/packed_file.hpp"
+#include "scene/snippet.hpp"
 #include "sconce/baked_files.hpp"
+#include "sconce/image_file.hpp"
 #include "sconce/import.hpp"
 #include "sconce/world.hpp"
 #include "support/baked_light.hpp"
@@ -22,7 +24,7 @@ struct SubjectFiles {
 };
 
 constexpr const char *kRooms = "baked-v1/rooms", *kEveryKey = "baked-v1/every-key", *kHut = "baked-v2/hut";
-constexpr std::array<SubjectFiles, 31> kSubjectFiles{{
+constexpr std::array<SubjectFiles, 33> kSubjectFiles{{
     {"scene", "source/*.json", nullptr},
     {"obj", "source/*.obj", nullptr},
     {"obj", "source/rooms.mtl", "source/rooms.obj"},
@@ -34,6 +36,8 @@ constexpr std::array<SubjectFiles, 31> kSubjectFiles{{
     {"ply", "source/*.ply", nullptr},
     {"stl", "source/*.stl", nullptr},
     {"ies", "source/*.ies", "source/profiles.json"},
+    {"cube", "source/*.cube", nullptr},
+    {"snippet", "source/*.glsl", nullptr},
     {"compressed_gltf", "compressed/*.glb", nullptr},
     {"heightmap", "source/square.r16", nullptr},
     {"heightmap", "source/*.hgt", nullptr},
@@ -146,6 +150,8 @@ bool Subject::opens(std::string_view input) const {
 
 void Subject::open(const File& file, std::string_view content, int variant) const {
     if (isPacked_) return void(packed::unpackFile(bytesOf(content), {.rgtc = variant % 2 == 0}, file.name));
+    if (file.name.ends_with(".cube")) return void(loadColorTable(copy_.write(file.name, content)));
+    if (file.name.ends_with(".glsl")) return void(readSnippet({.file = file.name, .source = std::string(content)}));
     LoadOptions options{.warn = requireOneLine};
     // Assimp leaks when it refuses one of these, so they go only as far as Sconce's own parsers.
     if (const bool fbx = file.name.ends_with(".fbx"); fbx || file.name.ends_with(".dae")) {

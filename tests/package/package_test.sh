@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Gets Sconce as a user would, in a folder outside the checkout, and bakes and draws with it.
-# Usage: package_test.sh BUILD_FOLDER CASE
+# Usage: package_test.sh BUILD_FOLDER CASE [FOLDER_FOR_THE_WEB_GAME]
 set -euo pipefail
 build=$(realpath "$1")
 source=$(realpath "$(dirname "$0")/../..")
@@ -33,6 +33,28 @@ first_game() {
     if find "my prefix" -name '*.a' -exec nm -C -g --defined-only {} + | grep -E ' [TDBC] (stbi|glad|GLAD|tinygltf)'; then
         exit 1
     fi
+}
+
+# Takes the folder to build into, and what goes before cmake. The copy is the one that the package installs.
+build_starter() {
+    cmake --install "$build" --prefix "my prefix" >/dev/null
+    cp -r "my prefix/share/sconce/starter" .
+    "${@:2}" cmake -S starter -B "$1" -G Ninja --log-level=WARNING "-DCMAKE_PREFIX_PATH=$PWD/my prefix"
+    cmake --build "$1" --parallel "$(nproc)"
+}
+
+# What was shipped runs by itself, from anywhere.
+starter() {
+    build_starter desktop
+    mv desktop/dist shipped
+    rm -r desktop starter "my prefix"
+    xvfb-run --auto-servernum "$source/tests/package/play_starter.sh" "$PWD/shipped/starter"
+}
+
+starter_for_web() {
+    export NODE_PATH=/usr/share/nodejs
+    build_starter web emcmake
+    mv web/dist "$1"
 }
 
 readme() {
@@ -68,6 +90,8 @@ fetch_content() {
 
 case $2 in
     first_game) first_game ;;
+    starter) starter ;;
+    starter_for_web) starter_for_web "$3" ;;
     readme) readme ;;
     debian) debian ;;
     fetch_content) fetch_content ;;

@@ -118,7 +118,7 @@ TEST(Viewpoint, RefusesACameraThatLooksNowhere) {
     Scene scene = floorScene();
     scene.camera.lookAt = scene.camera.position;
     EXPECT_THROW(draw(scene), Error);
-    EXPECT_THROW(draw(floorScene(), {.size = {0, 5}}), Error);
+    EXPECT_THROW(draw(floorScene(), {.size = {-1, 5}}), Error);
     EXPECT_THROW(draw(floorScene(), {.size = {100000, 1}}), Error);
 }
 

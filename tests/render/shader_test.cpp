@@ -108,6 +108,27 @@ void drawEveryMovingLight() {
     drawMovingLight(scene, Detail::High);
 }
 
+// A snippet with its shadow, a decal, lines, and each part of the post stage.
+void drawWhatGamesAdd() {
+    Scene scene = floorScene({.alphaMode = AlphaMode::Mask, .shader = loadShader("tests/data/source/ripple.glsl")});
+    scene.materials[0].shader.textures = {{"noise", addMap(scene, BytePixel(255))}};
+    scene.lights = {{.position = {0, 1, 0}, .castsShadow = true}};
+    scene.post = {.bloom = 1, .grading = std::make_shared<ByteImage>(4, 2), .vignette = 1};
+    World world(std::move(scene));
+    world.addDecal({});
+    DebugLines lines;
+    lines.axes(glm::mat4(1));
+    Renderer renderer(overhearingLoader, world);
+    renderer.drawToTexture({.camera = world.scene().camera, .size = {32, 32}, .lines = &lines}, 0);
+}
+
+// As a headset's driver would get it. Mesa's software drivers have no multiview.
+std::string forMultiview(const std::string& source, bool isVertex) {
+    std::string text = std::string(gpu::shaderPreamble(Api::Gles)) + (isVertex ? "layout(num_views = 2) in;\n" : "");
+    text.insert(text.find('\n') + 1, "#extension GL_OVR_multiview2 : require\n");
+    return text + "#define MULTIVIEW\n#define LAYERED\n" + source;
+}
+
 TEST(Shaders, AreValidGlsl330AndEs300) {
     const HeadlessContext context;
     Scene scene = sceneWithEverything();
@@ -124,6 +145,7 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     const World plainer(scene);
     Renderer(overhearingLoader, plainer, {.detail = Detail::Low}).capture({.size = {4, 4}});
     drawEveryMovingLight();
+    drawWhatGamesAdd();
     ASSERT_GT(overheardSources().size(), 100);
     for (const auto& file : std::filesystem::recursive_directory_iterator("src/render")) {
         if (!std::set<std::filesystem::path>{".glsl", ".vert", ".frag"}.contains(file.path().extension())) continue;
@@ -142,7 +164,9 @@ TEST(Shaders, AreValidGlsl330AndEs300) {
     const TempFolder folder;
     std::vector<std::string> command{"glslangValidator"};
     for (const std::string& source : overheardSources()) {
-        const char* stage = source.find("gl_Position") != std::string::npos ? ".vert" : ".frag";
+        const bool isVertex = source.find("gl_Position") != std::string::npos;
+        const char* stage = isVertex ? ".vert" : ".frag";
+        command.push_back(folder.write(std::to_string(command.size()) + stage, forMultiview(source, isVertex)));
         for (const Api api : {Api::Gl, Api::Gles}) {
             command.push_back(
                 folder.write(std::to_string(command.size()) + stage, std::string(gpu::shaderPreamble(api)) + source));

@@ -1,0 +1,6 @@
+find_package(Bullet QUIET)
+if(BULLET_FOUND)
+    sconce_add_tests(bodies Sconce::runtime ${BULLET_LIBRARIES})
+    target_include_directories(test_bodies PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+    target_include_directories(test_bodies SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()
