@@ -70,7 +70,8 @@ class Bench:
         """The scene file of the corridor game's first level, beside its art."""
         folder = self.scratch / "corridor-source"
         if not folder.exists():
-            run(self.build / "examples/corridor/corridor_art", shutil.copytree(ROOT / "examples/corridor/level", folder))
+            shutil.copytree(ROOT / "examples/corridor/level", folder)
+            run(self.build / "examples/corridor/corridor_art", folder)
         return folder / "house.json"
 
     def tool(self, name: str, *arguments: object) -> str:

@@ -69,7 +69,8 @@ Zombie::Zombie(World& world, const Breed& breed, const SpawnPoint& start, std::v
 
 void Zombie::update(const Navigation& navigation, Player& player, float seconds) {
     const auto sinceShot = static_cast<float>(world_->time() - shotAt_);
-    world_->setTint(actor_, {.glow = glm::vec3(0.25f, 0.02f, 0.01f) * std::max(1 - sinceShot / kSecondsToFlinch, 0.0f)});
+    world_->setTint(actor_,
+                    {.glow = glm::vec3(0.25f, 0.02f, 0.01f) * std::max(1 - sinceShot / kSecondsToFlinch, 0.0f)});
     if (!isAlive()) {
         if (sinceShot > kSecondsToBurn) return world_->remove(actor_);
         return world_->setUniform(actor_, "gone", glm::mix(0.2f, 0.85f, sinceShot / kSecondsToBurn));

@@ -16,6 +16,7 @@ struct WindowOptions {
     Api api = Api::Gl;
     bool mouseLook = false;    ///< A click captures the mouse, and does nothing else.
     bool depthBuffer = false;  ///< For `RenderOptions::borrowDepth`, or for `Destination::depth`.
+    bool escapeCloses = true;  ///< With the mouse free. Turn it off for a game whose Esc opens a menu.
 };
 
 /// A resizable window, whose context is current from the start. Throws `Error` where there is no display.
@@ -27,7 +28,7 @@ public:
 
     static GlLoader loader();
 
-    /// Reads the input for a new frame. False once the window is closed, or Esc is pressed with the mouse free.
+    /// Reads the input for a new frame. False once the window is closed.
     bool nextFrame();
     /// Has the next `nextFrame` return false.
     void close();

@@ -99,6 +99,7 @@ public:
     void setVisible(ActorId actor, bool visible);
     bool isVisible(ActorId actor) const;
     void setLayers(ActorId actor, CollisionLayers layers);
+    void setCastsShadow(ActorId actor, bool castsShadow);
     /// In the world, as it is posed.
     Bounds bounds(ActorId actor) const;
 

@@ -12,7 +12,7 @@
 #include "assets/meshes/weld.hpp"
 #include "bake/unwrap/kept/stored_mesh.hpp"
 #include "core/containers.hpp"
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 
 namespace sconce::baking {
 namespace {

@@ -172,6 +172,12 @@ void World::setLayers(ActorId actor, CollisionLayers layers) {
     state_->place(actor.index);
 }
 
+void World::setCastsShadow(ActorId actor, bool castsShadow) {
+    state_->scene.actors[state_->indexOf(actor)].castsShadow = castsShadow;
+    for (Instance& instance : state_->instancesOf(actor.index)) instance.castsShadow = castsShadow;
+    state_->place(actor.index);
+}
+
 Bounds World::bounds(ActorId actor) const {
     return state_->bounds(state_->indexOf(actor));
 }

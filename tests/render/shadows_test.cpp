@@ -196,8 +196,7 @@ TEST(Cascades, KeepTheirSizeAndLieOnWholeTexelsAsTheCameraTurns) {
     constexpr int kSide = 1024;
     const auto fit = [](float angle) {
         const glm::vec3 eye(3, 2, 1);
-        auto viewpoint =
-            render::Viewpoint::of({eye, eye + glm::vec3(std::cos(angle), 0, std::sin(angle))}, 1.5f);
+        auto viewpoint = render::Viewpoint::of({eye, eye + glm::vec3(std::cos(angle), 0, std::sin(angle))}, 1.5f);
         viewpoint.fitDepth({1, 300 + 20 * angle});
         return render::fitCascades(viewpoint, {.halfSize = {400, 10, 400}}, frameAround({0.6f, 0.8f, 0}), kSide, {});
     };

@@ -2,7 +2,7 @@
 
 #include "formats/interchange/assembly/terrain_pieces.hpp"
 #include "grounds.hpp"
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 
 namespace sconce::test {
 namespace {

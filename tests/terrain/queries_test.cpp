@@ -1,6 +1,6 @@
 #include "core/random.hpp"
 #include "grounds.hpp"
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 #include "sconce/error.hpp"
 #include "sconce/fly_camera.hpp"
 #include "support/near.hpp"

@@ -13,7 +13,8 @@ let browser, address;
 before(async () => {
     const assets = path.join(folder, 'assets'), site = path.join(folder, 'game');
     execFileSync('examples/corridor/make-assets',
-        [assets, '--quality', 'draft', '--atlas', '256', '--samples', '2', '--bounces', '1', '--no-cache'], {stdio: 'pipe'});
+        [assets, '--quality', 'draft', '--atlas', '256', '--samples', '2', '--bounces', '1', '--no-cache'],
+        {stdio: 'pipe'});
     fs.mkdirSync(site);
     for (const file of ['index.html', 'start.js', 'game.js', 'game.wasm'])
         fs.copyFileSync(path.join('build/web/examples/corridor/dist', file), path.join(site, file));

@@ -155,7 +155,8 @@ test('a large level can be walked in before its fine textures come, and then sha
     }
     const large = bakeYard('large', ['desktop'], (scene, source) => {
         scene.materials = {...scene.materials};
-        fs.writeFileSync(`${source}/poster.obj`, 'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n' +
+        fs.writeFileSync(`${source}/poster.obj`,
+            'v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n' +
             'f 1/1 2/2 3/3 4/4\n');
         for (const i of [0, 1, 2]) {
             noise.data[0] = i;
@@ -209,7 +210,8 @@ test('a browser that caches everything shows a new export whole, in the owner\'s
     await page.goto(address + STILL);
     await whenPlaying(page);
     assertAlike(t, await picture(page), expected);
-    assert.deepEqual(asked.filter((name) => /\.(html|wasm\.bin)$/.test(name)), [], 'what is unchanged comes from the cache');
+    assert.deepEqual(asked.filter((name) => /\.(html|wasm\.bin)$/.test(name)), [],
+        'what is unchanged comes from the cache');
     assert.match(fs.readFileSync(`${site}/index.html`, 'utf8'), /<title>Palace/);
     assert.match(fs.readFileSync(`${site}/kept/${player}controls.js`, 'utf8'), /STICK_RADIUS = 100/);
     assert.equal(await page.title(), 'Palace');

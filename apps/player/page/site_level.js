@@ -86,11 +86,13 @@ class SiteLevel {
     async refine(player, {signal: playing, changed, tell}) {
         const {site, runtime, wasmBinary} = this.#source;
         const packs = this.#source.packs.filter(({first, target}) => !first && (!target || target === this.#target));
-        const unpackers = Array.from({length: Math.min(Unpacker.count, packs.length)}, () => new Unpacker(runtime, wasmBinary));
+        const unpackers = Array.from({length: Math.min(Unpacker.count, packs.length)},
+            () => new Unpacker(runtime, wasmBinary));
         const abort = new AbortController(), {signal} = abort;
         playing.addEventListener('abort', () => abort.abort());
         if (playing.aborted) abort.abort();
-        const notices = {show() {}, fail: (/** @type {string} */ cause) => tell(`${cause} The level sharpens if it goes on.`)};
+        const fail = (/** @type {string} */ cause) => tell(`${cause} The level sharpens if it goes on.`);
+        const notices = {show() {}, fail};
 
         // Packs download side by side, but a file's pieces must be joined in their order.
         let joined = Promise.resolve(/** @type {[string, Uint8Array][]} */ ([]));

@@ -120,7 +120,8 @@
      */
     async function fetchPlayer(site) {
         let suspect = '';
-        const paths = Object.keys(site.sizes).filter((path) => path.startsWith(site.player) && /\.(js|css)$/.test(path));
+        const paths = Object.keys(site.sizes)
+            .filter((path) => path.startsWith(site.player) && /\.(js|css)$/.test(path));
         await Promise.all(paths.map(async (path) => {
             const bytes = await fetchFile(path);
             if (path.endsWith('.css')) {

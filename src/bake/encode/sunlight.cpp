@@ -1,6 +1,6 @@
 #include "bake/encode/light.hpp"
 #include "bake/geometry/raster.hpp"
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 #include "sconce/mesh_tools.hpp"
 
 namespace sconce {

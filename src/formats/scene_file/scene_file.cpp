@@ -16,7 +16,7 @@
 #include "formats/scene_file/game_keys.hpp"
 #include "formats/scene_file/scene_keys.hpp"
 #include "scene/contents.hpp"
-#include "scene/ground_materials.hpp"
+#include "scene/terrain/ground_materials.hpp"
 #include "scene/validation/validation.hpp"
 #include "sconce/image_file.hpp"
 #include "sconce/landscape.hpp"

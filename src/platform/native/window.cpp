@@ -105,6 +105,7 @@ struct Window::State {
     std::unique_ptr<void, decltype(&SDL_GL_DeleteContext)> context{nullptr, SDL_GL_DeleteContext};
     Gamepads gamepads;
     bool mouseLook = false;
+    bool escapeCloses = true;
     bool closed = false;
     bool uncovered = false;
     Input input;
@@ -189,6 +190,7 @@ Window::Window(const WindowOptions& options) : state_(std::make_unique<State>())
     SDL_GL_SetSwapInterval(1);
     SDL_StopTextInput();  // Or an input method would take held keys for typing.
     state_->mouseLook = options.mouseLook;
+    state_->escapeCloses = options.escapeCloses;
     if (options.mouseLook) SDL_SetHint(SDL_HINT_TOUCH_MOUSE_EVENTS, "0");  // Or a finger would capture the mouse.
 }
 
@@ -209,7 +211,7 @@ bool Window::nextFrame() {
     state_->input = state_->events.takeFrame();
 
     if (state_->input.pressed(Key::Escape)) {
-        if (!mouseCaptured()) state_->closed = true;
+        if (state_->escapeCloses && !mouseCaptured()) state_->closed = true;
         captureMouse(false);
     }
     return !state_->closed;

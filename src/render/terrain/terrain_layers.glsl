@@ -12,7 +12,7 @@ vec2 signedCodes(vec2 texel) {
     return (255.0 * texel - CODE_OF_ZERO) / CODES_PER_UNIT;
 }
 
-// As in scene/terrain_mesh.cpp.
+// As in scene/terrain/terrain_mesh.cpp.
 float shareWithin(vec4 band, float value) {
     return saturate(0.5 + min(value - band.x, band.y - value) * band.z);
 }

@@ -6,7 +6,7 @@
 #include "core/parallel.hpp"
 #include "render/terrain/relief_map.hpp"
 #include "render/terrain/terrain_pass.hpp"
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 
 namespace sconce::render {
 namespace {

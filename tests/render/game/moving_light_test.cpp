@@ -76,8 +76,13 @@ TEST_P(LampShadowMaps, OnlyWhatMovesIsDrawnIntoThemAgain) {
 
         stage.world.remove(bat);
         EXPECT_GT(floorAt(stage.draw(), 0.6f, 0).r, 0.9f);
-        stage.world.spawn({.worldFromPrefab = placedAt({0.3f, 2, 0}), .dropShadow = false, .castsShadow = false});
+        const ActorId held =
+            stage.world.spawn({.worldFromPrefab = placedAt({0.3f, 2, 0}), .dropShadow = false, .castsShadow = false});
         EXPECT_GT(floorAt(stage.draw(), 0.6f, 0).r, 0.9f);
+        for (const bool casts : {true, false}) {
+            stage.world.setCastsShadow(held, casts);
+            EXPECT_EQ(floorAt(stage.draw(), 0.6f, 0).r < 0.9f, casts);
+        }
         scene.lights[0].position.z = 2;
         stage.world.setLight(0, scene.lights[0]);
         EXPECT_EQ(floorAt(stage.draw(), 0, -0.7f).r, 0);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/polygon.hpp"
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 
 namespace sconce {
 namespace {

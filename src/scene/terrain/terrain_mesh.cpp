@@ -1,4 +1,4 @@
-#include "scene/terrain_mesh.hpp"
+#include "scene/terrain/terrain_mesh.hpp"
 
 #include <cassert>
 

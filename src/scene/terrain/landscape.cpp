@@ -7,7 +7,7 @@
 #include "assets/terrain/terrain_survey.hpp"
 #include "core/containers.hpp"
 #include "core/math.hpp"
-#include "scene/ground_materials.hpp"
+#include "scene/terrain/ground_materials.hpp"
 
 namespace sconce {
 namespace {

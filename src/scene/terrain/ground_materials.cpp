@@ -1,4 +1,4 @@
-#include "scene/ground_materials.hpp"
+#include "scene/terrain/ground_materials.hpp"
 
 #include "core/color.hpp"
 #include "core/containers.hpp"
