@@ -42,7 +42,7 @@ void updateAndBatch(benchmark::State& state) {
     for (const world::ParticleSystem& system : world::State::systemsOf(particles)) {
         sources.push_back({.system = &system, .sprite = static_cast<int>(sources.size()) / 2});
     }
-    const auto viewpoint = render::Viewpoint::perspective({.position = {0, 2, 25}}, 16.0f / 9);
+    const auto viewpoint = render::Viewpoint::of({.position = {0, 2, 25}}, 16.0f / 9);
     render::ParticleBatch batch;
     for ([[maybe_unused]] const auto iteration : state) {
         particles.advance(1 / 60.0);

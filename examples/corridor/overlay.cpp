@@ -28,7 +28,7 @@ void drawOverlay(sconce::Hud& hud, const glm::vec2& size, const std::shared_ptr<
               0.85f, Align::Center, 0.7f);
     }
     if (status.screen == Screen::Won) announce("You got out", "The house is quiet at last.", "play again");
-    if (status.screen == Screen::Lost) announce("You died", "A shot to the head saves a shell.", "try again");
+    if (status.screen == Screen::Lost) announce("You died", "One shot to the head is enough.", "try again");
     if (status.screen != Screen::Playing) return;
 
     for (const glm::vec2 arm : {glm::vec2(0.3f, 0.04f), glm::vec2(0.04f, 0.3f)})

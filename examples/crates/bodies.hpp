@@ -10,6 +10,7 @@
 class Bodies {
 public:
     explicit Bodies(const sconce::World& world) : mesh_(world.collisionMesh()) {
+        configuration_.setConvexConvexMultipointIterations();  // Or a box lands on one corner, and is thrown aside.
         if (!mesh_.indices.empty()) physics_.addRigidBody(&level_);
     }
     ~Bodies() {

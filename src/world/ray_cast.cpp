@@ -33,11 +33,12 @@ std::optional<TriangleHit> hitOnInstance(const world::State& state, int index, c
         for (int i = 0; i < 3; ++i) {
             const std::uint32_t vertex = mesh.indices[first + i];
             glm::vec3 point = positions[vertex];
-            if (!joints.empty()) point = glm::vec4(point, 1) * blendOfJoints(mesh, vertex, joints);
-            triangle[i] = glm::vec4(point, 1) * worldFromMesh;
+            if (!joints.empty()) point = skinnedPosition(mesh, vertex, point, joints);
+            triangle[i] = moved(point, worldFromMesh);
         }
         if (const std::optional<float> distance = world::crossing(triangle, origin, way, reach))
             nearest = {reach = *distance, world::normalAgainst(triangle, way), first};
+        return reach;
     };
 
     const glm::mat3 meshFromWorld = glm::inverse(glm::mat3(instance.worldFromObject));
@@ -46,9 +47,7 @@ std::optional<TriangleHit> hitOnInstance(const world::State& state, int index, c
         return nearest;
     }
     const glm::vec3 from = meshFromWorld * (origin - glm::vec3(instance.worldFromObject[3]));
-    const glm::vec3 rate = world::reciprocalOf(meshFromWorld * way);
-    state.treeOf(index).forEach(
-        joints, [&](const Bounds& box) { return world::entryInto(box, from, rate) <= reach; }, test);
+    state.treeOf(index).forEachAlong(joints, from, meshFromWorld * way, reach, test);
     return nearest;
 }
 

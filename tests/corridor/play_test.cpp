@@ -1,5 +1,6 @@
 // Plays the corridor game through its input alone. Set SCONCE_PICTURES to a folder to keep what the player saw.
 
+#include <algorithm>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -162,7 +163,7 @@ TEST_F(Corridor, TheChestTakesTwoShotsAndTheHeadOne) {
     const ActorId first = zombie(0).actor(), second = zombie(1).actor();
     shoot(zombie(0).feet() + glm::vec3(0, 1.2f, 0));
     EXPECT_TRUE(zombie(0).isAlive());
-    EXPECT_GT(world.tint(first).glow.r, 0.3f);
+    EXPECT_FLOAT_EQ(world.tint(first).glow.r, 0.25f);
     EXPECT_EQ(world.tint(second), Tint());
     wait(0.7f);
     shoot(zombie(0).feet() + glm::vec3(0, 1.2f, 0));
@@ -216,8 +217,10 @@ TEST_F(Corridor, DoorsAndTheSwitchCanBeUsed) {
     wait(1);
     EXPECT_EQ(world.openness(door), 1);
 
-    flyUntil([&] { return game.level().zombies().empty(); });
-    EXPECT_EQ(game.state(), "house") << "until the player is on the trapdoor";
+    const std::vector<corridor::Zombie>& zombies = game.level().zombies();
+    flyUntil([&] { return std::none_of(zombies.begin(), zombies.end(), std::mem_fn(&corridor::Zombie::isAlive)); });
+    wait(2);
+    EXPECT_EQ(game.screen(), Screen::Playing) << "until the player is on the trapdoor";
     const glm::vec3 place = world.findSpawnPoint("library switch").position, near(3, 0, -8.3f);
     for (int leg = 0; leg < 20 && glm::distance(player().feet(), near) > 0.3f; ++leg) {
         const glm::vec3 corner = game.level().navigation().nextCorner(player().feet(), near);

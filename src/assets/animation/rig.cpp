@@ -56,6 +56,14 @@ KeyBlend keysAt(const Channel& channel, float time) {
     return {valueOf(key), 4, {1 - eased, swing * (1 - t), -swing * t, eased}};
 }
 
+Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
+    Rows blend(0);
+    for (int i = 0; i < 4; ++i) {
+        if (const float weight = mesh.weights[vertex][i]; weight != 0) blend += joints[mesh.joints[vertex][i]] * weight;
+    }
+    return blend;
+}
+
 }  // namespace
 
 glm::vec4 valueAt(const Channel& channel, float time) {
@@ -173,7 +181,7 @@ Bounds Rig::boundsOfPart(const Prefab::Part& part, std::span<const JointBox> box
 std::vector<glm::vec3> posedPositions(const Mesh& mesh, std::span<const float> weights, std::span<const Rows> joints) {
     std::vector<glm::vec3> positions = morphedPositions(mesh, weights);
     for (std::size_t vertex = 0; vertex < positions.size() && !joints.empty(); ++vertex)
-        positions[vertex] = glm::vec4(positions[vertex], 1) * blendOfJoints(mesh, vertex, joints);
+        positions[vertex] = skinnedPosition(mesh, vertex, positions[vertex], joints);
     return positions;
 }
 

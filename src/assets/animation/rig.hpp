@@ -40,10 +40,18 @@ inline Rows compose(const Rows& outer, const Rows& inner) {
     return {row(outer[0]), row(outer[1]), row(outer[2])};
 }
 
+/// As `vec4(point, 1) * rows`, written out so that it is always inlined.
+inline glm::vec3 moved(const glm::vec3& point, const Rows& rows) {
+    const auto along = [&](const glm::vec4& row) {
+        return row.x * point.x + row.y * point.y + row.z * point.z + row.w;
+    };
+    return {along(rows[0]), along(rows[1]), along(rows[2])};
+}
+
 /// Around a box that has been moved. Arvo, "Transforming Axis-Aligned Bounding Boxes", 1990.
 inline Bounds movedBox(const glm::vec4& center, const glm::vec3& half, const Rows& rows) {
     const auto extent = [&](int axis) { return glm::dot(glm::abs(glm::vec3(rows[axis])), half); };
-    const glm::vec3 middle = center * rows, reach(extent(0), extent(1), extent(2));
+    const glm::vec3 middle = moved(center, rows), reach(extent(0), extent(1), extent(2));
     return {middle - reach, middle + reach};
 }
 
@@ -102,13 +110,15 @@ private:
 /// The mesh's vertices as the vertex shader places them. Either list may be empty.
 std::vector<glm::vec3> posedPositions(const Mesh& mesh, std::span<const float> weights, std::span<const Rows> joints);
 
-/// The transform that its joints give one vertex.
-inline Rows blendOfJoints(const Mesh& mesh, std::size_t vertex, std::span<const Rows> joints) {
-    Rows blend(0);
+/// Where its joints take one vertex from that position.
+inline glm::vec3 skinnedPosition(const Mesh& mesh, std::size_t vertex, const glm::vec3& position,
+                                 std::span<const Rows> joints) {
+    glm::vec3 sum(0);
     for (int i = 0; i < 4; ++i) {
-        if (const float weight = mesh.weights[vertex][i]; weight != 0) blend += joints[mesh.joints[vertex][i]] * weight;
+        if (const float weight = mesh.weights[vertex][i]; weight != 0)
+            sum += moved(position, joints[mesh.joints[vertex][i]]) * weight;
     }
-    return blend;
+    return sum;
 }
 
 /// All of the mesh bent by its joints, which it then no longer has.

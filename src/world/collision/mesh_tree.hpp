@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -13,24 +14,14 @@ class MeshTree {
 public:
     MeshTree(const Mesh& mesh, bool skinned);
 
-    /// Calls `visit` with the first index of each triangle for whose boxes, in the mesh's posed space, `enters` is
-    /// true. `joints` is empty unless it is skinned.
-    template <class Enters, class Visitor>
-    void forEach(std::span<const Rows> joints, const Enters& enters, const Visitor& visit) const {
-        for (std::size_t index = 0; index < nodes_.size();) {
-            const Node& node = nodes_[index];
-            if (!enters(boundsOf(node, joints))) {
-                index = node.next;
-                continue;
-            }
-            for (std::uint32_t i = 0; i < node.triangleCount; ++i) visit(triangles_[node.firstTriangle + i]);
-            ++index;
-        }
-    }
+    /// Calls `visit` with the first index of each triangle that `from + t * way` may cross, in the mesh's posed space,
+    /// for a t from 0 to `reach`. `visit` returns the reach from then on. `joints` is empty unless it is skinned.
+    void forEachAlong(std::span<const Rows> joints, const glm::vec3& from, const glm::vec3& way, float reach,
+                      const std::function<float(std::size_t)>& visit) const;
 
 private:
     struct JointBox {
-        glm::vec4 center{0, 0, 0, 1};
+        glm::vec3 center{0};
         glm::vec3 half{0};
         int joint = 0;
     };
@@ -40,16 +31,6 @@ private:
         std::uint32_t firstTriangle = 0, triangleCount = 0;  // None unless it is a leaf.
         std::uint32_t next = 0;                              // The first node that is not below it.
     };
-
-    Bounds boundsOf(const Node& node, std::span<const Rows> joints) const {
-        Bounds bounds;
-        for (const JointBox& box : std::span(boxes_).subspan(node.firstBox, node.boxCount)) {
-            const glm::vec3 center = box.center;
-            bounds.add(joints.empty() ? Bounds{center - box.half, center + box.half}
-                                      : movedBox(box.center, box.half, joints[box.joint]));
-        }
-        return bounds;
-    }
 
     void addNode(const Mesh& mesh, bool skinned, std::span<std::uint32_t> triangles);
 

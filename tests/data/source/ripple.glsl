@@ -7,13 +7,13 @@ uniform bool glows;
 uniform sampler2D noise;
 
 struct Wave {
-    float length, speed;
+    float span, speed;
 };
 const Wave WAVE = Wave(1.0 / WAVES, 2.0);
 
 /* From -1 to 1. */
 float swell(vec3 place) {
-    return sin(place.x / WAVE.length - WAVE.speed * time);
+    return sin(place.x / WAVE.span - WAVE.speed * time);
 }
 
 void vertex(inout Vertex v) {

@@ -47,11 +47,14 @@ TEST(NextLevel, AHundredChangesLeaveMemoryFlat) {
     World& world = stage.world;
     Walker walker({0, 1, 0});
     LevelLoader next(levels[0]);
-    std::vector<std::pair<int, std::size_t>> used;
+    // The first ten changes warm up. The driver frees a texture some frames late, so the least of ten counts.
+    std::array<int, 2> objects{};
+    std::array<std::size_t, 2> heap{SIZE_MAX, SIZE_MAX};
     ByteImage first;
-    for (int change = 1; change <= 110; ++change) {
+    for (int change = 1; change < 120; ++change) {
         world = next.take();
-        if (change % 100 == 10) used.emplace_back(liveGpuObjects(), heapInUse());
+        if (change % 100 == 10) objects[change / 100] = liveGpuObjects();
+        if (change % 100 / 10 == 1) heap[change / 100] = std::min(heap[change / 100], heapInUse());
         next = LevelLoader(levels[change % 2]);
 
         stage.view.camera = world.scene().camera;
@@ -69,9 +72,9 @@ TEST(NextLevel, AHundredChangesLeaveMemoryFlat) {
             ASSERT_EQ(picture.pixels, first.pixels) << change;
         }
     }
-    EXPECT_EQ(used[1].first, used[0].first);
+    EXPECT_EQ(objects[1], objects[0]);
     constexpr std::size_t kSlack = 200'000;  // One level takes many times that.
-    EXPECT_LT(used[1].second, used[0].second + kSlack);
+    EXPECT_LT(heap[1], heap[0] + kSlack);
 }
 
 }  // namespace
