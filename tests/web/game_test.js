@@ -6,7 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {after, before, test} from 'node:test';
 
-import {folder, launchBrowser, newPage, picture, serve, whenPlaying} from './support.js';
+import {eventually, folder, launchBrowser, newPage, picture, serve, whenPlaying} from './support.js';
 
 let browser, address;
 
@@ -57,6 +57,8 @@ test('the autopilot plays the game to its end, with sound', async (t) => {
     assert.deepEqual(titles, ['title', 'house', 'cellar', 'won'].map((state) => `Corridor: ${state}`));
     const sounds = await page.evaluate(() => window.sounds);
     assert.ok(sounds.some((seconds) => Math.abs(seconds - 0.7) < 0.01), 'a shot');
-    const [red, , blue] = meanColor(await picture(page));
-    assert.ok(blue > 10 && red > 10, `the last screen is drawn: ${red}, ${blue}`);
+    await eventually('the furnace shows behind the last words', async () => {
+        const shown = await picture(page), [red, , blue] = meanColor(shown);
+        return red > 2 * blue && shown.data.some((code, i) => i % 4 === 2 && code > 200);
+    });
 });

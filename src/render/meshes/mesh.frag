@@ -187,7 +187,9 @@ void main() {
 #ifdef CUSTOM_SURFACE
     runSnippet(s, color);
 #endif
-#ifndef DEPTH_ONLY
+#ifdef DEPTH_ONLY
+    fragColor = vec4(0.0);  // WebGL refuses to draw into a target that has colour without it.
+#else
     fragColor = encoded(colorOf(s));
 #endif
 

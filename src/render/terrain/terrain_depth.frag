@@ -7,7 +7,9 @@ CENTROID in float vOne;
 out vec4 fragColor;
 
 void main() {
-#ifndef DEPTH_ONLY
+#ifdef DEPTH_ONLY
+    fragColor = vec4(0.0);  // As in mesh.frag.
+#else
     fragColor = encoded(surfaceColor(plainSurface(AT_CENTROID(vPosition), vec3(0.0, 1.0, 0.0))));
 #endif
 }
