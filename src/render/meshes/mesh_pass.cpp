@@ -167,11 +167,11 @@ MeshPass::Entry& MeshPass::addEntry(const Drawing& drawing, const DrawItem& item
 // So that hidden pixels are not shaded. It goes in bands of distance, within which items can share their state, and
 // all placements of an instanced mesh go in the band of the nearest.
 void MeshPass::orderFrontToBack(const Viewpoint& viewpoint) {
-    constexpr float kBandsPerDoubling = 2;
+    constexpr float kBandsPerDoubling = 4;
     const auto sharesBand = [](const Entry& entry) { return entry.key.loneInstance < 0; };
     std::map<int, float> nearestOfMesh;
     for (Entry& entry : entries_) {
-        entry.distance = entry.item.box.distanceTo(viewpoint.eye()) + glm::length(entry.item.box.halfSize) / 2;
+        entry.distance = entry.item.box.distanceTo(viewpoint.eye()) + glm::length(entry.item.box.halfSize);
         if (!sharesBand(entry)) continue;
         float& nearest = nearestOfMesh.try_emplace(entry.key.mesh, entry.distance).first->second;
         nearest = std::min(nearest, entry.distance);

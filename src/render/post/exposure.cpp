@@ -92,7 +92,7 @@ std::vector<glm::vec3> pointsInView(const ByteImage& picture, const Viewpoint& v
 }  // namespace
 
 bool ExposureMeter::isDue() const {
-    return !target_ || (!pending_ && std::abs(world_.time - measuredAt_) >= kSecondsPerReading);
+    return !target_ || (outdated_ && !pending_ && std::abs(world_.time - measuredAt_) >= kSecondsPerReading);
 }
 
 void ExposureMeter::bindTarget() {
