@@ -56,6 +56,8 @@ public:
     bool grounded() const { return state_.grounded; }
     /// How it really went in its last move, apart from being carried.
     glm::vec3 velocity() const { return state_.velocity; }
+    /// Whether its last move left something deep inside it, for lack of room: a lift under a roof, say.
+    bool isCrushed() const { return crushed_; }
     Capsule capsule() const;
     /// What it touched in its last move: each instance at most once as ground, and once otherwise.
     const std::vector<Contact>& contacts() const { return contacts_; }
@@ -81,6 +83,7 @@ private:
         Presence() = default;
         Presence(const Presence& /*other*/) {}
         Presence(Presence&&) = default;
+        // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it changes nothing.
         Presence& operator=(const Presence& /*other*/) { return *this; }
         Presence& operator=(Presence&&) = default;
     };
@@ -93,6 +96,7 @@ private:
     WalkerOptions options_;
     WalkerState state_;
     std::vector<Contact> contacts_;
+    bool crushed_ = false;
     std::optional<Platform> platform_;
     Presence presence_;
 };

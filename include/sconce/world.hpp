@@ -26,6 +26,13 @@ struct BreakOptions {
     int splinters = 160;
 };
 
+/// All that changes about a door, for a saved game.
+struct DoorState {
+    float openness = 0;
+    float target = 0;  ///< The openness that it is on its way to.
+    bool broken = false;
+};
+
 /// Where an actor is held.
 struct Attachment {
     ActorId parent;
@@ -97,6 +104,7 @@ public:
     void setTransform(ActorId actor, const glm::mat4& worldFromPrefab);
     /// Rays and walkers pass through a hidden actor. What is attached to it is hidden too.
     void setVisible(ActorId actor, bool visible);
+    /// What `setVisible` last gave this actor itself, whatever its parents have.
     bool isVisible(ActorId actor) const;
     void setLayers(ActorId actor, CollisionLayers layers);
     void setCastsShadow(ActorId actor, bool castsShadow);
@@ -166,6 +174,9 @@ public:
     /// Whether it is on its way open, or has come to rest anywhere but shut.
     bool isOpening(ActorId door) const;
     bool isBroken(ActorId door) const;
+    DoorState doorState(ActorId door) const;
+    /// At once, and with no splinters.
+    void setDoorState(ActorId door, const DoorState& state);
 
     // Lights. A name stands for every switchable or dynamic light that has it.
 
@@ -206,6 +217,7 @@ public:
     void setLight(int index, const Light& light);
     int findMaterial(std::string_view name) const;
     int addMaterial(const Material& material);
+    /// One without a name takes that of the material which it replaces.
     void setMaterial(int index, const Material& material);
     /// Of its shader.
     void setUniform(int material, std::string_view name, const ShaderValue& value);

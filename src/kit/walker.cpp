@@ -96,6 +96,7 @@ void Walker::teleport(const glm::vec3& feet) {
     require(isFinite(feet), "Walker", "its place is not finite");
     state_ = {.feet = feet};
     contacts_.clear();
+    crushed_ = false;
     platform_.reset();
     if (presence_.occupant) presence_.occupant->capsule = capsule();
 }
@@ -131,6 +132,7 @@ void Walker::move(const World& world, const glm::vec3& velocity, float seconds) 
     way += drifted;
     const glm::dvec3 start = state_.feet;
     contacts_.clear();
+    crushed_ = false;
 
     // Steps are short so that the walker follows stairs and arcs. A sweep of any length is safe.
     constexpr float kLongestStep = 0.05f, kMostSteps = 1000;
@@ -196,6 +198,8 @@ void Walker::step(const World& world, const glm::vec3& stride, float seconds) {
                               {reach, reach + options_.stepHeight, reach});
 
     glm::vec3 feet = makeRoom(around, furthestPush);
+    constexpr float kMostPressed = 0.5f;  // Of its radius. A door stops short of that.
+    crushed_ |= glm::length(around.escape(feet).value_or(glm::vec3(0))) > kMostPressed * options_.radius;
     const std::optional<float> ground = state_.velocity.y > 0 ? std::nullopt : around.footing(feet);
     feet = ground ? walkOn(around, feet, stride, *ground, options_.stepHeight) : walkAcross(around, feet, stride);
 

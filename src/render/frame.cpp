@@ -62,8 +62,11 @@ TargetNeeds FrameRenderer::needsOf(const View& view, const Viewpoint& viewpoint)
 
 std::size_t FrameRenderer::finish(const View& view, const Drawing& drawing, const Display& display) {
     const std::size_t triangles = drawWorld(drawing, display);
-    if (view.lines != nullptr) lines_.draw(*view.lines, drawing.viewpoint);
-    memoryOf(view).movesWithTime = meshes_.drewAnimated() || (water_ && water_->isSeenFrom(drawing.viewpoint));
+    if (view.lines != nullptr) lines_.draw(*view.lines, drawing.viewpoint, view.size.y);
+    Memory& memory = memoryOf(view);
+    memory.outlook = scene_.takeOutlook();
+    memory.movesWithTime = meshes_.drewAnimated() || (water_ && water_->isIn(memory.outlook, drawing.viewpoint));
+    memory.showedParticles = particles_.anyIn(memory.outlook);
     scene_.textures().endFrame();
     return triangles;
 }
@@ -83,6 +86,11 @@ Change FrameRenderer::changeWithTime(const View& view) const {
     const auto memory = memories_.find(view.id);
     if (memory == memories_.end() || memory->second.movesWithTime) return Change::Moving;
     return memory->second.metered && !memory->second.meter.hasSettled() ? Change::Settling : Change::None;
+}
+
+bool FrameRenderer::showsParticles(const View& view) const {
+    const auto memory = memories_.find(view.id);
+    return memory == memories_.end() || memory->second.showedParticles || particles_.anyIn(memory->second.outlook);
 }
 
 // For the picture itself, for a reflection, or for the exposure meter. The target must be clear.

@@ -42,6 +42,8 @@ public:
     void markChanged(const View& view) { memoryOf(view).meter.outdate(); }
     /// What would come of nothing but time passing since the view's last frame, particles aside.
     Change changeWithTime(const View& view) const;
+    /// Whether that frame may have shown any, or would now.
+    bool showsParticles(const View& view) const;
 
     const gpu::Target& targetFor(int texture, const glm::ivec2& size) { return scene_.targetFor(texture, size); }
 
@@ -53,6 +55,8 @@ private:
         ExposureMeter meter;
         bool metered = false;
         bool movesWithTime = false;
+        bool showedParticles = false;
+        Outlook outlook;
     };
 
     Memory& memoryOf(const View& view) { return memories_.try_emplace(view.id, context_.world).first->second; }

@@ -75,7 +75,8 @@ FrameRenderer& ViewRenderer::currentFrames() {
 Change ViewRenderer::pendingChange(const View& view) const {
     const auto shown = shown_.find(view.id);
     if (shown == shown_.end() || !frames_) return Change::Moving;
-    return shown->second.changeTo(view, world::State::of(world_), frames_->changeWithTime(view));
+    return shown->second.changeTo(view, world::State::of(world_), frames_->changeWithTime(view),
+                                  frames_->showsParticles(view));
 }
 
 Post ViewRenderer::postOf(const View& view, Output output) const {

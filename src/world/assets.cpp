@@ -161,7 +161,8 @@ int World::addMaterial(const Material& material) {
 void World::setMaterial(int index, const Material& material) {
     validateIndex(index, scene().materials.size(), "setMaterial", "material");
     validate(material, index, scene());
-    state_->scene.materials[index] = material;
+    const std::string name = material.name.empty() ? scene().materials[index].name : material.name;
+    (state_->scene.materials[index] = material).name = name;
     state_->changes.materials.mark(index);
 }
 

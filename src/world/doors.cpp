@@ -61,6 +61,19 @@ bool World::isBroken(ActorId door) const {
     return state_->bodies[state_->indexOfDoor(door)].broken;
 }
 
+DoorState World::doorState(ActorId door) const {
+    const world::Body& body = state_->bodies[state_->indexOfDoor(door)];
+    return {body.openness, body.targetOpenness, body.broken};
+}
+
+void World::setDoorState(ActorId door, const DoorState& state) {
+    for (const float share : {state.openness, state.target}) requireShare(share, "setDoorState");
+    if (isBroken(door)) return;
+    if (state.broken) return state_->breakDoor(door.index);
+    state_->bodies[door.index].targetOpenness = state.target;
+    state_->swing(door.index, state.openness);
+}
+
 float World::openness(ActorId door) const {
     return state_->openness(state_->indexOf(door));
 }

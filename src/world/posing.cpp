@@ -13,7 +13,8 @@ std::vector<std::pair<int, int>> morphsNamed(std::string_view name, const Prefab
     for (const Prefab::Part& part : prefab.parts) {
         const std::vector<MorphTarget>& targets = scene.meshes[part.mesh].targets;
         for (int i = 0; part.morphNode >= 0 && i < std::ssize(targets); ++i) {
-            if (names.emplace_back(targets[i].name) == name) found.emplace_back(part.morphNode, i);
+            names.push_back(targets[i].name.empty() ? std::to_string(i) : targets[i].name);
+            if (names.back() == name) found.emplace_back(part.morphNode, i);
         }
     }
     if (found.empty()) throw Error(noSuchName("morph target", name, names));

@@ -5,4 +5,4 @@ foreach(case view_gl view_gles walk watch findings shapes tiles flyover)
 endforeach()
 
 sconce_add_program(test_events SOURCES events_test.cpp LINK Sconce::platform SDL2::SDL2 GTest::gtest_main)
-add_test(NAME platform.Events COMMAND env SDL_VIDEODRIVER=x11 xvfb-run -a $<TARGET_FILE:test_events>)
+add_test(NAME platform.Events COMMAND env SDL_VIDEODRIVER=x11 xvfb-run -a -s -noreset $<TARGET_FILE:test_events>)

@@ -196,13 +196,13 @@ test('players of two origins obey their host page alone, and leave it its addres
     const states = await page.evaluate((address) => {
         const quick = {detail: 'low', msaa: 1, anisotropy: 1}, {embed} = window.Sconce;
         window.one = embed(document.querySelector('#near'), address, {...quick, set: {gate: 0.5}});
-        window.two = embed(document.querySelector('#far'), 'yard/', {...quick, view: 'Above'});
+        window.two = embed(document.querySelector('#far'), 'yard/', {...quick, view: 'Above', set: {gate: true}});
         window.heard = [];
         window.one.on('change', (state) => window.heard.push(state.viewpoint));
         return Promise.all([window.one.state(), window.two.state()]);
     }, site);
     assert.deepEqual(states.map(({viewpoint, switches}) => [viewpoint, switches[0].value]),
-        [[null, 0.5], ['Above', 0]]);
+        [[null, 0.5], ['Above', 1]]);
     const [, near, far] = page.frames();
     await whenPlaying(near);
 

@@ -178,6 +178,15 @@ TEST_F(Characters, AHeldMorphWeightOverrulesTheClip) {
     EXPECT_THAT([&] { world.setMorphWeight(post, "wider", 1); }, throwsWith("taller"));
 }
 
+TEST(MorphTargets, OneWithoutANameGoesByItsNumber) {
+    Scene scene = troupe();
+    scene.meshes[scene.prefabs[0].parts[0].mesh].targets[0].name.clear();
+    World world(scene);
+    const ActorId post = world.spawn(Actor());
+    world.setMorphWeight(post, "0", 0.5f);
+    EXPECT_EQ(world.morphWeight(post, "0"), 0.5f);
+}
+
 TEST_F(Characters, ARayMeetsThePoseAndNamesTheBone) {
     world.play(post, "bow", {.fade = 0, .loop = false});
     world.advance(1);

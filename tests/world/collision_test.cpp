@@ -141,6 +141,44 @@ TEST(Platform, CarriesAWalkerAlongUpDownAndAround) {
     }
 }
 
+TEST(Platform, CrushesAWalkerOnlyWhenThereIsNoRoom) {
+    for (const glm::vec3& way : {glm::vec3(0, 1, 0), glm::vec3(1, 0, 0)}) {
+        Scene scene = yard();
+        addBlock(scene, {-9, 3.8f, -9}, {9, 4, 9});
+        addBlock(scene, {1.3f, 0, -9}, {2, 4, 9});
+        World world(scene);
+        // Either way, the walker has 1 m of room.
+        const glm::vec3 start(way.y > 0 ? 0 : -0.8f, 0, 0);
+        const ActorId crate = world.spawn("crate", placement(start));
+        Walker walker({0, way.y, 0});
+        float gone = 0;
+        for (int frame = 0; frame < 200 && !walker.isCrushed(); ++frame) {
+            gone += kFrame;
+            world.setTransform(crate, placement(start + way * gone));
+            play(world, walker, {0, 0, 0}, 1);
+        }
+        EXPECT_GT(gone, 1.1f) << way.y;
+        EXPECT_LT(gone, 1.35f) << way.y;
+    }
+}
+
+TEST(SavedDoor, GoesOnAsItWould) {
+    Scene scene = floorScene();
+    addDoor(scene, "gate", {.slide = {2, 0, 0}});
+    using Act = std::function<void(World&, ActorId)>;
+    for (const Act& act : {Act([](World&, ActorId) {}), Act(&World::openDoor), Act(&World::shutDoor),
+                           Act([](World&world, ActorId door) { world.breakDoor(door); })}) {
+        World played(scene), loaded(scene);
+        const ActorId gate = played.findDoor("gate"), again = loaded.findDoor("gate");
+        played.setOpenness(gate, 0.3f);
+        act(played, gate);
+        loaded.setDoorState(again, played.doorState(gate));
+        for (World* world : {&played, &loaded}) world->advance(0.2);
+        EXPECT_EQ(loaded.openness(again), played.openness(gate));
+        EXPECT_EQ(loaded.isBroken(again), played.isBroken(gate));
+    }
+}
+
 TEST(Platform, AJumpLandsWhereItLeftTheDeck) {
     World world(yard());
     const ActorId raft = world.spawn("raft", glm::mat4(1));

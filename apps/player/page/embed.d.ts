@@ -22,7 +22,7 @@ declare namespace Sconce {
         view?: string;
         mode?: Mode;
         /** By name, each door's openness or light's level, from 0 to 1. */
-        set?: Record<string, number>;
+        set?: Record<string, number | boolean>;
         detail?: 'high' | 'low';
         msaa?: number;
         anisotropy?: number;

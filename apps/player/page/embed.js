@@ -10,7 +10,7 @@
         for (const [name, value] of Object.entries(options)) {
             if (name !== 'title' && value !== undefined && value !== false) address.searchParams.set(name, `${value}`);
         }
-        for (const [name, value] of Object.entries(set)) address.searchParams.append('set', `${name}=${value}`);
+        for (const [name, value] of Object.entries(set)) address.searchParams.append('set', `${name}=${+value}`);
         return address;
     }
 

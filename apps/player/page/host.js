@@ -44,7 +44,7 @@ export class Host {
 /** @type {(visit: Visit, method: string, values: any[]) => Sconce.State} */
 function obey(visit, method, [first, second]) {
     if (method === 'goTo') visit.goTo(first);
-    else if (method === 'lookFrom') visit.lookFrom(first);
+    else if (method === 'lookFrom') visit.lookFrom(first ?? {});
     else if (method === 'set') visit.set(first, second);
     else if (method === 'setMode') visit.setMode(first);
     else if (method === 'reset') visit.reset();

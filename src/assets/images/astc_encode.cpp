@@ -78,6 +78,7 @@ Values<Count> levelsOf(Values<Count> grid, float top, PlaneFit& fit) {
     for (const float value : grid) least = std::min(least, value), most = std::max(most, value);
     const float inset = (most - least) * 0.25f / top, start = least + inset, scale = top / (most - inset - start);
     for (std::size_t i = 0; i < Count; ++i) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): the sum is never negative, and lround is a call.
         const auto level = static_cast<int>((grid[i] - start) * scale + 0.5f);
         fit.weights[i] = static_cast<std::uint8_t>(level);
         grid[i] = static_cast<float>(level);

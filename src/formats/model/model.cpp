@@ -24,7 +24,8 @@ Model readModel(const std::filesystem::path& path, const Formats& formats, const
     if (format == formats.models.end()) {
         std::vector<std::string> extensions;
         for (const auto& known : formats.models) extensions.push_back(known.first);
-        throw Error(utf8Of(path), "is not a model: its name must end in " + listOfChoices(extensions));
+        const char* advice = formats.models.contains(".obj") ? "" : ". For another format, bake the level first";
+        throw Error(utf8Of(path), "is not a model: its name must end in " + listOfChoices(extensions) + advice);
     }
     checkIsNoLfsPointer(path);
     Model model = format->second(path, warn);

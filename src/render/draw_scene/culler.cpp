@@ -4,6 +4,7 @@
 
 #include "core/math.hpp"
 #include "render/draw_scene/draw_scene.hpp"
+#include "world/particles/particle_system.hpp"
 
 namespace sconce::render {
 namespace {
@@ -35,6 +36,7 @@ float pixelAt(const Viewpoint& viewpoint, float distance) {
 
 void Culler::beginFrame() {
     sights_.clear();
+    outlook_ = {};
     if (std::exchange(lightsSeen_, world_.changes.lights.latest()) == world_.changes.lights.latest()) return;
     shadingLights_.clear();
     for (const Light& light : world_.scene.lights) {
@@ -49,10 +51,13 @@ const std::vector<DrawItem>& Culler::cull(const Viewpoint& viewpoint, Casters ca
             return sight.items;
     }
     Sight& sight = sights_.emplace_back(Sight{viewpoint, casters, seer});
+    const bool keepsOutlook =
+        seer == Seer::Eye && (world_.scene.water || !world::State::systemsOf(world_.particles).empty());
     Cover* cover = covers_.data();
     for (const Viewpoint& eye : viewpoint.eyes()) {
         cover->reset(eye);
         if (!eye.isOrthographic() && seer != Seer::LightInBulb) addOccluders({eye, casters, seer}, *cover);
+        if (keepsOutlook) outlook_.add(eye, *cover);
         ++cover;
     }
     addItems(sight);

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
-#include "render/draw_scene/cover.hpp"
 #include "render/draw_scene/draw_instance.hpp"
+#include "render/draw_scene/outlook.hpp"
 
 namespace sconce::render {
 
@@ -30,6 +31,8 @@ public:
     /// Forgets what has been found.
     void beginFrame();
     const std::vector<DrawItem>& cull(const Viewpoint& viewpoint, Casters casters, Seer seer);
+    /// Of this frame's eyes. It is empty in a world that has neither water nor emitters to ask about.
+    Outlook takeOutlook() { return std::exchange(outlook_, {}); }
 
 private:
     struct Sight {
@@ -61,6 +64,7 @@ private:
     DrawScene& scene_;
     const world::State& world_;
     std::deque<Sight> sights_;
+    Outlook outlook_;
     Stamp lightsSeen_ = 0;
     std::vector<Light> shadingLights_;  // Those whose shadow maps fall on lightmaps.
 

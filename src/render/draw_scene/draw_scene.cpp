@@ -181,9 +181,10 @@ void DrawScene::setVariant(DrawInstance& instance) {
     const Instance& source = scene_.instances[instance.index];
     MaterialVariant* const before = std::exchange(instance.variant, nullptr);
     if (meshes_[source.mesh]) {
-        const MaterialKey key =
+        MaterialKey key =
             keyOf(source.mesh, source.material, source.lightmap, context_.world.jointRows(instance.index).size(),
                   context_.world.morphWeights(instance.index).size());
+        key.decal = instance.isDecal;
         instance.variant = &variants_[key];
         if (instance.variant->users == 0) *instance.variant = {key, variantsMade_++};
         ++instance.variant->users;

@@ -51,6 +51,7 @@ public:
                                       Seer seer = Seer::Eye) {
         return culler_.cull(viewpoint, casters, seer);
     }
+    Outlook takeOutlook() { return culler_.takeOutlook(); }
     /// Of the instances that are not hidden, by their indices. A weight is the area of the largest occluder.
     std::array<const BoxTree*, 2> trees() const { return {&static_.tree, &dynamic_.tree}; }
     /// The depths that hold all the triangles which a camera or a lamp sees.

@@ -13,15 +13,20 @@ void LinePass::widenDepthRange(const DebugLines& lines, const Viewpoint& viewpoi
     }
 }
 
-void LinePass::draw(const DebugLines& lines, const Viewpoint& viewpoint) {
+void LinePass::draw(const DebugLines& lines, const Viewpoint& viewpoint, int shownRows) {
     const glm::dvec3& eye = viewpoint.eye();
     const Viewpoint& lens = viewpoint.eyes().front();
     const auto rows = static_cast<float>(lens.rows());
+    // A line that the scale made thinner than a pixel would break up.
+    const auto scaled = [&](float width) {
+        return std::max(width * rows / static_cast<float>(shownRows), std::min(width, 1.0f));
+    };
     for (const bool onTop : {false, true}) {
         segments_.clear();
         for (const auto& [from, to, style] : lines.lines()) {
             if (style.onTop == onTop)
-                segments_.push_back({{glm::dvec3(from) - eye, style.width}, {glm::dvec3(to) - eye, 0}, style.color});
+                segments_.push_back(
+                    {{glm::dvec3(from) - eye, scaled(style.width)}, {glm::dvec3(to) - eye, 0}, style.color});
         }
         if (segments_.empty()) continue;
         const gpu::Program& program = context_.shaders.use("line.vert", "line.frag", {});

@@ -10,7 +10,8 @@ public:
     explicit LinePass(const Context& context) : context_(context) {}
 
     static void widenDepthRange(const DebugLines& lines, const Viewpoint& viewpoint, DepthRange& range);
-    void draw(const DebugLines& lines, const Viewpoint& viewpoint);
+    /// Widths are in the pixels of a picture with `shownRows`, whatever the render scale.
+    void draw(const DebugLines& lines, const Viewpoint& viewpoint, int shownRows);
 
 private:
     // As in line.vert.

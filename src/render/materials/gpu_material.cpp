@@ -191,10 +191,11 @@ void GpuMaterial::addMaps(const MaterialKey& key, const Context& context, GpuTex
                 ? fmt::format("mapUv({}, AT_CENTROID(vCentroidUvSets.{}))", index, uvsOf(map))
                 : "";
 
+        const bool spansOnce = key.decal && map.transform == Map().transform;  // Or one edge would bleed into another.
         const BoundMap wanted{kSlotNames[index].sampler,
                               &textures.get(material_, slot),
-                              {.edgeU = edgeOf(map.wrapU),
-                               .edgeV = edgeOf(map.wrapV),
+                              {.edgeU = edgeOf(spansOnce ? Wrap::Clamp : map.wrapU),
+                               .edgeV = edgeOf(spansOnce ? Wrap::Clamp : map.wrapV),
                                .nearest = map.nearest,
                                .blendMips = blendsMips(slot, context),
                                .anisotropy = context.anisotropy}};
@@ -210,10 +211,12 @@ void GpuMaterial::addMaps(const MaterialKey& key, const Context& context, GpuTex
 void GpuMaterial::bind(const gpu::Program& program, const world::Look* look) const {
     const Material& material = material_;
     const Tint tint = look != nullptr ? look->tint : Tint();
-    program.set("uColor", glm::vec4(material.color * tint.color, material.opacity));
+    const bool tintsLast = snippet_ && !snippet_->snippet().surfaceSource.empty();  // It may replace the colour.
+    program.set("uColor", glm::vec4(tintsLast ? material.color : material.color * tint.color, material.opacity));
+    if (tintsLast) program.set("uTint", tint.color);
     program.set("uAlphaCutoff", material.alphaCutoff);
     const glm::vec3 emission = material.emission * gainOfSwitch(material.emissionSwitch, scene_);
-    program.set("uEmission", material.map(MapSlot::Emission) ? emission : emission + tint.glow);
+    program.set("uEmission", material.map(MapSlot::Emission) || tintsLast ? emission : emission + tint.glow);
     program.set("uGlow", tint.glow);
     program.set("uSpecular", glm::vec4(material.specular * material.gloss, material.shininess));
     program.set("uFinish",

@@ -43,6 +43,7 @@ struct MaterialKey {
     bool tangents = false;
     bool secondUvs = false;
     bool colors = false;
+    bool decal = false;
 
     auto operator<=>(const MaterialKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm.
 };

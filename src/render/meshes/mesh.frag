@@ -8,7 +8,7 @@
 uniform mediump vec4 uColor;
 uniform mediump float uAlphaCutoff;
 uniform vec3 uEmission;
-uniform vec3 uGlow;  // An actor's. Without an emission map, it is part of the emission.
+uniform vec3 uTint, uGlow;  // An actor's. Where that gives the same, they are part of the colour and the emission.
 uniform vec4 uSpecular;        // With the shininess.
 uniform mediump vec4 uFinish;  // Metallic, roughness, reflectivity and the strength of occlusion.
 uniform mediump float uTransmission;
@@ -73,7 +73,7 @@ void readMaterial(inout Surface s) {
     s.reflectivity = uFinish.z;
 #ifdef EMISSION_MAP
     s.emission *= EMISSION_MAP.rgb;
-#ifndef BAKED
+#if !defined(BAKED) && !defined(CUSTOM_SURFACE)
     s.emission += uGlow;
 #endif
 #endif
@@ -157,9 +157,9 @@ void runSnippet(inout Surface s, inout mediump vec4 color) {
     Pixel p = Pixel(s.position + uEye, unit(uLookingFrom - s.position), vUvSets.xy, color.rgb, color.a, s.normal,
                     s.emission, s.roughness, s.metallic);
     snippet_surface(p);
-    color = vec4(max(p.color, 0.0), p.opacity);
+    color = vec4(max(p.color, 0.0) * uTint, p.opacity);
     s.normal = unit(p.normal);
-    s.emission = max(p.emission, 0.0);
+    s.emission = max(p.emission, 0.0) + uGlow;
     s.roughness = saturate(p.roughness);
     s.metallic = saturate(p.metallic);
     s.albedo = color.rgb;

@@ -28,13 +28,16 @@ Box middlesOf(const world::ParticleSystem& system) {
     return box;
 }
 
-bool isInView(const world::ParticleSystem& system, const Viewpoint& viewpoint) {
-    if (system.bounds().empty()) return false;
+Box quadsOf(const world::ParticleSystem& system) {
     const ParticleEmitter& emitter = system.emitter();
     Box box = middlesOf(system);
     box.halfSize +=
         *std::max_element(emitter.sizes.begin(), emitter.sizes.end()) * emitter.scale.most * std::sqrt(0.5f);
-    return viewpoint.sees(box);
+    return box;
+}
+
+bool isInView(const world::ParticleSystem& system, const Viewpoint& viewpoint) {
+    return !system.bounds().empty() && viewpoint.sees(quadsOf(system));
 }
 
 // Away from the eye. A surface that is not flat is taken to face the viewpoint.
@@ -113,6 +116,13 @@ void ParticlePass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range
 bool ParticlePass::anyInView(const Viewpoint& viewpoint) const {
     return std::any_of(sources_.begin(), sources_.end(),
                        [&](const ParticleBatch::Source& source) { return isInView(*source.system, viewpoint); });
+}
+
+bool ParticlePass::anyIn(const Outlook& outlook) const {
+    const std::vector<world::ParticleSystem>& systems = world::State::systemsOf(context_.world.particles);
+    return std::any_of(systems.begin(), systems.end(), [&](const world::ParticleSystem& system) {
+        return !system.bounds().empty() && outlook.reaches(quadsOf(system));
+    });
 }
 
 bool ParticlePass::anySoftInView(const Viewpoint& viewpoint) const {

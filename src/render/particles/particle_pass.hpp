@@ -21,6 +21,8 @@ public:
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
 
     bool anyInView(const Viewpoint& viewpoint) const;
+    /// As the world has them now, which may be later than the last `update`.
+    bool anyIn(const Outlook& outlook) const;
     /// Those fade by a copy of the target's depth.
     bool anySoftInView(const Viewpoint& viewpoint) const;
 

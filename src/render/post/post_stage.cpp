@@ -5,9 +5,9 @@ namespace {
 
 gpu::Texture volumeOf(const ByteImage& table) {
     const int side = table.height;
-    std::vector<glm::vec4> texels;
+    std::vector<glm::vec4> texels(table.pixels.size());
     for (int i = 0; i < side * side * side; ++i)
-        texels.push_back(glm::vec4(table.at(i % side + i / (side * side) * side, i / side % side)) / 255.0f);
+        texels[i] = glm::vec4(table.at(i % side + i / (side * side) * side, i / side % side)) / 255.0f;
     gpu::Texture volume = gpu::Texture::forVolume();
     volume.writeVolume(glm::ivec3(side), texels);
     return volume;

@@ -66,13 +66,13 @@ ShownFrame::ShownFrame(const View& view, const world::State& world)
       time_(world.time),
       particles_(world.particles.count()) {}
 
-Change ShownFrame::changeTo(const View& view, const world::State& world, Change withTime) const {
+Change ShownFrame::changeTo(const View& view, const world::State& world, Change withTime, bool showsParticles) const {
     const std::span<const Hud::Quad> hud = quadsOf(view);
     const bool later = world.time != time_;
     if (world.id != world_ || latestOfThings(world) != things_ || !isSameView(view, view_) ||
         !std::equal(hud.begin(), hud.end(), hud_.begin(), hud_.end(), isSameQuad) ||
         !std::equal(linesOf(view).begin(), linesOf(view).end(), lines_.begin(), lines_.end(), isSameLine) ||
-        (later && particles_ > 0) || world.particles.count() != particles_) {
+        (showsParticles && (later || world.particles.count() != particles_))) {
         return Change::Moving;
     }
     return std::max(later ? withTime : Change::None,

@@ -11,7 +11,7 @@ public:
     ShownFrame(const View& view, const world::State& world);
 
     /// `withTime` is what the renderer's own state makes of time passing.
-    Change changeTo(const View& view, const world::State& world, Change withTime) const;
+    Change changeTo(const View& view, const world::State& world, Change withTime, bool showsParticles) const;
 
 private:
     View view_;

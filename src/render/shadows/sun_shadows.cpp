@@ -82,6 +82,11 @@ void SunMaps::clear() {
     block_ = {};
 }
 
+void SunMaps::clearForReading() {
+    clear();
+    if (!target_) target_.emplace(side_ = 1, 1, tinted_);
+}
+
 void SunMaps::bind(const gpu::Program& program, const char* sampler) const {
     if (!target_) return;
     if (tinted_) return program.set(sampler, target_->tint(), {.mips = false});
@@ -121,7 +126,7 @@ void SunShadows::update(const Light* sun, bool shadesAll, const Viewpoint& viewp
         addBox(movers, box);
         moversInSunFrame_.push_back(inSunFrame(box));
     }
-    if (!movers) return moving_.clear();
+    if (!movers) return scene_.hasHadMovers() ? moving_.clearForReading() : moving_.clear();
     moving_.update(worldFromSun_, viewpoint, {*movers, std::nullopt, side_ / 2}, stale.movers, toDraw);
 }
 

@@ -30,6 +30,8 @@ public:
                 std::vector<ShadowMap>& toDraw);
     /// Leaves no shadows.
     void clear();
+    /// The same, for maps that programs read all the same, and so need a texture.
+    void clearForReading();
 
     const SunMapsBlock& block() const { return block_; }
     void bind(const gpu::Program& program, const char* sampler) const;

@@ -112,6 +112,12 @@ bool WaterPass::isSeenFrom(const Viewpoint& viewpoint) const {
     return std::abs(height) <= swingOf(water_) || std::copysign(1.0f, height) * viewpoint.forward().y < spread;
 }
 
+bool WaterPass::isIn(const Outlook& outlook, const Viewpoint& viewpoint) const {
+    constexpr float kHorizon = 20'000;
+    const glm::dvec3 below(viewpoint.eye().x, water_.level, viewpoint.eye().z);
+    return isSeenFrom(viewpoint) && outlook.reaches({below, {kHorizon, swingOf(water_), kHorizon}}, false);
+}
+
 void WaterPass::widenDepthRange(const Viewpoint& viewpoint, DepthRange& range) {
     if (!isSeenFrom(viewpoint)) return;
     if (viewpoint.isOrthographic()) {
@@ -144,8 +150,8 @@ Viewpoint WaterPass::bindReflection(const Viewpoint& viewpoint) {
     const int columns = std::clamp(static_cast<int>(static_cast<float>(rows) * extent.x / extent.y), 1, 3 * rows);
     gpu::fitTarget(reflection_, {{columns, rows}, context_.device.capabilities().linearFormat()}).bind();
 
-    const Viewpoint mirrored = viewpoint.cropped(glm::vec2(-kWidening), glm::vec2(kWidening))
-                                   .mirrored({0, 1, 0}, std::max(heightOf(viewpoint), kLeastEyeHeight));
+    Viewpoint mirrored = viewpoint.cropped(glm::vec2(-kWidening), glm::vec2(kWidening))
+                             .mirrored({0, 1, 0}, std::max(heightOf(viewpoint), kLeastEyeHeight));
     reflectionFromDirection_ = mirrored.clipFromRelative();
     return mirrored;
 }

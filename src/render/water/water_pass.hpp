@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/draw_scene/outlook.hpp"
 #include "render/lighting/lighting.hpp"
 
 namespace sconce::render {
@@ -13,6 +14,8 @@ public:
     WaterPass(const Context& context, const Lighting& lighting);
 
     bool isSeenFrom(const Viewpoint& viewpoint) const;
+    /// The same, but heeding walls.
+    bool isIn(const Outlook& outlook, const Viewpoint& viewpoint) const;
     void widenDepthRange(const Viewpoint& viewpoint, DepthRange& range);
     /// Makes the textures that a frame needs, once its light is known.
     void prepare();

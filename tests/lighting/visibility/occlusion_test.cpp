@@ -1,8 +1,10 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "buildings.hpp"
+#include "gpu/target.hpp"
 #include "sconce/baked_files.hpp"
 #include "sconce/import.hpp"
+#include "sconce/particles.hpp"
 #include "support/files.hpp"
 
 namespace sconce::test {
@@ -175,6 +177,44 @@ TEST(Occlusion, ADoorHidesOnlyWhileItIsShutInASavedLevelToo) {
         EXPECT_LT(drawn(), 200);
         stage.world.remove(door);
         EXPECT_GT(drawn(), 400);
+    }
+}
+
+TEST(Occlusion, ParticlesBehindADoorLeaveAPictureStill) {
+    Scene scene = quicklyBaked(ballBehindDoor());
+    scene.exposure = 1;
+    Stage stage(scene, {.size = {32, 32}});
+    const gpu::Target window({.size = stage.view.size});
+    const auto keepsChanging = [&] {
+        stage.world.advance(0.5);
+        stage.renderer.draw(stage.view, {window.framebuffer()});
+        stage.world.advance(0.05);
+        return stage.renderer.pendingChange(stage.view) != Change::None;
+    };
+    Particles& particles = stage.world.particles();
+    const EmitterId fire = particles.add({.rate = 100, .position = {6, 1, 0}, .speed = {0, 0}});
+    EXPECT_FALSE(keepsChanging());
+    const ActorId door = stage.world.findDoor("0");
+    stage.world.setOpenness(door, 1);
+    EXPECT_TRUE(keepsChanging());
+    stage.world.setOpenness(door, 0);
+    EXPECT_FALSE(keepsChanging());
+
+    particles.move(fire, stage.view.camera.lookAt * 0.1f + stage.view.camera.position * 0.9f);
+    stage.world.advance(0.05);
+    EXPECT_EQ(stage.renderer.pendingChange(stage.view), Change::Moving) << "it has come into view since the frame";
+}
+
+TEST(Occlusion, WaterBehindWallsLeavesAPictureStill) {
+    Scene scene = quicklyBaked(roomsInARow(1));
+    scene.exposure = 1;
+    for (const auto& [level, change] : {std::pair(-1.0f, Change::None), {0.2f, Change::Moving}}) {
+        scene.water = Water{.level = level};
+        Stage stage(scene, {.size = {32, 32}});
+        const gpu::Target window({.size = stage.view.size});
+        stage.renderer.draw(stage.view, {window.framebuffer()});
+        stage.world.advance(0.05);
+        EXPECT_EQ(stage.renderer.pendingChange(stage.view), change) << level;
     }
 }
 

@@ -161,6 +161,16 @@ TEST_P(CustomMaterials, OneActorOfACrowdHasItsOwnTintMaterialAndUniforms) {
     expectColors({usual, usual, usual, usual});
 }
 
+TEST_P(CustomMaterials, ATintReachesWhatAShaderWrites) {
+    Scene scene = floorScene();
+    scene.ambient = glm::vec3(1);
+    addProp(scene, "zombie", floorMesh(0.5f),
+            {.shader = surfaceShader("p.color = vec3(0.5); p.emission = vec3(0.0);")});
+    Stage stage(scene, shot());
+    stage.world.setTint(stage.world.spawn("zombie", placedAt({0, 0.01f, 0})), {.color = {1, 0, 0}, .glow = {0, 2, 0}});
+    EXPECT_TRUE(near(floorAt(stage.draw(), 0, 0), {0.5f, 2, 0}, 0.01f));
+}
+
 TEST_P(CustomMaterials, AHitFlashShowsOnEveryKindOfMaterial) {
     for (const Shading shading : {Shading::Unlit, Shading::Gouraud, Shading::Lambert, Shading::Pbr}) {
         for (const int variant : {0, 1, 2}) {

@@ -5,6 +5,7 @@ namespace {
 
 RUN_ON_BOTH_APIS(LampShadowMaps);
 RUN_ON_BOTH_APIS(Decals);
+RUN_ON_BOTH_APIS(PreparingToPlay);
 
 Light bulbAt(const glm::vec3& position, float light = 1) {
     return {.mode = LightMode::Dynamic, .intensity = light * kPi, .position = position, .castsShadow = true};
@@ -89,6 +90,22 @@ TEST_P(LampShadowMaps, OnlyWhatMovesIsDrawnIntoThemAgain) {
     }
 }
 
+TEST_P(PreparingToPlay, ForActorsThatAreNotThereYetLeavesTheSunAsItIs) {
+    Scene flat = floorScene(), hill = floorScene();
+    hill.instances.clear();
+    hill.terrain = Terrain{Image<float>(5, 5, 0), {8, 8}, {{}}};
+    for (Scene scene : {flat, hill}) {
+        scene.lights = {sunFrom({0.3f, 1, 0})};
+        addObject(scene, makeBox({0.4f, 0, 0.4f}, {0.6f, 0.3f, 0.6f}));
+        addProp(scene, "later", floorMesh(0.1f));
+        Stage stage(scene, shot());
+        const HdrImage before = stage.draw();
+        stage.renderer.prepare(stage.view);
+        EXPECT_GT(floorAt(before, -0.5f, 0).r, 0.1f);
+        EXPECT_LT(meanDifference(stage.draw(), before), 1e-4f);
+    }
+}
+
 TEST_P(Decals, TakeTheLightOfWhatTheyLieOn) {
     const glm::vec3 color(0.9f, 0.5f, 0.1f);
     Scene realTime = floorScene(), probed = floorScene(), hill = floorScene();
@@ -135,6 +152,8 @@ TEST_P(Decals, StandUprightBlendAndTurn) {
         EXPECT_TRUE(near(glm::vec3(picture.at(8, turn == 0 ? 8 : 24)), {0.5f, 0, 0.5f}, 0.01f));
         EXPECT_TRUE(near(glm::vec3(picture.at(8, turn == 0 ? 24 : 8)), {0, 0, 1}, 0.01f));
         EXPECT_TRUE(near(glm::vec3(picture.at(24, 8)), {0, 0, 1}, 0.01f));
+        EXPECT_TRUE(near(glm::vec3(picture.at(picture.width - 1, turn == 0 ? 8 : 24)), {0, 0, 1}, 0.01f))
+            << "the far edge";
     }
 }
 

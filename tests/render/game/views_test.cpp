@@ -200,6 +200,13 @@ TEST_P(GameViews, DebugLinesKeepTheirColourAndWidthAndHideBehindThings) {
     lines.line({0.25f, 0, 0}, {0.25f, 5, 0}, {.width = 3});  // It passes the eye.
     EXPECT_EQ(shown(stage).at(30, 16), BytePixel(255));
     EXPECT_EQ(shown(stage).at(5, 16).r, 0);
+    lines.clear();
+    lines.line({-99, 0, 0}, {99, 0, 0}, {.width = 8});
+    stage.view.scale = 0.5f;
+    const ByteImage scaled = shown(stage);
+    float width = 0;
+    for (int row = 0; row < scaled.height; ++row) width += lightOf(scaled.at(5, row)).r;
+    EXPECT_NEAR(width, 8, 0.5f);
     lines.box({glm::vec3(0), glm::vec3(1)});
     EXPECT_EQ(lines.lines().size(), 13U);
 }
