@@ -58,9 +58,9 @@ private:
     static void remember(Triple& ends, int point) { ends = {point, ends[0], ends[1]}; }
 
     static bool forget(Triple& ends, int point) {
-        auto* const kept = std::remove(ends.begin(), ends.end(), point);
-        std::fill(kept, ends.end(), kNone);
-        return kept != ends.end();
+        const auto kept = std::remove(ends.begin(), ends.end(), point) - ends.begin();
+        std::fill(ends.begin() + kept, ends.end(), kNone);
+        return kept < std::ssize(ends);
     }
 
     std::vector<Gate> gates_;

@@ -74,7 +74,7 @@ private:
     void expectSize(std::uint32_t width, std::uint32_t height, std::uint32_t mipCount) const {
         const std::uint32_t longer = std::max(width, height);
         expect(width > 0 && height > 0 && longer <= kMaxImageSide && mipCount > 0 &&
-               mipCount <= std::bit_width(longer));
+               std::cmp_less_equal(mipCount, std::bit_width(longer)));
     }
 
     PackedTexture mips(const TextureSupport& support) const {
@@ -111,7 +111,7 @@ private:
         const std::span<const ByteSpan> mips = std::span(chunks_).subspan(1);
         const int missing = chunkCountOf(width, height) - static_cast<int>(mips.size());
         // A chain that ended at one texel still does, although an odd side has been rounded up.
-        const bool isWhole = header.mipCount == std::bit_width(std::max(header.width, header.height));
+        const bool isWhole = std::cmp_equal(header.mipCount, std::bit_width(std::max(header.width, header.height)));
         const int mostMips = isWhole ? kMaxImageSide : static_cast<int>(header.mipCount) - missing;
         const PixelFormat format = formatForGpu(use, has(ImageHeader::kSuitsLargeBlocks), support);
         return textureIn(format, decodeImageChunks(mips, width, height, use, where_), use, mostMips);
