@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-set(libraries Sconce::bake Sconce::export CLI11::CLI11 nlohmann_json::nlohmann_json)
+set(libraries Sconce::bake Sconce::export TBB::tbb CLI11::CLI11 nlohmann_json::nlohmann_json)
 if(SCONCE_HEADLESS)
     list(APPEND sources headless/refusals.cpp)
 else()

@@ -61,7 +61,7 @@ OutputCache::OutputCache(const BakeArguments& arguments, std::set<std::filesyste
 std::optional<std::vector<std::string>> OutputCache::warningsIfUpToDate() {
     if (!request_) return std::nullopt;
     const Bytes stamp = store_.load(nameOfStamp());
-    const auto text = nlohmann::json::parse(stamp, nullptr, false);
+    const auto text = nlohmann::json::parse(textOf(stamp), nullptr, false);
     if (!text.is_array() || !std::ranges::all_of(text, &nlohmann::json::is_string)) return std::nullopt;
     return text.get<std::vector<std::string>>();
 }

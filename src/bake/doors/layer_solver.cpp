@@ -196,7 +196,7 @@ bool LayerSolver::spread(Layer& layer, const OtherLight& otherLight) const {
     const auto isSeenAround = [&](Index patch) {
         const Neighbors& around = transport_.neighbors[patch];
         return 2 * std::ranges::count_if(around, [&](Index other) { return ratios[other].x > kAroundPatch; }) >
-               around.count;
+               static_cast<std::ptrdiff_t>(around.count);
     };
     std::map<Index, float> sums;
     std::vector<Index> seen;

@@ -1,6 +1,8 @@
 #include "formats/packed/packed_file.hpp"
 
+#include <bit>
 #include <cstring>
+#include <utility>
 
 #include "core/checks.hpp"
 #include "core/pixel_format.hpp"

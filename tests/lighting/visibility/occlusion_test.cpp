@@ -37,9 +37,9 @@ Scene furnishedRooms(int side, Build build, bool doors) {
                 scene.instances.push_back({"", static_cast<int>(scene.meshes.size()) - 1, 0, where});
         }
     };
-    std::vector<glm::mat4> corners;
+    std::vector<glm::mat4> corners(static_cast<std::size_t>(side) * side);
     for (int room = 0; room < side * side; ++room)
-        corners.push_back(placement(kPitch * glm::vec3(room % side, 0, room / side) + glm::vec3(3.2f, 1, 3.2f)));
+        corners[room] = placement(kPitch * glm::vec3(room % side, 0, room / side) + glm::vec3(3.2f, 1, 3.2f));
     Mesh ball = makeGeosphere(0.3f, 2);
     ball.uvs[0].resize(ball.positions.size());
     ball.tangents.resize(ball.positions.size(), {1, 0, 0, 1});

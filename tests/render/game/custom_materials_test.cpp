@@ -142,6 +142,7 @@ TEST_P(CustomMaterials, OneActorOfACrowdHasItsOwnTintMaterialAndUniforms) {
     World& world = stage.world;
     std::vector<ActorId> crowd;
     const std::array places{-0.75f, -0.25f, 0.25f, 0.75f};
+    crowd.reserve(places.size());
     for (const float x : places) crowd.push_back(world.spawn("zombie", placedAt({x, 0.01f, 0})));
     const auto expectColors = [&](const std::array<glm::vec3, 4>& colors) {
         const HdrImage picture = stage.draw();
