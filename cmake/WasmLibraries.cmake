@@ -50,7 +50,7 @@ sconce_build_library(TBB::tbb onetbb SOURCES src/tbb/*.cpp HEADERS include OPTIO
     DEFINE __TBB_BUILD __TBB_SOURCE_DIRECTLY_INCLUDED=1 __TBB_RESUMABLE_TASKS_USE_THREADS=1
         __TBB_EMSCRIPTEN_STACK_SIZE=1048576 EMSCRIPTEN JOINED APART "misc|task_group_context|rtm_" EXCEPT pipeline)
 sconce_build_library(meshoptimizer::meshoptimizer meshoptimizer SOURCES src/*.cpp HEADERS src
-    EXCEPT "analyzer|clusterizer|simplifier|stripifier")
+    EXCEPT "analyzer|clusterizer|stripifier")
 sconce_build_library(astcenc::astcenc astc-encoder SOURCES Source/astcenc_*.cpp HEADERS Source JOINED
     APART "quantize|symbolic_physical" DEFINE ASTCENC_SSE=41 OPTIONS -ffp-contract=off)
 sconce_build_library(PkgConfig::libutf8proc utf8proc SOURCES utf8proc.c HEADERS .)
