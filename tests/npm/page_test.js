@@ -190,7 +190,8 @@ for (const [kind, address, build, cores] of [
         await whenStatus(page, 'Draft bake: gathering light');
         await whenPlaying(page);
         assert.ok(await page.evaluate(() => document.querySelector('progress').position < 1));
-        assert.equal(page.workers().length > 1, kind === 'isolating');
+        const bakers = page.workers().filter((worker) => !worker.url().endsWith('unpack_worker.js'));
+        assert.equal(bakers.length > 1, kind === 'isolating');
         await page.keyboard.press('f');
         await page.locator('#mode', {hasText: 'Flying'}).waitFor();
 
