@@ -17,6 +17,22 @@ endfunction()
 # With one lock on the heap, as the default allocator has, more cores would soon stop helping.
 sconce_link_module(threads -pthread -sPROXY_TO_PTHREAD -sMALLOC=mimalloc -Wno-pthreads-mem-growth
     -sENVIRONMENT=node,web,worker -lnodefs.js)
+
+# mimalloc takes its memory from emmalloc, which lets a request that ends past 4 GB wrap round and overwrite the start.
+file(READ ${EMSCRIPTEN_ROOT_PATH}/system/lib/emmalloc.c emmalloc)
+set(wraps "if (payloadStartPtrAligned + size > payloadEndPtr)")
+string(FIND "${emmalloc}" "${wraps}" found)
+if(found EQUAL -1)
+    message(FATAL_ERROR "This Emscripten's emmalloc.c differs. If its attempt_allocate cannot wrap, delete this patch.")
+endif()
+string(REPLACE "${wraps}" "if (payloadStartPtrAligned < payloadStartPtr ||
+    (uint64_t)(uintptr_t)payloadStartPtrAligned + size > (uintptr_t)payloadEndPtr)" emmalloc "${emmalloc}")
+file(GENERATE OUTPUT emmalloc.c CONTENT "${emmalloc}")
+add_library(emmalloc OBJECT ${CMAKE_CURRENT_BINARY_DIR}/emmalloc.c)
+target_compile_definitions(emmalloc PRIVATE EMMALLOC_NO_STD_EXPORTS)
+target_compile_options(emmalloc PRIVATE -pthread -fno-builtin -w)
+target_link_libraries(threads PRIVATE emmalloc)
+
 # For a page whose host sends no headers that allow shared memory.
 sconce_link_module(single -sENVIRONMENT=web,worker)
 
