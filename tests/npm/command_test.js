@@ -56,7 +56,8 @@ test('a bake has the native light, on every target', (t) => {
 test('threads and the cache leave the bytes alone', () => {
     const [one, all, again] = [['--threads', '1', '--no-cache'], [], []].map((flags) => {
         const {stderr} = sconce('bake', scene, '-o', 'out/same', ...SMALL, ...flags);
-        return {files: {...contentsOf(at('out/same')), 'report.json': null}, reused: stderr.includes('nothing has changed')};
+        const files = {...contentsOf(at('out/same')), 'report.json': null};
+        return {files, reused: stderr.includes('nothing has changed')};
     });
     assert.deepEqual(all.files, one.files);
     assert.deepEqual(again.files, one.files);
