@@ -74,9 +74,10 @@ FrameRenderer& ViewRenderer::currentFrames() {
 
 Change ViewRenderer::pendingChange(const View& view) const {
     const auto shown = shown_.find(view.id);
-    if (shown == shown_.end() || !frames_) return Change::Moving;
-    return shown->second.changeTo(view, world::State::of(world_), frames_->changeWithTime(view),
-                                  frames_->showsParticles(view));
+    const world::State& world = world::State::of(world_);
+    // Once the world has been replaced, the passes refer to one that is gone.
+    if (shown == shown_.end() || !frames_ || worldId_ != world.id) return Change::Moving;
+    return shown->second.changeTo(view, world, frames_->changeWithTime(view), frames_->showsParticles(view));
 }
 
 Post ViewRenderer::postOf(const View& view, Output output) const {
