@@ -135,6 +135,23 @@ void changeSomething(World& world, Dice dice) {
                        placement(dice.within(inside) * glm::vec3(1, 0, 1), dice.within(inside) - 6.0f));
 }
 
+// Where two faces meet within a step of the depth buffer, the order of drawing picks one. If the first twin has the
+// nearer, then it has missed nothing.
+int pixelsChangedByCulling(Twins& twins, View view) {
+    const HdrImage culled = twins.renderers[0].captureLinear(view), whole = twins.renderers[1].captureLinear(view);
+    if (culled.pixels == whole.pixels) return 0;
+    view.show = Show::Depth;
+    const HdrImage depths = twins.renderers[0].captureLinear(view),
+                   wholeDepths = twins.renderers[1].captureLinear(view);
+    int count = 0;
+    for (std::size_t i = 0; i < culled.pixels.size(); ++i) {
+        const float nearerBy = wholeDepths.pixels[i].x - depths.pixels[i].x;
+        const bool wonTie = nearerBy > 0 && nearerBy < 1e-4f * depths.pixels[i].x;
+        count += culled.pixels[i] == whole.pixels[i] || wonTie ? 0 : 1;
+    }
+    return count;
+}
+
 TEST(Occlusion, NoPixelChangesFromAnyEyeWhateverAGameDoes) {
     for (const unsigned seed : {1U, 2U}) {
         Dice dice{std::mt19937(seed)};
@@ -146,7 +163,7 @@ TEST(Occlusion, NoPixelChangesFromAnyEyeWhateverAGameDoes) {
             const Dice change{std::mt19937(dice.bits())};
             for (World& world : twins.worlds) changeSomething(world, change);
             const View view{.camera = oddCamera(dice), .size = {96, 64}, .exposure = 1};
-            EXPECT_EQ(twins.differingPixels(view), 0) << "seed " << seed << ", shot " << shot;
+            EXPECT_EQ(pixelsChangedByCulling(twins, view), 0) << "seed " << seed << ", shot " << shot;
             for (const int which : {0, 1}) triangles[which] += twins.triangles(which, view);
         }
         EXPECT_LT(3 * triangles[0], 2 * triangles[1]) << "it hid too little to prove anything";
