@@ -22,12 +22,12 @@ using testing::ElementsAre;
 constexpr float kFrame = 1 / 30.0f;
 constexpr glm::ivec2 kScreen(1000, 500);
 
-// The bakes are most of these tests' time.
+// The bakes are most of these tests' time. In a smaller atlas, the light of thin charts varies with their layout.
 const std::filesystem::path& assets() {
     static const TempFolder folder;
     static const Outcome made =
         runProgram({"env", std::string("SCONCE_BUILD=") + BUILD_FOLDER, "examples/corridor/make-assets", folder.path(),
-                    "--quality", "draft", "--atlas", "400", "--samples", "4", "--target", "float", "--no-cache"});
+                    "--quality", "draft", "--atlas", "900", "--samples", "24", "--target", "float", "--no-cache"});
     EXPECT_EQ(made.status, 0) << made.err;
     return folder.path();
 }
@@ -103,8 +103,8 @@ TEST(Golden, Corridor) {
     corridor::Game game({assets()});
     game.update(pressing(Key::Enter), kScreen);
     while (game.world().time() < 4) game.update({.seconds = kFrame}, kScreen);
-    // The bake is coarse: another seed and atlas gave 3.3, 19 and 2.1. A tenth less light is a bias of 4.
-    expectGolden("corridor", {.block = 20, .mean = 5, .worst = 30, .bias = 3.2f}, [&](Api api) {
+    // Other seeds and atlases give up to 1.1, 9.2 and 0.6. A tenth less light is a bias of 4.
+    expectGolden("corridor", {.block = 20, .mean = 3, .worst = 30, .bias = 2}, [&](Api api) {
         const HeadlessContext context(api);
         Renderer renderer(HeadlessContext::loader(), game.world(), {.msaa = 4, .anisotropy = 8});
         return renderer.capture(game.view(kGoldenSize));
