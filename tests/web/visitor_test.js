@@ -241,8 +241,12 @@ test('players of two origins obey their host page alone, and leave it its addres
     assert.deepEqual(faults, []);
 
     await page.route('**/runtime*wasm*', (route) => route.fulfill({status: 404}));
-    assert.match(await page.evaluate(() =>
-        window.Sconce.embed(document.querySelector('#far'), 'yard/').state().catch((error) => error.message)), /404/);
+    const failureAt = (address) => page.evaluate((typed) =>
+        window.Sconce.embed(document.querySelector('#far'), typed).state().catch((error) => error.message), address);
+    assert.match(await failureAt('yard/'), /404 for .*wasm/);
+    await page.route('**/site.json', (route) => route.fulfill({status: 404}));
+    assert.match(await failureAt('yard/'), /404 for site.json/);
+    assert.match(await failureAt('yrad/'), /no player answers at .*yrad/);
 });
 
 test('a page that its owner edited before these controls existed gets them, and keeps the edits', async (t) => {

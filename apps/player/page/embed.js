@@ -4,6 +4,8 @@
 (function() {
     'use strict';
 
+    const GRACE_SECONDS = 3; // A player speaks before its frame has loaded, but may be heard just after.
+
     /** @type {(site: string | URL, options: Sconce.Options) => URL} */
     function addressOf(site, {set = {}, ...options}) {
         const address = new URL(site, document.baseURI);
@@ -25,6 +27,7 @@
         #calls = new Map();
         #lastId = 0;
         #failure = '';
+        #hasSpoken = false;
 
         /**
          * @param {URL} address
@@ -34,10 +37,18 @@
             const allow = 'fullscreen; clipboard-write; xr-spatial-tracking';
             Object.assign(this.frame, {src: address.href, title, allow});
             this.frame.style.cssText = 'display: block; width: 100%; height: 100%; aspect-ratio: 16 / 10; border: 0';
+            const {signal} = this.#listening;
             addEventListener('message', ({source, origin, data, ports}) => {
                 if (source !== this.frame.contentWindow || origin !== address.origin) return;
                 if (data === 'sconce-player' && ports.length === 1) this.#connect(ports[0]);
-            }, {signal: this.#listening.signal});
+                if (typeof data?.sconceFailure !== 'string' || this.#port) return;
+                this.#hasSpoken = true;
+                this.#setFailure(data.sconceFailure);
+            }, {signal});
+            this.frame.addEventListener('load', () => setTimeout(() => {
+                if (this.#hasSpoken || this.#port || signal.aborted) return;
+                this.#setFailure(`no player answers at ${address.origin}${address.pathname}`);
+            }, 1000 * GRACE_SECONDS), {signal});
         }
 
         state = () => this.#call('state');
@@ -75,17 +86,23 @@
         /** @param {{id: number, result?: unknown, error?: string, state?: Sconce.State, failure?: string}} message */
         #receive({id, result, error, state, failure}) {
             if (state) this.#events.dispatchEvent(new CustomEvent('change', {detail: state}));
-            if (failure !== undefined) this.#fail(failure);
-            if (failure) this.#events.dispatchEvent(new CustomEvent('error', {detail: new Error(failure)}));
+            if (failure !== undefined) this.#setFailure(failure);
             if (error === undefined) this.#calls.get(id)?.resolve(result);
             else this.#calls.get(id)?.reject(new Error(error));
             this.#calls.delete(id);
         }
 
         /** @param {string} cause Empty once the player has recovered. */
-        #fail(cause) {
+        #setFailure(cause) {
             this.#failure = cause;
             if (!cause) return;
+            this.#fail(cause);
+            this.#events.dispatchEvent(new CustomEvent('error', {detail: new Error(cause)}));
+        }
+
+        /** @param {string} cause */
+        #fail(cause) {
+            this.#failure = cause;
             for (const {reject} of this.#calls.values()) reject(new Error(cause));
             this.#calls.clear();
         }

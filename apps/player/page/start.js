@@ -151,9 +151,19 @@
             clearTimeout(stallTimer);
             const {message, advice = REPAIR} = /** @type {Error & {advice?: string}} */ (error);
             cover.fail(message, advice);
+            tellEmbedder(message);
         }
     }
 
+    /**
+     * Until the player has a port to embed.js, this is all that tells it from a page that is no player.
+     * @param {string} cause Empty while all is well.
+     */
+    function tellEmbedder(cause) {
+        if (parent !== window) parent.postMessage({sconceFailure: cause}, '*');
+    }
+
+    tellEmbedder('');
     if (document.readyState === 'loading') document.addEventListener('readystatechange', start, {once: true});
     else start();
 })();
