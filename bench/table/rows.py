@@ -93,8 +93,10 @@ def race(bench: Bench) -> Lines:
 
 def start(bench: Bench) -> Lines:
     command = [bench.sconce, "render", draft_level(bench), "-o", bench.scratch / "first.png"]
-    seconds = statistics.median(run(*command).seconds for _ in range(RUNS))
-    yield "Baked, from start to first frame saved", f"{seconds:.2f} s", "1 s"
+    for name, options in [("Baked, from start to first frame saved", ""),
+                          ("The same, with no MSAA or anisotropy", "--msaa 1 --anisotropy 1")]:
+        seconds = statistics.median(run(*command, *options.split()).seconds for _ in range(RUNS))
+        yield name, f"{seconds:.2f} s", "1 s"
 
 
 def npm(bench: Bench) -> Lines:
