@@ -43,11 +43,11 @@
                 if (data === 'sconce-player' && ports.length === 1) this.#connect(ports[0]);
                 if (typeof data?.sconceFailure !== 'string' || this.#port) return;
                 this.#hasSpoken = true;
-                this.#setFailure(data.sconceFailure);
+                this.#report(data.sconceFailure);
             }, {signal});
             this.frame.addEventListener('load', () => setTimeout(() => {
                 if (this.#hasSpoken || this.#port || signal.aborted) return;
-                this.#setFailure(`no player answers at ${address.origin}${address.pathname}`);
+                this.#report(`no player answers at ${address.origin}${address.pathname}`);
             }, 1000 * GRACE_SECONDS), {signal});
         }
 
@@ -86,23 +86,22 @@
         /** @param {{id: number, result?: unknown, error?: string, state?: Sconce.State, failure?: string}} message */
         #receive({id, result, error, state, failure}) {
             if (state) this.#events.dispatchEvent(new CustomEvent('change', {detail: state}));
-            if (failure !== undefined) this.#setFailure(failure);
+            if (failure !== undefined) this.#report(failure);
             if (error === undefined) this.#calls.get(id)?.resolve(result);
             else this.#calls.get(id)?.reject(new Error(error));
             this.#calls.delete(id);
         }
 
-        /** @param {string} cause Empty once the player has recovered. */
-        #setFailure(cause) {
-            this.#failure = cause;
-            if (!cause) return;
+        /** @param {string} cause As for #fail. The host's listeners hear of it too. */
+        #report(cause) {
             this.#fail(cause);
-            this.#events.dispatchEvent(new CustomEvent('error', {detail: new Error(cause)}));
+            if (cause) this.#events.dispatchEvent(new CustomEvent('error', {detail: new Error(cause)}));
         }
 
-        /** @param {string} cause */
+        /** @param {string} cause Empty once the player has recovered. */
         #fail(cause) {
             this.#failure = cause;
+            if (!cause) return;
             for (const {reject} of this.#calls.values()) reject(new Error(cause));
             this.#calls.clear();
         }
